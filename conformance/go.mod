@@ -1,0 +1,3 @@
+module github.com/cascade-graph/cascade/conformance
+
+go 1.26.0

@@ -1,0 +1,3 @@
+module github.com/cascade-graph/cascade/lanes/frontend
+
+go 1.26.0

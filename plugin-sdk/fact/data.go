@@ -1,0 +1,119 @@
+package fact
+
+import "strings"
+
+// A Statement is one access to a database: SQL for the core to analyse, tables
+// and columns that an ORM has already named, or both.
+type Statement struct {
+	// ID starts with StatementPrefix and is unique in the project, but for
+	// variants that differ in Dialect.
+	ID   string `msgpack:"id"`
+	Name string `msgpack:"name,omitempty"`
+	Span Span   `msgpack:"span"`
+	// Digest changes when the statement's own source does, comments and layout aside.
+	Digest uint64 `msgpack:"digest,omitempty"`
+	// Specializes makes this a copy of that statement for one call site. A copy
+	// reaches only what it lists itself.
+	Specializes string `msgpack:"specializes,omitempty"`
+	// SQL holds renderings that together cover every branch. Parameters are
+	// "?", "$1" or ":name"; text spliced in at run time is a Hole.
+	SQL []string `msgpack:"sql,omitempty"`
+	// Dialect marks a variant written for one dialect. Among statements with one
+	// id the core keeps the project's dialect, then the unmarked one.
+	Dialect string `msgpack:"dialect,omitempty"`
+	// DataSource names the data source where the code chooses one.
+	DataSource string   `msgpack:"dataSource,omitempty"`
+	Accesses   []Access `msgpack:"accesses,omitempty"`
+	Joins      []Join   `msgpack:"joins,omitempty"`
+}
+
+// Hole returns the mark for text that is only known at run time, in SQL or in
+// a URL. The source expression is kept for messages.
+func Hole(expression string) string {
+	return "${" + holeUnsafe.Replace(expression) + "}"
+}
+
+var holeUnsafe = strings.NewReplacer("{", "(", "}", ")", "'", "", `"`, "", "`", "", "/", "", "?", "", "#", "", "\n", " ", "\r", "")
+
+// AllColumns as Access.Column stands for every column of the table.
+const AllColumns = "*"
+
+// An Access names a table, or one of its columns, that a statement touches.
+type Access struct {
+	// Table is the physical name, with "schema." in front where the code gives one.
+	Table  string `msgpack:"table"`
+	Column string `msgpack:"column,omitempty"`
+	Mode   Mode   `msgpack:"mode"`
+	Grade  Grade  `msgpack:"grade,omitempty"`
+	// Implicit marks a column reached only through a whole entity.
+	Implicit bool   `msgpack:"implicit,omitempty"`
+	Rule     string `msgpack:"rule,omitempty"`
+}
+
+// Mode is what an Access does.
+type Mode string
+
+// Insert is a Write that makes a row, so the columns it leaves out matter to a
+// schema check. Delete applies to tables only.
+const (
+	Read   Mode = "read"
+	Write  Mode = "write"
+	Insert Mode = "insert"
+	Delete Mode = "delete"
+)
+
+// A Join equates two columns.
+type Join struct {
+	Left  ColumnName `msgpack:"left"`
+	Right ColumnName `msgpack:"right"`
+}
+
+// A ColumnName is a column's physical name with its table's.
+type ColumnName struct {
+	Table  string `msgpack:"table"`
+	Column string `msgpack:"column"`
+}
+
+// A Table is schema that the code declares. An entity supplies its table when
+// no DDL does, and is checked against the DDL otherwise.
+type Table struct {
+	Name string `msgpack:"name"`
+	// Entity is the declaration that maps the table, if any.
+	Entity string `msgpack:"entity,omitempty"`
+	// Authoritative marks a schema file of the lane's own, which outranks DDL.
+	Authoritative bool     `msgpack:"authoritative,omitempty"`
+	DataSource    string   `msgpack:"dataSource,omitempty"`
+	Comment       string   `msgpack:"comment,omitempty"`
+	Columns       []Column `msgpack:"columns,omitempty"`
+	Line          int      `msgpack:"line,omitempty"`
+}
+
+// A Column belongs to a Table.
+type Column struct {
+	Name string `msgpack:"name"`
+	// Field is the declaration that maps the column, if any.
+	Field      string      `msgpack:"field,omitempty"`
+	Type       string      `msgpack:"type,omitempty"`
+	NotNull    bool        `msgpack:"notNull,omitempty"`
+	HasDefault bool        `msgpack:"hasDefault,omitempty"`
+	Primary    bool        `msgpack:"primary,omitempty"`
+	References *ColumnName `msgpack:"references,omitempty"`
+	Comment    string      `msgpack:"comment,omitempty"`
+	Line       int         `msgpack:"line,omitempty"`
+}
+
+// A DataSource is a database that the shard's application is configured for.
+// It never holds a host, a user or a password.
+type DataSource struct {
+	// Name is what statements call it; empty for the application's default.
+	Name string `msgpack:"name,omitempty"`
+	// Dialect is mysql, postgresql, oracle, sqlserver, h2, hsqldb or sqlite.
+	Dialect  string `msgpack:"dialect,omitempty"`
+	Database string `msgpack:"database,omitempty"`
+	Schema   string `msgpack:"schema,omitempty"`
+	// Inactive marks weaker evidence: a profile that is not on by default, or
+	// only a driver among the dependencies.
+	Inactive bool `msgpack:"inactive,omitempty"`
+	// SchemaPaths are the files or folders that the configuration names as its schema.
+	SchemaPaths []string `msgpack:"schemaPaths,omitempty"`
+}

@@ -1,0 +1,102 @@
+package fact
+
+// An Endpoint is an HTTP route served by the shard's application.
+type Endpoint struct {
+	// Method is upper case, or "ANY".
+	Method string `msgpack:"method"`
+	// Path includes prefixes set in code but no context path. A parameter is
+	// "{name}"; "{*name}" and "**" match the rest of a path, "*" one segment.
+	Path    string `msgpack:"path"`
+	Handler string `msgpack:"handler"`
+	// Before lists code that the framework runs as part of this handler.
+	Before []string `msgpack:"before,omitempty"`
+	Line   int      `msgpack:"line,omitempty"`
+	Grade  Grade    `msgpack:"grade,omitempty"`
+	Rule   string   `msgpack:"rule,omitempty"`
+}
+
+// An Entry is a way in other than HTTP.
+type Entry struct {
+	// ID starts with EntryPrefix.
+	ID string `msgpack:"id"`
+	// Kind is schedule, queue, event or a word of the lane's own.
+	Kind string `msgpack:"kind"`
+	// Name is the cron expression, topic or event.
+	Name    string `msgpack:"name,omitempty"`
+	Handler string `msgpack:"handler"`
+	Line    int    `msgpack:"line,omitempty"`
+}
+
+// A Screen is a page of the shard's application.
+type Screen struct {
+	// Path is the route, with parameters as "{name}". A view with no route in
+	// the source has a View name instead.
+	Path  string `msgpack:"path,omitempty"`
+	View  string `msgpack:"view,omitempty"`
+	Title string `msgpack:"title,omitempty"`
+	// Renders lists the components, resolvers and files that the screen runs.
+	Renders []string `msgpack:"renders,omitempty"`
+	Line    int      `msgpack:"line,omitempty"`
+	Grade   Grade    `msgpack:"grade,omitempty"`
+	Rule    string   `msgpack:"rule,omitempty"`
+}
+
+// A Request is an HTTP call that the core matches to an endpoint.
+type Request struct {
+	From string `msgpack:"from"`
+	// Method is upper case, or empty when unknown.
+	Method string `msgpack:"method,omitempty"`
+	// URL is as complete as the source allows, base URL included, with a Hole
+	// for each unknown part. It holds no credentials and no query values.
+	URL string `msgpack:"url"`
+	// Client names the client instance, so that a prefix can be inferred from
+	// all of its requests.
+	Client string `msgpack:"client,omitempty"`
+	// Service is the name of the application called, where the code gives one.
+	Service string `msgpack:"service,omitempty"`
+	Line    int    `msgpack:"line,omitempty"`
+	Grade   Grade  `msgpack:"grade,omitempty"`
+}
+
+// A View says that a handler answers with a server-rendered page.
+type View struct {
+	Handler string `msgpack:"handler"`
+	// Name is the view name as the code gives it, such as "orders/list".
+	Name string `msgpack:"name"`
+	Line int    `msgpack:"line,omitempty"`
+}
+
+// A Template offers the shard's file as a server-rendered page. The core joins
+// a View to the template whose path, less its extension, ends in the view's name.
+type Template struct {
+	// Symbol is the node that the page's requests and scripts hang from.
+	Symbol string `msgpack:"symbol"`
+}
+
+// An Application describes a deployable thing that shards name in Shard.App.
+// Several shards may each describe a part of one.
+type Application struct {
+	Name string `msgpack:"name"`
+	// Dir is its folder; "." is the project root.
+	Dir string `msgpack:"dir,omitempty"`
+	// Includes names the library modules whose facts it also serves.
+	Includes []string `msgpack:"includes,omitempty"`
+	// Aliases are the names by which other services call it.
+	Aliases []string `msgpack:"aliases,omitempty"`
+	// ContextPaths and Ports hold one value for each configuration in the repository.
+	ContextPaths []string `msgpack:"contextPaths,omitempty"`
+	Ports        []int    `msgpack:"ports,omitempty"`
+	Proxies      []Proxy  `msgpack:"proxies,omitempty"`
+	// ViewPrefixes are the folders that view names are relative to.
+	ViewPrefixes []string `msgpack:"viewPrefixes,omitempty"`
+}
+
+// A Proxy forwards requests whose path starts with Prefix: a development
+// server's rule, a rewrite or a gateway route.
+type Proxy struct {
+	Prefix string `msgpack:"prefix"`
+	// Replacement takes the place of Prefix; it equals Prefix when the path is kept.
+	Replacement string `msgpack:"replacement,omitempty"`
+	// Target is a URL without credentials, whose host may be an application's alias.
+	Target string `msgpack:"target,omitempty"`
+}
