@@ -1,0 +1,168 @@
+package dynsql
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Limits on one statement with its fragments put in. Fragments that include
+// one another twice over would otherwise grow without bound.
+const (
+	maxDepth    = 200
+	maxNodes    = 20_000
+	maxBytes    = 4 << 20
+	maxBranches = 2_000
+)
+
+// CriteriaHole stands for the conditions of a generated Example, which only a call site knows.
+const CriteriaHole = "oredCriteria"
+
+// A piece is a node made ready for rendering: fragments put in, tests parsed.
+type piece struct {
+	text     string
+	wrap     *Wrap
+	branches []*branch // of which at most one runs
+	isChoice bool
+	children []piece
+}
+
+type branch struct {
+	test    test
+	body    []piece
+	parent  *branch
+	earlier []*branch // the branches of its choice that must fail first
+	chosen  *int      // shared by those: the one that the current rendering insists on
+	number  int       // counts from 1
+	covered bool
+}
+
+type expander struct {
+	env       Environment
+	database  string
+	asked     []string
+	branches  []*branch
+	including []string
+	nodes     int
+	bytes     int
+	problems  []string
+}
+
+type scope struct {
+	properties []Property // the innermost last
+	parent     *branch
+	depth      int
+}
+
+func (e *expander) expand(nodes []Node, s scope) []piece {
+	s.depth++
+	out := make([]piece, 0, len(nodes))
+	for i := range nodes {
+		if e.nodes++; s.depth > maxDepth || e.nodes > maxNodes || e.bytes > maxBytes || len(e.branches) > maxBranches {
+			e.problem("the statement is too large or too deeply nested; its rest is left out")
+			break
+		}
+		out = append(out, e.piece(&nodes[i], s))
+	}
+	return out
+}
+
+func (e *expander) piece(n *Node, s scope) piece {
+	switch n.Kind {
+	case If:
+		return piece{branches: e.choice([]Node{*n}, s)}
+	case Choose:
+		return piece{branches: e.choice(n.Children, s), isChoice: true}
+	case Include:
+		return e.include(n, s)
+	case Trim, Foreach:
+		if strings.HasSuffix(n.Text, CriteriaHole) {
+			return piece{text: fact.Hole(CriteriaHole)}
+		}
+		wrap := *n.Wrap
+		wrap.Prefix, wrap.Suffix = markHoles(e.splice(wrap.Prefix, s)), markHoles(e.splice(wrap.Suffix, s))
+		return piece{wrap: &wrap, children: e.expand(n.Children, s)}
+	default:
+		return piece{text: markHoles(e.splice(n.Text, s))}
+	}
+}
+
+func (e *expander) choice(nodes []Node, s scope) []*branch {
+	var branches []*branch
+	chosen := new(int)
+	for i := range nodes {
+		if nodes[i].Kind != If {
+			continue
+		}
+		t := parseTest(e.splice(nodes[i].Text, s), 0).onDatabase(e.database, e.ask)
+		if t.is(false) {
+			continue
+		}
+		b := &branch{test: t, parent: s.parent, earlier: branches, chosen: chosen, number: len(e.branches) + 1}
+		e.branches = append(e.branches, b)
+		b.body = e.expand(nodes[i].Children, scope{s.properties, b, s.depth})
+		if branches = append(branches, b); t.is(true) {
+			break
+		}
+	}
+	return branches
+}
+
+func (e *expander) include(n *Node, s scope) piece {
+	id := e.splice(n.Text, s)
+	var fragment Fragment
+	if e.env.Fragment != nil {
+		fragment = e.env.Fragment(id, e.database)
+	}
+	for _, database := range fragment.Databases {
+		e.ask(database)
+	}
+	switch {
+	case !fragment.Found:
+		if len(fragment.Databases) == 0 {
+			e.problem("no SQL fragment is named " + id)
+		}
+		return piece{text: fact.Hole("include " + id)}
+	case slices.Contains(e.including, id):
+		e.problem("the SQL fragment " + id + " includes itself")
+		return piece{}
+	}
+	inner := s
+	inner.properties = slices.Clip(s.properties)
+	for _, p := range n.Properties {
+		inner.properties = append(inner.properties, Property{p.Name, e.splice(p.Value, s)})
+	}
+	e.including = append(e.including, id)
+	children := e.expand(fragment.Body, inner)
+	e.including = e.including[:len(e.including)-1]
+	return piece{children: children}
+}
+
+func (e *expander) splice(text string, s scope) string {
+	e.bytes += len(text)
+	return Splice(text, func(name string) (string, bool) {
+		for _, p := range slices.Backward(s.properties) {
+			if p.Name == name {
+				e.bytes += len(p.Value)
+				return p.Value, e.bytes <= maxBytes
+			}
+		}
+		if e.env.Variable == nil {
+			return "", false
+		}
+		return e.env.Variable(name)
+	})
+}
+
+func (e *expander) ask(database string) {
+	if database != "null" && !slices.Contains(e.asked, database) {
+		e.asked = append(e.asked, database)
+	}
+}
+
+func (e *expander) problem(message string) {
+	if !slices.Contains(e.problems, message) {
+		e.problems = append(e.problems, message)
+	}
+}

@@ -1,0 +1,184 @@
+package dynsql
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	maxRenderings = 256
+	// maxTrials bounds the renderings made only to see whether branches fit together.
+	maxTrials = 4_000
+)
+
+// An Environment supplies what a statement refers to. Either function may be nil.
+type Environment struct {
+	Fragment func(id, database string) Fragment
+	// Variable gives the text of a "${…}" that is fixed before the program runs.
+	Variable func(name string) (string, bool)
+}
+
+// A Fragment answers an Include for one database id.
+type Fragment struct {
+	Found bool
+	Body  []Node
+	// Databases lists the database ids that have a fragment of their own.
+	Databases []string
+}
+
+// A Result is a statement rendered for one database id.
+type Result struct {
+	// SQL covers every branch that can run on that database.
+	SQL []string
+	// Databases lists the database ids for which the result may differ.
+	Databases []string
+	// Problems says what is missing from SQL.
+	Problems []string
+}
+
+// Render renders a statement for a database id, or for none when that is empty.
+func Render(body []Node, database string, env Environment) Result {
+	e := expander{env: env, database: database}
+	r := renderer{pieces: e.expand(body, scope{})}
+	r.branches = e.branches
+	var all []string
+	for pending := true; pending; pending = slices.ContainsFunc(r.branches, func(b *branch) bool { return !b.covered }) {
+		if len(all) == maxRenderings {
+			e.problem("the statement has too many branches that exclude one another; some are left out")
+			break
+		}
+		if sql := r.next(); sql != "" && !slices.Contains(all, sql) {
+			all = append(all, sql)
+		}
+	}
+	return Result{SQL: all, Databases: e.asked, Problems: e.problems}
+}
+
+type renderer struct {
+	pieces   []piece
+	branches []*branch
+	assumed  assumptions
+	pinned   []*branch
+	taken    []*branch
+	// sparing leaves off each optional part that is not pinned or implied.
+	sparing bool
+	trials  int
+}
+
+// next renders as many uncovered branches as fit together, and at least one.
+func (r *renderer) next() string {
+	r.sparing = false
+	r.pinUncovered(func() bool { return true })
+	sql := r.text()
+	if len(r.branches) > 1 && r.trials < maxTrials && clashes(sql) > 0 {
+		// The tests allow a mix that the callers never ask for, such as two ORDER BY clauses.
+		r.sparing = true
+		fewest := -1
+		r.pinUncovered(func() bool {
+			if r.trials++; r.trials > maxTrials {
+				return true
+			}
+			n := clashes(r.text())
+			if fewest >= 0 && n > fewest {
+				return false
+			}
+			fewest = n
+			return true
+		})
+		sql = r.text()
+	}
+	for _, b := range r.taken {
+		b.covered = true
+	}
+	return sql
+}
+
+func (r *renderer) pinUncovered(accept func() bool) {
+	r.unpin(0, 0)
+	for _, b := range r.branches {
+		if b.covered {
+			continue
+		}
+		pins, atoms := len(r.pinned), len(r.assumed)
+		// The first is forced, so that a test which we misread as impossible still gets its turn.
+		if !r.pin(b, pins == 0) || !accept() {
+			r.unpin(pins, atoms)
+		}
+	}
+}
+
+func (r *renderer) pin(b *branch, force bool) bool {
+	if *b.chosen != 0 {
+		return *b.chosen == b.number
+	}
+	if b.parent != nil && !r.pin(b.parent, force) {
+		return false
+	}
+	*b.chosen = b.number
+	r.pinned = append(r.pinned, b)
+	possible := r.assumed.assume(&b.test, true)
+	for _, e := range b.earlier {
+		possible = r.assumed.assume(&e.test, false) && possible
+	}
+	return possible || force
+}
+
+func (r *renderer) unpin(pins, atoms int) {
+	for _, b := range r.pinned[pins:] {
+		*b.chosen = 0
+	}
+	r.pinned, r.assumed = r.pinned[:pins], r.assumed[:atoms]
+}
+
+func (r *renderer) text() string {
+	atoms := len(r.assumed)
+	r.taken = r.taken[:0]
+	var out strings.Builder
+	r.write(&out, r.pieces)
+	r.assumed = r.assumed[:atoms]
+	return out.String()
+}
+
+func (r *renderer) write(out *strings.Builder, pieces []piece) {
+	for i := range pieces {
+		switch p := &pieces[i]; {
+		case p.wrap != nil:
+			var body strings.Builder
+			r.write(&body, p.children)
+			writeSpaced(out, p.wrap.around(body.String()))
+		case p.branches != nil:
+			if b := r.pick(p); b != nil {
+				r.taken = append(r.taken, b)
+				r.write(out, b.body)
+			}
+		default:
+			writeSpaced(out, p.text)
+			r.write(out, p.children)
+		}
+	}
+}
+
+func (r *renderer) pick(p *piece) *branch {
+	if number := *p.branches[0].chosen; number != 0 {
+		return r.branches[number-1]
+	}
+	for _, b := range p.branches {
+		if r.sparing && !p.isChoice && r.assumed.assume(&b.test, false) {
+			return nil
+		}
+		if r.assumed.assume(&b.test, true) {
+			return b
+		}
+	}
+	return nil
+}
+
+func writeSpaced(out *strings.Builder, text string) {
+	if text = strings.Trim(text, " "); text == "" {
+		return
+	}
+	if out.Len() > 0 {
+		out.WriteByte(' ')
+	}
+	out.WriteString(text)
+}
