@@ -1,0 +1,135 @@
+// Package ir is the per-file summary that JavaScript and TypeScript are linked
+// from: a flat, pointer-free tree with scopes already resolved.
+//
+// A Summary depends only on a file's bytes and extension. A File puts one at a
+// path, and a Node is a comparable handle into it. Every method of the zero
+// Node is safe and returns a zero value, so look-ups chain without checks.
+package ir
+
+import "github.com/cascade-graph/cascade/plugin-sdk/fact"
+
+// A Summary is all that linking knows of one file.
+type Summary struct {
+	// Cells are the nodes in preorder; the first is the Program.
+	Cells []Cell
+	// Strings are indexed by Cell.Text; the first is empty.
+	Strings      []string
+	Bindings     []Binding
+	Declarations []Declaration
+	Exports      []Export
+	// Data is whatever the lane attached when it split the file.
+	Data []byte
+	// Digest covers the tokens outside every declaration.
+	Digest uint64
+	Status fact.Status
+	// Problem explains a Status other than Parsed.
+	Problem fact.Diagnostic
+	// Module is set when the file has an import or export statement.
+	Module bool
+
+	uses     []int32
+	useStart []int32
+}
+
+// A Cell is the stored form of a node.
+type Cell struct {
+	Kind  Kind
+	Role  Role
+	Flags Flags
+	Text  int32
+	// End is the index after the node's last descendant.
+	End    int32
+	Parent int32
+	Line   int32
+	// Ref is one more than the index of an Ident's binding, or of any other
+	// node's declaration.
+	Ref int32
+}
+
+// A Binding is a name in a scope. One name may stand for a value and a type.
+type Binding struct {
+	// Value is the Var, Parameter, Part, Function, Class, Enum, Namespace or
+	// Specifier that declares the value, and Type the node that declares the
+	// type. Zero means none.
+	Value, Type int32
+	Reassigned  bool
+	// Top marks the module's own scope.
+	Top bool
+}
+
+// A Declaration is a named piece of code.
+type Declaration struct {
+	Name string
+	// Path is the dotted name, unique in the file.
+	Path      string
+	Kind      string
+	Signature string
+	Node      int32
+	// Parent is one more than the enclosing declaration's index.
+	Parent int32
+	Span   fact.Span
+	Digest uint64
+}
+
+// An Export is a name that a module offers, by ES syntax or CommonJS.
+type Export struct {
+	// Name is "default", "*" for "export * from", or "=" for module.exports.
+	Name string
+	// Node is a declaration, a Specifier or an expression.
+	Node int32
+}
+
+// A File is a summary at a path.
+type File struct {
+	Path string
+	*Summary
+}
+
+// ID returns the file's node id.
+func (f *File) ID() string { return fact.FilePrefix + f.Path }
+
+// Root returns the Program.
+func (f *File) Root() Node {
+	if len(f.Cells) == 0 {
+		return Node{}
+	}
+	return Node{f, 0}
+}
+
+// At returns the node with that index; zero, as in Binding, gives no node.
+func (f *File) At(index int32) Node {
+	if index == 0 {
+		return Node{}
+	}
+	return Node{f, index}
+}
+
+// TopLevel returns the node that declares name in the module's own scope.
+func (f *File) TopLevel(name string) Node {
+	for _, b := range f.Bindings {
+		if n := f.At(b.Value); b.Top && n.Name() == name {
+			return n
+		}
+	}
+	return Node{}
+}
+
+// IndexUses prepares Node.Uses. It is called once, when the cells are complete.
+func (s *Summary) IndexUses() {
+	s.useStart = make([]int32, len(s.Bindings)+2)
+	for i := range s.Cells {
+		if c := &s.Cells[i]; c.Kind == Ident && c.Ref != 0 {
+			s.useStart[c.Ref+1]++
+		}
+	}
+	for i := 1; i < len(s.useStart); i++ {
+		s.useStart[i] += s.useStart[i-1]
+	}
+	s.uses = make([]int32, s.useStart[len(s.useStart)-1])
+	for i := range s.Cells {
+		if c := &s.Cells[i]; c.Kind == Ident && c.Ref != 0 {
+			s.uses[s.useStart[c.Ref]] = int32(i)
+			s.useStart[c.Ref]++
+		}
+	}
+}
