@@ -42,6 +42,9 @@ func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clie
 		for i := range s.Requests {
 			request := &s.Requests[i]
 			to := parseAddress(request.URL)
+			if to.relative && to.path == "/" {
+				to.path += hole // it is the address of whichever page sends it
+			}
 			key := caller{app, request.Client, cmp.Or(request.Service, to.host), to.port}
 			if calls[key] == nil {
 				callers = append(callers, key)
