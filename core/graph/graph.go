@@ -186,6 +186,10 @@ func (g *Graph) gap(i int) Gap {
 	}
 	if r.from != None {
 		gap.From = g.ID(r.from)
+		// A copy lives in its caller's shard, but its lines are in the original's file.
+		if g.Original(r.from) != r.from {
+			gap.File = g.Path(r.from)
+		}
 	}
 	return gap
 }

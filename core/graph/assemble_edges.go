@@ -1,0 +1,95 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+func (b *build) placeEdges() {
+	g := b.graph
+	edges, starts := b.edgesByFrom()
+	g.outStart = make([]uint32, len(g.nodes)+1)
+	g.edges = edges[:0]
+	for n := range g.nodes {
+		out := edges[starts[n]:starts[n+1]]
+		slices.SortFunc(out, b.compareEdges)
+		for _, edge := range slices.CompactFunc(out, sameSite) {
+			edge.rule = b.table.add(edge.rule)
+			g.edges = append(g.edges, edge)
+		}
+		g.outStart[n+1] = uint32(len(g.edges))
+	}
+	g.indexIncoming()
+}
+
+// edgesByFrom is a counting sort of the links whose ends both exist.
+func (b *build) edgesByFrom() (edges []Edge, starts []uint32) {
+	nodes := b.graph.nodes
+	starts = make([]uint32, len(nodes)+2)
+	for _, part := range b.parts {
+		for i := range part.links {
+			if from := b.refs[part.links[i].from]; from != None && b.refs[part.links[i].to] != None {
+				starts[from+2]++
+			}
+		}
+	}
+	accumulate(starts)
+	edges = make([]Edge, starts[len(starts)-1])
+	for _, part := range b.parts {
+		for i := range part.links {
+			link := &part.links[i]
+			from, to, file := b.refs[link.from], b.refs[link.to], b.refs[link.file]
+			if from == None || to == None {
+				continue
+			}
+			if file == None {
+				file = nodes[from].file
+			}
+			edges[starts[from+1]] = Edge{from, to, file, link.line, link.rule, link.edgeType, link.grade, link.flags}
+			starts[from+1]++
+		}
+	}
+	return edges, starts
+}
+
+// compareEdges puts first, among the edges of one site, the one to keep: the
+// best grade, then the fewest flags.
+func (b *build) compareEdges(x, y Edge) int {
+	if x.To != y.To {
+		return cmp.Compare(x.To, y.To)
+	}
+	return cmp.Or(
+		cmp.Compare(x.Type, y.Type), cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line),
+		cmp.Compare(y.Grade, x.Grade), cmp.Compare(x.Flags, y.Flags),
+		strings.Compare(b.names.strings[x.rule], b.names.strings[y.rule]),
+	)
+}
+
+func sameSite(x, y Edge) bool {
+	return x.To == y.To && x.Type == y.Type && x.File == y.File && x.Line == y.Line
+}
+
+func (g *Graph) indexIncoming() {
+	starts := make([]uint32, len(g.nodes)+2)
+	for i := range g.edges {
+		starts[g.edges[i].To+2]++
+	}
+	accumulate(starts)
+	g.inEdges = make([]uint32, len(g.edges))
+	for i := range g.edges {
+		next := &starts[g.edges[i].To+1]
+		g.inEdges[*next] = uint32(i)
+		*next++
+	}
+	g.inStart = starts[:len(g.nodes)+1]
+}
+
+// accumulate turns counts into running totals. With node n's count at n+2, n+1
+// then holds where its run starts; filling the run moves that to where it ends,
+// which leaves every start at its node's own position.
+func accumulate(counts []uint32) {
+	for i := 1; i < len(counts); i++ {
+		counts[i] += counts[i-1]
+	}
+}

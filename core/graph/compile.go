@@ -1,0 +1,148 @@
+package graph
+
+import (
+	"path"
+	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A compiledPart is a Part with every string replaced by its number in an interner.
+type compiledPart struct {
+	nodes []compiledNode
+	// implied are the files and packages that the part names without declaring.
+	implied []compiledNode
+	links   []compiledLink
+	gaps    []compiledGap
+}
+
+type compiledNode struct {
+	digest                                                        uint64
+	id, name, subkind, signature, comment, app, file, specializes text
+	span                                                          spanRecord
+	flags                                                         Flags
+	kind                                                          Kind
+}
+
+type compiledLink struct {
+	from, to, file, rule text
+	line                 int32
+	edgeType             EdgeType
+	grade                Grade
+	flags                Flags
+}
+
+type compiledGap struct {
+	gapRecord
+	fromID text
+}
+
+type interner struct {
+	numbers map[string]text
+	strings []string
+	fileIDs map[string]text // by path
+}
+
+func newInterner() interner {
+	return interner{numbers: map[string]text{"": 0}, strings: []string{""}, fileIDs: map[string]text{"": 0}}
+}
+
+func (in *interner) intern(s string) text {
+	if s == "" {
+		return 0
+	}
+	number, known := in.numbers[s]
+	if !known {
+		// The clone lets go of whatever larger buffer s was cut from.
+		s, number = strings.Clone(s), text(len(in.strings))
+		in.numbers[s], in.strings = number, append(in.strings, s)
+	}
+	return number
+}
+
+func (in *interner) fileID(path string) text {
+	id, known := in.fileIDs[path]
+	if !known {
+		id = in.intern(FileID(path))
+		in.fileIDs[in.strings[id][len(fact.FilePrefix):]] = id
+	}
+	return id
+}
+
+func (in *interner) compile(part *Part) *compiledPart {
+	c := &compiledPart{
+		nodes: make([]compiledNode, len(part.Nodes)),
+		links: make([]compiledLink, len(part.Links)),
+		gaps:  make([]compiledGap, len(part.Gaps)),
+	}
+	for i := range part.Nodes {
+		n := &part.Nodes[i]
+		c.nodes[i] = compiledNode{
+			id: in.intern(n.ID), kind: n.Kind, name: in.intern(n.Name), subkind: in.intern(n.Subkind), file: in.fileID(n.File),
+			span: packSpan(n.Span), signature: in.intern(n.Signature), comment: in.intern(n.Comment), app: in.intern(n.App),
+			specializes: in.intern(n.Specializes), digest: n.Digest, flags: n.Flags,
+		}
+		c.imply(in, c.nodes[i].file)
+	}
+	for i := range part.Links {
+		l := &part.Links[i]
+		c.links[i] = compiledLink{in.intern(l.From), in.intern(l.To), in.fileID(l.File), in.intern(l.Rule), int32(l.Line), l.Type, l.Grade, l.Flags}
+		c.imply(in, c.links[i].file)
+		if strings.HasPrefix(l.To, fact.PackagePrefix) {
+			c.imply(in, c.links[i].to)
+		}
+	}
+	for i, g := range part.Gaps {
+		c.gaps[i] = compiledGap{fromID: in.intern(g.From), gapRecord: gapRecord{
+			line: int32(g.Line), kind: in.intern(string(g.Kind)), app: in.intern(g.App), file: in.intern(g.File),
+			name: in.intern(g.Name), reason: in.intern(g.Reason), remedy: in.intern(g.Remedy),
+		}}
+	}
+	return c
+}
+
+// imply adds a bare node for the id of a file or package.
+func (c *compiledPart) imply(in *interner, id text) {
+	if id == 0 || len(c.implied) > 0 && c.implied[len(c.implied)-1].id == id {
+		return
+	}
+	if name, isPackage := strings.CutPrefix(in.strings[id], fact.PackagePrefix); isPackage {
+		c.implied = append(c.implied, compiledNode{id: id, kind: KindPackage, name: in.intern(name)})
+		return
+	}
+	name := path.Base(in.strings[id][len(fact.FilePrefix):])
+	c.implied = append(c.implied, compiledNode{id: id, kind: KindFile, name: in.intern(name), file: id})
+}
+
+// A textTable numbers strings in the order of their first use in one graph, so
+// that the graph's bytes do not depend on what the interner saw before.
+type textTable struct {
+	interned []string
+	numbers  []text // by interned number; zero until used
+	used     []text
+	bytes    int
+}
+
+func newTextTable(interned []string) textTable {
+	return textTable{interned: interned, numbers: make([]text, len(interned)), used: make([]text, 1, len(interned))}
+}
+
+func (t *textTable) add(interned text) text {
+	if interned != 0 && t.numbers[interned] == 0 {
+		t.numbers[interned] = text(len(t.used))
+		t.used = append(t.used, interned)
+		t.bytes += len(t.interned[interned])
+	}
+	return t.numbers[interned]
+}
+
+func (t *textTable) finish() texts {
+	var data strings.Builder
+	data.Grow(t.bytes)
+	starts := make([]uint32, len(t.used)+1)
+	for i, interned := range t.used {
+		data.WriteString(t.interned[interned])
+		starts[i+1] = uint32(data.Len())
+	}
+	return texts{data.String(), starts}
+}

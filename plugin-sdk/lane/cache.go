@@ -1,0 +1,166 @@
+package lane
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// A Source is a file's content as a Cache hands it to be extracted.
+type Source struct {
+	Path string
+	// Bytes are as saved. Only a format that declares its own encoding needs them.
+	Bytes []byte
+}
+
+// Text returns what to parse, and what spans count in.
+func (s Source) Text() []byte { return fact.Text(s.Bytes) }
+
+// A Cache keeps each file's summary, in memory and on disk, for as long as the
+// file and the lane's executable stay the same. While a file is unchanged, one
+// Cache returns the same pointer for it, so comparing pointers finds the edits.
+//
+// Summaries are stored with msgpack, exported fields only. A summary that
+// implements encoding.BinaryMarshaler and BinaryUnmarshaler stores itself.
+// Nothing secret belongs in one.
+type Cache[T any] struct {
+	name    string
+	extract func(Source) (*T, error)
+
+	mutex   sync.Mutex
+	entries map[string]*entry[T]
+	run     *Run // the run that the journal is open for
+	journal journal
+}
+
+type entry[T any] struct {
+	hash    string
+	once    sync.Once
+	summary *T
+	err     error
+	// parsedIn is the run that extracted the file, until that run ends.
+	parsedIn *Run
+	// unsettled marks a result that the hash does not vouch for.
+	unsettled bool
+}
+
+// NewCache returns a cache for extract, which must depend on its argument alone.
+// The name tells one lane's caches apart on disk.
+func NewCache[T any](name string, extract func(Source) (*T, error)) *Cache[T] {
+	return &Cache[T]{name: name, extract: extract, entries: map[string]*entry[T]{}}
+}
+
+// All returns the summaries of files, in order, extracting on all cores.
+func (c *Cache[T]) All(run *Run, files []File) ([]*T, error) {
+	summaries := make([]*T, len(files))
+	err := run.Parallel(len(files), func(i int) { summaries[i] = c.Get(run, files[i]) })
+	return summaries, err
+}
+
+// Get returns one file's summary. It is safe for concurrent use.
+//
+// It returns nil if the file cannot be read, or extract fails or panics. Unless
+// the lane emits a shard for such a file, it is reported as failed, with the cause.
+func (c *Cache[T]) Get(run *Run, file File) *T {
+	e := c.entry(run, file)
+	e.once.Do(func() {
+		c.load(run, file, e)
+		run.out.extracted.Add(1)
+	})
+	if file.Owned {
+		run.mutex.Lock()
+		run.parsed[file.Path] = run.parsed[file.Path] || e.parsedIn == run
+		if e.err != nil {
+			run.failures[file.Path] = e.err
+		}
+		run.mutex.Unlock()
+	}
+	return e.summary
+}
+
+func (c *Cache[T]) entry(run *Run, file File) *entry[T] {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.run != run {
+		c.run = run
+		c.journal.open(run.request.CacheDir, c.name, run.request.Build)
+		run.mutex.Lock()
+		run.atEnd = append(run.atEnd, c.endRun)
+		run.mutex.Unlock()
+	}
+	e := c.entries[file.Path]
+	if e == nil || e.hash != file.Hash {
+		e = &entry[T]{hash: file.Hash}
+		c.entries[file.Path] = e
+	}
+	return e
+}
+
+func (c *Cache[T]) load(run *Run, file File, e *entry[T]) {
+	if stored, ok := c.journal.get(journalKey(file)); ok {
+		summary := new(T)
+		if guard(func() error { return msgpack.Unmarshal(stored, summary) }) == nil {
+			e.summary = summary
+			return
+		}
+	}
+	e.parsedIn = run
+	content, err := run.Read(file.Path)
+	// A file saved since the host hashed it must not be remembered under that hash.
+	if e.unsettled = err != nil || wire.Hash(content) != file.Hash; err != nil {
+		e.err = err
+		return
+	}
+	if e.summary, e.err = c.extractSafely(Source{Path: file.Path, Bytes: content}); e.summary == nil || e.unsettled || !c.journal.usable() {
+		return
+	}
+	stored, err := encodeSummary(e.summary)
+	if err != nil {
+		run.fail(fmt.Errorf("the summary of %s cannot be stored: %w", file.Path, err))
+		return
+	}
+	c.journal.put(journalKey(file), stored)
+}
+
+func (c *Cache[T]) extractSafely(source Source) (summary *T, err error) {
+	err = guard(func() (err error) {
+		summary, err = c.extract(source)
+		return err
+	})
+	if crash, ok := errors.AsType[*panicError](err); ok {
+		// Without the stack, whose addresses would make the shard differ from run to run.
+		err = fmt.Errorf("the lane failed on this file: %v", crash.cause)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
+
+func (c *Cache[T]) endRun() {
+	for path, e := range c.entries {
+		e.parsedIn = nil
+		if _, selected := c.run.File(path); !selected || e.unsettled {
+			delete(c.entries, path)
+		}
+	}
+	c.journal.close(c.run.Files)
+	c.run = nil
+}
+
+func encodeSummary(summary any) ([]byte, error) {
+	var buffer bytes.Buffer
+	encoder := msgpack.GetEncoder()
+	defer msgpack.PutEncoder(encoder)
+	encoder.Reset(&buffer)
+	encoder.UseArrayEncodedStructs(true)
+	encoder.UseCompactInts(true)
+	err := encoder.Encode(summary)
+	return buffer.Bytes(), err
+}

@@ -1,0 +1,139 @@
+package lane
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// A Run is one analysis. Its methods are safe for concurrent use.
+type Run struct {
+	// Files are all that match the lane's patterns, ordered by path.
+	Files []File
+	// Roots are the repositories analysed: "." and any extra roots.
+	Roots []string
+	// Settings hold the profile's values for the lane's Description.Settings.
+	Settings map[string]any
+	// Dialect is set when the user chose one.
+	Dialect string
+
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	request *wire.AnalyzeRequest
+	memory  *memory
+	out     *outbox
+
+	mutex    sync.Mutex
+	live     map[string]string // the hash of each shard emitted or kept
+	parsed   map[string]bool   // for each owned file that a Cache saw, whether it was extracted anew
+	failures map[string]error  // owned files that a Cache could not extract
+	atEnd    []func()
+}
+
+func newRun(ctx context.Context, fail context.CancelCauseFunc, request *wire.AnalyzeRequest, m *memory, send func(*wire.AnalyzeResponse) error) *Run {
+	return &Run{
+		Files: request.Files, Roots: request.Roots, Settings: request.Settings, Dialect: request.Dialect,
+		ctx: ctx, fail: fail, request: request, memory: m, out: &outbox{send: send, fail: fail},
+		live: make(map[string]string, len(request.Held)), parsed: map[string]bool{}, failures: map[string]error{},
+	}
+}
+
+// File returns the selected file at path.
+func (r *Run) File(path string) (File, bool) { return wire.Find(r.Files, path) }
+
+// Emit reports a shard. It is encoded at once, and sent only if the host lacks it.
+func (r *Run) Emit(shard *fact.Shard) {
+	encoded, err := wire.EncodeShard(shard)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	hash := wire.Hash(encoded)
+	if !r.claim(shard.Key, hash) {
+		r.fail(fmt.Errorf("the shard %q was reported twice in one run", shard.Key))
+	} else if r.request.Held[shard.Key] != hash {
+		r.out.add(encoded)
+	}
+}
+
+// Keep says that the shard last emitted under key is still right, which saves
+// making it again. If it returns false the host does not have that shard, and
+// the lane must Emit it.
+func (r *Run) Keep(key string) bool {
+	hash, sent := r.memory.sent[key]
+	if !sent || r.request.Held[key] != hash {
+		return false
+	}
+	r.claim(key, hash)
+	return true
+}
+
+func (r *Run) claim(key, hash string) bool {
+	r.out.active.Store(true)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	_, taken := r.live[key]
+	r.live[key] = hash
+	return !taken
+}
+
+// Parallel calls work for each i below count, on all cores. It stops early, with
+// an error, when the run is cancelled or work panics.
+func (r *Run) Parallel(count int, work func(i int)) error {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			err := guard(func() error {
+				for i := int(next.Add(1)) - 1; i < count && r.ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+					work(i)
+					r.out.active.Store(true)
+				}
+				return nil
+			})
+			if err != nil {
+				r.fail(err)
+			}
+		})
+	}
+	workers.Wait()
+	return context.Cause(r.ctx)
+}
+
+func (r *Run) finish() error {
+	outcome := &wire.Outcome{Probes: r.memory.probeList()}
+	for _, file := range r.Files {
+		r.reportFailure(file.Path)
+		if anew, seen := r.parsed[file.Path]; anew {
+			outcome.Parsed++
+		} else if _, live := r.live[file.Path]; file.Owned && (seen || live) {
+			outcome.Reused++
+		}
+	}
+	for key := range r.request.Held {
+		if _, live := r.live[key]; !live {
+			outcome.Gone = append(outcome.Gone, key)
+		}
+	}
+	slices.Sort(outcome.Gone)
+	for _, finish := range r.atEnd {
+		finish()
+	}
+	r.memory.sent = r.live
+	r.out.flush(outcome)
+	return context.Cause(r.ctx)
+}
+
+// reportFailure gives a file that could not be extracted its one diagnostic,
+// unless the lane has spoken for it.
+func (r *Run) reportFailure(path string) {
+	if err, failed := r.failures[path]; failed && r.live[path] == "" {
+		r.Emit(&fact.Shard{Key: path, File: path, Status: fact.Failed, Diagnostics: []fact.Diagnostic{{Message: err.Error()}}})
+	}
+}

@@ -1,0 +1,114 @@
+// Package lanetest tests a lane in the test's own process, on files given as strings.
+package lanetest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/facttext"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/testhost"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// A Project is one running lane and the shards that it has sent so far.
+type Project struct {
+	// Owns narrows which of its sources the lane owns; nil means all.
+	Owns     func(path string) bool
+	Settings map[string]any
+	Dialect  string
+
+	t         testing.TB
+	start     func() wire.Service
+	service   wire.Service
+	workspace *testhost.Workspace
+}
+
+// New starts a lane on an empty project.
+func New[L lane.Lane](t testing.TB, newLane func() L) *Project {
+	p := &Project{t: t, start: func() wire.Service { return lane.Local(newLane) }}
+	return p.anew(t.TempDir())
+}
+
+// anew returns a project with the same options and no past.
+func (p *Project) anew(cacheDir string) *Project {
+	fresh := *p
+	fresh.service = p.start()
+	fresh.workspace = &testhost.Workspace{Request: wire.AnalyzeRequest{Root: p.t.TempDir(), Roots: []string{"."}, CacheDir: cacheDir}}
+	return &fresh
+}
+
+// Analyze makes files the whole project, runs the lane, and returns every shard
+// that now exists. Each call after the first is an incremental run. An error or
+// an invalid shard fails the test.
+func (p *Project) Analyze(files map[string]string) []*fact.Shard {
+	p.t.Helper()
+	p.workspace.Owns, p.workspace.Request.Settings, p.workspace.Request.Dialect = p.Owns, p.Settings, p.Dialect
+	if err := p.workspace.Analyze(p.t.Context(), p.service, files); err != nil {
+		p.t.Fatal(err)
+	}
+	return p.workspace.Shards()
+}
+
+// Restart replaces the lane, as a new process would. Its disk cache stays.
+func (p *Project) Restart() { p.service = p.start() }
+
+// Parsed returns how many owned files the last run extracted anew.
+func (p *Project) Parsed() int { return p.workspace.Outcome.Parsed }
+
+// Sent returns how many shards the last run changed.
+func (p *Project) Sent() int { return p.workspace.Sent }
+
+// Expect analyses files and compares the facts with want, which has one on each
+// line in the form of package facttext. For each sort of fact that want
+// mentions, a surplus fact fails as a missing one does.
+func (p *Project) Expect(files map[string]string, want string) {
+	p.t.Helper()
+	wanted := splitLines(want)
+	var sorts []string
+	for _, line := range wanted {
+		sorts = append(sorts, facttext.Sort(line))
+	}
+	if diff := facttext.Diff(wanted, facttext.Lines(p.Analyze(files), sorts...)); diff != "" {
+		p.t.Errorf("facts differ:\n%s", diff)
+	}
+}
+
+// RandomEdits edits, renames, deletes and restores files at random, and after
+// each step checks that the incremental result equals a cold one, byte for byte.
+func (p *Project) RandomEdits(files map[string]string, seed uint64, steps int) {
+	p.t.Helper()
+	p.Analyze(files)
+	editor := testhost.NewEditor(files, seed)
+	var edits []string
+	for range steps {
+		edits = append(edits, editor.Edit())
+		p.Analyze(editor.Files)
+		cold := p.anew("")
+		cold.Analyze(editor.Files)
+		if !p.agreesWith(cold, "after these edits, incremental differs from cold:\n  "+strings.Join(edits, "\n  ")) {
+			return
+		}
+	}
+}
+
+func (p *Project) agreesWith(cold *Project, complaint string) bool {
+	p.t.Helper()
+	keys := p.workspace.Differing(cold.workspace)
+	if len(keys) > 0 {
+		p.t.Errorf("%s\nin the shards %q:\n%s", complaint, keys,
+			facttext.Diff(facttext.Lines(cold.workspace.Shards()), facttext.Lines(p.workspace.Shards())))
+	}
+	return len(keys) == 0
+}
+
+func splitLines(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

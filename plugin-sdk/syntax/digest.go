@@ -1,0 +1,54 @@
+package syntax
+
+import "strings"
+
+// Digest hashes the shape and tokens of n, for fact.Declaration.Digest. It leaves
+// out the subtrees below n for which skip, if given, is true. What a formatter
+// changes does not count: layout, comments, quote style, semicolons and trailing commas.
+func (n Node) Digest(skip func(Node) bool) uint64 {
+	hash := digest(14695981039346656037)
+	for i, after := n.index, n.record().after; i < after; i++ {
+		node, r := Node{n.tree, i}, &n.tree.nodes[i]
+		switch {
+		case i != n.index && skip != nil && node.IsNamed() && skip(node):
+			i = r.after - 1
+		case r.after > i+1:
+			hash.add(uint64(r.kind)<<16 | uint64(r.field)<<8)
+		case !node.isLayout():
+			hash.add(uint64(r.field) << 8)
+			hash.addToken(node)
+		}
+	}
+	return uint64(hash)
+}
+
+func (n Node) isLayout() bool {
+	if n.IsNamed() {
+		return n.isProse() && strings.TrimSpace(n.Text()) == ""
+	}
+	switch n.Text() {
+	case ";", `"`, "'":
+		return true
+	case ",":
+		next := n.Next().Text()
+		return next == ")" || next == "]" || next == "}" || next == ";"
+	}
+	return false
+}
+
+// isProse is true of the text between markup tags, which formatters wrap at will.
+func (n Node) isProse() bool { return n.Kind() == "jsx_text" || n.Kind() == "text" }
+
+// digest is FNV-1a, unrolled here because hash/fnv costs an interface call for each token.
+type digest uint64
+
+func (d *digest) add(value uint64) { *d = (*d ^ digest(value)) * 1099511628211 }
+
+func (d *digest) addToken(token Node) {
+	text, prose := token.Text(), token.isProse()
+	for i := range len(text) {
+		if c := text[i]; c != '\r' && (!prose || c > ' ') {
+			d.add(uint64(c))
+		}
+	}
+}

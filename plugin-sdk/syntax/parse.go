@@ -1,0 +1,82 @@
+// Package syntax parses with tree-sitter and hands back a tree that lives in Go
+// memory. Walking it never crosses into C, and there is nothing to close.
+// Comments are left out of the tree.
+package syntax
+
+/*
+#cgo CFLAGS: -O2
+#include <stdlib.h>
+#include "flatten.h"
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	treesitter "github.com/tree-sitter/go-tree-sitter"
+)
+
+// Parse refuses a text past these limits, so a walk may recurse without a guard of its own.
+const (
+	MaxBytes = 8 << 20
+	MaxDepth = 5000
+)
+
+func init() { C.cascade_arena_install() }
+
+// A Language is a grammar. It is safe for concurrent use.
+type Language struct {
+	grammar unsafe.Pointer
+	kinds   []string
+	fields  []string
+}
+
+// NewLanguage wraps what a grammar's Go binding returns from Language().
+func NewLanguage(grammar unsafe.Pointer) *Language {
+	inner := treesitter.NewLanguage(grammar)
+	l := &Language{grammar: grammar, kinds: make([]string, inner.NodeKindCount()), fields: make([]string, inner.FieldCount()+1)}
+	for id := range l.kinds {
+		l.kinds[id] = inner.NodeKindForId(uint16(id))
+	}
+	for id := 1; id < len(l.fields); id++ {
+		l.fields[id] = inner.FieldNameForId(uint16(id))
+	}
+	return l
+}
+
+// Parse returns the tree of text, which must not change afterwards. Syntax
+// errors are no failure: they become ERROR and missing nodes.
+func (l *Language) Parse(text []byte) (*Tree, error) {
+	if len(text) > MaxBytes {
+		return nil, fmt.Errorf("the source is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	start := unsafe.SliceData(text)
+	flat := C.cascade_flat_parse(l.grammar, (*C.char)(unsafe.Pointer(start)), C.uint32_t(len(text)), MaxDepth)
+	defer C.free(unsafe.Pointer(flat.nodes))
+	switch flat.status {
+	case C.FLAT_TOO_DEEP:
+		return nil, fmt.Errorf("the source is nested deeper than the limit of %d levels", MaxDepth)
+	case C.FLAT_TOO_HARD:
+		return nil, errors.New("the source has too many syntax errors to parse")
+	case C.FLAT_BAD_LANGUAGE:
+		return nil, errors.New("the grammar was built for another version of tree-sitter")
+	}
+	nodes := slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
+	return &Tree{language: l, text: unsafe.String(start, len(text)), nodes: nodes}, nil
+}
+
+// record mirrors flat_node.
+type record struct {
+	start, end, after, parent uint32
+	kind                      uint16
+	field, flags              uint8
+}
+
+const (
+	flagNamed    = C.FLAT_NAMED
+	flagMissing  = C.FLAT_MISSING
+	flagHasError = C.FLAT_HAS_ERROR
+)

@@ -1,0 +1,43 @@
+package syntax
+
+import (
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A Tree is one parsed text. Use it from one goroutine at a time.
+type Tree struct {
+	language *Language
+	text     string
+	nodes    []record
+	lines    *fact.Lines
+}
+
+// Root returns the node of the whole text.
+func (t *Tree) Root() Node { return Node{t, 0} }
+
+// Len returns the number of nodes, which bounds Node.Index.
+func (t *Tree) Len() int { return len(t.nodes) }
+
+// Lines returns the table that turns the text's offsets into lines.
+func (t *Tree) Lines() *fact.Lines {
+	if t.lines == nil {
+		t.lines = fact.NewLines(t.text)
+	}
+	return t.lines
+}
+
+// FirstError returns the first ERROR or missing node, or the absent node.
+func (t *Tree) FirstError() Node {
+	n := t.Root()
+	if !n.HasError() {
+		return Node{}
+	}
+	for child := n.First(); child.Exists() && !n.IsError(); {
+		if child.HasError() {
+			n, child = child, child.First()
+		} else {
+			child = child.Next()
+		}
+	}
+	return n
+}
