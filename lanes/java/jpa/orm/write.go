@@ -1,0 +1,191 @@
+package orm
+
+import "github.com/cascade-graph/cascade/plugin-sdk/fact"
+
+// Persist inserts an instance of e or of a subclass, and what cascades from it.
+func (p Plan) Persist(e *Entity) {
+	if p.first(e, "persist") {
+		p.store(e, Persist)
+	}
+}
+
+// Save persists a new instance or merges a detached one, whichever it is given.
+func (p Plan) Save(e *Entity) {
+	if !p.first(e, "save") {
+		return
+	}
+	p.store(e, Persist|Merge)
+	// A merge first reads the row. What that read fetches eagerly is seldom new to
+	// the caller, who has usually loaded the instance, and is not read at all for a new one.
+	p.At(fact.SoundSet, "merge").Scan(e)
+	p.At(fact.Heuristic, "merge").Load(e)
+}
+
+func (p Plan) store(e *Entity, operations Cascade) {
+	for _, member := range e.Family() {
+		plan := p.whole()
+		if member != e {
+			plan = plan.At(fact.SoundSet, "subclass")
+		}
+		for i, row := range member.Rows {
+			plan.touch(fact.Insert, row.Table, row.Key...)
+			if i == 0 {
+				plan.touch(fact.Insert, row.Table, member.Discriminator, member.SoftDelete)
+			}
+		}
+		for _, a := range Flatten(member.Attributes) {
+			plan.storeAttribute(a, operations)
+		}
+	}
+}
+
+func (p Plan) storeAttribute(a *Attribute, operations Cascade) {
+	switch {
+	case !a.IsLink() || a.InRow():
+		if !a.NoInsert {
+			p.setColumns(fact.Insert, a)
+		} else if operations&Merge != 0 && !a.NoUpdate {
+			p.setColumns(fact.Write, a)
+		}
+	default:
+		p.At(fact.SoundSet, "association").relink(a, operations&Merge != 0)
+	}
+	cascade := p.At(fact.SoundSet, "cascade")
+	if a.Cascade&operations&Merge != 0 {
+		cascade.Save(a.Target)
+	} else if a.Cascade&operations != 0 {
+		cascade.Persist(a.Target)
+	}
+	if a.Orphans && operations&Merge != 0 {
+		p.At(fact.SoundSet, "orphan-removal").Remove(a.Target)
+	}
+}
+
+func (p Plan) setColumns(mode fact.Mode, a *Attribute) {
+	if a.Formula == "" {
+		p.touch(mode, a.Table, a.Column.Name)
+		p.touch(mode, a.Table, a.Link.Far...)
+	}
+}
+
+// relink writes the rows or foreign keys that tie the members of a collection to its owner.
+func (p Plan) relink(a *Attribute, existing bool) {
+	if a.Link.Inverse {
+		if len(a.Link.Extra) > 0 {
+			p.touch(fact.Write, a.Table, a.Link.Extra...)
+		}
+		return
+	}
+	mode := fact.Write
+	if a.OwnsTable() {
+		mode = fact.Insert
+		if existing {
+			p.touch(fact.Delete, a.Table)
+		}
+	} else if a.NoInsert && a.NoUpdate {
+		return
+	}
+	p.touch(mode, a.Table, a.Link.Near...)
+	p.touch(mode, a.Table, a.Link.Extra...)
+	p.setColumns(mode, a)
+	for _, part := range Flatten(a.Parts) {
+		p.setColumns(mode, part)
+	}
+}
+
+// Change flushes a new value of one attribute of a managed instance.
+func (p Plan) Change(e *Entity, changed *Attribute) {
+	for _, a := range Flatten([]*Attribute{changed}) {
+		inRow := !a.IsLink() || a.InRow()
+		switch {
+		case !inRow:
+			p.relink(a, true)
+		case !a.ID && !a.NoUpdate && !e.Immutable && a.Formula == "":
+			p.setColumns(fact.Write, a)
+			p.stamp(e)
+		}
+		if a.Cascade&Persist != 0 {
+			p.At(fact.SoundSet, "cascade").Persist(a.Target)
+		}
+		if a.Orphans {
+			p.At(fact.SoundSet, "orphan-removal").Remove(a.Target)
+		}
+	}
+}
+
+// ChangeAll flushes a managed instance of which any attribute may have changed.
+func (p Plan) ChangeAll(e *Entity) {
+	for _, a := range e.Attributes {
+		p.whole().Change(e, a)
+	}
+}
+
+func (p Plan) stamp(e *Entity) {
+	for _, a := range Flatten(e.Attributes) {
+		if a.Stamped {
+			p.whole().setColumns(fact.Write, a)
+		}
+	}
+}
+
+// Assign sets a path in a bulk update or insert.
+func (p Plan) Assign(path Path, mode fact.Mode) {
+	for _, a := range Flatten(path.Attributes) {
+		p.setColumns(mode, a)
+	}
+}
+
+// Remove deletes instances one by one, so that removal cascades.
+func (p Plan) Remove(e *Entity) {
+	if !p.first(e, "remove") {
+		return
+	}
+	p.Use(Path{Entity: e})
+	if e.DeleteSQL == "" {
+		p.DeleteRows(e)
+	} else {
+		p.AddSQL(e.DeleteSQL)
+	}
+	for _, member := range e.Family() {
+		for _, a := range Flatten(member.Attributes) {
+			p.release(a)
+		}
+	}
+}
+
+func (p Plan) release(a *Attribute) {
+	if a.Cascade&Remove != 0 || a.Orphans {
+		cascade := p.At(fact.SoundSet, "cascade")
+		cascade.Join(Path{Attributes: []*Attribute{a}})
+		cascade.Scan(a.Target)
+		cascade.Remove(a.Target)
+	}
+	switch plan := p.At(fact.SoundSet, "association"); {
+	case !a.IsLink() || a.InRow() || a.Link.Inverse:
+	case a.OwnsTable():
+		plan.touch(fact.Delete, a.Table)
+	default:
+		plan.relink(a, true)
+	}
+}
+
+// DeleteRows deletes in bulk, which cascades to nothing but the entity's own join and collection tables.
+func (p Plan) DeleteRows(e *Entity) {
+	if e == nil {
+		return
+	}
+	for _, member := range e.Family() {
+		if member.SoftDelete != "" && len(member.Rows) > 0 {
+			p.touch(fact.Write, member.Rows[0].Table, member.SoftDelete)
+			continue
+		}
+		for _, row := range member.Rows {
+			p.touch(fact.Delete, row.Table)
+		}
+		for _, a := range Flatten(member.Attributes) {
+			if a.OwnsTable() && !a.Link.Inverse {
+				p.At(fact.SoundSet, "association").touch(fact.Delete, a.Table)
+			}
+		}
+	}
+}
