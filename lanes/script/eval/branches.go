@@ -1,0 +1,134 @@
+package eval
+
+import "github.com/cascade-graph/cascade/lanes/script/ir"
+
+// A Verdict is what is known of a condition.
+type Verdict int8
+
+// The verdicts.
+const (
+	No Verdict = iota - 1
+	Undecided
+	Yes
+)
+
+// Decide settles a condition on parameters whose arguments were written as
+// literals or left out. It trusts nothing else, because variables and fields
+// may change where no analysis sees it.
+func Decide(test ir.Node, env *Env) Verdict {
+	if env == nil {
+		return Undecided
+	}
+	left, right := test.Get(ir.Left), test.Get(ir.Right)
+	switch {
+	case test.Kind() == ir.Unary && test.Text() == "!":
+		return -Decide(test.Get(ir.Value), env)
+	case test.Kind() != ir.Binary:
+		return truth(written(test, env))
+	case test.Text() == "&&":
+		return min(Decide(left, env), Decide(right, env))
+	case test.Text() == "||":
+		return max(Decide(left, env), Decide(right, env))
+	case test.Text() == "===" || test.Text() == "==":
+		return equal(written(left, env), written(right, env))
+	case test.Text() == "!==" || test.Text() == "!=":
+		return -equal(written(left, env), written(right, env))
+	}
+	return Undecided
+}
+
+// written returns the literal that n is, or that a caller wrote for it.
+func written(n ir.Node, env *Env) *Value {
+	switch n.Kind() {
+	case ir.None:
+		return Undefined
+	case ir.String:
+		return Text(n.Text())
+	case ir.Literal:
+		return &Value{Kind: Literal, Text: n.Text()}
+	case ir.Object, ir.Array, ir.Function:
+		return &Value{Kind: Object}
+	default:
+		return writtenArgument(n, env)
+	}
+}
+
+func writtenArgument(name ir.Node, env *Env) *Value {
+	param := name.Definition()
+	if binding, _ := name.Binding(); binding.Reassigned || param.Kind() != ir.Parameter || param.Has(ir.Rest) {
+		return Anything
+	}
+	args := env.arguments(param.Parent())
+	if args == nil || !args.Call.Exists() {
+		return Anything
+	}
+	for arg := range args.Call.All(ir.Arg) {
+		if arg.Kind() == ir.Spread {
+			return Anything
+		}
+	}
+	v := written(args.Node(param.Position()), args.Env)
+	if v.Kind == Literal && v.Text == "undefined" {
+		return written(param.Get(ir.Value), nil)
+	}
+	return v
+}
+
+func truth(v *Value) Verdict {
+	switch {
+	case v.Kind == Unknown:
+		return Undecided
+	case v.Absent() || v.Kind == String && v.Text == "" || v.Kind == Literal && (v.Text == "false" || v.Text == "0"):
+		return No
+	}
+	return Yes
+}
+
+func equal(a, b *Value) Verdict {
+	switch {
+	case a.Kind == Unknown || b.Kind == Unknown || a.Kind == Object && b.Kind == Object:
+		return Undecided
+	case a.Kind == b.Kind && a.Text == b.Text:
+		return Yes
+	case a.Absent() && b.Absent() || a.Kind != b.Kind && !a.Absent() && !b.Absent():
+		return Undecided // == may coerce
+	}
+	return No
+}
+
+// Reachable reports whether n can run when its function is entered under env.
+func Reachable(n ir.Node, env *Env) bool {
+	for ; env != nil && n.Exists() && n != env.Node; n = n.Parent() {
+		parent := n.Parent()
+		switch {
+		case n.Role() == ir.Then && Decide(parent.Get(ir.Test), env) == No,
+			n.Role() == ir.Else && Decide(parent.Get(ir.Test), env) == Yes,
+			parent.Kind() == ir.Block && n.Kind() != ir.Function && returnsBefore(n, env):
+			return false
+		}
+	}
+	return true
+}
+
+func returnsBefore(statement ir.Node, env *Env) bool {
+	for earlier := range statement.Parent().Children() {
+		if earlier == statement {
+			break
+		}
+		if earlier.Kind() == ir.If && Decide(earlier.Get(ir.Test), env) == Yes && endsInReturn(earlier.Get(ir.Then)) {
+			return true
+		}
+	}
+	return false
+}
+
+func endsInReturn(n ir.Node) bool {
+	if n.Kind() == ir.Block {
+		for statement := range n.Children() {
+			if statement.Kind() == ir.Return {
+				return true
+			}
+		}
+	}
+	return n.Kind() == ir.Return
+}

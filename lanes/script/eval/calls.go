@@ -1,0 +1,126 @@
+package eval
+
+import "github.com/cascade-graph/cascade/lanes/script/ir"
+
+func (e *Evaluator) callAt(n ir.Node, env *Env) *Value {
+	callee, args := e.Eval(n.Get(ir.Callee), env), &Args{Call: n, Env: env}
+	if n.Kind() == ir.New {
+		return callee.Present().each(func(class *Value) *Value { return e.construct(class, args) })
+	}
+	return e.Call(callee, args)
+}
+
+// Call returns what calling a value gives. With nil args nothing is known of them.
+func (e *Evaluator) Call(callee *Value, args *Args) *Value {
+	return callee.Present().each(func(v *Value) *Value {
+		var result *Value
+		switch v.Kind {
+		case Function:
+			result = e.guarded(v.Node, maxReentry, func() *Value { return e.returned(v, args) })
+		case External:
+			result = e.libraryCall(v, args)
+		case Custom:
+			result = v.Behaviour.Call(e, args)
+		default:
+		}
+		if result == nil {
+			return unknown(v.Text, v.Open)
+		}
+		return result
+	})
+}
+
+func (e *Evaluator) returned(fn *Value, args *Args) *Value {
+	env := Enter(fn, args)
+	body := fn.Node.Get(ir.Body)
+	declared := e.Type(fn.Node.Get(ir.Type), env)
+	if fn.Declared != nil && fn.Declared.Kind == Function && declared.Kind == Unknown {
+		declared = e.Type(fn.Declared.Node.Get(ir.Type), fn.Declared.Env)
+	}
+	switch {
+	case !body.Exists():
+		return declared.opened(fn.Open)
+	case declared == primitive || declared.Absent():
+		return declared
+	case body.Kind() != ir.Block:
+		return typed(e.Eval(body, env), declared)
+	}
+	var values []*Value
+	for statement := range body.Own(ir.Return) {
+		if Reachable(statement, env) {
+			values = append(values, e.Eval(statement.Get(ir.Value), env))
+		}
+	}
+	return typed(OneOf(values...), declared)
+}
+
+func (e *Evaluator) libraryCall(callee *Value, args *Args) *Value {
+	if args == nil {
+		return callee.step("()")
+	}
+	if v := e.builtin(callee, args); v != nil {
+		return v
+	}
+	return e.libraryResult(callee, "()", args)
+}
+
+func (e *Evaluator) libraryResult(callee *Value, step string, args *Args) *Value {
+	result := callee.step(step)
+	result.Args, result.Node, result.Items = args, args.Call, e.types(args.Call, ir.TypeArg, args.Env)
+	if v := e.host.Result(result); v != nil {
+		return v
+	}
+	return result
+}
+
+func (e *Evaluator) construct(class *Value, args *Args) *Value {
+	switch {
+	case class.Kind == Class || class.Kind == Function:
+		return &Value{Kind: Instance, Node: class.Node, Env: class.Env, Args: args, Items: e.types(args.Call, ir.TypeArg, args.Env)}
+	case class.Is(Global, "Promise"):
+		return e.resolved(args)
+	case class.Is(Global, "Proxy"):
+		return e.Arg(args, 0)
+	case class.Is(Global, "Set", "Array"):
+		if types := e.types(args.Call, ir.TypeArg, args.Env); len(types) > 0 {
+			return ListOf(types...)
+		}
+		if first := e.Arg(args, 0); first.Kind == List {
+			return first
+		}
+		return ListOf(Anything)
+	case class.Kind == External:
+		return e.libraryResult(class, "#", args)
+	}
+	return unknown(class.Text, class.Open)
+}
+
+// resolved returns what the executor of a new Promise resolves it with.
+func (e *Evaluator) resolved(args *Args) *Value {
+	return typed(e.calledWith(args.Node(0).Get(ir.Param), 0, args.Env), e.Type(args.Call.Get(ir.TypeArg), args.Env))
+}
+
+// Unwrap sees through f.call(…) and f.apply(…), and returns what is really
+// called and with which arguments.
+func (e *Evaluator) Unwrap(callee *Value, args *Args) (*Value, *Args) {
+	if callee.Kind != External || callee.Base == nil || callee.Base.Kind != Function || callee.Text != "call" && callee.Text != "apply" {
+		return callee, args
+	}
+	fn := bind(callee.Base, e.Arg(args, 0))
+	if callee.Text == "apply" {
+		return fn, With(e.Elements(e.Arg(args, 1))...)
+	}
+	if args.Call.Exists() {
+		return fn, &Args{Call: args.Call, Env: args.Env, Skip: args.Skip + 1}
+	}
+	return fn, With(args.Values[min(1, len(args.Values)):]...)
+}
+
+func bind(fn, receiver *Value) *Value {
+	if receiver.Absent() || receiver.Kind == Unknown {
+		return fn
+	}
+	bound := *fn
+	bound.This = receiver
+	return &bound
+}

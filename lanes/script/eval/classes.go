@@ -1,0 +1,310 @@
+package eval
+
+import "github.com/cascade-graph/cascade/lanes/script/ir"
+
+// Fields returns the fields of a class's instances, with those that its
+// constructor's parameters declare.
+func Fields(class ir.Node) (fields []ir.Node) {
+	for member := range class.Children() {
+		if member.Kind() == ir.Field && !member.Has(ir.Static) {
+			fields = append(fields, member)
+		}
+		if member.Has(ir.Constructor) {
+			for param := range member.All(ir.Param) {
+				if param.Has(ir.Promoted) {
+					fields = append(fields, param)
+				}
+			}
+		}
+	}
+	return fields
+}
+
+// ConstructorOf returns a class's own constructor.
+func ConstructorOf(class ir.Node) (constructor ir.Node) {
+	for member := range class.Children() {
+		if member.Has(ir.Constructor) {
+			constructor = member
+		}
+	}
+	return constructor
+}
+
+// Ancestry returns a frame for the class of an Instance or Class and for each
+// class or interface that it extends, nearest first. A frame is the Env to
+// evaluate that class's members in. Library is a base from outside the project, or nil.
+func (e *Evaluator) Ancestry(v *Value) (frames []*Env, library *Value) {
+	library = e.ancestry(v, func(frame *Env) bool {
+		frames = append(frames, frame)
+		return true
+	})
+	return frames, library
+}
+
+const maxAncestors = 64
+
+func (e *Evaluator) ancestry(v *Value, visit func(*Env) bool) (library *Value) {
+	queue := []*Env{{Node: v.Node, Parent: v.Env, This: v, Types: v.Items, Args: v.Args}}
+	for i := 0; i < len(queue) && i < maxAncestors; i++ {
+		frame := queue[i]
+		if !visit(frame) {
+			return nil
+		}
+		for clause := range frame.Node.All(ir.Extends) {
+			for _, base := range e.base(clause, frame).Alternatives() {
+				if base.Kind == Instance {
+					queue = append(queue, &Env{Node: base.Node, Parent: base.Env, This: v, Types: base.Items, Args: superArgs(frame)})
+				} else if library == nil {
+					inherited := *base
+					inherited.This = v
+					if base.Kind == External {
+						inherited.Args = superArgs(frame)
+					}
+					library = &inherited
+				}
+			}
+		}
+	}
+	return library
+}
+
+func (e *Evaluator) base(clause ir.Node, frame *Env) *Value {
+	return e.guarded(clause, 1, func() *Value { return e.Type(clause, frame) })
+}
+
+// superArgs returns what a class hands to the constructor of its base.
+func superArgs(frame *Env) *Args {
+	constructor := ConstructorOf(frame.Node)
+	if !constructor.Exists() {
+		return frame.Args
+	}
+	for super := range constructor.Own(ir.Super) {
+		if super.Role() == ir.Callee {
+			return &Args{Call: super.Parent(), Env: frame}
+		}
+	}
+	return nil
+}
+
+// Holder returns the node that declares a member of an Instance or Class, and
+// the frame of the class that has it.
+func (e *Evaluator) Holder(v *Value, name string) (member ir.Node, frame *Env) {
+	e.ancestry(v, func(f *Env) bool {
+		member, frame = ownMember(f.Node, name, v.Kind == Class), f
+		return !member.Exists()
+	})
+	return member, frame
+}
+
+func ownMember(class ir.Node, name string, static bool) (found ir.Node) {
+	for member := range class.All(ir.Item) {
+		switch {
+		case member.Has(ir.Constructor) && !static:
+			for param := range member.All(ir.Param) {
+				if param.Has(ir.Promoted) && param.Text() == name {
+					return param
+				}
+			}
+		case member.Text() == name && member.Has(ir.Static) == static && !member.Has(ir.Setter):
+			found = member // the last of several overloads is the implementation
+		}
+	}
+	return found
+}
+
+func (e *Evaluator) classMember(v *Value, name string) (found *Value) {
+	if v.Node.Kind() == ir.Function {
+		return e.prototypeMember(v, name)
+	}
+	if v.Kind == Class && name == "name" {
+		return Text(v.Node.Text())
+	}
+	return e.memberFrom(v, name, ir.Node{})
+}
+
+// memberFrom looks a member up in v's classes, beginning above the class "after" if one is given.
+func (e *Evaluator) memberFrom(v *Value, name string, after ir.Node) (found *Value) {
+	var frames []*Env
+	library := e.ancestry(v, func(frame *Env) bool {
+		if after.Exists() {
+			if frame.Node == after {
+				after = ir.Node{}
+			}
+			return true
+		}
+		frames = append(frames, frame)
+		if member := ownMember(frame.Node, name, v.Kind == Class); member.Exists() {
+			found = e.declaredMember(member, frames)
+		}
+		return found == nil
+	})
+	if found == nil && v.Kind == Instance {
+		found = e.assignedField(name, frames)
+	}
+	if found == nil && library != nil {
+		found, _ = e.find(library, name)
+	}
+	return found
+}
+
+// declaredMember evaluates a member of the last frame's class.
+func (e *Evaluator) declaredMember(member ir.Node, frames []*Env) *Value {
+	frame := frames[len(frames)-1]
+	if member.Kind() == ir.Function {
+		method := &Value{Kind: Function, Node: member, Env: frame, This: frame.This}
+		if member.Has(ir.Getter) {
+			return e.Call(method, With())
+		}
+		return method
+	}
+	return e.guarded(member, 2, func() *Value {
+		if member.Kind() == ir.Parameter {
+			return e.parameter(member, frame)
+		}
+		return e.field(member, frames)
+	})
+}
+
+func (e *Evaluator) field(field ir.Node, frames []*Env) *Value {
+	frame := frames[len(frames)-1]
+	if field.Get(ir.Decorator).Exists() {
+		if v := e.host.Injected(field); v != nil {
+			return v
+		}
+	}
+	declared := e.Type(field.Get(ir.Type), frame)
+	if declared.Kind == Function && !field.Get(ir.Value).Exists() && frame.Node.Has(ir.Interface) {
+		return declared
+	}
+	var initial *Value
+	if value := field.Get(ir.Value); value.Exists() {
+		initial = e.Eval(value, frame)
+	}
+	assigned := e.assignedField(field.Text(), frames)
+	switch {
+	case initial == nil && assigned == nil:
+		return typed(unknown(field.Text(), 0), declared)
+	case initial != nil && initial.Kind == Function && assigned != nil && assigned.Kind == Unknown:
+		return initial // this.f = this.f.bind(this)
+	}
+	return typed(OneOf(initial, assigned), declared)
+}
+
+// assignedField joins what the classes' code assigns to this.name, or returns nil.
+func (e *Evaluator) assignedField(name string, frames []*Env) *Value {
+	var values []*Value
+	for _, frame := range frames {
+		if frame.Node.Has(ir.Interface) {
+			continue
+		}
+		for assignment := range frame.Node.Find(ir.Assign) {
+			target := assignment.Get(ir.Target)
+			if target.Text() != name || target.Get(ir.Base).Kind() != ir.This || e.active[assignment] > 0 {
+				continue
+			}
+			if len(values) == maxAssignments {
+				return Anything
+			}
+			values = append(values, e.guarded(assignment, 1, func() *Value { return e.assigned(assignment, frame) }))
+		}
+	}
+	if values == nil {
+		return nil
+	}
+	return OneOf(values...)
+}
+
+// prototypeMember reads an instance of a constructor function.
+func (e *Evaluator) prototypeMember(v *Value, name string) *Value {
+	if own := e.assignedField(name, []*Env{{Node: v.Node, Parent: v.Env, This: v, Args: v.Args}}); own != nil {
+		return own
+	}
+	for _, prototype := range membersNamed(aliases(v.Node), "prototype") {
+		var found *Value
+		member := prototype.Parent()
+		switch {
+		case prototype.Role() == ir.Target:
+			found, _ = e.find(e.Eval(member, v.Env), name)
+		case member.Kind() == ir.Member && member.Text() == name && member.Role() == ir.Target:
+			found = e.Eval(member.Parent(), v.Env)
+		}
+		if found != nil {
+			bound := *found
+			bound.This = v
+			return &bound
+		}
+	}
+	return nil
+}
+
+// receiver evaluates "this".
+func (e *Evaluator) receiver(n ir.Node, env *Env) *Value {
+	for n = n.Parent(); n.Exists(); n = n.Parent() {
+		isFunction := n.Kind() == ir.Function && !n.Has(ir.Arrow)
+		switch {
+		case n.Parent().Kind() == ir.Class && n.Role() == ir.Item:
+			if frame := env.frame(n); frame != nil && frame.This != nil {
+				return frame.This
+			}
+			return e.self(n.Parent(), n.Has(ir.Static), env)
+		case isFunction:
+			return e.functionReceiver(n, env)
+		}
+	}
+	return Library(Global, "")
+}
+
+func (e *Evaluator) self(class ir.Node, static bool, env *Env) *Value {
+	if frame := env.frame(class); frame != nil && frame.This != nil {
+		return frame.This
+	}
+	kind := Instance
+	if static {
+		kind = Class
+	}
+	return &Value{Kind: kind, Node: class, Env: env.around(class), Open: Receiver}
+}
+
+func (e *Evaluator) functionReceiver(fn ir.Node, env *Env) *Value {
+	holder := fn.Parent()
+	if frame := env.frame(fn); frame != nil && frame.This != nil && frame.This.Node != holder.Parent() {
+		return frame.This
+	}
+	if v := e.host.This(fn); v != nil {
+		return v
+	}
+	owner := holder.Get(ir.Target).Get(ir.Base)
+	switch {
+	case holder.Kind() == ir.Property:
+		return e.Eval(holder.Parent(), env)
+	case holder.Kind() == ir.Assign && owner.Text() == "prototype":
+		if constructor := e.Eval(owner.Get(ir.Base), env); constructor.Kind == Function {
+			return &Value{Kind: Instance, Node: constructor.Node, Env: constructor.Env, Open: Receiver}
+		}
+	case holder.Kind() == ir.Assign && owner.Text() == "exports":
+		return ModuleOf(fn.File)
+	case holder.Kind() == ir.Assign && owner.Exists():
+		return e.Eval(owner, env)
+	}
+	return unknown("this", Receiver)
+}
+
+// superclass returns the class that a class extends.
+func (e *Evaluator) superclass(class ir.Node, env *Env) *Value {
+	clause := class.Get(ir.Extends)
+	if !clause.Exists() {
+		return Anything
+	}
+	return e.guarded(clause, 1, func() *Value { return e.Eval(clause.Get(ir.Base), env) })
+}
+
+// inherited evaluates super.name.
+func (e *Evaluator) inherited(super ir.Node, name string, env *Env) *Value {
+	self := e.receiver(super, env)
+	if self.Kind == Instance || self.Kind == Class {
+		if found := e.memberFrom(self, name, super.Enclosing(ir.Class)); found != nil {
+			return found
+		}
+	}
+	return unknown(name, 0)
+}

@@ -1,0 +1,186 @@
+package eval
+
+import "github.com/cascade-graph/cascade/lanes/script/ir"
+
+// Import returns the namespace of a module: a Module or an External.
+func (e *Evaluator) Import(from *ir.File, specifier string) *Value {
+	file, pkg := e.host.Import(from, specifier)
+	if file == nil {
+		return Library(pkg, "")
+	}
+	return ModuleOf(file)
+}
+
+// ModuleOf returns the namespace of a file.
+func ModuleOf(file *ir.File) *Value { return &Value{Kind: Module, Node: ir.Node{File: file}} }
+
+// require is Import, but gives module.exports where a file assigns it.
+func (e *Evaluator) require(from *ir.File, specifier string) *Value {
+	module := e.Import(from, specifier)
+	if module.Kind == Module {
+		if whole := exported(module.Node.File, "=", false); whole.Exists() {
+			return e.Eval(whole, nil)
+		}
+	}
+	return module
+}
+
+func (e *Evaluator) load(from *ir.File, specifier *Value, load func(*ir.File, string) *Value) *Value {
+	return specifier.each(func(v *Value) *Value {
+		if text, ok := v.Constant(); ok {
+			return load(from, text)
+		}
+		return unknown("import()", v.Open)
+	})
+}
+
+func (e *Evaluator) imported(specifier ir.Node) *Value {
+	from, module := specifier.File, specifier.Parent().Text()
+	if specifier.Text() == "*" {
+		return e.require(from, module)
+	}
+	return e.Member(e.Import(from, module), specifier.Text())
+}
+
+// exported returns the node of one of a file's own exports. A name can be
+// exported twice, as a value and as a type.
+func exported(file *ir.File, name string, wantType bool) (found ir.Node) {
+	for _, export := range file.Exports {
+		if export.Name != name {
+			continue
+		}
+		n := file.At(export.Node)
+		if !found.Exists() || isType(n) == wantType {
+			found = n
+		}
+	}
+	return found
+}
+
+func isType(n ir.Node) bool { return n.Kind() == ir.Alias || n.Has(ir.Interface) }
+
+// search finds an export through "export * from". Failing that, it returns a
+// library that the file passes on whole.
+func (e *Evaluator) search(file *ir.File, name string, wantType bool, seen map[*ir.File]bool) (n ir.Node, library string) {
+	if n := exported(file, name, wantType); n.Exists() || name == "default" {
+		return n, ""
+	}
+	for _, export := range file.Exports {
+		if export.Name != "*" {
+			continue
+		}
+		if seen == nil {
+			seen = map[*ir.File]bool{file: true}
+		}
+		next, pkg := e.host.Import(file, file.At(export.Node).Text())
+		if next != nil && !seen[next] {
+			seen[next] = true
+			if n, pkg = e.search(next, name, wantType, seen); n.Exists() {
+				return n, ""
+			}
+		}
+		if library == "" {
+			library = pkg
+		}
+	}
+	return ir.Node{}, library
+}
+
+func (e *Evaluator) export(module *Value, name string) *Value {
+	file := module.Node.File
+	n, library := e.search(file, name, false, nil)
+	if n.Exists() {
+		return e.Eval(n, nil)
+	}
+	whole := exported(file, "=", false)
+	switch {
+	case whole.Exists() && name == "default":
+		return e.Eval(whole, nil)
+	case whole.Exists():
+		return e.guarded(whole, 1, func() *Value { return e.Member(e.Eval(whole, nil), name) })
+	case library != "":
+		return Library(library, name)
+	case name == "default" && !file.Module && len(file.Exports) > 0:
+		return module
+	}
+	return nil
+}
+
+func (e *Evaluator) exportNames(file *ir.File, seen map[*ir.File]bool) (names []string) {
+	seen[file] = true
+	for _, export := range file.Exports {
+		switch export.Name {
+		case "=":
+		case "*":
+			if next, _ := e.host.Import(file, file.At(export.Node).Text()); next != nil && !seen[next] {
+				names = append(names, e.exportNames(next, seen)...)
+			}
+		default:
+			names = append(names, export.Name)
+		}
+	}
+	return names
+}
+
+const maxHops = 64
+
+// Define follows a name, an import or a member of a namespace to the node that
+// declares it, without evaluating that node. The result is the zero Node when
+// the declaration is not in the project.
+func (e *Evaluator) Define(n ir.Node) ir.Node { return e.define(n, false) }
+
+func (e *Evaluator) define(n ir.Node, wantType bool) ir.Node {
+	for range maxHops {
+		next, final := e.hop(n, wantType)
+		if final || !next.Exists() {
+			return next
+		}
+		n = next
+	}
+	return ir.Node{}
+}
+
+func (e *Evaluator) hop(n ir.Node, wantType bool) (next ir.Node, final bool) {
+	switch n.Kind() {
+	case ir.Ident:
+		binding, _ := n.Binding()
+		if binding.Type != 0 && (wantType || binding.Value == 0) {
+			return n.File.At(binding.Type), false
+		}
+		return n.File.At(binding.Value), false
+	case ir.Specifier:
+		return e.exportOf(e.Import(n.File, n.Parent().Text()), n.Text(), wantType), false
+	case ir.Default:
+		if value := n.Get(ir.Value); value.Kind() == ir.Ident {
+			return value, false
+		}
+		return n, true
+	case ir.Member:
+		return e.exportOf(e.Eval(n.Get(ir.Base), nil), n.Text(), wantType), false
+	default:
+		return n, true
+	}
+}
+
+func (e *Evaluator) exportOf(container *Value, name string, wantType bool) ir.Node {
+	if container.Node.Kind() == ir.Namespace {
+		return namespaceMember(container.Node, name)
+	}
+	if container.Kind != Module {
+		return ir.Node{}
+	}
+	n, _ := e.search(container.Node.File, name, wantType, nil)
+	if !n.Exists() && name == "default" {
+		return exported(container.Node.File, "=", false)
+	}
+	return n
+}
+
+func namespaceMember(namespace ir.Node, name string) ir.Node {
+	for statement := range namespace.Children() {
+		if statement.Has(ir.Exported) && statement.Text() == name {
+			return statement
+		}
+	}
+	return ir.Node{}
+}

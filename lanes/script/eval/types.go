@@ -1,0 +1,186 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Type returns a value that stands for every value of a written type.
+func (e *Evaluator) Type(n ir.Node, env *Env) *Value {
+	if !n.Exists() || !e.descend() {
+		return Anything
+	}
+	v := e.typeOf(n, env)
+	e.ascend()
+	return v
+}
+
+var anyString = Text(fact.Hole("string"))
+
+func (e *Evaluator) typeOf(n ir.Node, env *Env) *Value {
+	switch n.Kind() {
+	case ir.TypeRef:
+		return e.named(n, env)
+	case ir.TypeArray:
+		return ListOf(e.types(n, ir.Item, env)...)
+	case ir.TypeUnion:
+		return OneOf(e.types(n, ir.Item, env)...).Present()
+	case ir.TypeAll:
+		return Merge(e.types(n, ir.Item, env)...)
+	case ir.TypeQuery:
+		return e.Eval(n.Get(ir.Value), env)
+	case ir.TypeIndex:
+		return e.index(e.Type(n.Get(ir.Base), env), e.Type(n.Get(ir.Key), env))
+	case ir.Class:
+		return &Value{Kind: Instance, Node: n, Env: env}
+	case ir.This:
+		return e.receiver(n, env)
+	case ir.Function, ir.String, ir.Literal:
+		return e.Eval(n, env)
+	default:
+		return simpleType(n.Text())
+	}
+}
+
+func simpleType(name string) *Value {
+	switch name {
+	case "string":
+		return anyString
+	case "number", "boolean", "bigint", "symbol":
+		return primitive
+	case "void", "never", "undefined":
+		return Undefined
+	}
+	return Anything
+}
+
+func (e *Evaluator) types(n ir.Node, role ir.Role, env *Env) (values []*Value) {
+	for child := range n.All(role) {
+		values = append(values, e.Type(child, env))
+	}
+	return values
+}
+
+func (e *Evaluator) named(ref ir.Node, env *Env) *Value {
+	name := ref.Get(ir.Base)
+	definition := e.define(name, true)
+	switch definition.Kind() {
+	case ir.TypeName:
+		return e.typeArgument(definition, env)
+	case ir.Class:
+		return &Value{Kind: Instance, Node: definition, Env: env.around(definition), Items: e.types(ref, ir.TypeArg, env)}
+	case ir.Alias:
+		frame := &Env{Node: definition, Types: e.types(ref, ir.TypeArg, env)}
+		return e.guarded(definition, 1, func() *Value { return e.Type(definition.Get(ir.Type), frame) })
+	case ir.Enum:
+		return e.anyProp(e.Eval(definition, nil))
+	default:
+		return e.Eval(name, env).each(func(v *Value) *Value { return e.instantiate(v, e.types(ref, ir.TypeArg, env)) })
+	}
+}
+
+// instantiate returns a value of the type that a class stands for.
+func (e *Evaluator) instantiate(class *Value, types []*Value) *Value {
+	switch class.Kind {
+	case Class:
+		return &Value{Kind: Instance, Node: class.Node, Env: class.Env, Items: types}
+	case External:
+		if class.Package == Global && len(types) > 0 {
+			if v := e.utilityType(class.Path, types); v != nil {
+				return v
+			}
+		}
+		instance := class.step("#")
+		instance.Items = types
+		return instance
+	default:
+		return Anything
+	}
+}
+
+// InstanceOf returns a value that stands for any instance of a class, the
+// project's or a library's.
+func (e *Evaluator) InstanceOf(class *Value) *Value {
+	return class.each(func(v *Value) *Value { return e.instantiate(v, nil) })
+}
+
+func (e *Evaluator) utilityType(name string, types []*Value) *Value {
+	first, last := types[0], types[len(types)-1]
+	switch name {
+	case "Promise", "PromiseLike", "Awaited", "Partial", "Required", "Readonly", "NonNullable", "Exclude", "Extract":
+		return first
+	case "Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable", "AsyncIterable", "Generator", "AsyncGenerator":
+		return ListOf(first)
+	case "Record":
+		return &Value{Kind: Object, Base: last}
+	case "Pick", "Omit":
+		names := last.Constants()
+		return e.filter(first, func(prop string) bool { return slices.Contains(names, prop) == (name == "Pick") })
+	case "ReturnType":
+		return e.Call(first, nil)
+	case "InstanceType":
+		return e.InstanceOf(first)
+	}
+	return nil
+}
+
+// typeArgument returns what a type parameter stands for under env, or else its constraint.
+func (e *Evaluator) typeArgument(param ir.Node, env *Env) *Value {
+	position := param.Position()
+	frame := env.frame(param.Parent())
+	if frame != nil && position < len(frame.Types) {
+		return frame.Types[position]
+	}
+	return e.guarded(param, 1, func() *Value {
+		if frame != nil && frame.Args != nil && frame.Node.Kind() == ir.Function {
+			if given := frame.Args.Call.Nth(ir.TypeArg, position); given.Exists() {
+				return e.Type(given, frame.Args.Env)
+			}
+		}
+		constraint := e.Type(param.Get(ir.Type), env)
+		if param.Parent().Kind() == ir.Class {
+			return constraint.opened(Receiver)
+		}
+		return constraint
+	})
+}
+
+// typed combines what is known of a value with its written type.
+func typed(actual, declared *Value) *Value {
+	if declared.Kind == Unknown || declared.Absent() {
+		return actual
+	}
+	return actual.Present().each(func(v *Value) *Value {
+		switch {
+		case v.Kind == Unknown || v.Absent() || v.Kind == External && outranks(declared, v):
+			return declared.opened(v.Open)
+		case v.Kind == String || v.Kind == Literal || v.Kind == Custom || v.Kind == External && declared.Kind != External:
+			return v
+		}
+		c := *v
+		c.Declared = declared
+		return &c
+	})
+}
+
+// outranks reports whether a written type says more than a library's value does.
+func outranks(declared, external *Value) bool {
+	switch declared.Kind {
+	case External:
+		return declared.Package != Global && declared.Package != external.Package
+	case Instance:
+		// An interface often only describes a library's client, which is the better clue.
+		return !declared.Node.Has(ir.Interface) || external.Package == Global || !madeHere(external)
+	case String:
+		return false
+	default:
+		return true
+	}
+}
+
+// madeHere reports whether an External comes straight from a library's factory or constructor.
+func madeHere(v *Value) bool {
+	return v.Args != nil && (v.Base.Base == nil || v.Base.Base.Base == nil && v.Base.Base.Path == "")
+}

@@ -1,0 +1,262 @@
+// Package eval answers "what is this expression?" from file summaries.
+//
+// It follows constants, enums, imports, fields, types, return values and, under
+// an Env, parameters. Promises are transparent: an awaited value and its
+// promise are the same Value. Values are immutable, never nil, and lazy: an
+// object literal's properties and a call's arguments are evaluated on demand.
+// Work is bounded; past the bound the answer is Unknown.
+package eval
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Kind says what a Value is, and which of its fields apply.
+type Kind uint8
+
+// The kinds.
+const (
+	Unknown  Kind = iota // Text names it for messages
+	String               // Text, with a fact.Hole for each unknown part
+	Literal              // Text: a number, true, false, null, undefined or a regular expression
+	Function             // Node, closing over Env, with This once it was read from a receiver
+	Class                // Node
+	Instance             // of the class, interface or object type at Node; Items are type arguments, Args those of new
+	Object               // a literal, enum or namespace at Node, or computed; see Props
+	List                 // a literal at Node, or Items; see Elements
+	Module               // the exports of Node.File
+	External             // from a library or the platform: Package and Path
+	Union                // one of Items
+	Custom               // a framework's own Behaviour
+)
+
+// Global is the Package of names that nothing declares, such as fetch.
+const Global = ""
+
+// A Value is what an expression may be.
+type Value struct {
+	Kind Kind
+	// Open is set when the value depends on parameters or on a receiver that
+	// no Env supplied, so that a caller may know more.
+	Open Mask
+	Text string
+	Node ir.Node
+	Env  *Env
+	// This is a Function's receiver. On an External it is the project's object
+	// whose class extends the library's.
+	This  *Value
+	Items []*Value
+	// Declared is the written type, where the value itself is known more exactly.
+	Declared *Value
+	// Args are the arguments of the call or new that made the value.
+	Args *Args
+
+	// Path spells how an External was reached from its Package: ".name" for a
+	// member, "()" for a call, "#" for an instance made with new or named as a
+	// type, and "<n>" for parameter n of a callback. The default export, the
+	// namespace and require() are all the empty path, so axios.create().get is
+	// "create().get" and a PrismaClient's user.findMany "PrismaClient#.user.findMany".
+	Package, Path string
+	// Base is the previous step of an External, and Text the member's name when
+	// this step is one. An Object with a Base is a dictionary of such values.
+	Base *Value
+
+	Fields    []Prop
+	Behaviour Behaviour
+}
+
+// Behaviour gives meaning to a Custom value. A nil result means Unknown.
+type Behaviour interface {
+	Member(e *Evaluator, name string) *Value
+	Call(e *Evaluator, args *Args) *Value
+}
+
+// Shared values.
+var (
+	Anything  = &Value{}
+	Undefined = &Value{Kind: Literal, Text: "undefined"}
+)
+
+// Text returns a String.
+func Text(text string) *Value { return &Value{Kind: String, Text: text} }
+
+// ListOf returns a List of the elements.
+func ListOf(elements ...*Value) *Value { return &Value{Kind: List, Items: elements} }
+
+// Merge returns an Object with the properties of the parts; later ones win.
+func Merge(parts ...*Value) *Value { return &Value{Kind: Object, Items: parts} }
+
+// Library returns the External at a path of a package.
+func Library(pkg, path string) *Value { return &Value{Kind: External, Package: pkg, Path: path} }
+
+// Is reports whether v is the External at one of the paths of a package.
+func (v *Value) Is(pkg string, paths ...string) bool {
+	if v.Kind != External || v.Package != pkg {
+		return false
+	}
+	for _, path := range paths {
+		if v.Path == path {
+			return true
+		}
+	}
+	return false
+}
+
+// From reports whether v is an External of the package or of a path below it.
+func (v *Value) From(pkg string) bool {
+	rest, ok := strings.CutPrefix(v.Package, pkg)
+	return v.Kind == External && ok && (rest == "" || rest[0] == '/')
+}
+
+// Constant returns the text of a String without holes.
+func (v *Value) Constant() (string, bool) {
+	if v.Kind != String || HasHole(v.Text) {
+		return "", false
+	}
+	return v.Text, true
+}
+
+// HasHole reports whether text holds a fact.Hole.
+func HasHole(text string) bool { return strings.Contains(text, "${") }
+
+// Absent reports whether v is undefined or null.
+func (v *Value) Absent() bool {
+	return v.Kind == Literal && (v.Text == "undefined" || v.Text == "null")
+}
+
+// Alternatives returns the members of a Union, or v alone.
+func (v *Value) Alternatives() []*Value {
+	if v.Kind == Union {
+		return v.Items
+	}
+	return []*Value{v}
+}
+
+// Constants returns the alternatives that are Strings without holes.
+func (v *Value) Constants() (texts []string) {
+	for _, alternative := range v.Alternatives() {
+		if text, ok := alternative.Constant(); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// maxAlternatives leaves room for a map of every view in an application.
+const maxAlternatives = 512
+
+// OneOf returns the union of the values, without repeats. Nil values are
+// ignored, and the union of none is Undefined.
+func OneOf(values ...*Value) *Value {
+	if len(values) == 1 && values[0] != nil {
+		return values[0]
+	}
+	var items []*Value
+	var open Mask
+	for _, v := range values {
+		if v == nil {
+			continue
+		}
+		open |= v.Open
+		for _, alternative := range v.Alternatives() {
+			items = include(items, alternative)
+		}
+	}
+	switch len(items) {
+	case 0:
+		return Undefined
+	case 1:
+		return items[0]
+	}
+	return &Value{Kind: Union, Items: items, Open: open}
+}
+
+func include(items []*Value, v *Value) []*Value {
+	if len(items) >= maxAlternatives {
+		v = Anything
+	}
+	for i, item := range items {
+		if same(item, v) {
+			items[i] = item.opened(v.Open)
+			return items
+		}
+	}
+	return append(items, v)
+}
+
+func same(a, b *Value) bool {
+	switch {
+	case a == b:
+		return true
+	case a.Kind != b.Kind:
+		return false
+	case a.Kind == Unknown:
+		return true
+	case a.Kind == String || a.Kind == Literal:
+		return a.Text == b.Text
+	case a.Kind == Custom || len(a.Items)+len(b.Items)+len(a.Fields)+len(b.Fields) > 0:
+		return false
+	}
+	return a.Node == b.Node && a.Env == b.Env && a.This == b.This && a.Args == b.Args &&
+		a.Base == b.Base && a.Package == b.Package && a.Path == b.Path
+}
+
+// each applies f to every alternative and joins the results.
+func (v *Value) each(f func(*Value) *Value) *Value {
+	if v.Kind != Union {
+		return f(v)
+	}
+	results := make([]*Value, len(v.Items))
+	for i, item := range v.Items {
+		results[i] = f(item)
+	}
+	return OneOf(results...)
+}
+
+// Present returns v without its undefined and null alternatives, if it has others.
+func (v *Value) Present() *Value {
+	if v.Kind != Union {
+		return v
+	}
+	return v.each(func(alternative *Value) *Value {
+		if alternative.Absent() {
+			return nil
+		}
+		return alternative
+	})
+}
+
+func (v *Value) opened(mask Mask) *Value {
+	if v.Kind != Union && v.Open&mask == mask || mask == 0 {
+		return v
+	}
+	return v.each(func(alternative *Value) *Value {
+		c := *alternative
+		c.Open |= mask
+		return &c
+	})
+}
+
+func unknown(name string, open Mask) *Value { return &Value{Text: name, Open: open} }
+
+// step extends an External's path.
+func (v *Value) step(step string) *Value {
+	if v.Path == "" {
+		step = strings.TrimPrefix(step, ".")
+	}
+	return &Value{Kind: External, Package: v.Package, Path: v.Path + step, Base: v, Open: v.Open}
+}
+
+// asText spells v as part of a string; source names it when it is a hole.
+func (v *Value) asText(source ir.Node) *Value {
+	switch {
+	case v.Kind == String:
+		return v
+	case v.Kind == Literal && !v.Absent():
+		return &Value{Kind: String, Text: v.Text, Open: v.Open}
+	}
+	return &Value{Kind: String, Text: fact.Hole(source.Source()), Open: v.Open}
+}
