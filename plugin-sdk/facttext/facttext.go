@@ -23,13 +23,21 @@ func Lines(shards []*fact.Shard, sorts ...string) []string {
 		w.statements()
 		w.schema()
 	}
-	lines := slices.DeleteFunc(w.lines, func(line string) bool { return len(sorts) > 0 && !slices.Contains(sorts, Sort(line)) })
+	lines := slices.DeleteFunc(w.lines, func(line string) bool { return len(sorts) > 0 && !slices.Contains(sorts, sortOf(line)) })
 	slices.Sort(lines)
 	return slices.Compact(lines)
 }
 
-// Sort returns the sort of fact that a line states.
-func Sort(line string) string {
+// LinesLike returns the facts of each sort that the lines in like mention.
+func LinesLike(shards []*fact.Shard, like []string) []string {
+	sorts := make([]string, len(like))
+	for i, line := range like {
+		sorts[i] = sortOf(line)
+	}
+	return Lines(shards, sorts...)
+}
+
+func sortOf(line string) string {
 	sort, _, _ := strings.Cut(line, " ")
 	return sort
 }

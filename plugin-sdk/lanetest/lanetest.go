@@ -66,11 +66,7 @@ func (p *Project) Sent() int { return p.workspace.Sent }
 func (p *Project) Expect(files map[string]string, want string) {
 	p.t.Helper()
 	wanted := splitLines(want)
-	var sorts []string
-	for _, line := range wanted {
-		sorts = append(sorts, facttext.Sort(line))
-	}
-	if diff := facttext.Diff(wanted, facttext.Lines(p.Analyze(files), sorts...)); diff != "" {
+	if diff := facttext.Diff(wanted, facttext.LinesLike(p.Analyze(files), wanted)); diff != "" {
 		p.t.Errorf("facts differ:\n%s", diff)
 	}
 }
