@@ -3,6 +3,7 @@ package conformance
 // The checks with files as people really save and name them.
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -48,10 +49,11 @@ func (t *trial) sameFacts(change string, files project) error {
 	if err != nil {
 		return err
 	}
-	if err := differ(change+" changed the facts", facttext.Lines(original.Shards()), facttext.Lines(changed.Shards())); err != nil {
-		return err
-	}
-	return checkSpans(changed.Shards(), files, true)
+	return cmp.Or(
+		differ(change+" changed the facts", facttext.Lines(original.Shards()), facttext.Lines(changed.Shards())),
+		differ(change+" changed the ids", declaredIDs(original.Shards()), declaredIDs(changed.Shards())),
+		checkSpans(changed.Shards(), files, true),
+	)
 }
 
 func oddPaths(t *trial) error {

@@ -57,7 +57,7 @@ func (t *toy) text(path string, content []byte) (string, error) {
 	text := string(fact.Text(content))
 	switch {
 	case t.fault == "empty-files" && text == "",
-		t.fault == "broken-files" && !strings.HasSuffix(text, "\n"),
+		t.fault == "broken-files" && strings.Contains(text, "\x00"),
 		t.fault == "non-utf8-files" && !utf8.ValidString(text):
 		return "", fmt.Errorf("cannot parse %s", path)
 	case t.fault == "byte-order-marks":

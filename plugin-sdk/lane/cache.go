@@ -44,8 +44,6 @@ type entry[T any] struct {
 	once    sync.Once
 	summary *T
 	err     error
-	// parsedIn is the run that extracted the file, until that run ends.
-	parsedIn *Run
 	// unsettled marks a result that the hash does not vouch for.
 	unsettled bool
 }
@@ -73,12 +71,9 @@ func (c *Cache[T]) Get(run *Run, file File) *T {
 		c.load(run, file, e)
 		run.out.extracted.Add(1)
 	})
-	if file.Owned {
+	if file.Owned && e.err != nil {
 		run.mutex.Lock()
-		run.parsed[file.Path] = run.parsed[file.Path] || e.parsedIn == run
-		if e.err != nil {
-			run.failures[file.Path] = e.err
-		}
+		run.failures[file.Path] = e.err
 		run.mutex.Unlock()
 	}
 	return e.summary
@@ -110,7 +105,6 @@ func (c *Cache[T]) load(run *Run, file File, e *entry[T]) {
 			return
 		}
 	}
-	e.parsedIn = run
 	content, err := run.Read(file.Path)
 	// A file saved since the host hashed it must not be remembered under that hash.
 	if e.unsettled = err != nil || wire.Hash(content) != file.Hash; err != nil {
@@ -145,7 +139,6 @@ func (c *Cache[T]) extractSafely(source Source) (summary *T, err error) {
 
 func (c *Cache[T]) endRun() {
 	for path, e := range c.entries {
-		e.parsedIn = nil
 		if _, selected := c.run.File(path); !selected || e.unsettled {
 			delete(c.entries, path)
 		}

@@ -25,7 +25,7 @@ type journal struct {
 	mutex   sync.Mutex
 	index   map[recordKey]extent // the records found when the file was first opened
 	records int
-	damaged bool
+	torn    bool // a write failed, perhaps half way
 	pending []byte
 }
 
@@ -83,7 +83,8 @@ func (j *journal) scan() {
 		j.index[recordKey(header[8:])] = extent{offset, length}
 		offset += length
 	}
-	j.damaged = offset != info.Size()
+	// Records appended after a torn one could never be found.
+	j.torn = offset != info.Size() && j.file.Truncate(offset) != nil
 }
 
 func (j *journal) get(key recordKey) ([]byte, bool) {
@@ -120,7 +121,7 @@ func (j *journal) put(key recordKey, payload []byte) {
 
 func (j *journal) flush() {
 	if _, err := j.file.Write(j.pending); err != nil {
-		j.damaged = true
+		j.torn = true
 	}
 	j.pending = j.pending[:0]
 }
@@ -131,7 +132,7 @@ func (j *journal) close(live []File) {
 		return
 	}
 	j.flush()
-	if j.damaged || j.records > 2*len(live)+spareRecords {
+	if j.torn || j.records > 2*len(live)+spareRecords {
 		_ = j.compact(live) // on failure the old file stays, and is as good as it was
 		j.index = nil
 	}

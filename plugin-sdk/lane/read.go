@@ -22,6 +22,11 @@ const maxFileBytes = 32 << 20
 func (r *Run) Read(path string) ([]byte, error) {
 	r.out.active.Store(true)
 	file, selected := r.File(path)
+	if file.Owned {
+		r.mutex.Lock()
+		r.parsed[path] = true
+		r.mutex.Unlock()
+	}
 	if file.Inline {
 		return file.Content, nil
 	}

@@ -31,7 +31,7 @@ type Run struct {
 
 	mutex    sync.Mutex
 	live     map[string]string // the hash of each shard emitted or kept
-	parsed   map[string]bool   // for each owned file that a Cache saw, whether it was extracted anew
+	parsed   map[string]bool   // the owned files that were read
 	failures map[string]error  // owned files that a Cache could not extract
 	atEnd    []func()
 }
@@ -110,9 +110,9 @@ func (r *Run) finish() error {
 	outcome := &wire.Outcome{Probes: r.memory.probeList()}
 	for _, file := range r.Files {
 		r.reportFailure(file.Path)
-		if anew, seen := r.parsed[file.Path]; anew {
+		if r.parsed[file.Path] {
 			outcome.Parsed++
-		} else if _, live := r.live[file.Path]; file.Owned && (seen || live) {
+		} else if file.Owned {
 			outcome.Reused++
 		}
 	}

@@ -46,7 +46,7 @@ func Launch(ctx context.Context, executable string, limits Limits) (*Client, err
 		HandshakeConfig:  handshake,
 		Plugins:          plugin.PluginSet{pluginName: &grpcPlugin{}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		StartTimeout:     limits.Start,
+		StartTimeout:     2 * limits.Start, // the timeout below comes first, and says more
 		Logger:           hclog.NewNullLogger(),
 		SyncStdout:       &c.process.output,
 		SyncStderr:       &c.process.output,
