@@ -150,7 +150,7 @@ func (e *Evaluator) hop(n ir.Node, wantType bool) (next ir.Node, final bool) {
 		return n.File.At(binding.Value), false
 	case ir.Specifier:
 		return e.exportOf(e.Import(n.File, n.Parent().Text()), n.Text(), wantType), false
-	case ir.Default:
+	case ir.Default, ir.Assign, ir.Property:
 		if value := n.Get(ir.Value); value.Kind() == ir.Ident {
 			return value, false
 		}

@@ -97,7 +97,7 @@ func (c *collector) object(v *Value, maybe bool) {
 	}
 	if v.Node.Exists() && c.e.active[v.Node] < maxReentry {
 		c.e.active[v.Node]++
-		for child := range v.Node.Children() {
+		for child := range v.Node.All(ir.Item) {
 			c.entry(child, v, maybe)
 		}
 		for _, change := range changes(v.Node) {
@@ -219,7 +219,7 @@ func (s *search) take(v *Value, sure bool) {
 
 func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
 	var entries []ir.Node
-	for entry := range object.Node.Children() {
+	for entry := range object.Node.All(ir.Item) {
 		if entry.Text() == name && !entry.Get(ir.Value).Has(ir.Setter) || entry.Text() == "" {
 			entries = append(entries, entry)
 		}

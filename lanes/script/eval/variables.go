@@ -88,6 +88,9 @@ func (e *Evaluator) reassigned(use, definition ir.Node, env *Env) *Value {
 }
 
 func (e *Evaluator) assigned(assignment ir.Node, env *Env) *Value {
+	if assignment.Kind() == ir.Var {
+		return e.initial(assignment, env)
+	}
 	if assignment.Kind() != ir.Assign {
 		return Anything
 	}

@@ -1,0 +1,65 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
+
+// longestString is far more than any path or query needs; longer ones are images and data.
+const longestString = 32 << 10
+
+// redact drops credentials, which configuration written as code holds, so that they reach no cache.
+func (b *builder) redact() {
+	kept := make([]bool, len(b.Strings))
+	for i := range b.Cells {
+		cell := &b.Cells[i]
+		if cell.Kind == ir.String && (len(b.Strings[cell.Text]) > longestString || isCredential(b.at(int32(i)))) {
+			cell.Text = 0
+		}
+		kept[cell.Text] = true
+	}
+	for i, text := range b.Strings {
+		if kept[i] {
+			b.Strings[i] = withoutUser(text)
+		} else {
+			b.Strings[i] = ""
+		}
+	}
+}
+
+func isCredential(value ir.Node) bool {
+	holder := value.Parent()
+	if holder.Kind() == ir.Binary && value.Role() == ir.Right {
+		holder = holder.Parent()
+	}
+	if kind := holder.Kind(); kind != ir.Property && kind != ir.Var || holder.Parent().Kind() == ir.Enum || len(holder.Text()) < len("pwd") {
+		return false
+	}
+	name := strings.ToLower(strings.ReplaceAll(holder.Text(), "_", ""))
+	for _, word := range []string{"password", "passwd", "pwd", "secret", "apikey", "accesskey", "secretkey", "privatekey", "authtoken", "accesstoken"} {
+		if strings.HasSuffix(name, word) {
+			return !isRoute(value.Text(), word)
+		}
+	}
+	return false
+}
+
+// isRoute tells resetPassword: "/user/reset" or "reset-password" from a password.
+func isRoute(text, word string) bool {
+	return strings.HasPrefix(text, "/") || strings.Contains(strings.ToLower(text), word) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' }) && strings.ContainsAny(text, "/-")
+}
+
+// withoutUser removes the user and password from a URL.
+func withoutUser(text string) string {
+	scheme, rest, ok := strings.Cut(text, "://")
+	if !ok || strings.ContainsAny(scheme, " \n") {
+		return text
+	}
+	authority, _, _ := strings.Cut(rest, "/")
+	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
+		return scheme + "://" + rest[at+1:]
+	}
+	return text
+}
