@@ -59,6 +59,7 @@ func New() *cobra.Command {
 		&cobra.Group{ID: groupSetUp, Title: "Set up:"},
 		&cobra.Group{ID: groupServe, Title: "Serve:"},
 	)
+	addQueryCommands(root, g)
 	for _, build := range builders {
 		root.AddCommand(build(g))
 	}

@@ -1,0 +1,201 @@
+package impact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/target"
+	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Limits returns what these walks of one snapshot could not see, and nothing
+// that could not have changed their rows.
+func Limits(snapshot *project.Snapshot, reaches ...*walk.Reach) []tools.Limit {
+	var tally gapTally
+	var limits []tools.Limit
+	seen := map[graph.Gap]bool{}
+	broken := map[string]bool{}
+	for _, reach := range reaches {
+		s := survey(reach)
+		for _, gap := range s.gaps() {
+			// Copies repeat the gaps of their original.
+			if gap.From = ""; !seen[gap] {
+				seen[gap] = true
+				tally.add(gap)
+			}
+		}
+		s.brokenFiles(broken)
+		limits = append(limits, s.deletes()...)
+	}
+	return slices.Concat(tally.limits(), fileLimit(snapshot, broken), limits)
+}
+
+// A surveyed walk knows what it reached, in the terms that gaps are stated in.
+type surveyed struct {
+	*walk.Reach
+	names, files, apps map[string]bool
+	tables             map[graph.Ref]bool
+	routes             [][]string
+	statements         bool
+}
+
+func survey(reach *walk.Reach) *surveyed {
+	g := reach.Graph
+	s := &surveyed{Reach: reach, names: map[string]bool{}, files: map[string]bool{}, apps: map[string]bool{}, tables: map[graph.Ref]bool{}}
+	for _, hit := range reach.Hits() {
+		node := g.Node(hit.Node)
+		s.files[node.File], s.apps[node.App] = true, true
+		switch node.Kind {
+		case graph.KindSymbol:
+			s.names[node.Name] = s.names[node.Name] || !node.Flags.Has(graph.Test)
+		case graph.KindTable:
+			s.tables[hit.Node] = true
+		case graph.KindColumn:
+			s.tables[g.Parent(hit.Node)] = true
+		case graph.KindStatement:
+			s.statements = true
+		case graph.KindEndpoint:
+			_, path := target.SplitRoute(node.Name)
+			s.routes = append(s.routes, target.Segments(path))
+		default:
+		}
+	}
+	return s
+}
+
+func (s *surveyed) gaps() []graph.Gap {
+	var gaps []graph.Gap
+	if s.Upward() {
+		// An edge that is missing has no end to look it up by.
+		for from, gap := range s.Graph.Gaps() {
+			if from != graph.None && s.couldArrive(from, gap) {
+				gaps = append(gaps, gap)
+			}
+		}
+	} else {
+		for _, n := range s.Visited() {
+			gaps = append(gaps, s.Graph.GapsFrom(n)...)
+		}
+	}
+	return append(gaps, slices.DeleteFunc(s.Graph.GapsFrom(graph.None), func(gap graph.Gap) bool { return !s.surrounds(gap) })...)
+}
+
+// couldArrive reports whether the edge that a gap stands for could end at
+// something reached, and so add the gap's node to an upward walk.
+func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
+	if s.Graph.Flags(from).Has(graph.Test) {
+		return false
+	}
+	switch gap.Kind {
+	case fact.GapCall, fact.GapReflection:
+		return s.names[gap.Name[strings.LastIndexByte(gap.Name, '.')+1:]] && !s.Admits(from)
+	case fact.GapHole, fact.GapSchema:
+		return len(s.tables) > 0 && s.couldTouch(from, gap.Kind == fact.GapHole)
+	case fact.GapSQL, fact.GapStatement:
+		return len(s.tables) > 0 && s.couldTouch(from, true)
+	case fact.GapRequest:
+		return slices.ContainsFunc(s.routes, func(route []string) bool { return couldRequest(gap.Name, route) })
+	case fact.GapImport:
+		return false
+	}
+	return s.Admits(from)
+}
+
+// couldTouch reports whether a statement names a table that was reached, or
+// else, when its text is in doubt, names none that is known.
+func (s *surveyed) couldTouch(statement graph.Ref, doubtful bool) bool {
+	for _, e := range s.Graph.Out(statement) {
+		if s.Graph.Kind(e.To) == graph.KindTable {
+			if s.tables[e.To] {
+				return true
+			}
+			doubtful = false
+		}
+	}
+	return doubtful
+}
+
+// couldRequest reports whether a request that matched nothing might be meant for
+// a route: whether their fixed segments end alike, or it has none.
+func couldRequest(request string, route []string) bool {
+	_, url := target.SplitRoute(request)
+	fixed := func(segments []string) []string {
+		return slices.DeleteFunc(slices.Clone(segments), func(segment string) bool { return strings.Contains(segment, "{") })
+	}
+	asked, declared := fixed(target.Segments(url)), fixed(route)
+	shared := min(len(asked), len(declared))
+	return len(asked) == 0 || shared > 0 && slices.Equal(asked[len(asked)-shared:], declared[len(declared)-shared:])
+}
+
+// surrounds reports whether the gap of a whole file, application or project bears on the walk.
+func (s *surveyed) surrounds(gap graph.Gap) bool {
+	switch {
+	case gap.Kind == fact.GapSchema:
+		return s.statements || len(s.tables) > 0
+	case gap.Kind == fact.GapImport:
+		return !s.Upward() && s.files[gap.File]
+	case gap.Kind == fact.GapTechnology && s.Upward() && len(s.tables) > 0:
+		return true // any application may share the database
+	case gap.File != "" && (gap.Kind != fact.GapTechnology || gap.App == ""):
+		return s.files[gap.File] || gap.Kind == fact.GapTechnology
+	}
+	return gap.App == "" || s.apps[gap.App]
+}
+
+// brokenFiles adds the files that were not fully understood. Going up, any of
+// them may hide a caller; going down, only those that were reached matter.
+func (s *surveyed) brokenFiles(broken map[string]bool) {
+	for file := range s.Graph.Files() {
+		if file.Status == fact.Failed || file.Status == fact.Partial {
+			if s.files[file.Path] || s.Upward() && file.Lane != "" {
+				broken[file.Path] = true
+			}
+		}
+	}
+}
+
+func fileLimit(snapshot *project.Snapshot, broken map[string]bool) []tools.Limit {
+	if len(broken) == 0 {
+		return nil
+	}
+	limit := tools.Limit{
+		Kind: "unparsed-file", Count: len(broken), Message: tools.Count(len(broken), "file") + " could not be fully parsed.",
+		Remedy: "fix the syntax, or read those places by hand",
+	}
+	for _, d := range snapshot.Report.Diagnostics {
+		if broken[d.File] && len(limit.Examples) < maxExamples {
+			delete(broken, d.File)
+			limit.Examples = append(limit.Examples, example(d.File, d.Line, "", d.Message))
+		}
+	}
+	return []tools.Limit{limit}
+}
+
+// deletes points from a column's impact to the deletes that only its table's lists.
+func (s *surveyed) deletes() []tools.Limit {
+	g, hits := s.Graph, s.Hits()
+	if !s.Upward() || len(s.tables) != 1 || len(hits) == 0 || g.Kind(hits[0].Node) != graph.KindColumn {
+		return nil
+	}
+	table, unlisted := g.Parent(hits[0].Node), map[graph.Ref]bool{}
+	if table == graph.None {
+		return nil
+	}
+	for e := range g.In(table) {
+		if e.Type == graph.Deletes && e.Grade >= s.Floor && !s.Admits(e.From) {
+			unlisted[g.Original(e.From)] = true
+		}
+	}
+	if len(unlisted) == 0 {
+		return nil
+	}
+	return []tools.Limit{{
+		Kind: "row-deletes", Count: len(unlisted),
+		Message: "Not listed: " + tools.Count(len(unlisted), "statement") + " deleting whole rows without naming this column.",
+		Remedy:  "ask for the `impact` of " + g.ID(table) + " with `access=delete`",
+	}}
+}

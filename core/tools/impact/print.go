@@ -1,0 +1,85 @@
+package impact
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/walk"
+)
+
+// A Titled is a list with its heading.
+type Titled struct {
+	Title string
+	Page  *tools.Page[tools.Row]
+}
+
+// PrintLists prints the lists that have rows, then names the empty ones on one line.
+func PrintLists(out *term.Printer, lists ...Titled) {
+	empty := map[string][]string{}
+	for _, list := range lists {
+		switch page := list.Page; {
+		case page == nil:
+		case page.Total == 0:
+			empty[page.Empty] = append(empty[page.Empty], strings.ToLower(list.Title))
+		case len(page.Rows) > 0 && strings.HasPrefix(page.Rows[0].ID, "column:"):
+			page.PrintWith(out, list.Title, func(columns []tools.Row) { printColumns(out, columns) })
+		default:
+			page.Print(out, list.Title, tools.Row.Cells)
+		}
+	}
+	if len(empty) > 0 {
+		out.Gap()
+	}
+	if names := empty["none"]; names != nil {
+		out.Line(term.Dim.Of("Reaches no " + either(names) + "."))
+	}
+	if names := empty["not-built"]; names != nil {
+		out.Line(term.Dim.Of("This graph has no " + either(names) + " at all."))
+	}
+}
+
+func either(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
+
+// PrintLowerFloor prints the result of LowerFloor, where it adds anything.
+func PrintLowerFloor(out *term.Printer, added map[string]int) {
+	shown := 0
+	for _, mode := range walk.Modes {
+		if added[mode] > shown {
+			if shown == 0 {
+				out.Heading("Below the floor")
+			}
+			shown = added[mode]
+			out.Advice(fmt.Sprintf("`mode=%s` would add %s.", mode, tools.Count(shown, "row")))
+		}
+	}
+}
+
+func (h header) print(out *term.Printer, title string) {
+	out.Line(term.Bold.Of(title+" "+h.Target.Label()), term.Plain.Of(h.Target.Signature), term.Plain.Of(h.Target.Comment))
+	out.Line(term.Dim.Of(h.Target.Kind), term.Place(h.Target.File, h.Target.Line))
+}
+
+func (e evidence) print(out *term.Printer) {
+	e.Links.Print(out, "Links", func(l Link) []term.Cell {
+		return []term.Cell{tools.GradeCell(l.Grade), term.Plain.Of(l.fromLabel), term.Dim.Of(l.Type), term.Plain.Of(l.toLabel), term.Place(l.File, l.Line)}
+	})
+	e.Path.PrintWith(out, "Path", func(hops []Link) {
+		var table [][]term.Cell
+		for i, hop := range hops {
+			if i == 0 || hop.From != hops[i-1].To {
+				table = append(table, []term.Cell{{}, term.Plain.Of(hop.fromLabel)})
+			}
+			table = append(table, []term.Cell{
+				tools.GradeCell(hop.Grade), term.Plain.Of("└ " + hop.Type + " " + hop.toLabel), term.Dim.Of(hop.Rule), term.Place(hop.File, hop.Line),
+			})
+		}
+		out.Table(table)
+	})
+}

@@ -1,0 +1,137 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/target"
+	"github.com/cascade-graph/cascade/core/tools/walk"
+)
+
+// A question is what impact and flow have in common: a target, and a walk from it.
+type question struct {
+	call     *tools.Call
+	snapshot *project.Snapshot
+	g        *graph.Graph
+	target   graph.Ref
+	lists    []List
+	reach    *walk.Reach
+}
+
+func newQuestion(call *tools.Call, lists ...List) (*question, error) {
+	snapshot, err := call.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	node, err := target.Resolve(snapshot, call.String("target"))
+	return &question{call: call, snapshot: snapshot, g: snapshot.Graph, target: node, lists: lists}, err
+}
+
+type header struct {
+	Target         tools.Row      `json:"target"`
+	Mode           string         `json:"mode"`
+	LowerFloorAdds map[string]int `json:"lowerFloorAdds,omitempty"`
+}
+
+func (q *question) header() header {
+	return header{tools.DetailedRowOf(q.g, q.target), walk.ModeOf(q.reach.Floor), LowerFloor(q.reach, q.lists...)}
+}
+
+// shown reports whether a hit is a row. The target and its own code are not:
+// they are the question, not the answer.
+func (q *question) shown(hit walk.Hit) bool {
+	kind := q.g.Kind(hit.Node)
+	if hit.Node == q.target || hit.Start && kind == graph.KindSymbol {
+		return false
+	}
+	return slices.ContainsFunc(q.lists, func(l List) bool { return l.Holds(q.reach, hit.Node) })
+}
+
+func (q *question) page(list List) rows {
+	hits := slices.DeleteFunc(list.hits(q.reach), func(hit walk.Hit) bool { return !q.shown(hit) })
+	return dress(list, q.g, tools.ListOf(hits, func(hit walk.Hit) tools.Row { return RowOf(q.g, hit) }))
+}
+
+// A Link is an edge in an answer.
+type Link struct {
+	From     string `json:"from"`
+	To       string `json:"to"`
+	Type     string `json:"type"`
+	Grade    string `json:"grade"`
+	Implicit bool   `json:"implicit,omitempty"`
+	File     string `json:"file,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Rule     string `json:"rule,omitempty"`
+
+	fromLabel, toLabel string
+}
+
+func (q *question) link(e graph.Edge) Link {
+	g := q.g
+	return Link{
+		From: g.ID(e.From), To: g.ID(e.To), Type: e.Type.String(), Grade: e.Grade.String(), Implicit: e.Flags.Has(graph.Implicit),
+		File: g.Path(e.File), Line: int(e.Line), Rule: cmp.Or(g.Rule(e), e.Type.String()),
+		fromLabel: tools.RowOf(g, e.From).Label(), toLabel: tools.RowOf(g, e.To).Label(),
+	}
+}
+
+// evidence holds the lists that are given only when asked for.
+type evidence struct {
+	Links     *tools.Page[Link] `json:"links,omitempty"`
+	Explained *tools.Row        `json:"explained,omitempty"`
+	Path      *tools.Page[Link] `json:"path,omitempty"`
+}
+
+func (q *question) evidence() (evidence, error) {
+	switch {
+	case q.call.Has("explain"):
+		return q.explain(q.call.String("explain"))
+	case q.call.Bool("links") || q.call.String("list") == "links":
+		return evidence{Links: tools.ListOf(q.links(), q.link)}, nil
+	}
+	return evidence{}, nil
+}
+
+func (q *question) explain(row string) (evidence, error) {
+	node, err := target.Resolve(q.snapshot, row)
+	if err != nil {
+		return evidence{}, err
+	}
+	hit, reached := q.reach.Hit(node)
+	switch {
+	case !reached:
+		return evidence{}, tools.Errorf(tools.NotFound, "%s is no row of this answer", q.g.ID(node)).
+			Try("leave `explain` out to see the rows")
+	case hit.Grade < q.reach.Floor:
+		return evidence{}, tools.Errorf(tools.NotFound, "%s is reached only by a %s path", q.g.ID(node), hit.Grade).
+			Try("ask again with `mode=%s`", walk.ModeOf(hit.Grade))
+	}
+	return evidence{Explained: new(RowOf(q.g, hit)), Path: tools.ListOf(q.reach.Path(hit), q.link)}, nil
+}
+
+// links returns the best edge of each type between any two rows. What stands
+// for the target, such as a class's methods, is drawn as the target.
+func (q *question) links() []graph.Edge {
+	drawn := func(n graph.Ref) graph.Ref {
+		if hit, _ := q.reach.Hit(n); q.shown(hit) {
+			return n
+		}
+		return q.target
+	}
+	var edges []graph.Edge
+	for _, e := range q.reach.Edges() {
+		if e.From, e.To = drawn(e.From), drawn(e.To); e.From != e.To {
+			edges = append(edges, e)
+		}
+	}
+	pair := func(a, b graph.Edge) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type))
+	}
+	slices.SortStableFunc(edges, func(a, b graph.Edge) int {
+		return cmp.Or(pair(a, b), cmp.Compare(b.Grade, a.Grade), cmp.Compare(a.Flags, b.Flags), cmp.Compare(a.Line, b.Line))
+	})
+	return slices.CompactFunc(edges, func(a, b graph.Edge) bool { return pair(a, b) == 0 })
+}

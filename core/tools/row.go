@@ -1,0 +1,110 @@
+package tools
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/term"
+)
+
+// A Row is a node in an answer. Each tool fills in the fields that it needs.
+type Row struct {
+	ID     string   `json:"id"`
+	Kind   string   `json:"kind,omitempty"`
+	Grade  string   `json:"grade,omitempty"`
+	Access []string `json:"access,omitempty"`
+	Name   string   `json:"name"`
+	// Parent is the name of the declaration that holds a symbol.
+	Parent  string `json:"parent,omitempty"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	EndLine int    `json:"endLine,omitempty"`
+	// Signature is a symbol's signature, a column's type or a statement's SQL in brief.
+	Signature string `json:"signature,omitempty"`
+	Comment   string `json:"comment,omitempty"`
+	Test      bool   `json:"test,omitempty"`
+}
+
+// RowOf returns the id, name and place of n.
+func RowOf(g *graph.Graph, n graph.Ref) Row {
+	node := g.Node(n)
+	row := Row{ID: node.ID, Name: Clip(node.Name), File: node.File, Line: node.Span.Line}
+	if node.Kind == graph.KindSymbol {
+		if parent := g.Parent(n); parent != graph.None && g.Kind(parent) == graph.KindSymbol {
+			row.Parent = Clip(g.Name(parent))
+		}
+	}
+	return row
+}
+
+// DetailedRowOf adds to RowOf what says what n is.
+func DetailedRowOf(g *graph.Graph, n graph.Ref) Row {
+	row, node := RowOf(g, n), g.Node(n)
+	row.Kind, row.Test = KindOf(node), node.Flags.Has(graph.Test)
+	row.Signature, row.Comment = Clip(node.Signature), Clip(node.Comment)
+	if node.Span.EndLine > node.Span.Line {
+		row.EndLine = node.Span.EndLine
+	}
+	return row
+}
+
+// KindOf returns the language's own word for a symbol, and the node's kind otherwise.
+func KindOf(node graph.Node) string {
+	if node.Kind == graph.KindSymbol && node.Subkind != "" {
+		return node.Subkind
+	}
+	return node.Kind.String()
+}
+
+// Label returns a short name for a person, which as a rule is also a target.
+func (r Row) Label() string {
+	kind, rest, _ := strings.Cut(r.ID, ":")
+	switch {
+	case kind == "statement":
+		return StatementLabel(rest)
+	case kind != "symbol":
+		return rest
+	case r.Parent != "":
+		return r.Parent + "." + r.Name
+	}
+	return r.Name
+}
+
+// StatementLabel drops the package or folder from the front of a statement's id.
+func StatementLabel(id string) string {
+	head := id[:len(id)-len(strings.TrimLeftFunc(id, func(r rune) bool { return !strings.ContainsRune("( @!", r) }))]
+	if slash := strings.LastIndexByte(head, '/'); slash >= 0 {
+		return id[slash+1:]
+	}
+	if hash := strings.IndexByte(head, '#'); hash >= 0 && strings.Trim(head[hash+1:], "0123456789") != "" {
+		return id[strings.LastIndexByte(head[:hash], '.')+1:]
+	}
+	last := max(strings.LastIndexByte(head, '.'), 0)
+	return id[strings.LastIndexByte(head[:last], '.')+1:]
+}
+
+// Cells lays a row out for a table.
+func (r Row) Cells() []term.Cell {
+	return []term.Cell{GradeCell(r.Grade), AccessCell(r.Access), term.Plain.Of(r.Label()), term.Place(r.File, r.Line)}
+}
+
+// GradeCell colours a grade by how sure it is.
+func GradeCell(grade string) term.Cell {
+	switch graph.GradeOf(grade) {
+	case graph.Heuristic:
+		return term.Yellow.Of(grade)
+	case graph.SoundSet:
+		return term.Cyan.Of(grade)
+	default:
+		return term.Green.Of(grade)
+	}
+}
+
+// AccessCell makes the accesses that change data stand out.
+func AccessCell(access []string) term.Cell {
+	text := strings.Join(access, "+")
+	if text == "read" {
+		return term.Plain.Of(text)
+	}
+	return term.Red.Of(text)
+}

@@ -1,0 +1,92 @@
+package tools
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/project"
+)
+
+// A Service answers calls to some tools over one or more projects. It is safe for concurrent use.
+type Service struct {
+	tools    []*Tool
+	projects []Project
+	names    []string
+}
+
+// NewService returns the Service of these tools.
+func NewService[P Project](tools []*Tool, projects ...P) *Service {
+	s := &Service{tools: tools}
+	for _, p := range projects {
+		s.projects = append(s.projects, p)
+		s.names = append(s.names, p.Name())
+	}
+	for i, p := range projects {
+		namesake := func(other P) bool { return other.Name() == p.Name() && other.Root() != p.Root() }
+		if p.Root() != "" && slices.ContainsFunc(projects, namesake) {
+			s.names[i] = filepath.ToSlash(p.Root())
+		}
+	}
+	return s
+}
+
+// Tools returns the tools in the catalog's order.
+func (s *Service) Tools() []*Tool { return s.tools }
+
+// Projects returns the values that the project argument takes: each project's
+// name, or its folder where two have one name.
+func (s *Service) Projects() []string { return s.names }
+
+// Call runs a tool on a JSON object of arguments, which may be empty. A failure
+// is a Response too. Progress may be nil.
+func (s *Service) Call(ctx context.Context, name string, arguments []byte, progress func(project.Progress)) *Response {
+	response, err := s.call(&Call{Context: ctx, Progress: progress}, name, arguments)
+	if err != nil {
+		return &Response{Error: AsError(err)}
+	}
+	return response
+}
+
+func (s *Service) call(call *Call, name string, arguments []byte) (_ *Response, err error) {
+	i := slices.IndexFunc(s.tools, func(t *Tool) bool { return t.Name == name })
+	if i < 0 {
+		return nil, Errorf(BadArgument, "there is no tool %q", Clip(name))
+	}
+	call.tool = s.tools[i]
+	if call.Args, err = call.tool.parseArgs(arguments); err != nil {
+		return nil, err
+	}
+	if call.Project, err = s.project(call.String("project")); err != nil {
+		return nil, err
+	}
+	answer, err := call.tool.run(call)
+	if err != nil {
+		return nil, err
+	}
+	response := call.respond(answer)
+	if finding, ok := answer.(Finding); ok {
+		response.Broken = finding.Broken()
+	}
+	if call.tool.OwnBudget {
+		return response, nil
+	}
+	return response, fit(answer, call.Args)
+}
+
+func (s *Service) project(name string) (Project, error) {
+	served := strings.Join(s.names, ", ")
+	if name == "" {
+		if len(s.projects) == 1 {
+			return s.projects[0], nil
+		}
+		return nil, Errorf(BadArgument, "several projects are served, so `project` is required").Try("give one of: %s", served)
+	}
+	for i, p := range s.projects {
+		if name == s.names[i] || name == p.Root() {
+			return p, nil
+		}
+	}
+	return nil, Errorf(BadArgument, "no project %q is served", Clip(name)).Try("give one of: %s", served)
+}

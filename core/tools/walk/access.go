@@ -1,0 +1,82 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/graph"
+)
+
+// Access is a set of the things that code does to data.
+type Access uint8
+
+// The accesses.
+const (
+	Read Access = 1 << iota
+	Write
+	Delete
+	AnyAccess = Read | Write | Delete
+)
+
+// AccessNames are the names of Read, Write and Delete.
+var AccessNames = []string{"read", "write", "delete"}
+
+// ParseAccess returns the named access, or AnyAccess for any other name.
+func ParseAccess(name string) Access {
+	if i := slices.Index(AccessNames, name); i >= 0 {
+		return 1 << i
+	}
+	return AnyAccess
+}
+
+// Names lists the accesses in the set.
+func (a Access) Names() []string {
+	var names []string
+	for i, name := range AccessNames {
+		if a&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// AccessOf returns what an edge does to the table or column at its end, if anything.
+func AccessOf(e graph.Edge) Access {
+	switch e.Type {
+	case graph.Reads:
+		return Read
+	case graph.Writes:
+		return Write
+	case graph.Deletes:
+		return Delete
+	default:
+		return 0
+	}
+}
+
+// spreadAccess gives each table and column what is done to it, and each other
+// node what is done below it, along the edges that the floor admits.
+func (r *Reach) spreadAccess() {
+	above := map[graph.Ref][]graph.Ref{}
+	var changed []graph.Ref
+	add := func(n graph.Ref, access Access) {
+		if v := r.visits[n]; v.access|access != v.access {
+			v.access |= access
+			changed = append(changed, n)
+		}
+	}
+	for _, e := range r.steps {
+		if access := AccessOf(e); access != 0 {
+			r.visits[e.To].access |= access
+			add(e.From, access)
+		} else if e.Type.Graded() {
+			above[e.To] = append(above[e.To], e.From)
+		}
+	}
+	for len(changed) > 0 {
+		n := changed[len(changed)-1]
+		changed = changed[:len(changed)-1]
+		for _, caller := range above[n] {
+			add(caller, r.visits[n].access)
+		}
+	}
+}

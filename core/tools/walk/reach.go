@@ -1,0 +1,94 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/graph"
+)
+
+// A Reach is the result of one walk, with copies folded into their originals.
+type Reach struct {
+	Graph *graph.Graph
+	Floor graph.Grade
+
+	up     bool
+	access Access
+	visits map[graph.Ref]*visit
+	seeds  []graph.Ref
+	queue  [graph.Exact + 1][][]graph.Ref // by grade, then depth
+	order  []graph.Ref                    // as settled, so best first
+	steps  []graph.Edge                   // those that the floor admits
+
+	hits    []Hit
+	index   map[graph.Ref]int
+	floorAt int
+}
+
+// A Hit is a node that a walk reached.
+type Hit struct {
+	Node graph.Ref
+	// Grade is that of its best path, and Depth that path's length.
+	Grade graph.Grade
+	Depth int
+	// Access is what is done to a table or column, or else what the node leads to.
+	Access Access
+	Start  bool
+
+	best graph.Ref // the node or copy at the end of the best path
+}
+
+// Upward reports whether the walk went against the edges.
+func (r *Reach) Upward() bool { return r.up }
+
+// Hits returns what the floor admits, starts included: best grade first, then nearest first.
+func (r *Reach) Hits() []Hit { return r.hits[:r.floorAt] }
+
+// BelowFloor returns what only a lower floor would add.
+func (r *Reach) BelowFloor() []Hit { return r.hits[r.floorAt:] }
+
+// Hit returns how an original node was reached, even if below the floor.
+func (r *Reach) Hit(n graph.Ref) (Hit, bool) {
+	if i, ok := r.index[n]; ok {
+		return r.hits[i], true
+	}
+	return Hit{}, false
+}
+
+// Admits reports whether n, or any copy of its original, was reached within the floor.
+func (r *Reach) Admits(n graph.Ref) bool {
+	i, ok := r.index[r.Graph.Original(n)]
+	return ok && i < r.floorAt
+}
+
+// Visited returns the nodes and copies that the floor admits, unfolded.
+func (r *Reach) Visited() []graph.Ref {
+	if i := slices.IndexFunc(r.order, func(n graph.Ref) bool { return r.visits[n].grade < r.Floor }); i >= 0 {
+		return r.order[:i]
+	}
+	return r.order
+}
+
+// Edges returns the edges that the floor admits, between originals. Several may join one pair.
+func (r *Reach) Edges() []graph.Edge { return r.folded(r.steps) }
+
+// Path returns a hit's best path between originals, in the order of execution.
+func (r *Reach) Path(hit Hit) []graph.Edge {
+	var path []graph.Edge
+	for v := r.visits[hit.best]; v.before != graph.None; v = r.visits[v.before] {
+		path = append(path, v.via)
+	}
+	if !r.up {
+		slices.Reverse(path)
+	}
+	return r.folded(path)
+}
+
+func (r *Reach) folded(edges []graph.Edge) []graph.Edge {
+	folded := make([]graph.Edge, 0, len(edges))
+	for _, e := range edges {
+		if e.From, e.To = r.Graph.Original(e.From), r.Graph.Original(e.To); e.From != e.To {
+			folded = append(folded, e)
+		}
+	}
+	return folded
+}
