@@ -1,6 +1,7 @@
 package project
 
 import (
+	"github.com/cascade-graph/cascade/core/discover"
 	"github.com/cascade-graph/cascade/core/gate"
 	"github.com/cascade-graph/cascade/core/graph"
 )
@@ -62,22 +63,16 @@ type LaneScope struct {
 	Tests int `json:"tests,omitempty"`
 }
 
-// LeftOut counts the files and folders that were left out for one reason.
-type LeftOut struct {
-	Reason   string   `json:"reason"`
-	Count    int      `json:"count"`
-	Examples []string `json:"examples"`
-}
-
-// Unread counts the source files in a language that no lane reads.
-type Unread struct {
-	Language string `json:"language"`
-	Files    int    `json:"files"`
-	Example  string `json:"example"`
-}
+// What discovery did not select.
+type (
+	LeftOut = discover.LeftOut
+	Unread  = discover.Unread
+)
 
 // A Report says how the analysis behind a snapshot went.
 type Report struct {
+	// Files counts the source files that lanes were given to own.
+	Files   int          `json:"files"`
 	Quality gate.Quality `json:"quality"`
 	// Notes are the choices that analysis made, such as a dialect or an inferred prefix.
 	Notes       []string           `json:"notes,omitempty"`
