@@ -1,13 +1,41 @@
 # Needs Go and a C compiler.
 
-MODULES  := $(shell go list -m -f '{{.Dir}}/...')
-GOBIN    := $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
+MODULES  = $(shell go list -m -f '{{.Dir}}/...')
+COMMANDS = $(wildcard ./cmd/cascade ./cmd/cascade-lane-*)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+STAMP    = -X github.com/cascade-graph/cascade/core/cli.release=$(VERSION)
+ARCHIVE  = cascade-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+DIST    ?= dist
 
-.PHONY: build demo test install
+.PHONY: build demo test test-race install dist bench bench-scale
 
 # The executables find each other by lying in one folder.
 build:
-	go build -o bin/ $(wildcard ./cmd/cascade ./cmd/cascade-lane-*)
+	go build -o bin/ $(COMMANDS)
+
+demo: build
+	bin/cascade analyze --root examples/shop
+	bin/cascade impact orders.total --root examples/shop
 
 test:
 	go test $(MODULES)
+	cd examples/go-lane && GOWORK=off go test ./...
+
+install:
+	go install -ldflags '$(STAMP)' $(COMMANDS)
+
+dist:
+	rm -rf '$(DIST)/$(ARCHIVE)'
+	go build -ldflags '-s $(STAMP)' -o '$(DIST)/$(ARCHIVE)/' $(COMMANDS)
+	cp -R LICENSE README.md docs '$(DIST)/$(ARCHIVE)/'
+	cd '$(DIST)' && tar -czf '$(ARCHIVE).tar.gz' '$(ARCHIVE)' && rm -r '$(ARCHIVE)' && sha256sum '$(ARCHIVE).tar.gz' > '$(ARCHIVE).tar.gz.sha256'
+
+# CORPUS is a project or a folder of projects; PROJECTS picks some of those. IDLE=1 adds a minute of watching.
+bench: build bin/bench
+	bin/bench $(if $(IDLE),-idle) '$(or $(CORPUS),$(error name a project or a folder of projects: make bench CORPUS=DIR))' $(PROJECTS)
+
+bench-scale: build bin/bench
+	bin/bench -scale
+
+bin/bench: $(wildcard cmd/bench/*)
+	go build -o $@ ./cmd/bench

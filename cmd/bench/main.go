@@ -1,0 +1,64 @@
+// Command bench measures the executables beside it on real or generated projects,
+// against the time that tree-sitter alone takes to parse them. It needs Linux and Git.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+func main() {
+	scale := flag.Bool("scale", false, "compare generated projects of 5,000 and 50,000 files")
+	idle := flag.Bool("idle", false, "also watch an idle server for a minute")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: bench [-idle] DIR [NAME...] | bench -scale\nDIR is a project, or a folder of nothing but projects; each is measured on a copy.")
+	}
+	flag.Parse()
+	var err error
+	switch {
+	case *scale:
+		err = inScratch(measureScale)
+	case flag.NArg() > 0:
+		err = measureAll(flag.Arg(0), flag.Args()[1:], *idle)
+	default:
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func measureAll(dir string, names []string, idle bool) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Type().IsRegular() }) {
+		names = []string{"."}
+	} else if len(names) == 0 {
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+	}
+	for _, name := range names {
+		source := filepath.Join(dir, name)
+		if failure := inScratch(func(scratch string) error { return measureProject(source, scratch, idle) }); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", source, failure))
+		}
+	}
+	return err
+}
+
+func inScratch(work func(scratch string) error) error {
+	scratch, err := os.MkdirTemp("", "cascade-bench")
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(scratch), os.RemoveAll(scratch))
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+)
+
+// settle is longer than the age at which a file's timestamps can be trusted.
+const settle = 3 * time.Second
+
+// A measurement is one project's run of the benchmark.
+type measurement struct {
+	project
+	census
+	floorTime time.Duration
+}
+
+func measureProject(source, scratch string, idle bool) (err error) {
+	m := measurement{project: project{filepath.Join(scratch, "project")}}
+	if _, err := run(exec.Command("cp", "-a", source+"/.", m.root)); err != nil {
+		return err
+	}
+	time.Sleep(settle)
+	cold, err := m.coldTimes(5)
+	if err != nil {
+		return err
+	}
+	if m.census, err = m.project.census(); err != nil {
+		return err
+	}
+	if m.floorTime, err = m.floor(m.sources); err != nil {
+		return err
+	}
+	fmt.Printf("%s: %d Java and TypeScript files\n", source, len(m.sources))
+	m.print("floor F: parsing on one thread", m.floorTime)
+	m.print("cold analyze", cold.median())
+	for _, step := range []func() error{m.coldMemory, m.oneShot, m.gitStatus, func() error { return m.serving(idle) }} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *measurement) print(name string, took time.Duration) {
+	fmt.Printf("  %-44s %8.1f ms  %6.3f F\n", name, took.Seconds()*1000, took.Seconds()/m.floorTime.Seconds())
+}
+
+func printBytes(name string, bytes int) { fmt.Printf("  %-44s %8d MB\n", name, bytes/1e6) }
+
+func (m *measurement) timeCommand(name string, command func() *exec.Cmd) error {
+	all, err := repeat(15, nil, func() error {
+		_, err := run(command())
+		return err
+	})
+	if err == nil {
+		m.print(name, all.median())
+	}
+	return err
+}
+
+func (p project) coldPeak() (int, error) {
+	if err := p.forget(); err != nil {
+		return 0, err
+	}
+	return peakBytes(p.command("analyze"))
+}
+
+func (m *measurement) coldMemory() error {
+	peak, err := m.coldPeak()
+	printBytes("peak memory of a cold analyze", peak)
+	return err
+}
+
+func (m *measurement) oneShot() error {
+	return m.timeCommand("one-shot impact, nothing changed", func() *exec.Cmd { return m.command("impact", m.target) })
+}
+
+func (m *measurement) gitStatus() error {
+	if _, err := os.Stat(filepath.Join(m.root, ".git")); err != nil {
+		return nil
+	}
+	return m.timeCommand("git status", func() *exec.Cmd { return exec.Command("git", "-C", m.root, "status") })
+}
+
+func (m *measurement) serving(idle bool) error {
+	s, err := m.serve()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = s.session.Close() }()
+	unchanged, err := repeat(31, nil, func() error { return s.ask("impact", map[string]any{"target": m.target}, m.target) })
+	if err != nil {
+		return err
+	}
+	m.print("server: impact, nothing changed", unchanged.median())
+	if err := m.saves(s); err != nil {
+		return err
+	}
+	if idle {
+		time.Sleep(settle)
+		before := cpuTime(s.pid)
+		time.Sleep(time.Minute)
+		fmt.Printf("  %-44s %8.2f %% of a core\n", "server: idle", 100*(cpuTime(s.pid)-before).Seconds()/60)
+	}
+	return nil
+}
+
+// saves adds a method to files that range from the least called to the most.
+func (m *measurement) saves(s *server) error {
+	const count = 11
+	edits, peak, name := 0, 0, ""
+	edit := func() error {
+		time.Sleep(time.Second) // as between a person's saves, the last write gets to finish
+		peak = max(peak, residentBytes(s.pid))
+		file := m.callees[edits%count*(len(m.callees)-1)/(count-1)]
+		edits++
+		name = fmt.Sprintf("addedByBench%dx", edits)
+		return m.addMethod(file, name)
+	}
+	answer := func() error { return s.ask("code_search", map[string]any{"query": name}, `"name":"`+name+`"`) }
+	first, err := repeat(1, edit, answer)
+	if err != nil {
+		return err
+	}
+	later, err := repeat(count, edit, answer)
+	if err != nil {
+		return err
+	}
+	m.print("server: save to answer, first save", first.median())
+	m.print("server: save to answer, median", later.median())
+	m.print("server: save to answer, worst", later.worst())
+	printBytes("server: memory between saves, at most", peak)
+	return nil
+}
