@@ -18,7 +18,7 @@ demo: build
 	bin/cascade impact orders.total --root examples/shop
 
 test:
-	go test $(MODULES)
+	go test -count=1 -timeout 30m $(MODULES)
 	cd examples/go-lane && GOWORK=off go test ./...
 
 install:

@@ -8,5 +8,10 @@ import (
 )
 
 func main() {
-	os.Exit(cli.Execute(cli.New()))
+	root := cli.New()
+	// Added here so that the core and the suite need not know each other.
+	if lanes, _, err := root.Find([]string{"lanes"}); err == nil {
+		lanes.AddCommand(newConformanceCommand())
+	}
+	os.Exit(cli.Execute(root))
 }
