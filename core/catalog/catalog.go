@@ -90,10 +90,10 @@ type Column struct {
 // A ForeignKey leads from Columns to as many columns of Target, or to its
 // primary key when TargetColumns is empty.
 type ForeignKey struct {
-	Name          string
-	Columns       []string
-	Target        Name
-	TargetColumns []string
+	Name          string   `json:"name"`
+	Columns       []string `json:"columns"`
+	Target        Name     `json:"target"`
+	TargetColumns []string `json:"targetColumns"`
 }
 
 // Column returns the column with this name, or nil.

@@ -198,6 +198,10 @@ func (s *Script) token() Token {
 		s.err = errors.Join(s.err, errors.New("a quote or comment is never closed"))
 		return t
 	}
+	if kind == blank && s.lineStart && startsRollback(t.Text) {
+		s.pos, s.drained = len(s.window), true
+		return t
+	}
 	lines := strings.Count(t.Text, "\n")
 	s.pos, s.line, s.lineStart = end, s.line+lines, kind == blank && (lines > 0 || s.lineStart)
 	return t
@@ -225,4 +229,17 @@ func (s *Script) fill() {
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		s.err = err
 	}
+}
+
+// startsRollback reports whether a comment is a migration tool's mark for the
+// part of the file that undoes the rest.
+func startsRollback(comment string) bool {
+	if len(comment) < 8 || len(comment) > 60 || comment[0] != '-' && comment[0] != '#' {
+		return false
+	}
+	switch strings.ToLower(strings.Trim(comment, "-# \t\r")) {
+	case "+goose down", "+migrate down", "migrate:down", "migrate:down transaction:false", "//@undo", "// @undo", "!downs", "create above / drop below":
+		return true
+	}
+	return false
 }

@@ -1,0 +1,161 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/catalog"
+	"github.com/cascade-graph/cascade/core/dialect"
+	"github.com/cascade-graph/cascade/core/lineage"
+)
+
+// A draft is a database whose units are still being gathered.
+type draft struct {
+	*Database
+	units []*unit
+	// tables holds the names that its units create, in lower case.
+	tables map[string]bool
+}
+
+func (l *load) build(units []*unit) []*Database {
+	if !l.explicit {
+		l.rank(units)
+	}
+	var drafts []*draft
+	for _, u := range units {
+		i := slices.IndexFunc(drafts, func(d *draft) bool { return l.belongs(u, d) })
+		if i < 0 {
+			i, drafts = len(drafts), append(drafts, &draft{Database: &Database{}, tables: map[string]bool{}})
+		}
+		drafts[i].add(u)
+	}
+	var databases []*Database
+	for _, d := range drafts {
+		d.Catalog = l.newCatalog(d)
+		(&replay{load: l, Database: d.Database}).run(d.units)
+		lineage.Finish(d.Catalog)
+		databases = append(databases, d.Database)
+	}
+	return databases
+}
+
+// rank puts dumps first, the most trusted one ahead: the configured one, then
+// that in the right dialect, the latest edition, the largest.
+func (l *load) rank(units []*unit) {
+	type rank struct{ series, unconfigured, foreign, outdated, size int }
+	ranks := make(map[*unit]rank, len(units))
+	editions := map[string]*unit{}
+	for _, u := range units { // these come in natural order
+		if u.role == dump {
+			editions[edition(u.steps[0].entry.Path)] = u
+		}
+	}
+	for _, u := range units {
+		e := u.steps[0].entry
+		r := rank{series: int(u.role), unconfigured: count(l.configured(e.Path) == nil)}
+		if u.role == dump {
+			r.foreign = count(u.dialect.Family() != e.assumed.Family()) * (1 + count(u.dialect != ""))
+			r.outdated, r.size = count(editions[edition(e.Path)] != u), u.created()
+		}
+		ranks[u] = r
+	}
+	slices.SortStableFunc(units, func(x, y *unit) int {
+		a, b := ranks[x], ranks[y]
+		return cmp.Or(a.series-b.series, a.unconfigured-b.unconfigured, a.foreign-b.foreign, a.outdated-b.outdated, b.size-a.size)
+	})
+}
+
+// belongs reports whether a unit describes the same database as a draft.
+func (l *load) belongs(u *unit, d *draft) bool {
+	if slices.ContainsFunc(d.Owners, func(owner string) bool { return !l.related(owner, u.owner) }) {
+		return false
+	}
+	switch {
+	case u.database != "" && d.Name != "":
+		return u.database == d.Name || l.claimants(u.database) == nil && l.claimants(d.Name) == nil && d.repeats(u)
+	case u.database == d.Name:
+		return u.owner == "" || slices.Contains(d.Owners, u.owner) || !slices.Contains(d.Owners, "") || d.touches(u)
+	}
+	own, _ := l.source(u.owner, "")
+	if u.database == "" && l.claimants(d.Name) != nil && identity(own) != "" {
+		return identity(own) == d.Name
+	}
+	return d.touches(u)
+}
+
+func (d *draft) add(u *unit) {
+	d.units, d.Name = append(d.units, u), cmp.Or(d.Name, u.database)
+	if !slices.Contains(d.Owners, u.owner) {
+		d.Owners = append(d.Owners, u.owner)
+	}
+	for change := range u.all {
+		if change.Op == catalog.CreateTable {
+			d.tables[databaseName(change.Table.Name)] = true
+		}
+	}
+}
+
+func (u *unit) all(yield func(*catalog.Change) bool) {
+	for _, s := range u.steps {
+		for i := range s.changes {
+			if !yield(&s.changes[i]) {
+				return
+			}
+		}
+	}
+}
+
+// touches reports whether a unit alters a table of the draft, or mostly creates the same ones.
+func (d *draft) touches(u *unit) bool {
+	own := map[string]bool{}
+	shared := 0
+	for change := range u.all {
+		name := databaseName(change.Table.Name)
+		if change.Op == catalog.CreateTable {
+			own[name], shared = true, shared+count(d.tables[name])
+		} else if d.tables[name] && !own[name] && change.Op != catalog.DropTable {
+			return true
+		}
+	}
+	return 2*shared > min(len(own), len(d.tables)) && shared > count(len(own) > 1 && len(d.tables) > 1)
+}
+
+// repeats reports whether a dump is another edition of one in the draft, taken
+// from a database of another name.
+func (d *draft) repeats(u *unit) bool {
+	e := u.steps[0].entry
+	return d.touches(u) && slices.ContainsFunc(d.units, func(other *unit) bool {
+		return other.steps[0].entry != e && edition(other.steps[0].entry.Path) == edition(e.Path)
+	})
+}
+
+func (l *load) newCatalog(d *draft) *catalog.Catalog {
+	var shown dialect.Dialect
+	var defaults, schemas []string
+	for _, u := range d.units {
+		shown = cmp.Or(shown, u.dialect)
+		if name := u.steps[0].entry.defaultSchema; name != "" {
+			defaults = append(defaults, name)
+		}
+		for change := range u.all {
+			if change.Op == catalog.CreateTable && !slices.Contains(schemas, change.Table.Schema) {
+				schemas = append(schemas, change.Table.Schema)
+			}
+		}
+	}
+	wanted := l.wanted(d.Owners[0])
+	if i := slices.IndexFunc(wanted, func(w dialect.Dialect) bool { return shown == "" || w.Family() == shown.Family() }); i >= 0 && shown.Family() == shown {
+		shown = wanted[i]
+	}
+	// Where no schema is the default by name, an export that qualifies every table with one shows which is.
+	if family := shown.Family(); len(schemas) == 1 && schemas[0] != "" && family != dialect.PostgreSQL && family != dialect.SQLServer {
+		defaults = append(defaults, schemas[0])
+	}
+	if s, _ := l.source(d.Owners[0], ""); s.Schema != "" {
+		defaults = append(defaults, s.Schema)
+	}
+	if shown.Family() == dialect.MySQL && d.Name != "" {
+		defaults = append(defaults, d.Name)
+	}
+	return catalog.New(shown, defaults...)
+}
