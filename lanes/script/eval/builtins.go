@@ -173,7 +173,7 @@ func (e *Evaluator) listMethod(list *Value, name string, args *Args) *Value {
 	case "entries":
 		return ListOf(ListOf(primitive, e.anyElement(list)))
 	case "reduce":
-		return typed(e.Arg(args, 1), e.Type(args.Call.Get(ir.TypeArg), args.Env))
+		return Typed(e.Arg(args, 1), e.Type(args.Call.Get(ir.TypeArg), args.Env))
 	case "join":
 		return e.join(list, args)
 	}

@@ -43,7 +43,7 @@ func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 	case declared == primitive || declared.Absent():
 		return declared
 	case body.Kind() != ir.Block:
-		return typed(e.Eval(body, env), declared)
+		return Typed(e.Eval(body, env), declared)
 	}
 	var values []*Value
 	for statement := range body.Own(ir.Return) {
@@ -51,7 +51,7 @@ func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 			values = append(values, e.Eval(statement.Get(ir.Value), env))
 		}
 	}
-	return typed(OneOf(values...), declared)
+	return Typed(OneOf(values...), declared)
 }
 
 func (e *Evaluator) libraryCall(callee *Value, args *Args) *Value {
@@ -97,7 +97,7 @@ func (e *Evaluator) construct(class *Value, args *Args) *Value {
 
 // resolved returns what the executor of a new Promise resolves it with.
 func (e *Evaluator) resolved(args *Args) *Value {
-	return typed(e.calledWith(args.Node(0).Get(ir.Param), 0, args.Env), e.Type(args.Call.Get(ir.TypeArg), args.Env))
+	return Typed(e.calledWith(args.Node(0).Get(ir.Param), 0, args.Env), e.Type(args.Call.Get(ir.TypeArg), args.Env))
 }
 
 // Unwrap sees through f.call(…) and f.apply(…), and returns what is really

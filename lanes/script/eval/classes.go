@@ -183,11 +183,11 @@ func (e *Evaluator) field(field ir.Node, frames []*Env) *Value {
 	assigned := e.assignedField(field.Text(), frames)
 	switch {
 	case initial == nil && assigned == nil:
-		return typed(unknown(field.Text(), 0), declared)
+		return Typed(unknown(field.Text(), 0), declared)
 	case initial != nil && initial.Kind == Function && assigned != nil && assigned.Kind == Unknown:
 		return initial // this.f = this.f.bind(this)
 	}
-	return typed(OneOf(initial, assigned), declared)
+	return Typed(OneOf(initial, assigned), declared)
 }
 
 // assignedField joins what the classes' code assigns to this.name, or returns nil.
@@ -237,8 +237,8 @@ func (e *Evaluator) prototypeMember(v *Value, name string) *Value {
 	return nil
 }
 
-// receiver evaluates "this".
-func (e *Evaluator) receiver(n ir.Node, env *Env) *Value {
+// Self returns what "this" is at a node.
+func (e *Evaluator) Self(n ir.Node, env *Env) *Value {
 	for n = n.Parent(); n.Exists(); n = n.Parent() {
 		isFunction := n.Kind() == ir.Function && !n.Has(ir.Arrow)
 		switch {
@@ -246,7 +246,7 @@ func (e *Evaluator) receiver(n ir.Node, env *Env) *Value {
 			if frame := env.frame(n); frame != nil && frame.This != nil {
 				return frame.This
 			}
-			return e.self(n.Parent(), n.Has(ir.Static), env)
+			return e.ownReceiver(n.Parent(), n.Has(ir.Static), env)
 		case isFunction:
 			return e.functionReceiver(n, env)
 		}
@@ -254,7 +254,7 @@ func (e *Evaluator) receiver(n ir.Node, env *Env) *Value {
 	return Library(Global, "")
 }
 
-func (e *Evaluator) self(class ir.Node, static bool, env *Env) *Value {
+func (e *Evaluator) ownReceiver(class ir.Node, static bool, env *Env) *Value {
 	if frame := env.frame(class); frame != nil && frame.This != nil {
 		return frame.This
 	}
@@ -300,7 +300,7 @@ func (e *Evaluator) superclass(class ir.Node, env *Env) *Value {
 
 // inherited evaluates super.name.
 func (e *Evaluator) inherited(super ir.Node, name string, env *Env) *Value {
-	self := e.receiver(super, env)
+	self := e.Self(super, env)
 	if self.Kind == Instance || self.Kind == Class {
 		if found := e.memberFrom(self, name, super.Enclosing(ir.Class)); found != nil {
 			return found

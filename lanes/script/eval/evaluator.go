@@ -116,7 +116,7 @@ func (e *Evaluator) eval(n ir.Node, env *Env) *Value {
 	case ir.Ident:
 		return e.name(n, env)
 	case ir.This:
-		return e.receiver(n, env)
+		return e.Self(n, env)
 	case ir.Super:
 		return e.superclass(n.Enclosing(ir.Class), env)
 	case ir.Meta:
@@ -162,11 +162,11 @@ func (e *Evaluator) operation(n ir.Node, env *Env) *Value {
 	case ir.Assign, ir.Default, ir.Property:
 		return e.Eval(n.Get(ir.Value), env)
 	case ir.Cast:
-		return typed(e.Eval(n.Get(ir.Value), env), e.Type(n.Get(ir.Type), env))
+		return Typed(e.Eval(n.Get(ir.Value), env), e.Type(n.Get(ir.Type), env))
 	case ir.Var, ir.Parameter, ir.Part, ir.Specifier:
 		return e.variable(n, env)
 	case ir.Field:
-		return e.Member(e.self(n.Parent(), n.Has(ir.Static), env), n.Text())
+		return e.Member(e.ownReceiver(n.Parent(), n.Has(ir.Static), env), n.Text())
 	case ir.Element:
 		return Library(Global, "JSX#")
 	default:

@@ -41,7 +41,7 @@ func (e *Evaluator) member(v *Value, name string) *Value {
 		switch {
 		case declared == nil:
 		case found != nil:
-			found = typed(found, declared)
+			found = Typed(found, declared)
 		case declared.Kind == Function || declared.Kind == Instance && !declared.Node.Has(ir.Interface):
 			found = declared
 		}
@@ -206,7 +206,7 @@ func (e *Evaluator) anyProp(v *Value) *Value {
 		result = OneOf(values...)
 	}
 	if v.Declared != nil {
-		return typed(result, v.Declared.each(e.anyDeclared))
+		return Typed(result, v.Declared.each(e.anyDeclared))
 	}
 	return result
 }
@@ -263,7 +263,7 @@ func (e *Evaluator) listed(list *Value) []*Value {
 	}
 	result := make([]*Value, len(elements))
 	for i, element := range elements {
-		result[i] = typed(element, declared)
+		result[i] = Typed(element, declared)
 	}
 	return result
 }

@@ -129,6 +129,14 @@ const maxHops = 64
 // the declaration is not in the project.
 func (e *Evaluator) Define(n ir.Node) ir.Node { return e.define(n, false) }
 
+// DefineType is Define for a name that is written as a type.
+func (e *Evaluator) DefineType(n ir.Node) ir.Node { return e.define(n, true) }
+
+// DefineExport is Define for a member of a module or namespace.
+func (e *Evaluator) DefineExport(container *Value, name string) ir.Node {
+	return e.Define(e.exportOf(container, name, false))
+}
+
 func (e *Evaluator) define(n ir.Node, wantType bool) ir.Node {
 	for range maxHops {
 		next, final := e.hop(n, wantType)
@@ -165,6 +173,9 @@ func (e *Evaluator) hop(n ir.Node, wantType bool) (next ir.Node, final bool) {
 func (e *Evaluator) exportOf(container *Value, name string, wantType bool) ir.Node {
 	if container.Node.Kind() == ir.Namespace {
 		return namespaceMember(container.Node, name)
+	}
+	if literal := container.Node; literal.Kind() == ir.Object && exported(literal.File, "=", false) == literal.Parent() {
+		return exported(literal.File, name, false)
 	}
 	if container.Kind != Module {
 		return ir.Node{}

@@ -36,7 +36,7 @@ func (e *Evaluator) typeOf(n ir.Node, env *Env) *Value {
 	case ir.Class:
 		return &Value{Kind: Instance, Node: n, Env: env}
 	case ir.This:
-		return e.receiver(n, env)
+		return e.Self(n, env)
 	case ir.Function, ir.String, ir.Literal:
 		return e.Eval(n, env)
 	default:
@@ -147,8 +147,8 @@ func (e *Evaluator) typeArgument(param ir.Node, env *Env) *Value {
 	})
 }
 
-// typed combines what is known of a value with its written type.
-func typed(actual, declared *Value) *Value {
+// Typed combines what is known of a value with its written type.
+func Typed(actual, declared *Value) *Value {
 	if declared.Kind == Unknown || declared.Absent() {
 		return actual
 	}

@@ -40,7 +40,7 @@ func (e *Evaluator) variable(n ir.Node, env *Env) *Value {
 		case ir.Part:
 			return e.withDefault(e.part(n, env), n, env)
 		default:
-			return typed(e.initial(n, env), e.Type(n.Get(ir.Type), env))
+			return Typed(e.initial(n, env), e.Type(n.Get(ir.Type), env))
 		}
 	})
 }
@@ -73,7 +73,7 @@ func (e *Evaluator) reassigned(use, definition ir.Node, env *Env) *Value {
 		}
 		assignment := name.Parent()
 		if count++; count > maxAssignments {
-			return typed(Anything, e.Type(definition.Get(ir.Type), env))
+			return Typed(Anything, e.Type(definition.Get(ir.Type), env))
 		}
 		local := assignment.Enclosing(ir.Function) == scope
 		if local && name.At >= use.At && !OneOf(values...).Absent() || assignment.Contains(use) {
@@ -84,7 +84,7 @@ func (e *Evaluator) reassigned(use, definition ir.Node, env *Env) *Value {
 		}
 		values = append(values, e.assigned(assignment, env))
 	}
-	return typed(OneOf(values...), e.Type(definition.Get(ir.Type), env))
+	return Typed(OneOf(values...), e.Type(definition.Get(ir.Type), env))
 }
 
 func (e *Evaluator) assigned(assignment ir.Node, env *Env) *Value {
@@ -148,7 +148,7 @@ func (e *Evaluator) parameter(n ir.Node, env *Env) *Value {
 		if given.Absent() {
 			return given
 		}
-		return typed(given, declared)
+		return Typed(given, declared)
 	}
 	if n.Get(ir.Decorator).Exists() {
 		if v := e.host.Injected(n); v != nil {
@@ -160,7 +160,7 @@ func (e *Evaluator) parameter(n ir.Node, env *Env) *Value {
 			return v
 		}
 	}
-	v := e.withDefault(typed(unknown(n.Text(), 0), declared), n, env)
+	v := e.withDefault(Typed(unknown(n.Text(), 0), declared), n, env)
 	return v.opened(ParameterBit(fn, position))
 }
 

@@ -1,0 +1,241 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+func (u *Unit) call(n ir.Node, env *eval.Env) {
+	name := n.Get(ir.Callee)
+	if !name.Exists() {
+		return
+	}
+	if u.ordinary() && n.Kind() == ir.Call {
+		u.structural(name, fact.ReferencesCall)
+	}
+	u.at = n
+	callees := u.Eval(name, env).Present().Alternatives()
+	for _, callee := range callees {
+		site := &Site{Node: n, Alternative: len(callees) > 1}
+		site.Callee, site.Args = u.Unwrap(callee, &eval.Args{Call: n, Env: env})
+		if !u.offer(site) {
+			u.Invoke(site)
+		}
+	}
+}
+
+// offer shows a site to the frameworks, and reports whether one claimed it.
+func (u *Unit) offer(site *Site) bool {
+	for i := range u.linker.config.Frameworks {
+		if hook := u.linker.config.Frameworks[i].Call; hook != nil && hook(u, site) {
+			if u.claimed == nil {
+				u.claimed = map[ir.Node]bool{}
+			}
+			u.claimed[site.Node] = true
+			return true
+		}
+	}
+	return false
+}
+
+// Invoke adds the usual edges for a call. A framework uses it for a call that it
+// resolves itself, such as an action dispatched by name.
+func (u *Unit) Invoke(site *Site) {
+	switch callee := site.Callee; callee.Kind {
+	case eval.Function:
+		u.invoke(site)
+		if site.Node.Role() == ir.Arg && !u.summarising && u.escapes(site.Node) {
+			u.Pass(u.Call(callee, site.Args), site.Node)
+		}
+	case eval.Class:
+		u.construct(site)
+	case eval.External:
+		if callee.Text == "bind" && callee.Base.Kind == eval.Function && u.escapes(site.Node) {
+			u.Pass(u.Call(callee, site.Args), site.Node)
+		}
+		if holder := u.wrapper(callee); holder.Exists() {
+			u.baseEdge(u.callEdge(site, u.symbol(holder), "wrapped-function"))
+		}
+	case eval.Unknown:
+		u.unresolved(site)
+	default:
+	}
+}
+
+// baseEdge adds an edge that the file's owner would, unless that is another lane.
+func (u *Unit) baseEdge(edge fact.Edge) {
+	if u.Owned || len(u.copying) > 0 {
+		u.Edge(edge)
+	}
+}
+
+func (u *Unit) callEdge(site *Site, to, rule string) fact.Edge {
+	edge := fact.Edge{From: u.From, To: to, Type: fact.Calls, Grade: fact.Exact, Line: site.Node.Line(), Rule: rule}
+	switch {
+	case site.Node.Kind() == ir.Element:
+		edge.Type, edge.Rule = fact.Renders, "jsx"
+	case len(u.copying) > 0:
+		edge.Type = fact.Dispatches // the original holds the call as it is declared
+	}
+	if site.Alternative {
+		edge.Grade = fact.SoundSet
+	}
+	return edge
+}
+
+func callRule(site *Site) string {
+	switch {
+	case site.Node.Kind() == ir.Member:
+		return "getter"
+	case site.Callee.Node.Has(ir.Constructor):
+		return "constructor"
+	case site.Callee.This != nil && site.Callee.This.Kind != eval.Object:
+		return "receiver-type"
+	}
+	return "scope"
+}
+
+// invoke links a call of a project function: to its declared target, and on to what may really run.
+func (u *Unit) invoke(site *Site) {
+	fn := site.Callee
+	edge := u.callEdge(site, "", callRule(site))
+	if declared := fn.Declared; declared != nil && declared.Node != fn.Node && declared.Node.Declaration() != nil && len(u.copying) == 0 {
+		edge.To = u.symbol(declared.Node)
+		u.baseEdge(edge)
+		edge.Type, edge.Rule = fact.Dispatches, "assigned-value"
+	}
+	if fn.Node.Declaration() == nil {
+		if !u.anonymous(site, &edge) {
+			return
+		}
+	}
+	u.reach(edge, fn, site.Args, site.Specialise)
+	if site.Node.Get(ir.Callee).Get(ir.Base).Kind() == ir.Super || fn.Node.Has(ir.Constructor) {
+		return
+	}
+	overrides := u.overrides(fn)
+	edge.Type, edge.Rule = fact.Dispatches, "override"
+	if len(overrides) > 1 || fn.Node.Get(ir.Body).Exists() {
+		edge.Grade = fact.SoundSet
+	}
+	if len(overrides) > 1 {
+		u.need(fn.Open & eval.Receiver)
+	}
+	for _, override := range overrides {
+		u.reach(edge, override, site.Args, site.Specialise)
+	}
+}
+
+// anonymous links the call of a function that has no name, through the variable
+// or field that holds it. It reports whether edge should lead on to the function's owner.
+func (u *Unit) anonymous(site *Site, edge *fact.Edge) bool {
+	fn := site.Callee.Node
+	holder := u.holder(site.Node.Get(ir.Callee))
+	if !holder.Exists() && fn.Parent().Kind() == ir.Field && fn.Parent().Declaration() != nil {
+		holder = fn.Parent()
+	}
+	if holder.Exists() {
+		edge.To = u.symbol(holder)
+		u.baseEdge(*edge)
+		edge.Type, edge.Rule = fact.Dispatches, "assigned-value"
+	}
+	if !fn.Get(ir.Body).Exists() {
+		return fn.Parent().Kind() == ir.Field && holder.Exists()
+	}
+	owner := fn.Owner()
+	if owner != holder && edge.Type == fact.Calls {
+		edge.Type, edge.Rule = fact.Dispatches, "returned-function"
+	}
+	return owner.Exists() && owner != site.Node.Owner()
+}
+
+// holder returns the declared variable, field or export that an expression names.
+func (u *Unit) holder(name ir.Node) ir.Node {
+	var n ir.Node
+	switch name.Kind() {
+	case ir.Ident:
+		n = u.Define(name)
+	case ir.Member:
+		n = u.usedMember(name)
+	default:
+	}
+	if n.Declaration() == nil {
+		return ir.Node{}
+	}
+	return n
+}
+
+// wrapper returns the declaration whose value a library made from a function,
+// as in "const save = wrap(() => …)". That function's code is part of the declaration.
+func (u *Unit) wrapper(v *eval.Value) ir.Node {
+	holder := v.Node.Parent()
+	for holder.Kind() == ir.Cast {
+		holder = holder.Parent()
+	}
+	if v.Args == nil || v.Node.Kind() != ir.Call || holder.Declaration() == nil || holder.Kind() == ir.Function {
+		return ir.Node{}
+	}
+	for call := v.Node; call.Kind() == ir.Call; call = call.Get(ir.Arg) {
+		for arg := range call.All(ir.Arg) {
+			if arg.Kind() == ir.Function && arg.Declaration() == nil || arg.Kind() == ir.Ident && functionOf(u.Define(arg)).Exists() {
+				return holder
+			}
+		}
+	}
+	return ir.Node{}
+}
+
+// construct links new and super(…) to the nearest constructor, or else to the class.
+func (u *Unit) construct(site *Site) {
+	class := site.Callee
+	if site.Node.Kind() == ir.Element {
+		u.baseEdge(u.callEdge(site, u.symbol(class.Node), ""))
+		return
+	}
+	instance := &eval.Value{Kind: eval.Instance, Node: class.Node, Env: class.Env, Args: site.Args}
+	if name := site.Node.Get(ir.Callee); name.Kind() == ir.Super {
+		instance = u.Self(name, site.Args.Env)
+	}
+	frames, _ := u.Ancestry(&eval.Value{Kind: eval.Instance, Node: class.Node, Env: class.Env, Args: site.Args})
+	for _, frame := range frames {
+		if constructor := eval.ConstructorOf(frame.Node); constructor.Exists() {
+			frame.This = instance
+			call := *site
+			call.Callee = &eval.Value{Kind: eval.Function, Node: constructor, Env: frame, This: instance}
+			u.invoke(&call)
+			return
+		}
+		if frame.Node.Declaration() != nil {
+			u.baseEdge(u.callEdge(site, u.symbol(frame.Node), "implicit-constructor"))
+		}
+	}
+}
+
+func (u *Unit) unresolved(site *Site) {
+	name := site.Node.Get(ir.Callee)
+	u.need(site.Callee.Open & eval.Receiver)
+	// Whoever hands a function to a parameter has an edge to it already.
+	definition := name.Definition()
+	if definition.Kind() == ir.Parameter || definition.Kind() == ir.Part && definition.Enclosing(ir.Parameter).Exists() {
+		return
+	}
+	if (u.Owned || len(u.copying) > 0) && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || !isPlatformMethod(name.Text())) {
+		u.Gap(fact.GapCall, site.Node, name.Source(), "the callee's type is not known")
+	}
+}
+
+// isPlatformMethod reports whether a call of that name on an unknown receiver is
+// so surely the platform's that reporting it would only bury the real gaps.
+func isPlatformMethod(name string) bool {
+	return slices.Contains(platformMethods, name) || strings.HasPrefix(name, "toLocale")
+}
+
+var platformMethods = strings.Fields(`addEventListener apply appendChild at bind call charAt charCodeAt concat endsWith entries every
+	fill filter findIndex flat flatMap forEach getAttribute getBoundingClientRect getDate getDay getFullYear getHours getMinutes getMonth
+	getSeconds getTime has hasOwnProperty includes indexOf join keys lastIndexOf localeCompare map match padEnd padStart pop preventDefault
+	push querySelector querySelectorAll reduce removeChild removeEventListener replace replaceAll reverse setAttribute shift slice some sort
+	splice split startsWith stopPropagation substr substring test toFixed toISOString toLowerCase toString toUpperCase trim unshift values`)

@@ -1,0 +1,174 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Past these bounds a call goes to the original, whose facts hold for any caller.
+const (
+	maxCopyDepth     = 8
+	maxCopiesPerCall = 200
+)
+
+// specialiser is a unit's state for making copies.
+type specialiser struct {
+	// at is the call being linked.
+	at ir.Node
+	// copying lists the functions being copied, outermost first, and root is
+	// the real code that the outermost is copied for.
+	copying []ir.Node
+	root    string
+	budget  int
+	copies  map[string]int
+
+	// summarising marks a unit that only finds out what a file's functions depend on.
+	summarising bool
+	summary     summary
+	// probing marks a unit that tries one function out; needed is what it found.
+	probing bool
+	needed  eval.Mask
+	masks   map[ir.Node]eval.Mask
+	closed  map[depthKey]eval.Mask
+}
+
+// Need says that a fact depends on v. If v comes from parameters or from the
+// receiver, callers that know them get a copy of the code being linked. It
+// reports whether that is the case.
+func (u *Unit) Need(v *eval.Value) bool {
+	u.need(v.Open)
+	return v.Open != 0
+}
+
+func (u *Unit) need(mask eval.Mask) {
+	u.needed |= mask
+	if u.summarising && mask != 0 {
+		u.summary.each(u.at, func(d *dependence) { d.direct |= mask })
+	}
+}
+
+// InCopy reports whether the code being linked is a copy for one caller.
+func (u *Unit) InCopy() bool { return len(u.copying) > 0 }
+
+// reach adds an edge to a function, and a copy of that function if it needs one.
+func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool) {
+	if u.summarising {
+		u.forward(fn, args)
+		return
+	}
+	edge.To = u.symbol(fn.Node)
+	copied := ""
+	if force || u.knowsMore(fn, args) {
+		copied = u.Copy(fn, args)
+	}
+	if copied == "" {
+		u.baseEdge(edge)
+		return
+	}
+	if edge.Type == fact.Calls || edge.Type == fact.Renders && !u.InCopy() {
+		edge.Superseded = true
+		u.baseEdge(edge)
+		edge.Type, edge.Rule, edge.Superseded = fact.Dispatches, "calling-context", false
+	}
+	edge.To = copied
+	u.Edge(edge)
+}
+
+// knowsMore reports whether a caller supplies something that fn depends on.
+func (u *Unit) knowsMore(fn *eval.Value, args *eval.Args) bool {
+	var known eval.Mask
+	if args != nil && fn.Node.Get(ir.Param).Exists() {
+		known = parameterBits(fn.Node)
+	}
+	for env := fn.Env; env != nil; env = env.Parent {
+		if env.Node.Kind() == ir.Function && env.Args != nil {
+			known |= eval.Captured(fn.Node)
+		}
+		if env.This != nil && fn.Node.Has(ir.Arrow) && isSpecific(env.This, env.Node) {
+			known |= eval.Receiver
+		}
+	}
+	if fn.This != nil && isSpecific(fn.This, fn.Node) {
+		known |= eval.Receiver
+	}
+	return known != 0 && fn.Node.Get(ir.Body).Exists() && u.dependence(fn.Node, known) != 0
+}
+
+// isSpecific reports whether a receiver says more than the place where code is written does.
+func isSpecific(receiver *eval.Value, code ir.Node) bool {
+	if receiver.Kind == eval.Instance && (receiver.Args != nil || len(receiver.Items) > 0) {
+		return true
+	}
+	return !receiver.Node.Contains(code) && receiver.Kind != eval.Unknown && receiver.Kind != eval.Module
+}
+
+func parameterBits(fn ir.Node) (mask eval.Mask) {
+	position := 0
+	for range fn.All(ir.Param) {
+		mask |= eval.ParameterBit(fn, position)
+		position++
+	}
+	return mask
+}
+
+// Specific returns the id to reach for a function that a framework calls itself:
+// that of a copy, if its receiver or closure makes a difference, or else its own.
+func (u *Unit) Specific(fn *eval.Value) string {
+	if u.knowsMore(fn, nil) {
+		if id := u.Copy(fn, nil); id != "" {
+			return id
+		}
+	}
+	return u.symbol(fn.Node)
+}
+
+// Copy links a Function again under its receiver, its closure and args, and
+// returns the copy's id. That is empty for recursion and past the bounds.
+func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
+	if !u.InCopy() {
+		u.root, u.budget = u.From, maxCopiesPerCall
+	}
+	if u.summarising || u.budget == 0 || len(u.copying) == maxCopyDepth || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
+		return ""
+	}
+	u.budget--
+	original := u.symbol(fn.Node)
+	id := u.copyID(original)
+	u.Out.Declarations = append(u.Out.Declarations, fact.Declaration{ID: id, Specializes: original})
+
+	from, at := u.From, u.at
+	u.From, u.copying = id, append(u.copying, fn.Node)
+	u.walk(fn.Node, eval.Enter(fn, args))
+	if fn.Node.Has(ir.Constructor) {
+		for _, field := range eval.Fields(fn.Node.Parent()) {
+			if runsCode(field) {
+				u.walk(field, fn.Env)
+			}
+		}
+	}
+	u.From, u.at, u.copying = from, at, u.copying[:len(u.copying)-1]
+	return id
+}
+
+func (u *Unit) copyID(original string) string {
+	_, caller, _ := strings.Cut(u.root, ":")
+	if u.File != nil && !strings.HasPrefix(caller, u.File.Path) {
+		caller = u.File.Path + " " + caller
+	}
+	id := original + " for " + caller
+	if !u.Owned {
+		id += " in " + u.linker.config.Name
+	}
+	if u.copies == nil {
+		u.copies = map[string]int{}
+	}
+	if u.copies[id]++; u.copies[id] > 1 {
+		id += " ~" + strconv.Itoa(u.copies[id])
+	}
+	return id
+}

@@ -1,0 +1,86 @@
+package script
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
+
+const subtypeKey = "subtype:"
+
+// publishSubtypes files each class, and each object written with a type, under its supertypes.
+func (u *Unit) publishSubtypes() {
+	for typ := range u.File.Root().Find(ir.TypeRef) {
+		holder := typ.Parent()
+		typedObject := holder.Kind() == ir.Var && holder.Declaration() != nil && holder.Get(ir.Value).Kind() == ir.Object
+		if typ.Role() != ir.Extends && typ.Role() != ir.Implements && !typedObject {
+			continue
+		}
+		if base := u.supertype(typ); base.Exists() {
+			u.Publish(subtypeKey+u.symbol(base), holder)
+		}
+	}
+}
+
+// Subtypes returns the classes, interfaces and typed objects below a class or
+// interface, among the files that the lane visits. Test code is left out, unless
+// the unit visits a test.
+func (u *Unit) Subtypes(class ir.Node) []ir.Node {
+	found := []ir.Node{class}
+	for i := 0; i < len(found); i++ {
+		if found[i].Kind() != ir.Class {
+			continue
+		}
+		for _, sub := range u.Lookup(subtypeKey + u.symbol(found[i])) {
+			if !slices.Contains(found, sub) && (u.Out.Test || !u.IsTest(sub.File.Path)) {
+				found = append(found, sub)
+			}
+		}
+	}
+	return found[1:]
+}
+
+// overrides returns the other methods that a call of fn may run, given its receiver.
+func (u *Unit) overrides(fn *eval.Value) (methods []*eval.Value) {
+	receiver, name := fn.This, fn.Node.Text()
+	if fn.Node.Role() == ir.Type {
+		name = fn.Node.Parent().Text()
+		if fn.Env != nil {
+			receiver = fn.Env.This
+		}
+	}
+	if receiver == nil || receiver.Kind != eval.Instance || receiver.Args != nil || name == "" {
+		return nil
+	}
+	for _, object := range u.implementations(receiver) {
+		for _, method := range u.Member(object, name).Alternatives() {
+			if method.Kind == eval.Function && method.Node.Get(ir.Body).Exists() && !sameTarget(method, fn) &&
+				!slices.ContainsFunc(methods, func(other *eval.Value) bool { return sameTarget(method, other) && !u.dependsOnReceiver(method) }) {
+				methods = append(methods, method)
+			}
+		}
+	}
+	return methods
+}
+
+func sameTarget(a, b *eval.Value) bool { return a.Node == b.Node }
+
+func (u *Unit) implementations(receiver *eval.Value) (objects []*eval.Value) {
+	for i := range u.linker.config.Frameworks {
+		if hook := u.linker.config.Frameworks[i].Implementations; hook != nil {
+			if objects = hook(u, receiver); objects != nil {
+				return objects
+			}
+		}
+	}
+	for _, sub := range u.Subtypes(receiver.Node) {
+		switch {
+		case sub.Kind() == ir.Var:
+			objects = append(objects, u.Eval(sub.Get(ir.Value), nil))
+		case !sub.Has(ir.Interface):
+			objects = append(objects, u.InstanceOf(u.Eval(sub, nil)))
+		}
+	}
+	return objects
+}

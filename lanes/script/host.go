@@ -1,0 +1,60 @@
+package script
+
+import (
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// host answers a unit's evaluator.
+type host struct{ u *Unit }
+
+func (h host) Import(from *ir.File, specifier string) (*ir.File, string) {
+	target := h.u.Resolve(from.Path, specifier)
+	if target.File == "" {
+		return nil, target.Package
+	}
+	// A skipped file is a library that happens to be in the repository.
+	if file := h.u.Open(target.File); file != nil && file.Status != fact.Skipped {
+		return file, ""
+	}
+	return nil, target.File
+}
+
+func ask[T any](u *Unit, subject T, hookOf func(*Framework) func(*Unit, T) *eval.Value) *eval.Value {
+	for i := range u.linker.config.Frameworks {
+		if hook := hookOf(&u.linker.config.Frameworks[i]); hook != nil {
+			if v := hook(u, subject); v != nil {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+func (h host) Result(call *eval.Value) *eval.Value {
+	return ask(h.u, call, func(f *Framework) func(*Unit, *eval.Value) *eval.Value { return f.Result })
+}
+
+func (h host) Global(name ir.Node) *eval.Value {
+	return ask(h.u, name, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.Global })
+}
+
+func (h host) This(fn ir.Node) *eval.Value {
+	return ask(h.u, fn, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.This })
+}
+
+func (h host) Injected(n ir.Node) *eval.Value {
+	return ask(h.u, n, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.Injected })
+}
+
+func (h host) Missing(v *eval.Value, name string) *eval.Value {
+	for i := range h.u.linker.config.Frameworks {
+		if hook := h.u.linker.config.Frameworks[i].Missing; hook != nil {
+			if found := hook(h.u, v, name); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}

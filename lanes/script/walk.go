@@ -1,0 +1,302 @@
+package script
+
+import (
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// walker is a unit's state while it goes through code.
+type walker struct {
+	symbols map[*ir.Declaration]string
+	// claimed holds the calls that a framework took over.
+	claimed map[ir.Node]bool
+	// handed holds the objects already searched for functions, for the current declaration.
+	handed map[handedObject]bool
+	specialiser
+}
+
+// ordinary reports whether the unit is making its own file's facts, as opposed to a copy or a supplement.
+func (u *Unit) ordinary() bool { return u.Owned && len(u.copying) == 0 && !u.summarising }
+
+// walk links the code below root. In a copy, nested declarations are left to copies of their own.
+func (u *Unit) walk(root ir.Node, env *eval.Env) {
+	if !root.Exists() {
+		return
+	}
+	cells, from := root.File.Cells, u.From
+	for at, end := root.At+1, cells[root.At].End; at < end; at++ {
+		n := ir.Node{File: root.File, At: at}
+		if n.Declaration() == nil || n.Kind() == ir.Function && n.Parent().Owner() == n.Owner() {
+			u.node(n, env)
+			continue
+		}
+		u.nested(n, env)
+		if root.Kind() != ir.Function || len(u.copying) == 0 {
+			u.From = u.symbol(n)
+			u.node(n, env)
+			u.walk(n, env)
+			u.From = from
+		}
+		at = cells[at].End - 1
+	}
+}
+
+// nested links a declaration to the code around it, where that code may run it.
+func (u *Unit) nested(n ir.Node, env *eval.Env) {
+	if u.summarising {
+		return
+	}
+	switch fn := functionOf(n); {
+	case fn.Exists():
+		if u.escapes(fn) {
+			u.Pass(u.Eval(fn, env), fn)
+		}
+	case u.ordinary() && runsCode(n):
+		from := u.From
+		if constructor := eval.ConstructorOf(n.Parent()); constructor.Exists() && !n.Has(ir.Static) {
+			from = u.symbol(constructor)
+		}
+		u.Edge(fact.Edge{From: from, To: u.symbol(n), Type: fact.Passes, Grade: fact.SoundSet, Line: n.Line(), Rule: "initialiser"})
+	}
+}
+
+func runsCode(n ir.Node) bool {
+	if kind := n.Kind(); kind != ir.Var && kind != ir.Field && kind != ir.Default && kind != ir.Assign {
+		return false
+	}
+	value := n.Get(ir.Value)
+	for range value.Own(ir.Call) {
+		return true
+	}
+	return value.Kind() == ir.Call || value.Kind() == ir.New || value.Get(ir.Value).Kind() == ir.New
+}
+
+func (u *Unit) node(n ir.Node, env *eval.Env) {
+	switch n.Kind() {
+	case ir.Call, ir.New, ir.Element:
+		if eval.Reachable(n, env) {
+			u.call(n, env)
+		}
+	case ir.Ident, ir.Member:
+		if !u.summarising {
+			u.reference(n, env)
+		}
+	default:
+	}
+	if !u.ordinary() {
+		return
+	}
+	switch {
+	case n.Kind() == ir.Import:
+		u.imports(n, n.Text())
+	case n.Kind() == ir.ImportCall && n.Get(ir.Value).Kind() == ir.String:
+		u.imports(n, n.Get(ir.Value).Text())
+	case n.Kind() == ir.Call && n.Get(ir.Arg).Kind() == ir.String && isRequire(n):
+		u.imports(n, n.Get(ir.Arg).Text())
+	case n.Role() == ir.Extends || n.Role() == ir.Implements:
+		u.heritage(n)
+	}
+}
+
+// reference links a name or a member where it is mentioned.
+func (u *Unit) reference(n ir.Node, env *eval.Env) {
+	parent := n.Parent()
+	if n.Role() == ir.Target && parent.Kind() != ir.Assign || parent.Kind() == ir.Program && n.File.Module {
+		return // a name being declared or exported
+	}
+	inType := parent.Kind() == ir.TypeRef || parent.Parent().Kind() == ir.TypeRef && parent.Kind() == ir.Member
+	if u.ordinary() {
+		u.uses(n, inType)
+	}
+	if inType || n.Role() == ir.Callee || n.Role() == ir.Target {
+		return
+	}
+	if n.Kind() == ir.Member {
+		u.getter(n, env)
+	}
+	for i := range u.linker.config.Frameworks {
+		if hook := u.linker.config.Frameworks[i].Reference; hook != nil {
+			hook(u, n, env)
+		}
+	}
+	if u.ordinary() && n.Kind() == ir.Ident && n.Role() == ir.Arg {
+		u.structural(n, fact.ReferencesCallback)
+	}
+	if u.escapes(n) {
+		u.Pass(u.Eval(n, env), n)
+	}
+}
+
+// uses links a mention of a constant, field, class or type, so that an edit of that reaches this code.
+func (u *Unit) uses(n ir.Node, inType bool) {
+	if role := n.Parent().Role(); inType && (role == ir.Extends || role == ir.Implements) {
+		return
+	}
+	var used ir.Node
+	switch {
+	case inType:
+		used = u.DefineType(n)
+	case n.Kind() == ir.Ident:
+		used = u.Define(n)
+	default:
+		used = u.usedMember(n)
+	}
+	if used.Declaration() != nil && !functionOf(used).Exists() {
+		u.Edge(fact.Edge{From: u.From, To: u.symbol(used), Type: fact.Uses, Line: n.Line()})
+	}
+	if used.Kind() == ir.Part || used.Kind() == ir.Var && !used.Owner().Exists() {
+		u.usesRequired(n, used)
+	}
+}
+
+// usesRequired links a constant that is destructured from a CommonJS module.
+func (u *Unit) usesRequired(n, part ir.Node) {
+	call := part.Enclosing(ir.Var).Get(ir.Value)
+	if !isRequire(call) {
+		return
+	}
+	if used := u.DefineExport(u.Import(call.File, call.Get(ir.Arg).Text()), part.Text()); used.Declaration() != nil && !functionOf(used).Exists() {
+		u.Edge(fact.Edge{From: u.From, To: u.symbol(used), Type: fact.Uses, Line: n.Line()})
+	}
+}
+
+func (u *Unit) usedMember(n ir.Node) ir.Node {
+	for _, base := range u.Eval(n.Get(ir.Base), nil).Alternatives() {
+		if base.Kind != eval.Instance && base.Declared != nil {
+			base = base.Declared
+		}
+		if base.Kind == eval.Instance || base.Kind == eval.Class {
+			member, _ := u.Holder(base, n.Text())
+			return member
+		}
+		if export := u.DefineExport(base, n.Text()); export.Exists() {
+			return export
+		}
+	}
+	return ir.Node{}
+}
+
+func (u *Unit) getter(n ir.Node, env *eval.Env) {
+	for _, base := range u.Eval(n.Get(ir.Base), env).Alternatives() {
+		if base.Kind != eval.Instance && base.Kind != eval.Class {
+			continue
+		}
+		if member, frame := u.Holder(base, n.Text()); member.Has(ir.Getter) {
+			u.invoke(&Site{Node: n, Callee: &eval.Value{Kind: eval.Function, Node: member, Env: frame, This: base}, Args: eval.With()})
+		}
+	}
+}
+
+// escapes reports whether the value at n is handed to code that may call it,
+// and not just named, returned or exported.
+func (u *Unit) escapes(n ir.Node) bool {
+	for listed := false; ; n = n.Parent() {
+		parent := n.Parent()
+		switch role := n.Role(); {
+		case role == ir.Arg:
+			return !u.claimed[parent] && !inspects(parent.Get(ir.Callee))
+		case role != ir.Value && role != ir.Item && role != ir.Then && role != ir.Else && role != ir.Left && role != ir.Right && role != ir.Body:
+			return false
+		}
+		switch parent.Kind() {
+		case ir.Array:
+			listed = true
+		case ir.Property, ir.Object, ir.Spread, ir.Cast, ir.Conditional:
+		case ir.Binary:
+			if operator := parent.Text(); operator != "||" && operator != "??" && (operator != "&&" || n.Role() == ir.Left) {
+				return false
+			}
+		case ir.Assign:
+			return listed || parent.Get(ir.Target).Kind() != ir.Ident && !isExport(parent) && parent.Declaration() == nil
+		default:
+			return listed || parent.Kind() == ir.Element || parent.Kind() == ir.Fragment
+		}
+	}
+}
+
+// inspects recognises the platform's functions that never call what they are given.
+func inspects(callee ir.Node) bool {
+	base := callee.Get(ir.Base)
+	name := base.Text()
+	return (name == "Object" || name == "JSON" || name == "console") && !base.Definition().Exists()
+}
+
+func isExport(assignment ir.Node) bool {
+	for _, export := range assignment.File.Exports {
+		if export.Node == assignment.At {
+			return true
+		}
+	}
+	return assignment.Get(ir.Target).Text() == "prototype"
+}
+
+type handedObject struct {
+	from string
+	node ir.Node
+	env  *eval.Env
+}
+
+const maxHandedDepth = 5
+
+// Pass adds passes edges to the functions that v is or holds. The line is that of at.
+func (u *Unit) Pass(v *eval.Value, at ir.Node) { u.pass(v, at, maxHandedDepth) }
+
+func (u *Unit) pass(v *eval.Value, at ir.Node, depth int) {
+	for _, alternative := range v.Alternatives() {
+		switch {
+		case alternative.Kind == eval.Function:
+			u.passFunction(alternative, at)
+		case alternative.Kind == eval.External:
+			u.passWrapped(alternative, at)
+		case depth == 0 || alternative.Kind != eval.List && alternative.Kind != eval.Object || !u.firstHanding(alternative):
+		case alternative.Kind == eval.List:
+			for _, element := range u.Elements(alternative) {
+				u.pass(element, at, depth-1)
+			}
+		default:
+			props, _ := u.Props(alternative)
+			for _, prop := range props {
+				if prop.Node.Kind() == ir.Property && !prop.Node.Get(ir.Value).Has(ir.Getter) || !prop.Node.Exists() {
+					u.pass(u.Value(prop), at, depth-1)
+				}
+			}
+		}
+	}
+}
+
+func (u *Unit) firstHanding(v *eval.Value) bool {
+	if !v.Node.Exists() {
+		return true
+	}
+	key := handedObject{u.From, v.Node, v.Env}
+	if u.handed[key] || v.Node.Kind() == ir.Enum {
+		return false
+	}
+	if u.handed == nil {
+		u.handed = map[handedObject]bool{}
+	}
+	u.handed[key] = true
+	return true
+}
+
+func (u *Unit) passFunction(fn *eval.Value, at ir.Node) {
+	if fn.Node.Declaration() == nil && (!fn.Node.Get(ir.Body).Exists() || !fn.Node.Owner().Exists() || fn.Node.Owner() == at.Owner()) {
+		return
+	}
+	edge := fact.Edge{From: u.From, Type: fact.Passes, Grade: fact.SoundSet, Line: at.Line(), Rule: "handed-over"}
+	u.reach(edge, fn, nil, false)
+	for _, override := range u.overrides(fn) {
+		u.reach(edge, override, nil, false)
+	}
+	if holder := u.holder(at); holder.Exists() && fn.Node.Declaration() == nil {
+		edge.To = u.symbol(holder)
+		u.baseEdge(edge)
+	}
+}
+
+func (u *Unit) passWrapped(v *eval.Value, at ir.Node) {
+	if holder := u.wrapper(v); holder.Exists() {
+		u.baseEdge(fact.Edge{From: u.From, To: u.symbol(holder), Type: fact.Passes, Grade: fact.SoundSet, Line: at.Line(), Rule: "handed-over"})
+	}
+}
