@@ -68,7 +68,7 @@ func (u *Unit) Invoke(site *Site) {
 
 // baseEdge adds an edge that the file's owner would, unless that is another lane.
 func (u *Unit) baseEdge(edge fact.Edge) {
-	if u.Owned || len(u.copying) > 0 {
+	if u.Owned || u.InCopy() {
 		u.Edge(edge)
 	}
 }
@@ -78,7 +78,7 @@ func (u *Unit) callEdge(site *Site, to, rule string) fact.Edge {
 	switch {
 	case site.Node.Kind() == ir.Element:
 		edge.Type, edge.Rule = fact.Renders, "jsx"
-	case len(u.copying) > 0:
+	case u.InCopy():
 		edge.Type = fact.Dispatches // the original holds the call as it is declared
 	}
 	if site.Alternative {
@@ -103,7 +103,7 @@ func callRule(site *Site) string {
 func (u *Unit) invoke(site *Site) {
 	fn := site.Callee
 	edge := u.callEdge(site, "", callRule(site))
-	if declared := fn.Declared; declared != nil && declared.Node != fn.Node && declared.Node.Declaration() != nil && len(u.copying) == 0 {
+	if declared := fn.Declared; declared != nil && declared.Node != fn.Node && declared.Node.Declaration() != nil && !u.InCopy() {
 		edge.To = u.symbol(declared.Node)
 		u.baseEdge(edge)
 		edge.Type, edge.Rule = fact.Dispatches, "assigned-value"
@@ -223,7 +223,7 @@ func (u *Unit) unresolved(site *Site) {
 	if definition.Kind() == ir.Parameter || definition.Kind() == ir.Part && definition.Enclosing(ir.Parameter).Exists() {
 		return
 	}
-	if (u.Owned || len(u.copying) > 0) && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || !isPlatformMethod(name.Text())) {
+	if (u.Owned || u.InCopy()) && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || !isPlatformMethod(name.Text())) {
 		u.Gap(fact.GapCall, site.Node, name.Source(), "the callee's type is not known")
 	}
 }

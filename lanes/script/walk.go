@@ -17,7 +17,7 @@ type walker struct {
 }
 
 // ordinary reports whether the unit is making its own file's facts, as opposed to a copy or a supplement.
-func (u *Unit) ordinary() bool { return u.Owned && len(u.copying) == 0 && !u.summarising }
+func (u *Unit) ordinary() bool { return u.Owned && !u.InCopy() && !u.summarising }
 
 // walk links the code below root. In a copy, nested declarations are left to copies of their own.
 func (u *Unit) walk(root ir.Node, env *eval.Env) {
@@ -32,7 +32,7 @@ func (u *Unit) walk(root ir.Node, env *eval.Env) {
 			continue
 		}
 		u.nested(n, env)
-		if root.Kind() != ir.Function || len(u.copying) == 0 {
+		if !u.InCopy() {
 			u.From = u.symbol(n)
 			u.node(n, env)
 			u.walk(n, env)

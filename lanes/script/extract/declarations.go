@@ -89,4 +89,3 @@ func initialiser(n ir.Node) ir.Node {
 	}
 	return value
 }
-
