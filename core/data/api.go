@@ -5,7 +5,9 @@ package data
 import (
 	"io"
 
+	"github.com/cascade-graph/cascade/core/dialect"
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/schema"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -23,15 +25,7 @@ func Patterns() []string {
 }
 
 // A SchemaFile is a file that may hold schema.
-type SchemaFile struct {
-	// Path is relative to the project root, with forward slashes.
-	Path string
-	// Hash is the hex SHA-256 of its bytes; empty when it could not be read.
-	Hash string
-	// Explicit marks a file that the user named. Such files replace the
-	// candidates, and are applied in the order given.
-	Explicit bool
-}
+type SchemaFile = schema.File
 
 // Input is everything that one run depends on.
 type Input struct {
@@ -63,4 +57,10 @@ type Result struct {
 }
 
 // A Count says how many of a file's statements were understood.
-type Count struct{ Parsed, Failed int }
+type Count = schema.Count
+
+// CheckDialect reports whether name is empty or a dialect that Bind knows.
+func CheckDialect(name string) error {
+	_, err := dialect.Parse(name)
+	return err
+}

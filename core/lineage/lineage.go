@@ -164,3 +164,36 @@ func compareBool(a, b bool) int {
 	}
 	return -1
 }
+
+// String says in a sentence what does not fit.
+func (p Problem) String() string {
+	names := make([]string, len(p.Tables))
+	for i, t := range p.Tables {
+		names[i] = t.Name.String()
+	}
+	column := p.Name[strings.LastIndexByte(p.Name, '.')+1:]
+	switch p.Kind {
+	case NoTable:
+		return "the schema has no table " + p.Name
+	case NoColumn:
+		if len(names) == 1 {
+			return "table " + names[0] + " has no column " + column
+		} else if len(names) > 1 {
+			return "none of " + strings.Join(names, ", ") + " has a column " + column
+		}
+		return "nothing that the statement selects from has a column " + p.Name
+	case Ambiguous:
+		if len(names) > 1 {
+			return "column " + p.Name + " is ambiguous: it is in " + strings.Join(names, " and ")
+		}
+		return "column " + p.Name + " is ambiguous"
+	case BrokenView:
+		return "view " + names[0] + " reads " + p.Name + ", which the schema lacks"
+	case MissingValue:
+		return "the insert leaves out " + names[0] + "." + p.Name + ", which is NOT NULL and has no default"
+	case Unsettled:
+		return "column " + p.Name + " may be in any of " + strings.Join(names, ", ")
+	default:
+		return p.Name
+	}
+}
