@@ -123,8 +123,8 @@ func join(dir, name string) string {
 	return dir + "/" + name
 }
 
-// within reports whether name is dir or lies below it.
-func within(name, dir string) bool {
+// Within reports whether name is dir or lies below it.
+func Within(name, dir string) bool {
 	if dir == "." || path.Base(dir) == ".." {
 		return !strings.HasPrefix(name+"/", join(dir, "../"))
 	}

@@ -35,7 +35,7 @@ func newLane(description wire.Description, fixedRoots []string) lane {
 
 // covers reports whether name lies in one of the lane's fixed roots.
 func (l *lane) covers(name string) bool {
-	return slices.ContainsFunc(l.fixedRoots, func(root string) bool { return within(name, root) })
+	return slices.ContainsFunc(l.fixedRoots, func(root string) bool { return Within(name, root) })
 }
 
 // A folder is one step of a walk.
@@ -72,7 +72,7 @@ func (w *walker) claimOn(t tree, dir *folder, fullName, name string) claim {
 		l := &w.lanes[i]
 		takesPart := t.only == i || t.only == nobody && l.fixedRoots == nil
 		// The build files above a lane root say how to read what is in it.
-		above := t.only == nobody && slices.ContainsFunc(l.fixedRoots, func(root string) bool { return within(root, path.Dir(fullName)) })
+		above := t.only == nobody && slices.ContainsFunc(l.fixedRoots, func(root string) bool { return Within(root, path.Dir(fullName)) })
 		switch {
 		case takesPart && l.sources.match(inside, name):
 			rivals |= 1 << i

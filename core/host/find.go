@@ -109,12 +109,12 @@ func inRepository(dir searchDir, e Executable, roots []string) bool {
 			}
 		}
 		root = resolve(root)
-		return Within(e.Path, root) || Within(link, root)
+		return within(e.Path, root) || within(link, root)
 	})
 }
 
-// Within reports whether the absolute path lies in dir.
-func Within(path, dir string) bool {
+// within reports whether the absolute path lies in dir.
+func within(path, dir string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
 }

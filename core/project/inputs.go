@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/data"
 	"github.com/cascade-graph/cascade/core/discover"
@@ -64,6 +65,20 @@ func (p *Project) selectFiles(ctx context.Context, pl *plan, source discover.Sou
 		d.add(file.Path, file.Hash, file.Explicit)
 	}
 	return &selection{plan: pl, source: source, lanes: lanes, found: found, digest: d.sum()}, nil
+}
+
+// checkComplete reports a root or a schema file that was asked for and is not there.
+func (s *selection) checkComplete() error {
+	var message string
+	switch {
+	case len(s.found.Missing) > 0:
+		message = "the root " + strings.Join(s.found.Missing, ", ") + " is missing or cannot be read"
+	case len(s.found.NoDDL) > 0:
+		message = "no schema file was found for " + strings.Join(s.found.NoDDL, ", ")
+	default:
+		return nil
+	}
+	return &Error{Code: RefreshFailed, Message: message, Remedy: "restore it, correct the flag or the profile, or run `cascade analyze --reset`"}
 }
 
 func (s *selection) scope(count func(lane string) (files, tests int)) Scope {
@@ -131,10 +146,13 @@ type proof struct {
 	Unread                   []Unread
 }
 
-func (in *inputs) recheck() survey.Change {
-	change := in.survey.Recheck()
+func (p *Project) recheckInputs() survey.Change {
+	if p.inputs.survey == nil {
+		p.inputs = loadInputs(p.root, p.store.Cache())
+	}
+	change := p.inputs.survey.Recheck()
 	if change.Content {
-		in.proof = nil
+		p.inputs.proof = nil
 	}
 	return change
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/cascade-graph/cascade/core/gate"
@@ -73,12 +72,7 @@ func (r *refresher) run(ctx context.Context) error {
 // check is the quick look that settles most requests: it answers if nothing has changed.
 func (r *refresher) check() (*plan, error) {
 	var surveying sync.WaitGroup
-	surveying.Go(func() {
-		if r.inputs.survey == nil {
-			r.inputs = loadInputs(r.root, r.store.Cache())
-		}
-		r.inputs.recheck()
-	})
+	surveying.Go(func() { r.recheckInputs() })
 	r.adopt()
 	pl, err := r.currentPlan()
 	surveying.Wait()
@@ -113,9 +107,13 @@ func (r *refresher) answer(g *generation) {
 	r.forgetFailure()
 }
 
+// mostPasses bounds the wait for inputs that never stop changing.
+const mostPasses = 20
+
+var errRestless = &Error{Code: RefreshFailed, Message: "the inputs changed during every pass of the analysis", Remedy: "ask again when the edits have stopped"}
+
 // analyseUntilStill repeats the analysis until its inputs are the same after it as before.
 func (r *refresher) analyseUntilStill(ctx context.Context, pl *plan) error {
-	const mostPasses = 20
 	before, err := r.selectFiles(ctx, pl, r.inputs.survey, r.cache)
 	var watched []string
 	for pass := 0; err == nil; pass++ {
@@ -123,7 +121,7 @@ func (r *refresher) analyseUntilStill(ctx context.Context, pl *plan) error {
 			return err
 		}
 		if pass == mostPasses {
-			return &Error{Code: RefreshFailed, Message: "the inputs changed during every pass of the analysis", Remedy: "ask again when the edits have stopped"}
+			return errRestless
 		}
 		r.setRefreshing(true)
 		a := r.attempt(ctx, before, watched)
@@ -142,20 +140,13 @@ func (r *refresher) analyseUntilStill(ctx context.Context, pl *plan) error {
 // settleWithoutAnalysis deals with the selections that need no lane to run.
 func (r *refresher) settleWithoutAnalysis(s *selection) (settled bool, err error) {
 	accepted := r.onShelf().accepted
-	if missing := s.found.Missing; len(missing) > 0 {
-		cause := "the root " + strings.Join(missing, ", ") + " is missing or cannot be read"
-		if r.order.explicit || accepted == nil || slices.ContainsFunc(missing, func(root string) bool { return !slices.Contains(accepted.Roots, root) }) {
-			return true, &Error{Code: RefreshFailed, Message: cause, Remedy: "restore it, correct the profile, or run `cascade analyze --reset`"}
-		}
-		r.outcome.Snapshot = r.snapshotOf(accepted, Unknown, cause)
+	incomplete := s.checkComplete()
+	switch missing := s.found.Missing; {
+	case len(missing) > 0 && !r.order.explicit && accepted != nil && accepted.hasRoots(missing):
+		r.outcome.Snapshot = r.snapshotOf(accepted, Unknown, incomplete.Error())
 		return true, nil
-	}
-	switch {
-	case len(s.found.NoDDL) > 0:
-		return true, &Error{
-			Code: RefreshFailed, Message: "no schema file was found for " + strings.Join(s.found.NoDDL, ", "),
-			Remedy: "correct --ddl or the profile's \"ddl\", or run `cascade analyze --reset`",
-		}
+	case incomplete != nil:
+		return true, incomplete
 	case accepted != nil && !r.order.Cold && s.matches(accepted.Fingerprint):
 		r.inputs.prove(s, accepted.Fingerprint)
 		r.answerUnchanged(accepted, true)
@@ -168,7 +159,7 @@ func (r *refresher) settleWithoutAnalysis(s *selection) (settled bool, err error
 
 // lookAgain returns the selection as it is now, and whether the attempt saw exactly that.
 func (r *refresher) lookAgain(ctx context.Context, before *selection, a *attempt) (after *selection, still bool, err error) {
-	change := r.inputs.recheck()
+	change := r.recheckInputs()
 	pl, err := r.currentPlan()
 	if err != nil {
 		return nil, false, err

@@ -40,6 +40,10 @@ func newGeneration(r record, g *graph.Graph) *generation {
 	return &generation{record: r, graph: g, figures: sync.OnceValue(func() *gate.Figures { return gate.Measure(g) })}
 }
 
+func (g *generation) hasRoots(roots []string) bool {
+	return !slices.ContainsFunc(roots, func(root string) bool { return !slices.Contains(g.Roots, root) })
+}
+
 func (g *generation) run() gate.Run {
 	return gate.Run{Inputs: g.Fingerprint.Inputs, Engine: g.Fingerprint.Engine, Figures: g.figures()}
 }

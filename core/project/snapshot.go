@@ -104,17 +104,3 @@ type Status struct {
 	Refresh     RefreshState
 	LastFailure *Error
 }
-
-// A Comparison holds the working tree beside an earlier commit.
-type Comparison struct {
-	// Head is the working tree. Under --no-watch it is an overlay, and Provisional.
-	Head *Snapshot
-	// Published is the graph that the overlay stands in for; nil when Head is
-	// no overlay or nothing was ever published.
-	Published *graph.Graph
-	// Base is the graph of Commit, analysed with today's selection and lanes.
-	Base   *graph.Graph
-	Commit string
-	// Unread lists the files that differ from Commit and are no input of either analysis.
-	Unread []string
-}

@@ -17,7 +17,8 @@ type Change struct {
 // Recheck brings every look up to date. It reads again only what has a new
 // stamp, or had one too recent to trust.
 func (s *Survey) Recheck() Change {
-	var change Change
+	change := Change{Content: s.unreported}
+	s.unreported = false
 	var mu sync.Mutex
 	stamps := openStamper(s.root)
 	defer stamps.close()

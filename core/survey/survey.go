@@ -33,6 +33,8 @@ type Survey struct {
 	index map[place]*look
 	// news counts the looks that a stored copy of the survey would have to repeat.
 	news int
+	// unreported says that List came upon a change before Recheck did.
+	unreported bool
 }
 
 type place struct {
@@ -58,8 +60,9 @@ func New(root string) *Survey { return &Survey{root: root} }
 // List returns a folder's entries, ordered by name, and false when it cannot be read.
 func (s *Survey) List(dir string) ([]Entry, bool) {
 	l, known := s.find(place{dir, true})
-	if !known || l.entries == nil && l.hash != "" {
+	if before := l.hash; !known || l.entries == nil && before != "" {
 		s.take(l)
+		s.unreported = s.unreported || known && l.hash != before
 	}
 	return l.entries, l.hash != ""
 }

@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/changed"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 )
 
@@ -12,5 +13,6 @@ func All() []*tools.Tool {
 	return []*tools.Tool{
 		impact.Impact(),
 		impact.Flow(),
+		changed.Tool(),
 	}
 }

@@ -1,0 +1,33 @@
+package changed
+
+import (
+	"io"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/markdown"
+)
+
+func writeMarkdown(w io.Writer, response *tools.Response) error {
+	a, _ := response.Answer.(*answer)
+	var doc markdown.Document
+	doc.Title("Cascade: " + a.title())
+	if verdict := a.verdict(); verdict != "" {
+		doc.Paragraph(verdict)
+	}
+	markdown.List(&doc, "Changed", a.Changed, func(r row) []string {
+		return []string{string(r.Change), markdown.Code(r.Label()), markdown.Place(r.File, r.Line)}
+	})
+	for _, s := range a.reached() {
+		markdown.List(&doc, s.title, s.page, func(r row) []string {
+			return []string{markdown.Code(r.Label()), r.Grade, strings.Join(r.Access, "+"), r.remark()}
+		})
+	}
+	markdown.List(&doc, "Changed, and not understood", a.Unread, func(f project.UnreadFile) []string {
+		return []string{markdown.Code(f.File) + ":", f.Reason}
+	})
+	doc.Limits(response.Limits)
+	_, err := io.WriteString(w, doc.String())
+	return err
+}

@@ -1,0 +1,77 @@
+package changed
+
+import (
+	"fmt"
+
+	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/impact"
+)
+
+type section struct {
+	title string
+	page  rows
+}
+
+// reached returns the lists that have something to show, from the top down.
+func (a *answer) reached() []section {
+	var shown []section
+	for _, s := range []section{
+		{"Screens", a.Screens}, {"Endpoints", a.Endpoints}, {"Entries", a.Entries}, {"Callers", a.Symbols}, {"Tests", a.Tests},
+		{"Statements", a.Statements}, {"Tables", a.Tables}, {"Columns", a.Columns},
+	} {
+		if s.page != nil && s.page.Total > 0 {
+			shown = append(shown, s)
+		}
+	}
+	return shown
+}
+
+func (a *answer) title() string { return fmt.Sprintf("Changes since %.10s", a.Base) }
+
+// verdict says in words what an absent list would leave to be guessed.
+func (a *answer) verdict() string {
+	switch {
+	case a.Changed == nil:
+		return ""
+	case a.Changed.Total == 0:
+		return "No declaration, statement or column changed."
+	case a.Tests != nil && a.Tests.Total == 0:
+		return "No test was found to reach these changes."
+	}
+	return ""
+}
+
+func (r row) remark() string {
+	if r.Provisional {
+		return "provisional"
+	}
+	return string(r.Change)
+}
+
+func (a *answer) Print(out *term.Printer) {
+	out.Line(term.Bold.Of(a.title()))
+	if a.Changed != nil && a.Changed.Total > 0 {
+		a.Changed.Print(out, "Changed", func(r row) []term.Cell {
+			cells := []term.Cell{term.Yellow.Of(string(r.Change)), term.Dim.Of(r.Kind), term.Plain.Of(r.Label()), term.Place(r.File, r.Line)}
+			if r.Provisional {
+				cells = append(cells, term.Yellow.Of(r.remark()))
+			}
+			return cells
+		})
+	}
+	for _, s := range a.reached() {
+		s.page.Print(out, s.title, func(r row) []term.Cell { return append(r.Cells(), term.Yellow.Of(r.remark())) })
+	}
+	if verdict := a.verdict(); verdict != "" {
+		out.Gap()
+		out.Line(term.Plain.Of(verdict))
+	}
+	if a.Unread != nil && a.Unread.Total > 0 {
+		a.Unread.Print(out, "Changed, and not understood", func(f project.UnreadFile) []term.Cell {
+			return []term.Cell{term.Plain.Of(tools.Clip(f.File)), term.Dim.Of(f.Reason)}
+		})
+	}
+	impact.PrintLowerFloor(out, a.LowerFloorAdds)
+}

@@ -1,0 +1,92 @@
+// Package markdown writes an answer as a pull-request comment. Whatever comes
+// from the repository goes through Code, where no markup, link or mention is live.
+package markdown
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/tools"
+)
+
+// Code returns text as one code span.
+func Code(text string) string {
+	text, fence := term.Line(text), "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if text == "" {
+		return ""
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Place returns "file:line" as a code span; it is empty without a file.
+func Place(file string, line int) string { return Code(term.Place(file, line).Text) }
+
+// A Document gathers blocks. Its methods take Markdown, not raw text.
+type Document struct{ strings.Builder }
+
+// Title starts the document.
+func (d *Document) Title(title string) { d.Paragraph("### " + title) }
+
+// Paragraph adds a block.
+func (d *Document) Paragraph(text string) { d.WriteString(text + "\n\n") }
+
+// Hosts cut a comment at about 64 KB, so lists are kept short, and long ones folded.
+const (
+	mostItems = 50
+	foldAbove = 12
+)
+
+// List adds a page as a titled list, unless it is empty.
+func List[T any](d *Document, title string, page *tools.Page[T], item func(T) []string) {
+	if page == nil || page.Total == 0 {
+		return
+	}
+	var lines []string
+	for _, row := range page.Rows[:min(len(page.Rows), mostItems)] {
+		line := "-"
+		for _, part := range item(row) {
+			if part != "" {
+				line += " " + part
+			}
+		}
+		lines = append(lines, line)
+	}
+	if more := page.Total - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more", more))
+	}
+	if len(lines) > foldAbove {
+		d.Paragraph(fmt.Sprintf("<details><summary><b>%s</b> (%d)</summary>\n\n%s\n\n</details>", title, page.Total, strings.Join(lines, "\n")))
+		return
+	}
+	d.Paragraph(fmt.Sprintf("**%s** (%d)\n\n%s", title, page.Total, strings.Join(lines, "\n")))
+}
+
+// Limits adds what the answer could not see. A limit's message may quote the repository.
+func (d *Document) Limits(limits []tools.Limit) {
+	if len(limits) == 0 {
+		return
+	}
+	d.Paragraph("**Limits**")
+	for _, limit := range limits {
+		d.WriteString("- " + plain(limit.Message) + "\n")
+		for _, example := range limit.Examples {
+			d.WriteString("  - " + Code(example) + "\n")
+		}
+	}
+}
+
+// plain leaves a sentence of ordinary words as it is.
+func plain(text string) string {
+	ordinary := strings.TrimSuffix(text, ".")
+	if strings.Trim(strings.ToLower(ordinary), "abcdefghijklmnopqrstuvwxyz0123456789 ,;'-") == "" {
+		return text
+	}
+	return Code(text)
+}
