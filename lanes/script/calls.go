@@ -104,8 +104,9 @@ func (u *Unit) invoke(site *Site) {
 	fn := site.Callee
 	edge := u.callEdge(site, "", callRule(site))
 	if declared := fn.Declared; declared != nil && declared.Node != fn.Node && declared.Node.Declaration() != nil && !u.InCopy() {
-		edge.To = u.symbol(declared.Node)
-		u.baseEdge(edge)
+		written := edge
+		written.To, written.Grade = u.symbol(declared.Node), fact.Exact
+		u.baseEdge(written)
 		edge.Type, edge.Rule = fact.Dispatches, "assigned-value"
 	}
 	if fn.Node.Declaration() == nil {
@@ -196,7 +197,7 @@ func (u *Unit) construct(site *Site) {
 		u.baseEdge(u.callEdge(site, u.symbol(class.Node), ""))
 		return
 	}
-	instance := &eval.Value{Kind: eval.Instance, Node: class.Node, Env: class.Env, Args: site.Args}
+	instance := &eval.Value{Kind: eval.Instance, Node: class.Node, Env: class.Env, Exact: true, Args: site.Args}
 	if name := site.Node.Get(ir.Callee); name.Kind() == ir.Super {
 		instance = u.Self(name, site.Args.Env)
 	}

@@ -8,6 +8,8 @@ type cell struct {
 	// reads is set when the cell is itself the result of a unit.
 	reads   []*cell
 	checked int
+	// renew, if set, repeats that unit and reports whether its result is the same.
+	renew func() bool
 }
 
 // isStale must not run while units do.
@@ -16,7 +18,7 @@ func (c *cell) isStale(generation int) bool {
 		c.checked = generation
 		for _, read := range c.reads {
 			if read.isStale(generation) {
-				c.stale = true
+				c.stale = c.renew == nil || !c.renew()
 				break
 			}
 		}
@@ -52,7 +54,7 @@ func (t *table[K, V]) find(key K) *entry[V] {
 func (t *table[K, V]) put(key K, e *entry[V]) *entry[V] {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if earlier := t.entries[key]; earlier != nil {
+	if earlier := t.entries[key]; earlier != nil && !earlier.stale {
 		return earlier
 	}
 	if t.entries == nil {

@@ -24,6 +24,7 @@ type specialiser struct {
 	// the real code that the outermost is copied for.
 	copying []ir.Node
 	root    string
+	origin  ir.Node
 	budget  int
 	copies  map[string]int
 
@@ -54,6 +55,9 @@ func (u *Unit) need(mask eval.Mask) {
 
 // InCopy reports whether the code being linked is a copy for one caller.
 func (u *Unit) InCopy() bool { return len(u.copying) > 0 }
+
+// Origin returns the call in the unit's own file that the current copy is for.
+func (u *Unit) Origin() ir.Node { return u.origin }
 
 // reach adds an edge to a function, and a copy of that function if it needs one.
 func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool) {
@@ -131,7 +135,7 @@ func (u *Unit) Specific(fn *eval.Value) string {
 // returns the copy's id. That is empty for recursion and past the bounds.
 func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	if !u.InCopy() {
-		u.root, u.budget = u.From, maxCopiesPerCall
+		u.root, u.origin, u.budget = u.From, u.at, maxCopiesPerCall
 	}
 	if u.summarising || u.budget == 0 || len(u.copying) == maxCopyDepth || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
 		return ""

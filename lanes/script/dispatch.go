@@ -50,7 +50,7 @@ func (u *Unit) overrides(fn *eval.Value) (methods []*eval.Value) {
 			receiver = fn.Env.This
 		}
 	}
-	if receiver == nil || receiver.Kind != eval.Instance || receiver.Args != nil || name == "" {
+	if receiver == nil || receiver.Kind != eval.Instance || receiver.Exact || name == "" {
 		return nil
 	}
 	for _, object := range u.implementations(receiver) {

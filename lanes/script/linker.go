@@ -24,16 +24,18 @@ type Linker struct {
 	project *result
 	index   map[string][]ir.Node
 	lookups table[string, []ir.Node]
-	shared  table[sharedKey, any]
-	claimed map[string]bool
-	linked  atomic.Int64
+	shared  [steps]table[any, any]
+	// checking is set while one goroutine finds out what is stale.
+	checking bool
+	claimed  map[string]bool
+	linked   atomic.Int64
 }
 
 // A job is a file that the lane visits.
 type job struct {
-	path         string
-	survey, link *result
-	generation   int
+	path       string
+	results    [steps]*result
+	generation int
 }
 
 // A result is what stays of a unit.
@@ -72,19 +74,19 @@ func (l *Linker) Analyze(_ context.Context, run *lane.Run) error {
 	l.refresh(run)
 	removed := l.plan()
 
-	stale := l.stale(func(j *job) *result { return j.survey })
-	if err := run.Parallel(len(stale), func(i int) { stale[i].survey = l.survey(stale[i].path) }); err != nil {
+	stale := l.stale(surveying)
+	if err := run.Parallel(len(stale), func(i int) { stale[i].results[surveying] = l.survey(stale[i].path) }); err != nil {
 		return err
 	}
 	if removed || len(stale) > 0 {
 		l.gather()
 	}
 
-	stale = l.stale(func(j *job) *result { return j.link })
+	stale = l.stale(linking)
 	if l.project == nil || l.project.isStale(l.generation) || !l.keep(l.project) {
 		l.project = l.linkProject()
 	}
-	return run.Parallel(len(stale), func(i int) { stale[i].link = l.link(stale[i].path) })
+	return run.Parallel(len(stale), func(i int) { stale[i].results[linking] = l.link(stale[i].path) })
 }
 
 // plan lists the files to visit, and reports whether any has left the list.
@@ -117,11 +119,13 @@ func (l *Linker) packageOf(file string) *modules.Package {
 }
 
 // stale returns the jobs whose result must be made again, and keeps the shards of the others.
-func (l *Linker) stale(resultOf func(*job) *result) (jobs []*job) {
+func (l *Linker) stale(s step) (jobs []*job) {
 	l.generation++
-	l.shared.sweep(func(_ sharedKey, e *entry[any]) bool { return !e.isStale(l.generation) })
+	l.checking = true
+	l.shared[s].sweep(func(_ any, e *entry[any]) bool { return !e.isStale(l.generation) })
+	l.checking = false
 	for _, j := range l.order {
-		if r := resultOf(j); r == nil || r.isStale(l.generation) || !l.keep(r) {
+		if r := j.results[s]; r == nil || r.isStale(l.generation) || !l.keep(r) {
 			jobs = append(jobs, j)
 		}
 	}
@@ -146,7 +150,7 @@ func (l *Linker) keep(r *result) bool {
 func (l *Linker) gather() {
 	l.index = make(map[string][]ir.Node, len(l.index))
 	for _, j := range l.order {
-		for _, n := range j.survey.notes {
+		for _, n := range j.results[surveying].notes {
 			l.index[n.key] = append(l.index[n.key], n.node)
 		}
 	}

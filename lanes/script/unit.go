@@ -42,6 +42,7 @@ type step uint8
 const (
 	surveying step = iota
 	linking
+	steps
 )
 
 func (l *Linker) newUnit(s step) *Unit {
@@ -166,36 +167,6 @@ func (u *Unit) IsTest(file string) bool {
 	dir := u.PackageOf(file).Dir
 	first, _, nested := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(file, dir+"/"), "src/"), "/")
 	return nested && slices.Contains([]string{"test", "tests", "e2e", "cypress", "spec"}, first) || strings.HasSuffix(dir, "e2e")
-}
-
-type sharedKey struct {
-	step step
-	key  any
-}
-
-// Shared returns compute's result for a key, computing it at most about once for
-// as long as what it reads stays the same. The key must be comparable and should
-// be of a type of the caller's own. Compute must depend only on the key and on the
-// unit that it is given, which visits no file; nobody may change its result. A
-// computation that needs its own key gets the zero value.
-func Shared[T any](u *Unit, key any, compute func(u *Unit) T) T {
-	e := u.linker.shared.find(sharedKey{u.step, key})
-	if e == nil {
-		if slices.Contains(u.computing, key) {
-			u.cut = true
-			var zero T
-			return zero
-		}
-		inner := u.linker.newUnit(u.step)
-		inner.computing = append(slices.Clip(u.computing), key)
-		e = &entry[any]{value: compute(inner)}
-		e.cell = inner.cell()
-		if u.cut = u.cut || inner.cut; !inner.cut {
-			e = u.linker.shared.put(sharedKey{u.step, key}, e)
-		}
-	}
-	value, _ := read(u, e).(T)
-	return value
 }
 
 // Edge adds an edge to Out, unless it is there already.

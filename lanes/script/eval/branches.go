@@ -59,6 +59,9 @@ func writtenArgument(name ir.Node, env *Env) *Value {
 		return Anything
 	}
 	args := env.arguments(param.Parent())
+	if args != nil && args.Certain && param.Position() < len(args.Values) {
+		return args.Values[param.Position()]
+	}
 	if args == nil || !args.Call.Exists() {
 		return Anything
 	}

@@ -112,7 +112,7 @@ func (e *Evaluator) lodash(callee *Value, args *Args) *Value {
 				names = append(names, OneOf(e.Elements(arg)...).Constants()...)
 			}
 		}
-		return e.filter(e.Arg(args, 0), func(prop string) bool { return slices.Contains(names, prop) == (name == "pick") })
+		return e.Filter(e.Arg(args, 0), func(prop string) bool { return slices.Contains(names, prop) == (name == "pick") })
 	}
 	return nil
 }
@@ -167,7 +167,7 @@ func (e *Evaluator) listMethod(list *Value, name string, args *Args) *Value {
 	case "flat":
 		return ListOf(e.flatten(e.Elements(list))...)
 	case "map":
-		return ListOf(e.mapped(list, e.Arg(args, 0))...)
+		return &Value{Kind: List, Items: e.mapped(list, e.Arg(args, 0)), Exact: list.Exact}
 	case "flatMap":
 		return ListOf(e.flatten(e.mapped(list, e.Arg(args, 0)))...)
 	case "entries":
@@ -182,7 +182,7 @@ func (e *Evaluator) listMethod(list *Value, name string, args *Args) *Value {
 
 func (e *Evaluator) mapped(list, callback *Value) []*Value {
 	elements := e.Elements(list)
-	if len(elements) == 0 {
+	if len(elements) == 0 && !list.Exact {
 		elements = []*Value{Anything} // it may be filled where no analysis sees it
 	}
 	for i, element := range elements {

@@ -76,7 +76,7 @@ func (e *Evaluator) libraryResult(callee *Value, step string, args *Args) *Value
 func (e *Evaluator) construct(class *Value, args *Args) *Value {
 	switch {
 	case class.Kind == Class || class.Kind == Function:
-		return &Value{Kind: Instance, Node: class.Node, Env: class.Env, Args: args, Items: e.types(args.Call, ir.TypeArg, args.Env)}
+		return &Value{Kind: Instance, Node: class.Node, Env: class.Env, Exact: true, Args: args, Items: e.types(args.Call, ir.TypeArg, args.Env)}
 	case class.Is(Global, "Promise"):
 		return e.resolved(args)
 	case class.Is(Global, "Proxy"):

@@ -5,7 +5,7 @@ import "github.com/cascade-graph/cascade/lanes/script/ir"
 // An Env is a calling context: a chain of the functions and classes around an
 // expression, with what is known of their arguments and receivers. Nil knows nothing.
 type Env struct {
-	// Node is a Function or a Class.
+	// Node is a Function, a Class, or a loop with one element as its argument.
 	Node   ir.Node
 	Parent *Env
 	// Args are nil when the caller is not known.
@@ -21,6 +21,8 @@ type Args struct {
 	// Skip leaves out the first written arguments, as Function.call does.
 	Skip   int
 	Values []*Value
+	// Certain lets Values settle conditions, as written literals do.
+	Certain bool
 }
 
 // With returns Args that hold the values.
@@ -37,6 +39,25 @@ func (a *Args) Node(position int) ir.Node {
 // Enter returns the context of a Function's body when it is called with args.
 func Enter(fn *Value, args *Args) *Env {
 	return &Env{Node: fn.Node, Parent: fn.Env, Args: args, This: fn.This}
+}
+
+// Iterations returns a context for each turn of the forEach or for-of loop
+// around n, so that the members of one element stay together. Outside such a
+// loop it returns env alone.
+func (e *Evaluator) Iterations(n ir.Node, env *Env) (turns []*Env) {
+	loop, list := n.Enclosing(ir.Function), ir.Node{}
+	if each := n.Enclosing(ir.ForEach); each.At > loop.At && !each.Has(ir.Keys) {
+		loop, list = each, each.Get(ir.Value)
+	} else if callee := loop.Parent().Get(ir.Callee); loop.Role() == ir.Arg && (callee.Text() == "forEach" || callee.Text() == "map") {
+		list = callee.Get(ir.Base)
+	}
+	for _, element := range e.Elements(e.Eval(list, env)) {
+		turns = append(turns, &Env{Node: loop, Parent: env, Args: With(element)})
+	}
+	if turns == nil {
+		return []*Env{env}
+	}
+	return turns
 }
 
 func (env *Env) frame(n ir.Node) *Env {

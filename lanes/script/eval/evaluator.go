@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
@@ -19,7 +20,8 @@ type Host interface {
 	This(fn ir.Node) *Value
 	// Missing gives a member that a project's value lacks.
 	Missing(v *Value, name string) *Value
-	// Injected gives the value of a decorated Parameter or Field.
+	// Injected gives the value of a decorated Parameter or Field, and of a
+	// constructor's Parameter in a decorated class.
 	Injected(n ir.Node) *Value
 }
 
@@ -243,7 +245,7 @@ func (e *Evaluator) template(n ir.Node, env *Env) *Value {
 	return text
 }
 
-// Bounds on strings: a part with more spellings becomes a hole.
+// Bounds on strings.
 const (
 	maxSpellings = 32
 	maxText      = 1 << 16
@@ -251,16 +253,21 @@ const (
 
 // spell turns every alternative into a String.
 func spell(v *Value, source ir.Node) *Value {
-	if len(v.Alternatives()) > maxSpellings {
-		v = unknown("", v.Open)
-	}
 	return v.Present().each(func(alternative *Value) *Value { return alternative.asText(source) })
 }
 
-func concat(left, right *Value) *Value {
-	if len(left.Alternatives())*len(right.Alternatives()) > maxSpellings {
-		right = unknown("", right.Open).asText(ir.Node{})
+// narrow keeps the longest spellings, which hold the most optional parts, and a hole for the others.
+func narrow(v *Value, limit int) *Value {
+	if len(v.Alternatives()) <= limit {
+		return v
 	}
+	longest := slices.SortedStableFunc(slices.Values(v.Items), func(a, b *Value) int { return len(b.Text) - len(a.Text) })
+	return OneOf(append(longest[:limit-1], unknown("", v.Open).asText(ir.Node{}))...)
+}
+
+func concat(left, right *Value) *Value {
+	right = narrow(right, maxSpellings)
+	left = narrow(left, max(2, maxSpellings/len(right.Alternatives())))
 	return left.each(func(l *Value) *Value {
 		return right.each(func(r *Value) *Value {
 			if len(l.Text)+len(r.Text) > maxText {

@@ -261,8 +261,8 @@ func (e *Evaluator) entryValue(entry ir.Node, object *Value, name string) (found
 	return nil, false
 }
 
-// filter returns an object with the properties of v that keep accepts.
-func (e *Evaluator) filter(v *Value, keep func(name string) bool) *Value {
+// Filter returns an object with the properties of v that keep accepts.
+func (e *Evaluator) Filter(v *Value, keep func(name string) bool) *Value {
 	if v.Kind == List || v.Kind == Unknown || v.Kind == External {
 		return v
 	}

@@ -15,6 +15,9 @@ func (e *Evaluator) join(list *Value, args *Args) *Value {
 	}
 	elements := e.Elements(list)
 	source := args.Call.Get(ir.Callee).Get(ir.Base)
+	if len(elements) == 0 && list.Exact {
+		return Text("")
+	}
 	if len(elements) == 0 {
 		return unknown("", list.Open).asText(source)
 	}

@@ -95,6 +95,8 @@ func (e *Evaluator) instantiate(class *Value, types []*Value) *Value {
 		instance := class.step("#")
 		instance.Items = types
 		return instance
+	case Object: // a framework's mapped class
+		return class
 	default:
 		return Anything
 	}
@@ -117,7 +119,7 @@ func (e *Evaluator) utilityType(name string, types []*Value) *Value {
 		return &Value{Kind: Object, Base: last}
 	case "Pick", "Omit":
 		names := last.Constants()
-		return e.filter(first, func(prop string) bool { return slices.Contains(names, prop) == (name == "Pick") })
+		return e.Filter(first, func(prop string) bool { return slices.Contains(names, prop) == (name == "Pick") })
 	case "ReturnType":
 		return e.Call(first, nil)
 	case "InstanceType":

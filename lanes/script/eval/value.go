@@ -36,9 +36,14 @@ const (
 // Global is the Package of names that nothing declares, such as fetch.
 const Global = ""
 
+// Environment starts the Path of an environment variable, and the name of its hole.
+const Environment = "process.env."
+
 // A Value is what an expression may be.
 type Value struct {
 	Kind Kind
+	// Exact marks an Instance of no subclass, and a List that has nothing more than its Items.
+	Exact bool
 	// Open is set when the value depends on parameters or on a receiver that
 	// no Env supplied, so that a caller may know more.
 	Open Mask
@@ -250,6 +255,9 @@ func (v *Value) step(step string) *Value {
 	return &Value{Kind: External, Package: v.Package, Path: v.Path + step, Base: v, Open: v.Open}
 }
 
+// Spelled returns v with every alternative as a String; source names the holes.
+func (v *Value) Spelled(source ir.Node) *Value { return spell(v, source) }
+
 // asText spells v as part of a string; source names it when it is a hole.
 func (v *Value) asText(source ir.Node) *Value {
 	switch {
@@ -257,6 +265,8 @@ func (v *Value) asText(source ir.Node) *Value {
 		return v
 	case v.Kind == Literal && !v.Absent():
 		return &Value{Kind: String, Text: v.Text, Open: v.Open}
+	case v.Kind == External && v.Package == Global && strings.HasPrefix(v.Path, Environment):
+		return &Value{Kind: String, Text: fact.Hole(v.Path), Open: v.Open}
 	}
 	return &Value{Kind: String, Text: fact.Hole(source.Source()), Open: v.Open}
 }

@@ -47,6 +47,9 @@ func (e *Evaluator) variable(n ir.Node, env *Env) *Value {
 
 func (e *Evaluator) initial(n ir.Node, env *Env) *Value {
 	if loop := n.Parent(); loop.Kind() == ir.ForEach && n.Role() == ir.Target {
+		if turn := env.frame(loop); turn != nil {
+			return e.Arg(turn.Args, 0)
+		}
 		if loop.Has(ir.Keys) {
 			return e.anyElement(e.keys(e.Eval(loop.Get(ir.Value), env)))
 		}
@@ -133,7 +136,7 @@ func (e *Evaluator) part(n ir.Node, env *Env) *Value {
 	for sibling := range pattern.Children() {
 		taken[sibling.Text()] = sibling != n
 	}
-	return e.filter(whole, func(name string) bool { return !taken[name] })
+	return e.Filter(whole, func(name string) bool { return !taken[name] })
 }
 
 func (e *Evaluator) parameter(n ir.Node, env *Env) *Value {
@@ -150,7 +153,7 @@ func (e *Evaluator) parameter(n ir.Node, env *Env) *Value {
 		}
 		return Typed(given, declared)
 	}
-	if n.Get(ir.Decorator).Exists() {
+	if n.Get(ir.Decorator).Exists() || fn.Has(ir.Constructor) && fn.Parent().Get(ir.Decorator).Exists() {
 		if v := e.host.Injected(n); v != nil {
 			return v
 		}

@@ -21,6 +21,8 @@ type Package struct {
 	Dependencies []string
 	// Inherited is set when Dependencies are the workspace's.
 	Inherited bool
+	// Tools are the sorted prefixes of the "<tool>.config.*" files in its folder.
+	Tools []string
 }
 
 // Has reports whether the package depends on any of the libraries.
@@ -84,6 +86,12 @@ func (r *Resolver) readPackages(files, roots []string) {
 	}
 	for _, dir := range roots {
 		r.packages[dir] = r.newPackage(dir)
+	}
+	for _, file := range files {
+		if tool, _, ok := strings.Cut(path.Base(file), ".config."); ok && r.packages[path.Dir(file)] != nil {
+			p := r.packages[path.Dir(file)]
+			p.Tools = append(p.Tools, tool)
+		}
 	}
 	for _, p := range r.packages {
 		if p.Dir == "." && r.packages[p.App] != nil {

@@ -84,7 +84,8 @@ func (r *Resolver) Resolve(dir, specifier string) Target {
 	if file := r.inPackage(dir, specifier); file != "" {
 		return Target{File: file}
 	}
-	if !looksInstalled(specifier) {
+	if !looksInstalled(specifier) || len(aliased) > 0 && !strings.Contains(aliased[0], "node_modules") && !s.catchAll &&
+		!r.PackageOf(dir).Has(PackageName(specifier)) {
 		return r.local(append(aliased, specifier)[0])
 	}
 	return Target{Package: strings.TrimPrefix(specifier, "node:")}

@@ -12,6 +12,8 @@ type scope struct {
 	rules      []rule
 	baseURL    string
 	packageDir string
+	// catchAll is set when a rule fits every specifier, so that fitting one says nothing.
+	catchAll bool
 	// unreadable is a configuration file in force here that does not parse.
 	unreadable string
 }
@@ -58,6 +60,7 @@ func (r *Resolver) scopeOf(dir string) *scope {
 		}
 	}
 	sortRules(own)
+	s.catchAll = s.catchAll || len(own) > 0 && own[len(own)-1].pattern == "*"
 	s.rules = slices.Concat(own, s.rules)
 	r.scopes.Store(dir, s)
 	return s
