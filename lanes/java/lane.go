@@ -1,0 +1,42 @@
+// Package java is the lane for Java and its frameworks.
+//
+// Package extract summarises each file in the form of package ir, package model resolves the
+// summaries, and package link turns them into shards with the help of one package for each framework.
+package java
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/config"
+	"github.com/cascade-graph/cascade/lanes/java/layout"
+	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+)
+
+// Lane implements lane.Lane.
+type Lane struct {
+	linker *link.Linker
+}
+
+// New returns a lane that has seen nothing yet.
+func New() *Lane {
+	return &Lane{link.New(slices.Concat(sqlFrameworks(), springFrameworks())...)}
+}
+
+// Describe implements lane.Lane.
+func (l *Lane) Describe() lane.Description {
+	return lane.Description{
+		Name: "java", Version: "0.1.0",
+		Sources:       l.linker.Patterns(),
+		Configuration: slices.Concat(layout.Patterns(), config.Patterns()),
+		Roots:         layout.RootRules(),
+		Skip:          layout.SkipRules(),
+	}
+}
+
+// Analyze implements lane.Lane.
+func (l *Lane) Analyze(_ context.Context, run *lane.Run) error { return l.linker.Analyze(run) }
+
+// Linked returns how many files the last run linked.
+func (l *Lane) Linked() int { return l.linker.Linked() }

@@ -1,0 +1,227 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/ir"
+)
+
+// A Target is a method that a call may run.
+type Target struct {
+	// Method is nil for a library's method that no stub has.
+	Method *Method
+	// Receivers are the types for which it runs, where those say more than the method's class does.
+	Receivers []*Type
+}
+
+// maxReceivers is how many subclasses one call makes copies for. Past it, the call is
+// about all of them, which is what the original stands for.
+const maxReceivers = 8
+
+// Targets returns the methods that the receiver's type admits, in this context.
+func (c Call) Targets() []Target { return c.targets(true) }
+
+func (c Call) targets(forCopies bool) []Target {
+	callee := c.callee()
+	if !c.isVirtual() {
+		if callee.method == nil {
+			return nil
+		}
+		target := Target{Method: callee.method}
+		if distance := c.neededAt([]Target{target}); forCopies && distance != 0 && c.Receiver().Exists() {
+			target.Receivers = slices.DeleteFunc(c.actualReceivers(distance), func(t *Type) bool { return !t.refines(callee.method.Class) })
+		}
+		return []Target{target}
+	}
+	targets := c.targetsOn(callee.receiver, nil)
+	distance := uint8(1)
+	if len(targets) < 2 && !callee.receiver.IsVariable() {
+		if !forCopies {
+			return targets
+		}
+		distance = c.neededAt(targets)
+	}
+	if distance == 0 || !c.hasOpenReceiver() || (len(targets) < 2 && callee.receiver.IsVariable() && callee.receiver.Erasure().IsJDK()) {
+		return targets
+	}
+	targets = nil
+	for _, t := range c.actualReceivers(distance) {
+		targets = c.targetsOn(t, targets)
+	}
+	return targets
+}
+
+// neededAt returns the distance at which the targets need their receiver, seen from the caller.
+func (c Call) neededAt(targets []Target) uint8 {
+	if len(targets) == 1 && !targets[0].Method.Has(ir.Static) {
+		if distance := targets[0].Method.Needs().Receiver(); distance != 0 {
+			return distance + 1
+		}
+	}
+	return 0
+}
+
+func (c Call) actualReceivers(distance uint8) []*Type {
+	w := c.Frame.file.w
+	defer func(previous uint8) { w.distance = previous }(w.distance)
+	w.distance = distance
+	if c.Receiver().Exists() {
+		return c.Receiver().Actual()
+	}
+	return []*Type{c.Frame.Substitute(c.ReceiverType())}
+}
+
+func (c Call) isVirtual() bool {
+	callee := c.callee()
+	return !callee.static && !callee.unresolved && callee.receiver.Erasure() != nil &&
+		!callee.method.Has(ir.Static|ir.Private|ir.Constructor) && c.Receiver().Kind() != ir.Super
+}
+
+// hasOpenReceiver reports whether a context can say more about the receiver than its type does.
+func (c Call) hasOpenReceiver() bool {
+	receiver := c.Receiver()
+	if inner, ok := receiver.Call(); ok && inner.Receiver().Kind() == ir.This && inner.Method().Has(ir.Abstract) {
+		return true
+	}
+	if f := receiver.Field(); f.Has(ir.Protected|ir.Final) && !f.Has(ir.Static) && f.Class.Has(ir.Abstract) && f.Class == c.Frame.Class {
+		return true
+	}
+	return receiver.Kind() == ir.This || c.ReceiverType().isGeneric()
+}
+
+// targetsOn adds to targets what the call runs on a receiver of type t.
+func (c Call) targetsOn(t *Type, targets []Target) []Target {
+	return t.addTargets(targets, c.Frame.file, c.Method(), func(class *Class) *Method {
+		if m := c.Method(); m != nil {
+			return class.Implementation(m)
+		}
+		// The library's signature is unknown, so an override is known by name and arity.
+		for _, m := range class.MethodsNamed(c.Name()) {
+			if !m.IsLibrary() && !m.Has(ir.Static|ir.Private) && !c.ReceiverType().Erasure().Extends(m.Class) &&
+				(m.arity == len(c.callee().args) || c.Kind() == ir.MethodRef) {
+				return m
+			}
+		}
+		return nil
+	}, c.Receiver().isParameter())
+}
+
+// TargetsOf returns what the call runs if one of its Rivals is the overload meant.
+func (c Call) TargetsOf(rival *Method) []Target {
+	if !c.isVirtual() || rival.Has(ir.Static|ir.Private) {
+		return []Target{{Method: rival}}
+	}
+	return c.ReceiverType().Targets(rival, c.Frame.file)
+}
+
+// Targets returns what a call of m runs on a receiver of type t, for a caller in the given file.
+func (t *Type) Targets(m *Method, from *File) []Target {
+	return t.addTargets(nil, from, m, func(class *Class) *Method { return class.Implementation(m) }, false)
+}
+
+// addTargets leaves out anonymous classes when the receiver was handed in: their creators
+// pass their methods on, and a shared helper must not reach all of them.
+func (t *Type) addTargets(targets []Target, from *File, declared *Method, implementation func(*Class) *Method, handedIn bool) []Target {
+	class := t.Erasure()
+	if class == nil {
+		return targets
+	}
+	if t.Var != nil {
+		t = t.Var.upperBounds()[0]
+	}
+	var methods []*Method
+	runs := map[*Method][]*Class{}
+	narrowed := false
+	for _, sub := range class.instantiable(from, handedIn) {
+		if !t.admits(sub) {
+			narrowed = true
+		} else if m := implementation(sub); m != declared || !m.Has(ir.Abstract) || sub.IsConcrete() {
+			if runs[m] == nil {
+				methods = append(methods, m)
+			}
+			runs[m] = append(runs[m], sub)
+		}
+	}
+	if len(methods) == 0 {
+		methods = append(methods, implementation(class))
+	}
+	for _, m := range methods {
+		at := slices.IndexFunc(targets, func(other Target) bool { return other.Method == m })
+		receivers := t.receiversOf(m, runs[m], narrowed)
+		switch {
+		case at < 0:
+			targets = append(targets, Target{m, receivers})
+		case receivers == nil || targets[at].Receivers == nil:
+			targets[at].Receivers = nil
+		default:
+			targets[at].Receivers = append(targets[at].Receivers, receivers...)
+		}
+	}
+	return targets
+}
+
+// instantiable returns c and its subtypes that can have instances: concrete classes, and
+// leaves that a framework implements. A JDK type has none, or every Runnable would run all.
+func (c *Class) instantiable(from *File, handedIn bool) (classes []*Class) {
+	if c.IsJDK() || c.Has(ir.Final) {
+		return nil
+	}
+	subtypes := c.Subtypes()
+	if len(subtypes) > 0 && c.IsConcrete() && !slices.ContainsFunc(c.Methods(), func(m *Method) bool { return m.flags&ir.Abstract != 0 }) {
+		classes = append(classes, c)
+	}
+	for _, sub := range subtypes {
+		if from.Reaches(sub.file) && (sub.IsConcrete() || len(sub.Subtypes()) == 0) && (!handedIn || sub.Name != "" || c.flags&ir.Enum != 0) {
+			classes = append(classes, sub)
+		}
+	}
+	return classes
+}
+
+// admits reports whether an instance of sub can have t's type arguments.
+func (t *Type) admits(sub *Class) bool {
+	if t.Args == nil {
+		return true
+	}
+	view := sub.Type().AsClass(t.Class)
+	for i, arg := range t.Args {
+		if !sub.w.related(view.Arg(i), arg) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Type) receiversOf(m *Method, classes []*Class, narrowed bool) (receivers []*Type) {
+	switch {
+	case !m.HasBody():
+		return nil
+	case t.Class.Extends(m.Class) && (len(classes) != 1 || classes[0] == t.Class):
+		if t.refines(m.Class) {
+			return []*Type{t}
+		}
+		return nil
+	case len(classes) > maxReceivers || (len(classes) > 1 && !narrowed && m.Class.Extends(t.Class)):
+		return nil
+	}
+	for _, class := range classes {
+		own := class.Type()
+		s := bindings{variables: class.file.typeVarsOf(class.node), values: make([]*Type, len(own.Args))}
+		s.unify(class.w, own, t, false)
+		receiver := s.apply(own)
+		if !receiver.refines(m.Class) {
+			return nil
+		}
+		receivers = append(receivers, receiver)
+	}
+	return receivers
+}
+
+// refines reports whether t says more about an object than that it is of class c.
+func (t *Type) refines(c *Class) bool {
+	return t.Erasure().Extends(c) && (t.Erasure() != c || slices.ContainsFunc(t.Args, func(arg *Type) bool { return arg != nil && arg.Var == nil }))
+}
+
+func (e Expr) isParameter() bool {
+	return e.Kind() == ir.Local && e.tree().Kind(e.tree().Parent(e.tree().Nodes[e.node].Ref)) == ir.Method
+}

@@ -1,0 +1,275 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/ir"
+)
+
+// maxSteps bounds one walk over values. What lies beyond counts as an origin of its own.
+const maxSteps = 2000
+
+// Origins returns the expressions that can have made e's value, whatever the order of
+// statements. It looks through locals, casts, conditions, arguments, fields that their class
+// sets, the project's methods and calls that return their receiver. What is left are
+// creations, literals, operators, library calls, lambdas, fields set from outside, and the
+// Var of a parameter that no caller fills. Null is left out.
+func (e Expr) Origins() []Expr {
+	var t tracer
+	t.trace(e)
+	return t.found
+}
+
+type tracer struct {
+	seen  map[Expr]bool
+	found []Expr
+	// fields are the field reads passed on the way.
+	fields []Expr
+	steps  int
+}
+
+func (t *tracer) trace(e Expr) {
+	if !e.Exists() || t.seen[e] {
+		return
+	}
+	if t.seen == nil {
+		t.seen = map[Expr]bool{}
+	}
+	t.seen[e] = true
+	var sources []Expr
+	origin := true
+	if t.steps++; t.steps < maxSteps {
+		sources, origin = e.sources(t)
+	}
+	if origin {
+		t.found = append(t.found, e)
+	}
+	for _, source := range sources {
+		t.trace(source)
+	}
+}
+
+// sources takes one step back from e, and says whether e is also an origin itself.
+func (e Expr) sources(t *tracer) (sources []Expr, origin bool) {
+	switch e.Kind() {
+	case ir.Local:
+		return []Expr{e.Variable()}, false
+	case ir.Var:
+		sources, origin = e.initialValues(t)
+		for _, read := range e.Reads() {
+			if change := read.Parent(); change.Kind() == ir.Assign && change.node == read.node-1 {
+				sources = append(sources, change)
+			}
+		}
+		return sources, origin
+	case ir.Assign:
+		return []Expr{e.Child(1)}, e.Name() != "="
+	case ir.Cast:
+		return []Expr{e.Child(1)}, false
+	case ir.Cond, ir.Switch:
+		return e.Results(), false
+	case ir.Literal:
+		return nil, e.tree().Nodes[e.node].Op != ir.LiteralNull
+	case ir.This, ir.Super:
+		object := e.object()
+		return []Expr{object}, !object.Exists()
+	case ir.Name, ir.Select:
+		t.fields = append(t.fields, e)
+		return e.Field().values(e.owner(), t)
+	case ir.Call:
+		return Call{e}.sources(t)
+	}
+	return nil, true
+}
+
+// object returns what the caller made the call on, for a This or Super.
+func (e Expr) object() Expr {
+	f, class := e.Frame, e.self()
+	for f != nil && f.Class != class {
+		f = f.around()
+	}
+	if f == nil || !f.Caller.Exists() {
+		return Expr{}
+	}
+	f.consulted = true
+	if f.Caller.Kind() == ir.New {
+		return f.Caller.Expr
+	}
+	return f.Caller.Receiver()
+}
+
+// owner returns the object whose field a Name or Select reads.
+func (e Expr) owner() Expr {
+	if e.Kind() == ir.Select {
+		return e.Child(0)
+	}
+	return Expr{e.Frame, -e.node}
+}
+
+// initialValues returns what a Var starts as, and whether that may be something unknown.
+func (e Expr) initialValues(t *tracer) (values []Expr, unknown bool) {
+	tree := e.tree()
+	switch parent := tree.Parent(e.node); tree.Kind(parent) {
+	case ir.Method:
+		if args, spread := e.arguments(); len(args) == 1 && !spread {
+			return args, false
+		}
+		return nil, true
+	case ir.ForEach:
+		values, complete := e.at(parent + 1).elements(t)
+		return values, !complete
+	case ir.InstanceOf:
+		return []Expr{e.at(parent + 1)}, false
+	case ir.Block, ir.Loop, ir.Try:
+		if value := tree.Value(e.node); value != 0 {
+			return []Expr{e.at(value)}, false
+		}
+		return nil, false
+	}
+	return nil, true
+}
+
+// arguments returns what the caller passes for a parameter, and whether that is a list of elements.
+func (e Expr) arguments() (args []Expr, spread bool) {
+	f, i := e.Frame, 0
+	for parameter := range e.tree().Each(f.node, ir.Var) {
+		if parameter < e.node {
+			i++
+		}
+	}
+	if !f.Caller.Exists() {
+		f.require(1 + i)
+		return nil, false
+	}
+	f.consulted = true
+	args = f.Caller.Args()
+	if f.Caller.callee().spread && i == f.Method.arity-1 {
+		return args[min(i, len(args)):], true
+	}
+	if i >= len(args) || f.Caller.Method().IsLibrary() && f.Caller.Name() != f.Method.Name {
+		return nil, false
+	}
+	return args[i : i+1], false
+}
+
+func (c Call) sources(t *tracer) (sources []Expr, origin bool) {
+	if c.returnsReceiver() {
+		return []Expr{c.Receiver()}, false
+	}
+	if argument := c.returnedArgument(); argument.Exists() {
+		return []Expr{argument}, false
+	}
+	m := c.Method()
+	if m.Property() != nil && m.arity == 0 {
+		return m.property.values(c.Receiver(), t)
+	}
+	callees := c.Callees()
+	for _, callee := range callees {
+		sources = append(sources, callee.Results()...)
+	}
+	// A getter of a field that is set from outside says no more than its call does.
+	if len(sources) == 1 && sources[0].Field() != nil && sources[0].Field().isSetFromOutside() && !sources[0].Field().Initializer().Exists() &&
+		c.Receiver().Kind() != ir.This {
+		return nil, true
+	}
+	return sources, len(sources) == 0
+}
+
+// Elements returns the expressions that an array, a variadic parameter or a collection
+// is made of, and whether those are all.
+func (e Expr) Elements() (elements []Expr, complete bool) { return e.elements(&tracer{}) }
+
+// within returns e's origins as part of the walk t, whose budget it shares.
+func (e Expr) within(t *tracer) []Expr {
+	inner := tracer{steps: t.steps + maxSteps/16}
+	inner.trace(e)
+	t.steps = inner.steps
+	return inner.found
+}
+
+func (e Expr) elements(t *tracer) (elements []Expr, complete bool) {
+	complete = e.Exists()
+	for _, origin := range e.within(t) {
+		own, known := origin.ownElements(t)
+		elements, complete = append(elements, own...), complete && known
+	}
+	return elements, complete
+}
+
+func (e Expr) ownElements(t *tracer) (elements []Expr, complete bool) {
+	call, isCall := e.Call()
+	switch {
+	case e.Kind() == ir.Array && e.tree().Nodes[e.node].Op != ir.Sized:
+		return e.childrenWhere(ir.Kind.IsExpr), true
+	case e.Kind() == ir.Var && e.tree().Nodes[e.node].Op == ir.Variadic:
+		return e.arguments()
+	case !isCall || !e.Type().Is("java.util.Collection", "java.util.stream.Stream") || !call.Method().IsLibrary() || t.steps >= maxSteps:
+		return nil, false
+	case e.Kind() == ir.New:
+		complete = len(call.Args()) == 0
+		for _, change := range e.CallsOn() {
+			if change.Name() == "add" && len(change.Args()) == 1 {
+				elements = append(elements, change.Arg(0))
+			} else if change.Name() == "addAll" || change.Name() == "set" || change.Name() == "add" {
+				complete = false
+			}
+		}
+		return elements, complete && len(elements) > 0
+	case !slices.Contains([]string{"of", "asList", "singleton", "singletonList", "newArrayList", "newHashSet"}, e.Name()):
+		return nil, false
+	case len(call.Args()) == 1 && call.Arg(0).Type().Element() != nil:
+		return call.Arg(0).elements(t)
+	}
+	return call.Args(), true
+}
+
+// Actual returns the most exact types known for e's value in this context: type variables
+// are filled in, and a value declared as Object or an interface has the types of its origins.
+// A type is still a variable, or nil, where no context settles it.
+func (e Expr) Actual() []*Type {
+	static := e.Type()
+	switch {
+	case !e.Exists():
+		return nil
+	case e.Kind() == ir.This || e.Kind() == ir.Super:
+		return []*Type{e.Frame.thisOf(e.self())}
+	}
+	declared := e.Frame.Substitute(static)
+	class := declared.Erasure()
+	if class.Has(ir.Final) || (!declared.IsVariable() && !class.IsLibrary() && len(class.Subtypes()) == 0 && len(declared.Args) == len(class.Type().Args)) {
+		return []*Type{declared}
+	}
+	var types []*Type
+	for _, origin := range e.Origins() {
+		t := declared
+		if own := origin.ownType(); own != nil && (declared == nil || own.improves(declared)) {
+			t = own
+		}
+		if !slices.ContainsFunc(types, t.equal) {
+			types = append(types, t)
+		}
+	}
+	if len(types) == 0 {
+		return []*Type{declared}
+	}
+	return types
+}
+
+func (e Expr) ownType() *Type {
+	if e.Kind() == ir.This || e.Kind() == ir.Super {
+		return e.Frame.thisOf(e.self())
+	}
+	return e.Frame.Substitute(e.Type())
+}
+
+func (t *Type) improves(declared *Type) bool {
+	class := declared.Erasure()
+	switch {
+	case class == nil || t.Var != nil || t == class.w.builtin.foreign || class.w.isSubtype(t, declared) != yes:
+		return false
+	case t.Class == declared.Class:
+		return t.Arg(0) != nil && !t.isGeneric()
+	}
+	// A raw or diamond creation must not lose the arguments that the declaration has.
+	return declared.Arg(0) == nil || t.AsClass(class).Arg(0) != nil
+}

@@ -1,0 +1,45 @@
+package lane
+
+import (
+	"fmt"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// An Encoded is a shard ready to be sent. A lane that links in rounds holds these, which are
+// small, until it knows that no later round replaces them.
+type Encoded struct {
+	key, hash string
+	// bytes are nil when the host has them.
+	bytes []byte
+}
+
+// Encode does the work of Emit without reporting the shard.
+func (r *Run) Encode(shard *fact.Shard) Encoded {
+	encoded, err := wire.EncodeShard(shard)
+	if err != nil {
+		r.fail(err)
+		return Encoded{key: shard.Key}
+	}
+	hash := wire.Hash(encoded)
+	if r.request.Held[shard.Key] == hash {
+		encoded = nil
+	}
+	return Encoded{shard.Key, hash, encoded}
+}
+
+// EmitEncoded reports a shard that this run encoded.
+func (r *Run) EmitEncoded(shard Encoded) {
+	if !r.claim(shard.key, shard.hash) {
+		r.fail(fmt.Errorf("the shard %q was reported twice in one run", shard.key))
+	} else if shard.bytes != nil {
+		r.out.add(shard.bytes)
+	}
+}
+
+// Holds reports whether Keep would succeed, without saying that the shard is still right.
+func (r *Run) Holds(key string) bool {
+	hash, sent := r.memory.sent[key]
+	return sent && r.request.Held[key] == hash
+}
