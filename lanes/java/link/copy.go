@@ -23,7 +23,7 @@ func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied
 	m := target.Method
 	need := m.Needs()
 	receivers := []*model.Type{nil}
-	if need.Receiver() != 0 && target.Receivers != nil {
+	if need.Receiver() != 0 && len(target.Receivers) > 0 {
 		receivers = target.Receivers
 	} else if !need.Arguments() || len(call.Args()) == 0 {
 		return []string{m.ID()}, false

@@ -84,6 +84,7 @@ func kindOf(kind ir.Kind, flags ir.Flags) string {
 }
 
 func (o *Out) linkImports() {
+	libraries := map[string]bool{}
 	for _, i := range o.File.Imports() {
 		edge := fact.Edge{From: fact.FilePrefix + o.File.Path, Type: fact.Imports, Line: o.File.ImportLine(i)}
 		name := i.Name
@@ -95,9 +96,9 @@ func (o *Out) linkImports() {
 			edge.To = o.World.Class(name, o.File).ID()
 		}
 		switch {
-		case edge.To != "":
+		case edge.To != "" || libraries[pkg] || pkg == "":
 		case !o.World.DeclaresPackage(pkg):
-			edge.To = fact.PackagePrefix + pkg
+			edge.To, libraries[pkg] = fact.PackagePrefix+pkg, true
 		case pkg == name:
 			o.importUsedClasses(edge, pkg)
 		default:

@@ -180,7 +180,7 @@ func dispatchRule(copied bool) string {
 
 func (o *Out) reportUnresolved(call model.Call) {
 	name, reason := call.Name(), "the receiver's type is unknown"
-	if class := call.ReceiverType().Erasure(); class != nil {
+	if class := call.ReceiverType().Erasure(); class != nil && !class.IsLibrary() {
 		reason = class.Name + " has nothing that fits these arguments"
 		if call.Kind() == ir.New || call.Kind() == ir.Delegate || name == "new" {
 			name = class.Name

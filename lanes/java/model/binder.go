@@ -206,6 +206,10 @@ func (b *binder) variableType(n ir.ID) *Type {
 		if i := b.position(n); i < len(parameters) {
 			return parameters[i]
 		}
+		// The interface is a library's, and can give only what went into it.
+		if t := b.typeOf(parent); t != nil && t.Erasure().IsLibrary() {
+			return &Type{Class: b.w.builtin.foreign.Class, Args: carry(nil, t)}
+		}
 		return nil
 	case ir.ForEach:
 		return b.typeOf(parent + 1).Element()

@@ -113,7 +113,7 @@ func (b *binder) resolveMember(c *callee, name string, args arguments) {
 	if c.receiver == nil {
 		c.unresolved = true
 	} else if !b.choose(c, b.candidates(c.receiver, name), args) {
-		c.unresolved = c.receiver.Dims == 0 && !c.receiver.Erasure().isOpen()
+		c.unresolved = c.receiver.Dims == 0 && (!c.receiver.Erasure().isOpen() || c.receiver.isForeign() && c.receiver.mayHave(name))
 	}
 }
 

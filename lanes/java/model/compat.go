@@ -31,14 +31,13 @@ type builtins struct {
 	box          [len(boxNames)]*Type
 	object, text *Type
 	null         *Type
-	// foreign is an unknown type that cannot be the project's: what a library call returns
-	// when nothing of the project went in.
+	// foreign is the foreign type into which nothing of the project went.
 	foreign *Type
 }
 
 func newBuiltins(w *World) builtins {
 	b := builtins{
-		primitives: map[string]*Type{}, null: &w.namedClass("null").plain, foreign: &w.namedClass("?").plain,
+		primitives: map[string]*Type{}, null: &w.namedClass("null").plain, foreign: &w.namedClass(foreignName).plain,
 		object: &w.stubClass("java.lang", "Object").plain, text: &w.stubClass("java.lang", "String").plain,
 	}
 	for code := primBoolean; code <= primVoid; code++ {
@@ -101,7 +100,7 @@ func widens(from, to uint8) bool {
 // converts reports whether a value of type from can be passed as a to, by erasure.
 func (w *World) converts(from, to *Type, boxing bool) fit {
 	switch source, target := from.primitive(), to.primitive(); {
-	case from == nil || from == w.builtin.foreign:
+	case from == nil || from.isForeign():
 		return w.unknownFits(from, to)
 	case from == w.builtin.null:
 		return fitIf(target == 0)
@@ -119,7 +118,7 @@ func (w *World) unknownFits(from, to *Type) fit {
 	switch c := to.withDims(0).Erasure(); {
 	case c == nil || (c == w.builtin.object.Class && to.Dims == 0):
 		return yes
-	case from == w.builtin.foreign && !c.IsLibrary():
+	case from.isForeign() && from.Args == nil && !c.IsLibrary():
 		return no
 	}
 	return maybe
@@ -148,19 +147,25 @@ func (w *World) isSubtype(from, to *Type) fit {
 	if !target.IsLibrary() || target.flags&ir.Final != 0 {
 		return no
 	}
-	if _, unsure := from.find(func(c *Class) bool { return c.mayExtend(target) }); unsure != nil {
-		return maybe
+	if _, unsure := from.find(func(c *Class) bool { return c.mayExtend(target, from.Erasure()) }); unsure == nil {
+		return no
+	} else if target.Named("java.lang.Throwable", "java.lang.Exception") {
+		return min(maybe, fitIf(strings.HasSuffix(unsure.Class.Name, "Exception") || strings.HasSuffix(unsure.Class.Name, "Error")))
 	}
-	return no
+	return maybe
 }
 
-// mayExtend reports whether target could be among supertypes of c that no stub lists.
-func (c *Class) mayExtend(target *Class) bool {
+// mayExtend reports whether target could be among the supertypes that no stub lists for c,
+// an ancestor of sub.
+func (c *Class) mayExtend(target, sub *Class) bool {
 	switch {
 	case !c.IsLibrary() || c.flags&ir.Final != 0 || c == c.w.builtin.object.Class:
 		return false
 	case c.IsJDK():
 		return (target.IsJDK() || target.packages != nil) && (c.file == nil || (target.file == nil && len(c.Methods()) > 0))
+	case !sub.IsLibrary() && target.Is("java.lang.Iterable", "java.util.Map", "java.lang.CharSequence", "java.lang.Number"):
+		// The project's class would have to implement all those methods itself.
+		return slices.ContainsFunc(sub.Ancestors(), func(t *Type) bool { return t.Class.Superclass().Erasure() == c })
 	}
 	return true
 }
@@ -171,12 +176,12 @@ func (c *Class) IsJDK() bool { return c != nil && strings.HasPrefix(c.Qualified,
 // commonType returns a type that holds the values of both a and b.
 func (w *World) commonType(a, b *Type) *Type {
 	switch {
-	case a == nil || a == w.builtin.null || a == w.builtin.foreign:
+	case a == nil || a == w.builtin.null || a.isForeign():
 		if b == w.builtin.null {
 			return a
 		}
 		return b
-	case b == nil || b == w.builtin.null || b == w.builtin.foreign:
+	case b == nil || b == w.builtin.null || b.isForeign():
 		return a
 	case a.primitive() != 0 || b.primitive() != 0:
 		if x, y := w.unboxed(a), w.unboxed(b); x != 0 && y != 0 {

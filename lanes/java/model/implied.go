@@ -14,7 +14,7 @@ func (c *Class) addImplied() {
 	if c.IsLibrary() {
 		return
 	}
-	if c.outer != nil && c.Name == c.outer.builderName() {
+	if c.outer != nil && c.Name != "" && c.Name == c.outer.builderName() {
 		c.declared.builds = c.outer
 		return
 	}
@@ -195,6 +195,22 @@ func (c *Class) generatedBuilder(name string) *Class {
 	builder.declaration = declaration{file: c.file, node: c.node, flags: ir.Static | ir.Public}
 	builder.plain.Class = builder
 	return builder
+}
+
+// impliedOnDemand covers a builder's methods, and the accessors that lombok.config names
+// after their field: a call of one compiles only under that setting.
+func (c *Class) impliedOnDemand(name string) (found []*Method) {
+	if c.members().builds != nil {
+		return c.builderMethod(name)
+	}
+	if f := c.Field(name); !f.IsLibrary() && !c.isOpen() {
+		for _, m := range f.Class.Methods() {
+			if m.property == f && (m.arity == 0 || m.fluent) {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
 }
 
 // builderMethod answers for any name, which covers inherited fields, @Singular and

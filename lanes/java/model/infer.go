@@ -90,6 +90,12 @@ func (s bindings) unify(w *World, declared, given *Type, widen bool) {
 	if !declared.isGeneric() {
 		return
 	}
+	if given.isForeign() {
+		for _, arg := range declared.Args {
+			s.unify(w, arg, given, false)
+		}
+		return
+	}
 	declared, given = declared.withDims(0), given.withDims(0)
 	if view := given.AsClass(declared.Class); view != nil {
 		given = view
@@ -121,7 +127,7 @@ func (b *binder) shallowType(n ir.ID) *Type {
 				s.unify(b.w, parameter, b.shallowType(arg), true)
 			}
 		}
-		c.shallow = b.finish(n, c, s.apply(result))
+		c.shallow = b.finish(n, c, s.apply(result), false)
 	}
 	return c.shallow
 }
@@ -136,11 +142,11 @@ func (b *binder) resultOf(n ir.ID) *Type {
 		}
 		c.inferred = s
 	}
-	return b.finish(n, c, s.apply(result))
+	return b.finish(n, c, s.apply(result), true)
 }
 
 // finish covers the results that no signature gives.
-func (b *binder) finish(n ir.ID, c *callee, result *Type) *Type {
+func (b *binder) finish(n ir.ID, c *callee, result *Type, full bool) *Type {
 	switch {
 	case b.Kind(n) == ir.New:
 		if body := b.Child(n, ir.Class); body != 0 && b.Nodes[n+1].Ref != ir.Diamond {
@@ -148,23 +154,12 @@ func (b *binder) finish(n ir.ID, c *callee, result *Type) *Type {
 		}
 	case c.receiver.dims() > 0 && b.Text(n) == "clone":
 		return c.receiver
-	case c.method == nil && !c.unresolved && !b.handsOverProject(c):
-		return b.w.builtin.foreign
+	case c.method == nil && (!c.unresolved || c.receiver.isForeign()):
+		return b.foreignFrom(c, full)
 	case c.method != nil && c.method.Name == "getClass" && c.method.arity == 0:
 		return &Type{Class: result.Erasure(), Args: []*Type{c.receiver}}
 	}
 	return result
-}
-
-// handsOverProject reports whether a library's method is given something from which its
-// result could get one of the project's types.
-func (b *binder) handsOverProject(c *callee) bool {
-	_, generic := c.receiver.find(func(class *Class) bool { return class.IsLibrary() && b.namesProject(c.receiver.AsClass(class)) })
-	return generic != nil || slices.ContainsFunc(c.args, func(arg ir.ID) bool { return b.namesProject(b.shallowType(arg)) })
-}
-
-func (b *binder) namesProject(t *Type) bool {
-	return t == nil || t.Var != nil || !t.Class.IsLibrary() || slices.ContainsFunc(t.Args, b.namesProject)
 }
 
 // inferFromArguments reads the arguments before limit in full, and the others shallowly,
@@ -193,22 +188,25 @@ func (b *binder) inferFromFunction(s bindings, parameter *Type, n ir.ID) {
 	if function == nil {
 		return
 	}
-	var given []*Type
-	var result *Type
-	if b.Kind(n) == ir.MethodRef {
-		given, result = b.referenceSignature(n)
-	} else {
-		for v := range b.Each(n, ir.Var) {
-			given = append(given, b.typeOf(v))
-		}
-		for _, value := range b.Results(n) {
-			result = b.w.commonType(result, b.typeOf(value))
-		}
-	}
+	given, result := b.functionSignature(n)
 	for i := range min(len(wanted), len(given)) {
 		s.unify(b.w, wanted[i], given[i], false)
 	}
 	s.unify(b.w, parameter.Member(function.Class, function.Result()), result, false)
+}
+
+// functionSignature returns what a lambda or method reference takes and gives.
+func (b *binder) functionSignature(n ir.ID) (parameters []*Type, result *Type) {
+	if b.Kind(n) == ir.MethodRef {
+		return b.referenceSignature(n)
+	}
+	for v := range b.Each(n, ir.Var) {
+		parameters = append(parameters, b.typeOf(v))
+	}
+	for _, value := range b.Results(n) {
+		result = b.w.commonType(result, b.typeOf(value))
+	}
+	return parameters, result
 }
 
 func (b *binder) referenceSignature(n ir.ID) (parameters []*Type, result *Type) {
@@ -277,6 +275,9 @@ func (b *binder) returnTarget(n ir.ID) *Type {
 
 func (b *binder) argumentTarget(call, n ir.ID) *Type {
 	c := b.callee(call)
+	if c.method == nil && b.isFunction(n) && (!c.unresolved || c.receiver.isForeign()) {
+		return b.foreignFrom(c, false)
+	}
 	i, _ := slices.BinarySearch(c.args, n)
 	parameter := c.parameter(i)
 	s, result := b.signatureOf(call, c)

@@ -145,8 +145,8 @@ func (c *Class) MethodsNamed(name string) []*Method {
 			}
 		}
 	}
-	if c.members().builds != nil && len(found) == 0 {
-		found = c.builderMethod(name)
+	if len(found) == 0 {
+		found = c.impliedOnDemand(name)
 	}
 	if c.visible == nil {
 		c.visible = map[string][]*Method{}

@@ -265,7 +265,7 @@ func (e Expr) ownType() *Type {
 func (t *Type) improves(declared *Type) bool {
 	class := declared.Erasure()
 	switch {
-	case class == nil || t.Var != nil || t == class.w.builtin.foreign || class.w.isSubtype(t, declared) != yes:
+	case class == nil || t.Var != nil || t.isForeign() || class.w.isSubtype(t, declared) != yes:
 		return false
 	case t.Class == declared.Class:
 		return t.Arg(0) != nil && !t.isGeneric()

@@ -140,7 +140,7 @@ func (b *binder) convertsWithArguments(from, to *Type, boxing bool) fit {
 
 // related reports whether two type arguments can be the same. Either may be a wildcard's bound.
 func (w *World) related(a, b *Type) bool {
-	return a == nil || b == nil || a == w.builtin.foreign || a == w.builtin.null || a.Var != nil || b.Var != nil ||
+	return a == nil || b == nil || a.isForeign() || a == w.builtin.null || a.Var != nil || b.Var != nil ||
 		w.isSubtype(a, b) != no || w.isSubtype(b, a) != no
 }
 
@@ -192,11 +192,19 @@ func (b *binder) mostSpecific(receiver *Type, options []option, args arguments) 
 		return options
 	}
 	for i := range kept {
-		if beats(kept[i], kept[0]) {
+		// Against one that surely fits, a closer overload is the likelier only for an argument of no known type.
+		if kept[i].fit == kept[0].fit && beats(kept[i], kept[0]) || kept[i].fit != kept[0].fit && kept[i].isCertain() != b.anyUnknown(args) {
 			kept[0], kept[i] = kept[i], kept[0]
 		}
 	}
 	return kept
+}
+
+func (b *binder) anyUnknown(args arguments) bool {
+	return slices.ContainsFunc(args.nodes, func(n ir.ID) bool {
+		t := b.shallowType(n)
+		return !b.isFunction(n) && (t == nil || t.isForeign())
+	})
 }
 
 // sameWhereUnsure reports whether x fits whenever y does: they agree on every argument in doubt.
@@ -220,7 +228,9 @@ func (b *binder) moreSpecific(receiver *Type, x, y option, args arguments) bool 
 		if p == nil {
 			p = b.w.builtin.object
 		}
-		if b.w.converts(p, q, false) != yes && !returnsMore(p, q) {
+		// A parameter of the argument's very class is below any other that the argument fits.
+		exact := i < len(args.nodes) && p.primitive() == 0 && b.shallowType(args.nodes[i]) != nil && b.w.sameErasure(p, b.shallowType(args.nodes[i]))
+		if !exact && b.w.converts(p, q, false) != yes && !returnsMore(p, q) {
 			return false
 		}
 	}
