@@ -2,7 +2,6 @@ package lane
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -46,42 +45,6 @@ func newRun(ctx context.Context, fail context.CancelCauseFunc, request *wire.Ana
 
 // File returns the selected file at path.
 func (r *Run) File(path string) (File, bool) { return wire.Find(r.Files, path) }
-
-// Emit reports a shard. It is encoded at once, and sent only if the host lacks it.
-func (r *Run) Emit(shard *fact.Shard) {
-	encoded, err := wire.EncodeShard(shard)
-	if err != nil {
-		r.fail(err)
-		return
-	}
-	hash := wire.Hash(encoded)
-	if !r.claim(shard.Key, hash) {
-		r.fail(fmt.Errorf("the shard %q was reported twice in one run", shard.Key))
-	} else if r.request.Held[shard.Key] != hash {
-		r.out.add(encoded)
-	}
-}
-
-// Keep says that the shard last emitted under key is still right, which saves
-// making it again. If it returns false the host does not have that shard, and
-// the lane must Emit it.
-func (r *Run) Keep(key string) bool {
-	hash, sent := r.memory.sent[key]
-	if !sent || r.request.Held[key] != hash {
-		return false
-	}
-	r.claim(key, hash)
-	return true
-}
-
-func (r *Run) claim(key, hash string) bool {
-	r.out.active.Store(true)
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	_, taken := r.live[key]
-	r.live[key] = hash
-	return !taken
-}
 
 // Parallel calls work for each i below count, on all cores. It stops early, with
 // an error, when the run is cancelled or work panics.

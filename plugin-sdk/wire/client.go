@@ -48,8 +48,6 @@ func Launch(ctx context.Context, executable string, limits Limits) (*Client, err
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		StartTimeout:     2 * limits.Start, // the timeout below comes first, and says more
 		Logger:           hclog.NewNullLogger(),
-		SyncStdout:       &c.process.output,
-		SyncStderr:       &c.process.output,
 		GRPCDialOptions:  dialOptions(),
 		RunnerFunc: func(_ hclog.Logger, spec *exec.Cmd, dir string) (runner.Runner, error) {
 			socketDir, c.process.command.Env = dir, spec.Env

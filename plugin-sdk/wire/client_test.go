@@ -26,6 +26,9 @@ func (m misbehaving) Analyze(_ context.Context, _ *wire.AnalyzeRequest, send fun
 	switch m {
 	case "crashes":
 		panic("out of cheese")
+	case "exits":
+		fmt.Fprintln(os.Stderr, "no licence")
+		os.Exit(3)
 	case "hangs":
 		time.Sleep(time.Hour)
 	case "floods":
@@ -71,6 +74,7 @@ func analyze(ctx context.Context, client *wire.Client) error {
 func TestAFailedRunNamesItsCause(t *testing.T) {
 	for behaviour, want := range map[string]string{
 		"crashes":    "exit status 2); its last words:\npanic: out of cheese",
+		"exits":      "exit status 3); its last words:\nno licence",
 		"hangs":      "said nothing for 1s",
 		"floods":     "flooded its output",
 		"overflows":  "oversized",

@@ -2,12 +2,15 @@ package wire
 
 import (
 	"context"
+	"os"
+	"sync"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/vmihailenco/msgpack/v5"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/tap"
 )
 
 // Service is a lane as a host sees it, whether in another process or in this one.
@@ -34,13 +37,21 @@ var handshake = plugin.HandshakeConfig{
 
 // Serve answers a host's calls until the host says to stop.
 func Serve(service Service) {
+	// Once it serves, go-plugin relays the standard streams over gRPC, which
+	// loses whatever a lane prints just before it exits. So they are taken back.
+	stderr := os.Stderr
+	reclaimOutput := sync.OnceFunc(func() { os.Stdout, os.Stderr = stderr, stderr })
+	beforeCall := func(ctx context.Context, _ *tap.Info) (context.Context, error) {
+		reclaimOutput()
+		return ctx, nil
+	}
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: handshake,
 		Plugins:         plugin.PluginSet{pluginName: &grpcPlugin{service: service}},
 		Logger:          hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			exitWithHost()
-			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessageBytes))...)
+			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessageBytes), grpc.InTapHandle(beforeCall))...)
 		},
 	})
 }

@@ -7,6 +7,20 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
+// Emit reports a shard. It is encoded at once, and sent only if the host lacks it.
+func (r *Run) Emit(shard *fact.Shard) { r.EmitEncoded(r.Encode(shard)) }
+
+// Keep says that the shard last emitted under key is still right, which saves
+// making it again. If it returns false the host does not have that shard, and
+// the lane must Emit it.
+func (r *Run) Keep(key string) bool {
+	holds := r.Holds(key)
+	if holds {
+		r.claim(key, r.memory.sent[key])
+	}
+	return holds
+}
+
 // An Encoded is a shard ready to be sent. A lane that links in rounds holds these, which are
 // small, until it knows that no later round replaces them.
 type Encoded struct {
@@ -42,4 +56,14 @@ func (r *Run) EmitEncoded(shard Encoded) {
 func (r *Run) Holds(key string) bool {
 	hash, sent := r.memory.sent[key]
 	return sent && r.request.Held[key] == hash
+}
+
+// claim reports whether key is new to this run.
+func (r *Run) claim(key, hash string) bool {
+	r.out.active.Store(true)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	_, taken := r.live[key]
+	r.live[key] = hash
+	return !taken
 }
