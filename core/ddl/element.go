@@ -158,6 +158,10 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 	switch {
 	case p.take("not", "null"):
 		c.NotNull, e.statesNull = true, true
+	case p.take("not"):
+		if !p.peek().Is("deferrable", "enforced", "for", "valid", "secondary", "hidden", "logged", "compact", "sparse", "persistent") {
+			return p.expected("NULL")
+		}
 	case p.take("null"):
 		e.statesNull = true
 	case p.take("primary", "key"):

@@ -132,12 +132,14 @@ func (d *draft) repeats(u *unit) bool {
 func (l *load) newCatalog(d *draft) *catalog.Catalog {
 	var shown dialect.Dialect
 	var defaults, schemas []string
+	selected := d.Name
 	for _, u := range d.units {
 		shown = cmp.Or(shown, u.dialect)
 		if name := u.steps[0].entry.defaultSchema; name != "" {
 			defaults = append(defaults, name)
 		}
 		for change := range u.all {
+			selected = cmp.Or(change.Database, selected)
 			if change.Op == catalog.CreateTable && !slices.Contains(schemas, change.Table.Schema) {
 				schemas = append(schemas, change.Table.Schema)
 			}
@@ -154,8 +156,8 @@ func (l *load) newCatalog(d *draft) *catalog.Catalog {
 	if s, _ := l.source(d.Owners[0], ""); s.Schema != "" {
 		defaults = append(defaults, s.Schema)
 	}
-	if shown.Family() == dialect.MySQL && d.Name != "" {
-		defaults = append(defaults, d.Name)
+	if shown.Family() == dialect.MySQL && selected != "" {
+		defaults = append(defaults, selected)
 	}
 	return catalog.New(shown, defaults...)
 }

@@ -5,6 +5,7 @@ package catalog
 import (
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/changed"
+	"github.com/cascade-graph/cascade/core/tools/check"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 )
 
@@ -14,5 +15,6 @@ func All() []*tools.Tool {
 		impact.Impact(),
 		impact.Flow(),
 		changed.Tool(),
+		check.Tool(),
 	}
 }
