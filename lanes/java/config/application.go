@@ -22,7 +22,7 @@ func (e *Env) Application() fact.Application {
 		if port, err := strconv.Atoi(v.Get("server.port", "quarkus.http.port")); err == nil && port > 0 {
 			app.Ports = appendNew(app.Ports, port)
 		}
-		if context := v.contextPath(); !strings.Contains(context, "${") {
+		if context := v.ContextPath(); !strings.Contains(context, "${") {
 			app.ContextPaths = appendNew(app.ContextPaths, context)
 		}
 		app.Proxies = appendNew(app.Proxies, slices.Concat(v.gatewayRoutes(), v.zuulRoutes())...)
@@ -43,8 +43,8 @@ func appendNew[T comparable](list []T, items ...T) []T {
 	return list
 }
 
-// contextPath includes the dispatcher servlet's own path, which is no part of an endpoint's id either.
-func (e *Env) contextPath() string {
+// ContextPath includes the dispatcher servlet's own path, which is no part of an endpoint's id either.
+func (e *Env) ContextPath() string {
 	context := e.Get("server.servlet.context-path", "server.context-path", "spring.webflux.base-path", "quarkus.http.root-path")
 	servlet := cmp.Or(e.Get("spring.mvc.servlet.path", "server.servlet.path", "spring.jersey.application-path",
 		"quarkus.rest.path", "quarkus.resteasy.path"), e.dispatcherPath())

@@ -84,6 +84,13 @@ func (c *Config) add(f *file) {
 // own, then that of the modules it includes, then that of the modules including it.
 func (c *Config) For(m *layout.Module) *Env { return c.envs[m.Index]() }
 
+// Declares reports whether the module has a web.xml or a Spring Boot configuration file of its own.
+func (c *Config) Declares(m *layout.Module) bool {
+	return slices.ContainsFunc(c.byModule[m], func(f *file) bool {
+		return (f.xml != nil && f.xml.Name == "web-app") || (len(f.documents) > 0 && f.documents[0].boot)
+	})
+}
+
 func isCandidate(file string) bool {
 	name := path.Base(file)
 	switch path.Ext(name) {

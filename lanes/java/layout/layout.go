@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
@@ -51,6 +52,11 @@ func Load(previous *Layout, files []wire.File, read Reader) *Layout {
 		m.closeDependencies()
 	}
 	l.nameModules()
+	for _, f := range files {
+		if strings.HasSuffix(f.Path, ".java") && !l.IsTest(f.Path) {
+			l.ModuleOf(f.Path).HasCode = true
+		}
+	}
 	return l
 }
 
@@ -58,33 +64,30 @@ func Load(previous *Layout, files []wire.File, read Reader) *Layout {
 // root, and whatever holds a conventional source set.
 func survey(files []wire.File) (poms, scripts, trees []string, digest uint64) {
 	hash := fnv.New64a()
-	seen := map[string]bool{}
-	note := func(dir string) {
-		if !seen[dir] {
-			seen[dir] = true
-			trees = append(trees, dir)
-			_, _ = hash.Write([]byte(dir + "\x00"))
+	seen := map[[2]string]bool{}
+	note := func(tree, detail string) {
+		if key := [2]string{tree, detail}; !seen[key] {
+			seen[key], trees = true, append(trees, tree)
+			_, _ = hash.Write([]byte(tree + "\x00" + detail + "\x00"))
 		}
 	}
-	note(".")
+	note(".", "")
 	for _, f := range files {
-		note(rootOf(f.Path))
-		tree, set := sourceSet(f.Path)
-		switch {
-		case set != "":
-			// A build file inside a source set is a template or a fixture.
-			if strings.HasSuffix(f.Path, ".java") {
-				note(tree)
-			}
-			continue
+		root := rootOf(f.Path)
+		note(root, "")
+		switch tree, set := sourceSet(f.Path); {
+		case strings.HasSuffix(f.Path, ".java") && set != "":
+			note(tree, strconv.FormatBool(isTestFile(f.Path, set)))
+		case strings.HasSuffix(f.Path, ".java"):
+			note(root, path.Dir(f.Path))
+		case set != "": // a build file inside a source set is a template or a fixture
 		case path.Base(f.Path) == "pom.xml":
 			poms = append(poms, f.Path)
+			note(root, f.Path+f.Hash)
 		case strings.HasSuffix(f.Path, ".gradle"), strings.HasSuffix(f.Path, ".gradle.kts"):
 			scripts = append(scripts, f.Path)
-		default:
-			continue
+			note(root, f.Path+f.Hash)
 		}
-		_, _ = hash.Write([]byte(f.Path + "\x00" + f.Hash))
 	}
 	return poms, scripts, trees, hash.Sum64()
 }
@@ -186,7 +189,7 @@ func (l *Layout) ModuleOf(file string) *Module {
 // test source set, or is Java kept among the resources as a template.
 func (l *Layout) IsTest(file string) bool {
 	if _, set := sourceSet(file); set != "" {
-		return set != "main" || (strings.HasSuffix(file, ".java") && strings.Contains(file, "src/main/resources/"))
+		return isTestFile(file, set)
 	}
 	m := l.ModuleOf(file)
 	inside := strings.TrimPrefix(file, m.Dir+"/")
@@ -194,6 +197,10 @@ func (l *Layout) IsTest(file string) bool {
 		return true
 	}
 	return slices.ContainsFunc(m.testDirs, func(dir string) bool { return strings.HasPrefix(inside, dir+"/") })
+}
+
+func isTestFile(file, set string) bool {
+	return set != "main" || (strings.HasSuffix(file, ".java") && strings.Contains(file, "src/main/resources/"))
 }
 
 func (l *Layout) report(file string, err error) {

@@ -18,6 +18,8 @@ type Module struct {
 	Index int
 	// Archive says that the build makes a war or an ear, which is an application.
 	Archive bool
+	// HasCode says that it has Java sources outside its tests.
+	HasCode bool
 	// Includes are the modules on its run-time class path, nearest first.
 	Includes []*Module
 	// IncludedBy are the modules whose Includes hold this one.

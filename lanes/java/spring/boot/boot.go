@@ -1,0 +1,65 @@
+// Package boot says which modules are applications and how they are configured,
+// and declares the container's own types.
+package boot
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/layout"
+	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+//go:embed spring.stub
+var stubs string
+
+// Framework emits one shard for each application.
+func Framework() link.Framework { return link.Framework{Stubs: stubs, Project: describe} }
+
+var starters = []string{
+	"org.springframework.boot.autoconfigure.SpringBootApplication",
+	"org.springframework.boot.autoconfigure.EnableAutoConfiguration",
+	"org.springframework.cloud.client.SpringCloudApplication",
+	"io.quarkus.runtime.annotations.QuarkusMain",
+}
+
+func describe(w *model.World) []*fact.Shard {
+	var shards []*fact.Shard
+	for _, m := range applications(w) {
+		env := w.Config.For(m)
+		app := env.Application()
+		app.Proxies = append(app.Proxies, gatewayRoutes(w, m)...)
+		shards = append(shards, &fact.Shard{
+			Key: "application:" + m.Name, App: m.Name,
+			Applications: []fact.Application{app}, DataSources: env.DataSources(),
+		})
+	}
+	for _, problem := range slices.Concat(w.Layout.Problems, w.Config.Problems) {
+		shards = append(shards, &fact.Shard{
+			Key: "configuration:" + problem.File, File: problem.File, App: w.Layout.ModuleOf(problem.File).Name,
+			Diagnostics: []fact.Diagnostic{{Message: problem.Message}},
+		})
+	}
+	return shards
+}
+
+// applications returns the modules that start one, and those with code that nothing
+// includes: whatever runs them is outside the project.
+func applications(w *model.World) []*layout.Module {
+	started := map[*layout.Module]bool{}
+	for _, class := range meta.Annotated(w, starters...) {
+		if file := class.File(); !file.Test {
+			started[file.Module] = true
+		}
+	}
+	known := len(started) > 0 || slices.ContainsFunc(w.Layout.Modules, func(m *layout.Module) bool { return m.Archive })
+	return slices.DeleteFunc(slices.Clone(w.Layout.Modules), func(m *layout.Module) bool {
+		if started[m] || m.Archive {
+			return false
+		}
+		return !m.HasCode || len(m.IncludedBy) > 0 || (known && !w.Config.Declares(m))
+	})
+}

@@ -1,0 +1,134 @@
+// Package mvc finds the endpoints and views of Spring MVC and WebFlux.
+package mvc
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/ir"
+	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/lanes/java/spring/route"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+//go:embed mvc.stub
+var stubs string
+
+const (
+	component      = "org.springframework.stereotype.Component"
+	controller     = "org.springframework.stereotype.Controller"
+	annotations    = "org.springframework.web.bind.annotation."
+	modelAttribute = annotations + "ModelAttribute"
+)
+
+// Framework reads annotated controllers, functional routes and view controllers.
+func Framework() link.Framework {
+	return link.Framework{Stubs: stubs, Class: linkController, Body: linkRoutes}
+}
+
+// IsController reports whether Spring looks for handlers in the class.
+func IsController(class *model.Class) bool {
+	if !class.IsConcrete() || class.Annotations().Find(component) == nil {
+		return false
+	}
+	// A fallback implements a client's interface, mappings and all, and serves nothing.
+	return meta.OnClass(class, controller) != nil ||
+		(meta.OnClass(class, route.RequestMapping) != nil && meta.OnClass(class, "org.springframework.cloud.openfeign.FeignClient") == nil)
+}
+
+func linkController(out *link.Out, class *model.Class) {
+	if out.File.Test || !IsController(class) {
+		return
+	}
+	prefixes, grade := prefixesOf(out, class)
+	before := modelAttributes(out, class)
+	for _, m := range class.AllMethods() {
+		if !m.HasBody() {
+			continue
+		}
+		mappings, _ := route.Of(class, m)
+		if mappings == nil {
+			reportUnseenMapping(out, class, m)
+			continue
+		}
+		endpoint := fact.Endpoint{Handler: out.MethodFor(class, m), Before: before, Line: route.LineIn(class, m), Grade: grade, Rule: "request-mapping"}
+		for _, prefix := range prefixes {
+			for _, mapping := range mappings {
+				endpoint.Method, endpoint.Path = mapping.Method, route.Join(prefix, mapping.Path)
+				route.Add(out, endpoint)
+			}
+		}
+		linkViews(out, class, m, endpoint)
+	}
+}
+
+// reportUnseenMapping covers interfaces that a build generates from an API description.
+func reportUnseenMapping(out *link.Out, class *model.Class, m *model.Method) {
+	if m.Class != class || !m.Has(ir.Public) || m.Annotations().Get("java.lang.Override") == nil || len(m.Overridden()) > 0 {
+		return
+	}
+	for _, t := range class.Ancestors() {
+		name := t.Class.Qualified
+		if t.Class.IsLibrary() && !slices.ContainsFunc([]string{"java", "jakarta.", "org.springframework.boot.", "org.springframework.beans.", "org.springframework.context.", "org.springframework.web."},
+			func(known string) bool { return strings.HasPrefix(name, known) }) {
+			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
+				Kind: fact.GapRoute, From: m.ID(), Name: t.Class.Name, Line: m.Line(),
+				Reason: "its mapping may be on " + t.Class.Name + ", whose source is not in the project",
+				Remedy: "if the build generates it, add that folder with --lane-root java=DIR",
+			})
+			return
+		}
+	}
+}
+
+// modelAttributes returns the methods that run before each handler of the controller.
+func modelAttributes(out *link.Out, class *model.Class) (ids []string) {
+	for _, advice := range meta.Running(advisers(out.World), out.File) {
+		if advises(advice.Annotations().Find(annotations+"ControllerAdvice"), class) {
+			for _, m := range attributeMethods(advice) {
+				ids = append(ids, m.ID())
+			}
+		}
+	}
+	for _, m := range attributeMethods(class) {
+		ids = append(ids, out.MethodFor(class, m))
+	}
+	return ids
+}
+
+func attributeMethods(class *model.Class) []*model.Method {
+	return slices.DeleteFunc(class.AllMethods(), func(m *model.Method) bool {
+		return !m.HasBody() || meta.OnMethod(class, m, modelAttribute) == nil || meta.OnMethod(class, m, route.RequestMapping) != nil
+	})
+}
+
+type advisersKey struct{}
+
+func advisers(w *model.World) []*model.Class {
+	return model.Memo(w, advisersKey{}, func() []*model.Class {
+		return slices.DeleteFunc(meta.Annotated(w, annotations+"ControllerAdvice", annotations+"RestControllerAdvice"),
+			func(class *model.Class) bool { return len(attributeMethods(class)) == 0 })
+	})
+}
+
+func advises(advice *model.Annotation, class *model.Class) bool {
+	packages := meta.Texts(advice, "value", "basePackages")
+	for _, marker := range meta.Classes(advice, "basePackageClasses") {
+		packages = append(packages, packageOf(marker))
+	}
+	types, markers := meta.Classes(advice, "assignableTypes"), meta.Classes(advice, "annotations")
+	return len(packages)+len(types)+len(markers) == 0 ||
+		slices.ContainsFunc(packages, func(pkg string) bool { return meta.InPackage(class, pkg) }) ||
+		slices.ContainsFunc(types, class.Extends) ||
+		slices.ContainsFunc(markers, func(marker *model.Class) bool { return meta.OnClass(class, marker.Qualified) != nil })
+}
+
+func packageOf(class *model.Class) string {
+	if file := class.File(); file != nil {
+		return file.Package()
+	}
+	return strings.TrimSuffix(class.Qualified, "."+class.Name)
+}
