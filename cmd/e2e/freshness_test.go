@@ -27,6 +27,10 @@ func TestASavedInputIsSeenByTheNextQuery(t *testing.T) {
 		p.write("new/extra.toy", "func "+name+"\ncall load\n")
 		p.lists(s.callers(), current, "answer.symbols.rows.name="+name+" list")
 	}
+	for rules, want := range map[string]string{"new/": onlyList, "": "answer.symbols.rows.name=a19 list", "extra.*": onlyList} {
+		p.write(".gitignore", rules)
+		p.lists(s.callers(), current, want)
+	}
 	must(t, os.RemoveAll(p.path("new")))
 	p.lists(s.callers(), current, onlyList)
 	p.replace("schema.sql", "total INT", "total BIGINT")

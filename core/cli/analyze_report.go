@@ -4,12 +4,15 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/project"
 	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A runReport tells a person, in labelled lines, what was read and what was not.
@@ -48,12 +51,15 @@ func (r *runReport) analysis(outcome *project.Outcome, replayed []string, took t
 		r.line("Ignored", "the pack and selection in .cascade, which were not written in this folder")
 	}
 	r.scope(s.Scope)
+	if names := unreadTechnologies(s.Graph); len(names) > 0 {
+		r.line("No lane", "%s", strings.Join(names, ", "))
+	}
 	for _, note := range s.Report.Notes {
 		r.line("Notes", "%s", note)
 	}
 	problems := s.Report.Diagnostics
 	for _, d := range problems[:min(len(problems), shownProblems)] {
-		r.line("Problems", "%s%s", placeOfProblem(d), d.Message)
+		r.line("Problems", "%s%s", placeOfProblem(d), tools.Clip(d.Message))
 	}
 	if more := len(problems) - shownProblems; more > 0 {
 		r.line("Problems", "and %d more, which --json lists", more)
@@ -90,6 +96,17 @@ func (r *runReport) scope(scope project.Scope) {
 	for _, unread := range scope.Unread {
 		r.line("No lane", "%s: %s", unread.Language, someOf([]string{unread.Example}, unread.Files))
 	}
+}
+
+func unreadTechnologies(g *graph.Graph) []string {
+	var names []string
+	for _, gap := range g.Gaps() {
+		if gap.Kind == fact.GapTechnology && gap.Name != "" {
+			names = append(names, gap.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func placeOfProblem(d graph.Diagnostic) string {

@@ -32,7 +32,7 @@ func (w *walker) selectDDL(result *Result) {
 }
 
 func (w *walker) expandDDL(entry string) []string {
-	if w.source.Hashes([]string{entry})[0] != "" {
+	if w.consult(entry) {
 		return []string{entry}
 	}
 	if _, isFolder := w.source.List(entry); isFolder {

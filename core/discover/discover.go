@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -46,6 +47,9 @@ type Result struct {
 	Unread  []Unread
 	// Missing lists the roots that cannot be read, and NoDDL the entries of DDL that name no file.
 	Missing, NoDDL []string
+
+	// consulted holds the hashes of the files whose content or presence steered the selection.
+	consulted map[string]string
 }
 
 // A SchemaFile may hold schema.
@@ -70,7 +74,7 @@ func Run(source Source, request Request) (*Result, error) {
 		return nil, fmt.Errorf("%d lanes were found and at most %d can run: leave some out with --skip-lane", len(request.Lanes), maxLanes)
 	}
 	w := newWalker(source, request)
-	result := &Result{Files: map[string][]wire.File{}}
+	result := &Result{Files: map[string][]wire.File{}, consulted: w.consulted}
 	for _, t := range w.trees() {
 		if !w.walkTree(t) {
 			result.Missing = append(result.Missing, t.top)
@@ -84,6 +88,36 @@ func Run(source Source, request Request) (*Result, error) {
 	}
 	slices.SortFunc(result.Unread, func(a, b Unread) int { return cmp.Or(b.Files-a.Files, strings.Compare(a.Language, b.Language)) })
 	return result, nil
+}
+
+// Rehash returns what Run would, given that no folder's entries have changed
+// since. It returns nil if a file that steered the selection has.
+func (r *Result) Rehash(source Source) *Result {
+	consulted := slices.Collect(maps.Keys(r.consulted))
+	for i, hash := range source.Hashes(consulted) {
+		if hash != r.consulted[consulted[i]] {
+			return nil
+		}
+	}
+	next := *r
+	next.Files = map[string][]wire.File{}
+	for lane, files := range r.Files {
+		next.Files[lane] = rehashed(source, files, func(f *wire.File) (string, *string) { return f.Path, &f.Hash })
+	}
+	next.Schema = rehashed(source, r.Schema, func(f *SchemaFile) (string, *string) { return f.Path, &f.Hash })
+	return &next
+}
+
+func rehashed[F any](source Source, files []F, fields func(*F) (path string, hash *string)) []F {
+	files, paths := slices.Clone(files), make([]string, len(files))
+	for i := range files {
+		paths[i], _ = fields(&files[i])
+	}
+	for i, now := range source.Hashes(paths) {
+		_, hash := fields(&files[i])
+		*hash = now
+	}
+	return files
 }
 
 // collect hashes the files that a running lane or the schema needs, and no others.

@@ -53,14 +53,16 @@ type walker struct {
 	leftOut Omissions
 	unread  map[string]*Unread
 	// aliases are the other spellings by which a walk from above would reach a root.
-	aliases map[string]bool
+	aliases   map[string]bool
+	consulted map[string]string
 }
 
 func newWalker(source Source, request Request) *walker {
 	w := &walker{
 		Request: request, source: source, schema: compileGlobs(request.SchemaPatterns...),
 		exclude: &ignoreFile{rules: parseIgnoreRules(request.Exclude)},
-		files:   map[string]claim{}, leftOut: Omissions{}, unread: map[string]*Unread{}, aliases: map[string]bool{},
+		files:   map[string]claim{}, leftOut: Omissions{}, unread: map[string]*Unread{},
+		aliases: map[string]bool{}, consulted: map[string]string{},
 	}
 	for _, description := range request.Lanes {
 		w.lanes = append(w.lanes, newLane(description, request.LaneRoots[description.Name]))
@@ -213,10 +215,16 @@ func (w *walker) readIgnoreRules(name string) []ignoreRule {
 	return parseIgnoreRules(strings.Split(w.read(name), "\n"))
 }
 
+// consult reports whether there is a file at name, and notes that the selection depends on it.
+func (w *walker) consult(name string) bool {
+	w.consulted[name] = w.source.Hashes([]string{name})[0]
+	return w.consulted[name] != ""
+}
+
 // read returns the text of a small file that steers discovery; it is empty when there is none.
 func (w *walker) read(name string) string {
 	const limit = 4 << 20
-	if w.source.Hashes([]string{name})[0] == "" {
+	if !w.consult(name) {
 		return ""
 	}
 	file, err := w.source.Open(name)

@@ -24,9 +24,6 @@ func (r *refresher) attempt(ctx context.Context, s *selection, watched []string)
 	s.source.Hashes(watched)
 	out, err := r.runPipeline(ctx, s, r.cache, stageAnalysing, !r.options.Server && !r.order.more)
 	if err != nil {
-		if accepted := r.onShelf().accepted; accepted != nil {
-			watched = accepted.Fingerprint.Probes
-		}
 		return &attempt{err: err, fingerprint: s.fingerprint(watched)}
 	}
 	r.outcome.Parsed += out.Parsed

@@ -102,7 +102,7 @@ func (p *Project) compareHead(ctx context.Context) (*Comparison, analysed, error
 		return nil, analysed{}, err
 	}
 	head := analysed{generation: shelf.accepted}
-	if head.selection, err = p.selectFiles(ctx, pl, p.inputs.survey, p.cacheInUse()); err == nil {
+	if head.selection, err = p.selectSaved(ctx, pl, p.cacheInUse()); err == nil {
 		err = head.checkComplete()
 	}
 	if err != nil || p.watching() {

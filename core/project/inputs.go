@@ -55,6 +55,23 @@ func (p *Project) selectFiles(ctx context.Context, pl *plan, source discover.Sou
 	if err != nil {
 		return nil, err
 	}
+	return newSelection(pl, source, lanes, found), nil
+}
+
+// selectSaved selects among the saved files. An edit that moves no file needs no new walk.
+func (p *Project) selectSaved(ctx context.Context, pl *plan, cache store.Cache) (s *selection, err error) {
+	in := &p.inputs
+	if last := in.selected; last != nil && last.plan.sameAs(pl) {
+		if found := last.found.Rehash(in.survey); found != nil {
+			return newSelection(pl, in.survey, last.lanes, found), nil
+		}
+	}
+	in.survey.Unmark()
+	in.selected, err = p.selectFiles(ctx, pl, in.survey, cache)
+	return in.selected, err
+}
+
+func newSelection(pl *plan, source discover.Source, lanes []wire.Description, found *discover.Result) *selection {
 	d := newDigest(pl.settings)
 	for _, lane := range slices.Sorted(maps.Keys(found.Files)) {
 		for _, file := range found.Files[lane] {
@@ -64,7 +81,7 @@ func (p *Project) selectFiles(ctx context.Context, pl *plan, source discover.Sou
 	for _, file := range found.Schema {
 		d.add(file.Path, file.Hash, file.Explicit)
 	}
-	return &selection{plan: pl, source: source, lanes: lanes, found: found, digest: d.sum()}, nil
+	return &selection{plan: pl, source: source, lanes: lanes, found: found, digest: d.sum()}
 }
 
 // checkComplete reports a root or a schema file that was asked for and is not there.
@@ -137,6 +154,8 @@ type inputs struct {
 	survey *survey.Survey
 	// proof holds for as long as the survey finds no change.
 	proof *proof
+	// selected is the last walk, for as long as no folder has changed.
+	selected *selection
 }
 
 // A proof is what discovery last made of the surveyed files. With it, a check needs no discovery.
@@ -153,6 +172,9 @@ func (p *Project) recheckInputs() survey.Change {
 	change := p.inputs.survey.Recheck()
 	if change.Content {
 		p.inputs.proof = nil
+	}
+	if change.Folders {
+		p.inputs.selected = nil
 	}
 	return change
 }

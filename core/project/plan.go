@@ -110,6 +110,10 @@ func profileError(inv Invocation, err error) *Error {
 	}
 }
 
+func (pl *plan) sameAs(other *plan) bool {
+	return pl.settings == other.settings && pl.engine == other.engine
+}
+
 // roots lists the repositories and then the lane roots.
 func (pl *plan) roots() []string {
 	roots := append([]string{"."}, pl.profile.ExtraRoots...)

@@ -114,8 +114,11 @@ var errRestless = &Error{Code: RefreshFailed, Message: "the inputs changed durin
 
 // analyseUntilStill repeats the analysis until its inputs are the same after it as before.
 func (r *refresher) analyseUntilStill(ctx context.Context, pl *plan) error {
-	before, err := r.selectFiles(ctx, pl, r.inputs.survey, r.cache)
+	before, err := r.selectSaved(ctx, pl, r.cache)
 	var watched []string
+	if accepted := r.onShelf().accepted; accepted != nil {
+		watched = accepted.Fingerprint.Probes
+	}
 	for pass := 0; err == nil; pass++ {
 		if settled, err := r.settleWithoutAnalysis(before); settled {
 			return err
@@ -164,8 +167,8 @@ func (r *refresher) lookAgain(ctx context.Context, before *selection, a *attempt
 	if err != nil {
 		return nil, false, err
 	}
-	if after = before; change.Content || pl.settings != before.plan.settings || pl.engine != before.plan.engine {
-		if after, err = r.selectFiles(ctx, pl, r.inputs.survey, r.cache); err != nil {
+	if after = before; change.Content || !pl.sameAs(before.plan) {
+		if after, err = r.selectSaved(ctx, pl, r.cache); err != nil {
 			return nil, false, err
 		}
 	}

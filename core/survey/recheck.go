@@ -10,6 +10,8 @@ import (
 type Change struct {
 	// Content says that some file or folder now reads differently.
 	Content bool
+	// Folders says that some folder does.
+	Folders bool
 	// Written says that some file was written to, even if with the same bytes.
 	Written bool
 }
@@ -17,7 +19,7 @@ type Change struct {
 // Recheck brings every look up to date. It reads again only what has a new
 // stamp, or had one too recent to trust.
 func (s *Survey) Recheck() Change {
-	change := Change{Content: s.unreported}
+	change := Change{Content: s.unreported, Folders: s.unreported}
 	s.unreported = false
 	var mu sync.Mutex
 	stamps := openStamper(s.root)
@@ -32,6 +34,7 @@ func (s *Survey) Recheck() Change {
 		mu.Lock()
 		defer mu.Unlock()
 		change.Content = change.Content || l.hash != before.hash
+		change.Folders = change.Folders || l.folder && l.hash != before.hash
 		change.Written = change.Written || !l.folder && l.stamp != before.stamp
 		if l.settled {
 			s.news++

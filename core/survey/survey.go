@@ -88,15 +88,20 @@ func (s *Survey) Hashes(paths []string) []string {
 // Open reads a regular file without recording the look. It is safe for concurrent use.
 func (s *Survey) Open(path string) (io.ReadCloser, error) { return OpenRegular(s.abs(path)) }
 
-// Sweep forgets the places that nobody has asked about since the last sweep.
+// Unmark starts over the record of which places have been asked about.
+func (s *Survey) Unmark() {
+	for _, l := range s.looks {
+		l.used = false
+	}
+}
+
+// Sweep forgets the places that nobody has asked about since Unmark.
 func (s *Survey) Sweep() {
 	s.looks = slices.DeleteFunc(s.looks, func(l *look) bool {
 		if !l.used {
 			delete(s.index, l.place)
-			return true
 		}
-		l.used = false
-		return false
+		return !l.used
 	})
 }
 

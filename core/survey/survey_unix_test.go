@@ -39,8 +39,8 @@ func TestRecheck(t *testing.T) {
 		"nothing":                             {func(string) error { return nil }, Change{}},
 		"same size with the mtime put back":   {rewrite("two"), Change{Content: true, Written: true}},
 		"same bytes":                          {rewrite("one"), Change{Written: true}},
-		"a file that was absent":              {func(dir string) error { return os.WriteFile(dir+"/sub/absent", nil, 0o644) }, Change{true, true}},
-		"a new name in a listed folder":       {func(dir string) error { return os.Mkdir(dir+"/new", 0o755) }, Change{Content: true}},
+		"a file that was absent":              {func(dir string) error { return os.WriteFile(dir+"/sub/absent", nil, 0o644) }, Change{Content: true, Written: true}},
+		"a new name in a listed folder":       {func(dir string) error { return os.Mkdir(dir+"/new", 0o755) }, Change{Content: true, Folders: true}},
 		"a file that nobody has asked about":  {func(dir string) error { return os.WriteFile(dir+"/sub/other", nil, 0o644) }, Change{}},
 		"a pipe where a file was looked for ": {func(dir string) error { return unix.Mkfifo(dir+"/sub/absent", 0o644) }, Change{Written: true}},
 	} {
