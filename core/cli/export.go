@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/export"
 )
 
@@ -24,7 +23,7 @@ func newExportCommand(g *globals) *cobra.Command {
 			snapshot, err := p.Snapshot(cmd.Context(), progress.show)
 			progress.clear()
 			if err != nil {
-				return errors.Join(explained(tools.AsError(err), func(text string) string { return text }), p.Close())
+				return errors.Join(projectFailure(err), p.Close())
 			}
 			return errors.Join(export.Write(cmd.OutOrStdout(), snapshot.Graph), p.Close())
 		},

@@ -79,7 +79,11 @@ func (q *query) run(cmd *cobra.Command, words []string) error {
 		return err
 	}
 	q.liftBudgets(arguments)
-	p, err := q.open(q.noWatch)
+	root, err := q.root()
+	if err != nil {
+		return err
+	}
+	p, err := project.Open(project.Options{Root: root, NoWatch: q.noWatch})
 	if err != nil {
 		return q.fail(cmd, err)
 	}
@@ -122,9 +126,6 @@ func (q *query) print(cmd *cobra.Command, response *tools.Response) error {
 }
 
 func (q *query) fail(cmd *cobra.Command, err error) error {
-	if _, wrongUsage := errors.AsType[*exitError](err); wrongUsage {
-		return err
-	}
 	failure := tools.AsError(err)
 	if q.format == "json" {
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", (&tools.Response{Error: failure}).JSON())
@@ -170,6 +171,11 @@ func explained(failure *tools.Error, spell func(string) string) error {
 	return exitWith(exitCodeOf(failure), errors.New(text))
 }
 
+// projectFailure is explained for a command that is no tool.
+func projectFailure(err error) error {
+	return explained(tools.AsError(err), func(text string) string { return text })
+}
+
 func exitCodeOf(failure *tools.Error) int {
 	switch {
 	case failure.Rejected:
@@ -186,5 +192,9 @@ func (g *globals) open(noWatch bool) (*project.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Open(project.Options{Root: root, NoWatch: noWatch})
+	p, err := project.Open(project.Options{Root: root, NoWatch: noWatch})
+	if err != nil {
+		return nil, projectFailure(err)
+	}
+	return p, nil
 }

@@ -46,6 +46,8 @@ type Param struct {
 	// Document marks a long string, whose flag names a file to read it from, or "-".
 	Document bool
 	Enum     []string
+	// Synonyms are accepted in place of the Enum value that they map to.
+	Synonyms map[string]string
 	// Default is a string or an int.
 	Default any
 	// Min and Max bound an Integer. A Max of zero leaves it open.
@@ -163,6 +165,8 @@ func (p Param) checkText(text string) (any, error) {
 		return text, nil
 	case len(text) > maxTextBytes:
 		return nil, fmt.Errorf("takes %d bytes; it may take %d", len(text), maxTextBytes)
+	case p.Synonyms[text] != "":
+		return p.Synonyms[text], nil
 	case len(p.Enum) > 0 && !slices.Contains(p.Enum, text):
 		return nil, fmt.Errorf("must be one of %s, not %q", strings.Join(p.Enum, ", "), Clip(text))
 	}

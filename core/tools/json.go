@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/cascade-graph/cascade/core/term"
@@ -36,34 +35,3 @@ func Marshal(value any) []byte {
 
 // unescaped reports the unsafe characters that encoding/json lets through.
 func unescaped(r rune) bool { return r > '~' && term.Unsafe(r) }
-
-// Clip shortens free text, such as a signature or a comment, to one row's worth.
-func Clip(text string) string {
-	const most = 240
-	if len(text) <= most {
-		return text
-	}
-	return Prefix(text, most) + "…"
-}
-
-// Prefix returns the longest run of whole characters that starts text and takes at most size bytes.
-func Prefix(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size]
-}
-
-// Count returns "1 file" or "2 files". The noun's plural must be regular.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if stem, ok := strings.CutSuffix(noun, "y"); ok && !strings.HasSuffix(stem, "e") {
-		return fmt.Sprintf("%d %sies", n, stem)
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -108,3 +108,6 @@ func AccessCell(access []string) term.Cell {
 	}
 	return term.Red.Of(text)
 }
+
+// Bare returns an id without the kind in front.
+func Bare(id string) string { return id[strings.IndexByte(id, ':')+1:] }

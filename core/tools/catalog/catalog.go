@@ -6,14 +6,29 @@ import (
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/changed"
 	"github.com/cascade-graph/cascade/core/tools/check"
+	"github.com/cascade-graph/cascade/core/tools/data"
 	"github.com/cascade-graph/cascade/core/tools/impact"
+	"github.com/cascade-graph/cascade/core/tools/structure"
 )
 
 // All returns the tools in the order in which they are offered.
 func All() []*tools.Tool {
 	return []*tools.Tool{
+		structure.Briefing(),
+		structure.Architecture(),
+		structure.Search(),
+		structure.Outline(),
+		structure.Context(),
+		structure.Trace(),
+		structure.Snippet(),
+		structure.Status(),
+		impact.Overview(),
+		impact.Browse(),
 		impact.Impact(),
 		impact.Flow(),
+		data.Coupling(),
+		data.Transactions(),
+		data.ERD(),
 		changed.Tool(),
 		check.Tool(),
 	}

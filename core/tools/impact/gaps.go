@@ -2,7 +2,7 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -43,49 +43,76 @@ func wordingOf(kind fact.GapKind) wording {
 	return wording{"note", "on " + strings.ReplaceAll(string(kind), "-", " "), "read the places named"}
 }
 
-// A gapTally groups gaps by kind, keeping the first few of each.
-type gapTally []gapGroup
+// A gapTally groups gaps by kind, keeping the first few of each. Each unread
+// technology is a group of its own, so that none goes unnamed.
+type gapTally struct {
+	// byRemedy keeps apart the gaps of one kind that have different remedies.
+	byRemedy bool
+	groups   map[gapKey]*gapGroup
+	seen     map[graph.Gap]bool
+}
+
+type gapKey struct {
+	kind   fact.GapKind
+	detail string
+}
 
 type gapGroup struct {
-	kind  fact.GapKind
+	gapKey
 	count int
 	first []graph.Gap
 }
 
 func (t *gapTally) add(gap graph.Gap) {
-	i := slices.IndexFunc(*t, func(group gapGroup) bool { return group.kind == gap.Kind })
-	if i < 0 {
-		i, *t = len(*t), append(*t, gapGroup{kind: gap.Kind})
+	if t.groups == nil {
+		t.groups, t.seen = map[gapKey]*gapGroup{}, map[graph.Gap]bool{}
 	}
-	group := &(*t)[i]
+	if gap.From = ""; t.seen[gap] { // copies repeat the gaps of their original
+		return
+	}
+	t.seen[gap] = true
+	key := gapKey{kind: gap.Kind}
+	if gap.Kind == fact.GapTechnology {
+		key.detail = gap.Name
+	} else if t.byRemedy {
+		key.detail = gap.Remedy
+	}
+	group := t.groups[key]
+	if group == nil {
+		group = &gapGroup{gapKey: key}
+		t.groups[key] = group
+	}
 	group.count++
 	if len(group.first) < maxExamples && !slices.ContainsFunc(group.first, func(other graph.Gap) bool { return other.Name == gap.Name }) {
 		group.first = append(group.first, gap)
 	}
 }
 
-func (t gapTally) limits() []tools.Limit {
-	slices.SortFunc(t, func(a, b gapGroup) int { return cmp.Compare(a.kind, b.kind) })
-	limits := make([]tools.Limit, len(t))
-	for i, group := range t {
-		words := wordingOf(group.kind)
-		limits[i] = tools.Limit{
-			Kind: string(group.kind), Message: tools.Count(group.count, words.noun) + " " + words.rest + ".", Count: group.count,
-			Remedy: tools.Clip(cmp.Or(group.first[0].Remedy, words.remedy)),
-		}
-		for _, gap := range group.first {
-			limits[i].Examples = append(limits[i].Examples, example(gap.File, gap.Line, gap.Name, gap.Reason))
-		}
+func (t *gapTally) limits() []tools.Limit {
+	var limits []tools.Limit
+	for _, group := range slices.SortedFunc(maps.Values(t.groups), func(a, b *gapGroup) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), b.count-a.count, cmp.Compare(a.detail, b.detail))
+	}) {
+		limits = append(limits, group.limit())
 	}
 	return limits
 }
 
-func example(file string, line int, name, reason string) string {
-	if line > 0 {
-		file = fmt.Sprintf("%s:%d", file, line)
+func (g *gapGroup) limit() tools.Limit {
+	words := wordingOf(g.kind)
+	limit := tools.Limit{
+		Kind: string(g.kind), Message: tools.Count(g.count, words.noun) + " " + words.rest + ".", Count: g.count,
+		Remedy: tools.Clip(cmp.Or(g.first[0].Remedy, words.remedy)),
 	}
-	if name != "" && reason != "" {
-		name += ": "
+	if g.kind == fact.GapTechnology && g.detail != "" {
+		limit.Message = tools.Clip(g.detail) + " is in use, and no lane reads it."
 	}
-	return strings.TrimSpace(file + " " + tools.Clip(name+reason))
+	for _, gap := range g.first {
+		what := gap.Name + ": " + gap.Reason
+		if gap.Reason == "" || strings.Contains(gap.Reason, gap.Name) {
+			what = cmp.Or(gap.Reason, gap.Name)
+		}
+		limit.Examples = append(limit.Examples, tools.Example(gap.File, gap.Line, what))
+	}
+	return limit
 }

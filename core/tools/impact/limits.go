@@ -17,21 +17,41 @@ import (
 func Limits(snapshot *project.Snapshot, reaches ...*walk.Reach) []tools.Limit {
 	var tally gapTally
 	var limits []tools.Limit
-	seen := map[graph.Gap]bool{}
 	broken := map[string]bool{}
 	for _, reach := range reaches {
 		s := survey(reach)
 		for _, gap := range s.gaps() {
-			// Copies repeat the gaps of their original.
-			if gap.From = ""; !seen[gap] {
-				seen[gap] = true
-				tally.add(gap)
-			}
+			tally.add(gap)
 		}
-		s.brokenFiles(broken)
+		// Going up, any broken file may hide a caller; going down, only one that was reached matters.
+		addBrokenFiles(broken, s.Graph, func(file graph.File) bool { return s.files[file.Path] || s.Upward() && file.Lane != "" })
 		limits = append(limits, s.deletes()...)
 	}
+	if slices.ContainsFunc(reaches, (*walk.Reach).Upward) {
+		limits = append(limits, scopeLimits(snapshot.Scope)...)
+	}
 	return slices.Concat(tally.limits(), fileLimit(snapshot, broken), limits)
+}
+
+// scopeLimits names the code that was never read.
+func scopeLimits(scope project.Scope) []tools.Limit {
+	var limits []tools.Limit
+	if len(scope.SkippedLanes) > 0 {
+		limits = append(limits, tools.Limit{
+			Kind: "skipped-lane", Message: "Skipped lanes: " + strings.Join(scope.SkippedLanes, ", ") + ".",
+			Remedy: "analyse again without skipping them",
+		})
+	}
+	if len(scope.Unread) > 0 {
+		limit, files := tools.Limit{Kind: "unread-language", Remedy: "search those files by hand, or add a lane for them"}, map[string]int{}
+		for _, unread := range scope.Unread {
+			files[unread.Language] += unread.Files
+			limit.Count += unread.Files
+		}
+		limit.Message = "Files that no lane reads: " + tools.Tally(files) + "."
+		limits = append(limits, limit)
+	}
+	return limits
 }
 
 // A surveyed walk knows what it reached, in the terms that gaps are stated in.
@@ -92,7 +112,7 @@ func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
 	}
 	switch gap.Kind {
 	case fact.GapCall, fact.GapReflection:
-		return s.names[gap.Name[strings.LastIndexByte(gap.Name, '.')+1:]] && !s.Admits(from)
+		return s.names[calledName(gap)] && !s.Admits(from)
 	case fact.GapHole, fact.GapSchema:
 		return len(s.tables) > 0 && s.couldTouch(from, gap.Kind == fact.GapHole)
 	case fact.GapSQL, fact.GapStatement:
@@ -146,14 +166,10 @@ func (s *surveyed) surrounds(gap graph.Gap) bool {
 	return gap.App == "" || s.apps[gap.App]
 }
 
-// brokenFiles adds the files that were not fully understood. Going up, any of
-// them may hide a caller; going down, only those that were reached matter.
-func (s *surveyed) brokenFiles(broken map[string]bool) {
-	for file := range s.Graph.Files() {
-		if file.Status == fact.Failed || file.Status == fact.Partial {
-			if s.files[file.Path] || s.Upward() && file.Lane != "" {
-				broken[file.Path] = true
-			}
+func addBrokenFiles(broken map[string]bool, g *graph.Graph, matters func(graph.File) bool) {
+	for file := range g.Files() {
+		if (file.Status == fact.Failed || file.Status == fact.Partial) && matters(file) {
+			broken[file.Path] = true
 		}
 	}
 }
@@ -169,7 +185,7 @@ func fileLimit(snapshot *project.Snapshot, broken map[string]bool) []tools.Limit
 	for _, d := range snapshot.Report.Diagnostics {
 		if broken[d.File] && len(limit.Examples) < maxExamples {
 			delete(broken, d.File)
-			limit.Examples = append(limit.Examples, example(d.File, d.Line, "", d.Message))
+			limit.Examples = append(limit.Examples, tools.Example(d.File, d.Line, d.Message))
 		}
 	}
 	return []tools.Limit{limit}
@@ -199,3 +215,30 @@ func (s *surveyed) deletes() []tools.Limit {
 		Remedy:  "ask for the `impact` of " + g.ID(table) + " with `access=delete`",
 	}}
 }
+
+// CallLimits returns the calls that could not be resolved and might lead to
+// these declarations, or else that leave them.
+func CallLimits(g *graph.Graph, declarations []graph.Ref, arriving bool) []tools.Limit {
+	var tally gapTally
+	names := map[string]bool{}
+	for _, n := range declarations {
+		names[g.Name(n)] = true
+		for _, gap := range g.GapsFrom(n) {
+			if !arriving && isCall(gap) {
+				tally.add(gap)
+			}
+		}
+	}
+	if arriving {
+		for _, gap := range g.Gaps() {
+			if isCall(gap) && names[calledName(gap)] {
+				tally.add(gap)
+			}
+		}
+	}
+	return tally.limits()
+}
+
+func isCall(gap graph.Gap) bool { return gap.Kind == fact.GapCall || gap.Kind == fact.GapReflection }
+
+func calledName(gap graph.Gap) string { return gap.Name[strings.LastIndexByte(gap.Name, '.')+1:] }

@@ -83,24 +83,17 @@ func (l List) hits(reach *walk.Reach) []walk.Hit {
 			hits = append(hits, hit)
 		}
 	}
-	rank := func(hit walk.Hit) int { return last(hit.Access&^walk.Read == 0) }
+	rank := func(hit walk.Hit) int { return tools.Last(hit.Access&^walk.Read == 0) }
 	if l == Symbols || l == Tests {
 		rank = func(hit walk.Hit) int {
 			const far = 1 << 20
-			return hit.Depth + far*(last(hit.Access == 0)+last(reach.Graph.Flags(hit.Node).Has(graph.Synthetic)))
+			return hit.Depth + far*(tools.Last(hit.Access == 0)+tools.Last(reach.Graph.Flags(hit.Node).Has(graph.Synthetic)))
 		}
 	}
 	slices.SortFunc(hits, func(a, b walk.Hit) int {
 		return cmp.Or(cmp.Compare(b.Grade, a.Grade), cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Node, b.Node))
 	})
 	return hits
-}
-
-func last(is bool) int {
-	if is {
-		return 1
-	}
-	return 0
 }
 
 // RowOf returns a hit as a row.

@@ -12,6 +12,7 @@ type Reach struct {
 	Floor graph.Grade
 
 	up     bool
+	local  bool
 	access Access
 	visits map[graph.Ref]*visit
 	seeds  []graph.Ref

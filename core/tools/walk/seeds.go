@@ -60,6 +60,14 @@ func Overrides(g *graph.Graph, method graph.Ref) []graph.Ref {
 	})
 }
 
+// Dispatch returns the edge that stands for a method's being overridden.
+func Dispatch(g *graph.Graph, method, override graph.Ref) graph.Edge {
+	return graph.Edge{
+		From: method, To: override, Type: graph.Dispatches, Grade: graph.SoundSet,
+		File: g.FileOf(override), Line: int32(g.Node(override).Span.Line),
+	}
+}
+
 func dispatched(g *graph.Graph, method graph.Ref) []graph.Ref {
 	var targets []graph.Ref
 	for call := range g.In(method) {
@@ -125,14 +133,14 @@ func (r *Reach) growSeeds() {
 		n := r.seeds[i]
 		for _, e := range g.Out(n) {
 			if e.Type == graph.Maps {
-				r.seedFrom(n, e.To, e, graph.Exact)
+				r.seedFrom(n, e.To, e)
 			}
 		}
 		if r.up {
 			r.seedUsers(n)
 		} else if r.visits[n].before == graph.None {
 			for _, override := range Overrides(g, n) {
-				r.seedFrom(n, override, graph.Edge{From: n, To: override, Type: graph.Dispatches, File: g.FileOf(override)}, graph.SoundSet)
+				r.seedFrom(n, override, Dispatch(g, n, override))
 			}
 		}
 	}
@@ -144,20 +152,20 @@ func (r *Reach) seedUsers(n graph.Ref) {
 		if e.Type != graph.Uses {
 			continue
 		}
-		r.seedFrom(n, e.From, e, graph.Exact)
+		r.seedFrom(n, e.From, e)
 		if g.Node(e.From).Subkind != "class" {
 			continue
 		}
 		// A constant in a class's own annotations, such as its route, bears on each member.
 		for _, member := range Members(g, e.From)[1:] {
-			r.seedFrom(e.From, member, graph.Edge{From: e.From, To: member, Type: graph.Contains, File: g.FileOf(member)}, graph.Exact)
+			r.seedFrom(e.From, member, graph.Edge{From: e.From, To: member, Type: graph.Contains, File: g.FileOf(member)})
 		}
 	}
 }
 
-func (r *Reach) seedFrom(here, next graph.Ref, e graph.Edge, grade graph.Grade) {
+func (r *Reach) seedFrom(here, next graph.Ref, e graph.Edge) {
 	if e.Grade == graph.Ungraded {
-		e.Grade = grade
+		e.Grade = graph.Exact
 	}
 	from := r.visits[here]
 	way := visit{via: e, before: here, depth: from.depth + 1, grade: min(from.grade, e.Grade)}

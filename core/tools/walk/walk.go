@@ -43,6 +43,13 @@ func Down(g *graph.Graph, starts []graph.Ref, floor graph.Grade) *Reach {
 	return r
 }
 
+// Within is Down without following requests to other processes.
+func Within(g *graph.Graph, starts []graph.Ref, floor graph.Grade) *Reach {
+	r := &Reach{Graph: g, Floor: floor, access: AnyAccess, local: true}
+	r.run(starts)
+	return r
+}
+
 // A visit is the best known way to one node.
 type visit struct {
 	via     graph.Edge
@@ -95,7 +102,7 @@ func (r *Reach) settle(n graph.Ref) {
 }
 
 func (r *Reach) follow(from *visit, e graph.Edge, here, next graph.Ref) {
-	if !e.Walked() || r.entersTestDouble(e) {
+	if !e.Walked() || r.entersTestDouble(e) || r.local && e.Type == graph.Requests {
 		return
 	}
 	if access := AccessOf(e); access != 0 && access&r.access == 0 {
