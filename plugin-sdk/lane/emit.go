@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -40,7 +41,7 @@ func (r *Run) Encode(shard *fact.Shard) Encoded {
 	if r.request.Held[shard.Key] == hash {
 		encoded = nil
 	}
-	return Encoded{shard.Key, hash, encoded}
+	return Encoded{shard.Key, hash, bytes.Clone(encoded)} // without the buffer's spare room
 }
 
 // EmitEncoded reports a shard that this run encoded.

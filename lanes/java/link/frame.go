@@ -188,7 +188,7 @@ func (o *Out) reportUnresolved(call model.Call) {
 	} else if !o.World.DeclaresMethod(name) {
 		return
 	} else if !call.Receiver().Exists() {
-		reason = "no method of that name is in scope"
+		reason = "no method in scope fits"
 	}
 	o.GapAt(call.Expr, fact.GapCall, name, reason)
 }

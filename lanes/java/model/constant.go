@@ -36,8 +36,8 @@ const (
 	List
 )
 
-// maxConstantBytes stops constants that double each other.
-const maxConstantBytes = 1 << 20
+// maxConstantBytes is twice what the compiler allows, and stops constants that double each other.
+const maxConstantBytes = 1 << 17
 
 // Items returns the items of a List, nothing for an absent value, and otherwise v alone.
 func (v Value) Items() []Value {
@@ -180,7 +180,7 @@ func (b *binder) foldOperation(n ir.ID) Value {
 	for operand := b.Nodes[n+1].End; operand < b.Nodes[n].End; operand = b.Nodes[operand].End {
 		next := b.fold(operand)
 		switch {
-		case !total.isScalar() || !next.isScalar() || text.Len() > maxConstantBytes:
+		case !total.isScalar() || !next.isScalar() || text.Len()+len(total.Text)+len(next.Text) > maxConstantBytes:
 			return notConstant
 		case total.Kind == Number && next.Kind == Number:
 			total = arithmetic(b.Text(n), total.Text, next.Text)

@@ -24,25 +24,19 @@ func (c Call) Targets() []Target { return c.targets(true) }
 func (c Call) targets(forCopies bool) []Target {
 	callee := c.callee()
 	if !c.isVirtual() {
-		if callee.method == nil {
-			return nil
-		}
-		target := Target{Method: callee.method}
-		if distance := c.neededAt([]Target{target}); forCopies && distance != 0 && c.Receiver().Exists() {
-			target.Receivers = slices.DeleteFunc(c.actualReceivers(distance), func(t *Type) bool { return !t.refines(callee.method.Class) })
-		}
-		return []Target{target}
+		return c.fixedTarget(forCopies)
 	}
-	targets := c.targetsOn(callee.receiver, nil)
+	var targets []Target
 	distance := uint8(1)
-	if len(targets) < 2 && !callee.receiver.IsVariable() {
-		if !forCopies {
+	if !callee.receiver.IsVariable() && (c.Frame.this == nil || c.Receiver().Kind() != ir.This) {
+		if targets = c.targetsOn(callee.receiver, nil); len(targets) < 2 {
+			distance = c.neededAt(targets, forCopies)
+		}
+		if distance == 0 || !c.hasOpenReceiver() {
 			return targets
 		}
-		distance = c.neededAt(targets)
-	}
-	if distance == 0 || !c.hasOpenReceiver() || (len(targets) < 2 && callee.receiver.IsVariable() && callee.receiver.Erasure().IsJDK()) {
-		return targets
+	} else if callee.receiver.Erasure().IsJDK() {
+		return c.targetsOn(callee.receiver, nil) // x.toString() on any T is not worth a copy
 	}
 	targets = nil
 	for _, t := range c.actualReceivers(distance) {
@@ -51,9 +45,28 @@ func (c Call) targets(forCopies bool) []Target {
 	return targets
 }
 
+// fixedTarget is targets for a call that is not dispatched, whose method may still need its receiver.
+func (c Call) fixedTarget(forCopies bool) []Target {
+	m := c.Method()
+	if m == nil {
+		return nil
+	}
+	targets := []Target{{Method: m}}
+	if distance := c.neededAt(targets, forCopies); distance != 0 {
+		receivers := []*Type{c.Type()}
+		if c.Receiver().Exists() {
+			receivers = c.actualReceivers(distance)
+		}
+		if !slices.ContainsFunc(receivers, func(t *Type) bool { return !t.refines(m.Class) }) {
+			targets[0].Receivers = receivers
+		}
+	}
+	return targets
+}
+
 // neededAt returns the distance at which the targets need their receiver, seen from the caller.
-func (c Call) neededAt(targets []Target) uint8 {
-	if len(targets) == 1 && !targets[0].Method.Has(ir.Static) {
+func (c Call) neededAt(targets []Target, forCopies bool) uint8 {
+	if forCopies && len(targets) == 1 && !targets[0].Method.Has(ir.Static) {
 		if distance := targets[0].Method.Needs().Receiver(); distance != 0 {
 			return distance + 1
 		}
@@ -91,19 +104,48 @@ func (c Call) hasOpenReceiver() bool {
 
 // targetsOn adds to targets what the call runs on a receiver of type t.
 func (c Call) targetsOn(t *Type, targets []Target) []Target {
-	return t.addTargets(targets, c.Frame.file, c.Method(), func(class *Class) *Method {
-		if m := c.Method(); m != nil {
-			return class.Implementation(m)
+	called := selector{declared: c.Method()}
+	if called.declared == nil {
+		called = selector{name: c.Name(), arity: len(c.callee().args), above: c.ReceiverType().Erasure()}
+		if c.Kind() == ir.MethodRef {
+			called.arity = -1
 		}
-		// The library's signature is unknown, so an override is known by name and arity.
-		for _, m := range class.MethodsNamed(c.Name()) {
-			if !m.IsLibrary() && !m.Has(ir.Static|ir.Private) && !c.ReceiverType().Erasure().Extends(m.Class) &&
-				(m.arity == len(c.callee().args) || c.Kind() == ir.MethodRef) {
-				return m
-			}
+	}
+	return t.addTargets(targets, c.Frame.file, called, c.Receiver().isParameter())
+}
+
+// A selector picks a class's implementation of a method. Where that is a library's and has no
+// stub, an override in a class below the receiver's is known by name and arity.
+type selector struct {
+	declared *Method
+	name     string
+	arity    int
+	above    *Class
+}
+
+func (s selector) in(class *Class) *Method {
+	if s.declared != nil {
+		return class.Implementation(s.declared)
+	}
+	for _, m := range class.MethodsNamed(s.name) {
+		if !m.IsLibrary() && !m.Has(ir.Static|ir.Private) && !s.above.Extends(m.Class) && (m.arity == s.arity || s.arity < 0) {
+			return m
 		}
-		return nil
-	}, c.Receiver().isParameter())
+	}
+	return nil
+}
+
+type overriddenKey struct {
+	*Class
+	selector
+}
+
+// isOverridden reports whether some subtype of c has another implementation than c.
+func (c *Class) isOverridden(s selector) bool {
+	return Memo(c.w, overriddenKey{c, s}, func() bool {
+		own := s.in(c)
+		return slices.ContainsFunc(c.Subtypes(), func(sub *Class) bool { return s.in(sub) != own })
+	})
 }
 
 // TargetsOf returns what the call runs if one of its Rivals is the overload meant.
@@ -116,12 +158,12 @@ func (c Call) TargetsOf(rival *Method) []Target {
 
 // Targets returns what a call of m runs on a receiver of type t, for a caller in the given file.
 func (t *Type) Targets(m *Method, from *File) []Target {
-	return t.addTargets(nil, from, m, func(class *Class) *Method { return class.Implementation(m) }, false)
+	return t.addTargets(nil, from, selector{declared: m}, false)
 }
 
 // addTargets leaves out anonymous classes when the receiver was handed in: their creators
 // pass their methods on, and a shared helper must not reach all of them.
-func (t *Type) addTargets(targets []Target, from *File, declared *Method, implementation func(*Class) *Method, handedIn bool) []Target {
+func (t *Type) addTargets(targets []Target, from *File, called selector, handedIn bool) []Target {
 	class := t.Erasure()
 	if class == nil {
 		return targets
@@ -132,10 +174,10 @@ func (t *Type) addTargets(targets []Target, from *File, declared *Method, implem
 	var methods []*Method
 	runs := map[*Method][]*Class{}
 	narrowed := false
-	for _, sub := range class.instantiable(from, handedIn) {
+	for _, sub := range class.instantiable(from, called, handedIn) {
 		if !t.admits(sub) {
 			narrowed = true
-		} else if m := implementation(sub); m != declared || !m.Has(ir.Abstract) || sub.IsConcrete() {
+		} else if m := called.in(sub); m != called.declared || !m.Has(ir.Abstract) || sub.IsConcrete() {
 			if runs[m] == nil {
 				methods = append(methods, m)
 			}
@@ -143,7 +185,7 @@ func (t *Type) addTargets(targets []Target, from *File, declared *Method, implem
 		}
 	}
 	if len(methods) == 0 {
-		methods = append(methods, implementation(class))
+		methods = append(methods, called.in(class))
 	}
 	for _, m := range methods {
 		at := slices.IndexFunc(targets, func(other Target) bool { return other.Method == m })
@@ -161,13 +203,17 @@ func (t *Type) addTargets(targets []Target, from *File, declared *Method, implem
 }
 
 // instantiable returns c and its subtypes that can have instances: concrete classes, and
-// leaves that a framework implements. A JDK type has none, or every Runnable would run all.
-func (c *Class) instantiable(from *File, handedIn bool) (classes []*Class) {
+// leaves that a framework implements. It is empty where they cannot differ from c, and for
+// a JDK type, or every Runnable would run all.
+func (c *Class) instantiable(from *File, called selector, handedIn bool) (classes []*Class) {
 	if c.IsJDK() || c.Has(ir.Final) {
 		return nil
 	}
 	subtypes := c.Subtypes()
-	if len(subtypes) > 0 && c.IsConcrete() && !slices.ContainsFunc(c.Methods(), func(m *Method) bool { return m.flags&ir.Abstract != 0 }) {
+	if len(subtypes) == 0 || (len(subtypes) > maxReceivers && !c.isOverridden(called)) {
+		return nil
+	}
+	if c.IsConcrete() && !called.in(c).Has(ir.Abstract) {
 		classes = append(classes, c)
 	}
 	for _, sub := range subtypes {

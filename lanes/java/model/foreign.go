@@ -68,6 +68,6 @@ func carry(carried []*Type, t *Type) []*Type {
 // mayHave reports whether a value of the foreign type t can be a project's object with that method.
 func (t *Type) mayHave(method string) bool {
 	return slices.ContainsFunc(t.Args, func(carried *Type) bool {
-		return carried == nil || slices.ContainsFunc(carried.Class.MethodsNamed(method), func(m *Method) bool { return !m.IsLibrary() })
+		return carried == nil || slices.ContainsFunc(carried.Class.MethodsNamed(method), func(m *Method) bool { return !m.IsLibrary() && !m.implied })
 	})
 }

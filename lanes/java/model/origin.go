@@ -236,7 +236,8 @@ func (e Expr) Actual() []*Type {
 	}
 	declared := e.Frame.Substitute(static)
 	class := declared.Erasure()
-	if class.Has(ir.Final) || (!declared.IsVariable() && !class.IsLibrary() && len(class.Subtypes()) == 0 && len(declared.Args) == len(class.Type().Args)) {
+	if (class.Has(ir.Final) || !class.IsLibrary() && len(class.Subtypes()) == 0) && !declared.IsVariable() &&
+		len(declared.Args) == len(class.Type().Args) && !slices.Contains(declared.Args, nil) {
 		return []*Type{declared}
 	}
 	var types []*Type

@@ -148,7 +148,7 @@ func join(left, right Text) Text {
 		switch {
 		case part == (Part{}) || last >= maxParts:
 		case last >= 0 && !part.Hole.Exists() && !joined[last].Hole.Exists():
-			if len(joined[last].Literal) < maxConstantBytes {
+			if len(joined[last].Literal)+len(part.Literal) < maxConstantBytes {
 				joined[last].Literal += part.Literal
 			}
 		default:

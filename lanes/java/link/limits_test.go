@@ -1,0 +1,77 @@
+package link_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/facttext"
+	"github.com/cascade-graph/cascade/plugin-sdk/lanetest"
+)
+
+func numbered(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i+1, i)
+	}
+	return text.String()
+}
+
+// Each source would hang or exhaust memory without a bound. Its last call must still be found.
+func TestHardSourcesEnd(t *testing.T) {
+	const ask = "probe.Ask.texts"
+	for name, members := range map[string]string{
+		"nested parentheses":   "int x = " + strings.Repeat("(", 4000) + "1" + strings.Repeat(")", 4000) + ";",
+		"nested generic calls": "<T> T id(T t) { return " + strings.Repeat("id(", 1000) + "t" + strings.Repeat(")", 1000) + "; }",
+		"nested lambdas":       "<T> T f(java.util.function.Function<T, T> g) { return " + numbered(300, "f(x%d_%d -> ") + "null" + strings.Repeat(")", 300) + "; }",
+		"a long chain":         "void f() { " + ask + "(new StringBuilder()" + strings.Repeat(`.append("a")`, 1500) + "); }",
+		"doubling types":       "<T> P<T, T> d(T t) { return " + strings.Repeat("d(", 100) + "t" + strings.Repeat(")", 100) + "; } class P<A, B> {}",
+		"doubling constants":   `final String c0 = "ab";` + numbered(80, "final String c%d = c%[2]d + c%[2]d;") + "void f() { " + ask + "(c80); }",
+		"doubling locals":      "void f(String v0) {" + numbered(80, "String v%d = v%[2]d + v%[2]d;") + ask + "(v80); }",
+		"doubling calls":       "void m0(String s) { " + ask + "(s); }" + numbered(40, "void m%d(String s) { m%[2]d(s); m%[2]d(s); m%[2]d(s); }"),
+		"many branches":        `void f(boolean b) { String s = "";` + numbered(300, `if (b) s += "%d"; else s += "x%d";`) + ask + "(s); }",
+		"cyclic constants":     "final String a = b, b = a; void f() { " + ask + "(a); }",
+		"cyclic classes":       "class A extends B.C {} class B extends A {} class D<T extends U, U extends T> extends D<U, T> { T t; void f(A a) { a.g(); t.g(); } }",
+		"cyclic constructors":  "class A { final String s; A() { this(1); } A(int n) { this(); s = s; } void f() { " + ask + "(s); } }",
+		"deep inheritance":     "class C0 { void g() {} }" + numbered(600, "class C%d extends C%d {}") + "void f(C0 c) { c.g(); }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			shards := lanetest.New(t, newProbeLane).Analyze(map[string]string{"Hard.java": "class Hard { " + members + "\nvoid last() { last(); } }"})
+			if want := "calls Hard.last() -> Hard.last() EXACT L2 (declared-type)"; !slices.Contains(facttext.Lines(shards, "calls"), want) {
+				t.Errorf("the call after it is lost: %v", shards[0].Diagnostics)
+			}
+		})
+	}
+}
+
+func TestAFilePastALimitCostsOnlyItself(t *testing.T) {
+	shards := lanetest.New(t, newProbeLane).Analyze(map[string]string{
+		"Deep.java": "class Deep { int x = " + strings.Repeat("(", 50_000) + "1" + strings.Repeat(")", 50_000) + "; }",
+		"Fine.java": "class Fine {}",
+	})
+	if deep := shards[0]; deep.Status != fact.Failed || !strings.Contains(deep.Diagnostics[0].Message, "nested deeper") {
+		t.Errorf("Deep.java: %+v", deep)
+	}
+	if fine := shards[1]; len(fine.Declarations) != 1 {
+		t.Errorf("Fine.java: %+v", fine)
+	}
+}
+
+// Cutting a file short anywhere is what typing does.
+func TestEveryPrefixIsRead(t *testing.T) {
+	for _, path := range lanetest.Archives(t, "testdata/resolve") {
+		files := map[string]string{}
+		for name, text := range lanetest.Files(t, path) {
+			for end := 0; end < len(text); end += 37 {
+				files[fmt.Sprintf("%d/%s", end, name)] = text[:end]
+			}
+		}
+		for _, shard := range lanetest.New(t, newProbeLane).Analyze(files) {
+			if shard.Status == fact.Failed {
+				t.Errorf("%s, %s: %v", path, shard.File, shard.Diagnostics)
+			}
+		}
+	}
+}
