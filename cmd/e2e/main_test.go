@@ -13,7 +13,7 @@ import (
 var (
 	// repoDir is the root of this repository.
 	repoDir string
-	// binDir holds every executable under cmd/. CASCADE_E2E_BIN names a folder that already does.
+	// binDir holds cascade and its lanes. CASCADE_E2E_BIN names a folder that already does.
 	binDir string
 )
 
@@ -37,7 +37,7 @@ func buildAndRun(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(binDir) }()
-	build := exec.Command("go", "build", "-o", binDir+string(filepath.Separator), "./...")
+	build := exec.Command("go", "build", "-o", binDir+string(filepath.Separator), "./cascade...")
 	build.Dir = filepath.Join(repoDir, "cmd")
 	if output, err := build.CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("build the executables: %w\n%s", err, output)

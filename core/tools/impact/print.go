@@ -67,9 +67,11 @@ func (h header) print(out *term.Printer, title string) {
 }
 
 func (e evidence) print(out *term.Printer) {
-	e.Links.Print(out, "Links", func(l Link) []term.Cell {
+	cells := func(l Link) []term.Cell {
 		return []term.Cell{tools.GradeCell(l.Grade), term.Plain.Of(l.fromLabel), term.Dim.Of(l.Type), term.Plain.Of(l.toLabel), term.Place(l.File, l.Line)}
-	})
+	}
+	e.Links.Print(out, "Links", cells)
+	e.Bridges.Print(out, "Bridges", cells)
 	e.Path.PrintWith(out, "Path", func(hops []Link) {
 		var table [][]term.Cell
 		for i, hop := range hops {

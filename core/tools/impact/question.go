@@ -80,7 +80,9 @@ func (q *question) link(e graph.Edge) Link {
 
 // evidence holds the lists that are given only when asked for.
 type evidence struct {
-	Links     *tools.Page[Link] `json:"links,omitempty"`
+	Links *tools.Page[Link] `json:"links,omitempty"`
+	// Bridges are the links that remain when code is stepped over.
+	Bridges   *tools.Page[Link] `json:"bridges,omitempty"`
 	Explained *tools.Row        `json:"explained,omitempty"`
 	Path      *tools.Page[Link] `json:"path,omitempty"`
 }
@@ -89,8 +91,12 @@ func (q *question) evidence() (evidence, error) {
 	switch {
 	case q.call.Has("explain"):
 		return q.explain(q.call.String("explain"))
-	case q.call.Bool("links") || q.call.String("list") == "links":
-		return evidence{Links: tools.ListOf(q.links(), q.link)}, nil
+	case q.call.Bool("links") || slices.Contains([]string{"links", "bridges"}, q.call.String("list")):
+		bridges := q.reach.Bridges(func(n graph.Ref) bool {
+			hit, _ := q.reach.Hit(n)
+			return !q.shown(hit) || !Symbols.Holds(q.reach, n) && !Tests.Holds(q.reach, n)
+		})
+		return evidence{Links: q.drawn(q.reach.Edges()), Bridges: q.drawn(bridges)}, nil
 	}
 	return evidence{}, nil
 }
@@ -112,18 +118,18 @@ func (q *question) explain(row string) (evidence, error) {
 	return evidence{Explained: new(RowOf(q.g, hit)), Path: tools.ListOf(q.reach.Path(hit), q.link)}, nil
 }
 
-// links returns the best edge of each type between any two rows. What stands
+// drawn keeps the best edge of each type between any two rows. What stands
 // for the target, such as a class's methods, is drawn as the target.
-func (q *question) links() []graph.Edge {
-	drawn := func(n graph.Ref) graph.Ref {
+func (q *question) drawn(walked []graph.Edge) *tools.Page[Link] {
+	end := func(n graph.Ref) graph.Ref {
 		if hit, _ := q.reach.Hit(n); q.shown(hit) {
 			return n
 		}
 		return q.target
 	}
 	var edges []graph.Edge
-	for _, e := range q.reach.Edges() {
-		if e.From, e.To = drawn(e.From), drawn(e.To); e.From != e.To {
+	for _, e := range walked {
+		if e.From, e.To = end(e.From), end(e.To); e.From != e.To {
 			edges = append(edges, e)
 		}
 	}
@@ -133,5 +139,5 @@ func (q *question) links() []graph.Edge {
 	slices.SortStableFunc(edges, func(a, b graph.Edge) int {
 		return cmp.Or(pair(a, b), cmp.Compare(b.Grade, a.Grade), cmp.Compare(a.Flags, b.Flags), cmp.Compare(a.Line, b.Line))
 	})
-	return slices.CompactFunc(edges, func(a, b graph.Edge) bool { return pair(a, b) == 0 })
+	return tools.ListOf(slices.CompactFunc(edges, func(a, b graph.Edge) bool { return pair(a, b) == 0 }), q.link)
 }
