@@ -1,0 +1,45 @@
+// Calls the server. Every figure on the page comes through here, from a tool.
+
+import { currentRoute } from './route.js';
+
+/** @import { Response, Tools } from './answers.js' */
+
+/** A tool's error, or a failure to reach it. */
+export class Failure extends Error {
+  /** @param {{code: string, message: string, remedy?: string, candidates?: string[]}} error */
+  constructor({ code, message, remedy, candidates }) {
+    super(message);
+    this.code = code;
+    this.remedy = remedy;
+    this.candidates = candidates ?? [];
+  }
+}
+
+/** The budget of a view that needs whole lists. */
+export const EVERYTHING = { limit: 10000, maxBytes: 8 << 20 };
+
+/**
+ * @param {string} path
+ * @param {string} [body]
+ */
+export async function post(path, body) {
+  const response = await fetch(`api/${path}`, { method: 'POST', body }).catch(() => {
+    throw new Failure({ code: 'offline', message: 'The server does not answer.', remedy: 'start `cascade view` again, then reload' });
+  });
+  if (!response.ok) throw new Failure({ code: `http-${response.status}`, message: await response.text() });
+  return response.json();
+}
+
+/**
+ * Calls a tool on the current project. Empty arguments are left out.
+ * @template {keyof Tools} Name
+ * @param {Name} name
+ * @param {Record<string, unknown>} [args]
+ * @returns {Promise<Response<Tools[Name]>>}
+ */
+export async function call(name, args = {}) {
+  const given = Object.entries({ project: currentRoute().params.project, ...args }).filter(([, value]) => value);
+  const response = await post(`tools/${name}`, JSON.stringify(Object.fromEntries(given)));
+  if (response.error) throw new Failure(response.error);
+  return response;
+}

@@ -1,0 +1,107 @@
+// Tables and their relations, coupling through columns, and transactions.
+
+import { EVERYTHING } from '../api.js';
+import { html } from '../dom.js';
+import { counted, labelOf } from '../names.js';
+import { neighbourhood } from '../picture/neighbourhood.js';
+import { change, href } from '../route.js';
+import { card, impactLink, note, place, searchBox, switcher, table, tags, total } from '../widgets.js';
+
+/** @import { Page, Relation } from '../answers.js' */
+/** @import { Scene, Stage } from '../view.js' */
+
+/**
+ * @param {Stage} stage
+ * @returns {Promise<Scene>}
+ */
+export async function data(stage) {
+  const { part = 'relations', query } = stage.params;
+  const scene = await (part === 'coupling' ? coupling : part === 'transactions' ? transactions : stage.params.table ? oneTable : allTables)(stage);
+  const toolbar = html('div', { class: 'toolbar' },
+    html('h1', {}, 'Data'),
+    switcher('Part', ['Relations', 'Coupling', 'Transactions'].map((title) => [title, href('data', { part: title.toLowerCase() }), title.toLowerCase() === part])),
+    part === 'transactions' && searchBox('Filter by method or table', query, (text) => ({ query: text })));
+  return { ...scene, content: html('div', {}, toolbar, scene.content) };
+}
+
+/** @param {string} id */
+function tableLink(id) {
+  return html('a', { href: href('data', { table: id }) }, labelOf({ id }));
+}
+
+/** @param {Page<Relation>} relations */
+function relationsCard(relations) {
+  const end = (/** @type {string} */ id, /** @type {string} */ column) => [tableLink(id), html('span', { class: 'note' }, `.${column}`)];
+  return card(['Relations', total(relations)], table(relations, ['From', 'To', 'Known by', 'Evidence'], (row) => [
+    end(row.from, row.fromColumn), end(row.to, row.toColumn),
+    [row.type === 'foreign-key' && 'foreign key', row.joins && counted(row.joins, 'join')].filter(Boolean).join(', '), place(row),
+  ], 'No foreign key is declared, and no statement joins two tables.'));
+}
+
+/**
+ * @param {Stage} stage
+ * @returns {Promise<Scene>}
+ */
+async function allTables({ ask }) {
+  const { tables, relations } = await ask('erd', EVERYTHING);
+  return {
+    content: html('div', { class: 'beside lopsided' },
+      card(['Tables', total(tables)], table(tables, ['Table', 'Columns', 'Relations'],
+        (row) => [[tableLink(row.id), html('div', { class: 'note' }, row.comment)], row.columns, row.relations], 'No table was found.')),
+      relationsCard(relations)),
+  };
+}
+
+/**
+ * @param {Stage} stage
+ * @returns {Promise<Scene>}
+ */
+async function oneTable({ params: { table: id }, ask }) {
+  const { relations, columns } = await ask('erd', { table: id, ...EVERYTHING });
+  const { canvas, draw } = neighbourhood(id, ['Refer to it', 'Table', 'It refers to'],
+    relations.rows.map(({ from, to, type }) => ({ from, to, grade: type === 'foreign-key' ? 'EXACT' : 'SOUND_SET' })),
+    (other) => labelOf({ id: other }), (other) => change({ table: other }));
+  return {
+    look: draw,
+    content: [
+      canvas,
+      note('A solid line is a foreign key; a dashed one is known only from joins. ', html('a', { href: href('impact', { target: id }) }, 'Show this table’s impact')),
+      html('div', { class: 'beside' },
+        card(['Columns', total(columns)], table(columns, ['Column', 'Type', 'Comment'], (row) => [
+          html('a', { href: href('impact', { target: row.id }) }, row.name),
+          [row.signature, row.primary ? ', primary key' : row.notNull && ', not null'], row.comment,
+        ], 'No column of this table is known.')),
+        relationsCard(relations)),
+    ],
+  };
+}
+
+/**
+ * @param {Stage} stage
+ * @returns {Promise<Scene>}
+ */
+async function coupling({ ask }) {
+  const { pairs } = await ask('coupling', { ...EVERYTHING, limit: 2000 });
+  const shared = (/** @type {Record<string, number>} */ tables) => html('div', { class: 'chips' },
+    Object.entries(tables).map(([name, count]) => html('span', {}, tableLink(`table:${name.replace(/^table:/, '')}`), html('span', { class: 'count' }, count))));
+  return {
+    content: card(['Endpoint groups where one writes columns that the other reads', total(pairs)],
+      table(pairs, ['Writer', 'Reader', 'Columns', 'In these tables', 'Grade'],
+        (pair) => [pair.writer, pair.reader, pair.count, shared(pair.tables), tags(pair)], 'No group of endpoints reads what another writes.')),
+  };
+}
+
+/**
+ * @param {Stage} stage
+ * @returns {Promise<Scene>}
+ */
+async function transactions({ params: { query }, ask }) {
+  const { methods } = await ask('transactions', { query, ...EVERYTHING });
+  return {
+    content: card(['Transactional methods', total(methods)], table(methods, ['Method', 'Tables that it can touch', 'Declared in'], (method) => [
+      impactLink(method),
+      html('div', { class: 'chips' }, method.tables.map(({ id, access }) => html('span', {}, tableLink(id), ' ', tags({ access })))),
+      place(method),
+    ], query ? 'No transactional method fits. Clear the filter.' : 'No method is marked as transactional.')),
+  };
+}

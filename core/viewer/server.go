@@ -1,0 +1,72 @@
+// Package viewer serves the tools to a browser, with a page that is embedded in the executable.
+package viewer
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/cascade-graph/cascade/core/tools"
+)
+
+//go:embed page
+var embedded embed.FS
+
+// Listen opens a port on loopback. Port 0 takes any that is free.
+func Listen(port int) (net.Listener, error) {
+	listener, err := net.Listen("tcp4", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("port %d is in use, perhaps by another viewer; choose another with --port, or --port 0 for any that is free", port)
+	}
+	return listener, err
+}
+
+// Serve answers on listener until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, service *tools.Service) error {
+	server := &http.Server{
+		Handler:           guarded(routes(service)),
+		ReadHeaderTimeout: 10 * time.Second,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func routes(service *tools.Service) http.Handler {
+	page, _ := fs.Sub(embedded, "page") // the name is a valid path
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(page))
+	mux.Handle("POST /api/projects", answering(func(*http.Request, []byte) []byte { return tools.Marshal(service.Projects()) }))
+	mux.Handle("POST /api/highlight", answering(func(r *http.Request, text []byte) []byte {
+		return tools.Marshal(highlight(r.URL.Query().Get("file"), string(text)))
+	}))
+	mux.Handle("POST /api/tools/{name}", answering(func(r *http.Request, arguments []byte) []byte {
+		return service.Call(r.Context(), r.PathValue("name"), arguments, nil).JSON()
+	}))
+	return mux
+}
+
+// answering serves JSON made from a request's body. A tool's error is an answer
+// like any other, so only an oversized request gets an error status.
+func answering(answer func(r *http.Request, body []byte) []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, tools.MaxRequestBytes))
+		if err != nil {
+			http.Error(w, fmt.Sprintf("the request is larger than the limit of %d bytes", tools.MaxRequestBytes), http.StatusRequestEntityTooLarge)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(answer(r, body))
+	}
+}

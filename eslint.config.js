@@ -1,0 +1,8 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  js.configs.recommended,
+  { files: ['core/viewer/**'], languageOptions: { globals: globals.browser } },
+  { files: ['examples/js-lane/**'], languageOptions: { globals: globals.node } },
+];
