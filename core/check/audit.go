@@ -23,8 +23,8 @@ type audit struct {
 	faults     []fault
 	// created holds the tables that statements make for themselves.
 	created map[string]bool
-	// named records, for each module and for "", whether a schema file declares each table named.
-	named map[string]map[string]bool
+	// named holds the tables that each module names, and under "" those that any does.
+	named map[string]map[string]*catalog.Table
 }
 
 // A subject is a statement or mapping, with where it looks for tables.
@@ -52,7 +52,7 @@ type fault struct {
 }
 
 func newAudit(sources []data.Source, layout *schema.Layout, parser *data.Parser) *audit {
-	a := &audit{layout: layout, scopes: layout.Scopes(), created: map[string]bool{}, named: map[string]map[string]bool{}}
+	a := &audit{layout: layout, scopes: layout.Scopes(), created: map[string]bool{}, named: map[string]map[string]*catalog.Table{}}
 	for _, source := range sources {
 		for i := range source.Statements {
 			a.statement(source, &source.Statements[i], parser)
@@ -119,9 +119,9 @@ func (a *audit) inspect(s subject, target lineage.Target) {
 	case target.Column == "":
 		for _, module := range []string{"", s.app} {
 			if a.named[module] == nil {
-				a.named[module] = map[string]bool{}
+				a.named[module] = map[string]*catalog.Table{}
 			}
-			a.named[module][strings.ToLower(t.Name.String())] = isDeclared(t)
+			a.named[module][strings.ToLower(t.Name.String())] = t
 		}
 		if t.Origin == catalog.FromEntity {
 			a.report(s, lineage.Problem{Kind: lineage.NoTable, Name: t.Name.String(), Tables: []*catalog.Table{t}})

@@ -75,7 +75,7 @@ func (c *comparison) wasThere(f *fault) bool {
 		case earlier == nil || !isDeclared(earlier) && !c.proposed:
 			return false
 		case f.problem.Kind == lineage.NoColumn:
-			return earlier.Column(f.column()) != nil
+			return t.Origin != catalog.Undeclared && earlier.Column(f.column()) != nil
 		}
 		return isDeclared(earlier) || t.Origin == catalog.Undeclared
 	})

@@ -70,18 +70,26 @@ func (a *audit) doubtTable(f *fault, scope *schema.Scope) (reason string, quiet 
 		}
 	}
 	for _, module := range []string{"", f.app} {
-		missing, named := 0, len(a.named[module])
-		for _, declared := range a.named[module] {
-			if !declared {
-				missing++
-			}
-		}
+		missing, named := a.coverage(module)
 		// An ORM may create its own tables, so the schema must be all but whole before an entity is blamed.
 		if missing >= 3 && 4*missing > named || supplied && 10*missing > named {
 			return fmt.Sprintf("the schema is partial: it lacks %d of the %d tables that the code names", missing, named), supplied
 		}
 	}
 	return "", false
+}
+
+// coverage counts the tables that a module names, and those that no schema file
+// declares. Scratch tables and those of other databases say nothing about the schema.
+func (a *audit) coverage(module string) (missing, named int) {
+	for name, t := range a.named[module] {
+		if isDeclared(t) {
+			named++
+		} else if !a.created[name] && t.Name.Schema == "" {
+			missing, named = missing+1, named+1
+		}
+	}
+	return missing, named
 }
 
 func hasSchema(d *schema.Database, name string) bool {

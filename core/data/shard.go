@@ -181,6 +181,8 @@ func (b shardBinder) schemaGaps(gap graph.Gap, result lineage.Result, scope *sch
 		switch {
 		case p.Kind == lineage.MissingValue || p.Kind == lineage.WrongWidth || p.Kind == lineage.NoTable && !hasSchema:
 			continue
+		case p.Kind == lineage.NoColumn && p.Doubtful: // a hole, which has its own gap, or another branch provides it
+			continue
 		case p.Kind == lineage.NoTable || p.Kind == lineage.Unsettled:
 			gap.Remedy = schemaRemedy
 		}

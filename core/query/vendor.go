@@ -162,6 +162,8 @@ func (r *rewriter) embedded(i int) (int, string) {
 		return 1, "insert"
 	case in.Has(i, "key", "(") && in[0].Is("merge"):
 		return in.After(i + 1), ""
+	case r.family != dialect.MySQL && in[i].Is("key", "index", "condition", "signal", "usage", "read", "keys") && !in.At(i-1).Is("duplicate"):
+		return i + 1, "`" + in[i].Text + "`" // reserved only in MySQL
 	case in[i].Is("glob", "match") && isValue(in.At(i+1)):
 		return i + 1, "like"
 	case in.Has(i, "=", "="):

@@ -73,14 +73,17 @@ func isNumbered(name string) bool {
 	return name != "" && unicode.IsDigit(rune(name[0]))
 }
 
-// isUpgrade reports whether a path marks scripts that bring an old installation up to date.
+// isUpgrade reports whether a path marks scripts that bring an old installation
+// up to date. In a numbered name such words only describe one migration.
 func isUpgrade(inside string) bool {
-	if !isNumbered(path.Base(inside)) || path.Dir(inside) != "." {
-		inside = path.Dir(inside) + "/" + strings.Join(wordsOf(stemOf(inside))[:min(1, len(wordsOf(stemOf(inside))))], "")
+	for segment := range strings.SplitSeq(inside, "/") {
+		if !isNumbered(segment) && slices.ContainsFunc(wordsOf(segment), func(word string) bool {
+			return isOneOf(word, "upgrade", "upgrades", "update", "updates", "patch", "patches", "incremental", "increment", "升级", "增量")
+		}) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(wordsOf(inside), func(word string) bool {
-		return isOneOf(word, "upgrade", "upgrades", "update", "updates", "patch", "patches", "history", "incremental", "increment", "升级", "增量")
-	})
+	return false
 }
 
 // seriesFolder returns the folder of a series of numbered scripts or folders.

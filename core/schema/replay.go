@@ -130,22 +130,35 @@ func (r *replay) migrate(u *unit) {
 	switch {
 	case !overDump || r.explicit && u.role != upgrade:
 	case u.role == managed && r.isWhole(u):
-		for change := range u.all {
-			if change.Op == catalog.CreateTable {
-				delete(r.Catalog.Tables, r.Catalog.Key(change.Table))
-			}
-		}
+		r.makeWay(u)
 	default:
 		steps = steps[r.reflected(steps):]
 	}
 	for _, s := range steps {
 		for i := range s.changes {
-			if overDump && u.role == upgrade {
+			if overDump && u.role == upgrade && !r.explicit {
 				r.add(s, &s.changes[i])
 			} else {
 				r.apply(s, &s.changes[i])
 			}
 		}
+	}
+}
+
+// makeWay forgets a dump's copies of the tables that a series creates.
+func (r *replay) makeWay(u *unit) {
+	var dumps []string
+	for change := range u.all {
+		if t := r.Catalog.Table(change.Table); t != nil && change.Op == catalog.CreateTable {
+			dumps = append(dumps, t.Place.File)
+			delete(r.Catalog.Tables, r.Catalog.Key(t.Name))
+		}
+	}
+	for _, file := range dumps {
+		r.byPath[file].used = false
+	}
+	for _, t := range r.Catalog.Tables {
+		r.byPath[t.Place.File].used = true
 	}
 }
 

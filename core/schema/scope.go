@@ -106,7 +106,7 @@ func (s *Scope) tierOf(d *Database, p *project) tier {
 		return tierNamed
 	case related && !otherName:
 		return tierRelated
-	case related || slices.Contains(d.Owners, "") && !s.servesOthers(d, p):
+	case related || slices.Contains(d.Owners, "") && (claimants == nil || ownClaim) && !s.servesOthers(d, p):
 		return tierShared
 	}
 	return tierForeign
