@@ -1,0 +1,67 @@
+package viewer
+
+import (
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/cascade-graph/cascade/core/tools"
+)
+
+func TestOnlyTheViewersOwnPageIsAnswered(t *testing.T) {
+	handler := guarded(routes(tools.NewService[tools.Project](nil)))
+	for _, c := range []struct {
+		host, origin string
+		want         int
+	}{
+		{"127.0.0.1:7357", "", http.StatusOK},
+		{"localhost:9000", "http://localhost:9000", http.StatusOK},
+		{"rebound.example:7357", "http://rebound.example:7357", http.StatusForbidden},
+		{"localhost.example", "", http.StatusForbidden},
+		{"127.0.0.1:7357", "https://site.example", http.StatusForbidden},
+		{"127.0.0.1:7357", "http://127.0.0.1:8080", http.StatusForbidden},
+		{"127.0.0.1:7357", "null", http.StatusForbidden},
+	} {
+		for method, path := range map[string]string{http.MethodGet: "/", http.MethodPost: "/api/projects"} {
+			request, response := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
+			request.Host = c.host
+			request.Header.Set("Origin", c.origin)
+			handler.ServeHTTP(response, request)
+			if response.Code != c.want || !strings.HasPrefix(response.Header().Get("Content-Security-Policy"), "default-src 'none'") {
+				t.Errorf("%s %s with %+v gave %d and %v", method, path, c, response.Code, response.Header())
+			}
+		}
+	}
+}
+
+func TestAnOversizedRequestIsRefused(t *testing.T) {
+	response := httptest.NewRecorder()
+	body := strings.NewReader(strings.Repeat(" ", tools.MaxRequestBytes+1))
+	routes(tools.NewService[tools.Project](nil)).ServeHTTP(response, httptest.NewRequest(http.MethodPost, "/api/tools/impact", body))
+	if response.Code != http.StatusRequestEntityTooLarge {
+		t.Errorf("got %d", response.Code)
+	}
+}
+
+func TestListenBindsLoopbackAndNamesAPortInUse(t *testing.T) {
+	first, err := Listen(0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = first.Close() }()
+	address := first.Addr().(*net.TCPAddr)
+	if _, err := Listen(address.Port); !address.IP.IsLoopback() || err == nil || !strings.Contains(err.Error(), "is in use") {
+		t.Errorf("listening twice on %s gave %v", address, err)
+	}
+}
+
+func TestHighlightKeepsMarkupAsText(t *testing.T) {
+	want := [][]piece{{{"keyword", "SELECT"}, {"", " "}, {"string", "'<b>'"}, {"", ""}}, {{"comment", "-- why"}}}
+	if diff := cmp.Diff(want, highlight("db/q.sql", "SELECT '<b>'\r\n-- why")); diff != "" {
+		t.Error(diff)
+	}
+}
