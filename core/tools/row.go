@@ -62,12 +62,23 @@ func (r Row) Label() string {
 	switch {
 	case kind == "statement":
 		return StatementLabel(rest)
+	case kind == "file":
+		return r.Name
 	case kind != "symbol":
 		return rest
 	case r.Parent != "":
 		return r.Parent + "." + r.Name
 	}
 	return r.Name
+}
+
+// OverloadLabel is Label with the parameter types that the id gives.
+func (r Row) OverloadLabel() string {
+	id, _, _ := strings.Cut(r.ID, " @")
+	if open := strings.LastIndexByte(id, '('); open > 0 && strings.HasSuffix(id, ")") && strings.HasPrefix(id, "symbol:") {
+		return r.Label() + id[open:]
+	}
+	return r.Label()
 }
 
 // StatementLabel drops the package or folder from the front of a statement's id.

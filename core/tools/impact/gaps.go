@@ -112,7 +112,9 @@ func (g *gapGroup) limit() tools.Limit {
 		if gap.Reason == "" || strings.Contains(gap.Reason, gap.Name) {
 			what = cmp.Or(gap.Reason, gap.Name)
 		}
-		limit.Examples = append(limit.Examples, tools.Example(gap.File, gap.Line, what))
+		if example := tools.Example(gap.File, gap.Line, what); example != "" && !strings.HasPrefix(limit.Message, example) {
+			limit.Examples = append(limit.Examples, example)
+		}
 	}
 	return limit
 }

@@ -37,7 +37,11 @@ type header struct {
 }
 
 func (q *question) header() header {
-	return header{tools.DetailedRowOf(q.g, q.target), walk.ModeOf(q.reach.Floor), LowerFloor(q.reach, q.lists...)}
+	lists := q.lists
+	if only := List(q.call.String("list")); slices.Contains(lists, only) {
+		lists = []List{only}
+	}
+	return header{tools.DetailedRowOf(q.g, q.target), walk.ModeOf(q.reach.Floor), LowerFloor(q.reach, lists...)}
 }
 
 // shown reports whether a hit is a row. The target and its own code are not:

@@ -51,7 +51,10 @@ func runContext(call *tools.Call) (*contextAnswer, error) {
 		return nil, err
 	}
 	g := snapshot.Graph
-	matches := rank(g, query{text: call.String("query"), loose: true})
+	matches := rank(g, query{text: call.String("query")})
+	if len(matches) == 0 {
+		matches = rank(g, query{text: call.String("query"), loose: true})
+	}
 	if len(matches) == 0 {
 		call.Note(noProof)
 	}
@@ -98,7 +101,7 @@ func neighboursOf(g *graph.Graph, n graph.Ref, most int) neighbours {
 func (a *contextAnswer) Print(out *term.Printer) {
 	a.Matches.PrintWith(out, "Matches", func(matches []contextRow) {
 		for _, m := range matches {
-			out.Heading(m.Label(), term.Cyan.Of(m.Kind), term.Place(m.File, m.Line))
+			out.Heading(m.OverloadLabel(), term.Cyan.Of(m.Kind), term.Place(m.File, m.Line))
 			var table [][]term.Cell
 			for _, n := range m.Relationships.Rows {
 				table = append(table, []term.Cell{term.Dim.Of(arrow(n.Direction) + n.Type), term.Plain.Of(n.label), n.cell(), term.Place(cmp.Or(n.File, m.File), n.Line)})

@@ -27,11 +27,14 @@ type site struct {
 	File string `json:"file"`
 	Line int    `json:"line,omitempty"`
 	To   string `json:"to,omitempty"`
+
+	test bool
 }
 
 type dependencies map[dependencyKey]*dependency
 
-// add counts a site, and keeps it as an example if it is among the first few files.
+// add counts a site, and keeps it as an example if it is among the
+// first few files. Test code serves only until other code turns up.
 func (all dependencies) add(key dependencyKey, at site, examples int) {
 	d := all[key]
 	if d == nil {
@@ -39,6 +42,9 @@ func (all dependencies) add(key dependencyKey, at site, examples int) {
 		all[key] = d
 	}
 	d.Count++
+	if !at.test {
+		d.Examples = slices.DeleteFunc(d.Examples, func(other site) bool { return other.test })
+	}
 	if len(d.Examples) < examples && !slices.ContainsFunc(d.Examples, func(other site) bool { return other.File == at.File }) {
 		d.Examples = append(d.Examples, at)
 	}
@@ -71,10 +77,12 @@ func (all *grouping) dependencies() (internal, external dependencies) {
 			}
 			callbacks[at] = true
 		}
+		at := site{File: g.Path(e.File), Line: int(e.Line), test: g.Flags(e.From).Has(graph.Test)}
 		if g.Kind(e.To) == graph.KindPackage {
-			external.add(dependencyKey{from.Name, g.ID(e.To), e.Type.String()}, site{File: g.Path(e.File), Line: int(e.Line)}, 1)
+			external.add(dependencyKey{from.Name, g.ID(e.To), e.Type.String()}, at, 1)
 		} else if to != nil {
-			internal.add(dependencyKey{from.Name, to.Name, e.Type.String()}, site{g.Path(e.File), int(e.Line), g.ID(e.To)}, 2)
+			at.To = g.ID(e.To)
+			internal.add(dependencyKey{from.Name, to.Name, e.Type.String()}, at, 2)
 		}
 	}
 	return internal, external

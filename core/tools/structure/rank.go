@@ -94,21 +94,25 @@ func nameMatch(name, text string) int {
 // wordsMatch serves "Orders.create" and "create order": a word must be in the
 // name, and the others may be in what qualifies it.
 func (q query) wordsMatch(g *graph.Graph, n graph.Ref, words []string) (way, missing int) {
-	const shortest, absent = 3, 2 * noMatch
+	// Each letter of the name that no word explains costs one.
+	const shortest, midWord, inParent, inID, absent = 3, 6, 2, 24, 100
 	name := g.Name(n)
 	if !slices.ContainsFunc(words, func(word string) bool { return (len(word) >= shortest || !q.loose) && tools.ContainsFold(name, word) }) {
 		return noMatch, 0
 	}
+	missing = len(name)
 	for _, word := range words {
 		switch way := nameMatch(name, word); {
 		case way != noMatch:
-			missing += way
-		case tools.ContainsFold(tools.Bare(g.ID(n)), word):
-			missing += inName + tools.Last(!qualifies(g, n, word))
-		case q.loose:
-			missing += absent
+			missing += midWord*tools.Last(way == inName) - len(word)
+		case !tools.ContainsFold(tools.Bare(g.ID(n)), word):
+			if missing += absent; !q.loose {
+				return noMatch, 0
+			}
+		case qualifies(g, n, word):
+			missing += inParent
 		default:
-			return noMatch, 0
+			missing += inID
 		}
 	}
 	return byWords, missing

@@ -20,6 +20,8 @@ type relation struct {
 	graph.Edge
 	direction string
 	sites     int
+	// passed marks a reference made from a graded edge. One that a lane recorded as such says more.
+	passed bool
 }
 
 // other returns the end that the relation leads to.
@@ -49,13 +51,13 @@ func relationsOf(g *graph.Graph, n graph.Ref, direction string, wanted func(grap
 			edges = g.In(same)
 		}
 		for e := range edges {
-			if e = shown(g, e); wanted(e.Type) {
-				all = append(all, relation{Edge: e, direction: direction, sites: 1})
+			if r := (relation{shown(g, e), direction, 1, e.Type == graph.Passes}); wanted(r.Type) {
+				all = append(all, r)
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b relation) int {
-		return cmp.Or(cmp.Compare(a.other(), b.other()), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line))
+		return cmp.Or(cmp.Compare(a.other(), b.other()), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line), tools.Last(a.passed)-tools.Last(b.passed))
 	})
 	return merged(all)
 }

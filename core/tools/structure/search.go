@@ -3,8 +3,6 @@
 package structure
 
 import (
-	"slices"
-
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
@@ -64,9 +62,5 @@ func declarationPage(g *graph.Graph, nodes []graph.Ref) *tools.Page[tools.Row] {
 func (a *searchAnswer) Print(out *term.Printer) { a.Matches.Print(out, "Matches", declarationCells) }
 
 func declarationCells(row tools.Row) []term.Cell {
-	cells := []term.Cell{term.Cyan.Of(row.Kind), term.Plain.Of(row.Label()), term.Place(row.File, row.Line)}
-	if row.Kind == "file" {
-		return slices.Replace(cells, 1, 2, term.Plain.Of(row.Name))
-	}
-	return cells
+	return []term.Cell{term.Cyan.Of(row.Kind), term.Plain.Of(row.OverloadLabel()), term.Place(row.File, row.Line)}
 }

@@ -142,7 +142,7 @@ func traced(t graph.EdgeType) bool {
 }
 
 func (a *traceAnswer) Print(out *term.Printer) {
-	out.Line(term.Bold.Of(a.Symbol.Label()), term.Cyan.Of(a.Symbol.Kind), term.Place(a.Symbol.File, a.Symbol.Line))
+	out.Line(term.Bold.Of(a.Symbol.OverloadLabel()), term.Cyan.Of(a.Symbol.Kind), term.Place(a.Symbol.File, a.Symbol.Line))
 	if a.Edges == nil {
 		a.Declarations.Print(out, "Declarations", declarationCells)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/tools/walk"
 )
 
 // separators lie between the parts of a qualified name.
@@ -43,7 +44,10 @@ func (f *finder) symbolFits(n graph.Ref, name, params string, anyCase bool) bool
 		return false
 	}
 	id, declared := cutParams(localName(f.g.ID(n)))
-	if params != "" && params != "()" && declared == "" || declared != "" && params != "" && !slices.Equal(simpleTypes(params), simpleTypes(declared)) {
+	if declared == "" && walk.Callable(f.g, n) {
+		declared = "()" // its language has no overloads, so its id lists no parameters
+	}
+	if params != "" && (declared == "" || !slices.Equal(simpleTypes(params), simpleTypes(declared))) {
 		return false
 	}
 	return endsIn(id, name, anyCase) || f.nestedAs(n, name, anyCase)
@@ -122,7 +126,7 @@ func (f *finder) nearMisses() []string {
 	slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(a.distance, b.distance) })
 	var ids []string
 	for _, m := range misses[:min(len(misses), most)] {
-		if m.distance <= misses[0].distance+2 {
+		if m.distance <= misses[0].distance+1 {
 			ids = append(ids, f.g.ID(m.node))
 		}
 	}
