@@ -118,7 +118,7 @@ func (u *Unit) invoke(site *Site) {
 	if site.Node.Get(ir.Callee).Get(ir.Base).Kind() == ir.Super || fn.Node.Has(ir.Constructor) {
 		return
 	}
-	overrides := u.overrides(fn)
+	overrides := u.Overrides(fn)
 	edge.Type, edge.Rule = fact.Dispatches, "override"
 	if len(overrides) > 1 || fn.Node.Get(ir.Body).Exists() {
 		edge.Grade = fact.SoundSet
@@ -135,7 +135,7 @@ func (u *Unit) invoke(site *Site) {
 // or field that holds it. It reports whether edge should lead on to the function's owner.
 func (u *Unit) anonymous(site *Site, edge *fact.Edge) bool {
 	fn := site.Callee.Node
-	holder := u.holder(site.Node.Get(ir.Callee))
+	holder := u.Named(site.Node.Get(ir.Callee))
 	if !holder.Exists() && fn.Parent().Kind() == ir.Field && fn.Parent().Declaration() != nil {
 		holder = fn.Parent()
 	}
@@ -154,8 +154,8 @@ func (u *Unit) anonymous(site *Site, edge *fact.Edge) bool {
 	return owner.Exists() && owner != site.Node.Owner()
 }
 
-// holder returns the declared variable, field or export that an expression names.
-func (u *Unit) holder(name ir.Node) ir.Node {
+// Named returns the declared variable, field or export that an expression names.
+func (u *Unit) Named(name ir.Node) ir.Node {
 	var n ir.Node
 	switch name.Kind() {
 	case ir.Ident:

@@ -56,6 +56,11 @@ func (u *Unit) need(mask eval.Mask) {
 // InCopy reports whether the code being linked is a copy for one caller.
 func (u *Unit) InCopy() bool { return len(u.copying) > 0 }
 
+// CopySuffix returns text that tells the current copy from every other, for the ids of its facts.
+func (u *Unit) CopySuffix() string {
+	return strings.TrimPrefix(u.From, u.symbol(u.copying[len(u.copying)-1]))
+}
+
 // Origin returns the call in the unit's own file that the current copy is for.
 func (u *Unit) Origin() ir.Node { return u.origin }
 

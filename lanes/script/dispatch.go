@@ -41,8 +41,8 @@ func (u *Unit) Subtypes(class ir.Node) []ir.Node {
 	return found[1:]
 }
 
-// overrides returns the other methods that a call of fn may run, given its receiver.
-func (u *Unit) overrides(fn *eval.Value) (methods []*eval.Value) {
+// Overrides returns the other methods that a call of fn may run, given its receiver.
+func (u *Unit) Overrides(fn *eval.Value) (methods []*eval.Value) {
 	receiver, name := fn.This, fn.Node.Text()
 	if fn.Node.Role() == ir.Type {
 		name = fn.Node.Parent().Text()

@@ -234,13 +234,13 @@ func add(left *Value, leftNode ir.Node, right *Value, rightNode ir.Node) *Value 
 	if (left.Kind == Literal || left == primitive) && (right.Kind == Literal || right == primitive) {
 		return primitive
 	}
-	return concat(spell(left, leftNode), spell(right, rightNode))
+	return Concat(spell(left, leftNode), spell(right, rightNode))
 }
 
 func (e *Evaluator) template(n ir.Node, env *Env) *Value {
 	text := Text("")
 	for part := range n.Children() {
-		text = concat(text, spell(e.Eval(part, env), part))
+		text = Concat(text, spell(e.Eval(part, env), part))
 	}
 	return text
 }
@@ -265,7 +265,8 @@ func narrow(v *Value, limit int) *Value {
 	return OneOf(append(longest[:limit-1], unknown("", v.Open).asText(ir.Node{}))...)
 }
 
-func concat(left, right *Value) *Value {
+// Concat joins two Strings, or unions of them.
+func Concat(left, right *Value) *Value {
 	right = narrow(right, maxSpellings)
 	left = narrow(left, max(2, maxSpellings/len(right.Alternatives())))
 	return left.each(func(l *Value) *Value {

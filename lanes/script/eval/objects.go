@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -21,6 +22,9 @@ type Prop struct {
 
 // NewProp returns a property for an Object's Fields.
 func NewProp(name string, value *Value) Prop { return Prop{Name: name, value: value} }
+
+// Owner returns the object or instance that supplies the property.
+func (p Prop) Owner() *Value { return cmp.Or(p.owner, Anything) }
 
 // Value returns a property's value.
 func (e *Evaluator) Value(p Prop) *Value {
@@ -107,6 +111,9 @@ func (c *collector) object(v *Value, maybe bool) {
 	}
 	for _, field := range v.Fields {
 		field.Maybe = field.Maybe || maybe
+		if field.owner != nil {
+			field.owner = field.owner.opened(v.Open)
+		}
 		c.props = append(c.props, field)
 	}
 }
@@ -141,7 +148,7 @@ func (c *collector) instance(v *Value, maybe bool) {
 		return true
 	})
 	if library != nil {
-		c.add(library, maybe)
+		c.add(library.opened(v.Open), maybe)
 	}
 }
 

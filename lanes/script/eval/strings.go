@@ -23,7 +23,7 @@ func (e *Evaluator) join(list *Value, args *Args) *Value {
 	}
 	text := spell(elements[0], source)
 	for _, element := range elements[1:] {
-		text = concat(concat(text, separator), spell(element, source))
+		text = Concat(Concat(text, separator), spell(element, source))
 	}
 	return text
 }
@@ -40,7 +40,7 @@ func (e *Evaluator) stringMethod(s *Value, name string, args *Args) *Value {
 		text = strings.ToUpper(text)
 	case name == "concat":
 		for i, arg := range e.AllArgs(args) {
-			s = concat(s, spell(arg, args.Node(i)))
+			s = Concat(s, spell(arg, args.Node(i)))
 		}
 		return s
 	case name == "replace" || name == "replaceAll":

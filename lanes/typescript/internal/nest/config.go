@@ -1,0 +1,85 @@
+package nest
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
+
+const configPackage = "@nestjs/config"
+
+// configured returns what ConfigService.get gives: a loaded value, or else an
+// environment variable with its defaults.
+func configured(u *script.Unit, call *eval.Value) *eval.Value {
+	if !call.Is(configPackage, "ConfigService#.get()", "ConfigService#.getOrThrow()") {
+		return nil
+	}
+	keys := u.Arg(call.Args, 0)
+	key, ok := keys.Constant()
+	if !ok {
+		return nil
+	}
+	var loaded, defaults []*eval.Value
+	for _, registration := range registrations(u, call.Node) {
+		options := u.Eval(registration.Get(ir.Arg), nil)
+		for _, factory := range append(u.Elements(u.Member(options, "load")), options) {
+			if v := loadedValue(u, factory, key); v != nil {
+				loaded = append(loaded, v)
+			}
+		}
+		defaults = append(defaults, schemaDefault(u, u.Member(options, "validationSchema"), key))
+	}
+	if loaded == nil {
+		loaded = append(defaults, eval.Library(eval.Global, eval.Environment+key))
+	}
+	if fallback := u.Arg(call.Args, 1); fallback.Kind != eval.Object && len(eval.OneOf(loaded...).Constants()) == 0 {
+		loaded = append(loaded, fallback)
+	}
+	return eval.OneOf(loaded...).Present()
+}
+
+// registrations returns the ConfigModule calls of the package that holds n, or all if it has none.
+func registrations(u *script.Unit, n ir.Node) (own []ir.Node) {
+	all := u.Lookup(configKey)
+	for _, registration := range all {
+		if n.Exists() && u.PackageOf(registration.File.Path).Dir == u.PackageOf(n.File.Path).Dir {
+			own = append(own, registration)
+		}
+	}
+	if own == nil {
+		return all
+	}
+	return own
+}
+
+func loadedValue(u *script.Unit, factory *eval.Value, key string) *eval.Value {
+	names := strings.Split(key, ".")
+	if factory.Is(configPackage, "registerAs()") {
+		if namespace, _ := u.Arg(factory.Args, 0).Constant(); namespace != names[0] {
+			return nil
+		}
+		factory, names = u.Arg(factory.Args, 1), names[1:]
+	}
+	if factory.Kind != eval.Function {
+		return nil
+	}
+	if v := u.Path(u.Call(factory, eval.With()), names...); !v.Absent() && v.Kind != eval.Unknown {
+		return v
+	}
+	return nil
+}
+
+// schemaDefault reads Joi.object({KEY: Joi.string().default(…)}).
+func schemaDefault(u *script.Unit, schema *eval.Value, key string) *eval.Value {
+	if !schema.From("joi") && !schema.From("@hapi/joi") || schema.Args == nil {
+		return nil
+	}
+	for rule := u.Member(u.Arg(schema.Args, 0), key); rule.Kind == eval.External && rule.Base != nil; rule = rule.Base {
+		if rule.Args != nil && rule.Base.Text == "default" {
+			return u.Arg(rule.Args, 0)
+		}
+	}
+	return nil
+}

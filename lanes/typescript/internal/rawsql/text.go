@@ -1,0 +1,102 @@
+package rawsql
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+const (
+	maxFragmentDepth = 8
+	parameter        = "?"
+)
+
+// sqlOf returns the spellings of the SQL in a call's arguments.
+func sqlOf(u *script.Unit, args *eval.Args) *eval.Value {
+	if args.Call.Has(ir.Tagged) {
+		return template(u, args, maxFragmentDepth)
+	}
+	var spellings []*eval.Value
+	for _, v := range u.Arg(args, 0).Present().Alternatives() {
+		switch {
+		case v.Kind == eval.Object:
+			v = eval.OneOf(u.Member(v, "text"), u.Member(v, "sql")).Present()
+		case isFragment(v):
+			v = fragment(u, v, maxFragmentDepth)
+		case v.Kind == eval.External && v.Base != nil && v.Base.Text == "format":
+			v = u.Arg(v.Args, 0)
+		}
+		spellings = append(spellings, v.Spelled(args.Node(0)))
+	}
+	return eval.OneOf(spellings...).Spelled(args.Node(0))
+}
+
+// template spells a tagged template. Its values are parameters, unless they are SQL themselves.
+func template(u *script.Unit, args *eval.Args, depth int) *eval.Value {
+	written := args.Node(0)
+	if written.Kind() != ir.Template {
+		return eval.Text(written.Text())
+	}
+	text := eval.Text("")
+	for part := range written.Children() {
+		if part.Kind() == ir.String {
+			text = eval.Concat(text, eval.Text(part.Text()))
+			continue
+		}
+		var spellings []*eval.Value
+		for _, v := range u.Eval(part, args.Env).Alternatives() {
+			spellings = append(spellings, fragment(u, v, depth-1))
+		}
+		text = eval.Concat(text, eval.OneOf(spellings...))
+	}
+	return text
+}
+
+func isFragment(v *eval.Value) bool {
+	if v.Kind != eval.External {
+		return false
+	}
+	return v.Node.Has(ir.Tagged) && !isRun(v) || slices.Contains([]string{"Prisma.raw()", "Prisma.join()", "Prisma.empty", "Prisma.Sql#"}, v.Path) ||
+		v.Args != nil && isClient(v.Base) && (v.Base.Text == "unsafe" || v.Base.Text == "" && v.Package == "postgres" && strings.HasSuffix(v.Path, "()()"))
+}
+
+// isRun reports whether a tagged call gives rows and not SQL.
+func isRun(v *eval.Value) bool {
+	return strings.HasPrefix(v.Base.Text, "$") || v.Node.Parent().Text() == "await"
+}
+
+func fragment(u *script.Unit, v *eval.Value, depth int) *eval.Value {
+	switch {
+	case !isFragment(v):
+		return eval.Text(parameter)
+	case v.Path == "Prisma.empty":
+		return eval.Text("")
+	case depth == 0 || v.Args == nil:
+		return &eval.Value{Kind: eval.String, Text: fact.Hole("sql"), Open: v.Open}
+	case v.Node.Has(ir.Tagged):
+		return template(u, v.Args, depth)
+	case v.Path == "Prisma.join()":
+		return joined(u, v.Args, depth)
+	}
+	return u.Arg(v.Args, 0).Spelled(v.Args.Node(0))
+}
+
+func joined(u *script.Unit, args *eval.Args, depth int) *eval.Value {
+	separator := eval.Text(", ")
+	if given := u.Arg(args, 1); !given.Absent() {
+		separator = given.Spelled(args.Node(1))
+	}
+	text := eval.Text(parameter)
+	for i, element := range u.Elements(u.Arg(args, 0)) {
+		if part := fragment(u, element, depth-1); i == 0 {
+			text = part
+		} else {
+			text = eval.Concat(eval.Concat(text, separator), part)
+		}
+	}
+	return text
+}

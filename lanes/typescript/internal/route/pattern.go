@@ -1,0 +1,135 @@
+package route
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+const maxOptional = 5
+
+// Patterns spells a path of Express or NestJS as the core does, once for each
+// way to take its optional parts.
+func Patterns(text string) (patterns []string) {
+	text = replaceHoles(text, func(name string) string {
+		return ":" + cmp.Or(identifier(name[strings.LastIndexByte(name, '.')+1:]), "value")
+	})
+	for _, variant := range expand(text, maxOptional) {
+		segments := strings.Split(variant, "/")
+		for i, segment := range segments {
+			segments[i] = spell(segment)
+		}
+		if pattern := path.Clean("/" + strings.Join(segments, "/")); !slices.Contains(patterns, pattern) {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
+}
+
+func replaceHoles(text string, with func(name string) string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "${")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		var name string
+		name, text, _ = strings.Cut(rest, "}")
+		out.WriteString(with(name))
+	}
+}
+
+// expand takes each "{optional group}" and ":optional?" parameter both ways.
+func expand(text string, budget int) []string {
+	text = withoutConstraints(text)
+	start, end := strings.LastIndexByte(text, '{'), -1
+	if start >= 0 {
+		end = strings.IndexByte(text[start:], '}')
+	}
+	if end > 0 && budget > 0 {
+		before, group, after := text[:start], text[start+1:start+end], text[start+end+1:]
+		if strings.Contains(group, "*") { // the rest of a path may be empty anyway
+			return expand(before+group+after, budget-1)
+		}
+		return append(expand(before+after, budget-1), expand(before+group+after, budget-1)...)
+	}
+	if mark := strings.IndexByte(text, '?'); mark >= 0 && budget > 0 {
+		before, after := text[:mark], text[mark+1:]
+		return append(expand(before[:max(0, strings.LastIndexByte(before, '/'))]+after, budget-1), expand(before+after, budget-1)...)
+	}
+	return []string{text}
+}
+
+// withoutConstraints drops the regular expression of ":id(\d+)".
+func withoutConstraints(text string) string {
+	text = strings.NewReplacer("(.*)", "*", "(*)", "*").Replace(text)
+	var out strings.Builder
+	depth := 0
+	for _, r := range text {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')' && depth > 0:
+			depth--
+		case depth == 0:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func spell(segment string) string {
+	switch name := identifier(strings.TrimLeft(segment, ":*")); {
+	case segment == "*" || segment == "**":
+		return "**"
+	case segment == "*"+name, segment == ":"+name+"*", segment == ":"+name+"+":
+		return "{*" + name + "}"
+	}
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(segment, ":")
+		name := identifier(rest)
+		literal, escaped := strings.CutSuffix(before, `\`)
+		out.WriteString(literal)
+		switch {
+		case !found:
+			return out.String()
+		case escaped || name == "":
+			out.WriteString(":" + name)
+		default:
+			out.WriteString("{" + name + "}")
+		}
+		segment = rest[len(name):]
+	}
+}
+
+// identifier returns the name that text starts with.
+func identifier(text string) string {
+	end := strings.IndexFunc(text, func(r rune) bool {
+		return r != '_' && r < 0x80 && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+	})
+	if end < 0 {
+		return text
+	}
+	return text[:end]
+}
+
+// Covers reports whether a pattern, as Patterns spells it, matches a route's own spelling.
+func Covers(pattern, route string) bool {
+	want, have := strings.Split(strings.Trim(pattern, "/"), "/"), strings.Split(strings.Trim(route, "/"), "/")
+	for i, segment := range want {
+		switch prefix, wild := strings.CutSuffix(segment, "*"); {
+		case segment == "**" || strings.HasPrefix(segment, "{*"):
+			return true
+		case i >= len(have):
+			return false
+		case wild:
+			return strings.HasPrefix(have[i], prefix)
+		case segment != have[i] && (!strings.HasPrefix(segment, "{") || have[i] == ""):
+			return false
+		}
+	}
+	return len(want) == len(have)
+}

@@ -1,0 +1,329 @@
+package typeorm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A reader turns one call into accesses.
+type reader struct {
+	statement.Builder
+	// maybe is set while reading a part that is there only in some cases.
+	maybe bool
+	depth int
+}
+
+// maxDepth ends a chain of relations that leads back to itself.
+const maxDepth = 8
+
+type operation func(*reader, *entity, *eval.Args)
+
+var operations = func() map[string]operation {
+	all := map[string]operation{}
+	for names, op := range map[string]operation{
+		"find findOne findOneOrFail findAndCount findByIds findOneById findTrees findRoots findDescendants findAncestors": (*reader).find,
+		"findBy findOneBy findOneByOrFail findAndCountBy":                                                                 (*reader).findBy,
+		"preload reload":              (*reader).reload,
+		"count exist exists":          (*reader).count,
+		"countBy existsBy":            (*reader).countBy,
+		"sum average minimum maximum": (*reader).aggregate,
+		"save":                        (*reader).save,
+		"insert":                      (*reader).insert,
+		"upsert":                      (*reader).upsert,
+		"update":                      (*reader).update,
+		"increment decrement":         (*reader).increment,
+		"delete clear deleteAll":      (*reader).delete,
+		"remove":                      (*reader).remove,
+		"softDelete restore":          (*reader).softDelete,
+		"softRemove recover":          (*reader).softRemove,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = op
+		}
+	}
+	return all
+}()
+
+func (r *reader) touch(table, column string, mode fact.Mode, rule string) {
+	r.Add(fact.Access{Table: table, Column: column, Mode: mode, Grade: statement.Grade(r.maybe), Rule: rule})
+}
+
+func (r *reader) touchAll(e *entity, columns []column, mode fact.Mode, rule string) {
+	for _, c := range columns {
+		r.touch(e.table, c.name, mode, rule)
+	}
+}
+
+// implied adds columns that the code does not name.
+func (r *reader) implied(e *entity, columns []column, mode fact.Mode, maybe bool, rule string) {
+	for _, c := range columns {
+		if mode == fact.Insert && c.noInsert || mode == fact.Write && (c.noUpdate || c.primary || c.role == "CreateDateColumn") {
+			continue
+		}
+		r.Add(fact.Access{Table: e.table, Column: c.name, Mode: mode, Grade: statement.Grade(r.maybe || maybe), Implicit: true, Rule: rule})
+	}
+}
+
+func (r *reader) anyColumn(e *entity, mode fact.Mode, unknown []*eval.Value, what string) {
+	for _, v := range unknown {
+		r.implied(e, storedColumns(r.Unit, e), mode, true, "unfollowed-argument")
+		r.Unfollowed(v, what)
+	}
+}
+
+// within runs read one level deeper, as something that happens only sometimes if maybe is set.
+func (r *reader) within(maybe bool, read func()) {
+	if r.depth < maxDepth {
+		outer := r.maybe
+		r.maybe, r.depth = outer || maybe, r.depth+1
+		read()
+		r.maybe, r.depth = outer, r.depth-1
+	}
+}
+
+func (r *reader) each(e *entity, v *eval.Value, mode fact.Mode, what string, visit func(eval.Prop)) {
+	r.anyColumn(e, mode, statement.Entries(r.Unit, v, false, func(p eval.Prop) { r.within(p.Maybe, func() { visit(p) }) }), what)
+}
+
+// join follows a relation, and returns the entity at its other end or nil.
+func (r *reader) join(e *entity, rel *relation) *entity {
+	l := linkOf(r.Unit, e, rel)
+	if l.to == nil {
+		return nil
+	}
+	r.touch(l.to.table, "", fact.Read, "relation")
+	for i, key := range l.keys {
+		r.Join(key, l.references[i], statement.Grade(r.maybe))
+	}
+	return l.to
+}
+
+func (r *reader) wholeRow(e *entity) {
+	r.implied(e, slices.DeleteFunc(storedColumns(r.Unit, e), func(c column) bool { return c.hidden }), fact.Read, false, "whole-entity")
+}
+
+// eager loads the relations that always come with an entity.
+func (r *reader) eager(e *entity) {
+	for _, rel := range e.relations {
+		if rel.eager {
+			r.within(false, func() { r.load(r.join(e, rel)) })
+		}
+	}
+}
+
+func (r *reader) load(e *entity) {
+	if e != nil {
+		r.wholeRow(e)
+		r.eager(e)
+	}
+}
+
+func (r *reader) visible(e *entity) {
+	r.touch(e.table, "", fact.Read, "typeorm-entity")
+	r.implied(e, e.withRole("DeleteDateColumn", "TableInheritance"), fact.Read, false, "default-filter")
+}
+
+// criteria reads conditions, or the ids that stand for them.
+func (r *reader) criteria(e *entity, v *eval.Value) {
+	var conditions []*eval.Value
+	for _, alternative := range v.Present().Alternatives() {
+		if alternative.Kind == eval.List {
+			alternative = eval.OneOf(r.Unit.Elements(alternative)...)
+		}
+		for _, c := range alternative.Alternatives() {
+			if isID(c) {
+				r.touchAll(e, e.primary(), fact.Read, "id")
+			} else {
+				conditions = append(conditions, c)
+			}
+		}
+	}
+	r.filter(e, eval.OneOf(conditions...), "where")
+}
+
+func isID(v *eval.Value) bool {
+	return v.Kind == eval.String || v.Kind == eval.Literal && !v.Absent() || v.Kind == eval.External && v.Package == eval.Global
+}
+
+// filter reads a where or an order.
+func (r *reader) filter(e *entity, v *eval.Value, what string) {
+	r.each(e, v, fact.Read, what, func(p eval.Prop) {
+		rel := e.relation(p.Name)
+		if rel == nil {
+			r.touchAll(e, r.embedded(e, p), fact.Read, what)
+			return
+		}
+		l, condition := linkOf(r.Unit, e, rel), r.Unit.Value(p)
+		if kind := condition.Present().Alternatives()[0].Kind; l.inline && kind != eval.Object && kind != eval.List {
+			for _, key := range l.keys {
+				r.touch(key.Table, key.Column, fact.Read, what)
+			}
+		} else if to := r.join(e, rel); to != nil && kind != eval.Instance {
+			r.filter(to, condition, what)
+		}
+	})
+}
+
+// embedded returns the columns of a property, narrowed to those that a nested object names.
+func (r *reader) embedded(e *entity, p eval.Prop) (columns []column) {
+	all := e.columnsOf(p.Name)
+	if len(all) < 2 {
+		return all
+	}
+	inner, rest := r.Unit.Props(r.Unit.Value(p))
+	for _, part := range inner {
+		columns = append(columns, e.columnsOf(p.Name+"."+part.Name)...)
+	}
+	if columns == nil || rest != nil {
+		return all
+	}
+	return columns
+}
+
+var findOptions = []string{"where", "select", "relations", "order", "take", "skip", "withDeleted", "join", "cache", "lock", "loadEagerRelations", "loadRelationIds"}
+
+// options returns the find options among the arguments. Version 0.2 also takes an id or bare conditions.
+func (r *reader) options(e *entity, args *eval.Args) *eval.Value {
+	first := r.Unit.Arg(args, 0)
+	props, _ := r.Unit.Props(first)
+	isConditions := len(props) > 0 && !slices.ContainsFunc(props, func(p eval.Prop) bool {
+		return slices.Contains(findOptions, p.Name) && (p.Name == "where" || e.columnsOf(p.Name) == nil && e.relation(p.Name) == nil)
+	})
+	if isConditions || isID(first) || first.Kind == eval.List {
+		r.criteria(e, first)
+		return r.Unit.Arg(args, 1)
+	}
+	return first
+}
+
+func (r *reader) count(e *entity, args *eval.Args) {
+	r.visible(e)
+	r.filter(e, statement.Option(r.Unit, r.options(e, args), "where"), "where")
+}
+
+func (r *reader) countBy(e *entity, args *eval.Args) {
+	r.visible(e)
+	r.criteria(e, r.Unit.Arg(args, 0))
+}
+
+func (r *reader) aggregate(e *entity, args *eval.Args) {
+	r.visible(e)
+	r.named(e, r.Unit.Arg(args, 0), fact.Read)
+	r.criteria(e, r.Unit.Arg(args, 1))
+}
+
+func (r *reader) findBy(e *entity, args *eval.Args) {
+	r.countBy(e, args)
+	r.load(e)
+}
+
+func (r *reader) reload(e *entity, _ *eval.Args) {
+	r.visible(e)
+	r.load(e)
+}
+
+func (r *reader) find(e *entity, args *eval.Args) {
+	options := r.options(e, args)
+	option := func(name string) *eval.Value { return statement.Option(r.Unit, options, name) }
+	r.visible(e)
+	if where := option("where"); where.Kind == eval.String {
+		r.fragment(map[string]*entity{e.class.Text(): e}, e, where, fact.Read)
+	} else {
+		r.filter(e, where, "where")
+	}
+	r.filter(e, option("order"), "order")
+	r.selection(e, option("select"))
+	if option("loadEagerRelations").Text != "false" {
+		r.eager(e)
+	}
+	r.relations(e, option("relations"), option("select"))
+}
+
+func (r *reader) selection(e *entity, selected *eval.Value) {
+	for _, v := range selected.Alternatives() {
+		r.within(selected.Kind == eval.Union, func() {
+			switch {
+			case v.Absent() || v.Kind == eval.Literal:
+				r.wholeRow(e)
+			case v.Kind == eval.List:
+				r.named(e, v, fact.Read)
+			default:
+				r.each(e, v, fact.Read, "select", func(p eval.Prop) {
+					if !statement.Off(r.Unit.Value(p)) {
+						r.touchAll(e, r.embedded(e, p), fact.Read, "select")
+					}
+				})
+			}
+		})
+	}
+}
+
+// named touches the properties that a string or a list of strings names.
+func (r *reader) named(e *entity, v *eval.Value, mode fact.Mode) {
+	if v.Kind == eval.List {
+		v = eval.OneOf(r.Unit.Elements(v)...)
+	}
+	for _, name := range v.Present().Alternatives() {
+		if property, ok := name.Constant(); ok {
+			r.touchAll(e, e.columnsOf(property), mode, "named-property")
+		} else if !name.Absent() {
+			r.anyColumn(e, mode, []*eval.Value{name}, "a property's name")
+		}
+	}
+}
+
+// relations loads those of a list of dotted paths, or of a nested object.
+func (r *reader) relations(e *entity, v, selected *eval.Value) {
+	for _, alternative := range v.Present().Alternatives() {
+		r.within(v.Kind == eval.Union, func() {
+			var unknown []*eval.Value
+			if alternative.Kind == eval.List {
+				unknown = r.relationPaths(e, alternative, selected)
+			} else {
+				unknown = statement.Entries(r.Unit, alternative, false, func(p eval.Prop) {
+					if inner := r.Unit.Value(p); !statement.Off(inner) {
+						r.within(p.Maybe, func() { r.loadRelation(e, p.Name, inner, selected) })
+					}
+				})
+			}
+			for _, part := range unknown {
+				r.Unit.Need(part)
+				r.Unit.Gap(fact.GapStatement, r.Call, r.Call.Source(), "the relations to load could not be followed")
+			}
+		})
+	}
+}
+
+func (r *reader) relationPaths(e *entity, list, selected *eval.Value) (unknown []*eval.Value) {
+	for _, element := range eval.OneOf(r.Unit.Elements(list)...).Present().Alternatives() {
+		if path, ok := element.Constant(); ok {
+			first, rest, _ := strings.Cut(path, ".")
+			r.loadRelation(e, first, eval.ListOf(optional(rest)), selected)
+		} else if !element.Absent() {
+			unknown = append(unknown, element)
+		}
+	}
+	return unknown
+}
+
+func (r *reader) loadRelation(e *entity, property string, inner, selected *eval.Value) {
+	rel := e.relation(property)
+	if rel == nil {
+		return
+	}
+	if to := r.join(e, rel); to != nil {
+		if selected.Kind != eval.Object {
+			selected = eval.Undefined
+		}
+		selected = r.Unit.Member(selected, property)
+		r.selection(to, selected)
+		r.eager(to)
+		if inner.Kind == eval.List || inner.Kind == eval.Object {
+			r.relations(to, inner, selected)
+		}
+	}
+}
