@@ -61,8 +61,13 @@ func (u *Unit) CopySuffix() string {
 	return strings.TrimPrefix(u.From, u.symbol(u.copying[len(u.copying)-1]))
 }
 
-// Origin returns the call in the unit's own file that the current copy is for.
-func (u *Unit) Origin() ir.Node { return u.origin }
+// Origin returns the call in the unit's own file that the current copy is for, if there is one.
+func (u *Unit) Origin() ir.Node {
+	if !u.InCopy() {
+		return ir.Node{}
+	}
+	return u.origin
+}
 
 // reach adds an edge to a function, and a copy of that function if it needs one.
 func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool) {

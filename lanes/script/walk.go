@@ -52,7 +52,7 @@ func (u *Unit) nested(n ir.Node, env *eval.Env) {
 		if u.escapes(fn) {
 			u.Pass(u.Eval(fn, env), fn)
 		}
-	case u.ordinary() && runsCode(n):
+	case u.ordinary() && runsCode(n) && (n.Declaration().Kind != "function" || u.Eval(n, env).Kind != eval.Function):
 		from := u.From
 		if constructor := eval.ConstructorOf(n.Parent()); constructor.Exists() && !n.Has(ir.Static) {
 			from = u.symbol(constructor)
@@ -245,6 +245,7 @@ func (u *Unit) Pass(v *eval.Value, at ir.Node) { u.pass(v, at, maxHandedDepth) }
 func (u *Unit) pass(v *eval.Value, at ir.Node, depth int) {
 	for _, alternative := range v.Alternatives() {
 		switch {
+		case u.offerHanded(alternative, at):
 		case alternative.Kind == eval.Function:
 			u.passFunction(alternative, at)
 		case alternative.Kind == eval.External:
@@ -263,6 +264,15 @@ func (u *Unit) pass(v *eval.Value, at ir.Node, depth int) {
 			}
 		}
 	}
+}
+
+func (u *Unit) offerHanded(v *eval.Value, at ir.Node) bool {
+	for i := range u.linker.config.Frameworks {
+		if hook := u.linker.config.Frameworks[i].Handed; hook != nil && hook(u, v, at) {
+			return true
+		}
+	}
+	return false
 }
 
 func (u *Unit) firstHanding(v *eval.Value) bool {

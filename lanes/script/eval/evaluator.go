@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ type Host interface {
 	Import(from *ir.File, specifier string) (file *ir.File, pkg string)
 	// Result replaces the External that a library's call or new gives.
 	Result(call *Value) *Value
-	// Global gives the value of an Ident that nothing declares.
+	// Global gives the value of an Ident that nothing declares, and of import.meta.
 	Global(name ir.Node) *Value
 	// This gives the receiver of a function that is no member of a class.
 	This(fn ir.Node) *Value
@@ -122,7 +123,7 @@ func (e *Evaluator) eval(n ir.Node, env *Env) *Value {
 	case ir.Super:
 		return e.superclass(n.Enclosing(ir.Class), env)
 	case ir.Meta:
-		return Library(Global, "import.meta")
+		return cmp.Or(e.host.Global(n), Library(Global, "import.meta"))
 	case ir.String:
 		return Text(n.Text())
 	case ir.Literal:
