@@ -1,0 +1,140 @@
+// Package routes finds an application's screens: in route records, which Vue,
+// React and Angular spell much alike, in JSX, in file names, and among the views
+// that a router loads by name.
+package routes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/bundler"
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/idiom"
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
+
+// The keys of the index.
+const (
+	tablesKey   = "route tables"
+	recordsKey  = "route records"
+	importsKey  = "open imports"
+	dynamicKey  = "routes added at run time"
+	importedKey = "imported view "
+)
+
+var routers = []string{
+	"vue-router", "react-router", "react-router-dom", "@reach/router", "wouter", "@tanstack/react-router", "@angular/router", "umi", "@umijs/max",
+}
+
+// componentKeys are the properties by which a route names what it shows.
+var componentKeys = []string{"component", "components", "element", "Component", "loadComponent", "lazy", "render"}
+
+var childKeys = []string{"children", "routes", "childRoutes", "loadChildren"}
+
+// Framework returns the hooks.
+func Framework() script.Framework {
+	return script.Framework{Survey: survey, Project: project, Call: insideRoute, Handed: handed}
+}
+
+func survey(u *script.Unit) {
+	if u.Out.Test || !u.Package.Has(routers...) {
+		return
+	}
+	root := u.File.Root()
+	for at := range u.File.Cells {
+		switch n := (ir.Node{File: root.File, At: int32(at)}); n.Kind() {
+		case ir.Object:
+			if isRecord(n) && n.Parent().Kind() != ir.Element {
+				u.Publish(recordsKey, n)
+			}
+		case ir.Element:
+			if isRouteElement(n) {
+				u.Publish(recordsKey, n)
+			}
+		case ir.Call, ir.New:
+			surveyCall(u, n)
+		case ir.Import, ir.ImportCall:
+			surveyImport(u, n)
+		case ir.Assign:
+			if target := n.Get(ir.Target); target.Kind() == ir.Member && slices.Contains(componentKeys, target.Text()) && mentionsRoutes(u.File.Path) {
+				u.Publish(idiom.Key(u, n, dynamicKey), n)
+			}
+		default:
+		}
+	}
+}
+
+func mentionsRoutes(file string) bool {
+	file = strings.ToLower(file)
+	return strings.Contains(file, "route") || strings.Contains(file, "permission") || strings.Contains(file, "menu")
+}
+
+func surveyCall(u *script.Unit, call ir.Node) {
+	switch name := idiom.CalleeName(call); name {
+	case "createRouter", "Router", "VueRouter", "provideRouter", "useRoutes", "createBrowserRouter", "createHashRouter", "createMemoryRouter":
+		u.Publish(tablesKey, call)
+	case "forRoot":
+		if call.Get(ir.Callee).Get(ir.Base).Text() == "RouterModule" {
+			u.Publish(tablesKey, call)
+		}
+	case "createFileRoute", "createLazyFileRoute":
+		u.Publish(recordsKey, call.Parent())
+	case "addRoute", "addRoutes", "patchRoutes":
+		u.Publish(idiom.Key(u, call, dynamicKey), call)
+	default:
+		if bundler.IsOpenImport(call) {
+			u.Publish(importsKey, call)
+		}
+	}
+}
+
+func isRecord(object ir.Node) bool {
+	placed, shows := false, false
+	for property := range object.Children() {
+		name := property.Text()
+		placed = placed || name == "path" || name == "matcher" || name == "index" && property.Get(ir.Value).Text() == "true"
+		shows = shows || name != "render" && slices.Contains(componentKeys, name) || slices.Contains(childKeys, name)
+	}
+	return placed && shows
+}
+
+// handed keeps a route table from running its pages: code that builds a menu
+// from the table would otherwise reach every screen's requests.
+func handed(_ *script.Unit, v *eval.Value, at ir.Node) bool {
+	_, object := idiom.Holder(at)
+	return v.Kind == eval.Object && isRecord(v.Node) || isRecord(object)
+}
+
+// insideRoute claims a route's elements, which its screen renders and the code that lists the route does not.
+func insideRoute(_ *script.Unit, site *script.Site) bool {
+	if site.Node.Kind() != ir.Element {
+		return false
+	}
+	for n := site.Node; n.Exists() && n.Declaration() == nil; n = n.Parent() {
+		if n.Kind() == ir.Element && isRouteElement(n) || n.Kind() == ir.Object && n.Parent().Kind() != ir.Element && isRecord(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func project(u *script.Unit) {
+	w := &walker{u: u, nested: map[ir.Node]bool{}}
+	for _, call := range u.Lookup(tablesKey) {
+		w.root = call
+		table := u.Eval(call.Get(ir.Arg), nil)
+		if routes := idiom.Own(u.Evaluator, table, "routes"); routes != nil && table.Kind != eval.List {
+			table = routes
+		}
+		w.list(table, place{})
+	}
+	for _, record := range u.Lookup(recordsKey) {
+		if w.root = record; !w.nested[record] {
+			w.node(record, nil, place{})
+		}
+	}
+	found := slices.DeleteFunc(w.screens, func(s screen) bool { return w.nested[s.root] })
+	found = append(found, fileRoutes(u)...)
+	emit(u, append(found, views(u, found)...))
+}
