@@ -16,6 +16,7 @@ func TestTheHostSurvivesItsLanes(t *testing.T) {
 	t.Parallel()
 	for how, want := range map[string]string{
 		"!crash": "famous last words", "!hang": "said nothing for 5s", "!flood": "noise", "!invalid": `"no prefix" must be symbol:`,
+		"!swarm": "flooded the host with more than 10064 shards",
 	} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()

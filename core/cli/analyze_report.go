@@ -70,7 +70,7 @@ func (r *runReport) analysis(outcome *project.Outcome, replayed []string, took t
 		return
 	}
 	r.line("Done", "generation %s in %s: %s parsed, %d reused; gate: %s",
-		s.Generation, took.Round(time.Millisecond), counted(outcome.Parsed, "file"), outcome.Reused, s.Verdict)
+		s.Generation, took.Round(time.Millisecond), tools.Count(outcome.Parsed, "file"), outcome.Reused, s.Verdict)
 }
 
 func (r *runReport) scope(scope project.Scope) {
@@ -82,7 +82,7 @@ func (r *runReport) scope(scope project.Scope) {
 		if lane.Tests > 0 {
 			tests = fmt.Sprintf(", %d of them test code", lane.Tests)
 		}
-		r.line("Sources", "%s: %s%s", lane.Name, counted(lane.Files, "file"), tests)
+		r.line("Sources", "%s: %s%s", lane.Name, tools.Count(lane.Files, "file"), tests)
 	}
 	if len(scope.Lanes) == 0 {
 		r.line("Sources", "none that a lane reads; `cascade lanes` lists the lanes")
@@ -128,16 +128,9 @@ func census(g *graph.Graph) string {
 				count++
 			}
 		}
-		counts = append(counts, counted(count, kind.String()))
+		counts = append(counts, tools.Count(count, kind.String()))
 	}
 	return strings.Join(counts, ", ")
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }
 
 func someOf(examples []string, count int) string {

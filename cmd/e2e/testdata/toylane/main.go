@@ -84,7 +84,7 @@ func read(run *lane.Run, shard *fact.Shard, word, argument string, line int) {
 	case "call", "sql", "route":
 		extend(run, shard, word, argument, line)
 	default:
-		misbehave(shard, word, argument)
+		misbehave(run, shard, word, argument)
 	}
 }
 
@@ -112,7 +112,7 @@ func extend(run *lane.Run, shard *fact.Shard, word, argument string, line int) {
 	}
 }
 
-func misbehave(shard *fact.Shard, how, argument string) {
+func misbehave(run *lane.Run, shard *fact.Shard, how, argument string) {
 	switch how {
 	case "!crash":
 		fmt.Fprintln(os.Stderr, "famous last words")
@@ -122,6 +122,10 @@ func misbehave(shard *fact.Shard, how, argument string) {
 	case "!flood":
 		for {
 			fmt.Fprintln(os.Stderr, strings.Repeat("noise ", 1000))
+		}
+	case "!swarm":
+		for {
+			run.Emit(&fact.Shard{Key: rand.Text()})
 		}
 	case "!invalid":
 		shard.Declarations = append(shard.Declarations, fact.Declaration{ID: "no prefix"})
