@@ -1,8 +1,13 @@
 package java
 
-import "github.com/cascade-graph/cascade/lanes/java/link"
+import (
+	"github.com/cascade-graph/cascade/lanes/java/jdbc"
+	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/mybatis"
+	"github.com/cascade-graph/cascade/lanes/java/sqlsite"
+)
 
-// sqlFrameworks lists the packages for MyBatis, MyBatis-Plus and JDBC.
+// sqlFrameworks lists the packages for MyBatis, what builds on it, and JDBC.
 func sqlFrameworks() []link.Framework {
-	return nil
+	return []link.Framework{mybatis.Framework(), jdbc.Framework(), sqlsite.Unread()}
 }

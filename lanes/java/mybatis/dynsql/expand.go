@@ -78,7 +78,7 @@ func (e *expander) piece(n *Node, s scope) piece {
 		return e.include(n, s)
 	case Trim, Foreach:
 		if strings.HasSuffix(n.Text, CriteriaHole) {
-			return piece{text: fact.Hole(CriteriaHole)}
+			return piece{text: e.splice(fact.Hole(CriteriaHole), s)}
 		}
 		wrap := *n.Wrap
 		wrap.Prefix, wrap.Suffix = markHoles(e.splice(wrap.Prefix, s)), markHoles(e.splice(wrap.Suffix, s))
@@ -95,7 +95,7 @@ func (e *expander) choice(nodes []Node, s scope) []*branch {
 		if nodes[i].Kind != If {
 			continue
 		}
-		t := parseTest(e.splice(nodes[i].Text, s), 0).onDatabase(e.database, e.ask)
+		t := parseTest(e.splice(nodes[i].Text, s), 0).settle(e.outcome)
 		if t.is(false) {
 			continue
 		}
@@ -153,6 +153,18 @@ func (e *expander) splice(text string, s scope) string {
 		}
 		return e.env.Variable(name)
 	})
+}
+
+func (e *expander) outcome(subject, value string) (equal, known bool) {
+	if subject == "_databaseId" {
+		e.ask(value)
+		return value == e.database, true
+	}
+	for _, size := range [...]string{".length", ".length()", ".size()"} {
+		subject = strings.TrimSuffix(subject, size)
+	}
+	given, known := e.env.Given[subject]
+	return !given, known && (value == "null" || value == "" || value == "0")
 }
 
 func (e *expander) ask(database string) {

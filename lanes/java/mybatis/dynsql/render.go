@@ -11,11 +11,13 @@ const (
 	maxTrials = 4_000
 )
 
-// An Environment supplies what a statement refers to. Either function may be nil.
+// An Environment supplies what a statement refers to. Any part may be nil.
 type Environment struct {
 	Fragment func(id, database string) Fragment
 	// Variable gives the text of a "${…}" that is fixed before the program runs.
 	Variable func(name string) (string, bool)
+	// Given says of some parameters whether they hold anything, where a caller settles that.
+	Given map[string]bool
 }
 
 // A Fragment answers an Include for one database id.

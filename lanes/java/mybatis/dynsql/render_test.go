@@ -13,7 +13,7 @@ import (
 
 func script(t *testing.T, sql string) []dynsql.Node {
 	t.Helper()
-	nodes, err := mapperxml.Script("<script>" + sql + "</script>")
+	nodes, _, err := mapperxml.Script("<script>" + sql + "</script>")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,10 +23,7 @@ const (
 	opOr
 )
 
-const (
-	databaseID   = "_databaseId"
-	maxTestDepth = 32
-)
+const maxTestDepth = 32
 
 func (t test) not() test {
 	t.negated = !t.negated
@@ -190,17 +187,18 @@ func operatorLength(text string, at int, operators []string) int {
 	return 0
 }
 
-// onDatabase settles the atoms that ask for the database id, and reports each id asked for.
-func (t test) onDatabase(id string, asked func(string)) test {
-	if t.op == opEquals && t.subject == databaseID {
-		asked(t.value)
-		return constant((t.value == id) != t.negated)
+// settle simplifies t by the atoms whose outcome is known beforehand.
+func (t test) settle(outcome func(subject, value string) (equal, known bool)) test {
+	if t.op == opEquals {
+		if equal, known := outcome(t.subject, t.value); known {
+			return constant(equal != t.negated)
+		}
 	}
 	if t.operands == nil {
 		return t
 	}
 	for i := range t.operands {
-		t.operands[i] = t.operands[i].onDatabase(id, asked)
+		t.operands[i] = t.operands[i].settle(outcome)
 	}
 	decisive := t.op == opOr
 	if slices.ContainsFunc(t.operands, func(o test) bool { return o.is(decisive) }) {

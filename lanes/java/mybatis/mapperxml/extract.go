@@ -41,16 +41,15 @@ func Extract(raw []byte) *File {
 }
 
 // Script reads the SQL of an annotation, which is XML when it starts with <script>.
-func Script(sql string) ([]dynsql.Node, error) {
-	if !strings.HasPrefix(strings.TrimSpace(sql), "<script>") {
-		return body(&node{children: []node{{text: sql}}}), nil
+func Script(sql string) (nodes []dynsql.Node, digest uint64, err error) {
+	root := node{children: []node{{text: sql}}}
+	if strings.HasPrefix(strings.TrimSpace(sql), "<script>") {
+		r := newReader([]byte(sql))
+		if root, err = r.open(); err == nil {
+			err = r.fill(&root, 1)
+		}
 	}
-	r := newReader([]byte(sql))
-	root, err := r.open()
-	if err == nil {
-		err = r.fill(&root, 1)
-	}
-	return body(&root), err
+	return body(&root), digestOf(&root), err
 }
 
 type extractor struct {
@@ -131,12 +130,15 @@ func (x *extractor) element(n *node) Element {
 		span.Start, span.Column = n.start, n.start-bytes.LastIndexByte(x.text[:n.start], '\n')
 		span.End, span.EndColumn = n.end, n.end-bytes.LastIndexByte(x.text[:n.end], '\n')
 	}
-	digest := fnv.New64a()
-	hashNode(digest, n)
-	return Element{ID: n.attribute("id"), Tag: n.tag, Span: span, Digest: digest.Sum64()}
+	return Element{ID: n.attribute("id"), Tag: n.tag, Span: span, Digest: digestOf(n)}
 }
 
-// hashNode also tidies the text under n, which body then finds ready.
+func digestOf(n *node) uint64 {
+	digest := fnv.New64a()
+	hashNode(digest, n)
+	return digest.Sum64()
+}
+
 func hashNode(h hash.Hash64, n *node) {
 	slices.SortFunc(n.attributes, func(a, b xml.Attr) int { return strings.Compare(a.Name.Local, b.Name.Local) })
 	n.tidy()
@@ -187,26 +189,25 @@ func (x *extractor) statement(n *node) Statement {
 }
 
 func (x *extractor) resultMap(n *node) ResultMap {
-	m := ResultMap{Element: x.element(n), Type: n.attribute("type"), Extends: n.attribute("extends")}
+	m := ResultMap{Element: x.element(n), Extends: n.attribute("extends")}
 	for i := range n.children {
 		property := n.children[i].attribute("property")
 		if m.Extends != "" && property != "" {
 			m.Overrides = append(m.Overrides, property)
 		}
-		m.Links = x.links(m.Links, &n.children[i], Link{Property: property})
+		m.Links = links(m.Links, &n.children[i], Link{Property: property})
 	}
 	return m
 }
 
-func (x *extractor) links(all []Link, n *node, link Link) []Link {
+func links(all []Link, n *node, link Link) []Link {
 	link.Select, link.ResultMap = n.attribute("select"), n.attribute("resultMap")
 	link.Conditional = link.Conditional || n.tag == "case" || n.attribute("fetchType") == "lazy"
 	if link.Select != "" || link.ResultMap != "" {
-		link.Line = x.lineAt(n.start)
 		all = append(all, link)
 	}
 	for i := range n.children {
-		all = x.links(all, &n.children[i], link)
+		all = links(all, &n.children[i], link)
 	}
 	return all
 }

@@ -46,12 +46,15 @@ type Statement struct {
 	ResultMaps []string      `msgpack:"resultMaps,omitempty"`
 	Body       []dynsql.Node `msgpack:"body,omitempty"`
 	Keys       []Statement   `msgpack:"keys,omitempty"`
+	// Problems says what is missing from Body.
+	Problems []string `msgpack:"problems,omitempty"`
 }
 
 // A ResultMap is reduced to the mappings that can lead to another statement.
 type ResultMap struct {
 	Element `msgpack:",inline"`
-	Type    string `msgpack:"type,omitempty"`
+	// Method is the id of the method whose annotations define the map, if it is not in XML.
+	Method  string `msgpack:"method,omitempty"`
 	Extends string `msgpack:"extends,omitempty"`
 	// Overrides lists its own properties, which hide those of the map that it extends.
 	Overrides []string `msgpack:"overrides,omitempty"`
@@ -66,5 +69,4 @@ type Link struct {
 	ResultMap string `msgpack:"resultMap,omitempty"`
 	// Conditional marks a lazy mapping, or one under a discriminator.
 	Conditional bool `msgpack:"conditional,omitempty"`
-	Line        int  `msgpack:"line,omitempty"`
 }

@@ -1,0 +1,105 @@
+// Package sqlsite holds what the SQL frameworks have in common at a call site.
+package sqlsite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/ir"
+	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Execute links the frame being linked to a statement that the call runs.
+func Execute(out *link.Out, call model.Call, statement string, grade fact.Grade, rule string) {
+	if call.Kind() == ir.MethodRef && grade == fact.Exact {
+		grade = fact.SoundSet
+	}
+	out.EdgeAt(call.Expr, fact.Executes, statement, grade, rule)
+}
+
+// OneOf returns the grade of an edge to one of so many candidates.
+func OneOf(candidates int) fact.Grade {
+	if candidates > 1 {
+		return fact.SoundSet
+	}
+	return fact.Exact
+}
+
+// CopyID returns the id of a copy of a statement or method that is made for the call.
+func CopyID(out *link.Out, call model.Call, original string) string {
+	return strings.ReplaceAll(original, " @", "@") + " for " + out.Site(call)
+}
+
+// Extend adds to an id's name, keeping its " @module" last.
+func Extend(id, more string) string {
+	if at := strings.Index(id, " @"); at >= 0 {
+		return id[:at] + more + id[at:]
+	}
+	return id + more
+}
+
+// MemberID returns the id of the statement with that name in the namespace of a class.
+func MemberID(class *model.Class, name string) string {
+	return fact.StatementPrefix + Extend(strings.TrimPrefix(class.ID(), fact.SymbolPrefix), "."+name)
+}
+
+// Place returns where the call, or the call that its frame was copied for, stands in the file being linked.
+func Place(out *link.Out, call model.Call) fact.Span {
+	for call.Exists() && call.Frame.File() != out.File {
+		call = call.Frame.Caller
+	}
+	return fact.Span{Line: max(call.Line(), 1)}
+}
+
+// DataSource returns the data source that the first annotated one of the declarations chooses.
+func DataSource(declarations ...model.Annotations) string {
+	for _, annotations := range declarations {
+		// A name that starts with "#" is an expression, evaluated for each call.
+		if name := annotations.Find("com.baomidou.dynamic.datasource.annotation.DS").Text("value"); name != "" && name[0] != '#' {
+			return name
+		}
+	}
+	return ""
+}
+
+// DataSourceAt returns the data source that the method or class around a call chooses.
+func DataSourceAt(call model.Call) string {
+	return DataSource(call.Frame.Method.Annotations(), call.Frame.Class.Annotations())
+}
+
+// Strings returns the values of a string, with a fact.Hole for each unknown part.
+func Strings(e model.Expr) (values []string) {
+	for _, text := range e.Texts() {
+		if value := text.String(); !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// HasHole reports whether some part of a value from Strings is unknown.
+func HasHole(value string) bool { return strings.Contains(value, "${") }
+
+// IsHole reports whether nothing at all is known of a value from Strings.
+func IsHole(value string) bool {
+	for value = strings.TrimSpace(value); strings.HasPrefix(value, "${"); value = strings.TrimSpace(value) {
+		_, value, _ = strings.Cut(value, "}")
+	}
+	return value == ""
+}
+
+// Items returns the elements of an array, a collection or a variadic parameter, and any
+// other expression by itself. The result says whether those are all.
+func Items(e model.Expr) (items []model.Expr, complete bool) {
+	if e.Type().Element() == nil {
+		return []model.Expr{e}, true
+	}
+	return e.Elements()
+}
+
+// IsOpen reports whether a type is unknown or has a part that no context has filled in.
+func IsOpen(t *model.Type) bool {
+	return t == nil || t.IsVariable() || slices.ContainsFunc(t.Args, func(arg *model.Type) bool { return arg.IsVariable() })
+}
