@@ -59,7 +59,7 @@ type Param struct {
 // AllParams returns the tool's own arguments, and those that every tool takes.
 func (t *Tool) AllParams() []Param {
 	lists := t.Lists()
-	budget := "most bytes in the JSON answer"
+	budget := "most bytes of the answer as JSON"
 	if t.OwnBudget {
 		budget = "most bytes of text"
 	}

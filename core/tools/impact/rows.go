@@ -14,7 +14,7 @@ import (
 // ModeParam is the argument that sets the floor of a walk.
 var ModeParam = tools.Param{
 	Name: "mode", Type: tools.String, Enum: walk.Modes, Default: "conservative", Obvious: true,
-	Help: "weakest grade to follow: EXACT, SOUND_SET or HEURISTIC",
+	Help: "how weak a grade to follow",
 }
 
 // FloorOf returns the floor that a call's ModeParam sets.
@@ -74,8 +74,7 @@ func (l List) Rows(reach *walk.Reach) []tools.Row {
 	return rows
 }
 
-// hits orders by grade. Within one, what changes data comes first, and code
-// comes nearest first, because a small budget shows only the head of a list.
+// hits puts first what matters most, because a small budget shows only the head of a list.
 func (l List) hits(reach *walk.Reach) []walk.Hit {
 	var hits []walk.Hit
 	for _, hit := range reach.Hits() {
@@ -83,15 +82,15 @@ func (l List) hits(reach *walk.Reach) []walk.Hit {
 			hits = append(hits, hit)
 		}
 	}
-	rank := func(hit walk.Hit) int { return tools.Last(hit.Access&^walk.Read == 0) }
-	if l == Symbols || l == Tests {
-		rank = func(hit walk.Hit) int {
-			const far = 1 << 20
-			return hit.Depth + far*(tools.Last(hit.Access == 0)+tools.Last(reach.Graph.Flags(hit.Node).Has(graph.Synthetic)))
-		}
+	readOnly := func(hit walk.Hit) int { return tools.Last(hit.Access&^walk.Read == 0) }
+	aside := func(hit walk.Hit) int {
+		return tools.Last(hit.Access == 0) + tools.Last(!reach.Upward() && reach.Graph.Flags(hit.Node).Has(graph.Synthetic))
 	}
 	slices.SortFunc(hits, func(a, b walk.Hit) int {
-		return cmp.Or(cmp.Compare(b.Grade, a.Grade), cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Node, b.Node))
+		if l == Symbols || l == Tests {
+			return cmp.Or(aside(a)-aside(b), cmp.Compare(b.Grade, a.Grade), a.Depth-b.Depth, cmp.Compare(a.Node, b.Node))
+		}
+		return cmp.Or(cmp.Compare(b.Grade, a.Grade), readOnly(a)-readOnly(b), cmp.Compare(a.Node, b.Node))
 	})
 	return hits
 }
