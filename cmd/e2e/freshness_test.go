@@ -221,7 +221,7 @@ func TestTheGate(t *testing.T) {
 
 	pack, s := p.stamps(".cascade/pack"), p.serve()
 	fill("broken")
-	p.exits(3, "analyze", "files parsed fell from 96% to 11%", "many/01.toy", "--accept-baseline")
+	p.exits(3, "analyze", "files parsed fell from 97% to 14%", "many/01.toy", "--accept-baseline")
 	p.exits(3, loadCallers, "refresh-failed")
 	p.lists(s.callers(), "error.code=refresh-failed")
 	p.unchanged(".cascade/pack", pack)
