@@ -29,14 +29,15 @@ func (a *Arguments) Settle(parameter string, given bool) {
 
 // Arguments returns what the call's strings, Example and column lists put into the statement's holes.
 func (b Binding) Arguments(call model.Call) (a Arguments) {
-	if call.Method().IsLibrary() || call.Kind() == ir.MethodRef || !b.mentions("${") {
+	holes := b.Holes()
+	if call.Method().IsLibrary() || call.Kind() == ir.MethodRef || len(holes) == 0 {
 		return a
 	}
 	parameters, args := call.Method().Parameters(), call.Args()
 	for i, p := range parameters {
 		name := p.Annotations.Get(annotations + "Param").Text("value")
 		switch {
-		case isExample(p.Type) && b.HasHole(dynsql.CriteriaHole):
+		case isExample(p.Type) && slices.Contains(holes, dynsql.CriteriaHole):
 			a.addExample(call.Arg(i), name)
 		case name == "selective" && p.Type.Element().Erasure().Has(ir.Enum):
 			a.addSelection(args[min(i, len(args)):])
@@ -45,7 +46,7 @@ func (b Binding) Arguments(call model.Call) (a Arguments) {
 			if len(parameters) == 1 {
 				names = append(names, "value", "_parameter")
 			}
-			a.addString(call.Arg(i), slices.DeleteFunc(names, func(name string) bool { return !b.HasHole(name) }))
+			a.addString(call.Arg(i), slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(holes, name) }))
 		}
 	}
 	return a

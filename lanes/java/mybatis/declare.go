@@ -163,7 +163,7 @@ func (t *triggers) execute(in *source, reference string, grade fact.Grade) {
 func inherited(from *model.File, reference, current string) []string {
 	space, name := split(reference, current)
 	class := from.World().Class(space, from)
-	if class.IsLibrary() || !slices.ContainsFunc(class.MethodsNamed(name), (*model.Method).IsLibrary) {
+	if class.IsLibrary() || !class.Is(baseMappers...) || !slices.Contains(readyMade, name) {
 		return nil
 	}
 	return []string{sqlsite.MemberID(class, name)}

@@ -43,11 +43,12 @@ func Bind(mapper *model.Class, method string) Binding {
 // Exists reports whether there is such a statement.
 func (b Binding) Exists() bool { return len(b.definitions) > 0 }
 
-// HasHole reports whether the statement splices in "${name}".
-func (b Binding) HasHole(name string) bool { return b.mentions(fact.Hole(name)) }
-
-func (b Binding) mentions(text string) bool {
-	return slices.ContainsFunc(b.definitions, func(d *definition) bool { return d.shared().mentions(text) })
+// Holes returns the expressions that the statement splices in.
+func (b Binding) Holes() (holes []string) {
+	for _, d := range b.definitions {
+		holes = union(holes, d.shared().holes...)
+	}
+	return holes
 }
 
 // Execute links a call to the statement: to a copy of it if the call settles anything about it.
@@ -130,6 +131,9 @@ func linkProviders(out *link.Out, m *model.Method) {
 
 // baseMappers are the libraries' interfaces that make a mapper of whatever extends them.
 var baseMappers = []string{"com.baomidou.mybatisplus.core.mapper.BaseMapper", "tk.mybatis.mapper.common.Marker"}
+
+// readyMade are the statements of those libraries that mapper files and sessions refer to by name.
+var readyMade = []string{"selectById", "selectByPrimaryKey", "selectCount", "insert", "updateById", "deleteById"}
 
 type mapperMemo struct{ *model.Class }
 

@@ -31,6 +31,7 @@ type rendering struct {
 	variants  []variant
 	fragments []*definition
 	problems  []string
+	holes     []string
 }
 
 type variant struct {
@@ -51,7 +52,11 @@ func (d *definition) render(statement *mapperxml.Statement, arguments Arguments)
 					if texts := arguments.Holes[name]; len(texts) > 0 {
 						return texts[i%len(texts)], true
 					}
-					return d.source.variable(name)
+					text, fixed := d.source.variable(name)
+					if !fixed {
+						r.holes = union(r.holes, name)
+					}
+					return text, fixed
 				},
 				Given: arguments.Given,
 			})
@@ -138,11 +143,4 @@ type renderingMemo struct{ *definition }
 // shared returns the rendering that holds for every caller.
 func (d *definition) shared() *rendering {
 	return model.Memo(d.source.file.World(), renderingMemo{d}, func() *rendering { return d.render(d.statement, Arguments{}) })
-}
-
-// mentions reports whether some SQL of the rendering holds the text.
-func (r *rendering) mentions(text string) bool {
-	return slices.ContainsFunc(r.variants, func(v variant) bool {
-		return slices.ContainsFunc(v.sql, func(sql string) bool { return strings.Contains(sql, text) })
-	})
 }
