@@ -15,6 +15,8 @@ type Entity struct {
 	// Rows are the tables that hold one instance, the root of the hierarchy first.
 	// An abstract class with a table for each subclass has none.
 	Rows []Row
+	// Primary is the row that other tables refer to.
+	Primary Row
 	// Attributes include inherited ones, which are shared with the parent unless
 	// each class has its own table.
 	Attributes []*Attribute
@@ -85,21 +87,13 @@ type Attribute struct {
 // A foreign key in the owner's row has only Far, one in the target's row only
 // Near, and a join table both.
 type Link struct {
-	// Near refers to Owner, and Far to the target's key.
-	Near, Far []string
-	Owner     Row
+	// Near refers to Owner, and Far to Target.
+	Near, Far     []string
+	Owner, Target Row
 	// Extra holds a list's order or a map's key.
 	Extra []string
 	// Inverse marks the side that the provider never writes.
 	Inverse bool
-}
-
-// Main returns the row that other tables refer to.
-func (e *Entity) Main() Row {
-	if e == nil || len(e.Rows) == 0 {
-		return Row{}
-	}
-	return e.Rows[len(e.Rows)-1]
 }
 
 // Family returns e and its subclasses at any depth.
@@ -138,6 +132,14 @@ func (a *Attribute) IsLink() bool { return a.Kind >= ToOne }
 
 // InRow reports whether the attribute is a foreign key in its owner's own row.
 func (a *Attribute) InRow() bool { return a.Kind == ToOne && len(a.Link.Near) == 0 }
+
+// Columns returns a basic attribute's column, or an association's foreign key.
+func (a *Attribute) Columns() []string {
+	if a.Column.Name != "" {
+		return []string{a.Column.Name}
+	}
+	return a.Link.Far
+}
 
 // OwnsTable reports whether the attribute has a join table or a collection table.
 func (a *Attribute) OwnsTable() bool {

@@ -97,7 +97,7 @@ func (p Plan) join(table string, columns []string, to Row) {
 	p.touch(fact.Read, to.Table, to.Key...)
 	for i := range min(len(columns), len(to.Key)) {
 		j := fact.Join{Left: fact.ColumnName{Table: table, Column: columns[i]}, Right: fact.ColumnName{Table: to.Table, Column: to.Key[i]}}
-		if table != "" && j.Left != j.Right && !slices.Contains(p.joins, j) {
+		if table != "" && to.Table != "" && j.Left != j.Right && !slices.Contains(p.joins, j) {
 			p.joins = append(p.joins, j)
 		}
 	}

@@ -67,7 +67,7 @@ func (p Plan) From(e *Entity) Path {
 			continue
 		}
 		root := member.Rows[0].Table
-		p.touch(fact.Read, member.Main().Table)
+		p.touch(fact.Read, member.Primary.Table)
 		if member.SoftDelete != "" {
 			p.touch(fact.Read, root, member.SoftDelete)
 		}
@@ -114,7 +114,7 @@ func (p Plan) Join(path Path) Path {
 	for _, a := range path.Attributes {
 		if a.IsLink() {
 			p.join(a.Table, a.Link.Near, a.Link.Owner)
-			p.join(a.Table, a.Link.Far, a.Target.Main())
+			p.join(a.Table, a.Link.Far, a.Link.Target)
 			p.From(a.Target)
 		}
 	}
@@ -129,7 +129,7 @@ func (p Plan) Use(path Path) {
 	if path.Entity != nil {
 		for _, member := range path.Entity.Family() {
 			if member == path.Entity || len(path.Entity.Rows) == 0 {
-				p.touch(fact.Read, member.Main().Table, member.Main().Key...)
+				p.touch(fact.Read, member.Primary.Table, member.Primary.Key...)
 			}
 		}
 	}
@@ -209,4 +209,22 @@ func (p Plan) Scan(e *Entity) {
 	if e != nil {
 		p.loadRows(e, false)
 	}
+}
+
+// FetchEager loads the associations of instances that native SQL has returned.
+func (p Plan) FetchEager(e *Entity) {
+	for _, a := range Flatten(e.Attributes) {
+		if a.IsLink() && !a.Lazy {
+			p.At(fact.SoundSet, "eager-fetch").Select(Path{Attributes: []*Attribute{a}})
+		}
+	}
+}
+
+// Fetch loads each association along a path, as an entity graph does.
+func (p Plan) Fetch(from Path, names ...string) bool {
+	for _, name := range names {
+		from = from.Child(name)
+		p.Select(from)
+	}
+	return from.Known()
 }

@@ -63,8 +63,7 @@ func (p Plan) storeAttribute(a *Attribute, operations Cascade) {
 
 func (p Plan) setColumns(mode fact.Mode, a *Attribute) {
 	if a.Formula == "" {
-		p.touch(mode, a.Table, a.Column.Name)
-		p.touch(mode, a.Table, a.Link.Far...)
+		p.touch(mode, a.Table, a.Columns()...)
 	}
 }
 

@@ -133,7 +133,7 @@ func propertyOf(e model.Expr, depth int) property {
 	case call.On("org.springframework.core.env.Environment"):
 		return property{key: call.Arg(0).Const().Text, initial: call.Arg(1)}
 	}
-	return member(call.Receiver(), gotten(call.Method()), depth)
+	return member(call.Receiver(), call.Method().Gets(), depth)
 }
 
 func injected(annotations model.Annotations) string {
@@ -155,16 +155,6 @@ func valueOf(variable model.Expr) model.Expr {
 		return children[len(children)-1]
 	}
 	return model.Expr{}
-}
-
-// gotten returns the field that a getter returns, or nil.
-func gotten(m *model.Method) *model.Field {
-	if frame := m.Frame(); frame != nil {
-		if results := frame.Results(); len(results) == 1 {
-			return results[0].Field()
-		}
-	}
-	return m.Property()
 }
 
 func member(owner model.Expr, field *model.Field, depth int) property {

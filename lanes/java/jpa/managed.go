@@ -1,0 +1,165 @@
+package jpa
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/ir"
+	"github.com/cascade-graph/cascade/lanes/java/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
+	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
+	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A managedUse gathers what the provider does, unasked, because of what one method
+// does to instances: it flushes changes and loads lazy associations.
+type managedUse struct {
+	out         *link.Out
+	frame       *model.Frame
+	flush, load pending
+}
+
+// A pending statement exists from the first place that calls for it.
+type pending struct {
+	*statement
+	at model.Expr
+}
+
+func linkManaged(out *link.Out, frame *model.Frame) {
+	u := managedUse{out: out, frame: frame}
+	finder := effectFinder{w: out.World}
+	finder.search(frame)
+	for _, e := range finder.found {
+		if e.changes {
+			u.change(e)
+		} else {
+			u.read(e)
+		}
+	}
+	for call := range frame.Calls() {
+		u.copyInto(call)
+		u.mapFrom(call)
+	}
+	u.serialize()
+	if u.flush.statement != nil {
+		u.flush.emitAt(u.flush.at, "flush", "flush of changed entities", fact.SoundSet, "dirty-checking")
+	}
+	if u.load.statement != nil {
+		u.load.emitAt(u.load.at, "lazy", "lazy loading", fact.SoundSet, "lazy-load")
+	}
+}
+
+func (u *managedUse) plan(p *pending, at model.Expr, rule string) orm.Plan {
+	if p.statement == nil {
+		p.statement, p.at = newStatement(u.out, u.frame.File(), rule), at
+	}
+	return p.At(fact.SoundSet, rule)
+}
+
+// attributes follows field names, which under property access need not be the attributes'.
+func attributes(entities *mapping.Model, e *orm.Entity, path string) []*orm.Attribute {
+	var found []*orm.Attribute
+	var candidates []*orm.Attribute
+	for _, member := range e.Family() {
+		candidates = append(candidates, member.Attributes...)
+	}
+	for name := range strings.SplitSeq(path, ".") {
+		found = slices.DeleteFunc(candidates, func(a *orm.Attribute) bool {
+			field := entities.Field(a)
+			return field == nil || field.Name != name
+		})
+		candidates = nil
+		for _, a := range found {
+			candidates = append(candidates, a.Parts...)
+		}
+	}
+	return found
+}
+
+func (u *managedUse) change(e effect) {
+	if !u.mayFlush(e.at) || isFresh(e.object) {
+		return
+	}
+	plan := u.plan(&u.flush, e.at, "dirty-checking")
+	for _, entity := range u.flush.entitiesOf(e.at, u.typesOf(e)...) {
+		for _, a := range attributes(u.flush.entities, entity, e.path) {
+			plan.Change(entity, a)
+		}
+	}
+}
+
+// typesOf asks the context only where the declared type is no entity.
+func (u *managedUse) typesOf(e effect) []*model.Type {
+	if !e.typ.IsVariable() && mapping.Of(u.out.World).Entity(e.typ.Erasure()) != nil {
+		return []*model.Type{e.typ}
+	}
+	if !e.object.Exists() {
+		reference, _ := e.at.Call()
+		return elementsGiven(reference)
+	}
+	return e.object.Actual()
+}
+
+func (u *managedUse) read(e effect) {
+	entities := mapping.Of(u.out.World)
+	entity := entities.Entity(e.typ.Erasure())
+	// A proxy knows its identifier, and a new instance has nothing to load.
+	if outer, _ := e.at.Parent().Call(); entity == nil || outer.Name() == "getId" && outer.Receiver() == e.at || localValue(e.object).Kind() == ir.New {
+		return
+	}
+	for _, a := range attributes(entities, entity, e.path) {
+		if a.Lazy {
+			u.plan(&u.load, e.at, "lazy-load").Select(orm.Path{Attributes: []*orm.Attribute{a}})
+		}
+	}
+}
+
+// mayFlush is false only of a controller's own code outside any transaction, unless the
+// session stays open for the request and a later call can start one.
+func (u *managedUse) mayFlush(at model.Expr) bool {
+	for ; ; at = at.Frame.Caller.Expr {
+		frame := at.Frame
+		if frame.Method != nil && tx.IsTransactional(frame.Class, frame.Method) {
+			return true
+		}
+		if !frame.Caller.Exists() {
+			break
+		}
+	}
+	frame := at.Frame
+	if !mvc.IsController(frame.Class) {
+		return true
+	}
+	for call := range frame.Calls() {
+		role := roleOf(u.out.World, call.ReceiverType())
+		bean := role == repository || role == manager || (role == unrelated && call.Receiver().Field() != nil && !call.Method().IsLibrary())
+		if bean && call.Line() >= at.Line() && sessionStaysOpen(frame.File()) {
+			return true
+		}
+	}
+	return false
+}
+
+func sessionStaysOpen(file *model.File) bool {
+	return setting.Env(file).Get("spring.jpa.open-in-view") != "false"
+}
+
+// isFresh reports whether the object is surely not one that the provider has loaded.
+// Saving it writes all of its columns anyway.
+func isFresh(object model.Expr) bool {
+	origins := object.Origins()
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(origin model.Expr) bool {
+		call, isCall := origin.Call()
+		switch {
+		case !isCall:
+			return origin.Annotations().Get("org.springframework.web.bind.annotation.RequestBody") == nil
+		case origin.Kind() == ir.New, call.Method().IsImplied() && call.Method().Property() == nil, isMapper(call):
+			return false
+		}
+		return !call.Method().IsLibrary() || !slices.Contains([]string{"readValue", "convertValue", "fromJson", "parseObject", "toBean", "copyProperties"}, call.Name())
+	})
+}

@@ -1,0 +1,121 @@
+package jpa
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/jpa/jpql"
+	"github.com/cascade-graph/cascade/lanes/java/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// jpql reads a query and returns the first entity that it names.
+func (s *statement) jpql(text string) *orm.Entity {
+	result := jpql.Read(text, func(name string) *orm.Entity { return s.entities.Named(name, s.file) }, s.At(fact.Exact, "jpql"))
+	for _, name := range result.Unknown {
+		s.gap(fact.GapStatement, name, "the query names it, but no entity maps it")
+	}
+	for _, hole := range result.Holes {
+		s.gap(fact.GapHole, hole, "this part of the query is only known at run time")
+	}
+	return result.Root
+}
+
+// native hands SQL to the core, with JPA's own forms of parameter made plain.
+func (s *statement) native(text string, result *orm.Entity) {
+	text = strings.NewReplacer(`\:`, ":", "{h-schema}", "", "{h-catalog}", "", "{h-domain}", "").Replace(text)
+	var sql strings.Builder
+	for i := 0; i < len(text); i++ {
+		rest := text[i+1:]
+		if c := text[i]; (c == ':' || c == '?') && (strings.HasPrefix(rest, "#{") || strings.HasPrefix(rest, "${")) {
+			sql.WriteByte('?')
+			i += 1 + max(strings.IndexByte(rest, '}'), 0)
+		} else if sql.WriteByte(c); c == '?' {
+			i += len(rest) - len(strings.TrimLeft(rest, "0123456789"))
+		}
+	}
+	s.AddSQL(sql.String())
+	if result != nil {
+		s.FetchEager(result)
+	}
+}
+
+// namedQuery reads the query of that name, and reports whether there is one.
+func (s *statement) namedQuery(name string) bool {
+	for _, q := range namedQueries(s.out.World)[name] {
+		if !s.file.Reaches(q.class.File()) {
+			continue
+		}
+		if text := q.Text("query"); strings.Contains(q.Class.Name, "Native") {
+			s.native(text, s.entities.Entity(q.Value("resultClass").Type.Erasure()))
+		} else {
+			s.jpql(text)
+		}
+		return true
+	}
+	return false
+}
+
+type namedQuery struct {
+	*model.Annotation
+	class *model.Class
+}
+
+type namedQueriesKey struct{}
+
+func namedQueries(w *model.World) map[string][]namedQuery {
+	return model.Memo(w, namedQueriesKey{}, func() map[string][]namedQuery {
+		byName := map[string][]namedQuery{}
+		for _, entity := range mapping.Of(w).Classes() {
+			for _, t := range entity.Ancestors() {
+				on := t.Class.Annotations()
+				for _, kind := range []string{"NamedQuer", "NamedNativeQuer"} {
+					for _, a := range mapping.Repeated(on, kind+"y", kind+"ies") {
+						byName[a.Text("name")] = append(byName[a.Text("name")], namedQuery{a, entity})
+					}
+				}
+			}
+		}
+		return byName
+	})
+}
+
+// entityGraph fetches what Spring Data's @EntityGraph asks for.
+func (s *statement) entityGraph(a *model.Annotation, e *orm.Entity) {
+	plan, root := s.At(fact.Exact, "entity-graph"), orm.Path{Entity: e}
+	for _, path := range a.Value("attributePaths").Items() {
+		if !plan.Fetch(root, strings.Split(path.Text, ".")...) {
+			s.gap(fact.GapStatement, path.Text, "the entity graph names it, but "+e.Name+" does not map it")
+		}
+	}
+	s.namedGraph(a.Text("value"), e)
+}
+
+func (s *statement) namedGraph(name string, e *orm.Entity) {
+	if name == "" {
+		return
+	}
+	for _, t := range s.entities.Class(e).Ancestors() {
+		for _, graph := range mapping.Repeated(t.Class.Annotations(), "NamedEntityGraph", "NamedEntityGraphs") {
+			if written := graph.Text("name"); written == name || (written == "" && name == e.Name) {
+				s.fetchNodes(graph, graph, orm.Path{Entity: e}, map[string]bool{})
+				return
+			}
+		}
+	}
+	s.gap(fact.GapStatement, name, "no entity graph of "+e.Name+" has this name")
+}
+
+func (s *statement) fetchNodes(graph, part *model.Annotation, from orm.Path, seen map[string]bool) {
+	for _, node := range mapping.Nested(part, "attributeNodes") {
+		path := from.Child(node.Text("value"))
+		s.At(fact.Exact, "entity-graph").Select(path)
+		for _, subgraph := range mapping.Nested(graph, "subgraphs") {
+			if name := subgraph.Text("name"); name == node.Text("subgraph") && !seen[name] {
+				seen[name] = true
+				s.fetchNodes(graph, subgraph, path, seen)
+			}
+		}
+	}
+}

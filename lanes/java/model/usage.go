@@ -1,0 +1,29 @@
+package model
+
+// UsesAnnotation reports whether any declaration of the project carries an annotation of that simple name.
+func (w *World) UsesAnnotation(name string) bool {
+	return len(w.lookup(keyOf(keyAnnotation, name))) > 0
+}
+
+// Gets returns the field that m returns and does nothing else with, or nil.
+func (m *Method) Gets() *Field {
+	if m == nil || m.arity > 0 {
+		return nil
+	}
+	frame := m.Frame()
+	if frame == nil {
+		return m.Property()
+	}
+	if results := frame.Results(); len(results) == 1 {
+		return results[0].Field()
+	}
+	return nil
+}
+
+// Owner returns the object whose field e names; of kind This where that is implied.
+func (e Expr) Owner() Expr {
+	if e.Field() == nil {
+		return Expr{}
+	}
+	return e.owner()
+}
