@@ -134,6 +134,10 @@ func census(g *graph.Graph) string {
 }
 
 func someOf(examples []string, count int) string {
+	const room = 80
+	for len(examples) > 1 && len(strings.Join(examples, ", ")) > room {
+		examples = examples[:len(examples)-1]
+	}
 	text := strings.Join(examples, ", ")
 	if more := count - len(examples); more > 0 {
 		text += fmt.Sprintf(" and %d more", more)

@@ -189,7 +189,7 @@ const (
 
 func readingOf(name string, s *selection, g *graph.Graph) reading {
 	record, indexed := g.File(name)
-	r, owned := ignored, indexed && record.Lane == ""
+	r, owned := ignored, indexed && (record.Lane == "" || declaresAnything(g, name))
 	for _, files := range s.found.Files {
 		if file, selected := wire.Find(files, name); file.Owned {
 			owned = true
@@ -204,6 +204,11 @@ func readingOf(name string, s *selection, g *graph.Graph) reading {
 		return whole
 	}
 	return broken
+}
+
+func declaresAnything(g *graph.Graph, name string) bool {
+	file, found := g.Find(graph.FileID(name))
+	return found && slices.ContainsFunc(g.Out(file), func(e graph.Edge) bool { return e.Type == graph.Contains })
 }
 
 func whyUnread(now, then reading) string {
