@@ -123,7 +123,7 @@ func (u *Unit) invoke(site *Site) {
 	if len(overrides) > 1 || fn.Node.Get(ir.Body).Exists() {
 		edge.Grade = fact.SoundSet
 	}
-	if len(overrides) > 1 {
+	if len(overrides) > 1 && site.Node.Get(ir.Callee).Get(ir.Base).Kind() != ir.This {
 		u.need(fn.Open & eval.Receiver)
 	}
 	for _, override := range overrides {
@@ -224,19 +224,29 @@ func (u *Unit) unresolved(site *Site) {
 	if definition.Kind() == ir.Parameter || definition.Kind() == ir.Part && definition.Enclosing(ir.Parameter).Exists() {
 		return
 	}
-	if (u.Owned || u.InCopy()) && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || !isPlatformMethod(name.Text())) {
+	if (u.Owned || u.InCopy()) && !u.summarising && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || u.mayBeOwnMethod(name.Text())) {
 		u.Gap(fact.GapCall, site.Node, name.Source(), "the callee's type is not known")
 	}
 }
 
-// isPlatformMethod reports whether a call of that name on an unknown receiver is
-// so surely the platform's that reporting it would only bury the real gaps.
-func isPlatformMethod(name string) bool {
-	return slices.Contains(platformMethods, name) || strings.HasPrefix(name, "toLocale")
+const methodKey = "method:"
+
+type methodName string
+
+func (u *Unit) publishMethods() {
+	for _, d := range u.File.Declarations {
+		if (d.Kind == "method" || d.Kind == "function") && !u.Out.Test {
+			u.Publish(methodKey+d.Name, u.File.At(d.Node))
+		}
+	}
 }
 
-var platformMethods = strings.Fields(`addEventListener apply appendChild at bind call charAt charCodeAt concat endsWith entries every
-	fill filter findIndex flat flatMap forEach getAttribute getBoundingClientRect getDate getDay getFullYear getHours getMinutes getMonth
-	getSeconds getTime has hasOwnProperty includes indexOf join keys lastIndexOf localeCompare map match padEnd padStart pop preventDefault
-	push querySelector querySelectorAll reduce removeChild removeEventListener replace replaceAll reverse setAttribute shift slice some sort
-	splice split startsWith stopPropagation substr substring test toFixed toISOString toLowerCase toString toUpperCase trim unshift values`)
+// mayBeOwnMethod reports whether a call of that name on an unknown receiver could
+// go into the project. Reporting the others would only bury the real gaps.
+func (u *Unit) mayBeOwnMethod(name string) bool {
+	return !slices.Contains(platformMethods, name) &&
+		Stable(u, methodName(name), func(u *Unit) bool { return len(u.Lookup(methodKey+name)) > 0 })
+}
+
+var platformMethods = strings.Fields(`apply bind call concat entries every filter forEach has includes indexOf join keys map
+	push reduce replace slice some sort split test toString trim values`)

@@ -77,7 +77,7 @@ func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool
 	}
 	edge.To = u.symbol(fn.Node)
 	copied := ""
-	if force || u.knowsMore(fn, args) {
+	if !u.Out.Test && (force || u.knowsMore(fn, args)) {
 		copied = u.Copy(fn, args)
 	}
 	if copied == "" {

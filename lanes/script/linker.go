@@ -3,7 +3,6 @@ package script
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"github.com/cascade-graph/cascade/lanes/script/extract"
@@ -22,8 +21,7 @@ type Linker struct {
 	jobs    map[string]*job
 	order   []*job
 	project *result
-	index   map[string][]ir.Node
-	lookups table[string, []ir.Node]
+	index   index
 	shared  [steps]table[any, any]
 	// checking is set while one goroutine finds out what is stale.
 	checking bool
@@ -45,17 +43,13 @@ type result struct {
 	shards []string
 }
 
-type note struct {
-	key  string
-	node ir.Node
-}
-
 // NewLinker returns a Linker that has seen no project yet.
 func NewLinker(config Config) *Linker {
 	if config.Document == nil {
 		config.Document = extract.Split
 	}
 	l := &Linker{config: config, jobs: map[string]*job{}}
+	l.index.published, l.index.changed = map[string][]publication{}, map[string]bool{}
 	l.cache = lane.NewCache("scripts", func(source lane.Source) (*ir.Summary, error) {
 		text := source.Text()
 		return extract.File(text, config.Document(source.Path, text))
@@ -72,15 +66,19 @@ func (l *Linker) Analyze(_ context.Context, run *lane.Run) error {
 	l.linked.Store(0)
 	l.claimed = map[string]bool{}
 	l.refresh(run)
-	removed := l.plan()
+	l.plan()
 
 	stale := l.stale(surveying)
+	for _, j := range stale {
+		l.index.withdraw(j)
+	}
 	if err := run.Parallel(len(stale), func(i int) { stale[i].results[surveying] = l.survey(stale[i].path) }); err != nil {
 		return err
 	}
-	if removed || len(stale) > 0 {
-		l.gather()
+	for _, j := range stale {
+		l.index.publish(j)
 	}
+	l.index.settle()
 
 	stale = l.stale(linking)
 	if l.project == nil || l.project.isStale(l.generation) || !l.keep(l.project) {
@@ -89,8 +87,8 @@ func (l *Linker) Analyze(_ context.Context, run *lane.Run) error {
 	return run.Parallel(len(stale), func(i int) { stale[i].results[linking] = l.link(stale[i].path) })
 }
 
-// plan lists the files to visit, and reports whether any has left the list.
-func (l *Linker) plan() (removed bool) {
+// plan lists the files to visit.
+func (l *Linker) plan() {
 	l.generation++
 	l.order = l.order[:0]
 	for _, file := range l.run.Files {
@@ -108,10 +106,9 @@ func (l *Linker) plan() (removed bool) {
 	for path, j := range l.jobs {
 		if j.generation != l.generation {
 			delete(l.jobs, path)
-			removed = true
+			l.index.withdraw(j)
 		}
 	}
-	return removed
 }
 
 func (l *Linker) packageOf(file string) *modules.Package {
@@ -146,23 +143,13 @@ func (l *Linker) keep(r *result) bool {
 	return true
 }
 
-// gather rebuilds the index from what the surveys published.
-func (l *Linker) gather() {
-	l.index = make(map[string][]ir.Node, len(l.index))
-	for _, j := range l.order {
-		for _, n := range j.results[surveying].notes {
-			l.index[n.key] = append(l.index[n.key], n.node)
-		}
-	}
-	l.lookups.sweep(func(key string, e *entry[[]ir.Node]) bool { return slices.Equal(l.index[key], e.value) })
-}
-
 func (l *Linker) survey(path string) *result {
 	u := l.newUnit(surveying)
 	if u.visit(path) {
 		// A fault here shows when the file is linked.
 		_ = attempt(func() {
 			u.publishSubtypes()
+			u.publishMethods()
 			u.each(func(f *Framework) func(*Unit) { return f.Survey })
 		})
 	}

@@ -104,7 +104,7 @@ func (u *Unit) Lookup(key string) []ir.Node {
 	if u.step == surveying {
 		return nil
 	}
-	return read(u, u.linker.lookups.get(key, func(key string) []ir.Node { return u.linker.index[key] }))
+	return read(u, u.linker.index.answers.get(key, u.linker.index.nodes))
 }
 
 // Open returns the summary of a selected file, or nil.

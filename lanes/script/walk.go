@@ -79,7 +79,7 @@ func (u *Unit) node(n ir.Node, env *eval.Env) {
 			u.call(n, env)
 		}
 	case ir.Ident, ir.Member:
-		if !u.summarising {
+		if !u.summarising && (!u.probing || isLocal(n)) {
 			u.reference(n, env)
 		}
 	default:
@@ -97,6 +97,13 @@ func (u *Unit) node(n ir.Node, env *eval.Env) {
 	case n.Role() == ir.Extends || n.Role() == ir.Implements:
 		u.heritage(n)
 	}
+}
+
+// isLocal reports whether a name is that of a nested function, the only kind
+// that can depend on the context of the code that hands it over.
+func isLocal(name ir.Node) bool {
+	binding, bound := name.Binding()
+	return bound && !binding.Top && functionOf(name.Definition()).Exists()
 }
 
 // reference links a name or a member where it is mentioned.

@@ -39,6 +39,8 @@ func (e *Evaluator) builtin(callee *Value, args *Args) *Value {
 			return base
 		}
 		return e.Call(e.Arg(args, 0), With(base))
+	case base != nil && callee.Text == "map" && args.Node(0).Kind() == ir.Function:
+		return e.listMethod(base, "map", args)
 	case callee.Package != Global:
 		return e.lodash(callee, args)
 	case base == nil || base.Kind == External && !base.Is(Global, "Map#"):

@@ -39,6 +39,8 @@ type Evaluator struct {
 	memo         map[place]*Value
 	active       map[ir.Node]int
 	depth, steps int
+	// reading is the Member being evaluated.
+	reading ir.Node
 }
 
 type place struct {

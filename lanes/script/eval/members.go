@@ -11,7 +11,11 @@ func (e *Evaluator) memberAt(n ir.Node, env *Env) *Value {
 	if base.Kind() == ir.Super {
 		return e.inherited(base, n.Text(), env)
 	}
-	return e.Member(e.Eval(base, env), n.Text())
+	object, outer := e.Eval(base, env), e.reading
+	e.reading = n
+	v := e.Member(object, n.Text())
+	e.reading = outer
+	return v
 }
 
 // Member returns v.name. It is Undefined when v is fully known and lacks it.
@@ -52,7 +56,8 @@ func (e *Evaluator) member(v *Value, name string) *Value {
 	switch {
 	case found != nil:
 		return found
-	case isPromiseMethod(name) || v.Kind == String || v.Kind == List || v.Kind == Literal && !v.Absent() || isObjectMethod(name):
+	case isPromiseMethod(name) || v.Kind == String || v.Kind == List || v.Kind == Literal && !v.Absent() || isObjectMethod(name),
+		v.Kind == Unknown:
 		return builtinMethod(v, name)
 	case v.Kind == Object || v.Absent():
 		return Undefined
@@ -92,7 +97,7 @@ func (e *Evaluator) find(v *Value, name string) (found *Value, sure bool) {
 }
 
 func (e *Evaluator) unknownMember(v *Value, name string) *Value {
-	if isPromiseMethod(name) {
+	if isPromiseMethod(name) || name == "map" {
 		return nil
 	}
 	if found := e.host.Missing(v, name); found != nil {

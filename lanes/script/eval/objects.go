@@ -234,7 +234,9 @@ func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
 	own := len(entries)
 	for _, change := range changes(object.Node) {
 		if key := keyNode(change); key.Kind() != ir.Member || key.Text() == name || change.Role() == ir.Arg {
-			entries = append(entries, change)
+			if !precedes(e.reading, change) {
+				entries = append(entries, change)
+			}
 		}
 	}
 	for i, entry := range slices.Backward(entries) {
@@ -246,6 +248,23 @@ func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
 			return
 		}
 	}
+}
+
+// precedes reports whether a read of x.a comes before an assignment to it takes effect.
+func precedes(read, change ir.Node) bool {
+	target := change.Get(ir.Target)
+	return read.File == change.File && (read.At < change.At || change.Contains(read)) && read.Text() == target.Text() &&
+		read.Enclosing(ir.Function) == change.Enclosing(ir.Function) && read.Get(ir.Base).Definition() == target.Get(ir.Base).Definition()
+}
+
+// altered adds to an object what is assigned to it through a parameter or variable that did not make it.
+func altered(v *Value, variable ir.Node, env *Env) *Value {
+	return v.each(func(object *Value) *Value {
+		if object.Kind != Object || variable.Contains(object.Node) && variable.Kind() == ir.Var || len(changes(variable)) == 0 {
+			return object
+		}
+		return &Value{Kind: Object, Node: variable, Env: env, Items: []*Value{object}, Declared: object.Declared, Open: object.Open}
+	})
 }
 
 func (e *Evaluator) entryValue(entry ir.Node, object *Value, name string) (found *Value, sure bool) {
@@ -284,6 +303,9 @@ func aliases(n ir.Node) []ir.Node {
 	if n.Get(ir.Target).Kind() == ir.Ident {
 		return slices.Collect(n.Uses())
 	}
+	if n.Kind() == ir.Parameter || n.Kind() == ir.Var || n.Kind() == ir.Part {
+		return nil
+	}
 	for n.Parent().Kind() == ir.Cast {
 		n = n.Parent()
 	}
@@ -313,6 +335,9 @@ func membersNamed(bases []ir.Node, name string) (members []ir.Node) {
 // arguments that Object.assign merges into it.
 func changes(n ir.Node) (found []ir.Node) {
 	for _, alias := range aliases(n) {
+		for alias.Parent().Kind() == ir.Cast {
+			alias = alias.Parent()
+		}
 		parent := alias.Parent()
 		switch {
 		case alias.Role() == ir.Base && parent.Role() == ir.Target && parent.Parent().Kind() == ir.Assign:

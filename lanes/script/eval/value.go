@@ -184,12 +184,28 @@ func include(items []*Value, v *Value) []*Value {
 		v = Anything
 	}
 	for i, item := range items {
-		if same(item, v) {
+		if same(item, v) || len(items) >= crowded && alike(item, v) {
 			items[i] = item.opened(v.Open)
 			return items
 		}
 	}
 	return append(items, v)
+}
+
+// crowded is the size from which a union stops telling alike values apart, so
+// that arithmetic and records built in loops do not multiply.
+const crowded = 6
+
+func alike(a, b *Value) bool {
+	switch {
+	case a.Kind != b.Kind:
+		return false
+	case a.Kind == External:
+		return a.Package == b.Package && (a.Path == b.Path || a.Args != nil && b.Args != nil && a.Base.Base != nil && a.Base.Base.Base != nil)
+	case a.Kind == Literal:
+		return !a.Absent() && !b.Absent()
+	}
+	return a.Kind == Instance && a.Node == b.Node && a.Args == nil && len(a.Items) == 0
 }
 
 func same(a, b *Value) bool {
@@ -202,10 +218,12 @@ func same(a, b *Value) bool {
 		return true
 	case a.Kind == String || a.Kind == Literal:
 		return a.Text == b.Text
+	case a.Node != b.Node:
+		return false
 	case a.Kind == Custom || len(a.Items)+len(b.Items)+len(a.Fields)+len(b.Fields) > 0:
 		return false
 	}
-	return a.Node == b.Node && a.Env == b.Env && a.This == b.This && a.Args == b.Args &&
+	return a.Env == b.Env && a.This == b.This && a.Args == b.Args &&
 		a.Base == b.Base && a.Package == b.Package && a.Path == b.Path
 }
 

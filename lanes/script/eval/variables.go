@@ -36,11 +36,11 @@ func (e *Evaluator) variable(n ir.Node, env *Env) *Value {
 		case ir.Specifier:
 			return e.imported(n)
 		case ir.Parameter:
-			return e.parameter(n, env)
+			return altered(e.parameter(n, env), n, env)
 		case ir.Part:
-			return e.withDefault(e.part(n, env), n, env)
+			return altered(e.withDefault(e.part(n, env), n, env), n, env)
 		default:
-			return Typed(e.initial(n, env), e.Type(n.Get(ir.Type), env))
+			return Typed(altered(e.initial(n, env), n, env), e.Type(n.Get(ir.Type), env))
 		}
 	})
 }

@@ -82,7 +82,7 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 		return configured(u, call)
 	case call.Base.Text == "get" || call.Base.Text == "resolve":
 		if isContainer(call.Base.Base) {
-			return provided(u, call.Args.Node(0), call.Args.Env, ir.Node{})
+			return resolve(u, call.Args.Node(0), call.Args.Env)
 		}
 	case call.From("@nestjs/swagger") || call.From("@nestjs/mapped-types") || call.From("@nestjs/graphql"):
 		return mappedType(u, call)

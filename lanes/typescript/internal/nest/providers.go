@@ -165,9 +165,7 @@ func product(u *script.Unit, provider ir.Node) *eval.Value {
 		case "useValue":
 			return u.Eval(value, nil)
 		case "useExisting":
-			if existing := provided(u, value, nil, ir.Node{}); existing != nil {
-				return existing
-			}
+			return resolve(u, value, nil)
 		case "useFactory":
 			return u.Call(u.Eval(value, nil), factoryArguments(u, provider))
 		}
@@ -179,11 +177,15 @@ func factoryArguments(u *script.Unit, provider ir.Node) *eval.Args {
 	inject := u.Member(u.Eval(provider, nil), "inject")
 	args := eval.With()
 	for name := range inject.Node.Children() {
-		v := provided(u, name, inject.Env, ir.Node{})
-		if v == nil {
-			v = u.InstanceOf(u.Eval(name, inject.Env))
-		}
-		args.Values = append(args.Values, v)
+		args.Values = append(args.Values, resolve(u, name, inject.Env))
 	}
 	return args
+}
+
+// resolve returns what the container gives for a token, which may be a library's class.
+func resolve(u *script.Unit, name ir.Node, env *eval.Env) *eval.Value {
+	if v := provided(u, name, env, ir.Node{}); v != nil {
+		return v
+	}
+	return u.InstanceOf(u.Eval(name, env))
 }

@@ -55,7 +55,7 @@ func (r *reader) each(m *model, v *eval.Value, mode fact.Mode, what string, visi
 	}
 	r.depth++
 	outer := r.maybe
-	unknown := statement.Entries(r.Unit, v, outer, func(p eval.Prop) {
+	unknown := r.Entries(v, outer, func(p eval.Prop) {
 		r.maybe = p.Maybe
 		visit(p)
 	})
@@ -154,7 +154,7 @@ func (r *reader) selection(m *model, args *eval.Value) {
 
 func (r *reader) wholeRow(m *model, omit *eval.Value, maybe bool) {
 	var omitted []string
-	statement.Entries(r.Unit, omit, false, func(p eval.Prop) {
+	r.Entries(omit, false, func(p eval.Prop) {
 		if !p.Maybe && r.Unit.Value(p).Text == "true" {
 			omitted = append(omitted, p.Name)
 		}

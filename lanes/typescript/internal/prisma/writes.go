@@ -50,7 +50,7 @@ func (r *reader) nested(rel relation, writes *eval.Value, mode fact.Mode) {
 	}
 	r.depth++
 	outer := r.maybe
-	unknown := statement.Entries(r.Unit, writes, outer, func(p eval.Prop) {
+	unknown := r.Entries(writes, outer, func(p eval.Prop) {
 		if v := r.Unit.Value(p); !statement.Off(v) {
 			r.maybe = p.Maybe
 			r.nestedWrite(rel, p.Name, v, mode)

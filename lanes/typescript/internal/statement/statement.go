@@ -21,7 +21,13 @@ type Builder struct {
 	// Standalone makes the statement of a copy one in its own right, because
 	// the original says too little to be a statement.
 	Standalone bool
+
+	inside  []ir.Node
+	visited int
 }
+
+// maxVisited bounds the objects read for one call.
+const maxVisited = 2000
 
 // New starts the statement of a call into a library.
 func New(u *script.Unit, site *script.Site) Builder {
@@ -206,7 +212,11 @@ func digest(n ir.Node) uint64 {
 // Entries calls visit for each property of an argument that is an object, a
 // list of objects or one of several. It returns the parts that are not known.
 // An object known only by its type is read by that type, and callers may know more.
-func Entries(u *script.Unit, v *eval.Value, maybe bool, visit func(p eval.Prop)) (unknown []*eval.Value) {
+func (b *Builder) Entries(v *eval.Value, maybe bool, visit func(p eval.Prop)) (unknown []*eval.Value) {
+	if b.visited++; b.visited > maxVisited {
+		return []*eval.Value{eval.Anything}
+	}
+	u := b.Unit
 	alternatives := v.Alternatives()
 	maybe = maybe || len(alternatives) > 1
 	for _, alternative := range alternatives {
@@ -221,8 +231,12 @@ func Entries(u *script.Unit, v *eval.Value, maybe bool, visit func(p eval.Prop))
 				if p.Node.Kind() == ir.Field {
 					u.Need(p.Owner())
 				}
-				p.Maybe = p.Maybe || maybe
+				if p.Node.Exists() && slices.Contains(b.inside, p.Node) {
+					continue // an argument that is built by recursion holds itself
+				}
+				p.Maybe, b.inside = p.Maybe || maybe, append(b.inside, p.Node)
 				visit(p)
+				b.inside = b.inside[:len(b.inside)-1]
 			}
 		}
 	}

@@ -86,7 +86,7 @@ func (r *reader) within(maybe bool, read func()) {
 }
 
 func (r *reader) each(e *entity, v *eval.Value, mode fact.Mode, what string, visit func(eval.Prop)) {
-	r.anyColumn(e, mode, statement.Entries(r.Unit, v, false, func(p eval.Prop) { r.within(p.Maybe, func() { visit(p) }) }), what)
+	r.anyColumn(e, mode, r.Entries(v, false, func(p eval.Prop) { r.within(p.Maybe, func() { visit(p) }) }), what)
 }
 
 // join follows a relation, and returns the entity at its other end or nil.
@@ -284,7 +284,7 @@ func (r *reader) relations(e *entity, v, selected *eval.Value) {
 			if alternative.Kind == eval.List {
 				unknown = r.relationPaths(e, alternative, selected)
 			} else {
-				unknown = statement.Entries(r.Unit, alternative, false, func(p eval.Prop) {
+				unknown = r.Entries(alternative, false, func(p eval.Prop) {
 					if inner := r.Unit.Value(p); !statement.Off(inner) {
 						r.within(p.Maybe, func() { r.loadRelation(e, p.Name, inner, selected) })
 					}
