@@ -35,6 +35,7 @@ func TestHardSourcesEnd(t *testing.T) {
 		"cyclic constants":     "final String a = b, b = a; void f() { " + ask + "(a); }",
 		"cyclic classes":       "class A extends B.C {} class B extends A {} class D<T extends U, U extends T> extends D<U, T> { T t; void f(A a) { a.g(); t.g(); } }",
 		"cyclic constructors":  "class A { final String s; A() { this(1); } A(int n) { this(); s = s; } void f() { " + ask + "(s); } }",
+		"a value from itself":  "class L<T> { T head; L<T> with(T t) { return new L<T>(); } } void f(L<?> l) { l = l.with(null); probe.Ask.actual(l); }",
 		"deep inheritance":     "class C0 { void g() {} }" + numbered(600, "class C%d extends C%d {}") + "void f(C0 c) { c.g(); }",
 	} {
 		t.Run(name, func(t *testing.T) {

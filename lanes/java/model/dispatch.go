@@ -78,7 +78,7 @@ func (c Call) actualReceivers(distance uint8) []*Type {
 	w := c.Frame.file.w
 	defer func(previous uint8) { w.distance = previous }(w.distance)
 	w.distance = distance
-	if c.Receiver().Exists() {
+	if c.isOnOwnObject() {
 		return c.Receiver().Actual()
 	}
 	return []*Type{c.Frame.Substitute(c.ReceiverType())}
@@ -91,15 +91,19 @@ func (c Call) isVirtual() bool {
 }
 
 // hasOpenReceiver reports whether a context can say more about the receiver than its type does.
-func (c Call) hasOpenReceiver() bool {
+func (c Call) hasOpenReceiver() bool { return c.isOnOwnObject() || c.ReceiverType().isGeneric() }
+
+// isOnOwnObject reports whether the receiver is "this", or something that a subclass
+// supplies through an abstract getter or a constructor.
+func (c Call) isOnOwnObject() bool {
 	receiver := c.Receiver()
-	if inner, ok := receiver.Call(); ok && inner.Receiver().Kind() == ir.This && inner.Method().Has(ir.Abstract) {
-		return true
+	if inner, ok := receiver.Call(); ok {
+		return inner.Receiver().Kind() == ir.This && inner.Method().Has(ir.Abstract)
 	}
-	if f := receiver.Field(); f.Has(ir.Protected|ir.Final) && !f.Has(ir.Static) && f.Class.Has(ir.Abstract) && f.Class == c.Frame.Class {
-		return true
+	if f := receiver.Field(); f != nil {
+		return f.Class == c.Frame.Class && f.Class.Has(ir.Abstract) && !f.Has(ir.Static) && !f.isSetFromOutside()
 	}
-	return receiver.Kind() == ir.This || c.ReceiverType().isGeneric()
+	return receiver.Kind() == ir.This || receiver.Kind() == ir.Super
 }
 
 // targetsOn adds to targets what the call runs on a receiver of type t.

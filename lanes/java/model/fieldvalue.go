@@ -37,7 +37,7 @@ func (f *Field) isInSetter(n ir.ID) bool {
 }
 
 // values returns what the field's class puts in it, and whether it may hold something else.
-func (f *Field) values(object Expr, t *tracer) (values []Expr, unknown bool) {
+func (f *Field) values(object Expr) (values []Expr, unknown bool) {
 	if f.IsLibrary() || f.Has(ir.EnumConstant) {
 		return nil, true
 	}
@@ -57,14 +57,14 @@ func (f *Field) values(object Expr, t *tracer) (values []Expr, unknown bool) {
 	}
 	unknown = f.isSetFromOutside()
 	if constructed && (!unknown || object.Kind() == ir.This) {
-		given := f.constructorValues(object, t)
+		given := f.constructorValues(object)
 		values, unknown = append(values, given...), unknown || len(given) == 0
 	}
 	return values, unknown || len(values) == 0
 }
 
 // constructorValues follows the constructors of the object, or of its class, to where they set f.
-func (f *Field) constructorValues(object Expr, t *tracer) (values []Expr) {
+func (f *Field) constructorValues(object Expr) (values []Expr) {
 	// A subclass that hands a value to super(…) is told apart by type, without asking the caller.
 	if object.Kind() == ir.This && (!object.Frame.Caller.Exists() || object.Frame.this != nil) {
 		return f.valuesIn(object.Frame.thisOf(object.self()).Erasure())
@@ -72,7 +72,7 @@ func (f *Field) constructorValues(object Expr, t *tracer) (values []Expr) {
 	if object.isParameter() && !object.Variable().Frame.Caller.Exists() {
 		return nil // not worth a copy for every caller
 	}
-	for _, origin := range object.within(t) {
+	for _, origin := range object.Origins() {
 		if constant := origin.Field(); constant.Has(ir.EnumConstant) {
 			origin = constant.Initializer()
 		}

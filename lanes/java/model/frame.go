@@ -23,7 +23,7 @@ type Frame struct {
 	entered map[ir.ID][]*Frame
 	need    Need
 	// consulted says that some answer came from Caller.
-	consulted bool
+	consulted, asking bool
 }
 
 // A Need says what a method's facts depend on: its receiver, then its first parameters. Each
@@ -218,7 +218,11 @@ func (f *Frame) This() *Type {
 		f.require(0)
 		return own
 	}
-	f.consulted = true
+	if f.asking { // "x = x.with()" makes the receiver's origin this very frame
+		return own
+	}
+	f.consulted, f.asking = true, true
+	defer func() { f.asking = false }()
 	given := f.Caller.Receiver().Actual()
 	if f.Method.Has(ir.Constructor) {
 		given = []*Type{f.Caller.created()}

@@ -6,8 +6,34 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 )
 
-// maxSteps bounds one walk over values. What lies beyond counts as an origin of its own.
-const maxSteps = 2000
+// maxSteps bounds one walk over values, with all the walks that it starts. What lies
+// beyond counts as an origin of its own.
+const maxSteps = 5000
+
+// beginWalk starts a walk from e, to be ended by endWalk.
+func (e Expr) beginWalk() *World {
+	if !e.Exists() {
+		return nil
+	}
+	w := e.Frame.file.w
+	if w.walks++; w.walks == 1 {
+		w.steps = 0
+	}
+	return w
+}
+
+func (w *World) endWalk() {
+	if w != nil {
+		w.walks--
+	}
+}
+
+// step reports whether the walk may go on from e.
+func (e Expr) step() bool {
+	w := e.Frame.file.w
+	w.steps++
+	return w.steps < maxSteps
+}
 
 // Origins returns the expressions that can have made e's value, whatever the order of
 // statements. It looks through locals, casts, conditions, arguments, fields that their class
@@ -15,6 +41,7 @@ const maxSteps = 2000
 // creations, literals, operators, library calls, lambdas, fields set from outside, and the
 // Var of a parameter that no caller fills. Null is left out.
 func (e Expr) Origins() []Expr {
+	defer e.beginWalk().endWalk()
 	var t tracer
 	t.trace(e)
 	return t.found
@@ -25,7 +52,6 @@ type tracer struct {
 	found []Expr
 	// fields are the field reads passed on the way.
 	fields []Expr
-	steps  int
 }
 
 func (t *tracer) trace(e Expr) {
@@ -38,8 +64,11 @@ func (t *tracer) trace(e Expr) {
 	t.seen[e] = true
 	var sources []Expr
 	origin := true
-	if t.steps++; t.steps < maxSteps {
-		sources, origin = e.sources(t)
+	if e.step() {
+		sources, origin = e.sources()
+	}
+	if e.Field() != nil {
+		t.fields = append(t.fields, e)
 	}
 	if origin {
 		t.found = append(t.found, e)
@@ -50,12 +79,12 @@ func (t *tracer) trace(e Expr) {
 }
 
 // sources takes one step back from e, and says whether e is also an origin itself.
-func (e Expr) sources(t *tracer) (sources []Expr, origin bool) {
+func (e Expr) sources() (sources []Expr, origin bool) {
 	switch e.Kind() {
 	case ir.Local:
 		return []Expr{e.Variable()}, false
 	case ir.Var:
-		sources, origin = e.initialValues(t)
+		sources, origin = e.initialValues()
 		for _, read := range e.Reads() {
 			if change := read.Parent(); change.Kind() == ir.Assign && change.node == read.node-1 {
 				sources = append(sources, change)
@@ -74,10 +103,9 @@ func (e Expr) sources(t *tracer) (sources []Expr, origin bool) {
 		object := e.object()
 		return []Expr{object}, !object.Exists()
 	case ir.Name, ir.Select:
-		t.fields = append(t.fields, e)
-		return e.Field().values(e.owner(), t)
+		return e.Field().values(e.owner())
 	case ir.Call:
-		return Call{e}.sources(t)
+		return Call{e}.sources()
 	}
 	return nil, true
 }
@@ -107,7 +135,7 @@ func (e Expr) owner() Expr {
 }
 
 // initialValues returns what a Var starts as, and whether that may be something unknown.
-func (e Expr) initialValues(t *tracer) (values []Expr, unknown bool) {
+func (e Expr) initialValues() (values []Expr, unknown bool) {
 	tree := e.tree()
 	switch parent := tree.Parent(e.node); tree.Kind(parent) {
 	case ir.Method:
@@ -116,7 +144,7 @@ func (e Expr) initialValues(t *tracer) (values []Expr, unknown bool) {
 		}
 		return nil, true
 	case ir.ForEach:
-		values, complete := e.at(parent + 1).elements(t)
+		values, complete := e.at(parent + 1).Elements()
 		return values, !complete
 	case ir.InstanceOf:
 		return []Expr{e.at(parent + 1)}, false
@@ -152,7 +180,7 @@ func (e Expr) arguments() (args []Expr, spread bool) {
 	return args[i : i+1], false
 }
 
-func (c Call) sources(t *tracer) (sources []Expr, origin bool) {
+func (c Call) sources() (sources []Expr, origin bool) {
 	if c.returnsReceiver() {
 		return []Expr{c.Receiver()}, false
 	}
@@ -161,7 +189,7 @@ func (c Call) sources(t *tracer) (sources []Expr, origin bool) {
 	}
 	m := c.Method()
 	if m.Property() != nil && m.arity == 0 {
-		return m.property.values(c.Receiver(), t)
+		return m.property.values(c.Receiver())
 	}
 	callees := c.Callees()
 	for _, callee := range callees {
@@ -177,33 +205,24 @@ func (c Call) sources(t *tracer) (sources []Expr, origin bool) {
 
 // Elements returns the expressions that an array, a variadic parameter or a collection
 // is made of, and whether those are all.
-func (e Expr) Elements() (elements []Expr, complete bool) { return e.elements(&tracer{}) }
-
-// within returns e's origins as part of the walk t, whose budget it shares.
-func (e Expr) within(t *tracer) []Expr {
-	inner := tracer{steps: t.steps + maxSteps/16}
-	inner.trace(e)
-	t.steps = inner.steps
-	return inner.found
-}
-
-func (e Expr) elements(t *tracer) (elements []Expr, complete bool) {
+func (e Expr) Elements() (elements []Expr, complete bool) {
+	defer e.beginWalk().endWalk()
 	complete = e.Exists()
-	for _, origin := range e.within(t) {
-		own, known := origin.ownElements(t)
+	for _, origin := range e.Origins() {
+		own, known := origin.ownElements()
 		elements, complete = append(elements, own...), complete && known
 	}
 	return elements, complete
 }
 
-func (e Expr) ownElements(t *tracer) (elements []Expr, complete bool) {
+func (e Expr) ownElements() (elements []Expr, complete bool) {
 	call, isCall := e.Call()
 	switch {
 	case e.Kind() == ir.Array && e.tree().Nodes[e.node].Op != ir.Sized:
 		return e.childrenWhere(ir.Kind.IsExpr), true
 	case e.Kind() == ir.Var && e.tree().Nodes[e.node].Op == ir.Variadic:
 		return e.arguments()
-	case !isCall || !e.Type().Is("java.util.Collection", "java.util.stream.Stream") || !call.Method().IsLibrary() || t.steps >= maxSteps:
+	case !isCall || !e.Type().Is("java.util.Collection", "java.util.stream.Stream") || !call.Method().IsLibrary() || !e.step():
 		return nil, false
 	case e.Kind() == ir.New:
 		complete = len(call.Args()) == 0
@@ -218,7 +237,7 @@ func (e Expr) ownElements(t *tracer) (elements []Expr, complete bool) {
 	case !slices.Contains([]string{"of", "asList", "singleton", "singletonList", "newArrayList", "newHashSet"}, e.Name()):
 		return nil, false
 	case len(call.Args()) == 1 && call.Arg(0).Type().Element() != nil:
-		return call.Arg(0).elements(t)
+		return call.Arg(0).Elements()
 	}
 	return call.Args(), true
 }
@@ -233,6 +252,10 @@ func (e Expr) Actual() []*Type {
 		return nil
 	case e.Kind() == ir.This || e.Kind() == ir.Super:
 		return []*Type{e.Frame.thisOf(e.self())}
+	}
+	defer e.beginWalk().endWalk()
+	if !e.step() {
+		return []*Type{static}
 	}
 	declared := e.Frame.Substitute(static)
 	class := declared.Erasure()

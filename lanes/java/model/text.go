@@ -46,11 +46,13 @@ const (
 // Texts returns values of a string or a string builder that together cover every branch
 // that makes it. It follows what Origins follows, and also concatenation, "+=", append,
 // format, join and the like. It is empty for an absent expression and for null.
-func (e Expr) Texts() []Text { return (&speller{active: map[Expr]bool{}}).texts(e) }
+func (e Expr) Texts() []Text {
+	defer e.beginWalk().endWalk()
+	return (&speller{active: map[Expr]bool{}}).texts(e)
+}
 
 type speller struct {
 	active map[Expr]bool
-	tracer
 }
 
 func (s *speller) texts(e Expr) []Text {
@@ -60,7 +62,7 @@ func (s *speller) texts(e Expr) []Text {
 	if v := e.Const(); v.isScalar() {
 		return literal(v.Text)
 	}
-	if s.steps++; s.active[e] || s.steps > maxSteps || !e.mayBeText() {
+	if s.active[e] || !e.step() || !e.mayBeText() {
 		return hole(e)
 	}
 	s.active[e] = true
@@ -76,7 +78,7 @@ func (s *speller) texts(e Expr) []Text {
 	case isCall && call.Method() != nil && call.Method().IsLibrary() && !call.returnedArgument().Exists():
 		texts = s.libraryCall(call)
 	default:
-		sources, origin := e.sources(&s.tracer)
+		sources, origin := e.sources()
 		texts = s.union(e, sources, origin)
 	}
 	return texts

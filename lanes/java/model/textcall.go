@@ -36,7 +36,7 @@ func (s *speller) enumName(c Call) (texts []Text) {
 	if c.Name() != "name" || !c.On("java.lang.Enum") {
 		return hole(c.Expr)
 	}
-	for _, origin := range c.Receiver().within(&s.tracer) {
+	for _, origin := range c.Receiver().Origins() {
 		if v := origin.Const(); v.Kind == Symbol {
 			texts = addTexts(texts, literal(v.Text)...)
 		} else {
@@ -169,7 +169,7 @@ func (s *speller) joined(c Call) []Text {
 	items := c.Args()[1:]
 	if len(items) == 1 && items[0].Type().Element() != nil {
 		var complete bool
-		if items, complete = items[0].elements(&s.tracer); !complete {
+		if items, complete = items[0].Elements(); !complete {
 			return hole(c.Expr)
 		}
 	}

@@ -54,7 +54,7 @@ func precedes(e, use Expr) bool {
 
 func (s *speller) variable(use Expr) []Text {
 	variable := use.Variable()
-	values, unknown := variable.initialValues(&s.tracer)
+	values, unknown := variable.initialValues()
 	edits := []edit{{value: s.union(use, values, unknown)}}
 	for _, read := range variable.Reads() {
 		if change := read.Parent(); change.Kind() == ir.Assign && change.node == read.node-1 && precedes(change, use) {
@@ -73,7 +73,7 @@ func (s *speller) variable(use Expr) []Text {
 }
 
 func (s *speller) builder(use Expr) (texts []Text) {
-	for _, origin := range use.within(&s.tracer) {
+	for _, origin := range use.Origins() {
 		edits := []edit{{value: hole(origin)}}
 		if origin.Kind() == ir.New {
 			edits[0].value = []Text{nil}

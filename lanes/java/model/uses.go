@@ -18,6 +18,7 @@ type Use struct {
 // and back out of those that return it. Through a field it follows only the frames at hand.
 // Calls come in source order, those of a helper in the place where it is called.
 func (e Expr) Uses() []Use {
+	defer e.beginWalk().endWalk()
 	var back tracer
 	back.trace(e)
 	w := walker{seen: map[Expr]bool{}}
@@ -50,7 +51,7 @@ type walker struct {
 
 // follow goes on from an expression or Var that holds the object.
 func (w *walker) follow(e Expr) {
-	if !e.Exists() || w.seen[e] || len(w.seen) >= maxSteps {
+	if !e.Exists() || w.seen[e] || !e.step() {
 		return
 	}
 	w.seen[e] = true

@@ -26,6 +26,8 @@ type World struct {
 	cyclic bool
 	// distance is that of the needs now being recorded.
 	distance uint8
+	// walks counts the nested walks over values, which share one budget of steps.
+	walks, steps int
 }
 
 // NewWorld returns an empty view of p.
