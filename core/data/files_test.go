@@ -78,15 +78,16 @@ func (r *repeated) Read(buffer []byte) (int, error) {
 	return n, nil
 }
 
-// heapWatcher notes the most memory in use at any read.
+// heapWatcher notes the most memory in use as it is read.
 type heapWatcher struct {
 	io.Reader
-	peak uint64
+	reads int
+	peak  uint64
 }
 
 func (w *heapWatcher) Read(buffer []byte) (int, error) {
 	var stats runtime.MemStats
-	if len(buffer) >= 128<<10 {
+	if w.reads++; w.reads%64 == 0 {
 		runtime.ReadMemStats(&stats)
 	}
 	w.peak = max(w.peak, stats.HeapAlloc)
@@ -160,4 +161,26 @@ func FuzzBind(f *testing.F) {
 			t.Error("two runs differ")
 		}
 	})
+}
+
+func BenchmarkDump(b *testing.B) {
+	table := "CREATE TABLE `a` (\n" + strings.Repeat("  `name` varchar(64) NOT NULL DEFAULT '' COMMENT 'What it is called',\n", 20) + "  PRIMARY KEY (`name`)\n);\n"
+	for name, text := range map[string]string{
+		"definitions": table,
+		"rows":        "INSERT INTO `a` VALUES " + strings.Repeat(`(1042,'A row\'s text, of a usual length',NULL,-2.5,'2020-01-01 10:00:00'),`, 200) + "(2);\n",
+	} {
+		b.Run(name, func(b *testing.B) {
+			size := int64(len(text)) * (8 << 20 / int64(len(text)))
+			b.SetBytes(size)
+			for b.Loop() {
+				_, err := new(data.Binder).Bind(b.Context(), data.Input{
+					Files: []data.SchemaFile{{Path: "dump.sql"}},
+					Open: func(string) (io.ReadCloser, error) {
+						return io.NopCloser(io.LimitReader(&repeated{text: text}, size)), nil
+					},
+				})
+				must(b, err)
+			}
+		})
+	}
 }

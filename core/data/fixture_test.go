@@ -67,7 +67,9 @@ type project struct {
 	want      string
 }
 
-func parseProject(t testing.TB, text string) *project { return newProject(t, txtar.Parse([]byte(text))) }
+func parseProject(t testing.TB, text string) *project {
+	return newProject(t, txtar.Parse([]byte(text)))
+}
 
 func newProject(t testing.TB, archive *txtar.Archive) *project {
 	p := &project{files: map[string][]byte{}}

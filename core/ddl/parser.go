@@ -85,9 +85,9 @@ func (p *parser) name() (string, error) {
 	}
 	p.pos++
 	if t.Kind == sqlscan.Word && p.dialect.Family() == dialect.PostgreSQL {
-		return strings.ToLower(t.Text), nil
+		t.Text = strings.ToLower(t.Text)
 	}
-	return strings.ToValidUTF8(t.Value(), "\uFFFD"), nil
+	return strings.ToValidUTF8(strings.Clone(t.Value()), "\uFFFD"), nil
 }
 
 func (p *parser) dotted() ([]string, error) {

@@ -85,7 +85,7 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 	first := tokens[0]
 	switch name, body := routine(tokens); {
 	case body != nil:
-		r.routines[strings.ToLower(name)] = body
+		r.routines[strings.ToLower(name)] = slices.Clone(body)
 	case first.Is("grant", "revoke", "show", "deny"):
 	case first.Is("set") && r.setting(tokens):
 	case first.Is(`\`):
@@ -242,7 +242,7 @@ func (r *reader) connect(tokens sqlscan.Tokens) {
 
 // text returns a comment as valid UTF-8, using the character set that the script declares.
 func (r *reader) text(t sqlscan.Token) string {
-	value := t.Value()
+	value := strings.Clone(t.Value())
 	valid := strings.ToValidUTF8(value, "\uFFFD")
 	if valid != value && r.charset != nil {
 		if decoded, err := r.charset.NewDecoder().String(value); err == nil {

@@ -27,6 +27,7 @@ type Script struct {
 	lexer     lexer
 	window    string
 	buffer    []byte
+	tokens    Tokens
 	pos, line int
 	lineStart bool
 	drained   bool
@@ -46,7 +47,8 @@ func (s *Script) Err() error { return s.err }
 func (s *Script) Line() int { return s.line }
 
 // Next returns the next statement that is not data, or nil at the end. The body
-// of a routine stays in one piece where the script marks its end.
+// of a routine stays in one piece where the script marks its end. The next call
+// overwrites the tokens, and their text keeps a whole window in memory.
 func (s *Script) Next() Tokens {
 	for s.more() {
 		if tokens := s.statement(); len(tokens) > 0 {
@@ -57,7 +59,8 @@ func (s *Script) Next() Tokens {
 }
 
 func (s *Script) statement() Tokens {
-	var tokens Tokens
+	tokens := s.tokens[:0]
+	defer func() { s.tokens = tokens }()
 	for spaced := false; s.more(); {
 		if s.terminator(tokens) {
 			break
@@ -70,7 +73,7 @@ func (s *Script) statement() Tokens {
 		if len(tokens) == 0 && s.passOver(t) {
 			return nil
 		}
-		t.Text, t.Spaced, spaced = strings.Clone(t.Text), spaced, false
+		t.Spaced, spaced = spaced, false
 		if tokens = append(tokens, t); len(tokens) > maxTokens {
 			s.err = fmt.Errorf("a statement has more than %d tokens", maxTokens)
 			return nil
@@ -86,7 +89,7 @@ func (s *Script) statement() Tokens {
 // terminator consumes the end of a statement, if one comes next.
 func (s *Script) terminator(sofar Tokens) bool {
 	rest := s.window[s.pos:]
-	if strings.HasPrefix(rest, s.delimiter) && !s.inRoutine(sofar) {
+	if rest[0] == s.delimiter[0] && strings.HasPrefix(rest, s.delimiter) && !s.inRoutine(sofar) {
 		s.pos += len(s.delimiter)
 		return true
 	}

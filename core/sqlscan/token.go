@@ -22,24 +22,26 @@ const (
 
 // A Token is a piece of SQL as it was written.
 type Token struct {
-	Kind Kind
 	Text string
 	Line int
+	Kind Kind
 	// Spaced says that white space or a comment comes before it.
 	Spaced bool
 }
 
 // Is reports whether t is one of the keywords or symbols, given in lower case.
 func (t Token) Is(words ...string) bool {
-	if t.Kind != Word && t.Kind != Symbol {
-		return false
-	}
 	for _, word := range words {
-		if len(word) == len(t.Text) && strings.EqualFold(word, t.Text) {
+		if t.spells(word) {
 			return true
 		}
 	}
 	return false
+}
+
+// spells need not look at the kind: other tokens keep the quotes or signs that no keyword has.
+func (t *Token) spells(word string) bool {
+	return len(word) == len(t.Text) && strings.EqualFold(word, t.Text)
 }
 
 // IsName reports whether t can name a table or column.
@@ -73,7 +75,7 @@ func (ts Tokens) At(i int) Token {
 // Has reports whether the words follow each other from position i.
 func (ts Tokens) Has(i int, words ...string) bool {
 	for n, word := range words {
-		if !ts.At(i + n).Is(word) {
+		if i < 0 || i+n >= len(ts) || !ts[i+n].spells(word) {
 			return false
 		}
 	}
@@ -93,13 +95,11 @@ func (ts Tokens) After(i int) int {
 
 // Nesting is 1 for an opening bracket, -1 for a closing one, and 0 otherwise.
 func (t Token) Nesting() int {
-	if t.Kind == Symbol {
-		switch t.Text {
-		case "(", "[":
-			return 1
-		case ")", "]":
-			return -1
-		}
+	switch t.Text {
+	case "(", "[":
+		return 1
+	case ")", "]":
+		return -1
 	}
 	return 0
 }
