@@ -1,14 +1,23 @@
 package java
 
 import (
+	"github.com/cascade-graph/cascade/lanes/java/httpclient"
+	"github.com/cascade-graph/cascade/lanes/java/jaxrs"
 	"github.com/cascade-graph/cascade/lanes/java/jpa"
 	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/servlet"
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
+	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
+	"github.com/cascade-graph/cascade/lanes/java/unread"
 )
 
-// springFrameworks lists the packages for Spring, JAX-RS and JPA.
+// springFrameworks lists the packages for Spring, JAX-RS and JPA. A route written as a
+// lambda takes over the edges that the others have added, so mvc comes last.
 func springFrameworks() []link.Framework {
-	return []link.Framework{boot.Framework(), tx.Framework(), jpa.Framework(), mvc.Framework()}
+	return []link.Framework{
+		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(), httpclient.Framework(),
+		jaxrs.Framework(), servlet.Framework(), unread.Framework(), mvc.Framework(),
+	}
 }

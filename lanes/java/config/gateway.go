@@ -73,7 +73,7 @@ func Route(pattern, target string, filters [][]string) fact.Proxy {
 			sample = applyFilter(sample, filter[0], filter[1:])
 		}
 	}
-	return fact.Proxy{Prefix: cmp.Or(prefix, "/"), Replacement: strings.TrimSuffix(sample, rest), Target: Origin(target)}
+	return fact.Proxy{Prefix: cmp.Or(prefix, "/"), Replacement: strings.TrimSuffix(sample, rest), Target: origin(target)}
 }
 
 func applyFilter(path, name string, arguments []string) string {
@@ -108,17 +108,4 @@ func (e *Env) zuulRoutes() []fact.Proxy {
 		proxies = append(proxies, proxy)
 	}
 	return proxies
-}
-
-// Origin returns a URL's scheme, host and port, without credentials.
-func Origin(url string) string {
-	scheme, rest, ok := strings.Cut(url, "://")
-	if !ok {
-		return ""
-	}
-	rest = rest[strings.LastIndexByte(rest, '@')+1:]
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		rest = rest[:end]
-	}
-	return scheme + "://" + rest
 }

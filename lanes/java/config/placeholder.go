@@ -96,24 +96,3 @@ func CutPlaceholder(text string) (before, placeholder, after string) {
 	}
 	return text, "", ""
 }
-
-// Public returns as much of a configured value as may appear in a fact. A URL loses
-// its credentials and its query; that of a public host loses its path too, which
-// is where a webhook keeps its secret.
-func Public(value string) string {
-	origin := Origin(value)
-	if origin == "" {
-		value, _, _ = strings.Cut(value, "?")
-		return value
-	}
-	_, host, _ := strings.Cut(origin, "://")
-	_, path, _ := strings.Cut(value, host)
-	path, _, _ = strings.Cut(path, "?")
-	name, _, _ := strings.Cut(host, ":")
-	internal := !strings.Contains(name, ".") || strings.Trim(name, "0123456789.") == "" ||
-		strings.HasSuffix(name, ".local") || strings.HasSuffix(name, ".svc") || strings.Contains(name, "${")
-	if !internal && len(path) > 1 {
-		path = "/${path}"
-	}
-	return origin + path
-}

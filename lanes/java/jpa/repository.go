@@ -3,7 +3,6 @@ package jpa
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/link"
@@ -47,11 +46,10 @@ func linkRepository(out *link.Out, class *model.Class) {
 		for _, e := range s.entitiesOf(model.Expr{}, domain) {
 			s.method(e, class.Type(), m.Name, m)
 		}
-		declared := fact.Statement{ID: statementID(m.ID(), ""), Name: class.Name + "." + m.Name, Span: m.Span()}
+		declared := fact.Statement{ID: statementID(meta.MemberID(class, m), ""), Name: class.Name + "." + m.Name, Span: m.Span()}
 		edge := fact.Edge{From: m.ID(), Grade: fact.Exact, Rule: "repository-method"}
 		if inherited {
-			signature, _, _ := strings.Cut(m.ID()[strings.LastIndex(m.ID(), "."+m.Name+"("):], " @")
-			declared.ID, declared.Span, edge.Grade = statementID(class.ID(), signature), fact.Span{Line: class.Line()}, fact.SoundSet
+			declared.Span, edge.Grade = fact.Span{Line: class.Line()}, fact.SoundSet
 		} else {
 			declared.Digest, edge.Line = out.Declaration(m.ID()).Digest, m.Line()
 		}

@@ -1,5 +1,10 @@
 package model
 
+import (
+	"slices"
+	"strings"
+)
+
 // UsesAnnotation reports whether any declaration of the project carries an annotation of that simple name.
 func (w *World) UsesAnnotation(name string) bool {
 	return len(w.lookup(keyOf(keyAnnotation, name))) > 0
@@ -26,4 +31,10 @@ func (e Expr) Owner() Expr {
 		return Expr{}
 	}
 	return e.owner()
+}
+
+// IsUnder reports whether a library class's qualified name starts with prefix, or may under a wildcard import.
+func (c *Class) IsUnder(prefix string) bool {
+	return strings.HasPrefix(c.Qualified, prefix) ||
+		slices.ContainsFunc(c.packages, func(pkg string) bool { return strings.HasPrefix(pkg+"."+c.Qualified, prefix) })
 }

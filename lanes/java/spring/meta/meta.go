@@ -110,14 +110,6 @@ func Classes(a *model.Annotation, names ...string) []*model.Class {
 	return classes
 }
 
-// Line returns where the annotation, or the composed one that stands for it, is used.
-func Line(a *model.Annotation) int {
-	for a != nil && a.Via != nil {
-		a = a.Via
-	}
-	return a.Line()
-}
-
 // EE returns names such as "ws.rs.Path" under both javax and jakarta.
 func EE(names ...string) []string {
 	var qualified []string
@@ -170,4 +162,11 @@ func ExtendID(id, more string) string {
 		return id[:at] + more + id[at:]
 	}
 	return id + more
+}
+
+// MemberID spells the id that a method would have if class itself declared it.
+func MemberID(class *model.Class, m *model.Method) string {
+	own, _, _ := strings.Cut(m.ID(), " @")
+	owner, _, _ := strings.Cut(m.Class.ID(), " @")
+	return ExtendID(class.ID(), strings.TrimPrefix(own, owner))
 }

@@ -49,7 +49,7 @@ func linkController(out *link.Out, class *model.Class) {
 		if !m.HasBody() {
 			continue
 		}
-		mappings, _ := route.Of(class, m)
+		mappings := route.Of(class, m)
 		if mappings == nil {
 			reportUnseenMapping(out, class, m)
 			continue

@@ -29,11 +29,11 @@ var Verbs = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
 // A Mapping is one method and path. The path may still hold placeholders.
 type Mapping struct{ Method, Path string }
 
-// Of returns the mappings of a method as a member of class, and the annotation that gives them.
-func Of(class *model.Class, m *model.Method) ([]Mapping, *model.Annotation) {
+// Of returns the mappings of a method as a member of class.
+func Of(class *model.Class, m *model.Method) []Mapping {
 	own := meta.OnMethod(class, m, RequestMapping, HTTPExchange)
 	if own == nil {
-		return nil, nil
+		return nil
 	}
 	outer := meta.OnClass(class, RequestMapping, HTTPExchange)
 	methods := slices.Concat(meta.Texts(outer, "method"), meta.Texts(own, "method"))
@@ -53,7 +53,7 @@ func Of(class *model.Class, m *model.Method) ([]Mapping, *model.Annotation) {
 			}
 		}
 	}
-	return mappings, own
+	return mappings
 }
 
 func paths(a *model.Annotation) []string {
