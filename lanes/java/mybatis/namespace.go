@@ -120,7 +120,7 @@ func (d *definition) sameDialect(other *definition) bool {
 }
 
 func (d *definition) plainID() string {
-	name := d.source.xml.Namespace + "." + d.name
+	name := d.source.xml.Namespace + "." + d.ID
 	switch {
 	case d.sort == statementSort:
 		return fact.StatementPrefix + name

@@ -34,7 +34,9 @@ func (a *accesses) add(entity *Entity, column string, mode fact.Mode, grade fact
 		grade = ""
 	}
 	access := fact.Access{Table: entity.Table, Column: column, Mode: mode, Grade: grade, Implicit: implicit, Rule: a.rule}
-	if !slices.Contains(a.all, access) {
+	named := access
+	named.Implicit = false
+	if !slices.Contains(a.all, access) && !slices.Contains(a.all, named) {
 		a.all = append(a.all, access)
 	}
 }
