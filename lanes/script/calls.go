@@ -2,7 +2,6 @@ package script
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
@@ -11,7 +10,7 @@ import (
 
 func (u *Unit) call(n ir.Node, env *eval.Env) {
 	name := n.Get(ir.Callee)
-	if !name.Exists() {
+	if !name.Exists() || u.isPlatformCall(name) {
 		return
 	}
 	if u.ordinary() && n.Kind() == ir.Call {
@@ -202,16 +201,22 @@ func (u *Unit) construct(site *Site) {
 		instance = u.Self(name, site.Args.Env)
 	}
 	frames, _ := u.Ancestry(&eval.Value{Kind: eval.Instance, Node: class.Node, Env: class.Env, Args: site.Args})
-	for _, frame := range frames {
-		if constructor := eval.ConstructorOf(frame.Node); constructor.Exists() {
+	declaring := slices.IndexFunc(frames, func(frame *eval.Env) bool { return eval.ConstructorOf(frame.Node).Exists() })
+	for i, frame := range frames {
+		if i == declaring {
 			frame.This = instance
 			call := *site
-			call.Callee = &eval.Value{Kind: eval.Function, Node: constructor, Env: frame, This: instance}
+			call.Callee = &eval.Value{Kind: eval.Function, Node: eval.ConstructorOf(frame.Node), Env: frame, This: instance}
 			u.invoke(&call)
 			return
 		}
+		// A class without a constructor still initialises its fields.
+		edge := u.callEdge(site, u.symbol(frame.Node), "implicit-constructor")
+		if i > 0 || declaring >= 0 {
+			edge.Type = fact.Dispatches
+		}
 		if frame.Node.Declaration() != nil {
-			u.baseEdge(u.callEdge(site, u.symbol(frame.Node), "implicit-constructor"))
+			u.baseEdge(edge)
 		}
 	}
 }
@@ -235,7 +240,7 @@ type methodName string
 
 func (u *Unit) publishMethods() {
 	for _, d := range u.File.Declarations {
-		if (d.Kind == "method" || d.Kind == "function") && !u.Out.Test {
+		if d.Kind == "method" || d.Kind == "function" {
 			u.Publish(methodKey+d.Name, u.File.At(d.Node))
 		}
 	}
@@ -244,9 +249,24 @@ func (u *Unit) publishMethods() {
 // mayBeOwnMethod reports whether a call of that name on an unknown receiver could
 // go into the project. Reporting the others would only bury the real gaps.
 func (u *Unit) mayBeOwnMethod(name string) bool {
-	return !slices.Contains(platformMethods, name) &&
-		Stable(u, methodName(name), func(u *Unit) bool { return len(u.Lookup(methodKey+name)) > 0 })
+	return !isPlatformMethod(name) && u.declaresMethod(name)
 }
 
-var platformMethods = strings.Fields(`apply bind call concat entries every filter forEach has includes indexOf join keys map
-	push reduce replace slice some sort split test toString trim values`)
+func (u *Unit) declaresMethod(name string) bool {
+	return Stable(u, methodName(name), func(u *Unit) bool { return len(u.Lookup(methodKey+name)) > 0 })
+}
+
+// isPlatformCall reports whether a callee can only be a method of lists or
+// strings. Their receivers are data, which is the costliest thing to evaluate.
+func (u *Unit) isPlatformCall(callee ir.Node) bool {
+	return callee.Kind() == ir.Member && isPlatformMethod(callee.Text()) && !u.declaresMethod(callee.Text())
+}
+
+func isPlatformMethod(name string) bool {
+	switch name {
+	case "concat", "endsWith", "every", "filter", "findIndex", "flatMap", "forEach", "includes", "indexOf", "join", "map", "push", "reduce",
+		"replace", "slice", "some", "sort", "splice", "split", "startsWith", "toFixed", "toLowerCase", "toString", "toUpperCase", "trim":
+		return true
+	}
+	return false
+}

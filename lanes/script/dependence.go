@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
@@ -11,8 +13,31 @@ import (
 // a function that this cannot clear is tried out. Neither step waits for its own
 // result, so recursion needs no fixed point and no order.
 
-// A summary maps a file's functions, by position, to what they depend on.
-type summary map[int32]*dependence
+// A function names one without holding its file, so that what is known of it outlasts edits.
+type function struct {
+	file, owner string
+	// offset is the distance from the declaration that holds it.
+	offset int32
+}
+
+func functionAt(fn ir.Node) function {
+	if owner := fn.Owner(); owner.Exists() {
+		return function{fn.File.Path, owner.Declaration().Path, fn.At - owner.At}
+	}
+	return function{file: fn.File.Path, offset: fn.At}
+}
+
+func (f function) in(file *ir.File) ir.Node {
+	for _, d := range file.Declarations {
+		if at := d.Node + f.offset; d.Path == f.owner && at >= 0 && int(at) < len(file.Cells) && file.Cells[at].Kind == ir.Function {
+			return file.At(at)
+		}
+	}
+	return ir.Node{}
+}
+
+// A summary says what each of a file's functions depends on.
+type summary map[function]*dependence
 
 type dependence struct {
 	direct   eval.Mask
@@ -21,59 +46,68 @@ type dependence struct {
 
 // A forward is a call that passes some of the caller's context on.
 type forward struct {
-	callee ir.Node
-	// context is what the callee's receiver and closure come from, and args the same for each argument.
-	context eval.Mask
-	args    []eval.Mask
+	callee function
+	flows  []flow
 }
+
+// A flow says that some of the callee's parameters are made from some of the caller's.
+type flow struct{ to, from eval.Mask }
 
 // each applies change to the functions around a call.
 func (s summary) each(call ir.Node, change func(*dependence)) {
 	for fn := call.Enclosing(ir.Function); fn.Exists(); fn = fn.Enclosing(ir.Function) {
-		if s[fn.At] == nil {
-			s[fn.At] = &dependence{}
+		key := functionAt(fn)
+		if s[key] == nil {
+			s[key] = &dependence{}
 		}
-		change(s[fn.At])
+		change(s[key])
 	}
 }
 
 type (
-	summaryKey struct{ file *ir.File }
-	probeKey   struct{ fn ir.Node }
+	summaryKey string
+	probeKey   function
 )
 
-func (u *Unit) summaryOf(fn ir.Node) *dependence {
-	return Shared(u, summaryKey{fn.File}, func(u *Unit) summary {
+func (u *Unit) summaryOf(fn function) *dependence {
+	return Stable(u, summaryKey(fn.file), func(u *Unit) summary {
 		u.summarising, u.summary = true, summary{}
-		if u.visit(fn.File.Path) {
+		if u.visit(fn.file) {
 			u.walk(u.File.Root(), nil)
 		}
 		return u.summary
-	})[fn.At]
+	})[fn]
 }
 
 func (u *Unit) forward(fn *eval.Value, args *eval.Args) {
 	if !fn.Node.Get(ir.Body).Exists() {
 		return
 	}
-	f := forward{callee: fn.Node, context: u.mentioned(u.at.Get(ir.Callee))}
-	all := f.context
-	if args != nil && args.Call.Exists() {
-		for arg := range args.Call.All(ir.Arg) {
-			f.args = append(f.args, u.mentioned(arg))
-			all |= u.mentioned(arg)
-			if arg.Kind() == ir.Spread || args.Skip > 0 {
-				f.args = nil
-				f.context = u.mentioned(args.Call)
-				break
-			}
-		}
+	flows := []flow{{eval.Receiver | eval.Captured(fn.Node), u.mentioned(u.at.Get(ir.Callee))}}
+	if args == nil || args.Call != u.at || args.Skip > 0 || isVariadic(fn.Node, args.Call) {
+		flows[0] = flow{^eval.Mask(0), u.mentioned(u.at)}
 	} else {
-		f.context = u.mentioned(u.at)
+		for arg := range args.Call.All(ir.Arg) {
+			flows = append(flows, flow{eval.ParameterBit(fn.Node, len(flows)-1), u.mentioned(arg)})
+		}
 	}
-	if all|f.context != 0 {
-		u.summary.each(u.at, func(d *dependence) { d.forwards = append(d.forwards, f) })
+	if flows = slices.DeleteFunc(flows, func(f flow) bool { return f.from == 0 }); len(flows) > 0 {
+		u.summary.each(u.at, func(d *dependence) { d.forwards = append(d.forwards, forward{functionAt(fn.Node), flows}) })
 	}
+}
+
+func isVariadic(fn, call ir.Node) bool {
+	for param := range fn.All(ir.Param) {
+		if param.Has(ir.Rest) {
+			return true
+		}
+	}
+	for arg := range call.All(ir.Arg) {
+		if arg.Kind() == ir.Spread {
+			return true
+		}
+	}
+	return false
 }
 
 // mentioned returns the parameters that code names, itself or through local variables.
@@ -142,14 +176,14 @@ func change(use ir.Node) ir.Node {
 
 // dependence returns those of the known parameters that fn's facts depend on.
 func (u *Unit) dependence(fn ir.Node, known eval.Mask) eval.Mask {
-	possible := u.possible(fn, maxCopyDepth) & known
-	if possible == 0 || u.probing || u.summaryOf(fn).direct&known != 0 {
+	key := functionAt(fn)
+	possible := u.possible(key, maxCopyDepth) & known
+	if possible == 0 || u.probing || u.summaryOf(key).direct&known != 0 {
 		return possible
 	}
-	return known & Shared(u, probeKey{fn}, func(u *Unit) eval.Mask {
-		u.probing = true
-		if u.visit(fn.File.Path) {
-			u.Copy(u.Eval(fn, nil), nil)
+	return known & Stable(u, probeKey(key), func(u *Unit) eval.Mask {
+		if u.probing = true; u.visit(key.file) {
+			u.Copy(u.Eval(key.in(u.File), nil), nil)
 		}
 		return u.needed
 	})
@@ -160,11 +194,11 @@ func (u *Unit) dependsOnReceiver(fn *eval.Value) bool {
 }
 
 type depthKey struct {
-	fn    ir.Node
+	fn    function
 	depth int
 }
 
-func (u *Unit) possible(fn ir.Node, depth int) eval.Mask {
+func (u *Unit) possible(fn function, depth int) eval.Mask {
 	if mask, ok := u.closed[depthKey{fn, depth}]; ok || depth == 0 {
 		return mask
 	}
@@ -173,30 +207,16 @@ func (u *Unit) possible(fn ir.Node, depth int) eval.Mask {
 		return 0
 	}
 	mask := d.direct
-	for _, f := range d.forwards {
-		if all := f.sources(^eval.Mask(0)); mask&all != all {
-			mask |= f.sources(u.possible(f.callee, depth-1))
+	for _, call := range d.forwards {
+		for _, f := range call.flows {
+			if mask&f.from != f.from && u.possible(call.callee, depth-1)&f.to != 0 {
+				mask |= f.from
+			}
 		}
 	}
 	if u.closed == nil {
 		u.closed = map[depthKey]eval.Mask{}
 	}
 	u.closed[depthKey{fn, depth}] = mask
-	return mask
-}
-
-// sources returns what the caller supplies for the things that the callee needs.
-func (f *forward) sources(needs eval.Mask) (mask eval.Mask) {
-	if needs == 0 {
-		return 0
-	}
-	if f.args == nil || needs&(eval.Receiver|eval.Captured(f.callee)) != 0 {
-		mask = f.context
-	}
-	for position, arg := range f.args {
-		if rest := f.callee.Nth(ir.Param, position); !rest.Exists() || needs&eval.ParameterBit(f.callee, position) != 0 {
-			mask |= arg
-		}
-	}
 	return mask
 }

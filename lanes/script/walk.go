@@ -112,6 +112,9 @@ func (u *Unit) reference(n ir.Node, env *eval.Env) {
 	if n.Role() == ir.Target && parent.Kind() != ir.Assign || parent.Kind() == ir.Program && n.File.Module {
 		return // a name being declared or exported
 	}
+	if n.Role() == ir.Callee && u.isPlatformCall(n) {
+		return
+	}
 	inType := parent.Kind() == ir.TypeRef || parent.Parent().Kind() == ir.TypeRef && parent.Kind() == ir.Member
 	if u.ordinary() {
 		u.uses(n, inType)
@@ -131,7 +134,7 @@ func (u *Unit) reference(n ir.Node, env *eval.Env) {
 		u.structural(n, fact.ReferencesCallback)
 	}
 	if u.escapes(n) {
-		u.Pass(u.Eval(n, env), n)
+		u.Pass(u.Briefly(n, env), n)
 	}
 }
 
@@ -169,7 +172,7 @@ func (u *Unit) usesRequired(n, part ir.Node) {
 }
 
 func (u *Unit) usedMember(n ir.Node) ir.Node {
-	for _, base := range u.Eval(n.Get(ir.Base), nil).Alternatives() {
+	for _, base := range u.Briefly(n.Get(ir.Base), nil).Alternatives() {
 		if base.Kind != eval.Instance && base.Declared != nil {
 			base = base.Declared
 		}
@@ -185,7 +188,7 @@ func (u *Unit) usedMember(n ir.Node) ir.Node {
 }
 
 func (u *Unit) getter(n ir.Node, env *eval.Env) {
-	for _, base := range u.Eval(n.Get(ir.Base), env).Alternatives() {
+	for _, base := range u.Briefly(n.Get(ir.Base), env).Alternatives() {
 		if base.Kind != eval.Instance && base.Kind != eval.Class {
 			continue
 		}

@@ -42,8 +42,20 @@ func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 		return declared.opened(fn.Open)
 	case declared == primitive || declared.Absent():
 		return declared
-	case body.Kind() != ir.Block:
-		return Typed(e.Eval(body, env), declared)
+	case declared.Kind == Unknown || declared.Kind == String || declared.Kind == External:
+		return Typed(e.results(body, env), declared)
+	}
+	// The written type already says most; the body is not worth the whole budget.
+	outer := e.limit
+	e.limit = min(outer, e.steps+briefSteps/2)
+	v := e.results(body, env)
+	e.limit = outer
+	return Typed(v, declared)
+}
+
+func (e *Evaluator) results(body ir.Node, env *Env) *Value {
+	if body.Kind() != ir.Block {
+		return e.Eval(body, env)
 	}
 	var values []*Value
 	for statement := range body.Own(ir.Return) {
@@ -51,7 +63,7 @@ func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 			values = append(values, e.Eval(statement.Get(ir.Value), env))
 		}
 	}
-	return Typed(OneOf(values...), declared)
+	return OneOf(values...)
 }
 
 func (e *Evaluator) libraryCall(callee *Value, args *Args) *Value {

@@ -112,14 +112,28 @@ func ownMember(class ir.Node, name string, static bool) (found ir.Node) {
 	return found
 }
 
-func (e *Evaluator) classMember(v *Value, name string) (found *Value) {
+type memberOf struct {
+	receiver *Value
+	name     string
+}
+
+func (e *Evaluator) classMember(v *Value, name string) *Value {
 	if v.Node.Kind() == ir.Function {
 		return e.prototypeMember(v, name)
 	}
 	if v.Kind == Class && name == "name" {
 		return Text(v.Node.Text())
 	}
-	return e.memberFrom(v, name, ir.Node{})
+	at := memberOf{v, name}
+	found, known := e.members[at]
+	if !known {
+		// An answer that met a cycle or the end of the budget suits only this question.
+		cuts := e.cuts
+		if found = e.memberFrom(v, name, ir.Node{}); e.cuts == cuts {
+			e.members[at] = found
+		}
+	}
+	return found
 }
 
 // memberFrom looks a member up in v's classes, beginning above the class "after" if one is given.
@@ -262,7 +276,11 @@ func (e *Evaluator) ownReceiver(class ir.Node, static bool, env *Env) *Value {
 	if static {
 		kind = Class
 	}
-	return &Value{Kind: kind, Node: class, Env: env.around(class), Open: Receiver}
+	at := place{class, env.around(class)}
+	if v := e.memo[at]; v == nil || v.Kind != kind {
+		e.memo[at] = &Value{Kind: kind, Node: class, Env: at.env, Open: Receiver}
+	}
+	return e.memo[at]
 }
 
 func (e *Evaluator) functionReceiver(fn ir.Node, env *Env) *Value {

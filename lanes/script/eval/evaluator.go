@@ -29,16 +29,21 @@ type Host interface {
 // Bounds on one question, far above what real code needs.
 const (
 	maxSteps   = 50_000
+	briefSteps = 1_000
 	maxDepth   = 400
 	maxReentry = 3
 )
 
 // An Evaluator remembers its answers. It serves one goroutine.
 type Evaluator struct {
-	host         Host
-	memo         map[place]*Value
-	active       map[ir.Node]int
-	depth, steps int
+	host    Host
+	memo    map[place]*Value
+	members map[memberOf]*Value
+	changed map[ir.Node][]ir.Node
+	// cuts counts the evaluations that were refused.
+	cuts                int
+	active              map[ir.Node]int
+	depth, steps, limit int
 	// reading is the Member being evaluated.
 	reading ir.Node
 }
@@ -50,7 +55,10 @@ type place struct {
 
 // New returns an Evaluator.
 func New(host Host) *Evaluator {
-	return &Evaluator{host: host, memo: map[place]*Value{}, active: map[ir.Node]int{}}
+	return &Evaluator{
+		host: host, memo: map[place]*Value{}, members: map[memberOf]*Value{}, changed: map[ir.Node][]ir.Node{},
+		active: map[ir.Node]int{}, limit: maxSteps,
+	}
 }
 
 // descend accounts for one step. When it allows the step, ascend must follow.
@@ -58,7 +66,8 @@ func (e *Evaluator) descend() bool {
 	if e.depth == 0 {
 		e.steps = 0
 	}
-	if e.depth >= maxDepth || e.steps >= maxSteps {
+	if e.depth >= maxDepth || e.steps >= e.limit {
+		e.cuts++
 		return false
 	}
 	e.depth++
@@ -71,12 +80,15 @@ func (e *Evaluator) ascend() { e.depth-- }
 // once computes a value for a place a single time. A cycle sees Anything.
 func (e *Evaluator) once(n ir.Node, env *Env, compute func() *Value) *Value {
 	at := place{n, env}
-	if v, ok := e.memo[at]; ok {
+	if v, ok := e.memo[at]; v != nil {
 		return v
+	} else if ok {
+		e.cuts++
+		return Anything
 	}
-	e.memo[at] = Anything
+	e.memo[at] = nil
 	v := compute()
-	if e.steps >= maxSteps && e.depth > 0 {
+	if e.steps >= e.limit {
 		delete(e.memo, at) // cut short; a later question may get further
 	} else {
 		e.memo[at] = v
@@ -87,6 +99,7 @@ func (e *Evaluator) once(n ir.Node, env *Env, compute func() *Value) *Value {
 // guarded runs compute unless n is already being evaluated limit times.
 func (e *Evaluator) guarded(n ir.Node, limit int, compute func() *Value) *Value {
 	if e.active[n] >= limit || !e.descend() {
+		e.cuts++
 		return Anything
 	}
 	e.active[n]++
@@ -97,10 +110,19 @@ func (e *Evaluator) guarded(n ir.Node, limit int, compute func() *Value) *Value 
 }
 
 func (e *Evaluator) remembered(n ir.Node, env *Env) *Value {
-	if kind := n.Kind(); kind != ir.Member && kind != ir.Template && kind != ir.Binary {
+	if kind := n.Kind(); kind != ir.Template && kind != ir.Binary {
 		return e.Eval(n, env)
 	}
 	return e.once(n, env, func() *Value { return e.Eval(n, env) })
+}
+
+// Briefly is Eval with far less patience, for questions that are asked of every name.
+func (e *Evaluator) Briefly(n ir.Node, env *Env) *Value {
+	outer := e.limit
+	e.limit = briefSteps
+	v := e.Eval(n, env)
+	e.limit = outer
+	return v
 }
 
 // Eval returns the value of an expression or of a declaring node. The zero
@@ -133,7 +155,7 @@ func (e *Evaluator) eval(n ir.Node, env *Env) *Value {
 	case ir.Template:
 		return e.template(n, env)
 	case ir.Member:
-		return e.memberAt(n, env)
+		return e.once(n, env, func() *Value { return e.memberAt(n, env) })
 	case ir.Index:
 		return e.index(e.Eval(n.Get(ir.Base), env), e.Eval(n.Get(ir.Key), env))
 	case ir.Call, ir.New:

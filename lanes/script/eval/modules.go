@@ -157,7 +157,8 @@ func (e *Evaluator) hop(n ir.Node, wantType bool) (next ir.Node, final bool) {
 		}
 		return n.File.At(binding.Value), false
 	case ir.Specifier:
-		return e.exportOf(e.Import(n.File, n.Parent().Text()), n.Text(), wantType), false
+		file, _ := e.host.Import(n.File, n.Parent().Text())
+		return e.exportOfFile(file, n.Text(), wantType), false
 	case ir.Default, ir.Assign, ir.Property:
 		if value := n.Get(ir.Value); value.Kind() == ir.Ident {
 			return value, false
@@ -180,9 +181,16 @@ func (e *Evaluator) exportOf(container *Value, name string, wantType bool) ir.No
 	if container.Kind != Module {
 		return ir.Node{}
 	}
-	n, _ := e.search(container.Node.File, name, wantType, nil)
+	return e.exportOfFile(container.Node.File, name, wantType)
+}
+
+func (e *Evaluator) exportOfFile(file *ir.File, name string, wantType bool) ir.Node {
+	if file == nil {
+		return ir.Node{}
+	}
+	n, _ := e.search(file, name, wantType, nil)
 	if !n.Exists() && name == "default" {
-		return exported(container.Node.File, "=", false)
+		return exported(file, "=", false)
 	}
 	return n
 }

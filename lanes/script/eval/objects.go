@@ -104,7 +104,7 @@ func (c *collector) object(v *Value, maybe bool) {
 		for child := range v.Node.All(ir.Item) {
 			c.entry(child, v, maybe)
 		}
-		for _, change := range changes(v.Node) {
+		for _, change := range c.e.changes(v.Node) {
 			c.entry(change, v, true)
 		}
 		c.e.active[v.Node]--
@@ -232,7 +232,7 @@ func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
 		}
 	}
 	own := len(entries)
-	for _, change := range changes(object.Node) {
+	for _, change := range e.changes(object.Node) {
 		if key := keyNode(change); key.Kind() != ir.Member || key.Text() == name || change.Role() == ir.Arg {
 			if !precedes(e.reading, change) {
 				entries = append(entries, change)
@@ -248,23 +248,6 @@ func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
 			return
 		}
 	}
-}
-
-// precedes reports whether a read of x.a comes before an assignment to it takes effect.
-func precedes(read, change ir.Node) bool {
-	target := change.Get(ir.Target)
-	return read.File == change.File && (read.At < change.At || change.Contains(read)) && read.Text() == target.Text() &&
-		read.Enclosing(ir.Function) == change.Enclosing(ir.Function) && read.Get(ir.Base).Definition() == target.Get(ir.Base).Definition()
-}
-
-// altered adds to an object what is assigned to it through a parameter or variable that did not make it.
-func altered(v *Value, variable ir.Node, env *Env) *Value {
-	return v.each(func(object *Value) *Value {
-		if object.Kind != Object || variable.Contains(object.Node) && variable.Kind() == ir.Var || len(changes(variable)) == 0 {
-			return object
-		}
-		return &Value{Kind: Object, Node: variable, Env: env, Items: []*Value{object}, Declared: object.Declared, Open: object.Open}
-	})
 }
 
 func (e *Evaluator) entryValue(entry ir.Node, object *Value, name string) (found *Value, sure bool) {
@@ -295,70 +278,4 @@ func (e *Evaluator) Filter(v *Value, keep func(name string) bool) *Value {
 	props, rest := e.Props(v)
 	props = slices.DeleteFunc(props, func(p Prop) bool { return !keep(p.Name) })
 	return &Value{Kind: Object, Items: rest, Fields: props, Open: v.Open}
-}
-
-// aliases returns the expressions that name the literal or function at n: the
-// uses of the variable that holds it, or of the property that does.
-func aliases(n ir.Node) []ir.Node {
-	if n.Get(ir.Target).Kind() == ir.Ident {
-		return slices.Collect(n.Uses())
-	}
-	if n.Kind() == ir.Parameter || n.Kind() == ir.Var || n.Kind() == ir.Part {
-		return nil
-	}
-	for n.Parent().Kind() == ir.Cast {
-		n = n.Parent()
-	}
-	holder := n.Parent()
-	switch {
-	case n.Role() != ir.Value:
-	case holder.Kind() == ir.Var, holder.Kind() == ir.Assign:
-		return slices.Collect(holder.Uses())
-	case holder.Kind() == ir.Property:
-		return membersNamed(aliases(holder.Parent()), holder.Text())
-	case holder.Kind() == ir.Field:
-		return membersNamed(slices.Collect(holder.Parent().Find(ir.This)), holder.Text())
-	}
-	return nil
-}
-
-func membersNamed(bases []ir.Node, name string) (members []ir.Node) {
-	for _, base := range bases {
-		if member := base.Parent(); member.Kind() == ir.Member && member.Text() == name {
-			members = append(members, member)
-		}
-	}
-	return members
-}
-
-// changes returns the assignments to properties of the literal at n, and the
-// arguments that Object.assign merges into it.
-func changes(n ir.Node) (found []ir.Node) {
-	for _, alias := range aliases(n) {
-		for alias.Parent().Kind() == ir.Cast {
-			alias = alias.Parent()
-		}
-		parent := alias.Parent()
-		switch {
-		case alias.Role() == ir.Base && parent.Role() == ir.Target && parent.Parent().Kind() == ir.Assign:
-			found = append(found, parent.Parent())
-		case alias.Role() == ir.Arg && parent.Get(ir.Arg) == alias && isObjectAssign(parent.Get(ir.Callee)):
-			found = append(found, slices.Collect(parent.All(ir.Arg))[1:]...)
-		}
-	}
-	return found
-}
-
-func isObjectAssign(callee ir.Node) bool {
-	return callee.Text() == "assign" && callee.Get(ir.Base).Text() == "Object"
-}
-
-// attached returns a property that was assigned to a function.
-func (e *Evaluator) attached(fn ir.Node, name string, env *Env) *Value {
-	for _, change := range changes(fn) {
-		if target := change.Get(ir.Target); target.Kind() == ir.Member && target.Text() == name {
-			return e.guarded(change, 1, func() *Value { return e.Eval(change, env) })
-		}
-	}
-	return nil
 }

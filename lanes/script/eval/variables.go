@@ -36,11 +36,12 @@ func (e *Evaluator) variable(n ir.Node, env *Env) *Value {
 		case ir.Specifier:
 			return e.imported(n)
 		case ir.Parameter:
-			return altered(e.parameter(n, env), n, env)
+			return e.altered(e.parameter(n, env), n, env)
 		case ir.Part:
-			return altered(e.withDefault(e.part(n, env), n, env), n, env)
+			return e.altered(e.withDefault(e.part(n, env), n, env), n, env)
 		default:
-			return Typed(altered(e.initial(n, env), n, env), e.Type(n.Get(ir.Type), env))
+			declared := e.Type(n.Get(ir.Type), env)
+			return Typed(e.altered(e.initial(n, env), n, env), declared)
 		}
 	})
 }
