@@ -87,7 +87,7 @@ func canonical(key string) string {
 func isSecret(name string) bool {
 	for _, suffix := range [...]string{
 		"password", "passwd", "pwd", "pass", "passphrase", "secret", "token", "credential", "credentials",
-		"apikey", "appkey", "accesskey", "secretkey", "privatekey", ".key", "username", ".user",
+		"key", "username", ".user",
 	} {
 		if strings.HasSuffix(name, suffix) {
 			return true

@@ -2,9 +2,9 @@ package config
 
 import "strings"
 
-// WithoutCredentials removes the user and password from a URL. A password may hold
+// withoutCredentials removes the user and password from a URL. A password may hold
 // any character, so all that precedes the last "@" before the query goes.
-func WithoutCredentials(url string) string {
+func withoutCredentials(url string) string {
 	scheme, rest, ok := strings.Cut(url, "://")
 	address, _, _ := strings.Cut(rest, "?")
 	if at := strings.LastIndexByte(address, '@'); ok && at >= 0 && !strings.HasSuffix(address[:at], "/") {
@@ -15,7 +15,7 @@ func WithoutCredentials(url string) string {
 
 // origin returns a URL's scheme, host and port, or "" if it has none.
 func origin(url string) string {
-	scheme, rest, ok := strings.Cut(WithoutCredentials(url), "://")
+	scheme, rest, ok := strings.Cut(withoutCredentials(url), "://")
 	if !ok {
 		return ""
 	}
@@ -36,11 +36,11 @@ func Public(value string) string {
 		}
 		return value
 	}
-	path, _, _ := strings.Cut(strings.TrimPrefix(WithoutCredentials(value), start), "?")
+	path, _, _ := strings.Cut(strings.TrimPrefix(withoutCredentials(value), start), "?")
 	_, host, _ := strings.Cut(start, "://")
 	host, _, _ = strings.Cut(host, ":")
 	internal := !strings.Contains(host, ".") || strings.Trim(host, "0123456789.") == "" ||
-		strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".svc")
+		strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".svc") || strings.HasPrefix(host, "${")
 	if !internal && len(path) > 1 {
 		path = "/${path}"
 	}

@@ -154,7 +154,7 @@ func send(out *link.Out, call model.Call, methods []string, base string, url mod
 }
 
 func add(out *link.Out, request fact.Request) {
-	url, _, _ := strings.Cut(route.WithoutPatterns(config.WithoutCredentials(request.URL)), "?")
+	url, _, _ := strings.Cut(route.WithoutPatterns(config.Public(request.URL)), "?")
 	if request.URL = url; url != "" && !slices.Contains(out.Shard.Requests, request) {
 		out.Shard.Requests = append(out.Shard.Requests, request)
 	}
