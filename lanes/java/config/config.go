@@ -18,7 +18,7 @@ import (
 
 // Patterns names the files that Load reads, for the lane's description.
 func Patterns() []string {
-	return []string{"application*.yml", "application*.yaml", "bootstrap*.yml", "bootstrap*.yaml", "*.properties", "*.xml"}
+	return append([]string{"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml"}, apiPatterns...)
 }
 
 // A Config is the configuration of every module. It is safe for concurrent use.
@@ -38,6 +38,7 @@ type file struct {
 	path, hash string
 	documents  []*document
 	xml        *xmltree.Node
+	operations []Operation
 	problem    string
 }
 
@@ -72,7 +73,7 @@ func (c *Config) add(f *file) {
 	c.files[f.path] = f
 	if f.problem != "" {
 		c.Problems = append(c.Problems, layout.Problem{File: f.path, Message: f.problem})
-	} else if f.xml == nil && len(f.documents) == 0 {
+	} else if f.xml == nil && len(f.documents)+len(f.operations) == 0 {
 		return
 	}
 	m := c.layout.ModuleOf(f.path)
@@ -94,9 +95,8 @@ func (c *Config) Declares(m *layout.Module) bool {
 func isCandidate(file string) bool {
 	name := path.Base(file)
 	switch path.Ext(name) {
-	case ".yml", ".yaml":
-		_, boot := bootProfile(file)
-		return boot
+	case ".yml", ".yaml", ".json":
+		return true
 	case ".xml":
 		return name != "pom.xml" && !strings.HasSuffix(name, "Mapper.xml")
 	case ".properties":
@@ -139,6 +139,8 @@ func readFile(selected wire.File, read layout.Reader) *file {
 		if f.documents, err = parseProperties(f.path, text); err != nil && boot {
 			f.problem = "malformed properties" + lineOf(err) + "; they are not read"
 		}
+	case !boot:
+		f.operations = parseOperations(text)
 	default:
 		if f.documents, err = parseYAML(f.path, text); err != nil {
 			f.problem = "malformed YAML" + lineOf(err) + "; that document and those after it are not read"

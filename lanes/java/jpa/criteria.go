@@ -134,7 +134,7 @@ func (r *criteriaReader) assign(call model.Call) {
 		paths = r.paths(target)
 	} else {
 		for _, e := range r.entitiesOf(call.Expr, call.Frame.Substitute(call.ReceiverType()).Arg(0)) {
-			if paths = r.step(orm.Path{Entity: e}, target); paths == nil && !r.open {
+			if paths = r.step(orm.Path{Entity: e}, target, r.namesIn(target)); paths == nil && !r.open {
 				r.At(fact.SoundSet, "dynamic-criteria").ChangeAll(e)
 			}
 		}
@@ -161,8 +161,10 @@ func (r *criteriaReader) paths(e model.Expr) (paths []orm.Path) {
 			paths = append(paths, r.roots(origin)...)
 			continue
 		}
+		// Asked first, since a name that is handed in makes the copy in which the entity is known too.
+		names := r.namesIn(call.Arg(0))
 		for _, from := range r.paths(call.Receiver()) {
-			paths = append(paths, r.step(from, call.Arg(0))...)
+			paths = append(paths, r.step(from, call.Arg(0), names)...)
 		}
 	}
 	return paths
@@ -194,8 +196,8 @@ func specifiedBy(root model.Expr) *model.Type {
 }
 
 // step follows the attribute that an argument names. An unknown name may be any column of the entity.
-func (r *criteriaReader) step(from orm.Path, argument model.Expr) (paths []orm.Path) {
-	for _, name := range r.namesIn(argument) {
+func (r *criteriaReader) step(from orm.Path, argument model.Expr, names []string) (paths []orm.Path) {
+	for _, name := range names {
 		path := r.Walk(from, strings.Split(name, ".")...)
 		switch {
 		case path.Known():

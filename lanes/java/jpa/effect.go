@@ -65,7 +65,11 @@ func (f *effectFinder) call(call model.Call) {
 		}
 		return
 	}
-	if call.Method().IsLibrary() || call.Method().Has(ir.Static|ir.Constructor) || roleOf(f.w, t) != mapped {
+	if call.Method().IsLibrary() || call.Method().Has(ir.Static|ir.Constructor) {
+		return
+	}
+	direct := roleOf(f.w, t) == mapped
+	if !direct && !t.Erasure().Has(ir.Interface) {
 		return
 	}
 	// A summary is about "this", and calls on other objects count where they are made.
@@ -73,6 +77,9 @@ func (f *effectFinder) call(call model.Call) {
 		return
 	}
 	for _, target := range t.Targets(call.Method(), call.Frame.File()) {
+		if !direct && roleOf(f.w, target.Method.Class.Type()) != mapped {
+			continue
+		}
 		for _, inner := range f.summary(target.Method) {
 			f.add(effect{at: call.Expr, object: receiver, typ: t, path: inner.path, changes: inner.changes})
 		}

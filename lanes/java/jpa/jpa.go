@@ -101,6 +101,7 @@ func linkCall(out *link.Out, call model.Call) {
 func linkBody(out *link.Out, frame *model.Frame) {
 	if out.World.UsesAnnotation("Entity") && !frame.File().Test {
 		linkCriteria(out, frame)
+		linkQuerydsl(out, frame)
 		linkManaged(out, frame)
 	}
 }

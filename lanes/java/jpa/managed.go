@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
@@ -101,7 +102,19 @@ func (u *managedUse) typesOf(e effect) []*model.Type {
 		reference, _ := e.at.Call()
 		return elementsGiven(reference)
 	}
-	return e.object.Actual()
+	var types []*model.Type
+	for _, t := range e.object.Actual() {
+		if !t.Erasure().Has(ir.Interface) || (!u.out.InCopy() && u.frame.Need() != model.Need{}) {
+			types = append(types, t)
+			continue
+		}
+		for _, class := range meta.Running(t.Erasure().Subtypes(), u.frame.File()) {
+			if mapping.IsEntity(class) {
+				types = append(types, class.Type())
+			}
+		}
+	}
+	return types
 }
 
 func (u *managedUse) read(e effect) {

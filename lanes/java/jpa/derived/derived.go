@@ -67,10 +67,8 @@ func Read(name string, e *orm.Entity, plan orm.Plan) (action Action, unknown []s
 	for _, part := range split(conditions, "Or", "And") {
 		use(part, suffixes...)
 	}
-	for _, part := range split(ordering+"X", "Asc", "Desc") {
-		if part != "X" {
-			use(part, "", "X")
-		}
+	for _, part := range split(ordering, "Asc", "Desc") {
+		use(part, "", "Asc", "Desc")
 	}
 	return action, unknown
 }

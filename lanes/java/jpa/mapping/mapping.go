@@ -89,7 +89,11 @@ func (m *Model) Classes() []*model.Class {
 func (m *Model) Named(name string, from *model.File) *orm.Entity {
 	var best *entity
 	rank := func(e *entity) uint { return uint(from.Module.Distance(e.class.File().Module)) } // the unseen come last
-	for _, e := range m.byName[name] {
+	candidates := m.byName[name]
+	if candidates == nil {
+		candidates = m.byName["."+name]
+	}
+	for _, e := range candidates {
 		if from.Reaches(e.class.File()) && (best == nil || rank(e) < rank(best)) {
 			best = e
 		}
@@ -123,7 +127,8 @@ func (m *Model) declare(class *model.Class) *entity {
 		}
 	}
 	m.all = append(m.all, e)
-	for _, name := range slices.Compact([]string{e.Name, class.Qualified}) {
+	// The class's simple name, which generated query types go by, is filed behind a dot so that it yields to an entity's name.
+	for _, name := range slices.Compact([]string{e.Name, class.Qualified, "." + class.Name}) {
 		m.byName[name] = append(m.byName[name], e)
 	}
 	m.chooseNaming(e)

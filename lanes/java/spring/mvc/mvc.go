@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
@@ -40,7 +39,7 @@ func IsController(class *model.Class) bool {
 }
 
 func linkController(out *link.Out, class *model.Class) {
-	if out.File.Test || !IsController(class) {
+	if out.File.Test || (!IsController(class) && !isDelegate(class)) {
 		return
 	}
 	prefixes, grade := prefixesOf(out, class)
@@ -50,11 +49,14 @@ func linkController(out *link.Out, class *model.Class) {
 			continue
 		}
 		mappings := route.Of(class, m)
+		endpoint := fact.Endpoint{Before: before, Line: route.LineIn(class, m), Grade: grade, Rule: "request-mapping"}
 		if mappings == nil {
-			reportUnseenMapping(out, class, m)
+			mappings, endpoint.Grade, endpoint.Rule = generatedMappings(out, class, m), fact.SoundSet, "openapi-operation"
+		}
+		if mappings == nil {
 			continue
 		}
-		endpoint := fact.Endpoint{Handler: out.MethodFor(class, m), Before: before, Line: route.LineIn(class, m), Grade: grade, Rule: "request-mapping"}
+		endpoint.Handler = out.MethodFor(class, m)
 		for _, prefix := range prefixes {
 			for _, mapping := range mappings {
 				endpoint.Method, endpoint.Path = mapping.Method, route.Join(prefix, mapping.Path)
@@ -62,25 +64,6 @@ func linkController(out *link.Out, class *model.Class) {
 			}
 		}
 		linkViews(out, class, m, endpoint)
-	}
-}
-
-// reportUnseenMapping covers interfaces that a build generates from an API description.
-func reportUnseenMapping(out *link.Out, class *model.Class, m *model.Method) {
-	if m.Class != class || !m.Has(ir.Public) || m.Annotations().Get("java.lang.Override") == nil || len(m.Overridden()) > 0 {
-		return
-	}
-	for _, t := range class.Ancestors() {
-		name := t.Class.Qualified
-		if t.Class.IsLibrary() && !slices.ContainsFunc([]string{"java", "jakarta.", "org.springframework.boot.", "org.springframework.beans.", "org.springframework.context.", "org.springframework.web."},
-			func(known string) bool { return strings.HasPrefix(name, known) }) {
-			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
-				Kind: fact.GapRoute, From: m.ID(), Name: t.Class.Name, Line: m.Line(),
-				Reason: "its mapping may be on " + t.Class.Name + ", whose source is not in the project",
-				Remedy: "if the build generates it, add that folder with --lane-root java=DIR",
-			})
-			return
-		}
 	}
 }
 

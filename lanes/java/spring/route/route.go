@@ -56,6 +56,11 @@ func Of(class *model.Class, m *model.Method) []Mapping {
 	return mappings
 }
 
+// Prefixes returns the paths that a class puts in front of its methods'.
+func Prefixes(class *model.Class) []string {
+	return paths(meta.OnClass(class, RequestMapping, HTTPExchange))
+}
+
 func paths(a *model.Annotation) []string {
 	texts := Strings(a, "value", "path", "url")
 	if len(texts) == 0 {
