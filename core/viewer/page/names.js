@@ -8,11 +8,11 @@ export function kindOf(id) {
 }
 
 /**
- * Returns a file's name without its folders and extension.
+ * Returns a file's name without its folders and extension; an index file goes by its folder.
  * @param {string} path
  */
 export function baseName(path) {
-  return path.replace(/^.*\//s, '').replace(/\.[^.]*$/, '');
+  return path.replace(/(\/index)?\.[^./]*$/, '').replace(/^.*\//s, '');
 }
 
 /** @param {Pick<Row, 'id'> & Partial<Row>} row */

@@ -3,6 +3,7 @@
 import { call } from './api.js';
 import { byId, fill, html } from './dom.js';
 import { counted } from './names.js';
+import { href } from './route.js';
 import { prose } from './widgets.js';
 
 /** @import { Limit, Response } from './answers.js' */
@@ -64,7 +65,7 @@ export class Status {
 
   #drawLimits() {
     const limits = [...this.#limits.values()];
-    if (!limits.length) return html('span', { class: 'note' }, 'No known limit bears on this view.');
+    if (!limits.length) return html('a', { class: 'note', href: href('overview') }, 'This answer names no limit; the overview has the project’s gaps.');
     return html('details', {},
       html('summary', {}, html('b', {}, counted(limits.length, 'limit')), ' ', prose(limits[0].message)),
       html('ul', {}, limits.map((limit) => html('li', {}, describeLimit(limit)))));

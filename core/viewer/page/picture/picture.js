@@ -10,6 +10,7 @@ import { fit, textWidth } from './text.js';
 /** @import { Place } from './layout.js' */
 
 const PADDING = 10;
+const HEADING_OVERHANG = 30;
 
 export class Picture {
   /** @type {Map<Box, SVGElement>} */
@@ -48,7 +49,7 @@ export class Picture {
     columns.map(({ title, total, boxes }) => svg('text', { class: 'layer', x: placeOf(boxes[0]).x, y: 22 }, title, svg('tspan', { dx: 6 }, total))),
     [...this.#bundles.values()],
     [...layout.places.values()].filter((place) => place.heading)
-      .map(({ x, y, width, heading }) => svg('text', { class: 'heading', x: x + 2, y: y - 6 }, fit(heading, width))),
+      .map(({ x, y, width, heading }) => svg('text', { class: 'heading', x: x + 2, y: y - 6 }, fit(heading, width + HEADING_OVERHANG))),
     [...this.#boxes.values()]);
   }
 

@@ -21,7 +21,7 @@ export async function changes({ params: { base, ddl }, ask }) {
   ]);
   return {
     content: [
-      html('div', { class: 'toolbar' }, html('h1', {}, 'My changes'), searchBox('Compare with HEAD, or name a branch', base, (text) => ({ base: text }))),
+      html('div', { class: 'toolbar' }, html('h1', {}, 'My changes'), searchBox('Base: HEAD, or a branch', base, (text) => ({ base: text }))),
       html('div', { class: 'beside' },
         card('What the saved changes reach', changed),
         card(ddl ? 'What this migration would break' : 'What does not fit the schema', migrationBox(ddl), checked)),

@@ -42,7 +42,7 @@ export async function impact(stage) {
     content: [
       heading(walks, withCode, () => picture && saveAsSVG(picture.element, labelOf(walks[0].target))),
       !arranged.links.length && note('Nothing that Cascade can see leads to this or follows from it. Check the limits above, or try a lower floor.'),
-      canvas, legend(),
+      legend(), canvas,
     ],
     look() {
       const { open, select } = currentRoute().params;
@@ -54,6 +54,7 @@ export async function impact(stage) {
           chooseBundle: (bundle) => change({ link: keyOf(bundle), select: '', at: '' }),
         }, canvas.clientWidth);
         fill(canvas, picture.element);
+        if (!open) canvas.querySelector('.focus')?.scrollIntoView({ block: 'nearest', inline: 'center' });
       }
       const bundle = selectedBundle();
       picture.light(bundle ? [bundle.from.key, bundle.to.key] : [select], bundle?.connections.map(({ from, to }) => new Set([from, to])) ?? []);

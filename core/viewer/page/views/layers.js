@@ -34,14 +34,14 @@ export function arrange(walks, withCode) {
   const onScreens = below(ofKind('screen'), links);
   const isClient = (/** @type {Row} */ { id }) => !serverSide.has(id) && (aboveEndpoints.has(id) || onScreens.has(id));
   const codeLayers = (/** @type {string} */ title, /** @type {Row[]} */ some) =>
-    byDepth(some, links).map((column, i) => ({ title: i ? `${title} ${i + 1}` : title, items: itemsOf(column) }));
+    byDepth(some, links).map((column, i) => ({ title: i ? `${'›'.repeat(i)} ${title}` : title, items: itemsOf(column) }));
 
   return {
     links,
     connections: links.map((link) => ({ from: link.from, to: link.to, grade: link.grade, tone: toneOfLink(link, rows) })),
     layers: [
       { title: 'Screens', items: itemsOf(ofKind('screen')) },
-      ...codeLayers('Front-end code', code.filter(isClient)),
+      ...codeLayers('Client code', code.filter(isClient)),
       { title: ofKind('entry').length ? 'Endpoints and entries' : 'Endpoints', items: itemsOf(ofKind('endpoint', 'entry')) },
       ...codeLayers('Code', code.filter((row) => !isClient(row))),
       { title: 'Statements', items: itemsOf(ofKind('statement')) },
@@ -97,7 +97,8 @@ function itemOf(row, focus) {
   const group = focus ? '' : groupOf(row);
   const label = labelOf(row);
   const hint = [label, row.access?.join(' and '), row.grade].filter(Boolean).join(', ');
-  return { id: row.id, label: label.startsWith(`${group}.`) ? label.slice(group.length + 1) : label, group, focus, hint, tone: toneOfRow(row) };
+  const repeatsGroup = label.startsWith(`${group}.`) && kindOf(row.id) !== 'file';
+  return { id: row.id, label: repeatsGroup ? label.slice(group.length + 1) : label, group, focus, hint, tone: toneOfRow(row) };
 }
 
 /** @param {Row} row */

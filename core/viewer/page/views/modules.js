@@ -34,7 +34,7 @@ export async function modules({ params, ask }) {
         html('label', {}, 'Depth ', html('input', {
           type: 'number', min: 1, max: 32, value: depth, 'data-key': 'depth', change: (event) => change({ depth: event.target.value, group: '' }),
         })),
-        note('Groups come from paths, not from declared intent. ', group && html('a', { href: hrefWith({ group: '' }) }, 'Show all modules'))),
+        group ? html('a', { href: hrefWith({ group: '' }) }, 'Show all modules') : note('Choose a module to see its neighbours.')),
       picture && picture.canvas,
       html('div', { class: 'beside lopsided' },
         card(['Modules', total(groups)], table(groups, ['Folder', 'Files'], (row) => [groupLink(row.name), row.files], 'No file was indexed.')),
