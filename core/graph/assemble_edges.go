@@ -28,6 +28,7 @@ func (b *build) edgesByFrom() (edges []Edge, starts []uint32) {
 	nodes := b.graph.nodes
 	starts = make([]uint32, len(nodes)+2)
 	for _, part := range b.parts {
+		b.presort(part)
 		for i := range part.links {
 			if from := b.refs[part.links[i].from]; from != None && b.refs[part.links[i].to] != None {
 				starts[from+2]++
@@ -53,17 +54,25 @@ func (b *build) edgesByFrom() (edges []Edge, starts []uint32) {
 	return edges, starts
 }
 
+// presort orders a new part's links by their targets. Ids keep their order from
+// graph to graph, so later builds find each node's edges all but sorted.
+func (b *build) presort(part *compiledPart) {
+	if !part.presorted {
+		part.presorted = true
+		slices.SortFunc(part.links, func(x, y compiledLink) int { return cmp.Compare(b.refs[x.to], b.refs[y.to]) })
+	}
+}
+
 // compareEdges puts first, among the edges of one site, the one to keep: the
 // best grade, then the fewest flags.
 func (b *build) compareEdges(x, y Edge) int {
 	if x.To != y.To {
 		return cmp.Compare(x.To, y.To)
 	}
-	return cmp.Or(
-		cmp.Compare(x.Type, y.Type), cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line),
-		cmp.Compare(y.Grade, x.Grade), cmp.Compare(x.Flags, y.Flags),
-		strings.Compare(b.names.strings[x.rule], b.names.strings[y.rule]),
-	)
+	if !sameSite(x, y) {
+		return cmp.Or(cmp.Compare(x.Type, y.Type), cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
+	}
+	return cmp.Or(cmp.Compare(y.Grade, x.Grade), cmp.Compare(x.Flags, y.Flags), strings.Compare(b.names.strings[x.rule], b.names.strings[y.rule]))
 }
 
 func sameSite(x, y Edge) bool {

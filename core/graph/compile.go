@@ -14,6 +14,8 @@ type compiledPart struct {
 	implied []compiledNode
 	links   []compiledLink
 	gaps    []compiledGap
+
+	presorted bool
 }
 
 type compiledNode struct {

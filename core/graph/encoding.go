@@ -1,9 +1,7 @@
 package graph
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -104,49 +102,6 @@ func splitArrays(data []byte) (arrays [][]byte, ok bool) {
 		data = data[min(len(data), (int(length)+alignment-1)&-alignment):]
 	}
 	return arrays, len(data) == 0
-}
-
-// seal computes the digests, one on each of two cores.
-func (g *Graph) seal() {
-	impact := make(chan string)
-	go func() { impact <- g.hashImpact() }()
-	hash := sha256.New()
-	_ = writeArrays(hash, g.arrays()[2:]) // a hash never fails
-	g.structureDigest = hex.EncodeToString(hash.Sum(nil))
-	g.impactDigest = <-impact
-}
-
-// hashImpact leaves out places, so that moving code changes the structure only.
-func (g *Graph) hashImpact() string {
-	hash, ranks, count := sha256.New(), make([]uint32, len(g.nodes)), uint32(0)
-	for i := range g.edges {
-		if e := &g.edges[i]; e.Type.Graded() {
-			ranks[e.From], ranks[e.To] = 1, 1
-		}
-	}
-	buffer := make([]byte, 0, 64<<10)
-	drain := func(above int) {
-		if len(buffer) > above {
-			hash.Write(buffer)
-			buffer = buffer[:0]
-		}
-	}
-	for n, joined := range ranks {
-		if joined != 0 {
-			ranks[n], count = count, count+1
-			buffer = append(append(buffer, g.ID(Ref(n))...), 0)
-			drain(32 << 10)
-		}
-	}
-	for i := range g.edges {
-		if e := &g.edges[i]; e.Type.Graded() {
-			buffer = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(buffer, ranks[e.From]), ranks[e.To])
-			buffer = binary.LittleEndian.AppendUint16(append(buffer, byte(e.Type), byte(e.Grade)), uint16(e.Flags))
-			drain(32 << 10)
-		}
-	}
-	drain(0)
-	return hex.EncodeToString(hash.Sum(nil))
 }
 
 func bytesOf[T any](records []T) []byte {

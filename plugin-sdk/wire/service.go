@@ -106,4 +106,4 @@ func init() { encoding.RegisterCodec(codec{}) }
 
 func (codec) Name() string                       { return "msgpack" }
 func (codec) Marshal(v any) ([]byte, error)      { return msgpack.Marshal(v) }
-func (codec) Unmarshal(data []byte, v any) error { return msgpack.Unmarshal(data, v) }
+func (codec) Unmarshal(data []byte, v any) error { return unmarshal(data, v) }

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vmihailenco/msgpack/v5"
-
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
@@ -36,21 +34,5 @@ func TestValidateShard(t *testing.T) {
 		if err := wire.ValidateShard(shard, files); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
-	}
-}
-
-func TestUnknownFieldsAreIgnored(t *testing.T) {
-	future := map[string]any{"anything": []any{1, map[string]any{"deep": nil}}}
-	encoded, err := msgpack.Marshal(map[string]any{
-		"key": "k", "future": future,
-		"edges":        []any{map[string]any{"future": future, "from": "a", "line": 3, "rule": nil}},
-		"declarations": []any{map[string]any{"future": future, "span": map[string]any{"future": future, "line": 4}}},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	shard, err := wire.DecodeShard(encoded)
-	if err != nil || shard.Key != "k" || shard.Edges[0] != (fact.Edge{From: "a", Line: 3}) || shard.Declarations[0].Span.Line != 4 {
-		t.Errorf("got %+v, %v", shard, err)
 	}
 }

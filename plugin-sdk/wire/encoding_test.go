@@ -1,0 +1,72 @@
+package wire_test
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+	"testing/quick"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// Every field is filled at random, so one that the field-by-field code lacks is noticed.
+func TestShardBytesFollowTheStructTags(t *testing.T) {
+	agrees := func(key string, d fact.Declaration, e fact.Edge, gap fact.Gap) bool {
+		want := &fact.Shard{Key: key, Declarations: []fact.Declaration{d, {}}, Edges: []fact.Edge{e, {}}, Gaps: []fact.Gap{gap}}
+		encoded, _ := wire.EncodeShard(want)
+		byTags, _ := msgpack.Marshal(want)
+		var readByTags *fact.Shard
+		_ = msgpack.Unmarshal(encoded, &readByTags)
+		decoded, _ := wire.DecodeShard(byTags)
+		return reflect.DeepEqual(want, readByTags) && reflect.DeepEqual(want, decoded)
+	}
+	if err := quick.Check(agrees, nil); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDamagedShardsAreRefused(t *testing.T) {
+	const hugeList = "\xdd\xff\xff\xff\xff"
+	for name, encoded := range map[string]string{
+		"empty":               "",
+		"a list":              "\x90",
+		"a cut string":        "\x81\xa3key\xa9abc",
+		"a number for a name": "\x81\xa5edges\x91\x81\xa2to\x07",
+		"endless edges":       "\x81\xa5edges" + hugeList,
+		"endless gaps":        "\x81\xa4gaps" + hugeList,
+		"endless nesting":     "\x81\xa1x" + string(slices.Repeat([]byte{0x91}, 10<<20)) + "\x00",
+	} {
+		if _, err := wire.DecodeShard([]byte(encoded)); err == nil {
+			t.Errorf("%s was decoded", name)
+		}
+	}
+}
+
+func FuzzDecodeShard(f *testing.F) {
+	seed, _ := wire.EncodeShard(&fact.Shard{Key: "k", Declarations: []fact.Declaration{{ID: "a"}}, Edges: []fact.Edge{{Line: 1}}, Gaps: []fact.Gap{{}}})
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, encoded []byte) {
+		if shard, err := wire.DecodeShard(encoded); (shard == nil) == (err == nil) {
+			t.Errorf("got %v and %v", shard, err)
+		}
+	})
+}
+
+func TestUnknownFieldsAreIgnored(t *testing.T) {
+	future := map[string]any{"anything": []any{1, map[string]any{"deep": nil}}}
+	encoded, err := msgpack.Marshal(map[string]any{
+		"key": "k", "future": future,
+		"edges":        []any{map[string]any{"future": future, "from": "a", "line": 3, "rule": nil}},
+		"declarations": []any{map[string]any{"future": future, "span": map[string]any{"future": future, "line": 4}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	shard, err := wire.DecodeShard(encoded)
+	if err != nil || shard.Key != "k" || shard.Edges[0] != (fact.Edge{From: "a", Line: 3}) || shard.Declarations[0].Span.Line != 4 {
+		t.Errorf("got %+v, %v", shard, err)
+	}
+}
