@@ -179,9 +179,15 @@ func (b *builder) classBody(body syntax.Node) {
 	b.leaveScope(scope)
 }
 
+// anonymousClass declares the body of a creation or an enum constant.
 func (b *builder) anonymousClass(supertype, body syntax.Node) {
-	id := b.declare(ir.Class, "", body, body, ir.Anonymous|ir.Final, "new "+signature(supertype)+"() {…}")
-	b.publish(b.decl(id).Digest ^ supertype.Digest(nil))
+	whole, head := body.Parent(), "new "+signature(supertype)+"()"
+	if whole.Kind() == "enum_constant" {
+		head = whole.Field("name").Text()
+	}
+	id := b.declare(ir.Class, "", body, whole, ir.Anonymous|ir.Final, head+" {…}")
+	b.decl(id).Digest = supertype.Digest(nil) // the arguments count for the declaration around it
+	b.publish(b.decl(id).Digest)
 	b.open(ir.Extends, "", body)
 	b.typeRef(supertype, 0)
 	b.close()
@@ -274,7 +280,7 @@ func (b *builder) enumConstant(n syntax.Node) {
 }
 
 func (b *builder) initializer(n, block syntax.Node, name string, flags ir.Flags) {
-	b.declare(ir.Initializer, name, n, n, flags, "")
+	b.declare(ir.Initializer, name, n, n, flags, strings.TrimSpace(signature(n)+" {…}"))
 	b.publish(uint64(flags) + 2)
 	b.block(block)
 	b.close()

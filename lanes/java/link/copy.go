@@ -8,9 +8,12 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// maxCopies bounds the copies that one original leads to. Past it calls go to originals,
-// which reach more than they should and say what they cannot see.
-const maxCopies = 400
+// Limits on the copies that one original and one file lead to. Past them calls go to
+// originals, which reach more than they should and say what they cannot see.
+const (
+	maxCopies     = 200
+	maxFileCopies = 3000
+)
 
 // A copyKey names a copy that depends on nothing but its receiver, so that calls can share it.
 type copyKey struct {
@@ -28,7 +31,7 @@ func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied
 	} else if !need.Arguments() || len(call.Args()) == 0 {
 		return []string{m.ID()}, false
 	}
-	if call.Frame.Depth() >= model.MaxDistance+2 || o.current.root.copies >= maxCopies {
+	if call.Frame.Depth() >= model.MaxDistance+2 || o.current.root.copies >= maxCopies || o.copies >= maxFileCopies {
 		return []string{m.ID()}, false
 	}
 	for _, receiver := range receivers {
@@ -58,6 +61,7 @@ func (o *Out) activeCopy(key copyKey) (id string, found bool) {
 func (o *Out) linkCopy(frame *model.Frame, key copyKey) string {
 	root, original := o.current.root, frame.Original()
 	root.copies++
+	o.copies++
 	name, _, _ := strings.Cut(original, " @")
 	a := &activation{frame: frame, root: root, id: name + " for " + strings.TrimPrefix(root.id, fact.SymbolPrefix)}
 	for base, n := a.id, 2; o.Declaration(a.id) != nil; n++ {

@@ -53,17 +53,22 @@ func (o *Out) declareAll(tree *ir.File) {
 		if owner := tree.Owner(d.Node); owner != 0 {
 			declaration.Parent = o.File.IDOf(owner)
 		}
-		switch {
-		case d.Flags&ir.Anonymous != 0:
-			declaration.Name = "<anonymous>"
-		case declaration.Name == "":
-			declaration.Name = "<missing>"
+		if tree.Kind(d.Node) == ir.Initializer || declaration.Name == "" {
+			declaration.Name = firstWords(declaration.Signature)
 		}
 		o.Declare(declaration)
 		for _, field := range o.File.AnnotationConstants(d.Node) {
 			o.Edge(fact.Edge{From: declaration.ID, To: field.ID(), Type: fact.Uses, Line: declaration.Span.Line})
 		}
 	}
+}
+
+// firstWords names what has no name, such as "new Runnable" or "static", by words that its span holds.
+func firstWords(signature string) string {
+	if end := strings.IndexAny(signature, "<({"); end > 0 {
+		return strings.TrimSpace(signature[:end])
+	}
+	return "{"
 }
 
 var kindsByFlag = []struct {

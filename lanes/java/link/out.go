@@ -20,6 +20,7 @@ type Out struct {
 	declared   map[string]int
 	needs      map[string]model.Need
 	shared     map[copyKey]string
+	copies     int
 	current    *activation
 }
 

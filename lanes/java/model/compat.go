@@ -163,7 +163,7 @@ func (c *Class) mayExtend(target, sub *Class) bool {
 		return false
 	case c.IsJDK():
 		return (target.IsJDK() || target.packages != nil) && (c.file == nil || (target.file == nil && len(c.Methods()) > 0))
-	case !sub.IsLibrary() && target.Is("java.lang.Iterable", "java.util.Map", "java.lang.CharSequence", "java.lang.Number"):
+	case !sub.IsLibrary() && target.IsJDK() && len(target.Methods()) > 0:
 		// The project's class would have to implement all those methods itself.
 		return slices.ContainsFunc(sub.Ancestors(), func(t *Type) bool { return t.Class.Superclass().Erasure() == c })
 	}

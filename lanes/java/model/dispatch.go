@@ -18,6 +18,14 @@ type Target struct {
 // about all of them, which is what the original stands for.
 const maxReceivers = 8
 
+// dispatchDistance is where a need for the choice among overrides starts counting. Those
+// are everywhere in code built on visitors, so they are carried less far than a framework's.
+const dispatchDistance = MaxDistance - 4
+
+func (t *Type) isMethodVariable() bool {
+	return t.IsVariable() && t.Var.file.ir.Kind(t.Var.file.ir.Parent(t.Var.node)) == ir.Method
+}
+
 // Targets returns the methods that the receiver's type admits, in this context.
 func (c Call) Targets() []Target { return c.targets(true) }
 
@@ -27,7 +35,7 @@ func (c Call) targets(forCopies bool) []Target {
 		return c.fixedTarget(forCopies)
 	}
 	var targets []Target
-	distance := uint8(1)
+	distance := uint8(dispatchDistance)
 	if !callee.receiver.IsVariable() && (c.Frame.this == nil || c.Receiver().Kind() != ir.This) {
 		if targets = c.targetsOn(callee.receiver, nil); len(targets) < 2 {
 			distance = c.neededAt(targets, forCopies)
@@ -35,8 +43,8 @@ func (c Call) targets(forCopies bool) []Target {
 		if distance == 0 || !c.hasOpenReceiver() {
 			return targets
 		}
-	} else if callee.receiver.Erasure().IsJDK() {
-		return c.targetsOn(callee.receiver, nil) // x.toString() on any T is not worth a copy
+	} else if callee.receiver.Erasure().IsJDK() || callee.receiver.isMethodVariable() {
+		return c.targetsOn(callee.receiver, nil) // a copy would tell no more than for a plain parameter
 	}
 	targets = nil
 	for _, t := range c.actualReceivers(distance) {
@@ -101,7 +109,8 @@ func (c Call) isOnOwnObject() bool {
 		return inner.Receiver().Kind() == ir.This && inner.Method().Has(ir.Abstract)
 	}
 	if f := receiver.Field(); f != nil {
-		return f.Class == c.Frame.Class && f.Class.Has(ir.Abstract) && !f.Has(ir.Static) && !f.isSetFromOutside()
+		return f.Class == c.Frame.Class && f.Class.Has(ir.Abstract) && !f.Has(ir.Static) && !f.isSetFromOutside() &&
+			!slices.ContainsFunc(f.assignments(), func(n ir.ID) bool { return !f.isInConstructor(n) })
 	}
 	return receiver.Kind() == ir.This || receiver.Kind() == ir.Super
 }

@@ -27,13 +27,16 @@ func (f *Field) isSetFromOutside() bool {
 	if f.IsLibrary() || f.Has(ir.Final) {
 		return f.IsLibrary()
 	}
-	return len(f.Annotations()) > 0 || slices.ContainsFunc(f.assignments(), f.isInSetter) ||
+	return len(f.Annotations()) > 0 || (f.flags&(ir.Private|ir.Protected|ir.Static) == 0 && !f.Initializer().Exists()) || slices.ContainsFunc(f.assignments(), f.isInSetter) ||
 		slices.ContainsFunc(f.Class.Methods(), func(m *Method) bool { return m.property == f && m.arity == 1 })
 }
 
 func (f *Field) isInSetter(n ir.ID) bool {
-	owner := f.file.ir.Owner(n)
-	return f.file.ir.Decl(owner).Flags&ir.Constructor == 0 && f.file.ir.Child(owner, ir.Var) != 0
+	return !f.isInConstructor(n) && f.file.ir.Child(f.file.ir.Owner(n), ir.Var) != 0
+}
+
+func (f *Field) isInConstructor(n ir.ID) bool {
+	return f.file.ir.Decl(f.file.ir.Owner(n)).Flags&ir.Constructor != 0
 }
 
 // values returns what the field's class puts in it, and whether it may hold something else.
@@ -48,11 +51,11 @@ func (f *Field) values(object Expr) (values []Expr, unknown bool) {
 	}
 	constructed := slices.ContainsFunc(f.Class.Constructors(), func(m *Method) bool { return slices.Contains(m.takes, f) })
 	for _, n := range f.assignments() {
-		switch owner := f.file.ir.Owner(n); {
-		case f.file.ir.Decl(owner).Flags&ir.Constructor != 0 && !f.Has(ir.Static):
+		switch {
+		case f.isInConstructor(n) && !f.Has(ir.Static):
 			constructed = true
 		case !f.isInSetter(n):
-			values = append(values, f.file.frameAt(owner).expr(n))
+			values = append(values, f.file.frameAt(f.file.ir.Owner(n)).expr(n))
 		}
 	}
 	unknown = f.isSetFromOutside()

@@ -302,16 +302,22 @@ func (w *World) descriptor(t *Type) (parameters []*Type, function *Method) {
 }
 
 // functionalMethod returns the method that a lambda of this interface implements.
-func (c *Class) functionalMethod() *Method {
+func (c *Class) functionalMethod() (function *Method) {
 	if c == nil || !c.Has(ir.Interface) {
 		return nil
 	}
 	for _, t := range c.Ancestors() {
 		for _, m := range t.Class.Methods() {
-			if m.flags&ir.Abstract != 0 && m.Name != "equals" && c.Implementation(m) == m {
+			switch {
+			case m.flags&ir.Abstract == 0 || m.Name == "equals" || m.Name == "toString" || c.Implementation(m) != m:
+			case c.IsLibrary():
 				return m
+			case function != nil && function.Name != m.Name && !m.IsLibrary():
+				return nil
+			case function == nil:
+				function = m
 			}
 		}
 	}
-	return nil
+	return function
 }
