@@ -108,12 +108,13 @@ func (u *Unit) invoke(site *Site) {
 		u.baseEdge(written)
 		edge.Type, edge.Rule = fact.Dispatches, "assigned-value"
 	}
+	reachable := true
 	if fn.Node.Declaration() == nil {
-		if !u.anonymous(site, &edge) {
-			return
-		}
+		reachable = u.anonymous(site, &edge)
 	}
-	u.reach(edge, fn, site.Args, site.Specialise)
+	if reachable {
+		u.reach(edge, fn, site.Args, site.Specialise)
+	}
 	if site.Node.Get(ir.Callee).Get(ir.Base).Kind() == ir.Super || fn.Node.Has(ir.Constructor) {
 		return
 	}
@@ -144,7 +145,7 @@ func (u *Unit) anonymous(site *Site, edge *fact.Edge) bool {
 		edge.Type, edge.Rule = fact.Dispatches, "assigned-value"
 	}
 	if !fn.Get(ir.Body).Exists() {
-		return fn.Parent().Kind() == ir.Field && holder.Exists()
+		return false
 	}
 	owner := fn.Owner()
 	if owner != holder && edge.Type == fact.Calls {
@@ -229,7 +230,7 @@ func (u *Unit) unresolved(site *Site) {
 	if definition.Kind() == ir.Parameter || definition.Kind() == ir.Part && definition.Enclosing(ir.Parameter).Exists() {
 		return
 	}
-	if (u.Owned || u.InCopy()) && !u.summarising && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || u.mayBeOwnMethod(name.Text())) {
+	if (u.Owned || u.InCopy()) && !u.summarising && !u.Exhausted() && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || u.mayBeOwnMethod(name.Text())) {
 		u.Gap(fact.GapCall, site.Node, name.Source(), "the callee's type is not known")
 	}
 }

@@ -14,6 +14,7 @@ import (
 const (
 	maxCopyDepth     = 8
 	maxCopiesPerCall = 200
+	maxCopiesPerFile = 10_000
 )
 
 // specialiser is a unit's state for making copies.
@@ -147,7 +148,8 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	if !u.InCopy() {
 		u.root, u.origin, u.budget = u.From, u.at, maxCopiesPerCall
 	}
-	if u.summarising || u.budget == 0 || len(u.copying) == maxCopyDepth || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
+	spent := u.Exhausted() || u.budget == 0 || len(u.copying) == maxCopyDepth || len(u.Out.Declarations) > maxCopiesPerFile
+	if u.summarising || spent || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
 		return ""
 	}
 	u.budget--

@@ -181,9 +181,13 @@ func (u *Unit) dependence(fn ir.Node, known eval.Mask) eval.Mask {
 	if possible == 0 || u.probing || u.summaryOf(key).direct&known != 0 {
 		return possible
 	}
-	return known & Stable(u, probeKey(key), func(u *Unit) eval.Mask {
+	return possible & Stable(u, probeKey(key), func(u *Unit) eval.Mask {
 		if u.probing = true; u.visit(key.file) {
+			u.Allow(probeAllowance)
 			u.Copy(u.Eval(key.in(u.File), nil), nil)
+		}
+		if u.Exhausted() {
+			return ^eval.Mask(0)
 		}
 		return u.needed
 	})

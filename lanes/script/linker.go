@@ -2,6 +2,7 @@ package script
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 
@@ -162,7 +163,11 @@ func (l *Linker) link(path string) *result {
 	if !u.visit(path) {
 		return &result{cell: u.cell()} // the cache reports why
 	}
-	if err := attempt(u.linkFile); err != nil {
+	err := attempt(u.linkFile)
+	if err == nil && u.Exhausted() {
+		err = errors.New("its values are too intricate to follow within the limit, so some of its calls are missing")
+	}
+	if err != nil {
 		u.Out.Status, u.Out.Diagnostics = fact.Partial, []fact.Diagnostic{{Message: err.Error()}}
 	}
 	return l.emit(u)

@@ -138,7 +138,7 @@ func (u *Unit) structural(name ir.Node, typ fact.EdgeType) {
 			return
 		}
 		value := u.required(definition)
-		if definition.File != n.File || value.Exists() {
+		if hops == 0 && (definition.File != n.File || value.Exists()) {
 			resolution = "import"
 		}
 		if value.Exists() {

@@ -45,9 +45,17 @@ const (
 	steps
 )
 
+// Steps of evaluation that a unit may take, about ten times what the hardest real files do.
+const (
+	projectAllowance = 20_000_000
+	fileAllowance    = 1_000_000
+	cellAllowance    = 100
+	probeAllowance   = 20_000
+)
+
 func (l *Linker) newUnit(s step) *Unit {
 	u := &Unit{linker: l, step: s, reads: map[*cell]struct{}{}, Out: &fact.Shard{}}
-	u.Evaluator = eval.New(host{u})
+	u.Evaluator = eval.New(host{u}, projectAllowance)
 	return u
 }
 
@@ -58,6 +66,7 @@ func (u *Unit) visit(file string) bool {
 		return false
 	}
 	u.File, u.Owned, u.Package, u.From = e.file, e.selected.Owned, u.PackageOf(file), e.file.ID()
+	u.Allow(fileAllowance + cellAllowance*len(e.file.Cells))
 	u.Out = u.Shard(file, file, u.Package.App)
 	if u.Owned {
 		u.Out.Key = file

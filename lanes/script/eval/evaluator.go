@@ -44,6 +44,8 @@ type Evaluator struct {
 	cuts                int
 	active              map[ir.Node]int
 	depth, steps, limit int
+	// allowance is what is left for all questions together.
+	allowance int
 	// reading is the Member being evaluated.
 	reading ir.Node
 }
@@ -53,25 +55,32 @@ type place struct {
 	env  *Env
 }
 
-// New returns an Evaluator.
-func New(host Host) *Evaluator {
+// New returns an Evaluator that takes at most allowance steps in all.
+func New(host Host, allowance int) *Evaluator {
 	return &Evaluator{
 		host: host, memo: map[place]*Value{}, members: map[memberOf]*Value{}, changed: map[ir.Node][]ir.Node{},
-		active: map[ir.Node]int{}, limit: maxSteps,
+		active: map[ir.Node]int{}, limit: maxSteps, allowance: allowance,
 	}
 }
+
+// Allow sets how many more steps the Evaluator may take.
+func (e *Evaluator) Allow(steps int) { e.allowance = steps }
+
+// Exhausted reports whether the allowance is used up, so that every answer is now Unknown.
+func (e *Evaluator) Exhausted() bool { return e.allowance <= 0 }
 
 // descend accounts for one step. When it allows the step, ascend must follow.
 func (e *Evaluator) descend() bool {
 	if e.depth == 0 {
 		e.steps = 0
 	}
-	if e.depth >= maxDepth || e.steps >= e.limit {
+	if e.depth >= maxDepth || e.steps >= e.limit || e.allowance <= 0 {
 		e.cuts++
 		return false
 	}
 	e.depth++
 	e.steps++
+	e.allowance--
 	return true
 }
 
@@ -219,7 +228,7 @@ func (e *Evaluator) binary(n ir.Node, env *Env) *Value {
 	left, right := n.Get(ir.Left), n.Get(ir.Right)
 	switch n.Text() {
 	case "+":
-		return add(e.Eval(left, env), left, e.Eval(right, env), right)
+		return e.add(e.Eval(left, env), left, e.Eval(right, env), right)
 	case "||", "??":
 		return e.Eval(left, env).each(func(v *Value) *Value {
 			switch {
@@ -255,17 +264,26 @@ func truthy(v *Value) bool {
 	}
 }
 
-func add(left *Value, leftNode ir.Node, right *Value, rightNode ir.Node) *Value {
+func (e *Evaluator) add(left *Value, leftNode ir.Node, right *Value, rightNode ir.Node) *Value {
 	if (left.Kind == Literal || left == primitive) && (right.Kind == Literal || right == primitive) {
 		return primitive
 	}
-	return Concat(spell(left, leftNode), spell(right, rightNode))
+	return e.charged(Concat(spell(left, leftNode), spell(right, rightNode)))
 }
 
 func (e *Evaluator) template(n ir.Node, env *Env) *Value {
 	text := Text("")
 	for part := range n.Children() {
-		text = Concat(text, spell(e.Eval(part, env), part))
+		text = e.charged(Concat(text, spell(e.Eval(part, env), part)))
+	}
+	return text
+}
+
+// charged counts the work of building strings, which no step shows.
+func (e *Evaluator) charged(text *Value) *Value {
+	for _, spelling := range text.Alternatives() {
+		cost := 1 + len(spelling.Text)/bytesPerStep
+		e.steps, e.allowance = e.steps+cost, e.allowance-cost
 	}
 	return text
 }
@@ -273,6 +291,7 @@ func (e *Evaluator) template(n ir.Node, env *Env) *Value {
 // Bounds on strings.
 const (
 	maxSpellings = 32
+	bytesPerStep = 256
 	maxText      = 1 << 16
 )
 

@@ -23,7 +23,9 @@ func (e *Evaluator) join(list *Value, args *Args) *Value {
 	}
 	text := spell(elements[0], source)
 	for _, element := range elements[1:] {
-		text = Concat(Concat(text, separator), spell(element, source))
+		if text = e.charged(Concat(Concat(text, separator), spell(element, source))); e.steps >= e.limit {
+			return Anything
+		}
 	}
 	return text
 }

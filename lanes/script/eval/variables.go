@@ -83,12 +83,17 @@ func (e *Evaluator) reassigned(use, definition ir.Node, env *Env) *Value {
 		if local && name.At >= use.At && !OneOf(values...).Absent() || assignment.Contains(use) {
 			continue
 		}
-		if local && name.At < use.At && assignment.Parent().Kind() == ir.Block && assignment.Parent().Contains(use) {
+		if local && name.At < use.At && dominates(assignment, use) {
 			values = values[:0]
 		}
 		values = append(values, e.assigned(assignment, env))
 	}
 	return Typed(OneOf(values...), e.Type(definition.Get(ir.Type), env))
+}
+
+func dominates(statement, later ir.Node) bool {
+	block := statement.Parent()
+	return (block.Kind() == ir.Block || block.Kind() == ir.Program) && block.Contains(later)
 }
 
 func (e *Evaluator) assigned(assignment ir.Node, env *Env) *Value {
@@ -105,7 +110,7 @@ func (e *Evaluator) assigned(assignment ir.Node, env *Env) *Value {
 	case "||=", "??=", "&&=":
 		return OneOf(e.Eval(target, env), e.Eval(value, env))
 	case "+=":
-		return add(e.Eval(target, env), target, e.Eval(value, env), value)
+		return e.add(e.Eval(target, env), target, e.Eval(value, env), value)
 	}
 	return primitive
 }

@@ -136,7 +136,7 @@ func (s *speller) spell(n syntax.Node) {
 		}
 	default:
 		written, token := s.text.String(), n.Text()
-		if s.end != 0 && s.end < n.Start() && token != ")" && !strings.HasSuffix(written, "(") {
+		if s.end != 0 && s.end < n.Start() && token != ")" && token != "," && !strings.HasSuffix(written, "(") {
 			s.text.WriteByte(' ')
 		}
 		s.text.WriteString(token)

@@ -1,0 +1,99 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
+
+// aliases returns the expressions that name the literal or function at n: the
+// uses of the variable that holds it, or of the property that does.
+func aliases(n ir.Node) []ir.Node {
+	if n.Get(ir.Target).Kind() == ir.Ident {
+		return slices.Collect(n.Uses())
+	}
+	if n.Kind() == ir.Parameter || n.Kind() == ir.Var || n.Kind() == ir.Part {
+		return nil
+	}
+	for n.Parent().Kind() == ir.Cast {
+		n = n.Parent()
+	}
+	holder := n.Parent()
+	switch {
+	case n.Role() != ir.Value:
+	case holder.Kind() == ir.Var, holder.Kind() == ir.Assign:
+		return slices.Collect(holder.Uses())
+	case holder.Kind() == ir.Property:
+		return membersNamed(aliases(holder.Parent()), holder.Text())
+	case holder.Kind() == ir.Field:
+		return membersNamed(slices.Collect(holder.Parent().Find(ir.This)), holder.Text())
+	}
+	return nil
+}
+
+func membersNamed(bases []ir.Node, name string) (members []ir.Node) {
+	for _, base := range bases {
+		if member := base.Parent(); member.Kind() == ir.Member && member.Text() == name {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// changes returns the assignments to properties of the literal at n, and the
+// arguments that Object.assign merges into it.
+func (e *Evaluator) changes(n ir.Node) []ir.Node {
+	found, known := e.changed[n]
+	if !known {
+		found = changesOf(n)
+		e.changed[n] = found
+	}
+	return found
+}
+
+func changesOf(n ir.Node) (found []ir.Node) {
+	for _, alias := range aliases(n) {
+		for alias.Parent().Kind() == ir.Cast {
+			alias = alias.Parent()
+		}
+		parent := alias.Parent()
+		switch {
+		case alias.Role() == ir.Base && parent.Role() == ir.Target && parent.Parent().Kind() == ir.Assign:
+			found = append(found, parent.Parent())
+		case alias.Role() == ir.Arg && parent.Get(ir.Arg) == alias && isObjectAssign(parent.Get(ir.Callee)):
+			found = append(found, slices.Collect(parent.All(ir.Arg))[1:]...)
+		}
+	}
+	return found
+}
+
+func isObjectAssign(callee ir.Node) bool {
+	return callee.Text() == "assign" && callee.Get(ir.Base).Text() == "Object"
+}
+
+// attached returns a property that was assigned to a function.
+func (e *Evaluator) attached(fn ir.Node, name string, env *Env) *Value {
+	for _, change := range e.changes(fn) {
+		if target := change.Get(ir.Target); target.Kind() == ir.Member && target.Text() == name {
+			return e.guarded(change, 1, func() *Value { return e.Eval(change, env) })
+		}
+	}
+	return nil
+}
+
+// precedes reports whether a read of x.a comes before an assignment to it takes effect.
+func precedes(read, change ir.Node) bool {
+	target := change.Get(ir.Target)
+	return read.File == change.File && (read.At < change.At || change.Contains(read)) && read.Text() == target.Text() &&
+		read.Enclosing(ir.Function) == change.Enclosing(ir.Function) && read.Get(ir.Base).Definition() == target.Get(ir.Base).Definition()
+}
+
+// altered adds to an object what is assigned to it through a parameter or variable that did not make it.
+func (e *Evaluator) altered(v *Value, variable ir.Node, env *Env) *Value {
+	return v.each(func(object *Value) *Value {
+		if object.Kind != Object || variable.Contains(object.Node) && variable.Kind() == ir.Var || len(e.changes(variable)) == 0 {
+			return object
+		}
+		return &Value{Kind: Object, Node: variable, Env: env, Items: []*Value{object}, Declared: object.Declared, Open: object.Open}
+	})
+}
