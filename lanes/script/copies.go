@@ -104,19 +104,20 @@ func (u *Unit) knowsMore(fn *eval.Value, args *eval.Args) bool {
 		if env.Node.Kind() == ir.Function && env.Args != nil {
 			known |= eval.Captured(fn.Node)
 		}
-		if env.This != nil && fn.Node.Has(ir.Arrow) && isSpecific(env.This, env.Node) {
+		if env.This != nil && fn.Node.Has(ir.Arrow) && u.isSpecific(env.This, env.Node) {
 			known |= eval.Receiver
 		}
 	}
-	if fn.This != nil && isSpecific(fn.This, fn.Node) {
+	if fn.This != nil && u.isSpecific(fn.This, fn.Node) {
 		known |= eval.Receiver
 	}
 	return known != 0 && fn.Node.Get(ir.Body).Exists() && u.dependence(fn.Node, known) != 0
 }
 
 // isSpecific reports whether a receiver says more than the place where code is written does.
-func isSpecific(receiver *eval.Value, code ir.Node) bool {
-	if receiver.Kind == eval.Instance && (receiver.Args != nil || len(receiver.Items) > 0) {
+// A probe follows its own open receiver too, to learn what a method needs through another.
+func (u *Unit) isSpecific(receiver *eval.Value, code ir.Node) bool {
+	if receiver.Kind == eval.Instance && (receiver.Args != nil || len(receiver.Items) > 0) || u.probing && receiver.Open&eval.Receiver != 0 {
 		return true
 	}
 	return !receiver.Node.Contains(code) && receiver.Kind != eval.Unknown && receiver.Kind != eval.Module

@@ -20,6 +20,8 @@ const (
 	longLine = 1000
 	// libraryBytes keeps a project's small scripts from being taken for libraries.
 	libraryBytes = 4096
+	// builtBytes is past what people write in one script that imports nothing.
+	builtBytes = 200 << 10
 )
 
 // foreign says why a script is not the project's own source, or returns "".
@@ -77,11 +79,11 @@ func importsSibling(text []byte) bool {
 	})
 }
 
-// isBundle recognises a distributed library by its banner or its module wrapper.
+// isBundle recognises a distributed library by its size, its banner or its module wrapper.
 func isBundle(head, text []byte) bool {
 	if len(text) < libraryBytes || importsSibling(text) {
 		return false
 	}
-	return bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) ||
+	return len(text) > builtBytes || bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) ||
 		bytes.Contains(text, []byte("define.amd")) || bytes.Contains(text, []byte("__webpack_require__"))
 }

@@ -29,6 +29,9 @@ func Recognise(u *script.Unit, site *script.Site) {
 	c := call{u, site.Callee, site.Args}
 	for _, recognise := range clients {
 		if request, ok := recognise(c); ok {
+			if request.URL.From("swr") {
+				return // an inline fetcher, which is linked again with its key
+			}
 			request.At = site.Node
 			if u.InCopy() && site.Callee.Package == eval.Global {
 				// Each wrapper of the platform's client may add a prefix of its own.

@@ -3,6 +3,7 @@
 package redux
 
 import (
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/httpclient"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/idiom"
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -36,7 +37,25 @@ func call(u *script.Unit, site *script.Site) bool {
 	case injector:
 		return true
 	default:
+		if sagaCall(u, site) {
+			return true
+		}
 		linkCreator(u, site.Callee, site.Node)
 	}
 	return site.Callee.From(toolkit) && site.Callee.Path == "createApi"
+}
+
+// sagaCall reads call(fn, …arguments) as the call that the saga middleware makes of it.
+func sagaCall(u *script.Unit, site *script.Site) bool {
+	effect := site.Callee
+	if !effect.From("redux-saga") && !effect.From("typed-redux-saga") || effect.Path != "call" && effect.Path != "fork" || !site.Args.Node(1).Exists() {
+		return false
+	}
+	args := &eval.Args{Call: site.Args.Call, Env: site.Args.Env, Skip: 1}
+	for _, fn := range u.Arg(site.Args, 0).Alternatives() {
+		inner := &script.Site{Node: site.Node, Callee: fn, Args: args}
+		httpclient.Recognise(u, inner)
+		u.Invoke(inner)
+	}
+	return true
 }

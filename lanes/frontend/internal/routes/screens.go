@@ -78,7 +78,9 @@ func (s *screen) write(shard *fact.Shard, own, frame []string) {
 	gap := fact.Gap{Kind: fact.GapRoute, Name: s.path, Line: s.line}
 	switch {
 	case s.unplaced && len(s.shows) == 0:
-		return // code that makes routes from data
+		gap.Reason = "neither the route's path nor its component is known"
+		shard.Gaps = append(shard.Gaps, gap)
+		return
 	case s.unplaced:
 		_, id, _ := strings.Cut(s.shows[len(s.shows)-1], ":")
 		out.Path, out.View = "", id[strings.LastIndexByte(id, '#')+1:]

@@ -150,7 +150,8 @@ func (w *walker) visit(r route, at place) {
 			r.children(inner)
 			w.descendants(r.shows, inner)
 		}
-		if r.declares {
+		// Inside a function, a record with an unknown path is made from data, such as a server's menu.
+		if r.declares && (known || !r.at.Enclosing(ir.Function).Exists()) {
 			w.screens = append(w.screens, screen{
 				root: w.root, file: r.at.File.Path, app: w.u.PackageOf(w.root.File.Path).App, line: r.at.Line(),
 				path: full, unplaced: !known, title: r.title, shows: r.shows, loads: r.loads, around: at.around,
