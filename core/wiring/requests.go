@@ -233,11 +233,7 @@ func (r *router) write(out *output, key caller, c *call) {
 		grade = min(grade, graph.SoundSet)
 	}
 	for _, e := range targets {
-		link := graph.Link{From: c.from, To: e.id, Type: graph.Requests, Grade: grade, Line: c.Line, Rule: c.hits[0].rule}
-		if c.from != c.From {
-			link.File = c.file
-		}
-		out.link(c.file, link)
+		out.link(c.file, graph.Link{From: c.from, To: e.id, Type: graph.Requests, Grade: grade, File: c.file, Line: c.Line, Rule: c.hits[0].rule})
 	}
 	if len(targets) == 0 {
 		reason, remedy := r.explain(c)
