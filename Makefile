@@ -7,7 +7,9 @@ STAMP    = -X github.com/cascade-graph/cascade/core/cli.release=$(VERSION)
 ARCHIVE  = cascade-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST    ?= dist
 
-.PHONY: build demo test test-race install dist bench bench-scale
+GOLANGCI_LINT ?= golangci-lint
+
+.PHONY: build demo lint test test-race install dist bench bench-scale
 
 # The executables find each other by lying in one folder.
 build:
@@ -20,6 +22,17 @@ demo: build
 test:
 	go test -count=1 -timeout 30m $(MODULES)
 	cd examples/go-lane && GOWORK=off go test ./...
+
+# GOFLAGS reaches the executables that the end-to-end tests build, too.
+test-race:
+	GOFLAGS="$$GOFLAGS -race" go test -count=1 -timeout 30m -run 'Concurrent|Incremental' $(MODULES)
+
+# Needs golangci-lint and `npm ci`; .ci/run installs both.
+lint:
+	$(GOLANGCI_LINT) run $(MODULES)
+	cd examples/go-lane && GOWORK=off $(GOLANGCI_LINT) run ./...
+	npm run --silent lint
+	npm run --silent types
 
 install:
 	go install -ldflags '$(STAMP)' $(COMMANDS)
