@@ -20,13 +20,23 @@ var Framework = script.Framework{
 			u.Publish(schemaKey, u.File.Root())
 		}
 	},
-	File: func(u *script.Unit) {
-		if path.Ext(u.File.Path) == ".prisma" {
-			declare(u)
-		}
-	},
+	File:   file,
 	Call:   call,
 	Result: result,
+}
+
+func file(u *script.Unit) {
+	if path.Ext(u.File.Path) == ".prisma" {
+		declare(u)
+	}
+	// A client that has not been generated is not missing: the schema stands for it.
+	u.Out.Gaps = slices.DeleteFunc(u.Out.Gaps, func(gap fact.Gap) bool {
+		if gap.Kind != fact.GapImport {
+			return false
+		}
+		_, generated := generatedAt(u, u.Resolve(u.File.Path, gap.Name).Package)
+		return generated
+	})
 }
 
 // clientPath returns the names that follow a client in an External's path, as

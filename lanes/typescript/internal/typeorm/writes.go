@@ -50,7 +50,9 @@ func (r *reader) save(e *entity, args *eval.Args) {
 func (r *reader) persist(e *entity, v *eval.Value, seen map[*entity]bool) {
 	seen[e] = true
 	r.touchAll(e, e.primary(), fact.Read, "id")
-	r.implied(e, e.where(func(c column) bool { return c.primary || c.role == "CreateDateColumn" }), fact.Insert, true, "automatic-column")
+	for _, c := range e.where(func(c column) bool { return c.primary || c.role == "CreateDateColumn" }) {
+		r.Add(fact.Access{Table: e.table, Column: c.name, Mode: fact.Write, Grade: fact.SoundSet, Implicit: true, Rule: "automatic-column"})
+	}
 	r.values(e, v, fact.Write, func(rel *relation, related *eval.Value) {
 		l := linkOf(r.Unit, e, rel)
 		if l.joinTable != "" {
