@@ -52,12 +52,16 @@ func (b Binding) Arguments(call model.Call) (a Arguments) {
 	return a
 }
 
+const maxOpenValues = 8
+
 func (a *Arguments) addString(arg model.Expr, holes []string) {
 	if len(holes) == 0 {
 		return
 	}
 	values := sqlsite.Strings(arg)
-	if !slices.ContainsFunc(values, func(value string) bool { return !sqlsite.IsHole(value) }) {
+	// Text that is put together from many unknown parts says no more than the hole does.
+	if slices.ContainsFunc(values, sqlsite.HasHole) && len(values) > maxOpenValues ||
+		!slices.ContainsFunc(values, func(value string) bool { return !sqlsite.IsHole(value) }) {
 		return
 	}
 	for i := range values {

@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/lanes/java/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/mybatis/mapperxml"
+	"github.com/cascade-graph/cascade/lanes/java/sqlsite"
 )
 
 // Arguments is what one call site settles of the statement that it runs.
@@ -126,9 +127,8 @@ var variablePrefixes = []string{
 func (s *source) variable(name string) (string, bool) {
 	w := s.file.World()
 	if reference, ok := strings.CutPrefix(name, "@"); ok {
-		class, field, _ := strings.Cut(reference, "@")
-		value := w.Class(class, s.file).Field(field).Const()
-		return value.Text, value.Kind == model.String || value.Kind == model.Number
+		class, path, _ := strings.Cut(reference, "@")
+		return constant(w.Class(class, s.file), path)
 	}
 	for _, prefix := range variablePrefixes {
 		if value := w.Config.For(s.file.Module).Get(prefix + name); value != "" {
@@ -136,6 +136,17 @@ func (s *source) variable(name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// constant folds "NAME", and takes "NAME.code" for a parameter if the property is a number.
+func constant(class *model.Class, path string) (string, bool) {
+	name, property, _ := strings.Cut(path, ".")
+	field := class.Field(name)
+	if property != "" {
+		return "?", sqlsite.IsNumber(field.Type().Erasure().Field(property).Type())
+	}
+	value := field.Const()
+	return value.Text, value.Kind == model.String || value.Kind == model.Number
 }
 
 type renderingMemo struct{ *definition }

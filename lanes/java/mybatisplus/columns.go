@@ -49,19 +49,35 @@ func (r *reader) readColumns(clause crud.Clause, args ...model.Expr) {
 
 func (r *reader) readColumn(clause crud.Clause, column model.Expr) {
 	if column.Type().Is("java.lang.String") {
-		for _, text := range sqlsite.Strings(column) {
-			if text == fact.AllColumns && r.entity != nil {
-				r.query.Add(crud.Term{Clause: clause, Column: text})
-			} else {
-				r.query.AddColumn(r.entity, clause, text)
-			}
-		}
+		r.readName(clause, column)
 		return
 	}
 	for _, origin := range column.Origins() {
 		if term, fits := r.getter(origin); fits {
 			term.Clause = clause
 			r.query.Add(term)
+		}
+	}
+}
+
+// readName spends little on a name that code computes: helpers that build wrappers from
+// request parameters are large, and all that comes of them is "some column".
+func (r *reader) readName(clause crud.Clause, name model.Expr) {
+	unknown := crud.Term{Clause: clause}
+	if name.Const().Kind != model.String && slices.Contains(r.query.Terms, unknown) {
+		return
+	}
+	for _, origin := range name.Origins() {
+		if origin.Const().Kind != model.String && origin.Frame != name.Frame && origin.Frame != r.statement.Frame {
+			r.query.Add(unknown)
+			continue
+		}
+		for _, text := range sqlsite.Strings(origin) {
+			if text == fact.AllColumns && r.entity != nil {
+				r.query.Add(crud.Term{Clause: clause, Column: text})
+			} else {
+				r.query.AddColumn(r.entity, clause, text)
+			}
 		}
 	}
 }

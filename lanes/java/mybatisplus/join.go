@@ -1,6 +1,7 @@
 package mybatisplus
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/lanes/java/mybatis/crud"
+	"github.com/cascade-graph/cascade/lanes/java/sqlsite"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -21,8 +23,8 @@ func (r *reader) readJoinCall(call model.Call) bool {
 		r.readCondition(args)
 	case name == "selectAll" || name == "selectAsClass" || name == "selectFilter" || name == "selectCollection" || name == "selectAssociation":
 		entity := r.entity
-		if at := slices.IndexFunc(args, isClassLiteral); at >= 0 {
-			entity = entityOf(args[at].Const().Type)
+		if at := slices.IndexFunc(args, isClass); at >= 0 {
+			entity = entityNamedBy(args[at])
 		}
 		r.query.Add(crud.Term{Clause: crud.Select, Entity: entity, Column: fact.AllColumns})
 	case strings.HasPrefix(name, "select") && name != "select":
@@ -45,16 +47,23 @@ func (r *reader) readJoinCall(call model.Call) bool {
 	return true
 }
 
-func isClassLiteral(e model.Expr) bool { return e.Kind() == ir.ClassLit }
+func isClass(e model.Expr) bool { return e.Type().Is("java.lang.Class") }
+
+func entityNamedBy(class model.Expr) *crud.Entity {
+	if types := sqlsite.Classes(class); len(types) == 1 {
+		return entityOf(types[0])
+	}
+	return nil
+}
 
 func (r *reader) readJoin(call model.Call) {
 	args := call.Args()
-	at := slices.IndexFunc(args, isClassLiteral)
+	at := slices.IndexFunc(args, isClass)
 	if at < 0 {
 		r.readSQL(crud.From, "JOIN ", call.Arg(len(args)-1), "")
 		return
 	}
-	entity := entityOf(args[at].Const().Type)
+	entity := entityNamedBy(args[at])
 	if entity == nil {
 		r.query.Opaque = append(r.query.Opaque, call.String())
 		return
@@ -79,10 +88,10 @@ func (r *reader) readCondition(args []model.Expr) {
 			continue
 		}
 		r.readColumns(crud.Where, arg)
-		if term, _ := r.getter(arg); term.Column != "" && term.Entity != nil {
-			ends = append(ends, fact.ColumnName{Table: term.Entity.Table, Column: term.Column})
-		} else if term.Column != "" {
-			ends = append(ends, fact.ColumnName{Table: r.entity.Table, Column: term.Column})
+		if origins := arg.Origins(); len(origins) == 1 {
+			if term, _ := r.getter(origins[0]); term.Column != "" {
+				ends = append(ends, fact.ColumnName{Table: cmp.Or(term.Entity, r.entity).Table, Column: term.Column})
+			}
 		}
 	}
 	if len(ends) == 2 {

@@ -3,6 +3,7 @@ package mybatisplus
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/link"
@@ -46,7 +47,11 @@ func roleOf(call model.Call) role {
 		return onStore
 	case call.On(activeRecord):
 		return onRecord
-	case call.On(chain) || call.On(joinWrapper) && call.Name() != "update":
+	case call.On(chain, joinWrapper):
+		// On a wrapper these names add to the query instead of running it.
+		if strings.HasPrefix(call.Name(), "select") || call.Name() == "exists" && len(call.Args()) > 0 {
+			return noRole
+		}
 		return onChain
 	case call.On(staticHelpers...):
 		return onHelper
@@ -89,9 +94,36 @@ func (f *finder) addStores(store model.Expr) {
 	if types[0].IsVariable() || entityOf(storedBy(types[0])) == nil {
 		types = store.Actual()
 	}
+	if len(types) == 1 && entityOf(storedBy(types[0])) == nil {
+		if beans := f.beans(store); len(beans) > 0 {
+			types = beans
+		}
+	}
 	for _, t := range types {
 		f.addStore(t)
 	}
+}
+
+// beans returns the types of a raw service or mapper that is fetched from the container by class or by name.
+func (f *finder) beans(store model.Expr) (types []*model.Type) {
+	for _, origin := range store.Origins() {
+		lookup, _ := origin.Call()
+		if lookup.Name() != "getBean" && lookup.Name() != "getMapper" {
+			return nil
+		}
+		types = append(types, sqlsite.Classes(lookup.Arg(0))...)
+		if !lookup.Arg(0).Type().Is("java.lang.String") {
+			continue
+		}
+		for _, name := range sqlsite.Strings(lookup.Arg(0)) {
+			for _, class := range store.Type().Erasure().Subtypes() {
+				if strings.EqualFold(class.Name, name) && f.out.File.Reaches(class.File()) {
+					types = append(types, class.Type())
+				}
+			}
+		}
+	}
+	return types
 }
 
 func (f *finder) addStore(t *model.Type) {

@@ -156,7 +156,7 @@ func (r *reader) readCall(call model.Call) {
 }
 
 func (r *reader) readArguments(call model.Call, f *family) {
-	args := withoutFlags(call, f)
+	args := withoutFlags(call)
 	if len(args) == 0 {
 		return
 	}
@@ -194,19 +194,22 @@ func (r *reader) readArguments(call model.Call, f *family) {
 }
 
 // withoutFlags drops the leading condition, and the direction of an orderBy.
-func withoutFlags(call model.Call, f *family) []model.Expr {
+func withoutFlags(call model.Call) []model.Expr {
 	args := call.Args()
-	for i := 0; len(args) > 0; i++ {
-		t := args[0].Type()
-		if isUnknown(t) {
-			t = call.ParameterType(i)
+	for i, arg := range args {
+		if !isBoolean(arg.Type()) && (!isUnknown(arg.Type()) || !isBoolean(call.ParameterType(i)) && !looksLikeFlag(arg, call.Arg(i+1))) {
+			return args[i:]
 		}
-		if !t.Erasure().Named("boolean", "java.lang.Boolean") && !(isUnknown(args[0].Type()) && f.form != rawSQL && len(args) > 1 && isColumnFunction(args[1])) {
-			break
-		}
-		args = args[1:]
 	}
-	return args
+	return nil
+}
+
+func isBoolean(t *model.Type) bool { return t.Erasure().Named("boolean", "java.lang.Boolean") }
+
+// looksLikeFlag decides for a library's call, whose type is unknown, where overloads allow both.
+func looksLikeFlag(arg, next model.Expr) bool {
+	return next.Exists() && (isColumnFunction(next) || slices.ContainsFunc([]string{"is", "has", "not", "non", "equal", "contains", "all", "any"},
+		func(verb string) bool { return strings.HasPrefix(arg.Name(), verb) }))
 }
 
 func (r *reader) readNested(function model.Expr) {

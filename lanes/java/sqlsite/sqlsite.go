@@ -72,11 +72,37 @@ func DataSourceAt(call model.Call) string {
 // Strings returns the values of a string, with a fact.Hole for each unknown part.
 func Strings(e model.Expr) (values []string) {
 	for _, text := range e.Texts() {
-		if value := text.String(); !slices.Contains(values, value) {
+		if value := spell(text); !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 	}
 	return values
+}
+
+// spell makes a parameter of each number that stands alone, since a number can name nothing.
+func spell(text model.Text) string {
+	text = slices.Clone(text)
+	for i, part := range text {
+		if i > 0 && IsNumber(part.Hole.Type()) && strings.TrimRight(text[i-1].Literal, " =<>(,+-*") != text[i-1].Literal {
+			text[i] = model.Part{Literal: "?"}
+		}
+	}
+	return text.String()
+}
+
+// IsNumber reports whether t is a primitive number or one of the JDK's.
+func IsNumber(t *model.Type) bool {
+	return t.Erasure().Named("int", "long", "short", "byte", "double", "float", "java.math.BigDecimal") || t.Erasure().Is("java.lang.Number")
+}
+
+// Classes returns the types that an expression of type Class can stand for, as far as they are known.
+func Classes(e model.Expr) (types []*model.Type) {
+	for _, origin := range e.Origins() {
+		if value := origin.Const(); value.Kind == model.ClassValue {
+			types = append(types, value.Type)
+		}
+	}
+	return types
 }
 
 // HasHole reports whether some part of a value from Strings is unknown.
@@ -93,7 +119,7 @@ func IsHole(value string) bool {
 // Items returns the elements of an array, a collection or a variadic parameter, and any
 // other expression by itself. The result says whether those are all.
 func Items(e model.Expr) (items []model.Expr, complete bool) {
-	if e.Type().Element() == nil {
+	if t := e.Type(); t == nil || e.Kind() == ir.MethodRef || e.Kind() == ir.Lambda || t.Dims == 0 && !t.Is("java.util.Collection") {
 		return []model.Expr{e}, true
 	}
 	return e.Elements()
