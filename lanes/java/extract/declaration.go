@@ -234,7 +234,7 @@ func (b *builder) fields(n syntax.Node) {
 	first := n.Field("declarator")
 	for declarator := first; declarator.Exists(); declarator = declarator.NextNamed() {
 		name := declarator.Field("name")
-		if !name.Exists() {
+		if name.Text() == "" {
 			continue
 		}
 		id := b.declare(ir.Field, name.Text(), name, n, flags, signature(n)+" "+name.Text())
@@ -253,7 +253,7 @@ func (b *builder) fields(n syntax.Node) {
 
 func (b *builder) component(n syntax.Node) {
 	name, declared, dims := parameterParts(n)
-	if !name.Exists() {
+	if name.Text() == "" {
 		return
 	}
 	b.declare(ir.Field, name.Text(), name, n, ir.Component|ir.Private|ir.Final, signature(declared)+" "+name.Text())

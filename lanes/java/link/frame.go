@@ -13,6 +13,9 @@ func (o *Out) linkOriginal(frame *model.Frame) {
 	a.root = a
 	o.linkFrame(a)
 	if need := frame.Need(); frame.Method != nil && need != (model.Need{}) {
+		if o.needs == nil {
+			o.needs = map[string]model.Need{}
+		}
 		o.needs[a.id] = need
 	}
 }

@@ -38,7 +38,8 @@ type unit struct {
 	keys         []string
 	// shards wait, encoded, until no later round can change them.
 	shards []lane.Encoded
-	linked bool
+	// linked says that this run linked the unit, and settled that some run did.
+	linked, settled bool
 }
 
 // New returns a linker with the given frameworks, whose hooks run in that order.
@@ -80,8 +81,8 @@ func (l *Linker) Analyze(run *lane.Run) error {
 	units = append(units, l.project)
 	var due []*unit
 	for _, u := range units {
-		if u.dependencies == nil || !u.isHeld(run) {
-			u.dependencies, due = nil, append(due, u)
+		if !u.settled || !u.isHeld(run) {
+			u.dependencies, u.settled, due = nil, false, append(due, u)
 		}
 	}
 	if err := l.settle(run, units, due, changed); err != nil {

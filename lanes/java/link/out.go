@@ -24,6 +24,13 @@ type Out struct {
 	current    *activation
 }
 
+func newOut(file *model.File, shard *fact.Shard, frameworks []Framework) *Out {
+	return &Out{
+		World: file.World(), File: file, Shard: shard, frameworks: frameworks,
+		edges: map[fact.Edge]bool{}, declared: map[string]int{}, shared: map[copyKey]string{},
+	}
+}
+
 // An activation is a frame while it is being linked.
 type activation struct {
 	frame  *model.Frame

@@ -1,13 +1,10 @@
 package link
 
 import (
-	"fmt"
-	"path"
 	"runtime"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/model"
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
@@ -39,7 +36,7 @@ func (l *Linker) settle(run *lane.Run, units, due []*unit, changed []model.Key) 
 
 // affected returns the linked units that depend on a changed key.
 func affected(units []*unit, changed []model.Key) (due []*unit) {
-	if len(changed) == 0 || !slices.ContainsFunc(units, func(u *unit) bool { return u.dependencies != nil }) {
+	if len(changed) == 0 || !slices.ContainsFunc(units, func(u *unit) bool { return u.settled }) {
 		return nil
 	}
 	keys := make([]uint32, len(changed))
@@ -109,72 +106,4 @@ func (p pool) put(w *model.World) {
 	case p.idle <- w:
 	default:
 	}
-}
-
-func (l *Linker) link(run *lane.Run, u *unit, worlds pool) (needs map[string]model.Need) {
-	w, fresh := worlds.get()
-	var shards []*fact.Shard
-	work := func() { shards, needs = l.shardsOf(u, w) }
-	dependencies, reliable := w.Track(work)
-	if reliable {
-		worlds.put(w)
-	} else if !fresh {
-		w = model.NewWorld(l.program)
-		dependencies, _ = w.Track(work)
-	}
-	u.dependencies, u.keys, u.shards, u.linked = append(dependencies, 0)[:len(dependencies)], nil, nil, true
-	for _, shard := range shards {
-		u.keys, u.shards = append(u.keys, shard.Key), append(u.shards, run.Encode(shard))
-	}
-	return needs
-}
-
-func (l *Linker) shardsOf(u *unit, w *model.World) (shards []*fact.Shard, needs map[string]model.Need) {
-	if u == l.project {
-		for _, framework := range l.frameworks {
-			if framework.Project != nil {
-				shards = append(shards, framework.Project(w)...)
-			}
-		}
-		return shards, nil
-	}
-	file := w.File(u.file.Path)
-	blank := fact.Shard{Key: file.Path, File: file.Path, Test: file.Test, App: file.Module.Name}
-	shard := blank
-	// One file that trips the resolver costs its own facts, not the run.
-	defer func() {
-		if cause := recover(); cause != nil {
-			w.Abandon()
-			blank.Status, blank.Diagnostics = fact.Failed, []fact.Diagnostic{{Message: fmt.Sprintf("the lane failed on this file: %v%s", cause, crashSite())}}
-			shards, needs = []*fact.Shard{&blank}, nil
-		}
-	}()
-	out := &Out{
-		World: w, File: file, Shard: &shard, frameworks: l.frameworks,
-		edges: map[fact.Edge]bool{}, declared: map[string]int{}, needs: map[string]model.Need{}, shared: map[copyKey]string{},
-	}
-	switch {
-	case isJava(file.Path):
-		out.linkJava()
-	case u.reader != nil:
-		u.reader.link(out, file.Resource())
-	default:
-		shard = fact.Shard{Key: file.Path, File: file.Path, Status: fact.Unrelated}
-	}
-	if len(out.needs) == 0 {
-		out.needs = nil
-	}
-	return []*fact.Shard{&shard}, out.needs
-}
-
-// crashSite names the functions that led to a panic. Addresses and paths would make shards differ.
-func crashSite() (site string) {
-	var callers [8]uintptr
-	frames := runtime.CallersFrames(callers[:runtime.Callers(4, callers[:])])
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		site += fmt.Sprintf(" < %s:%d", path.Base(frame.Function), frame.Line)
-	}
-	return site
 }
