@@ -12,7 +12,7 @@ type Row struct {
 	ID     string   `json:"id"`
 	Kind   string   `json:"kind,omitempty"`
 	Grade  string   `json:"grade,omitempty"`
-	Access []string `json:"access,omitempty"`
+	Access []string `json:"access,omitzero"`
 	Name   string   `json:"name"`
 	// Parent is the name of the declaration that holds a symbol.
 	Parent  string `json:"parent,omitempty"`

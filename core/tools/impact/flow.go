@@ -47,9 +47,8 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 }
 
 func (a *flowAnswer) Print(out *term.Printer) {
-	a.header.print(out, "Flow of")
-	PrintLists(out, Titled{"Endpoints", a.Endpoints}, Titled{"Symbols", a.Symbols}, Titled{"Statements", a.Statements},
-		Titled{"Tables", a.Tables}, Titled{"Columns", a.Columns})
+	a.header.print(out, "Flow of", Titled{"Endpoints", a.Endpoints}, Titled{"Statements", a.Statements},
+		Titled{"Tables", a.Tables}, Titled{"Columns", a.Columns}, Titled{"Symbols", a.Symbols})
 	a.evidence.print(out)
 	PrintLowerFloor(out, a.LowerFloorAdds)
 }

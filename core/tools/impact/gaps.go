@@ -28,7 +28,7 @@ func wordingOf(kind fact.GapKind) wording {
 	case fact.GapStatement:
 		return wording{"database call", "could not be traced to SQL or to an entity", "read the call to see what it touches"}
 	case fact.GapHole:
-		return wording{"piece", "of SQL known only at run time could touch more", "read what is spliced in"}
+		return wording{"statement", "with SQL spliced in at run time could touch more", "read what is spliced in"}
 	case fact.GapSQL:
 		return wording{"statement", "could not be parsed", "check the dialect, and set it with --dialect"}
 	case fact.GapSchema:

@@ -70,9 +70,8 @@ func isData(g *graph.Graph, n graph.Ref) bool {
 }
 
 func (a *impactAnswer) Print(out *term.Printer) {
-	a.header.print(out, "Impact of")
-	PrintLists(out, Titled{"Statements", a.Statements}, Titled{"Symbols", a.Symbols}, Titled{"Endpoints", a.Endpoints},
-		Titled{"Entries", a.Entries}, Titled{"Screens", a.Screens}, Titled{"Tests", a.Tests})
+	a.header.print(out, "Impact of", Titled{"Statements", a.Statements}, Titled{"Endpoints", a.Endpoints},
+		Titled{"Entries", a.Entries}, Titled{"Screens", a.Screens}, Titled{"Tests", a.Tests}, Titled{"Symbols", a.Symbols})
 	a.evidence.print(out)
 	PrintLowerFloor(out, a.LowerFloorAdds)
 }

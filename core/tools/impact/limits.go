@@ -212,7 +212,7 @@ func (s *surveyed) deletes() []tools.Limit {
 	return []tools.Limit{{
 		Kind: "row-deletes", Count: len(unlisted),
 		Message: "Not listed: " + tools.Count(len(unlisted), "statement") + " deleting whole rows without naming this column.",
-		Remedy:  "ask for the `impact` of " + g.ID(table) + " with `access=delete`",
+		Remedy:  "`impact` " + g.ID(table) + " `access=delete` lists them",
 	}}
 }
 

@@ -61,9 +61,25 @@ func PrintLowerFloor(out *term.Printer, added map[string]int) {
 	}
 }
 
-func (h header) print(out *term.Printer, title string) {
+func (h header) print(out *term.Printer, title string, lists ...Titled) {
 	out.Line(term.Bold.Of(title+" "+h.Target.Label()), term.Plain.Of(h.Target.Signature), term.Plain.Of(h.Target.Comment))
 	out.Line(term.Dim.Of(h.Target.Kind), term.Place(h.Target.File, h.Target.Line))
+	var counts []string
+	for _, list := range lists {
+		if list.Page == nil || list.Page.Total == 0 {
+			continue
+		}
+		noun := strings.TrimSuffix(strings.Replace(strings.ToLower(list.Title), "ies", "y", 1), "s")
+		count := tools.Count(list.Page.Total, noun)
+		if noun == "statement" && len(h.StatementAccess) > 0 {
+			count += " (" + tools.Tally(h.StatementAccess) + ")"
+		}
+		counts = append(counts, count)
+	}
+	if len(counts) > 1 {
+		out.Line(term.Plain.Of(strings.Join(counts, ", ")))
+	}
+	PrintLists(out, lists...)
 }
 
 func (e evidence) print(out *term.Printer) {

@@ -31,9 +31,10 @@ func newQuestion(call *tools.Call, lists ...List) (*question, error) {
 }
 
 type header struct {
-	Target         tools.Row      `json:"target"`
-	Mode           string         `json:"mode"`
-	LowerFloorAdds map[string]int `json:"lowerFloorAdds,omitempty"`
+	Target          tools.Row      `json:"target"`
+	Mode            string         `json:"mode"`
+	LowerFloorAdds  map[string]int `json:"lowerFloorAdds,omitempty"`
+	StatementAccess map[string]int `json:"statementAccess,omitempty"`
 }
 
 func (q *question) header() header {
@@ -41,7 +42,7 @@ func (q *question) header() header {
 	if only := List(q.call.String("list")); slices.Contains(lists, only) {
 		lists = []List{only}
 	}
-	return header{tools.DetailedRowOf(q.g, q.target), walk.ModeOf(q.reach.Floor), LowerFloor(q.reach, lists...)}
+	return header{tools.DetailedRowOf(q.g, q.target), walk.ModeOf(q.reach.Floor), LowerFloor(q.reach, lists...), q.statementAccess()}
 }
 
 // shown reports whether a hit is a row. The target and its own code are not:
@@ -56,7 +57,27 @@ func (q *question) shown(hit walk.Hit) bool {
 
 func (q *question) page(list List) rows {
 	hits := slices.DeleteFunc(list.hits(q.reach), func(hit walk.Hit) bool { return !q.shown(hit) })
-	return dress(list, q.g, tools.ListOf(hits, func(hit walk.Hit) tools.Row { return RowOf(q.g, hit) }))
+	return dress(list, q.g, tools.ListOf(hits, func(hit walk.Hit) tools.Row {
+		if list == Statements && hit.Access == 0 && q.reach.Upward() {
+			// The target is no data, so the row says what the statement does at all.
+			own, _ := walk.Down(q.g, []graph.Ref{hit.Node}, q.reach.Floor).Hit(hit.Node)
+			hit.Access = own.Access
+		}
+		return RowOf(q.g, hit)
+	}))
+}
+
+// statementAccess counts the statements by access, which a page that is cut would not show.
+func (q *question) statementAccess() map[string]int {
+	counts := map[string]int{}
+	for _, hit := range q.reach.Hits() {
+		if q.g.Kind(hit.Node) == graph.KindStatement && q.shown(hit) {
+			for _, name := range hit.Access.Names() {
+				counts[name]++
+			}
+		}
+	}
+	return counts
 }
 
 // A Link is an edge in an answer.

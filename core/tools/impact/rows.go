@@ -84,7 +84,8 @@ func (l List) hits(reach *walk.Reach) []walk.Hit {
 	}
 	readOnly := func(hit walk.Hit) int { return tools.Last(hit.Access&^walk.Read == 0) }
 	aside := func(hit walk.Hit) int {
-		return tools.Last(hit.Access == 0) + tools.Last(!reach.Upward() && reach.Graph.Flags(hit.Node).Has(graph.Synthetic))
+		g := reach.Graph
+		return 2*tools.Last(hit.Access == 0) + tools.Last(g.Flags(hit.Node).Has(graph.Synthetic) || onlyExecutes(g, hit.Node))
 	}
 	slices.SortFunc(hits, func(a, b walk.Hit) int {
 		if l == Symbols || l == Tests {
@@ -95,11 +96,21 @@ func (l List) hits(reach *walk.Reach) []walk.Hit {
 	return hits
 }
 
+// onlyExecutes reports a mapper's method, which tells no more than its statement's row.
+func onlyExecutes(g *graph.Graph, n graph.Ref) bool {
+	out := g.Out(n)
+	return len(out) == 1 && out[0].Type == graph.Executes && g.Name(out[0].To) == g.Name(n)
+}
+
 // RowOf returns a hit as a row.
 func RowOf(g *graph.Graph, hit walk.Hit) tools.Row {
 	row := tools.RowOf(g, hit.Node)
 	row.Grade = hit.Grade.String()
-	if kind := g.Kind(hit.Node); kind != graph.KindSymbol && kind != graph.KindFile {
+	switch g.Kind(hit.Node) {
+	case graph.KindSymbol, graph.KindFile:
+	case graph.KindStatement, graph.KindTable, graph.KindColumn:
+		row.Access = append([]string{}, hit.Access.Names()...)
+	default:
 		row.Access = hit.Access.Names()
 	}
 	return row
