@@ -38,7 +38,7 @@ func TestChangedTracesWhatIsGoneThroughTheBase(t *testing.T) {
 
 	p.git("git checkout -q .")
 	p.replace("schema.sql", ", note VARCHAR(20)", "")
-	p.lists(s.ask("changed_impact"), "answer.changed.rows.id=column:orders.note",
+	p.lists(s.ask("changed_impact"), "answer.changed.rows.id=column:orders.note", "answer.columns.rows.change=removed",
 		"answer.statements.rows.id=statement:note", "answer.endpoints.rows.id=endpoint:GET /notes")
 }
 

@@ -95,7 +95,7 @@ func (t *trace) changedRows() []row {
 
 func (t *trace) mark(r tools.Row) row {
 	marked := row{Row: r}
-	if !has(t.Head.Graph, r.ID) {
+	if t.removed[r.ID] {
 		marked.Change = changes.Removed
 	} else if t.Head.Freshness == project.Provisional {
 		marked.Provisional = !has(t.Published, r.ID)

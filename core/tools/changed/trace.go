@@ -18,18 +18,20 @@ type trace struct {
 	floor    graph.Grade
 	changes  []changes.Change
 	up, down [2]*walk.Reach
+	// removed holds ids. The head may still have a node for one, such as a dropped column that code names.
+	removed map[string]bool
 }
 
 func newTrace(c *project.Comparison, floor graph.Grade) *trace {
 	head := c.Head.Graph
-	t := &trace{Comparison: c, floor: floor, changes: changes.Diff(c.Base, head)}
+	t := &trace{Comparison: c, floor: floor, changes: changes.Diff(c.Base, head), removed: map[string]bool{}}
 	var present, gone, former []graph.Ref
 	for _, change := range t.changes {
 		present = append(present, standsFor(head, change.Head, change.How)...)
 		// What changed code used to reach matters as much as what it reaches now.
 		former = append(former, standsFor(c.Base, change.Base, change.How)...)
 		if change.How == changes.Removed {
-			gone = append(gone, change.Base)
+			gone, t.removed[c.Base.ID(change.Base)] = append(gone, change.Base), true
 		}
 	}
 	t.up = [2]*walk.Reach{walk.Up(head, present, floor, walk.AnyAccess), walk.Up(c.Base, gone, floor, walk.AnyAccess)}
@@ -105,7 +107,7 @@ func isStart(reach *walk.Reach, id string) bool {
 
 // asItIs moves a row that was found in the base to where it stands today.
 func (t *trace) asItIs(r tools.Row) tools.Row {
-	if n, found := t.Head.Graph.Find(r.ID); found {
+	if n, found := t.Head.Graph.Find(r.ID); found && !t.removed[r.ID] {
 		now := tools.RowOf(t.Head.Graph, n)
 		r.File, r.Line = now.File, now.Line
 	}
