@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/host"
@@ -16,7 +17,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// A holding is the shards of one lane's last successful run, by key; nil before the first.
+// A holding is the shards that the core has of one lane, by key; nil before its first run.
 type holding struct{ shards map[string]*heldShard }
 
 // A heldShard has been merged. It keeps only the facts that are joined across shards.
@@ -51,28 +52,42 @@ func (p *Pipeline) newLaneRun(lane host.Executable, h *holding, in Input, m *met
 	return r
 }
 
-// run changes the holding only if the lane succeeds.
+// run changes what is held only if the lane succeeds.
 func (r *laneRun) run(ctx context.Context, last bool) error {
-	var logged map[string]store.Shard
-	if r.holding.shards == nil {
-		logged = r.log.Read()
-	}
-	r.request.Held = make(map[string]string, len(logged)+len(r.holding.shards))
-	for key, shard := range logged {
-		r.request.Held[key] = shard.Hash
-	}
+	r.request.Held = make(map[string]string, len(r.holding.shards))
 	for key, held := range r.holding.shards {
 		r.request.Held[key] = held.hash
 	}
-	if err := r.pipeline.host.Analyze(ctx, r.lane, &r.request, r.receive); err != nil {
-		return err
+	var restoring sync.WaitGroup
+	if r.holding.shards == nil {
+		logged := slices.Collect(maps.Values(r.log.Read()))
+		for _, shard := range logged {
+			r.request.Held[shard.Key] = shard.Hash
+		}
+		// Nearly all of them will stand, so they are merged while the lane works.
+		restoring.Go(func() { r.restore(logged) })
 	}
+	err := r.pipeline.host.Analyze(ctx, r.lane, &r.request, r.receive)
 	if last {
 		r.pipeline.host.Stop(r.lane)
 	}
+	if restoring.Wait(); err != nil {
+		return err
+	}
 	r.meter.advance(len(r.request.Files) - r.extracted)
-	r.hold(logged)
+	r.hold()
 	return nil
+}
+
+// restore passes over the shards that are no longer valid, such as those of deleted files.
+func (r *laneRun) restore(logged []store.Shard) {
+	r.holding.shards = make(map[string]*heldShard, len(logged))
+	merged, _ := r.merge(logged)
+	for i, held := range merged {
+		if held != nil {
+			r.holding.shards[logged[i].Key] = held
+		}
+	}
 }
 
 func (r *laneRun) receive(response *wire.AnalyzeResponse) error {
@@ -127,24 +142,11 @@ func (r *laneRun) mergeOne(encoded *store.Shard) (*heldShard, error) {
 	return &heldShard{hash: encoded.Hash, size: encoded.Size(), facts: shard, part: part}, nil
 }
 
-// hold applies the run to the holding. Logged shards are decoded only now, when
-// it is known which of them still stand.
-func (r *laneRun) hold(logged map[string]store.Shard) {
+// hold applies the run to the holding.
+func (r *laneRun) hold() {
 	shards := r.holding.shards
-	if shards == nil {
-		shards = make(map[string]*heldShard, len(logged)+len(r.received))
-	}
 	for _, key := range r.outcome.Gone {
 		delete(shards, key)
-		delete(logged, key)
-	}
-	maps.DeleteFunc(logged, func(key string, _ store.Shard) bool { return r.received[key] != nil })
-	standing := slices.Collect(maps.Values(logged))
-	merged, _ := r.merge(standing)
-	for i, held := range merged {
-		if held != nil {
-			shards[standing[i].Key] = held
-		}
 	}
 	maps.Copy(shards, r.received)
 
@@ -156,6 +158,5 @@ func (r *laneRun) hold(logged map[string]store.Shard) {
 		}
 		size += held.size
 	}
-	r.holding.shards = shards
 	r.log.Compact(size, func(shard store.Shard) bool { return shards[shard.Key] != nil && shards[shard.Key].hash == shard.Hash })
 }

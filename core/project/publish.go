@@ -79,12 +79,18 @@ func (p *Project) publish(pub *publication) error {
 	return err
 }
 
-// pause lets a burst of saves end in one write, and leaves the cores to the answer meanwhile.
+// pause lets a burst of saves end in one write, and leaves the cores to the answers meanwhile.
 func (p *Project) pause() {
-	const lull = 250 * time.Millisecond
-	select {
-	case <-time.After(lull):
-	case <-p.life.Done():
+	const lull = 500 * time.Millisecond
+	for busy := true; busy; {
+		select {
+		case <-time.After(lull):
+		case <-p.life.Done():
+			return
+		}
+		p.mu.Lock()
+		busy = p.refreshing
+		p.mu.Unlock()
 	}
 }
 
