@@ -231,7 +231,7 @@ func (w *walker) read(name string) string {
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	content, _ := io.ReadAll(io.LimitReader(file, limit))
 	return string(fact.Text(content))
 }

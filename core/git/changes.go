@@ -92,7 +92,7 @@ func (c Change) differsFromFile(path string, size int64) bool {
 	if err != nil {
 		return true
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	if c.holds(file, size) {
 		return false
 	}

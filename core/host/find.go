@@ -78,7 +78,7 @@ func laneFiles(dir string) []string {
 	if err != nil {
 		return nil
 	}
-	defer folder.Close()
+	defer func() { _ = folder.Close() }()
 	names, _ := folder.Readdirnames(0)
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, executablePrefix) })
 	slices.Sort(names)

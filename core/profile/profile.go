@@ -54,7 +54,7 @@ func Read(path string) (Profile, error) {
 	if err != nil {
 		return Profile{}, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	content, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if err != nil {
 		return Profile{}, err

@@ -74,7 +74,7 @@ func (r reader) load(dir string) (Pack, error) {
 	if err != nil {
 		return Pack{}, ErrNoPack
 	}
-	defer folder.Close()
+	defer func() { _ = folder.Close() }()
 	e, err := r.readEnvelope(folder)
 	if err != nil {
 		return Pack{}, err
@@ -110,7 +110,7 @@ func (r reader) readEnvelope(folder *os.Root) (*envelope, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	content, err := readWhole(file, min(size, largest))
 	e := new(envelope)
 	if err != nil || json.Unmarshal(content, e) != nil {
@@ -127,7 +127,7 @@ func (r reader) readGraph(folder *os.Root, e *envelope) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	read := readWhole
 	if r.mapped {
 		read = mapFile

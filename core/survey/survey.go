@@ -169,7 +169,7 @@ func hashFile(path string) string {
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	buffer, _ := buffers.Get().(*[64 << 10]byte)
 	defer buffers.Put(buffer)
 	sum := sha256.New()

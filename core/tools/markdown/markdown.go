@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/term"
@@ -50,13 +51,8 @@ func List[T any](d *Document, title string, page *tools.Page[T], item func(T) []
 	}
 	var lines []string
 	for _, row := range page.Rows[:min(len(page.Rows), mostItems)] {
-		line := "-"
-		for _, part := range item(row) {
-			if part != "" {
-				line += " " + part
-			}
-		}
-		lines = append(lines, line)
+		parts := slices.DeleteFunc(item(row), func(part string) bool { return part == "" })
+		lines = append(lines, "- "+strings.Join(parts, " "))
 	}
 	if more := page.Total - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", more))
