@@ -19,7 +19,7 @@ func (e *Env) Application() fact.Application {
 		if alias := plainName(v.Get("spring.application.name", "quarkus.application.name")); alias != "" {
 			app.Aliases = appendNew(app.Aliases, alias)
 		}
-		if port, err := strconv.Atoi(v.Get("server.port", "quarkus.http.port")); err == nil && port > 0 {
+		if port, err := strconv.Atoi(cmp.Or(v.Get("server.port", "quarkus.http.port"), v.defaultPort())); err == nil && port > 0 {
 			app.Ports = appendNew(app.Ports, port)
 		}
 		if context := v.ContextPath(); !strings.Contains(context, "${") {
@@ -32,6 +32,15 @@ func (e *Env) Application() fact.Application {
 		app.ContextPaths = nil
 	}
 	return app
+}
+
+// defaultPort is Spring Boot's, unless a configuration server may set another.
+func (e *Env) defaultPort() string {
+	remote := len(e.Keys("spring.config.import"))+len(e.Keys("spring.cloud.")) > 0
+	if remote || !e.module.HasLibrary("spring-boot-starter-web") {
+		return ""
+	}
+	return "8080"
 }
 
 func appendNew[T comparable](list []T, items ...T) []T {

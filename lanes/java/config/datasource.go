@@ -41,8 +41,9 @@ func (e *Env) DataSources() []fact.DataSource {
 	}
 	for i, variant := range e.Variants() {
 		for _, source := range variant.activeDataSources() {
-			source.Inactive = i > 0
-			add(source)
+			if source.Inactive = i > 0; source.Dialect != "" || !source.Inactive {
+				add(source)
+			}
 		}
 	}
 	if !slices.ContainsFunc(all, func(s fact.DataSource) bool { return s.Dialect != "" }) {

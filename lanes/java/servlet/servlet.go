@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -32,7 +33,7 @@ func linkServlet(out *link.Out, class *model.Class) {
 		return
 	}
 	patterns := patternsOf(class)
-	if len(patterns) == 0 && len(class.Subtypes()) == 0 {
+	if len(patterns) == 0 && len(class.Subtypes()) == 0 && !mvc.IsController(class) {
 		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
 			Kind: fact.GapRoute, From: class.ID(), Name: class.Name, Line: class.Line(), Reason: "no mapping of this servlet was found",
 		})

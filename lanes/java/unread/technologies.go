@@ -22,8 +22,12 @@ var technologies = []technology{
 	{"jOOQ", sql, []string{"org.jooq.DSLContext", "org.jooq.impl.", "org.jooq.UpdatableRecord"}},
 	{"Querydsl SQL", sql, []string{"com.querydsl.sql.", "com.querydsl.jpa.sql.", "com.mysema.query."}},
 	{"Jdbi", sql, []string{"org.jdbi.", "org.skife.jdbi."}},
-	{"iBATIS", sql, []string{"com.ibatis.", "org.springframework.orm.ibatis."}},
-	{"MyBatis-Flex", sql, []string{"com.mybatisflex.core."}},
+	{"iBATIS 2", sql, []string{
+		"com.ibatis.", "org.springframework.orm.ibatis.", "egovframework.rte.psl.dataaccess.EgovAbstractDAO", "org.egovframe.rte.psl.dataaccess.EgovAbstractDAO",
+	}},
+	{"MyBatis-Flex", sql, []string{"com.mybatisflex.core.BaseMapper", "com.mybatisflex.core.service.", "com.mybatisflex.spring.service."}},
+	{"MyBatis Dynamic SQL", sql, []string{"org.mybatis.dynamic.sql.util.mybatis3."}},
+	{"SimpleJdbcCall", sql, []string{"org.springframework.jdbc.core.simple.SimpleJdbcCall"}},
 	{"MiniDao", sql, []string{"org.jeecgframework.minidao.annotation."}},
 	{"Ebean", sql, []string{"io.ebean."}},
 	{"Blaze-Persistence", sql, []string{"com.blazebit.persistence."}},
@@ -49,6 +53,5 @@ var technologies = []technology{
 	{"Vaadin", ways, []string{"com.vaadin.flow.router.Route"}},
 	{"Wicket", ways, []string{"org.apache.wicket.markup.html.WebPage"}},
 	{"Micronaut HTTP", ways, []string{"io.micronaut.http.annotation.Controller"}},
-	{"Spring Data REST", ways, []string{springData + "rest.core.annotation."}},
 	{"Spring MVC's Controller interface", ways, []string{"org.springframework.web.servlet.mvc.Controller", "org.springframework.web.servlet.mvc.AbstractController"}},
 }

@@ -43,8 +43,15 @@ func reportCall(out *link.Out, call model.Call) {
 	if t == nil || t.reason == ways {
 		return
 	}
-	if !slices.ContainsFunc(out.Shard.Gaps, func(g fact.Gap) bool { return g.Name == t.name && g.From == out.From() }) {
-		out.GapAt(call.Expr, fact.GapTechnology, t.name, t.reason)
+	report := func(kind fact.GapKind) {
+		if !slices.ContainsFunc(out.Shard.Gaps, func(g fact.Gap) bool { return g.Kind == kind && g.Name == t.name && g.From == out.From() }) {
+			out.GapAt(call.Expr, kind, t.name, t.reason)
+		}
+	}
+	report(fact.GapTechnology)
+	// An unknown statement also limits the answers about any table, which it may touch.
+	if t.reason == sql {
+		report(fact.GapStatement)
 	}
 }
 
@@ -81,11 +88,14 @@ func technologyOf(out *link.Out, class *model.Class) *technology {
 	})
 }
 
-// reportConfiguration names the mappings that are written in XML.
+// reportConfiguration names what shows in no Java code: mappings in XML, and repositories exported over HTTP.
 func reportConfiguration(w *model.World) (shards []*fact.Shard) {
 	for _, m := range w.Layout.Modules {
 		if !m.HasCode {
 			continue
+		}
+		if len(m.IncludedBy) == 0 && m.HasLibrary("starter-data-rest") {
+			shards = append(shards, &fact.Shard{Key: "unread:" + m.Name, App: m.Name, Gaps: []fact.Gap{{Kind: fact.GapTechnology, Name: "Spring Data REST", Reason: ways}}})
 		}
 		env := w.Config.For(m)
 		for _, root := range slices.Concat(env.Roots("entity-mappings"), env.Roots("hibernate-mapping")) {
