@@ -226,8 +226,8 @@ func (u *Unit) unresolved(site *Site) {
 	name := site.Node.Get(ir.Callee)
 	u.need(site.Callee.Open & eval.Receiver)
 	// Whoever hands a function to a parameter has an edge to it already.
-	definition := name.Definition()
-	if definition.Kind() == ir.Parameter || definition.Kind() == ir.Part && definition.Enclosing(ir.Parameter).Exists() {
+	if definition := name.Definition(); definition.Kind() == ir.Parameter || definition.Exists() && site.Callee.Open&^eval.Receiver != 0 ||
+		definition.Kind() == ir.Part && definition.Enclosing(ir.Parameter).Exists() {
 		return
 	}
 	if (u.Owned || u.InCopy()) && !u.summarising && !u.Exhausted() && site.Node.Kind() != ir.Element && (name.Kind() != ir.Member || u.mayBeOwnMethod(name.Text())) {

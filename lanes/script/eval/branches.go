@@ -48,16 +48,46 @@ func written(n ir.Node, env *Env) *Value {
 		return &Value{Kind: Literal, Text: n.Text()}
 	case ir.Object, ir.Array, ir.Function:
 		return &Value{Kind: Object}
+	case ir.Member:
+		return certainField(written(n.Get(ir.Base), env), n.Text())
 	default:
-		return writtenArgument(n, env)
+		return writtenName(n, env)
 	}
 }
 
-func writtenArgument(name ir.Node, env *Env) *Value {
-	param := name.Definition()
-	if binding, _ := name.Binding(); binding.Reassigned || param.Kind() != ir.Parameter || param.Has(ir.Rest) {
+// certainField reads an object that a framework vouched for; see Args.Certain.
+func certainField(object *Value, name string) *Value {
+	for _, field := range object.Fields {
+		if field.Name == name && field.value != nil {
+			return field.value
+		}
+	}
+	return Anything
+}
+
+func writtenName(name ir.Node, env *Env) *Value {
+	binding, _ := name.Binding()
+	definition := name.Definition()
+	if binding.Reassigned || binding.Top || definition.At >= name.At || definition.Contains(name) {
 		return Anything
 	}
+	return writtenDefinition(definition, env)
+}
+
+func writtenDefinition(n ir.Node, env *Env) *Value {
+	switch {
+	case n.Has(ir.Rest):
+	case n.Kind() == ir.Parameter:
+		return writtenArgument(n, env)
+	case n.Kind() == ir.Part:
+		return certainField(writtenDefinition(n.Parent().Parent(), env), n.Text())
+	case n.Kind() == ir.Var && n.Get(ir.Value).Exists():
+		return written(n.Get(ir.Value), env)
+	}
+	return Anything
+}
+
+func writtenArgument(param ir.Node, env *Env) *Value {
 	args := env.arguments(param.Parent())
 	if args != nil && args.Certain && param.Position() < len(args.Values) {
 		return args.Values[param.Position()]
@@ -106,11 +136,36 @@ func Reachable(n ir.Node, env *Env) bool {
 		switch {
 		case n.Role() == ir.Then && Decide(parent.Get(ir.Test), env) == No,
 			n.Role() == ir.Else && Decide(parent.Get(ir.Test), env) == Yes,
+			n.Kind() == ir.Case && !entered(n, env),
 			parent.Kind() == ir.Block && n.Kind() != ir.Function && returnsBefore(n, env):
 			return false
 		}
 	}
 	return true
+}
+
+// entered reports whether a switch may jump or fall into a case.
+func entered(branch ir.Node, env *Env) bool {
+	subject := written(branch.Parent().Get(ir.Test), env)
+	if subject.Kind == Unknown {
+		return true
+	}
+	matched := No
+	for other := range branch.Parent().All(ir.Item) {
+		if test := other.Get(ir.Test); test.Exists() {
+			matched = max(matched, equal(subject, written(test, env)))
+		}
+	}
+	running := false
+	for other := range branch.Parent().All(ir.Item) {
+		test := other.Get(ir.Test)
+		running = running || test.Exists() && equal(subject, written(test, env)) != No || !test.Exists() && matched != Yes
+		if other == branch {
+			break
+		}
+		running = running && !other.Has(ir.Closed)
+	}
+	return running
 }
 
 func returnsBefore(statement ir.Node, env *Env) bool {

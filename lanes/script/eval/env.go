@@ -46,7 +46,7 @@ func Enter(fn *Value, args *Args) *Env {
 // loop it returns env alone.
 func (e *Evaluator) Iterations(n ir.Node, env *Env) (turns []*Env) {
 	loop, list := n.Enclosing(ir.Function), ir.Node{}
-	if each := n.Enclosing(ir.ForEach); each.At > loop.At && !each.Has(ir.Keys) {
+	if each := n.Enclosing(ir.ForEach); each.At > loop.At && each.Text() == "of" {
 		loop, list = each, each.Get(ir.Value)
 	} else if callee := loop.Parent().Get(ir.Callee); loop.Role() == ir.Arg && (callee.Text() == "forEach" || callee.Text() == "map") {
 		list = callee.Get(ir.Base)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
@@ -147,7 +148,8 @@ func (c *collector) instance(v *Value, maybe bool) {
 		}
 		return true
 	})
-	if library != nil {
+	// A library's class adds behaviour, while its interface or factory may add data.
+	if library != nil && (v.Node.Has(ir.Interface) || library.Kind != External || strings.Contains(library.Path, "()")) {
 		c.add(library.opened(v.Open), maybe)
 	}
 }

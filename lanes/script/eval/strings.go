@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -59,8 +60,16 @@ func (e *Evaluator) stringMethod(s *Value, name string, args *Args) *Value {
 
 func (e *Evaluator) replace(s *Value, all bool, args *Args) *Value {
 	pattern, global := compile(e.Arg(args, 0))
-	with := spell(e.Arg(args, 1), args.Node(1))
-	if pattern == nil || with.Kind != String {
+	with := e.Arg(args, 1)
+	if with.Kind == Function {
+		with = e.Call(with, nil)
+	}
+	with = spell(with, args.Node(1))
+	return with.each(func(with *Value) *Value { return cmp.Or(substitute(s, pattern, with, all || global), Anything) })
+}
+
+func substitute(s *Value, pattern *regexp.Regexp, with *Value, all bool) *Value {
+	if pattern == nil {
 		return nil
 	}
 	template := with.Text
@@ -68,7 +77,7 @@ func (e *Evaluator) replace(s *Value, all bool, args *Args) *Value {
 		template = strings.ReplaceAll(template, "$", "$$")
 	}
 	count := 1
-	if all || global {
+	if all {
 		count = -1
 	}
 	var out []byte

@@ -177,6 +177,8 @@ func outranks(declared, external *Value) bool {
 		return !declared.Node.Has(ir.Interface) || external.Package == Global || !madeHere(external)
 	case String:
 		return false
+	case Union:
+		return !slices.ContainsFunc(declared.Items, func(v *Value) bool { return v.Kind == External && v.Package == external.Package })
 	default:
 		return true
 	}

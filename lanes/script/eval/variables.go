@@ -51,7 +51,7 @@ func (e *Evaluator) initial(n ir.Node, env *Env) *Value {
 		if turn := env.frame(loop); turn != nil {
 			return e.Arg(turn.Args, 0)
 		}
-		if loop.Has(ir.Keys) {
+		if loop.Text() == "in" {
 			return e.anyElement(e.keys(e.Eval(loop.Get(ir.Value), env)))
 		}
 		return e.anyElement(e.Eval(loop.Get(ir.Value), env))

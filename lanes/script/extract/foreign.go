@@ -12,6 +12,7 @@ const (
 	minified  = "a minified bundle"
 	vendored  = "a vendored library"
 	generated = "a generated database client"
+	compiled  = "a compiler's output"
 )
 
 const (
@@ -37,6 +38,8 @@ func foreign(name string, text []byte, grammar Grammar) string {
 		return minified
 	case inVendorFolder(name) && !importsSibling(text) || isBundle(head, text):
 		return vendored
+	case bytes.Contains(text[max(0, len(text)-headBytes):], []byte("\n//# sourceMappingURL=")):
+		return compiled
 	}
 	return ""
 }
@@ -63,7 +66,7 @@ var (
 func inVendorFolder(name string) bool {
 	served := false
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
-		if slices.Contains(vendorFolders, folder) || served && slices.Contains(libraryFolders, folder) {
+		if slices.Contains(vendorFolders, folder) || served && slices.Contains(libraryFolders, strings.TrimRight(folder, "-_.0123456789")) {
 			return true
 		}
 		served = served || slices.Contains(servedFolders, folder)
@@ -81,9 +84,14 @@ func importsSibling(text []byte) bool {
 
 // isBundle recognises a distributed library by its size, its banner or its module wrapper.
 func isBundle(head, text []byte) bool {
-	if len(text) < libraryBytes || importsSibling(text) {
+	switch {
+	case len(text) < libraryBytes:
+		return false
+	case bytes.Contains(head, []byte("define.amd")):
+		return true
+	case importsSibling(text):
 		return false
 	}
-	return len(text) > builtBytes || bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) ||
-		bytes.Contains(text, []byte("define.amd")) || bytes.Contains(text, []byte("__webpack_require__"))
+	licensed := bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) && bytes.Contains(bytes.ToLower(head), []byte("licen"))
+	return licensed || len(text) > builtBytes || bytes.Contains(text, []byte("define.amd")) || bytes.Contains(text, []byte("__webpack_require__"))
 }

@@ -21,7 +21,9 @@ func (b *builder) statement(n syntax.Node, role ir.Role) {
 		b.branch(ir.If, role, n)
 	case "for_in_statement":
 		b.forEach(n, role)
-	case "for_statement", "switch_body":
+	case "switch_statement":
+		b.switchStatement(n, role)
+	case "for_statement":
 		b.scoped(ir.Other, role, "", n)
 	case "catch_clause":
 		b.catch(n)
@@ -121,10 +123,7 @@ func (b *builder) pattern(n syntax.Node, scope int32) {
 
 func (b *builder) forEach(n syntax.Node, role ir.Role) {
 	outer := b.enter(false)
-	at := b.open(ir.ForEach, role, "", n)
-	if n.Field("operator").Text() == "in" {
-		b.flag(at, ir.Keys)
-	}
+	at := b.open(ir.ForEach, role, n.Field("operator").Text(), n)
 	if keyword, left := n.Field("kind"), n.Field("left"); keyword.Exists() {
 		variable := b.open(ir.Var, ir.Target, "", left)
 		b.target(left, b.keywordScope(keyword.Text()))
@@ -136,6 +135,41 @@ func (b *builder) forEach(n syntax.Node, role ir.Role) {
 	b.lower(n.Field("body"), ir.Body)
 	b.close(at)
 	b.scope = outer
+}
+
+func (b *builder) switchStatement(n syntax.Node, role ir.Role) {
+	outer := b.enter(false)
+	at := b.open(ir.Switch, role, "", n)
+	b.lower(n.Field("value"), ir.Test)
+	for clause := range n.Field("body").NamedChildren() {
+		branch := b.open(ir.Case, ir.Item, "", clause)
+		for child := range clause.NamedChildren() {
+			if child.FieldName() == "value" {
+				b.lower(child, ir.Test)
+				continue
+			}
+			if b.lower(child, ir.Item); jumps(child) {
+				b.flag(branch, ir.Closed)
+			}
+		}
+		b.close(branch)
+	}
+	b.close(at)
+	b.scope = outer
+}
+
+func jumps(statement syntax.Node) bool {
+	switch statement.Kind() {
+	case "break_statement", "return_statement", "throw_statement", "continue_statement":
+		return true
+	case "statement_block":
+		for inner := range statement.NamedChildren() {
+			if jumps(inner) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (b *builder) catch(n syntax.Node) {

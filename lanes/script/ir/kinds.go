@@ -7,7 +7,7 @@ type Kind uint8
 // Expressions.
 const (
 	None        Kind = iota // the zero Node
-	Other                   // anything not listed, such as a switch; only its children matter
+	Other                   // anything not listed, such as a while loop; only its children matter
 	Ident                   // Text; see Node.Binding
 	This                    //
 	Super                   //
@@ -49,7 +49,9 @@ const (
 	Block                                // statements
 	Return                               // Value
 	If                                   // Test, Then, Else
-	ForEach                              // Target of Value, Body; Keys for for-in
+	Switch                               // Test; Cases
+	Case                                 // Test unless it is the default, and statements; Closed when it cannot fall through
+	ForEach                              // Target Text Value, where Text is "of" or "in"; Body
 	Import                               // Text is the module; Specifiers. Exported for "export … from"
 	Specifier                            // Text is the name in the module, or "*"
 	Default                              // export default Value
@@ -106,9 +108,9 @@ const (
 	Rest      // a Parameter or Part that takes the remainder
 	Promoted  // a constructor's Parameter that is also a field
 	Tagged
-	Keys
 	Const
 	Exported
 	Optional
+	Closed
 	Written // an Ident that is assigned to
 )

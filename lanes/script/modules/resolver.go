@@ -71,6 +71,9 @@ func New(files, roots []string, source Source) *Resolver {
 // Resolve follows a specifier from a file in dir.
 func (r *Resolver) Resolve(dir, specifier string) Target {
 	specifier, _, _ = strings.Cut(specifier[strings.LastIndexByte(specifier, '!')+1:], "?")
+	if _, installed, ok := strings.Cut(specifier, "node_modules/"); ok {
+		return Target{Package: installed}
+	}
 	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
 		return r.local(path.Join(dir, specifier))
 	}

@@ -86,7 +86,8 @@ func verb(decorator string) string {
 }
 
 // hostsOf returns the applications that serve a controller. One that no module
-// is seen to list, perhaps because the list is computed, goes to the nearest.
+// is seen to list, perhaps because the list is computed, goes to the nearest,
+// unless a function makes it: that is a template for others.
 func hostsOf(u *script.Unit, controller ir.Node) (hosts []*application) {
 	apps := applications(u)
 	fallback := &application{name: u.Package.App}
@@ -98,7 +99,7 @@ func hostsOf(u *script.Unit, controller ir.Node) (hosts []*application) {
 			fallback = app
 		}
 	}
-	if hosts == nil {
+	if hosts == nil && !controller.Enclosing(ir.Function).Exists() {
 		return []*application{fallback}
 	}
 	return hosts

@@ -17,6 +17,8 @@ import (
 // Framework is Next.js.
 var Framework = script.Framework{File: file}
 
+var methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
+
 // IsApp reports whether a package is a Next.js application.
 func IsApp(pkg *modules.Package) bool {
 	return slices.Contains(pkg.Tools, "next") || pkg.Has("next") && !pkg.Inherited
@@ -34,7 +36,7 @@ func file(u *script.Unit) {
 	case strings.HasPrefix(inside, "pages/api/") && !strings.HasSuffix(inside, ".d"):
 		export(u, "default", "ANY", strings.TrimSuffix(strings.TrimPrefix(inside, "pages"), "/index"))
 	case strings.HasPrefix(inside, "app/") && path.Base(inside) == "route" && !strings.Contains(inside, "/_"):
-		for _, method := range []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"} {
+		for _, method := range methods {
 			export(u, method, method, strings.TrimPrefix(path.Dir(inside), "app"))
 		}
 	}
@@ -62,13 +64,45 @@ func export(u *script.Unit, name, method, folder string) {
 			handlers = found
 		}
 	}
-	line := 1
+	endpoint := fact.Endpoint{Method: method, Path: pattern(folder), Line: 1, Rule: "next-file-route"}
 	if declared.File == u.File {
-		line = declared.Line()
+		endpoint.Line = declared.Line()
 	}
 	for _, handler := range handlers {
-		u.Out.Endpoints = append(u.Out.Endpoints, fact.Endpoint{Method: method, Path: pattern(folder), Handler: handler, Line: line, Rule: "next-file-route"})
+		endpoint.Handler = handler
+		u.Out.Endpoints = append(u.Out.Endpoints, endpoint)
 	}
+	if name == "default" {
+		byMethod(u, u.Member(module, name), endpoint)
+	}
+}
+
+// byMethod adds an endpoint for each method that an API page tests for. Its
+// handler is a copy without the branches for other methods.
+func byMethod(u *script.Unit, handler *eval.Value, endpoint fact.Endpoint) {
+	fn := route.Unwrapped(u, handler)
+	for _, method := range methods {
+		if !testsFor(fn.Node, method) {
+			continue
+		}
+		request := eval.Merge(eval.Library("next", "NextApiRequest#"))
+		request.Fields = []eval.Prop{eval.NewProp("method", eval.Text(method))}
+		u.From = u.File.ID() + " " + method
+		args := &eval.Args{Values: []*eval.Value{request, eval.Library("next", "NextApiResponse#")}, Certain: true}
+		if endpoint.Method, endpoint.Handler = method, u.Copy(fn, args); endpoint.Handler != "" {
+			u.Out.Endpoints = append(u.Out.Endpoints, endpoint)
+		}
+	}
+	u.From = u.File.ID()
+}
+
+func testsFor(fn ir.Node, method string) bool {
+	for literal := range fn.Find(ir.String) {
+		if kind := literal.Parent().Kind(); literal.Text() == method && (kind == ir.Case || kind == ir.Binary) {
+			return true
+		}
+	}
+	return false
 }
 
 func pattern(folder string) string {

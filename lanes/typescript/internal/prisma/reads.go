@@ -41,15 +41,15 @@ func (r *reader) touch(m *model, column string, mode fact.Mode, rule string) {
 	r.Add(fact.Access{Table: m.table(), Column: column, Mode: mode, Grade: statement.Grade(r.maybe), Implicit: column == fact.AllColumns, Rule: rule})
 }
 
-func (r *reader) anyColumn(m *model, mode fact.Mode, unknown []*eval.Value, what string) {
+func (r *reader) anyColumn(m *model, mode fact.Mode, unknown []*eval.Value) {
 	for _, v := range unknown {
 		r.Add(fact.Access{Table: m.table(), Column: fact.AllColumns, Mode: mode, Grade: fact.SoundSet, Implicit: true, Rule: "unfollowed-argument"})
-		r.Unfollowed(v, what)
+		r.Unfollowed(v)
 	}
 }
 
 // each visits the properties of an argument. What cannot be followed may be any column.
-func (r *reader) each(m *model, v *eval.Value, mode fact.Mode, what string, visit func(eval.Prop)) {
+func (r *reader) each(m *model, v *eval.Value, mode fact.Mode, visit func(eval.Prop)) {
 	if r.depth == maxDepth {
 		return
 	}
@@ -61,7 +61,7 @@ func (r *reader) each(m *model, v *eval.Value, mode fact.Mode, what string, visi
 	})
 	r.maybe = outer
 	r.depth--
-	r.anyColumn(m, mode, unknown, what)
+	r.anyColumn(m, mode, unknown)
 }
 
 func (r *reader) option(args *eval.Value, name string) *eval.Value {
@@ -101,7 +101,7 @@ func (r *reader) named(m *model, v *eval.Value, what string) {
 			if f := m.field(name.Text); f != nil && name.Kind != eval.Unknown {
 				r.touch(m, f.Column, fact.Read, what)
 			} else if !name.Absent() {
-				r.anyColumn(m, fact.Read, []*eval.Value{name}, what)
+				r.anyColumn(m, fact.Read, []*eval.Value{name})
 			}
 		}
 	}
@@ -112,7 +112,7 @@ var combinators = []string{"AND", "OR", "NOT", "some", "every", "none", "is", "i
 
 // filter reads a where, an orderBy or anything else shaped like them.
 func (r *reader) filter(m *model, v *eval.Value, what string) {
-	r.each(m, v, fact.Read, what, func(p eval.Prop) {
+	r.each(m, v, fact.Read, func(p eval.Prop) {
 		switch f := m.field(p.Name); {
 		case f != nil && r.schema.target(f) == nil:
 			r.touch(m, f.Column, fact.Read, what)
@@ -167,7 +167,7 @@ func (r *reader) wholeRow(m *model, omit *eval.Value, maybe bool) {
 }
 
 func (r *reader) fields(m *model, v *eval.Value, what string) {
-	r.each(m, v, fact.Read, what, func(p eval.Prop) {
+	r.each(m, v, fact.Read, func(p eval.Prop) {
 		value := r.switched(p)
 		switch f := m.field(p.Name); {
 		case value == nil:
@@ -214,7 +214,7 @@ func (r *reader) counts(m *model, v *eval.Value) {
 			}
 		}
 	}
-	r.each(m, selected, fact.Read, "_count", func(p eval.Prop) {
+	r.each(m, selected, fact.Read, func(p eval.Prop) {
 		if f, value := m.field(p.Name), r.switched(p); f != nil && value != nil && r.schema.target(f) != nil {
 			r.filter(r.join(m, f), r.option(value, "where"), "where")
 		}

@@ -27,7 +27,7 @@ func (r *reader) delete(m *model, args *eval.Value) {
 // data reads the values of a create or an update, and the columns that the client fills itself.
 func (r *reader) data(m *model, v *eval.Value, mode fact.Mode) {
 	r.touch(m, "", mode, "prisma-model")
-	r.each(m, v, mode, "data", func(p eval.Prop) {
+	r.each(m, v, mode, func(p eval.Prop) {
 		switch f := m.field(p.Name); {
 		case f == nil:
 		case r.schema.target(f) == nil:
@@ -59,7 +59,7 @@ func (r *reader) nested(rel relation, writes *eval.Value, mode fact.Mode) {
 	if len(unknown) > 0 {
 		r.maybe = true
 		r.link(rel, mode, fact.Write)
-		r.anyColumn(rel.to, fact.Write, unknown, "a nested write")
+		r.anyColumn(rel.to, fact.Write, unknown)
 	}
 	r.maybe = outer
 	r.depth--

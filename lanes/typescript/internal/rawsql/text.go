@@ -32,7 +32,27 @@ func sqlOf(u *script.Unit, args *eval.Args) *eval.Value {
 		}
 		spellings = append(spellings, v.Spelled(args.Node(0)))
 	}
-	return eval.OneOf(spellings...).Spelled(args.Node(0))
+	all := eval.OneOf(spellings...).Spelled(args.Node(0)).Alternatives()
+	numbered := make([]*eval.Value, len(all))
+	for i, spelling := range all {
+		numbered[i] = &eval.Value{Kind: eval.String, Text: withoutCounters(spelling.Text), Open: spelling.Open}
+	}
+	return eval.OneOf(numbered...)
+}
+
+// withoutCounters reads `$${values.length}`, a parameter numbered at run time, as a parameter.
+func withoutCounters(sql string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(sql, "$${")
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		out.WriteString("$1")
+		for _, sql, _ = strings.Cut(rest, "}"); strings.HasPrefix(sql, "${"); {
+			_, sql, _ = strings.Cut(sql, "}")
+		}
+	}
 }
 
 // template spells a tagged template. Its values are parameters, unless they are SQL themselves.

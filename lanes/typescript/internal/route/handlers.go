@@ -58,6 +58,19 @@ func handler(u *script.Unit, v *eval.Value, written ir.Node, depth int) []string
 	return ids
 }
 
+// Unwrapped returns the function inside wrappers such as withAuth(fn), or else v.
+func Unwrapped(u *script.Unit, v *eval.Value) *eval.Value {
+	for range maxWrappers {
+		args := u.AllArgs(wrapperArgs(v))
+		inner := slices.IndexFunc(args, func(arg *eval.Value) bool { return arg.Kind == eval.Function || arg.Args != nil })
+		if inner < 0 {
+			break
+		}
+		v = args[inner]
+	}
+	return v
+}
+
 // wrapperArgs returns the arguments of the call that made v, a library's or the project's.
 func wrapperArgs(v *eval.Value) *eval.Args {
 	if v.Kind == eval.External {

@@ -102,9 +102,9 @@ func (b *Builder) Join(left, right fact.ColumnName, grade fact.Grade) {
 }
 
 // Unfollowed records that part of an argument is not known here. Callers may know it.
-func (b *Builder) Unfollowed(v *eval.Value, what string) {
+func (b *Builder) Unfollowed(v *eval.Value) {
 	b.Unit.Need(v)
-	b.Unit.Gap(fact.GapStatement, b.Call, spelling(b.Call), what+" could not be followed, so any column of the model may be meant")
+	b.Unit.Gap(fact.GapStatement, b.Call, spelling(b.Call), "an argument could not be followed, so any column of the model may be meant")
 }
 
 // Emit adds the statement and the edge that executes it. Alternative says that

@@ -41,7 +41,7 @@ func (r *reader) property(e *entity, name string, source *eval.Value, mode fact.
 		return
 	}
 	if name == hole {
-		r.anyColumn(e, mode, []*eval.Value{source}, "part of the SQL")
+		r.anyColumn(e, mode, []*eval.Value{source})
 		return
 	}
 	relation, _, _ := strings.Cut(name, ".")

@@ -68,10 +68,10 @@ func (r *reader) implied(e *entity, columns []column, mode fact.Mode, maybe bool
 	}
 }
 
-func (r *reader) anyColumn(e *entity, mode fact.Mode, unknown []*eval.Value, what string) {
+func (r *reader) anyColumn(e *entity, mode fact.Mode, unknown []*eval.Value) {
 	for _, v := range unknown {
 		r.implied(e, storedColumns(r.Unit, e), mode, true, "unfollowed-argument")
-		r.Unfollowed(v, what)
+		r.Unfollowed(v)
 	}
 }
 
@@ -85,8 +85,8 @@ func (r *reader) within(maybe bool, read func()) {
 	}
 }
 
-func (r *reader) each(e *entity, v *eval.Value, mode fact.Mode, what string, visit func(eval.Prop)) {
-	r.anyColumn(e, mode, r.Entries(v, false, func(p eval.Prop) { r.within(p.Maybe, func() { visit(p) }) }), what)
+func (r *reader) each(e *entity, v *eval.Value, mode fact.Mode, visit func(eval.Prop)) {
+	r.anyColumn(e, mode, r.Entries(v, false, func(p eval.Prop) { r.within(p.Maybe, func() { visit(p) }) }))
 }
 
 // join follows a relation, and returns the entity at its other end or nil.
@@ -151,7 +151,7 @@ func isID(v *eval.Value) bool {
 
 // filter reads a where or an order.
 func (r *reader) filter(e *entity, v *eval.Value, what string) {
-	r.each(e, v, fact.Read, what, func(p eval.Prop) {
+	r.each(e, v, fact.Read, func(p eval.Prop) {
 		rel := e.relation(p.Name)
 		if rel == nil {
 			r.touchAll(e, r.embedded(e, p), fact.Read, what)
@@ -252,7 +252,7 @@ func (r *reader) selection(e *entity, selected *eval.Value) {
 			case v.Kind == eval.List:
 				r.named(e, v, fact.Read)
 			default:
-				r.each(e, v, fact.Read, "select", func(p eval.Prop) {
+				r.each(e, v, fact.Read, func(p eval.Prop) {
 					if !statement.Off(r.Unit.Value(p)) {
 						r.touchAll(e, r.embedded(e, p), fact.Read, "select")
 					}
@@ -271,7 +271,7 @@ func (r *reader) named(e *entity, v *eval.Value, mode fact.Mode) {
 		if property, ok := name.Constant(); ok {
 			r.touchAll(e, e.columnsOf(property), mode, "named-property")
 		} else if !name.Absent() {
-			r.anyColumn(e, mode, []*eval.Value{name}, "a property's name")
+			r.anyColumn(e, mode, []*eval.Value{name})
 		}
 	}
 }

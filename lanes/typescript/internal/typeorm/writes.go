@@ -14,7 +14,7 @@ func (r *reader) values(e *entity, v *eval.Value, mode fact.Mode, related func(*
 		stamps = append(stamps, "CreateDateColumn", "TableInheritance")
 	}
 	r.implied(e, e.withRole(stamps...), mode, false, "automatic-column")
-	r.each(e, v, mode, "the values", func(p eval.Prop) {
+	r.each(e, v, mode, func(p eval.Prop) {
 		whole := p.Owner().Kind == eval.Instance && entityOf(r.Unit, p.Owner().Node) != nil
 		rel := e.relation(p.Name)
 		switch {
