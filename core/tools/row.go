@@ -62,6 +62,9 @@ func (r Row) Label() string {
 	switch {
 	case kind == "statement":
 		return StatementLabel(rest)
+	case kind == "entry" && strings.Contains(rest, " "):
+		sort, handler, _ := strings.Cut(rest, " ")
+		return sort + " " + StatementLabel(handler)
 	case kind == "file":
 		return r.Name
 	case kind != "symbol":
@@ -81,13 +84,20 @@ func (r Row) OverloadLabel() string {
 	return r.Label()
 }
 
-// StatementLabel drops the package or folder from the front of a statement's id.
+// StatementLabel drops the package or file from the front of a statement's id.
 func StatementLabel(id string) string {
-	head := id[:len(id)-len(strings.TrimLeftFunc(id, func(r rune) bool { return !strings.ContainsRune("( @!", r) }))]
-	if slash := strings.LastIndexByte(head, '/'); slash >= 0 {
-		return id[slash+1:]
+	head := id
+	if end := strings.IndexAny(id, "( @!"); end >= 0 {
+		head = id[:end]
 	}
-	if hash := strings.IndexByte(head, '#'); hash >= 0 && strings.Trim(head[hash+1:], "0123456789") != "" {
+	hash := strings.IndexByte(head, '#')
+	named := hash >= 0 && strings.Trim(head[hash+1:], "0123456789") != ""
+	switch slash := strings.LastIndexByte(head, '/'); {
+	case slash >= 0 && named:
+		return id[hash+1:]
+	case slash >= 0:
+		return id[slash+1:]
+	case named:
 		return id[strings.LastIndexByte(head[:hash], '.')+1:]
 	}
 	last := max(strings.LastIndexByte(head, '.'), 0)

@@ -92,7 +92,7 @@ func (s *surveyed) gaps() []graph.Gap {
 	if s.Upward() {
 		// An edge that is missing has no end to look it up by.
 		for from, gap := range s.Graph.Gaps() {
-			if from != graph.None && s.couldArrive(from, gap) {
+			if from != graph.None && s.couldArrive(from, gap) && !bypassed(s.Graph, from) {
 				gaps = append(gaps, gap)
 			}
 		}
@@ -102,6 +102,23 @@ func (s *surveyed) gaps() []graph.Gap {
 		}
 	}
 	return append(gaps, slices.DeleteFunc(s.Graph.GapsFrom(graph.None), func(gap graph.Gap) bool { return !s.surrounds(gap) })...)
+}
+
+// bypassed reports shared code or SQL whose callers all go through copies. What
+// the original cannot know, its copies do, or else they have the gap themselves.
+func bypassed(g *graph.Graph, original graph.Ref) bool {
+	above := []graph.Ref{original}
+	for i := 0; i < len(above); i++ {
+		if n := above[i]; len(g.Copies(n)) == 0 && (i == 0 || !onlyExecutes(g, n)) {
+			return false
+		}
+		for e := range g.In(above[i]) {
+			if e.Walked() && !slices.Contains(above, e.From) {
+				above = append(above, e.From)
+			}
+		}
+	}
+	return true
 }
 
 // couldArrive reports whether the edge that a gap stands for could end at
@@ -114,9 +131,9 @@ func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
 	case fact.GapCall, fact.GapReflection:
 		return s.names[calledName(gap)] && !s.Admits(from)
 	case fact.GapHole, fact.GapSchema:
-		return len(s.tables) > 0 && s.couldTouch(from, gap.Kind == fact.GapHole)
+		return len(s.tables) > 0 && s.couldTouch(s.statementsAt(from, gap.Line), gap.Kind == fact.GapHole)
 	case fact.GapSQL, fact.GapStatement:
-		return len(s.tables) > 0 && s.couldTouch(from, true)
+		return len(s.tables) > 0 && s.couldTouch(s.statementsAt(from, gap.Line), true)
 	case fact.GapRequest:
 		return slices.ContainsFunc(s.routes, func(route []string) bool { return couldRequest(gap.Name, route) })
 	case fact.GapImport:
@@ -125,15 +142,26 @@ func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
 	return s.Admits(from)
 }
 
-// couldTouch reports whether a statement names a table that was reached, or
-// else, when its text is in doubt, names none that is known.
-func (s *surveyed) couldTouch(statement graph.Ref, doubtful bool) bool {
-	for _, e := range s.Graph.Out(statement) {
-		if s.Graph.Kind(e.To) == graph.KindTable {
+// statementsAt returns n and the statements that it executes on one line.
+func (s *surveyed) statementsAt(n graph.Ref, line int) []graph.Ref {
+	statements := []graph.Ref{n}
+	for _, e := range s.Graph.Out(n) {
+		if e.Type == graph.Executes && int(e.Line) == line {
+			statements = append(statements, e.To)
+		}
+	}
+	return statements
+}
+
+// couldTouch reports whether statements name a table that was reached, or else,
+// when their text is in doubt, name none that is known.
+func (s *surveyed) couldTouch(statements []graph.Ref, doubtful bool) bool {
+	for _, statement := range statements {
+		for _, e := range s.Graph.Out(statement) {
 			if s.tables[e.To] {
 				return true
 			}
-			doubtful = false
+			doubtful = doubtful && s.Graph.Kind(e.To) != graph.KindTable
 		}
 	}
 	return doubtful

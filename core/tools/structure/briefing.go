@@ -3,6 +3,7 @@ package structure
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/term"
@@ -111,8 +112,8 @@ func (a *briefingAnswer) Print(out *term.Printer) {
 	a.EntryPoints.PrintWith(out, "Entry points", func(points []entryPoint) {
 		var table [][]term.Cell
 		for _, p := range slices.SortedFunc(slices.Values(points), func(a, b entryPoint) int { return cmp.Compare(a.ID, b.ID) }) {
-			name := tools.Bare(p.ID)
-			table = append(table, []term.Cell{term.Cyan.Of(p.ID[:len(p.ID)-len(name)-1]), term.Plain.Of(name), term.Place(p.File, p.Line)})
+			kind, _, _ := strings.Cut(p.ID, ":")
+			table = append(table, []term.Cell{term.Cyan.Of(kind), term.Plain.Of(tools.Row{ID: p.ID}.Label()), term.Place(p.File, p.Line)})
 		}
 		out.Table(table)
 	})

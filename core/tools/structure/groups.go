@@ -77,7 +77,7 @@ func folder(file string, depth int) string {
 }
 
 // usefulDepth returns the first depth at which the code falls into several
-// groups and none dwarfs the rest, or else the one that tells most apart
+// groups and none holds over half, or else the one that tells most apart
 // without making too many.
 func usefulDepth(g *graph.Graph) int {
 	const several, tooMany = 5, 48
@@ -98,7 +98,7 @@ func usefulDepth(g *graph.Graph) int {
 		switch {
 		case len(sizes) > tooMany && most >= 3:
 			return best
-		case len(sizes) >= several && largest*3 <= len(files)*2:
+		case len(sizes) >= several && largest*2 <= len(files):
 			return depth
 		case len(sizes) > most:
 			best, most = depth, len(sizes)

@@ -102,9 +102,10 @@ func (a *outlineAnswer) Print(out *term.Printer) {
 		if row.EndLine > row.Line {
 			lines += "-" + strconv.Itoa(row.EndLine)
 		}
-		text := row.Signature
-		if !strings.Contains(text, row.Name) || row.Kind == "statement" {
-			text = strings.TrimSpace(row.Name + " " + tools.ClipTo(text, 80))
+		const shown = 120
+		text := tools.ClipTo(row.Signature, shown)
+		if row.Kind == "statement" || !strings.Contains(text, row.Name) && !strings.Contains(text, row.Kind+"(") {
+			text = strings.TrimSpace(row.Name + " " + text)
 		}
 		return []term.Cell{term.Dim.Of(lines), term.Cyan.Of(row.Kind), term.Plain.Of(strings.Repeat("  ", row.Depth) + text)}
 	})

@@ -157,6 +157,9 @@ func traceTree(edges []traceEdge) [][]term.Cell {
 	add = func(i, indent int) {
 		e := edges[i]
 		done[i] = true
+		if i > 0 && e.Type == graph.ReferencesCall.String() && edges[i-1].From == e.From && edges[i-1].To == e.To {
+			return // the graded call above it says the same
+		}
 		table = append(table, []term.Cell{
 			term.Plain.Of(strings.Repeat("  ", indent) + arrow(e.Direction) + e.label), term.Dim.Of(e.Type), e.cell(), term.Place(e.File, e.Line),
 		})
