@@ -54,7 +54,7 @@ func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clie
 	}
 	for _, key := range callers {
 		r.route(out, key, calls[key], clients)
-		for _, c := range calls[key] {
+		for _, c := range withoutIdleSpellings(calls[key]) {
 			r.write(out, key, c)
 		}
 	}
@@ -208,6 +208,24 @@ func (r *router) guess(c *call) {
 		c.hits = r.arrive(j)
 	}
 	c.limit = graph.Heuristic
+}
+
+// withoutIdleSpellings drops the unmatched spellings of a request that matched
+// in another. Branches that never run together make such URLs.
+func withoutIdleSpellings(calls []*call) []*call {
+	type site struct {
+		from string
+		line int
+	}
+	matched := map[site]bool{}
+	for _, c := range calls {
+		if len(c.hits) > 0 && c.limit > graph.Heuristic {
+			matched[site{c.from, c.Line}] = true
+		}
+	}
+	return slices.DeleteFunc(calls, func(c *call) bool {
+		return len(c.hits) == 0 && c.Grade == fact.SoundSet && !c.journey.unknown() && matched[site{c.from, c.Line}]
+	})
 }
 
 // targets returns the endpoints hit, each once: applications may share a library's.

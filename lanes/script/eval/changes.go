@@ -45,7 +45,7 @@ func membersNamed(bases []ir.Node, name string) (members []ir.Node) {
 func (e *Evaluator) changes(n ir.Node) []ir.Node {
 	found, known := e.changed[n]
 	if !known {
-		found = changesOf(n)
+		found = withoutAdjustments(changesOf(n))
 		e.changed[n] = found
 	}
 	return found
@@ -65,6 +65,33 @@ func changesOf(n ir.Node) (found []ir.Node) {
 		}
 	}
 	return found
+}
+
+// maxAdjustments bounds the assignments such as x.a = prefix + x.a that are followed for one property.
+const maxAdjustments = 2
+
+// withoutAdjustments leaves a property as it was given where many assignments
+// adjust it, each under its own condition: their combinations say less than that does.
+func withoutAdjustments(changes []ir.Node) []ir.Node {
+	counts := map[string]int{}
+	for _, change := range changes {
+		counts[adjusted(change)]++
+	}
+	return slices.DeleteFunc(changes, func(change ir.Node) bool {
+		name := adjusted(change)
+		return name != "" && counts[name] > maxAdjustments
+	})
+}
+
+// adjusted returns the property that an assignment both reads and writes.
+func adjusted(change ir.Node) string {
+	target := change.Get(ir.Target)
+	for read := range change.Get(ir.Value).Find(ir.Member) {
+		if read.Text() == target.Text() && read.Get(ir.Base).Text() == target.Get(ir.Base).Text() {
+			return target.Text()
+		}
+	}
+	return ""
 }
 
 func isObjectAssign(callee ir.Node) bool {

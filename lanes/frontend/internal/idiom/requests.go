@@ -79,11 +79,11 @@ func baseOf(base *eval.Value) string {
 }
 
 func urlsOf(url *eval.Value, base string) (urls []string) {
-	unknown := false
+	open := false
 	for _, v := range url.Present().Alternatives() {
 		text := Public(v.Text)
 		if v.Kind != eval.String || !spellsPath(text) && (base == "" || text != "") {
-			unknown = true
+			open = open || v.Open != 0 && v.Kind != eval.String
 			continue
 		}
 		if base != "" && !strings.Contains(text, "://") {
@@ -94,10 +94,10 @@ func urlsOf(url *eval.Value, base string) (urls []string) {
 		}
 	}
 	if len(urls) > maxSpellings {
-		urls, unknown = nil, true
+		urls = nil
 	}
 	// Beside a known URL, an unknown one matters only if a caller may supply it.
-	if unknown && (len(urls) == 0 || url.Open != 0) {
+	if open || len(urls) == 0 {
 		urls = append(urls, fact.Hole("url"))
 	}
 	return urls
