@@ -43,7 +43,6 @@ func (o *Out) linkJava() {
 }
 
 func (o *Out) declareAll(tree *ir.File) {
-	o.Shard.Declarations = make([]fact.Declaration, 0, len(tree.Decls))
 	for i := range tree.Decls {
 		d := &tree.Decls[i]
 		declaration := fact.Declaration{

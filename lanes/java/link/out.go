@@ -16,7 +16,6 @@ type Out struct {
 	Shard *fact.Shard
 
 	frameworks []Framework
-	edges      map[fact.Edge]bool
 	declared   map[string]int
 	needs      map[string]model.Need
 	shared     map[copyKey]string
@@ -27,7 +26,7 @@ type Out struct {
 func newOut(file *model.File, shard *fact.Shard, frameworks []Framework) *Out {
 	return &Out{
 		World: file.World(), File: file, Shard: shard, frameworks: frameworks,
-		edges: map[fact.Edge]bool{}, declared: map[string]int{}, shared: map[copyKey]string{},
+		declared: map[string]int{}, shared: map[copyKey]string{},
 	}
 }
 
@@ -81,11 +80,17 @@ func extendID(id, more string) string {
 	return id + more
 }
 
-// Edge adds an edge unless the shard has it, or an end is empty.
+// Edge adds an edge unless an end is empty. Repeats do no harm, and those from one line are dropped.
 func (o *Out) Edge(edge fact.Edge) {
-	if edge.From != "" && edge.To != "" && !o.edges[edge] {
-		o.edges[edge] = true
-		o.Shard.Edges = append(o.Shard.Edges, edge)
+	const window = 16
+	edges := o.Shard.Edges
+	for i := len(edges) - 1; i >= max(0, len(edges)-window); i-- {
+		if edges[i].Line == edge.Line && edges[i] == edge {
+			return
+		}
+	}
+	if edge.From != "" && edge.To != "" {
+		o.Shard.Edges = append(edges, edge)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -11,16 +12,21 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
+// buffers lends room for declarations and edges, which is free again once they are encoded.
+var buffers = sync.Pool{New: func() any { return new(fact.Shard) }}
+
 // link makes a unit's shards, and returns what its methods need of their callers.
 func (l *Linker) link(run *lane.Run, u *unit, worlds pool) (needs map[string]model.Need) {
 	w, fresh := worlds.get()
+	room := buffers.Get().(*fact.Shard) //nolint:errcheck // the pool holds nothing else
+	defer buffers.Put(room)
 	var shards []*fact.Shard
 	work := func() {
 		if u == l.project {
 			shards = l.projectShards(w)
 		} else {
 			shards = make([]*fact.Shard, 1)
-			shards[0], needs = l.fileShard(run, u, w)
+			shards[0], needs = l.fileShard(run, u, w, room)
 		}
 	}
 	dependencies, reliable := w.Track(work)
@@ -47,7 +53,7 @@ func (l *Linker) projectShards(w *model.World) (shards []*fact.Shard) {
 }
 
 // fileShard sees to it that a file which trips the lane costs its own facts, not the run.
-func (l *Linker) fileShard(run *lane.Run, u *unit, w *model.World) (shard *fact.Shard, needs map[string]model.Need) {
+func (l *Linker) fileShard(run *lane.Run, u *unit, w *model.World, room *fact.Shard) (shard *fact.Shard, needs map[string]model.Need) {
 	file := w.File(u.file.Path)
 	shard = &fact.Shard{Key: file.Path, File: file.Path, Test: file.Test, App: file.Module.Name}
 	failed := *shard
@@ -61,6 +67,7 @@ func (l *Linker) fileShard(run *lane.Run, u *unit, w *model.World) (shard *fact.
 			fail(fmt.Sprint(cause) + crashSite())
 		}
 	}()
+	shard.Declarations, shard.Edges = room.Declarations[:0], room.Edges[:0]
 	out := newOut(file, shard, l.frameworks)
 	switch {
 	case isJava(file.Path):
@@ -70,7 +77,7 @@ func (l *Linker) fileShard(run *lane.Run, u *unit, w *model.World) (shard *fact.
 	default:
 		return &fact.Shard{Key: file.Path, File: file.Path, Status: fact.Unrelated}, nil
 	}
-	needs = out.needs
+	needs, room.Declarations, room.Edges = out.needs, shard.Declarations, shard.Edges
 	if err := wire.ValidateShard(shard, run.Files); err != nil {
 		fail(err.Error())
 	}
