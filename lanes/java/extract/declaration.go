@@ -126,17 +126,12 @@ func (b *builder) class(n syntax.Node) {
 	if b.inInterface() {
 		flags |= ir.Public | ir.Static
 	}
-	b.publish(b.decl(b.declare(ir.Class, name.Text(), name, n, flags, signature(n))).Digest)
+	b.declare(ir.Class, name.Text(), name, n, flags, signature(n))
 	b.annotations(n)
 	for part := name.NextNamed(); part.Exists(); part = part.NextNamed() {
 		b.classPart(part)
 	}
-	b.closeClass()
-}
-
-func (b *builder) closeClass() {
 	b.close()
-	b.publish(1)
 }
 
 func (b *builder) classPart(part syntax.Node) {
@@ -187,12 +182,11 @@ func (b *builder) anonymousClass(supertype, body syntax.Node) {
 	}
 	id := b.declare(ir.Class, "", body, whole, ir.Anonymous|ir.Final, head+" {…}")
 	b.decl(id).Digest = supertype.Digest(nil) // the arguments count for the declaration around it
-	b.publish(b.decl(id).Digest)
 	b.open(ir.Extends, "", body)
 	b.typeRef(supertype, 0)
 	b.close()
 	b.classBody(body)
-	b.closeClass()
+	b.close()
 }
 
 func (b *builder) method(n syntax.Node, flags ir.Flags) {
@@ -205,7 +199,6 @@ func (b *builder) method(n syntax.Node, flags ir.Flags) {
 		}
 	}
 	b.declare(ir.Method, name.Text(), name, n, flags, signature(n))
-	b.publish(n.Digest(func(part syntax.Node) bool { return part == body }))
 	scope := b.enterScope()
 	b.annotations(n)
 	b.typeParameters(n.Child("type_parameters"))
@@ -243,7 +236,6 @@ func (b *builder) fields(n syntax.Node) {
 				return isDeclaration(part) || (part.Parent() == n && part != declarator && part.Kind() == "variable_declarator")
 			})
 		}
-		b.publish(b.decl(id).Digest)
 		b.annotations(n)
 		b.typeRef(n.Field("type"), dimensions(declarator.Field("dimensions")))
 		b.optional(declarator.Field("value"))
@@ -265,8 +257,7 @@ func (b *builder) component(n syntax.Node) {
 // enumConstant reads a constant as a field that holds a new instance of its enum.
 func (b *builder) enumConstant(n syntax.Node) {
 	name, enum := n.Field("name"), n.Parent().Parent().Field("name")
-	id := b.declare(ir.Field, name.Text(), name, n, ir.EnumConstant|ir.Public|ir.Static|ir.Final, name.Text())
-	b.publish(b.decl(id).Digest)
+	b.declare(ir.Field, name.Text(), name, n, ir.EnumConstant|ir.Public|ir.Static|ir.Final, name.Text())
 	b.annotations(n)
 	b.typeRef(enum, 0)
 	b.open(ir.New, "", name)
@@ -281,7 +272,6 @@ func (b *builder) enumConstant(n syntax.Node) {
 
 func (b *builder) initializer(n, block syntax.Node, name string, flags ir.Flags) {
 	b.declare(ir.Initializer, name, n, n, flags, strings.TrimSpace(signature(n)+" {…}"))
-	b.publish(uint64(flags) + 2)
 	b.block(block)
 	b.close()
 }

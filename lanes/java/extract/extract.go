@@ -30,8 +30,6 @@ func File(text []byte) (*ir.File, error) {
 		Package: b.pkg, Strings: packed(b.strings), Nodes: slices.Clone(b.nodes), Decls: slices.Clone(b.decls),
 		Digest: root.Digest(isDeclaration), ErrorLine: int32(tree.FirstError().Line()),
 	}
-	b.publish(file.Digest)
-	file.Header = b.header
 	b.reset()
 	builders.Put(b)
 	return file, nil
@@ -45,7 +43,6 @@ type builder struct {
 	strings []string
 	index   map[string]int32
 	current ir.ID
-	header  uint64
 
 	// locals holds, for each of strings, the Var that the name now means.
 	locals   []ir.ID
@@ -108,9 +105,6 @@ func (b *builder) leaf(kind ir.Kind, text string, at syntax.Node) *ir.Node {
 	b.close()
 	return &b.nodes[id]
 }
-
-// publish adds to the digest of what other files can see.
-func (b *builder) publish(value uint64) { b.header = (b.header ^ value ^ b.header>>29) * 1099511628211 }
 
 // bind makes name mean the given Var, or no local at all, until its scope is left.
 func (b *builder) bind(name int32, variable ir.ID) {

@@ -10,15 +10,15 @@ var errTruncated = errors.New("truncated Java summary")
 // MarshalBinary packs the summary as variable-length integers.
 func (f *File) MarshalBinary() ([]byte, error) {
 	w := make(writer, 0, 8*len(f.Nodes)+32*len(f.Decls)+16*len(f.Strings))
-	w.ints(int32(len(f.Package)), int32(len(f.Strings)), int32(len(f.Nodes)), int32(len(f.Decls)), f.ErrorLine) //nolint:gosec // files are far smaller
-	w = binary.AppendUvarint(binary.AppendUvarint(w, f.Digest), f.Header)
+	w.ints(int32(len(f.Package)), int32(len(f.Strings)), int32(len(f.Nodes)), int32(len(f.Decls)), f.ErrorLine)
+	w = binary.AppendUvarint(w, f.Digest)
 	var id, line int32
 	for _, n := range f.Nodes {
 		w.ints(int32(n.Kind)|int32(n.Op)<<8, n.Text, n.Line-line, n.End-id, id-n.Parent, n.Ref)
 		id, line = id+1, n.Line
 	}
 	for _, d := range f.Decls {
-		w.ints(d.Node, int32(d.Flags), d.Signature, d.Start, d.End, d.Line, d.Column, d.EndLine, d.EndColumn) //nolint:gosec // flags use the low bits
+		w.ints(d.Node, int32(d.Flags), d.Signature, d.Start, d.End, d.Line, d.Column, d.EndLine, d.EndColumn)
 		w = binary.AppendUvarint(w, d.Digest)
 	}
 	for _, s := range f.Strings {
@@ -35,17 +35,17 @@ func (f *File) UnmarshalBinary(data []byte) error {
 	r := reader{data: data}
 	packageSize := r.count()
 	f.Strings, f.Nodes, f.Decls = make([]string, r.count()), make([]Node, r.count()), make([]Decl, r.count())
-	f.ErrorLine, f.Digest, f.Header = r.int(), r.uint(), r.uint()
+	f.ErrorLine, f.Digest = r.int(), r.uint()
 	var id, line int32
 	for i := range f.Nodes {
 		tag, text := r.int(), r.int()
 		line += r.int()
-		f.Nodes[i] = Node{Kind: Kind(tag), Op: uint8(tag >> 8), Text: text, Line: line, End: id + r.int(), Parent: id - r.int(), Ref: r.int()} //nolint:gosec // two packed bytes
+		f.Nodes[i] = Node{Kind: Kind(tag), Op: uint8(tag >> 8), Text: text, Line: line, End: id + r.int(), Parent: id - r.int(), Ref: r.int()}
 		id++
 	}
 	for i := range f.Decls {
 		f.Decls[i] = Decl{
-			Node: r.int(), Flags: Flags(r.int()), Signature: r.int(), Start: r.int(), End: r.int(), //nolint:gosec // flags use the low bits
+			Node: r.int(), Flags: Flags(r.int()), Signature: r.int(), Start: r.int(), End: r.int(),
 			Line: r.int(), Column: r.int(), EndLine: r.int(), EndColumn: r.int(), Digest: r.uint(),
 		}
 	}
@@ -89,7 +89,7 @@ func (r *reader) uint() uint64 {
 func (r *reader) int() int32 {
 	v, size := binary.Varint(r.data)
 	r.advance(size)
-	return int32(v) //nolint:gosec // written from an int32
+	return int32(v)
 }
 
 // count reads the length of a list, each of whose items takes at least a byte.

@@ -42,9 +42,6 @@ type File struct {
 	Decls   []Decl
 	// Digest covers the tokens outside every declaration.
 	Digest uint64
-	// Header covers the tokens outside method bodies, and the headers of the
-	// classes declared inside them: all that other files can see.
-	Header uint64
 	// ErrorLine is the line of the first syntax error, if there is one.
 	ErrorLine int32
 }

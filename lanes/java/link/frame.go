@@ -154,7 +154,10 @@ func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.
 		if target.Method.IsLibrary() {
 			continue
 		}
-		ids, copied := o.idsFor(call, target)
+		ids, copied := []string{target.Method.ID()}, false
+		if len(targets) <= model.MaxReceivers {
+			ids, copied = o.idsFor(call, target)
+		}
 		if target.Method == declared {
 			if replaced = copied; !copied {
 				continue

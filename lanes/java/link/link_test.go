@@ -115,6 +115,8 @@ func TestAnEditLinksOnlyWhatItCanAffect(t *testing.T) {
 	}{
 		{"a body", "a/Util.java", `package a; public class Util { public static void help() { int x; } }`, 1},
 		{"a new overload", "a/Util.java", `package a; public class Util { public static void help() {} static void help(int n) {} }`, 2},
+		{"an unrelated method, field and import", "a/Util.java",
+			`package a; import b.Stranger; public class Util { int n; public static void help() {} static void help(int n) {} void more(Stranger s) {} }`, 1},
 		{"a class that was looked for", "a/Missing.java", `package a; class Missing { static void call() {} }`, 2},
 		{"a body that starts to need its argument", "a/Sink.java", `package a; class Sink { static void put(String s) { probe.Ask.texts(s); } }`, 2},
 		{"nothing", "b/Stranger.java", files["b/Stranger.java"], 0},

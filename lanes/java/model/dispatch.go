@@ -14,9 +14,9 @@ type Target struct {
 	Receivers []*Type
 }
 
-// maxReceivers is how many subclasses one call makes copies for. Past it, the call is
+// MaxReceivers is how many subclasses one call makes copies for. Past it, the call is
 // about all of them, which is what the original stands for.
-const maxReceivers = 8
+const MaxReceivers = 8
 
 // dispatchDistance is where a need for the choice among overrides starts counting. Those
 // are everywhere in code built on visitors, so they are carried less far than a framework's.
@@ -223,7 +223,7 @@ func (c *Class) instantiable(from *File, called selector, handedIn bool) (classe
 		return nil
 	}
 	subtypes := c.Subtypes()
-	if len(subtypes) == 0 || (len(subtypes) > maxReceivers && !c.isOverridden(called)) {
+	if len(subtypes) == 0 || (len(subtypes) > MaxReceivers && !c.isOverridden(called)) {
 		return nil
 	}
 	if c.IsConcrete() && !called.in(c).Has(ir.Abstract) {
@@ -260,7 +260,7 @@ func (t *Type) receiversOf(m *Method, classes []*Class, narrowed bool) (receiver
 			return []*Type{t}
 		}
 		return nil
-	case len(classes) > maxReceivers || (len(classes) > 1 && !narrowed && m.Class.Extends(t.Class)):
+	case len(classes) > MaxReceivers || (len(classes) > 1 && !narrowed && m.Class.Extends(t.Class)):
 		return nil
 	}
 	for _, class := range classes {

@@ -28,7 +28,7 @@ func (f *Field) isSetFromOutside() bool {
 		return f.IsLibrary()
 	}
 	return len(f.Annotations()) > 0 || (f.flags&(ir.Private|ir.Protected|ir.Static) == 0 && !f.Initializer().Exists()) || slices.ContainsFunc(f.assignments(), f.isInSetter) ||
-		slices.ContainsFunc(f.Class.Methods(), func(m *Method) bool { return m.property == f && m.arity == 1 })
+		slices.ContainsFunc(f.Class.members().methods, func(m *Method) bool { return m.property == f && m.arity == 1 })
 }
 
 func (f *Field) isInSetter(n ir.ID) bool {

@@ -78,6 +78,12 @@ func (f *File) Package() string {
 
 // Imports returns a Java file's imports.
 func (f *File) Imports() []Import {
+	f.Summary()
+	return f.importList()
+}
+
+// importList is for resolving a name, whose import counts as part of whatever spells it.
+func (f *File) importList() []Import {
 	f.touch()
 	if f.imports == nil {
 		f.imports = []Import{}

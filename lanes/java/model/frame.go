@@ -97,8 +97,7 @@ func (c *Class) framesIn(outer *Frame) (frames []*Frame) {
 	if c.IsLibrary() || c.generated {
 		return nil
 	}
-	c.touch()
-	tree := c.file.ir
+	tree := c.file.Summary()
 	for n := range tree.Children(c.node) {
 		if kind := tree.Kind(n); kind != ir.Class && kind.IsDecl() && (tree.Child(n, ir.Block) != 0 || tree.Value(n) != 0) {
 			if outer != nil {

@@ -66,7 +66,7 @@ func (c *Class) fieldsWhere(keep func(*Field) bool) []*Field {
 }
 
 func (c *Class) usesLombok() bool {
-	return slices.ContainsFunc(c.file.Imports(), func(i Import) bool { return strings.HasPrefix(i.Name, "lombok") }) ||
+	return slices.ContainsFunc(c.file.importList(), func(i Import) bool { return strings.HasPrefix(i.Name, "lombok") }) ||
 		slices.ContainsFunc(c.Annotations(), func(a *Annotation) bool { return strings.HasPrefix(a.Class.Qualified, "lombok.") })
 }
 
@@ -204,8 +204,9 @@ func (c *Class) impliedOnDemand(name string) (found []*Method) {
 		return c.builderMethod(name)
 	}
 	if f := c.Field(name); !f.IsLibrary() && !c.isOpen() {
-		for _, m := range f.Class.Methods() {
+		for _, m := range f.Class.members().methods {
 			if m.property == f && (m.arity == 0 || m.fluent) {
+				f.Class.membersNamed(m.Name)
 				found = append(found, m)
 			}
 		}

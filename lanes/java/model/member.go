@@ -108,18 +108,23 @@ func (f *File) field(n ir.ID) *Field {
 }
 
 // Methods returns the methods that c itself declares, then those that it implies.
-func (c *Class) Methods() []*Method { return c.members().methods }
+func (c *Class) Methods() []*Method { return c.allMembers().methods }
 
 // Constructors returns c's constructors, written or implied.
-func (c *Class) Constructors() []*Method { return c.members().constructors }
+func (c *Class) Constructors() []*Method {
+	if c == nil {
+		return nil
+	}
+	return c.membersNamed(c.Name).constructors
+}
 
 // Fields returns the fields that c itself declares.
-func (c *Class) Fields() []*Field { return c.members().fields }
+func (c *Class) Fields() []*Field { return c.allMembers().fields }
 
 // Field returns the nearest field of that name in c or its supertypes, private or not.
 func (c *Class) Field(name string) *Field {
 	for _, t := range c.Ancestors() {
-		if f := t.Class.members().fieldsByName[name]; f != nil {
+		if f := t.Class.membersNamed(name).fieldsByName[name]; f != nil {
 			return f
 		}
 	}
@@ -139,7 +144,7 @@ func (c *Class) MethodsNamed(name string) []*Method {
 	}
 	defer c.w.leave(c.w.enter(&c.file.header))
 	for _, t := range c.Ancestors() {
-		for _, m := range t.Class.members().methodsByName[name] {
+		for _, m := range t.Class.membersNamed(name).methodsByName[name] {
 			if m.flags&ir.Constructor == 0 && (t.Class == c || m.isInherited()) {
 				found = c.admit(found, m)
 			}
@@ -220,7 +225,7 @@ func (m *Method) Overridden() []*Method {
 	}
 	var found []*Method
 	for _, t := range m.Class.Ancestors()[1:] {
-		for _, other := range t.Class.members().methodsByName[m.Name] {
+		for _, other := range t.Class.membersNamed(m.Name).methodsByName[m.Name] {
 			if other.isInherited() && m.Class.sameSignature(m, other) {
 				found = append(found, other)
 			}

@@ -48,7 +48,8 @@ const (
 	keyAnnotation                    // the files that use an annotation's simple name
 	keyMethod                        // the files that declare a method name
 	keyResource                      // the resources that a reader filed under a key
-	keyHeader                        // what other files can see of one file
+	keyHeader                        // what other files can see of one file, its members aside
+	keyMembers                       // the members of one file; see also memberKey
 	keyContent                       // all of one file
 	keyNeeds                         // what one method needs of its callers
 )
@@ -146,9 +147,7 @@ func (p *Program) Replace(path string, next *Source, changed []Key) []Key {
 		next = &Source{Path: path}
 	}
 	changed = append(changed, keyOf(keyContent, path))
-	if old.Java == nil || next.Java == nil || old.Java.Header != next.Java.Header {
-		changed = append(changed, keyOf(keyHeader, path))
-	}
+	changed = changedKeys(path, old.Java, next.Java, changed)
 	oldTags := old.tags
 	*old = *next
 	return p.retag(old, oldTags, changed)

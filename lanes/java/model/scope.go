@@ -179,7 +179,7 @@ func (f *File) importedClass(name string) *Class {
 	if c := f.memberClass(0, name); c != nil {
 		return c
 	}
-	for _, i := range f.Imports() {
+	for _, i := range f.importList() {
 		if i.Wildcard || simpleName(i.Name) != name {
 			continue
 		}
@@ -200,7 +200,7 @@ func (f *File) wildcardClass(name string) *Class {
 	if c := f.w.stubClass("java.lang", name); c != nil {
 		return c
 	}
-	for _, i := range f.Imports() {
+	for _, i := range f.importList() {
 		var c *Class
 		switch {
 		case !i.Wildcard:
@@ -219,7 +219,7 @@ func (f *File) wildcardClass(name string) *Class {
 // undeclaredClass stands for a simple name that only a wildcard import can explain.
 func (f *File) undeclaredClass(name string) *Class {
 	packages := []string{"java.lang", f.ir.Package}
-	for _, i := range f.Imports() {
+	for _, i := range f.importList() {
 		if i.Wildcard {
 			packages = append(packages, i.Name)
 		}
@@ -267,7 +267,7 @@ func (f *File) resolve(n ir.ID) *Type {
 
 // staticOwners returns the classes that a static import may take the name from.
 func (f *File) staticOwners(name string) (owners []*Class, named bool) {
-	for _, i := range f.Imports() {
+	for _, i := range f.importList() {
 		if i.Static && !i.Wildcard && simpleName(i.Name) == name {
 			owners = append(owners, f.w.qualifiedClass(strings.TrimSuffix(i.Name, "."+name), f))
 		}
@@ -275,7 +275,7 @@ func (f *File) staticOwners(name string) (owners []*Class, named bool) {
 	if len(owners) > 0 {
 		return owners, true
 	}
-	for _, i := range f.Imports() {
+	for _, i := range f.importList() {
 		if i.Static && i.Wildcard {
 			owners = append(owners, f.w.qualifiedClass(i.Name, f))
 		}
