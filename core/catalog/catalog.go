@@ -150,6 +150,8 @@ type Catalog struct {
 	Tables map[string]*Table
 	// Gone maps the key of each table that was dropped or renamed to its new name, if any.
 	Gone map[string]string
+	// qualified says that some table may be outside the default schema.
+	qualified bool
 }
 
 // New returns an empty catalog.
@@ -165,6 +167,7 @@ func New(d dialect.Dialect, defaults ...string) *Catalog {
 func (c *Catalog) Clone() *Catalog {
 	clone := New(c.Dialect, c.Defaults...)
 	maps.Copy(clone.Gone, c.Gone)
+	clone.qualified = c.qualified
 	for key, t := range c.Tables {
 		clone.Tables[key] = t.Clone()
 	}
@@ -198,6 +201,9 @@ func (c *Catalog) Sorted() []*Table {
 // Elsewhere returns the tables of this name outside the default schema, which
 // a search path set outside the repository could make visible.
 func (c *Catalog) Elsewhere(name string) []*Table {
+	if !c.qualified {
+		return nil
+	}
 	var found []*Table
 	for _, t := range c.Tables {
 		if t.Name.Schema != "" && SameName(t.Name.Name, name) {
@@ -211,7 +217,7 @@ func (c *Catalog) Elsewhere(name string) []*Table {
 // Put adds a table, or replaces the one of the same name.
 func (c *Catalog) Put(t *Table) {
 	t.Name = c.Local(t.Name)
-	c.Tables[c.Key(t.Name)] = t
+	c.Tables[c.Key(t.Name)], c.qualified = t, c.qualified || t.Name.Schema != ""
 	delete(c.Gone, c.Key(t.Name))
 }
 

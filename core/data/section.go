@@ -52,10 +52,18 @@ func encode(value any) []byte {
 	encoder := msgpack.NewEncoder(&buffer)
 	encoder.UseArrayEncodedStructs(true)
 	encoder.UseCompactInts(true)
+	encoder.UseInternedStrings(true)
 	if err := encoder.Encode(value); err != nil {
 		panic(err) // the types are plain data, and a buffer takes every write
 	}
 	return bytes.Clone(buffer.Bytes())
+}
+
+// decode reads one value and no further, since each has its own interned strings.
+func decode(input *bytes.Reader, value any) error {
+	decoder := msgpack.NewDecoder(input)
+	decoder.UseInternedStrings(true)
+	return decoder.Decode(value)
 }
 
 func encodeLayout(layout *schema.Layout) []byte {
@@ -86,13 +94,12 @@ func Open(g *graph.Graph) (*Model, error) {
 		return nil, errors.New("the pack holds no data layer")
 	}
 	input := bytes.NewReader(section)
-	decoder := msgpack.NewDecoder(input)
 	var stored storedLayout
-	err := decoder.Decode(&stored)
+	err := decode(input, &stored)
 	model := &Model{Layout: stored.layout()}
 	for err == nil && input.Len() > 0 {
 		var source Source
-		err = decoder.Decode(&source)
+		err = decode(input, &source)
 		model.Sources = append(model.Sources, source)
 	}
 	if err != nil {

@@ -221,7 +221,8 @@ func (r *resolver) join(join *query.Source, s *scope) {
 			rel.hidden = append(slices.Clip(rel.hidden), name)
 		}
 	}
-	r.expr(&join.On, s, ruleExpression)
+	// The join's own tables come first, so one before a comma makes no name ambiguous.
+	r.expr(&join.On, &scope{outer: s, relations: s.relations[start:], loose: s.loose}, ruleExpression)
 }
 
 func sharedNames(left, right []*relation) []string {

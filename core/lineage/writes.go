@@ -135,6 +135,9 @@ func (r *resolver) positional(target *relation, width int, exact bool) []string 
 
 func (r *resolver) requireValues(tables []*catalog.Table, given []string) {
 	for _, t := range tables {
+		if !t.Open && slices.ContainsFunc(given, func(name string) bool { return t.Column(name) == nil }) {
+			continue // the unknown name is the fault, and may be the old one of a column that seems left out
+		}
 		for _, c := range t.Columns {
 			if c.NotNull && !c.HasDefault && !slices.ContainsFunc(given, func(name string) bool { return catalog.SameName(name, c.Name) }) {
 				r.report(MissingValue, c.Name, []*catalog.Table{t}, false)

@@ -53,6 +53,8 @@ func filling(clause string, before, after sqlscan.Token) string {
 		return ""
 	case endsOperand(before):
 		return fillingAfterOperand(clause, after)
+	case before.Is("(") && after.Is(")") && (clause == "from" || clause == ""), before.Is("as") && clause == "":
+		return "select ${}"
 	case clause == "limit":
 		return "1"
 	case before.Is("in", "values", "exists"), before.Is(",") && clause == "values" && after.Kind == sqlscan.End:

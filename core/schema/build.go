@@ -72,12 +72,12 @@ func (l *load) belongs(u *unit, d *draft) bool {
 	}
 	switch {
 	case u.database != "" && d.Name != "":
-		return u.database == d.Name || l.claimants(u.database) == nil && l.claimants(d.Name) == nil && d.repeats(u)
+		return u.database == d.Name || l.claimants[u.database] == nil && l.claimants[d.Name] == nil && d.repeats(u)
 	case u.database == d.Name:
 		return u.owner == "" || slices.Contains(d.Owners, u.owner) || !slices.Contains(d.Owners, "") || d.touches(u)
 	}
 	own, _ := l.source(u.owner, "")
-	if u.database == "" && l.claimants(d.Name) != nil && identity(own) != "" {
+	if u.database == "" && l.claimants[d.Name] != nil && identity(own) != "" {
 		return identity(own) == d.Name
 	}
 	return d.touches(u)
@@ -146,6 +146,9 @@ func (l *load) newCatalog(d *draft) *catalog.Catalog {
 		}
 	}
 	wanted := l.wanted(d.Owners[0])
+	if d.units[0].dialect == "" && len(wanted) > 0 { // the most trusted file says nothing against the configuration
+		shown = ""
+	}
 	if i := slices.IndexFunc(wanted, func(w dialect.Dialect) bool { return shown == "" || w.Family() == shown.Family() }); i >= 0 && shown.Family() == shown {
 		shown = wanted[i]
 	}

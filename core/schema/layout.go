@@ -98,10 +98,11 @@ func (s *Scope) declared(name catalog.Name, mapped *fact.Table) (*catalog.Table,
 
 // home returns the database that takes the tables which a scope's entities supply.
 func (s *Scopes) home(scope *Scope) *Database {
-	if len(scope.visible) > 0 && scope.visible[0].tier <= tierRelated {
-		nearest := scope.visible[0].Database
-		if !slices.ContainsFunc(nearest.Owners, func(owner string) bool { return !s.project.related(owner, scope.module) }) || scope.visible[0].tier == tierNamed {
-			return nearest
+	if len(scope.visible) > 0 {
+		nearest := scope.visible[0]
+		exclusive := !slices.ContainsFunc(nearest.Owners, func(owner string) bool { return !s.project.related(owner, scope.module) })
+		if nearest.tier == tierNamed || nearest.tier <= tierRelated && exclusive || nearest.tier == tierShared && !scope.hasSource {
+			return nearest.Database
 		}
 	}
 	d := &Database{Name: scope.database, Owners: []string{scope.module}, Catalog: catalog.New(scope.Dialect())}
@@ -110,7 +111,7 @@ func (s *Scopes) home(scope *Scope) *Database {
 	}
 	s.layout.Databases = append(s.layout.Databases, d)
 	for _, other := range s.known {
-		other.see(s.layout.Databases, s.project)
+		other.see(d, s.project)
 	}
 	return d
 }
@@ -141,7 +142,7 @@ func (l *Layout) Labels() []string {
 	labels := make([]string, len(l.Databases))
 	for i, d := range l.Databases {
 		owner := slices.Max(d.Owners)
-		if claimants := p.claimants(d.Name); owner == "" && len(claimants) == 1 {
+		if claimants := p.claimants[d.Name]; owner == "" && len(claimants) == 1 {
 			owner = claimants[0]
 		}
 		labels[i] = cmp.Or(p.home(owner), d.Name, "project")

@@ -62,6 +62,7 @@ func (l *Loader) Load(ctx context.Context, files []File, open Opener, settings S
 	if err := run.readAll(ctx); err != nil {
 		return nil, Report{}, err
 	}
+	run.preferByContent()
 	layout := &Layout{Settings: settings, Databases: run.build(run.units())}
 	run.describe(layout)
 	l.cache = run.kept
@@ -121,45 +122,6 @@ func (l *load) configured(file string) *fact.DataSource {
 
 func isWithin(file, place string) bool {
 	return file == place || len(file) > len(place) && file[len(place)] == '/' && file[:len(place)] == place
-}
-
-// chooseDialects keeps one dialect among the files whose paths name one. The
-// project's root may serve several applications, each with its own.
-func (l *load) chooseDialects() {
-	offered := map[string][]dialect.Dialect{}
-	for _, e := range l.entries {
-		if e.named != "" && e.leftOut == "" && !slices.Contains(offered[e.owner], e.named) {
-			offered[e.owner] = append(offered[e.owner], e.named)
-		}
-	}
-	chosen := map[string][]dialect.Dialect{}
-	for owner, own := range offered {
-		choices := slices.Clone(own)
-		for other, more := range offered {
-			if owner != "" && other != "" && l.related(owner, other) {
-				choices = append(choices, more...)
-			}
-		}
-		chosen[owner] = []dialect.Dialect{Best(choices, l.wanted(owner))}
-		for _, m := range l.Modules {
-			if s, found := l.source(m.Name, ""); owner == "" && m.UsesData && found && !l.related(m.Name, l.firstConfigured()) && l.Dialect == "" {
-				chosen[owner] = append(chosen[owner], Best(own, []dialect.Dialect{dialect.Named(s.Dialect), chosen[owner][0]}))
-			}
-		}
-	}
-	for _, e := range l.entries {
-		if e.named != "" && e.leftOut == "" && !slices.Contains(chosen[e.owner], e.named) {
-			e.leftOut = forOtherDialects
-		}
-	}
-}
-
-// Best returns the choice that serves the wanted dialects best.
-func Best(choices, wanted []dialect.Dialect) dialect.Dialect {
-	if len(choices) == 0 {
-		return ""
-	}
-	return slices.MinFunc(slices.Sorted(slices.Values(choices)), func(a, b dialect.Dialect) int { return a.Distance(wanted) - b.Distance(wanted) })
 }
 
 func (l *load) readAll(ctx context.Context) error {

@@ -34,15 +34,22 @@ type project struct {
 	byDir map[string]string
 	// hosts maps a module to itself and to all that include it, at any depth.
 	hosts map[string][]string
+	// claimants maps a database to the modules whose active configuration names it.
+	claimants map[string][]string
 }
 
 func newProject(settings Settings) *project {
-	p := &project{Settings: settings, byDir: map[string]string{}, hosts: map[string][]string{}}
+	p := &project{Settings: settings, byDir: map[string]string{}, hosts: map[string][]string{}, claimants: map[string][]string{}}
 	for _, m := range settings.Modules {
 		if _, taken := p.byDir[m.Dir]; m.Dir != "" && (!taken || m.UsesData) {
 			p.byDir[m.Dir] = m.Name
 		}
 		p.host(m.Name, m.Name)
+		for _, s := range m.Sources {
+			if name := identity(s); !s.Inactive && name != "" && !slices.Contains(p.claimants[name], m.Name) {
+				p.claimants[name] = append(p.claimants[name], m.Name)
+			}
+		}
 	}
 	return p
 }
@@ -171,17 +178,6 @@ func identity(s fact.DataSource) string {
 }
 
 func databaseName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "-", "_") }
-
-// claimants returns the modules whose active configuration names a database.
-func (p *project) claimants(database string) []string {
-	var names []string
-	for _, m := range p.Modules {
-		if database != "" && slices.ContainsFunc(m.Sources, func(s fact.DataSource) bool { return !s.Inactive && identity(s) == database }) {
-			names = append(names, m.Name)
-		}
-	}
-	return names
-}
 
 // wanted lists the dialects that a module's configuration asks for, the likeliest
 // first. One with no configuration follows the rest of the project.

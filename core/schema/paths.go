@@ -37,14 +37,16 @@ func notSchema(file string) string {
 			return forTemplates
 		}
 	}
-	words := wordsOf(stemOf(file))
-	switch {
-	case strings.Contains(file, "${") || strings.Contains(file, "{{"):
+	if strings.Contains(file, "${") || strings.Contains(file, "{{") {
 		return forTemplates
-	case len(words) > 0 && !isNumbered(stemOf(file)) && (words[0] == "test" || isOneOf(words[len(words)-1], "test", "fixture", "fixtures")):
-		return forTests
 	}
 	return ""
+}
+
+// isNamedForTests reports whether a file's own name suggests a fixture.
+func isNamedForTests(file string) bool {
+	words := wordsOf(stemOf(file))
+	return len(words) > 0 && !isNumbered(stemOf(file)) && (words[0] == "test" || isOneOf(words[len(words)-1], "test", "fixture", "fixtures"))
 }
 
 func isRollback(file string) bool {

@@ -3,10 +3,12 @@ package schema
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -77,14 +79,10 @@ func (r reading) read(open Opener) *content {
 	}
 	start := string(head)
 	c := &content{dialect: r.named, database: headerDatabase(start), managed: strings.Contains(start[:min(len(start), 200)], "liquibase formatted sql")}
-	if c.dialect == "" {
-		c.dialect = dialect.InScript(start)
+	if !slices.Contains(dialect.Supported, r.named) { // the rarer names, such as dm, also occur by chance
+		c.dialect = cmp.Or(dialect.InScript(start), r.named)
 	}
-	rules := c.dialect
-	if rules == "" {
-		rules = r.assumed
-	}
-	c.script = ddl.Read(text, rules, catalog.Place{File: r.path, Line: 1})
+	c.script = ddl.Read(text, cmp.Or(c.dialect, r.assumed), catalog.Place{File: r.path, Line: 1})
 	return c
 }
 

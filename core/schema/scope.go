@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -49,10 +50,11 @@ type Scope struct {
 	Wanted []dialect.Dialect
 	// configured is the dialect of the active data source, or the user's choice.
 	configured dialect.Dialect
+	hasSource  bool
 	// secondary says that the code chose a data source other than the default.
 	secondary bool
 	visible   []visible
-	all       []*Database
+	layout    *Layout
 }
 
 type visible struct {
@@ -67,38 +69,38 @@ func (s *Scopes) Of(module, dataSource string) *Scope {
 	key := [2]string{module, dataSource}
 	if s.known[key] == nil {
 		p := s.project
-		source, _ := p.source(module, dataSource)
+		source, found := p.source(module, dataSource)
 		source.Name = cmp.Or(dataSource, source.Name)
 		scope := &Scope{
 			module: module, database: identity(source), schema: source.Schema, Application: p.home(module), Wanted: p.wanted(module),
-			configured: cmp.Or(p.Dialect, dialect.Named(source.Dialect)), secondary: !isDefault(source),
+			configured: cmp.Or(p.Dialect, dialect.Named(source.Dialect)), hasSource: found, secondary: !isDefault(source), layout: s.layout,
 		}
-		scope.see(s.layout.Databases, p)
+		for _, d := range s.layout.Databases {
+			scope.see(d, p)
+		}
 		s.known[key] = scope
 	}
 	return s.known[key]
 }
 
-func (s *Scope) see(databases []*Database, p *project) {
-	s.all, s.visible = databases, nil
-	for _, d := range databases {
-		if tier := s.tierOf(d, p); tier != tierHidden {
-			s.visible = append(s.visible, visible{d, tier})
-		}
+// see adds a database to those visible, after the others of its tier.
+func (s *Scope) see(d *Database, p *project) {
+	if tier := s.tierOf(d, p); tier != tierHidden {
+		at := sort.Search(len(s.visible), func(i int) bool { return s.visible[i].tier > tier })
+		s.visible = slices.Insert(s.visible, at, visible{d, tier})
 	}
-	slices.SortStableFunc(s.visible, func(a, b visible) int { return cmp.Compare(a.tier, b.tier) })
 }
 
 func (s *Scope) tierOf(d *Database, p *project) tier {
 	named := s.database != "" && d.Name == s.database
 	otherName := s.database != "" && d.Name != "" && !named
 	related := slices.ContainsFunc(d.Owners, func(owner string) bool { return owner != "" && p.related(owner, s.module) })
-	claimants := p.claimants(d.Name)
+	claimants := p.claimants[d.Name]
 	ownClaim := slices.ContainsFunc(claimants, func(m string) bool { return p.related(m, s.module) })
 	switch {
 	case otherName && claimants != nil && !ownClaim:
 		return tierHidden
-	case otherName && claimants != nil, s.secondary && !named && slices.ContainsFunc(s.all, func(d *Database) bool { return d.Name == s.database }):
+	case otherName && claimants != nil, s.secondary && !named && !s.Elsewhere():
 		return tierForeign
 	case slices.Contains(d.Owners, s.module) && !otherName:
 		return tierOwn
@@ -151,7 +153,7 @@ func (s *Scope) Dialect() dialect.Dialect {
 
 // Elsewhere reports whether the code chose a data source that no schema is known to describe.
 func (s *Scope) Elsewhere() bool {
-	return s.secondary && !slices.ContainsFunc(s.all, func(d *Database) bool { return d.Name == s.database })
+	return s.secondary && !slices.ContainsFunc(s.layout.Databases, func(d *Database) bool { return d.Name == s.database })
 }
 
 // Dropped reports whether the migrations took away a table of this name.
@@ -175,7 +177,7 @@ func (s *Scope) Find(name catalog.Name) ([]*catalog.Table, graph.Grade) {
 		return tables, grade
 	}
 	bare, qualifier := catalog.Name{Name: name.Name}, databaseName(name.Schema)
-	for _, d := range s.all {
+	for _, d := range s.layout.Databases {
 		if d.Name == qualifier && d.Catalog.Table(bare) != nil {
 			return []*catalog.Table{d.Catalog.Table(bare)}, graph.Exact
 		}

@@ -132,7 +132,7 @@ func (l *load) databaseOf(e *entry, selected string) string {
 	}
 	hints := []string{e.database, stemOf(e.Path), path.Base(path.Dir(e.Path))}
 	for _, hint := range hints {
-		if l.claimants(databaseName(hint)) != nil {
+		if l.claimants[databaseName(hint)] != nil {
 			return databaseName(hint)
 		}
 	}
