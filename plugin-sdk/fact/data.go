@@ -18,6 +18,9 @@ type Statement struct {
 	// SQL holds renderings that together cover every branch. Parameters are
 	// "?", "$1" or ":name"; text spliced in at run time is a Hole.
 	SQL []string `msgpack:"sql,omitempty"`
+	// Combined says that SQL pairs the values of several variables freely, so that
+	// some renderings may never run. A name counts as missing only if all of them have it wrong.
+	Combined bool `msgpack:"combined,omitempty"`
 	// Dialect marks a variant written for one dialect. Among statements with one
 	// id the core keeps the project's dialect, then the unmarked one.
 	Dialect string `msgpack:"dialect,omitempty"`
@@ -80,6 +83,9 @@ type Table struct {
 	Name string `msgpack:"name"`
 	// Entity is the declaration that maps the table, if any.
 	Entity string `msgpack:"entity,omitempty"`
+	// Managed marks an entity whose table is kept up to date by migrations that
+	// the core cannot read. Its columns are added to those of the DDL.
+	Managed bool `msgpack:"managed,omitempty"`
 	// Authoritative marks a schema file of the lane's own, which outranks DDL.
 	Authoritative bool     `msgpack:"authoritative,omitempty"`
 	DataSource    string   `msgpack:"dataSource,omitempty"`

@@ -152,7 +152,7 @@ func (w *writer) statements() {
 
 func (w *writer) schema() {
 	for _, t := range w.shard.Tables {
-		w.add("table", t.Name, field("entity", short(t.Entity)), flag("authoritative", t.Authoritative), field("dataSource", t.DataSource))
+		w.add("table", t.Name, field("entity", short(t.Entity)), flag("authoritative", t.Authoritative), flag("managed", t.Managed), field("dataSource", t.DataSource))
 		for _, c := range t.Columns {
 			references := ""
 			if c.References != nil {
