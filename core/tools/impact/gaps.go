@@ -83,7 +83,9 @@ func (t *gapTally) add(gap graph.Gap) {
 		t.groups[key] = group
 	}
 	group.count++
-	if len(group.first) < maxExamples && !slices.ContainsFunc(group.first, func(other graph.Gap) bool { return other.Name == gap.Name }) {
+	if len(group.first) < maxExamples && !slices.ContainsFunc(group.first, func(other graph.Gap) bool {
+		return other.Name == gap.Name || other.File == gap.File && other.Line == gap.Line
+	}) {
 		group.first = append(group.first, gap)
 	}
 }
