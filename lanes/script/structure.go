@@ -20,7 +20,7 @@ func (u *Unit) linkFile() {
 		u.exports()
 	}
 	u.walk(u.File.Root(), nil)
-	u.From = u.File.ID()
+	u.From, u.at = u.File.ID(), ir.Node{}
 	u.each(func(f *Framework) func(*Unit) { return f.File })
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/rawsql"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -136,8 +137,17 @@ func query(u *script.Unit, site *script.Site, names []string, candidates []*sche
 	} else if !r.fluent(m, names[2:], u.Arg(site.Args, 0)) {
 		return
 	}
-	r.Emit(site.Alternative)
+	r.Emit(site.Alternative && hasRival(u, site))
 	includeSchema(u, s)
+}
+
+// hasRival reports whether a call may be on another model or operation, and not just on another client.
+func hasRival(u *script.Unit, site *script.Site) bool {
+	own, _, _ := clientPath(u, site.Callee)
+	return slices.ContainsFunc(u.Eval(site.Node.Get(ir.Callee), site.Args.Env).Alternatives(), func(v *eval.Value) bool {
+		names, _, ok := clientPath(u, v)
+		return ok && !slices.Equal(names, own)
+	})
 }
 
 // includeSchema says that the package runs with the schema's, which may be another.

@@ -119,7 +119,7 @@ func Emit(u *script.Unit, site *script.Site) bool {
 		})
 	}
 	b.Name = strings.ToUpper(firstWord(b.SQL[0]))
-	b.Emit(site.Alternative)
+	b.Emit(false)
 	return true
 }
 

@@ -112,16 +112,15 @@ func (b *Builder) Unfollowed(v *eval.Value) {
 func (b *Builder) Emit(alternative bool) {
 	u := b.Unit
 	b.ID, b.Span, b.Digest = id(b.Call), fact.Span{Line: b.Call.Line(), EndLine: lastLine(b.Call)}, digest(b.Call)
-	if u.InCopy() {
-		original := b.ID
-		b.ID += u.CopySuffix()
-		if b.Standalone {
-			origin := u.Origin()
-			b.Span = fact.Span{Line: origin.Line(), EndLine: lastLine(origin)}
-			b.Digest = b.Digest*31 + digest(origin)
-		} else {
-			b.Specializes = original
-		}
+	switch origin := u.Origin(); {
+	case !u.InCopy():
+	case !b.Standalone:
+		b.ID, b.Specializes = b.ID+u.CopySuffix(), b.ID
+	case origin.Exists():
+		b.ID, b.Span = id(origin)+" by "+spelling(b.Call), fact.Span{Line: origin.Line(), EndLine: lastLine(origin)}
+		b.Digest = b.Digest*31 + digest(origin)
+	default:
+		b.ID, b.Span = b.ID+u.CopySuffix(), fact.Span{}
 	}
 	u.Edge(fact.Edge{From: u.From, To: b.ID, Type: fact.Executes, Grade: fact.Exact, Line: b.Call.Line()})
 	if alternative {
