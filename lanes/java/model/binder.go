@@ -193,7 +193,11 @@ func (b *binder) variableType(n ir.ID) *Type {
 	if b.Kind(parent) == ir.Catch {
 		var common *Type
 		for alternative := range b.Children(n) {
-			common = b.w.commonType(common, b.typeOf(alternative))
+			if t := b.typeOf(alternative); alternative == n+1 {
+				common = t
+			} else if common = b.w.commonType(common, t); !common.Is("java.lang.Throwable") {
+				return &b.w.stubClass("java.lang", "Throwable").plain
+			}
 		}
 		return common
 	}

@@ -201,7 +201,9 @@ func (w *World) commonType(a, b *Type) *Type {
 	if from, found := a.find(func(c *Class) bool { return b.AsClass(c) != nil }); found != nil {
 		return from.view(found)
 	}
-	if a.Erasure().isOpen() && b.Erasure().isOpen() && !a.Erasure().IsJDK() {
+	unstubbed := func(c *Class) bool { return c.file == nil }
+	_, x := a.find(unstubbed)
+	if _, y := b.find(unstubbed); x != nil || y != nil {
 		return nil
 	}
 	return w.builtin.object
