@@ -64,7 +64,7 @@ func Load(previous *Config, l *layout.Layout, files []wire.File, read layout.Rea
 		return previous
 	}
 	for _, m := range l.Modules {
-		c.envs = append(c.envs, sync.OnceValue(func() *Env { return c.newEnv(m) }))
+		c.envs = append(c.envs, sync.OnceValue(func() *Env { return c.newEnv(m, m.IncludedBy) }))
 	}
 	return c
 }
@@ -84,6 +84,9 @@ func (c *Config) add(f *file) {
 // For returns the configuration that a module's code runs under by default: its
 // own, then that of the modules it includes, then that of the modules including it.
 func (c *Config) For(m *layout.Module) *Env { return c.envs[m.Index]() }
+
+// Alone returns the configuration of a module that is started by itself.
+func (c *Config) Alone(m *layout.Module) *Env { return c.newEnv(m, nil) }
 
 // Declares reports whether the module has a web.xml or a Spring Boot configuration file of its own.
 func (c *Config) Declares(m *layout.Module) bool {

@@ -16,8 +16,7 @@ import (
 type Env struct {
 	module *layout.Module
 	layout *layout.Layout
-	// modules are those whose files count, the most important first.
-	modules  []*layout.Module
+	// files come from the module itself first.
 	files    []*file
 	profiles []string
 	// documents are the active ones, the most important first.
@@ -25,16 +24,18 @@ type Env struct {
 	variants  func() []*Env
 }
 
-func (c *Config) newEnv(m *layout.Module) *Env {
-	e := &Env{module: m, layout: c.layout}
-	e.modules = slices.Concat([]*layout.Module{m}, m.Includes)
-	for _, user := range m.IncludedBy {
-		if !slices.Contains(e.modules, user) {
-			e.modules = append(e.modules, user)
+func (c *Config) newEnv(m *layout.Module, users []*layout.Module) *Env {
+	e := &Env{module: m, layout: c.layout, files: slices.Clone(c.byModule[m])}
+	for _, included := range m.Includes {
+		for _, f := range c.byModule[included] {
+			// Spring Boot loads only the first file of a name on the class path.
+			if !slices.ContainsFunc(c.byModule[m], f.isHiddenBy) {
+				e.files = append(e.files, f)
+			}
 		}
 	}
-	for _, module := range e.modules {
-		e.files = append(e.files, c.byModule[module]...)
+	for _, user := range users {
+		e.files = append(e.files, c.byModule[user]...)
 	}
 	e.activate(nil)
 	chosen := e.List("spring.profiles.active")
@@ -47,6 +48,12 @@ func (c *Config) newEnv(m *layout.Module) *Env {
 	e.activate(chosen)
 	e.variants = sync.OnceValue(e.otherProfiles)
 	return e
+}
+
+func (f *file) isHiddenBy(other *file) bool {
+	_, boot := bootProfile(f.path)
+	_, resource, _ := strings.Cut(f.path, "/resources/")
+	return boot && resource != "" && strings.HasSuffix(other.path, "/resources/"+resource)
 }
 
 // activate switches on the chosen profiles with those that they bring along.

@@ -24,7 +24,7 @@ func (e *Env) gatewayRoutes() []fact.Proxy {
 				continue
 			}
 			for _, pattern := range predicate[1:] {
-				proxies = append(proxies, Route(pattern, e.Get(key), filters))
+				proxies = append(proxies, Route(pattern, e.Get(key), filters)...)
 			}
 		}
 	}
@@ -59,7 +59,8 @@ func (e *Env) routeSteps(list string) [][]string {
 }
 
 // Route turns a gateway's path pattern and its filters, each a name and its arguments, into a proxy.
-func Route(pattern, target string, filters [][]string) fact.Proxy {
+// There is none if they do more to a path than replace its start.
+func Route(pattern, target string, filters [][]string) []fact.Proxy {
 	prefix := pattern
 	if wild := strings.IndexAny(pattern, "*{"); wild >= 0 {
 		prefix = pattern[:wild]
@@ -73,7 +74,11 @@ func Route(pattern, target string, filters [][]string) fact.Proxy {
 			sample = applyFilter(sample, filter[0], filter[1:])
 		}
 	}
-	return fact.Proxy{Prefix: cmp.Or(prefix, "/"), Replacement: strings.TrimSuffix(sample, rest), Target: origin(target)}
+	replacement, kept := strings.CutSuffix(sample, rest)
+	if !kept || strings.Contains(replacement, rest) {
+		return nil
+	}
+	return []fact.Proxy{{Prefix: cmp.Or(prefix, "/"), Replacement: replacement, Target: origin(target)}}
 }
 
 func applyFilter(path, name string, arguments []string) string {
@@ -100,12 +105,13 @@ func (e *Env) zuulRoutes() []fact.Proxy {
 			continue
 		}
 		service := cmp.Or(e.Get(route+".service-id"), route[strings.LastIndexByte(route, '.')+1:])
-		proxy := Route(e.Get(key), cmp.Or(e.Get(route+".url"), "lb://"+service), nil)
-		if e.Get(route+".strip-prefix") != "false" {
-			proxy.Replacement = ""
+		for _, proxy := range Route(e.Get(key), cmp.Or(e.Get(route+".url"), "lb://"+service), nil) {
+			if e.Get(route+".strip-prefix") != "false" {
+				proxy.Replacement = ""
+			}
+			proxy.Prefix = e.Get("zuul.prefix") + proxy.Prefix
+			proxies = append(proxies, proxy)
 		}
-		proxy.Prefix = e.Get("zuul.prefix") + proxy.Prefix
-		proxies = append(proxies, proxy)
 	}
 	return proxies
 }

@@ -2,6 +2,7 @@
 package httpclient
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -144,7 +146,7 @@ func send(out *link.Out, call model.Call, methods []string, base string, url mod
 			continue
 		}
 		for _, method := range methods {
-			request := fact.Request{From: out.From(), Method: method, URL: text, Line: call.Line()}
+			request := fact.Request{From: out.From(), Method: method, URL: text, Line: lineIn(out.File, call.Expr)}
 			if len(urls)*len(methods) > 1 {
 				request.Grade = fact.SoundSet
 			}
@@ -153,8 +155,32 @@ func send(out *link.Out, call model.Call, methods []string, base string, url mod
 	}
 }
 
+// lineIn returns the line of the file's own code that leads to e, which in a copy lies elsewhere.
+func lineIn(file *model.File, e model.Expr) int {
+	for e.Frame.Caller.Exists() {
+		e = e.Frame.Caller.Expr
+	}
+	if e.Frame.File() != file {
+		return 0
+	}
+	return e.Line()
+}
+
 func add(out *link.Out, request fact.Request) {
 	url, _, _ := strings.Cut(route.WithoutPatterns(config.Public(request.URL)), "?")
+	_, address, _ := strings.Cut(url, "://")
+	if address = cmp.Or(address, url); strings.HasPrefix(address, "${") && request.Service == "" {
+		// One spelling for a base that may or may not end in a slash.
+		if base, path, _ := strings.Cut(address, "}"); !strings.Contains(address, "/") {
+			url = address
+		} else if address == url && !strings.HasPrefix(path, "${") {
+			url = route.Join(base+"}", path)
+		}
+		// With no other application to call, a matching path is most likely a coincidence.
+		if len(boot.Applications(out.World)) < 2 {
+			request.Grade = fact.Heuristic
+		}
+	}
 	if request.URL = url; url != "" && !slices.Contains(out.Shard.Requests, request) {
 		out.Shard.Requests = append(out.Shard.Requests, request)
 	}

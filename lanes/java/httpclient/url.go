@@ -69,6 +69,8 @@ func (r *urlReader) built(e model.Expr) (url string, ok bool) {
 	case !isCall:
 		// The builder that a client hands to a lambda starts from its base URL.
 		return "", e.Kind() == ir.Var && e.Parent().Kind() == ir.Lambda && e.Parent().Parent().Name() == "uri"
+	case name == "substring" && len(call.Args()) == 1 && call.Arg(0).Const().Text == "1":
+		return strings.TrimPrefix(r.text(call.Receiver()), "/"), true // the usual way to drop a leading slash
 	case name == "getInstances" || name == "choose":
 		return "http://" + r.text(call.Arg(0)), strings.Contains(call.ReceiverType().String(), "Client")
 	case call.On(urlTypes...) && !call.Receiver().Exists():

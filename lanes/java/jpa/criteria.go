@@ -16,6 +16,7 @@ const maxPathDepth = 16
 
 var (
 	pathTypes   = meta.EE("persistence.criteria.Path")
+	joinTypes   = meta.EE("persistence.criteria.Join")
 	queryTypes  = meta.EE("persistence.criteria.CriteriaQuery")
 	updateTypes = meta.EE("persistence.criteria.CriteriaUpdate")
 	deleteTypes = meta.EE("persistence.criteria.CriteriaDelete")
@@ -158,7 +159,12 @@ func (r *criteriaReader) paths(e model.Expr) (paths []orm.Path) {
 	for _, origin := range e.Origins() {
 		call, _ := origin.Call()
 		if name := call.Name(); name != "get" && name != "fetch" && !strings.HasPrefix(name, "join") || roleOf(r.out.World, call.ReceiverType()) != criteria {
-			paths = append(paths, r.roots(origin)...)
+			// A join that comes out of a map or a list is one chosen at run time.
+			if !origin.Type().Is(joinTypes...) || origin.Kind() == ir.Var || r.entities.Entity(origin.Type().Arg(1).Erasure()) != nil {
+				paths = append(paths, r.roots(origin)...)
+			} else {
+				r.dynamic()
+			}
 			continue
 		}
 		// Asked first, since a name that is handed in makes the copy in which the entity is known too.
@@ -206,12 +212,26 @@ func (r *criteriaReader) step(from orm.Path, argument model.Expr, names []string
 			r.open = true
 		case strings.Contains(name, "${"):
 			r.At(fact.SoundSet, "dynamic-criteria").Scan(from.Target())
-			r.gap(fact.GapHole, name, "the attribute's name is only known at run time")
+			r.dynamic()
+			if call, _ := argument.Parent().Call(); call.Name() != "get" && from.Target() != nil {
+				r.joinAny(from.Target())
+			}
 		default:
 			r.gap(fact.GapStatement, name, "the criteria name it, but the entity does not map it")
 		}
 	}
 	return paths
+}
+
+func (r *criteriaReader) dynamic() {
+	r.gap(fact.GapHole, "criteria", "which attributes they name is only known at run time")
+}
+
+func (r *criteriaReader) joinAny(e *orm.Entity) {
+	guess := r.At(fact.Heuristic, "dynamic-criteria")
+	for _, a := range e.Attributes {
+		guess.Scan(guess.Join(orm.Path{Attributes: []*orm.Attribute{a}}).Entity)
+	}
 }
 
 func (r *criteriaReader) namesIn(argument model.Expr) (names []string) {

@@ -34,7 +34,7 @@ func linkManagerCall(out *link.Out, call model.Call) {
 	case textual && strings.Contains(name, "NamedQuery"):
 		s.eachText(first, func(text string) {
 			if !s.namedQuery(text) {
-				s.gap(fact.GapStatement, text, "no annotation declares a query of this name")
+				s.gap(fact.GapStatement, text, "no query of this name is declared")
 			}
 		})
 	case textual && (strings.HasPrefix(name, "createNative") || name == "createSQLQuery"):
@@ -99,7 +99,7 @@ func (s *statement) eachText(e model.Expr, read func(text string)) {
 			if spelt += part.Literal; !part.Hole.Exists() {
 				continue
 			}
-			name := s.entityNameIn(part.Hole)
+			name := s.standIn(part.Hole)
 			if name == "" {
 				holes++
 			}
@@ -113,7 +113,11 @@ func (s *statement) eachText(e model.Expr, read func(text string)) {
 	}
 }
 
-func (s *statement) entityNameIn(hole model.Expr) string {
+// standIn returns text for a hole that can name no unknown table or column, or "".
+func (s *statement) standIn(hole model.Expr) string {
+	if class := hole.Type().Erasure(); class.Is("java.lang.Number") || class.Named("int", "long") {
+		return "0"
+	}
 	call, ok := hole.Call()
 	if !ok || !call.On("java.lang.Class") || !strings.HasSuffix(call.Name(), "Name") {
 		return ""

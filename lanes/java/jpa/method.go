@@ -35,7 +35,7 @@ func (s *statement) method(e *orm.Entity, repository *model.Type, name string, m
 		s.declaredQuery(query, e, s.entities.Entity(result.Erasure()))
 	case named != "":
 		if !s.namedQuery(named) {
-			s.gap(fact.GapStatement, named, "no annotation declares a query of this name")
+			s.gap(fact.GapStatement, named, "no query of this name is declared")
 		}
 	case s.namedQuery(s.entities.Class(e).Name + "." + name), s.standard(e, name):
 	case m.IsLibrary():

@@ -1,12 +1,15 @@
 package jpa
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/jpa/jpql"
 	"github.com/cascade-graph/cascade/lanes/java/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -53,6 +56,26 @@ func (s *statement) namedQuery(name string) bool {
 			s.jpql(text)
 		}
 		return true
+	}
+	return s.namedInXML(name)
+}
+
+func (s *statement) namedInXML(name string) bool {
+	env := setting.Env(s.file)
+	for _, root := range slices.Concat(env.Roots("entity-mappings"), env.Roots("hibernate-mapping")) {
+		for _, element := range []string{"named-query", "query", "named-native-query", "sql-query"} {
+			for _, q := range root.Find(element) {
+				if q.Attr("name") != name {
+					continue
+				}
+				if text := cmp.Or(q.Child("query").Text(), q.Text()); element == "named-query" || element == "query" {
+					s.jpql(text)
+				} else {
+					s.native(text, s.entities.Named(q.Attr("result-class"), s.file))
+				}
+				return true
+			}
+		}
 	}
 	return false
 }

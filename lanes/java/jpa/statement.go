@@ -1,6 +1,7 @@
 package jpa
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,7 +72,7 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 	edge.To, edge.Type = declared.ID, fact.Executes
 	s.out.Edge(edge)
 	for _, gap := range s.gaps {
-		gap.From, gap.Line = declared.ID, declared.Span.Line
+		gap.From, gap.Line = declared.ID, cmp.Or(edge.Line, declared.Span.Line)
 		s.out.Shard.Gaps = append(s.out.Shard.Gaps, gap)
 	}
 }
@@ -80,7 +81,7 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 func (s *statement) emitAt(at model.Expr, label, name string, grade fact.Grade, rule string) {
 	declared := fact.Statement{ID: statementID(s.out.From(), "#"+label), Name: name, Span: fact.Span{Line: at.Line()}}
 	if s.out.InCopy() {
-		declared.Specializes = statementID(at.Frame.Original(), "#"+label)
+		declared.Specializes, declared.Span = statementID(at.Frame.Original(), "#"+label), fact.Span{}
 	}
 	s.emit(declared, fact.Edge{From: s.out.From(), Grade: grade, Line: at.Line(), Rule: rule})
 }

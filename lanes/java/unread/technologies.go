@@ -34,7 +34,7 @@ var technologies = []technology{
 	{"Hibernate Envers", "its audit tables are not read", []string{"org.hibernate.envers."}},
 	{"Panache", sql, []string{"io.quarkus.hibernate.orm.panache.Panache", "io.quarkus.hibernate.reactive.panache."}},
 	{"Micronaut Data", sql, []string{"io.micronaut.data."}},
-	{"Spring Data JDBC", sql, []string{springData + "relational.core.mapping.", springData + "jdbc."}},
+	{"Spring Data JDBC", sql, []string{springData + "relational.core.mapping.", springData + "jdbc.repository.", springData + "jdbc.core.JdbcAggregate"}},
 	{"R2DBC", sql, []string{springData + "r2dbc.", "org.springframework.r2dbc.", "io.r2dbc.", springData + "repository.reactive."}},
 	{"MongoDB", store, []string{springData + "mongodb.", "com.mongodb.", "dev.morphia."}},
 	{"Elasticsearch", store, []string{springData + "elasticsearch.", "org.elasticsearch.client.", "co.elastic.clients.elasticsearch.Elasticsearch", "org.opensearch.client."}},

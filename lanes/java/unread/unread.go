@@ -99,9 +99,9 @@ func reportConfiguration(w *model.World) (shards []*fact.Shard) {
 		}
 		env := w.Config.For(m)
 		for _, root := range slices.Concat(env.Roots("entity-mappings"), env.Roots("hibernate-mapping")) {
-			if w.Layout.ModuleOf(root.File) == m {
+			if w.Layout.ModuleOf(root.File) == m && (root.Child("entity") != nil || root.Child("class") != nil) {
 				shards = append(shards, &fact.Shard{Key: "unread:" + root.File, File: root.File, App: m.Name, Gaps: []fact.Gap{{
-					Kind: fact.GapTechnology, Name: "JPA and Hibernate XML mappings", Line: root.Line, Reason: "entities and queries declared in XML are not read",
+					Kind: fact.GapTechnology, Name: "JPA and Hibernate XML mappings", Line: root.Line, Reason: "entities declared in XML are not read",
 				}}})
 			}
 		}

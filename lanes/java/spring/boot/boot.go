@@ -21,15 +21,14 @@ func Framework() link.Framework { return link.Framework{Stubs: stubs, Project: d
 
 var starters = []string{
 	"org.springframework.boot.autoconfigure.SpringBootApplication",
-	"org.springframework.boot.autoconfigure.EnableAutoConfiguration",
 	"org.springframework.cloud.client.SpringCloudApplication",
 	"io.quarkus.runtime.annotations.QuarkusMain",
 }
 
 func describe(w *model.World) []*fact.Shard {
 	var shards []*fact.Shard
-	for _, m := range applications(w) {
-		env := w.Config.For(m)
+	for _, m := range Applications(w) {
+		env := w.Config.Alone(m)
 		app := env.Application()
 		app.Proxies = append(app.Proxies, gatewayRoutes(w, m)...)
 		shards = append(shards, &fact.Shard{
@@ -46,11 +45,20 @@ func describe(w *model.World) []*fact.Shard {
 	return shards
 }
 
-// applications returns the modules that start one, and those with code that nothing
+type applicationsKey struct{}
+
+// Applications returns the modules that start one, and those with code that nothing
 // includes: whatever runs them is outside the project.
-func applications(w *model.World) []*layout.Module {
+func Applications(w *model.World) []*layout.Module {
+	return model.Memo(w, applicationsKey{}, func() []*layout.Module { return findApplications(w) })
+}
+
+func findApplications(w *model.World) []*layout.Module {
 	started := map[*layout.Module]bool{}
-	for _, class := range meta.Annotated(w, starters...) {
+	// Libraries switch auto-configuration on too, so that counts only beside a main method.
+	configured := slices.DeleteFunc(w.Annotated("org.springframework.boot.autoconfigure.EnableAutoConfiguration"),
+		func(class *model.Class) bool { return len(class.MethodsNamed("main")) == 0 })
+	for _, class := range append(configured, meta.Annotated(w, starters...)...) {
 		if file := class.File(); !file.Test {
 			started[file.Module] = true
 		}

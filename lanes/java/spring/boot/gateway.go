@@ -50,7 +50,7 @@ func routeEndingIn(uri model.Call) (proxies []fact.Proxy) {
 		}
 	}
 	for _, pattern := range patterns {
-		proxies = append(proxies, config.Route(pattern, setting.Text(uri.Arg(0)), filters))
+		proxies = append(proxies, config.Route(pattern, setting.Text(uri.Arg(0)), filters)...)
 	}
 	return proxies
 }
