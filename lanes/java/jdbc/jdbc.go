@@ -28,17 +28,11 @@ func linkCall(out *link.Out, call model.Call) {
 	if read == nil || out.File.Test {
 		return
 	}
-	statement, complete := read(call)
-	if !complete {
-		out.GapAt(call.Expr, fact.GapStatement, call.Name(), "the SQL is only known at run time")
-	}
-	if isEmpty(statement) {
-		return
-	}
 	id, original := inOriginal(call)
+	statement, complete := read(call)
 	if out.InCopy() {
-		shared, _ := read(original)
-		if slices.Equal(shared.SQL, statement.SQL) && slices.Equal(shared.Accesses, statement.Accesses) {
+		shared, settled := read(original)
+		if settled && (!complete || slices.Equal(shared.SQL, statement.SQL) && slices.Equal(shared.Accesses, statement.Accesses)) {
 			sqlsite.Execute(out, call, id, fact.Exact, rule)
 			return
 		}
@@ -47,6 +41,12 @@ func linkCall(out *link.Out, call model.Call) {
 			statement.Specializes = id
 		}
 		id = fact.StatementPrefix + out.Site(call)
+	}
+	if !complete {
+		out.GapAt(call.Expr, fact.GapStatement, call.Name(), "the SQL is only known at run time")
+	}
+	if isEmpty(statement) {
+		return
 	}
 	digest := fnv.New64a()
 	_, _ = digest.Write([]byte(strings.Join(strings.Fields(strings.Join(statement.SQL, " ")), " ")))

@@ -198,7 +198,7 @@ func linkInheritedCall(out *link.Out, call model.Call) {
 	mappers := Mappers(call.ReceiverType(), out.File)
 	if len(mappers) != 1 {
 		mappers = nil
-		for _, t := range call.Receiver().Actual() {
+		for _, t := range sqlsite.Receivers(call) {
 			mappers = union(mappers, Mappers(t, out.File)...)
 		}
 	}

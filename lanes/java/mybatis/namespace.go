@@ -63,14 +63,32 @@ func namespaceNamed(w *model.World, name string) *namespace {
 				sources = append(sources, &source{file: file, xml: xml, dialect: dialectInPath(file.Path)})
 			}
 		}
-		// A dialect's name in a path means nothing unless the namespace is also written for another.
-		if !slices.ContainsFunc(sources, func(s *source) bool { return s.dialect != sources[0].dialect }) {
+		// A dialect's name in a path means nothing unless something is also written for another.
+		if !repeatsAcrossDialects(sources) {
 			for _, s := range sources {
 				s.dialect = ""
 			}
 		}
 		return newNamespace(sources, "")
 	})
+}
+
+func repeatsAcrossDialects(sources []*source) bool {
+	if len(sources) < 2 {
+		return false
+	}
+	dialects := map[string]string{}
+	for _, s := range sources {
+		for _, statements := range [...][]mapperxml.Statement{s.xml.Statements, s.xml.Fragments} {
+			for i := range statements {
+				if dialect, seen := dialects[statements[i].ID]; seen && dialect != s.dialect {
+					return true
+				}
+				dialects[statements[i].ID] = s.dialect
+			}
+		}
+	}
+	return false
 }
 
 func newNamespace(sources []*source, suffix string) *namespace {
@@ -88,9 +106,7 @@ func newNamespace(sources []*source, suffix string) *namespace {
 		}
 	}
 	for _, rivals := range n.members {
-		for _, d := range rivals {
-			d.id = d.plainID() + cmp.Or(suffix, d.qualifier(rivals))
-		}
+		assignIDs(rivals, suffix)
 	}
 	return n
 }
@@ -130,20 +146,26 @@ func (d *definition) plainID() string {
 	return fact.SymbolPrefix + name + "!" + d.Tag
 }
 
-// qualifier tells apart definitions of one name that their dialects do not.
-func (d *definition) qualifier(rivals []*definition) (qualifier string) {
-	for i, a := range rivals {
-		for _, b := range rivals[:i] {
-			if !a.sameDialect(b) {
-				continue
-			}
-			if a.source.file.Module == b.source.file.Module && (a == d || b == d) {
-				return " @" + d.source.file.Path
-			}
-			qualifier = " @" + d.source.file.Module.Name
+// assignIDs tells apart, by module or else by file, the definitions of one name that their dialects do not.
+func assignIDs(rivals []*definition, suffix string) {
+	type place struct{ database, module string }
+	counts, contested := map[place]int{}, false
+	for _, d := range rivals {
+		anywhere := place{database: strings.ToLower(d.database)}
+		counts[anywhere]++
+		counts[place{anywhere.database, "@" + d.source.file.Module.Name}]++
+		contested = contested || counts[anywhere] > 1
+	}
+	for _, d := range rivals {
+		switch file := d.source.file; {
+		case !contested:
+			d.id = d.plainID() + suffix
+		case counts[place{strings.ToLower(d.database), "@" + file.Module.Name}] > 1:
+			d.id = d.plainID() + " @" + file.Path
+		default:
+			d.id = d.plainID() + " @" + file.Module.Name
 		}
 	}
-	return qualifier
 }
 
 // find returns the definitions of a name in a namespace that are nearest to a file.
@@ -189,15 +211,18 @@ func nearest(all []*definition, from *model.File) []*definition {
 	if len(all) < 2 {
 		return all
 	}
-	best := unrelated
+	best, qualifiers := unrelated+1, map[string]bool{}
 	for _, d := range all {
-		best = min(best, rank(from, d.source.file))
+		r := rank(from, d.source.file)
+		if r < best {
+			best = r
+			clear(qualifiers)
+		}
+		if r == best {
+			qualifiers[qualifierOf(d.id)] = true
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(d *definition) bool {
-		return !slices.ContainsFunc(all, func(near *definition) bool {
-			return rank(from, near.source.file) == best && (near == d || !near.sameDialect(d) && qualifierOf(near.id) == qualifierOf(d.id))
-		})
-	})
+	return slices.DeleteFunc(slices.Clone(all), func(d *definition) bool { return !qualifiers[qualifierOf(d.id)] })
 }
 
 func qualifierOf(id string) string {

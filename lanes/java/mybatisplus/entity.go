@@ -116,7 +116,7 @@ func entityOf(t *model.Type) *crud.Entity {
 		if kind := table.Value("value").Kind; kind != model.Absent && kind != model.String {
 			return nil
 		}
-		entity := &crud.Entity{Class: class, Table: n.table(class, table)}
+		entity := &crud.Entity{Class: class, Table: n.table(class, table), ResultMap: table.Text("resultMap")}
 		excluded := table.Value("excludeProperty").Items()
 		for _, field := range crud.Fields(class) {
 			mapping := annotation(field.Annotations(), "TableField")

@@ -3,6 +3,7 @@
 package mybatisplus
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/ir"
@@ -60,7 +61,7 @@ func linkClass(out *link.Out, class *model.Class) {
 	}
 	if annotation(class.Annotations(), "TableName") != nil && class.IsConcrete() {
 		if entity := entityOf(class.Type()); entity != nil {
-			entity.Declare(out, class, "")
+			entity.Declare(out, class, homeOf(out.World, entity))
 		}
 	}
 	if !class.Has(ir.Interface) || len(class.Type().Args) > 0 {
@@ -71,9 +72,9 @@ func linkClass(out *link.Out, class *model.Class) {
 		return
 	}
 	if annotation(entity.Class.Annotations(), "TableName") == nil {
-		entity.Declare(out, class, sqlsite.DataSource(class.Annotations()))
+		entity.Declare(out, class, homeOf(out.World, entity))
 	}
-	mapper := crud.Mapper{Library: &library, Entity: entity, Class: class}
+	mapper := crud.Mapper{Library: &library, Entity: entity, Class: class, DataSource: homeOf(out.World, entity)}
 	mapper.Declare(out)
 	for _, m := range class.Methods() {
 		for _, op := range operationsOf(m.Name) {
@@ -82,6 +83,21 @@ func linkClass(out *link.Out, class *model.Class) {
 			}
 		}
 	}
+}
+
+type homesMemo struct{}
+
+// homeOf returns the data source that the entity's mapper or service chooses, if one does.
+func homeOf(w *model.World, entity *crud.Entity) string {
+	return model.Memo(w, homesMemo{}, func() map[*model.Class]string {
+		homes := map[*model.Class]string{}
+		for _, class := range w.Annotated(sqlsite.DataSourceAnnotation) {
+			if stored := storedBy(class.Type()).Erasure(); !class.File().Test {
+				homes[stored] = cmp.Or(homes[stored], sqlsite.DataSource(class.Annotations()))
+			}
+		}
+		return homes
+	})[entity.Class]
 }
 
 // isReadyMade reports whether a method without a body is the library's, or stands for one of its.
@@ -133,7 +149,7 @@ func linkWrittenCall(out *link.Out, call model.Call) {
 	}
 	mappers := mybatis.Mappers(call.ReceiverType(), out.File)
 	if len(mappers) == 0 && m.Class.Is(baseMapper) {
-		for _, t := range call.Receiver().Actual() {
+		for _, t := range sqlsite.Receivers(call) {
 			mappers = append(mappers, mybatis.Mappers(t, out.File)...)
 		}
 	}

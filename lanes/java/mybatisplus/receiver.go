@@ -39,6 +39,7 @@ const (
 	onRecord
 	onChain
 	onHelper
+	onFacade // an interface of the project, which a service implements with what it inherits
 )
 
 func roleOf(call model.Call) role {
@@ -55,8 +56,28 @@ func roleOf(call model.Call) role {
 		return onChain
 	case call.On(staticHelpers...):
 		return onHelper
+	case len(servicesBehind(call)) > 0:
+		return onFacade
 	}
 	return noRole
+}
+
+func servicesBehind(call model.Call) (classes []*model.Class) {
+	m := call.Method()
+	if m.IsLibrary() || m.HasBody() || !m.Class.Has(ir.Interface) {
+		return nil
+	}
+	for _, sub := range call.ReceiverType().Erasure().Subtypes() {
+		if sub.IsConcrete() && sub.Is(service) && !sub.Implementation(m).HasBody() && call.Frame.File().Reaches(sub.File()) {
+			classes = append(classes, sub)
+		}
+	}
+	// Which of several a generic interface means is not for this call to say.
+	if len(classes) > 1 && len(m.Class.Type().Args) > 0 {
+		given := call.Frame.Substitute(call.ReceiverType()).AsClass(m.Class).Arg(0)
+		return slices.DeleteFunc(classes, func(c *model.Class) bool { return c.Type().AsClass(m.Class).Arg(0).Erasure() != given.Erasure() })
+	}
+	return classes
 }
 
 // startsChain tells update() and Db.update(Class), which only make a wrapper, from the updates that run.
@@ -77,19 +98,31 @@ func mappersOf(out *link.Out, call model.Call) (mappers []crud.Mapper, complete 
 	case onHelper:
 		f.addHelper(call)
 	case onRecord:
-		for _, t := range call.Receiver().Actual() {
+		for _, t := range sqlsite.Receivers(call) {
 			f.addEntity(t, "")
 		}
+	case onFacade:
+		for _, class := range servicesBehind(call) {
+			f.addStore(class.Type())
+		}
 	default:
-		f.addStores(call.Receiver())
+		f.addStores(call)
 	}
 	return f.mappers, len(f.mappers) > 0 && !f.missed
 }
 
 func storedBy(t *model.Type) *model.Type { return cmp.Or(t.As(baseMapper), t.As(service)).Arg(0) }
 
-// addStores asks for the context only when the declared type leaves the entity open.
-func (f *finder) addStores(store model.Expr) {
+func (f *finder) addStores(call model.Call) {
+	if store := call.Receiver(); store.Exists() {
+		f.addValue(store)
+	} else {
+		f.addStore(call.Frame.Substitute(call.ReceiverType()))
+	}
+}
+
+// addValue asks for the context only when the declared type leaves the entity open.
+func (f *finder) addValue(store model.Expr) {
 	types := []*model.Type{store.Type()}
 	if types[0].IsVariable() || entityOf(storedBy(types[0])) == nil {
 		types = store.Actual()
@@ -202,9 +235,9 @@ func (f *finder) addChain(wrapper model.Expr) {
 	for _, origin := range wrapper.Origins() {
 		switch start, _ := origin.Call(); {
 		case start.On(service):
-			f.addStores(start.Receiver())
+			f.addStores(start)
 		case start.Arg(0).Type().Is(baseMapper):
-			f.addStores(start.Arg(0))
+			f.addValue(start.Arg(0))
 		case start.Arg(0).Exists():
 			f.addHelper(start)
 		default:

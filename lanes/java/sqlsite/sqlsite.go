@@ -53,11 +53,14 @@ func Place(out *link.Out, call model.Call) fact.Span {
 	return fact.Span{Line: max(call.Line(), 1)}
 }
 
+// DataSourceAnnotation chooses a data source for a class or a method.
+const DataSourceAnnotation = "com.baomidou.dynamic.datasource.annotation.DS"
+
 // DataSource returns the data source that the first annotated one of the declarations chooses.
 func DataSource(declarations ...model.Annotations) string {
 	for _, annotations := range declarations {
 		// A name that starts with "#" is an expression, evaluated for each call.
-		if name := annotations.Find("com.baomidou.dynamic.datasource.annotation.DS").Text("value"); name != "" && name[0] != '#' {
+		if name := annotations.Find(DataSourceAnnotation).Text("value"); name != "" && name[0] != '#' {
 			return name
 		}
 	}
@@ -67,6 +70,14 @@ func DataSource(declarations ...model.Annotations) string {
 // DataSourceAt returns the data source that the method or class around a call chooses.
 func DataSourceAt(call model.Call) string {
 	return DataSource(call.Frame.Method.Annotations(), call.Frame.Class.Annotations())
+}
+
+// Receivers returns the most exact types known for the object called, which in Type::method is any of that type.
+func Receivers(call model.Call) []*model.Type {
+	if call.Receiver().Exists() {
+		return call.Receiver().Actual()
+	}
+	return []*model.Type{call.Frame.Substitute(call.ReceiverType())}
 }
 
 // Strings returns the values of a string, with a fact.Hole for each unknown part.

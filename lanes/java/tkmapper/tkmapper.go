@@ -89,7 +89,7 @@ func linkCall(out *link.Out, call model.Call) {
 	}
 	types := []*model.Type{call.ReceiverType()}
 	if types[0].IsVariable() || entityOf(declared) == nil {
-		types = call.Receiver().Actual()
+		types = sqlsite.Receivers(call)
 	}
 	for _, t := range types {
 		stored, _ := storedBy(t)

@@ -18,6 +18,8 @@ type Entity struct {
 	Class   *model.Class
 	Table   string
 	Columns []Column
+	// ResultMap names the result map that selects go through, if the entity chooses one.
+	ResultMap string
 }
 
 // A Column is a mapped field.

@@ -44,8 +44,16 @@ func (m Mapper) Declare(out *link.Out) {
 		if !mybatis.Bind(m.Class, name).Exists() {
 			statement := m.statement(Operation(op), &Query{WithRecord: true})
 			statement.ID, statement.Span = sqlsite.MemberID(m.Class, name), fact.Span{Line: m.Class.Line()}
-			out.Shard.Statements = append(out.Shard.Statements, statement)
+			statement.DataSource = cmp.Or(statement.DataSource, m.DataSource)
+			m.add(out, Operation(op), statement)
 		}
+	}
+}
+
+func (m Mapper) add(out *link.Out, op Operation, statement fact.Statement) {
+	out.Shard.Statements = append(out.Shard.Statements, statement)
+	if m.Entity.ResultMap != "" && m.Class != nil && (op == SelectByKey || op == SelectMany) {
+		mybatis.LinkResultMap(out, statement, m.Class, m.Entity.ResultMap)
 	}
 }
 
@@ -82,7 +90,7 @@ func (m Mapper) Run(out *link.Out, call model.Call, op Operation, q *Query, grad
 	statement.ID, statement.Span, statement.DataSource = sqlsite.CopyID(out, call, original), sqlsite.Place(out, call), cmp.Or(statement.DataSource, chosen)
 	statement.SQL, statement.Joins = q.sql(m.Entity.Table), q.Joins
 	if len(statement.Accesses)+len(statement.SQL) > 0 && !slices.ContainsFunc(out.Shard.Statements, func(s fact.Statement) bool { return s.ID == statement.ID }) {
-		out.Shard.Statements = append(out.Shard.Statements, statement)
+		m.add(out, op, statement)
 		sqlsite.Execute(out, call, statement.ID, grade, m.Rule)
 	}
 }
