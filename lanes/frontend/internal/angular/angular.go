@@ -104,6 +104,9 @@ func handed(u *script.Unit, v *eval.Value, at ir.Node) bool {
 
 func result(u *script.Unit, made *eval.Value) *eval.Value {
 	first := func() *eval.Value { return u.Arg(made.Args, 0) }
+	if made.Is(eval.Global, "$localize()") {
+		return sourceText(first())
+	}
 	switch idiom.Made(made, core, "@ngrx/signals") {
 	case "inject":
 		return provided(u, first(), made.Args.Node(0))
@@ -117,6 +120,15 @@ func result(u *script.Unit, made *eval.Value) *eval.Value {
 		return signalStore(u, made)
 	}
 	return nil
+}
+
+// sourceText returns a translatable message in its source language, without its ":meaning@@id:".
+func sourceText(message *eval.Value) *eval.Value {
+	if described, ok := strings.CutPrefix(message.Text, ":"); ok && message.Kind == eval.String {
+		_, text, _ := strings.Cut(described, ":")
+		return eval.Text(text)
+	}
+	return message
 }
 
 func signal(value func(*eval.Evaluator) *eval.Value) *eval.Value {

@@ -82,8 +82,8 @@ func urlsOf(url *eval.Value, base string) (urls []string) {
 	open := false
 	for _, v := range url.Present().Alternatives() {
 		text := Public(v.Text)
-		if v.Kind != eval.String || !spellsPath(text) && (base == "" || text != "") {
-			open = open || v.Open != 0 && v.Kind != eval.String
+		if v.Kind != eval.String || !spellsPath(text) && (text != "" || !spellsPath(base)) {
+			open = open || isCallers(v)
 			continue
 		}
 		if base != "" && !strings.Contains(text, "://") {
@@ -103,6 +103,9 @@ func urlsOf(url *eval.Value, base string) (urls []string) {
 	return urls
 }
 
+// isCallers reports whether v is what a caller supplies, and not merely a library's type for it.
+func isCallers(v *eval.Value) bool { return v.Open != 0 && v.Kind != eval.External }
+
 // spellsPath reports whether a URL has any text outside its holes.
 func spellsPath(url string) bool {
 	for url != "" {
@@ -120,7 +123,7 @@ func methodsOf(method *eval.Value, usual string) (methods []string) {
 	if method == nil {
 		return []string{usual}
 	}
-	unknown := false
+	open := false
 	for _, v := range method.Alternatives() {
 		name, ok := v.Constant()
 		if v.Absent() {
@@ -129,9 +132,9 @@ func methodsOf(method *eval.Value, usual string) (methods []string) {
 		if name = strings.ToUpper(name); ok && !slices.Contains(methods, name) {
 			methods = append(methods, name)
 		}
-		unknown = unknown || !ok
+		open = open || !ok && isCallers(v)
 	}
-	if len(methods) == 0 || unknown && method.Open != 0 {
+	if len(methods) == 0 || open {
 		return []string{""}
 	}
 	return methods

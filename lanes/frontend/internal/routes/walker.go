@@ -19,6 +19,8 @@ const maxRoutes = 100_000
 // A place is where in the tree of routes the walk is.
 type place struct {
 	path string
+	// unplaced is set below a route whose path is computed.
+	unplaced bool
 	// around lists what the enclosing routes run, and trail their nodes.
 	around []string
 	trail  []ir.Node
@@ -55,7 +57,7 @@ func (w *walker) list(table *eval.Value, at place) {
 			w.record(item, at)
 		case item.Kind == eval.List && len(at.trail) < maxNesting:
 			for _, element := range w.u.Elements(item) {
-				w.list(element, place{at.path, at.around, append(slices.Clip(at.trail), ir.Node{})})
+				w.list(element, place{at.path, at.unplaced, at.around, append(slices.Clip(at.trail), ir.Node{})})
 			}
 		}
 	}
@@ -144,12 +146,11 @@ func (w *walker) visit(r route, at place) {
 		if strings.Contains(segment.Text, "://") {
 			continue // a menu's link to another site
 		}
+		known = known && (!at.unplaced || strings.HasPrefix(segment.Text, "/"))
 		before := len(w.screens)
-		if known {
-			inner := place{full, slices.Concat(at.around, r.shows, r.loads), append(slices.Clip(at.trail), r.at)}
-			r.children(inner)
-			w.descendants(r.shows, inner)
-		}
+		inner := place{full, !known, slices.Concat(at.around, r.shows, r.loads), append(slices.Clip(at.trail), r.at)}
+		r.children(inner)
+		w.descendants(r.shows, inner)
 		// Inside a function, a record with an unknown path is made from data, such as a server's menu.
 		if r.declares && (known || !r.at.Enclosing(ir.Function).Exists()) {
 			w.screens = append(w.screens, screen{
