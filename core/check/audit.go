@@ -90,7 +90,7 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 		return // it is written for a database that the project does not use
 	}
 	renderings := parser.Renderings(declared, scope)
-	result := lineage.Resolve(renderings, s.Accesses, s.Joins, scope)
+	result := lineage.Resolve(declared, renderings, scope)
 	s.uses, a.statements = result.Uses, append(a.statements, s)
 	for _, parsed := range renderings {
 		for _, name := range parsed.Creates {

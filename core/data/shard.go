@@ -55,7 +55,7 @@ func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShar
 func (b shardBinder) statement(s *fact.Statement) {
 	scope := b.world.scopes.Of(b.shard.App, s.DataSource)
 	renderings := b.parser.Renderings(s, scope)
-	result := lineage.Resolve(renderings, s.Accesses, s.Joins, scope)
+	result := lineage.Resolve(s, renderings, scope)
 	b.part.Nodes = append(b.part.Nodes, graph.Node{
 		ID: s.ID, Kind: graph.KindStatement, Name: cmp.Or(s.Name, strings.TrimPrefix(s.ID, fact.StatementPrefix)), File: b.file, Span: s.Span,
 		Signature: brief(s, scope, result), App: b.shard.App, Specializes: s.Specializes, Digest: s.Digest,

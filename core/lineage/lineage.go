@@ -75,11 +75,11 @@ type Result struct {
 }
 
 // Resolve resolves the renderings of a statement's SQL, and what an ORM has already named.
-func Resolve(renderings []*query.Parsed, accesses []fact.Access, joins []fact.Join, schema Schema) Result {
+func Resolve(s *fact.Statement, renderings []*query.Parsed, schema Schema) Result {
 	r := newResolver(schema)
 	passes := make([]pass, len(renderings))
 	for i, parsed := range renderings {
-		r.pass = pass{open: parsed.Open, holes: parsed.Holes != nil}
+		r.pass = pass{open: parsed.Open, holes: parsed.Holes != nil, combined: s.Combined}
 		for _, q := range parsed.Queries {
 			r.query(q, nil)
 		}
@@ -91,14 +91,14 @@ func Resolve(renderings []*query.Parsed, accesses []fact.Access, joins []fact.Jo
 		r.guessing = false
 	}
 	r.pass = pass{}
-	r.accesses(accesses, joins)
+	r.accesses(s.Accesses, s.Joins)
 	return Result{Uses: distinctUses(r.uses), Joins: distinctJoins(r.joins), Problems: append(mergeProblems(passes), mergeProblems([]pass{r.pass})...)}
 }
 
 // A pass is what one rendering found.
 type pass struct {
-	open, holes bool
-	problems    []Problem
+	open, holes, combined bool
+	problems              []Problem
 	// fitting lists the names that caused no problem somewhere in the rendering.
 	fitting []query.Column
 }
@@ -108,10 +108,10 @@ func (p *pass) clears(problem Problem) bool {
 	if slices.ContainsFunc(p.problems, same) {
 		return false
 	}
-	if problem.Kind == NoColumn {
+	if problem.Kind == NoColumn && !p.combined {
 		return slices.ContainsFunc(p.fitting, func(c query.Column) bool { return strings.EqualFold(c.String(), problem.Name) })
 	}
-	return problem.Kind == MissingValue || problem.Kind == WrongWidth
+	return p.combined || problem.Kind == MissingValue || problem.Kind == WrongWidth
 }
 
 // mergeProblems doubts what only some renderings show: a rendering may combine

@@ -62,7 +62,7 @@ func (s *Scopes) supply(m Mapping) {
 	name := catalog.ParseName(m.Table.Name)
 	existing, database := scope.declared(name, m.Table)
 	switch {
-	case existing == nil && !m.Table.Authoritative && scope.Dropped(name):
+	case existing == nil && !m.Table.Authoritative && !m.Table.Managed && scope.Dropped(name):
 	case existing == nil, m.Table.Authoritative && existing.Origin != catalog.FromLane:
 		if existing == nil {
 			database = s.home(scope)
@@ -77,6 +77,12 @@ func (s *Scopes) supply(m Mapping) {
 		database.Catalog.Put(t)
 	case existing.Origin == catalog.FromEntity, m.Table.Authoritative:
 		addColumns(existing, m)
+	case m.Table.Managed:
+		existing.Open = true
+		addColumns(existing, m)
+	}
+	if m.Table.Managed && database != nil {
+		database.Partial = cmp.Or(database.Partial, "code that is not read keeps it up to date")
 	}
 }
 
