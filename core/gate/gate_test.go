@@ -73,6 +73,7 @@ func TestJudge(t *testing.T) {
 		"what all call is deleted":    {candidate: runOf("after", batch{name: "b", count: 40, badCall: true})},
 		"what all call is half typed": {candidate: runOf("after", batch{name: "hub", count: 1, status: fact.Partial, hash: "edited"}, batch{name: "b", count: 40, badCall: true})},
 		"a poor lane is added":        {candidate: runOf("after", hub, a, b, batch{name: "c", lane: "other", count: 200, status: fact.Partial})},
+		"a poor lane takes over":      {candidate: runOf("after", hub, a, batch{name: "b", lane: "other", count: 40, badCall: true})},
 		"another branch's code":       {candidate: runOf("after", hub, batch{name: "c", count: 60, badCall: true})},
 	} {
 		err := Judge(accepted, c.candidate, c.limits)

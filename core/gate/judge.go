@@ -59,7 +59,7 @@ type loss struct {
 }
 
 // compare leaves out what says nothing about the analysis: files that are gone,
-// the files of a new lane, and the calls of new code, which may need
+// those of a new lane or a new owner, and the calls of new code, which may need
 // dependencies that the old code did not.
 func compare(figure int, before, after *Figures, excused map[string]bool) comparison {
 	lanes := map[string]bool{}
@@ -69,9 +69,11 @@ func compare(figure int, before, after *Figures, excused map[string]bool) compar
 	var c comparison
 	for _, now := range after.files {
 		var was Share
-		if earlier := before.byPath[now.path]; earlier != nil && !excused[now.path] {
+		earlier := before.byPath[now.path]
+		switch {
+		case earlier != nil && earlier.lane == now.lane && !excused[now.path]:
 			was = earlier.shares[figure]
-		} else if figure == callsResolved || !lanes[now.lane] {
+		case earlier != nil || figure == callsResolved || !lanes[now.lane]:
 			continue
 		}
 		c.before.add(was)
