@@ -113,7 +113,7 @@ func readDocument(stdin io.Reader, path string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		source = file
 	}
 	decoded := transform.NewReader(source, xunicode.BOMOverride(encoding.Nop.NewDecoder()))

@@ -161,14 +161,14 @@ func (q *query) spell(advice string) string {
 
 // explained returns a tool's failure as a command's, with its candidates and remedy.
 func explained(failure *tools.Error, spell func(string) string) error {
-	text := spell(failure.Message)
+	lines := []string{spell(failure.Message)}
 	for _, id := range failure.Candidates {
-		text += "\n  " + term.Line(id)
+		lines = append(lines, "  "+term.Line(id))
 	}
 	if failure.Remedy != "" {
-		text += "\n→ " + spell(failure.Remedy)
+		lines = append(lines, "→ "+spell(failure.Remedy))
 	}
-	return exitWith(exitCodeOf(failure), errors.New(text))
+	return exitWith(exitCodeOf(failure), errors.New(strings.Join(lines, "\n")))
 }
 
 // projectFailure is explained for a command that is no tool.

@@ -1,7 +1,9 @@
 package tools
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,15 +21,16 @@ type Service struct {
 // NewService returns the Service of these tools.
 func NewService[P Project](tools []*Tool, projects ...P) *Service {
 	s := &Service{tools: tools}
+	bearers := map[string]int{}
 	for _, p := range projects {
-		s.projects = append(s.projects, p)
-		s.names = append(s.names, p.Name())
+		bearers[p.Name()]++
 	}
 	for i, p := range projects {
-		namesake := func(other P) bool { return other.Name() == p.Name() && other.Root() != p.Root() }
-		if p.Root() != "" && slices.ContainsFunc(projects, namesake) {
-			s.names[i] = filepath.ToSlash(p.Root())
+		name := p.Name()
+		if bearers[name] > 1 {
+			name = cmp.Or(filepath.ToSlash(p.Root()), fmt.Sprintf("%s-%d", name, i+1))
 		}
+		s.projects, s.names = append(s.projects, p), append(s.names, name)
 	}
 	return s
 }
@@ -36,7 +39,7 @@ func NewService[P Project](tools []*Tool, projects ...P) *Service {
 func (s *Service) Tools() []*Tool { return s.tools }
 
 // Projects returns the values that the project argument takes: each project's
-// name, or its folder where two have one name.
+// name or, where two have one name, its folder or a pack's place in the order.
 func (s *Service) Projects() []string { return s.names }
 
 // Call runs a tool on a JSON object of arguments, which may be empty. A failure

@@ -70,8 +70,8 @@ func TestSeveralProjects(t *testing.T) {
 		p.snapshot.Project, p.snapshot.Root = name, root
 		return p
 	}
-	service := tools.NewService(catalog.All(), at("shop", "/a/shop"), at("shop", "/b/shop"), at("blog", "/a/blog"))
-	if diff := cmp.Diff([]string{"/a/shop", "/b/shop", "blog"}, service.Projects()); diff != "" {
+	service := tools.NewService(catalog.All(), at("shop", "/a/shop"), at("shop", "/b/shop"), at("blog", "/a/blog"), at("shop", ""))
+	if diff := cmp.Diff([]string{"/a/shop", "/b/shop", "blog", "shop-4"}, service.Projects()); diff != "" {
 		t.Error(diff)
 	}
 	for arguments, want := range map[string]string{

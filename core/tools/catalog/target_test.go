@@ -35,6 +35,7 @@ func TestTargets(t *testing.T) {
 		{"/users", "endpoint:POST /users"},
 		{"GET /health @audit", "endpoint:GET /health @audit"},
 		{"nightly", "entry:nightly"},
+		{"src/OrderPage", "file:web/src/OrderPage.vue"},
 		{"Store.java", "file:api/common/Store.java"},
 		{`.\api\common\Store.java`, "file:api/common/Store.java"},
 		{"/src/audit/src/audit.ts", "file:../audit/src/audit.ts"},

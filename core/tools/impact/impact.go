@@ -61,6 +61,7 @@ func runImpact(call *tools.Call) (*impactAnswer, error) {
 	}
 	answer.Statements, answer.Endpoints, answer.Entries = q.page(Statements), q.page(Endpoints), q.page(Entries)
 	answer.Screens, answer.Symbols, answer.Tests = q.page(Screens), q.page(Symbols), q.page(Tests)
+	call.Note(unmappedField(q.reach, q.target)...)
 	call.Note(Limits(q.snapshot, q.reach)...)
 	return answer, nil
 }

@@ -78,6 +78,9 @@ func runOverview(call *tools.Call) (*overviewAnswer, error) {
 		},
 		Gaps: tools.List(allGaps(snapshot)), Notes: tools.List(snapshot.Report.Notes), Diagnostics: tools.Diagnostics(snapshot),
 	}
+	if !tools.Built(g, graph.KindFile) {
+		call.Note(tools.Limit{Kind: "nothing-read", Message: "No file was read.", Remedy: "check --root, and see what cascade lanes finds"})
+	}
 	if w := answer.Wired; call.String("list") == "unwired" {
 		unwired := append(append(w.ScreensToTables.missing, w.EndpointsToTables.missing...), w.TablesReached.missing...)
 		answer.Unwired = tools.ListOf(unwired, func(n graph.Ref) tools.Row { return tools.DetailedRowOf(g, n) })
@@ -99,7 +102,6 @@ func allGaps(snapshot *project.Snapshot) []tools.Limit {
 
 func (a *overviewAnswer) Print(out *term.Printer) {
 	a.Scope.Print(out)
-	out.Heading("Wired")
 	w, q := a.Wired, a.Quality
 	var table [][]term.Cell
 	add := func(count, total int, what string) {
@@ -119,6 +121,9 @@ func (a *overviewAnswer) Print(out *term.Printer) {
 	add(q.Files.Understood, q.Files.Total, "files were parsed")
 	add(q.Statements.Understood, q.Statements.Total, "statements were parsed")
 	add(q.Calls.Understood, q.Calls.Total, "calls were resolved")
+	if len(table) > 0 {
+		out.Heading("Wired")
+	}
 	out.Table(table)
 	if a.Unwired == nil && len(w.ScreensToTables.missing)+len(w.EndpointsToTables.missing)+len(w.TablesReached.missing) > 0 {
 		out.Advice("`list=unwired` names what is not wired.")

@@ -63,6 +63,22 @@ func (f *finder) files(file string) []graph.Ref {
 	return files
 }
 
+// byStem finds a file without its extension, which is how single-file components are named.
+func (f *finder) byStem() []graph.Ref {
+	if !f.wants(graph.KindFile) {
+		return nil
+	}
+	var files []graph.Ref
+	tail := "/" + f.name
+	for n := range f.g.OfKind(graph.KindFile) {
+		file := f.g.Path(n)
+		if stem := strings.TrimSuffix(file, path.Ext(file)); stem == f.name || strings.HasSuffix(stem, tail) {
+			files = append(files, n)
+		}
+	}
+	return files
+}
+
 // atLine returns the innermost function around a line, or else the innermost
 // of anything. Declarations side by side on that line all fit.
 func (f *finder) atLine(file graph.Ref, line int) []graph.Ref {

@@ -29,13 +29,13 @@ func Resolve(snapshot *project.Snapshot, text string, kinds ...graph.Kind) (grap
 		err := tools.Errorf(tools.NotFound, "nothing in the graph fits %q", tools.Clip(text)).
 			Try("look for it with `code_search` or `browse`")
 		if err.Candidates = f.nearMisses(); len(err.Candidates) > 0 {
-			err.Try("try one of the candidates, or %s", err.Remedy)
+			err.Remedy = "try one of the candidates, or " + err.Remedy
 		}
 		return graph.None, err
 	default:
 		err := tools.Errorf(tools.Ambiguous, "%q fits %d nodes", tools.Clip(text), len(fits)).Try("ask again with one of the ids")
 		if len(fits) > maxCandidates {
-			err.Try("ask again with one of the ids (these are the first %d), or with a longer name", maxCandidates)
+			err.Remedy += ", of which these are the first, or with a longer name"
 		}
 		for _, n := range fits[:min(len(fits), maxCandidates)] {
 			err.Candidates = append(err.Candidates, f.g.ID(n))
@@ -66,12 +66,13 @@ func newFinder(snapshot *project.Snapshot, text string, kinds []graph.Kind) *fin
 }
 
 // find tries the forms from the most to the least exact, and stops at the first
-// that fits anything. Whole names cost a search; only the last two forms scan.
+// that fits anything. Whole names cost a search; only the later forms scan.
 func (f *finder) find() []graph.Ref {
 	for _, form := range []func() []graph.Ref{
 		f.byWholeName, f.byRoute, f.byPlace,
 		func() []graph.Ref { return f.byTail(false) },
 		func() []graph.Ref { return f.byTail(true) },
+		f.byStem,
 	} {
 		if fits := f.narrow(form()); len(fits) > 0 {
 			return fits
