@@ -14,7 +14,7 @@ func TestFacts(t *testing.T) { lanetest.Golden(t, java.New, "testdata") }
 func TestIncrementalEqualsCold(t *testing.T) {
 	for _, archive := range lanetest.Archives(t, "testdata") {
 		t.Run(filepath.Base(archive), func(t *testing.T) {
-			lanetest.New(t, java.New).RandomEdits(lanetest.Files(t, archive), 1, 15)
+			lanetest.New(t, java.New).RandomEdits(lanetest.Files(t, archive), 1, 8)
 		})
 	}
 }

@@ -108,7 +108,7 @@ func (q *Query) sql(table string) (all []string) {
 	}
 	source := " FROM " + strings.Join(strings.Fields(strings.Join(from, " ")), " ")
 	for _, term := range q.Terms {
-		text := ""
+		var text string
 		switch term.Clause {
 		case Select:
 			text = "SELECT " + term.SQL + source

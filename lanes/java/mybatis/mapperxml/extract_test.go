@@ -93,3 +93,18 @@ func TestSpanIsByteExact(t *testing.T) {
 		t.Errorf("span %+v holds %q", span, got)
 	}
 }
+
+func FuzzExtract(f *testing.F) {
+	f.Add(mapper(`<!DOCTYPE mapper [<!ENTITY a "b">]>`, `<sql id="s">&a; ${p}</sql><resultMap id="r" extends="r"><case select="x"/></resultMap>`))
+	f.Add(mapper("", `<update id="u">update t <set><if test="!(a == 'x' or b.size() gt 0)">a = #{a},</if></set><include refid="s"/></update>`))
+	f.Add(mapper("", `<select id="c"><choose><when test="_databaseId neq 'h2'">a -- b</when><otherwise>'c'</otherwise></choose></select>`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		file := Extract(text)
+		rendered(file)
+		for _, s := range file.Statements {
+			if s.Span.Start > s.Span.End || s.Span.End > len(text) || s.Span.Line < 1 || s.Span.EndLine < s.Span.Line {
+				t.Errorf("statement %q has the span %+v in %d bytes", s.ID, s.Span, len(text))
+			}
+		}
+	})
+}

@@ -162,7 +162,7 @@ func (r *reader) declareEntities(doctype string) {
 		r.entities[name] = fact.Hole("entity " + name)
 		quote := words[1][:1]
 		parts := strings.SplitN(declaration, quote, 3)
-		if !strings.Contains(`"'`, quote) || len(parts) < 3 || strings.ContainsAny(parts[1], "&<") {
+		if quote != `"` && quote != "'" || len(parts) < 3 || strings.ContainsAny(parts[1], "&<") {
 			continue
 		}
 		if budget -= len(parts[1]) * bytes.Count(r.text, []byte("&"+name+";")); budget >= 0 {
