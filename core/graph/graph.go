@@ -186,8 +186,8 @@ func (g *Graph) gap(i int) Gap {
 	}
 	if r.from != None {
 		gap.From = g.ID(r.from)
-		// A copy lives in its caller's shard, but its lines are in the original's file.
-		if g.Original(r.from) != r.from {
+		// A copy's lines are in the original's file; only a request is placed where its caller makes it.
+		if g.Original(r.from) != r.from && gap.Kind != fact.GapRequest {
 			gap.File = g.Path(r.from)
 		}
 	}

@@ -54,8 +54,9 @@ type Request struct {
 	Client string `msgpack:"client,omitempty"`
 	// Service is the name of the application called, where the code gives one.
 	Service string `msgpack:"service,omitempty"`
-	Line    int    `msgpack:"line,omitempty"`
-	Grade   Grade  `msgpack:"grade,omitempty"`
+	// Line is in the shard's file, also when From is a copy.
+	Line  int   `msgpack:"line,omitempty"`
+	Grade Grade `msgpack:"grade,omitempty"`
 }
 
 // A View says that a handler answers with a server-rendered page.
