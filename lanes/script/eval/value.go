@@ -8,6 +8,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
@@ -99,15 +100,7 @@ func Library(pkg, path string) *Value { return &Value{Kind: External, Package: p
 
 // Is reports whether v is the External at one of the paths of a package.
 func (v *Value) Is(pkg string, paths ...string) bool {
-	if v.Kind != External || v.Package != pkg {
-		return false
-	}
-	for _, path := range paths {
-		if v.Path == path {
-			return true
-		}
-	}
-	return false
+	return v.Kind == External && v.Package == pkg && slices.Contains(paths, v.Path)
 }
 
 // From reports whether v is an External of the package or of a path below it.

@@ -32,7 +32,7 @@ func configured(u *script.Unit, call *eval.Value) *eval.Value {
 		defaults = append(defaults, schemaDefault(u, u.Member(options, "validationSchema"), key))
 	}
 	if loaded == nil {
-		loaded = append(defaults, eval.Library(eval.Global, eval.Environment+key))
+		loaded = []*eval.Value{eval.OneOf(defaults...), eval.Library(eval.Global, eval.Environment+key)}
 	}
 	if fallback := u.Arg(call.Args, 1); fallback.Kind != eval.Object && len(eval.OneOf(loaded...).Constants()) == 0 {
 		loaded = append(loaded, fallback)

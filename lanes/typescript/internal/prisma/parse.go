@@ -155,9 +155,10 @@ func tokenLength(text string) int {
 		return min(len(text), until(2, "*/")+2)
 	case text[0] == '"':
 		for i := 1; i < len(text) && text[i] != '\n'; i++ {
-			if text[i] == '\\' {
+			switch text[i] {
+			case '\\':
 				i++
-			} else if text[i] == '"' {
+			case '"':
 				return i + 1
 			}
 		}
@@ -248,7 +249,7 @@ func arguments(words []string) map[string][]string {
 			depth++
 		case word == ")":
 			depth--
-		case depth != 1 || strings.Contains("[],:", word):
+		case depth != 1 || strings.Trim(word, "[],:") == "":
 		case i+1 < len(words) && words[i+1] == ":":
 			name = word
 		default:

@@ -118,6 +118,7 @@ func Emit(u *script.Unit, site *script.Site) bool {
 			return slices.Contains(queryWords, firstWord(v.Text))
 		})
 	}
+	b.Combined = len(b.SQL) > 2
 	b.Name = strings.ToUpper(firstWord(b.SQL[0]))
 	b.Emit(false)
 	return true

@@ -81,10 +81,10 @@ func withoutConstraints(text string) string {
 }
 
 func spell(segment string) string {
-	switch name := identifier(strings.TrimLeft(segment, ":*")); {
-	case segment == "*" || segment == "**":
+	switch name := identifier(strings.TrimLeft(segment, ":*")); segment {
+	case "*", "**":
 		return "**"
-	case segment == "*"+name, segment == ":"+name+"*", segment == ":"+name+"+":
+	case "*" + name, ":" + name + "*", ":" + name + "+":
 		return "{*" + name + "}"
 	}
 	var out strings.Builder

@@ -101,6 +101,19 @@ func storedColumns(u *script.Unit, e *entity) []column {
 	return columns
 }
 
+const migrationKey = "typeorm migration"
+
+type managedKey struct{}
+
+// isManaged reports whether the project's own migrations, or synchronisation, keep tables in step with entities.
+func isManaged(u *script.Unit) bool {
+	return script.Stable(u, managedKey{}, func(u *script.Unit) bool {
+		return len(u.Lookup(migrationKey)) > 0 || slices.ContainsFunc(u.Lookup(optionsKey), func(options ir.Node) bool {
+			return u.Member(u.Eval(options, nil), "synchronize").Text == "true"
+		})
+	})
+}
+
 func declareTables(u *script.Unit, e *entity) {
 	line := func(n ir.Node) int {
 		if n.File != u.File {
@@ -122,7 +135,7 @@ func declareTables(u *script.Unit, e *entity) {
 			u.Out.Tables = append(u.Out.Tables, junction)
 		}
 	}
-	table := fact.Table{Name: e.table, Entity: e.class.Symbol(), Line: e.class.Line()}
+	table := fact.Table{Name: e.table, Entity: e.class.Symbol(), Managed: isManaged(u), Line: e.class.Line()}
 	for _, c := range storedColumns(u, e) {
 		table.Columns = append(table.Columns, fact.Column{
 			Name: c.name, Field: c.node.Symbol(), Type: c.typ, NotNull: !c.nullable && (!e.child || !e.class.Contains(c.node)), HasDefault: c.hasDefault,

@@ -35,6 +35,9 @@ func survey(u *script.Unit) {
 		}
 	}
 	for class := range u.File.Root().Find(ir.Class) {
+		if isMigration(u, class) {
+			u.Publish(migrationKey, class)
+		}
 		if d, ok := decorator.Of(u, class, nil).Find(pkg, "Entity", "ViewEntity", "ChildEntity"); ok {
 			for _, name := range slices.Compact([]string{class.Text(), cmp.Or(text(d.Named(u, "name")), snakeCase(class.Text()))}) {
 				u.Publish(entityKey+name, class)
@@ -199,7 +202,8 @@ func call(u *script.Unit, site *script.Site) bool {
 	case method == "createQueryBuilder" || builderOrigin(callee) != nil || strings.Contains(callee.Path, "QueryBuilder#"):
 		build(u, site)
 	case method == "query" || method == "sql":
-		if !inMigration(u, site.Node) {
+		// A migration speaks of the schema as it was at some time, not of today's.
+		if !isMigration(u, site.Node.Enclosing(ir.Class)) {
 			rawsql.Emit(u, site)
 		}
 	case operations[method] != nil && callee.Base != nil && isSession(callee.Base):
@@ -217,9 +221,8 @@ func isSession(v *eval.Value) bool {
 		func(suffix string) bool { return strings.HasSuffix(v.Path, suffix) })
 }
 
-// inMigration reports whether a call changes the schema as it was at some time, which is no statement of today's code.
-func inMigration(u *script.Unit, n ir.Node) bool {
-	for clause := range n.Enclosing(ir.Class).All(ir.Implements) {
+func isMigration(u *script.Unit, class ir.Node) bool {
+	for clause := range class.All(ir.Implements) {
 		if u.Type(clause, nil).Is(pkg, "MigrationInterface#") {
 			return true
 		}

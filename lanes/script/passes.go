@@ -1,0 +1,130 @@
+package script
+
+import (
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// escapes reports whether the value at n is handed to code that may call it,
+// and not just named, returned or exported.
+func (u *Unit) escapes(n ir.Node) bool {
+	for listed := false; ; n = n.Parent() {
+		parent := n.Parent()
+		switch role := n.Role(); {
+		case role == ir.Arg:
+			return !u.claimed[parent] && !inspects(parent.Get(ir.Callee))
+		case role != ir.Value && role != ir.Item && role != ir.Then && role != ir.Else && role != ir.Left && role != ir.Right && role != ir.Body:
+			return false
+		}
+		switch parent.Kind() {
+		case ir.Array:
+			listed = true
+		case ir.Property, ir.Object, ir.Spread, ir.Cast, ir.Conditional:
+		case ir.Binary:
+			if operator := parent.Text(); operator != "||" && operator != "??" && (operator != "&&" || n.Role() == ir.Left) {
+				return false
+			}
+		case ir.Assign:
+			return listed || parent.Get(ir.Target).Kind() != ir.Ident && !isExport(parent) && parent.Declaration() == nil
+		default:
+			return listed || parent.Kind() == ir.Element || parent.Kind() == ir.Fragment
+		}
+	}
+}
+
+// inspects recognises the platform's functions that never call what they are given.
+func inspects(callee ir.Node) bool {
+	base := callee.Get(ir.Base)
+	name := base.Text()
+	return (name == "Object" || name == "JSON" || name == "console") && !base.Definition().Exists()
+}
+
+func isExport(assignment ir.Node) bool {
+	for _, export := range assignment.File.Exports {
+		if export.Node == assignment.At {
+			return true
+		}
+	}
+	return assignment.Get(ir.Target).Text() == "prototype"
+}
+
+type handedObject struct {
+	from string
+	node ir.Node
+	env  *eval.Env
+}
+
+const maxHandedDepth = 5
+
+// Pass adds passes edges to the functions that v is or holds. The line is that of at.
+func (u *Unit) Pass(v *eval.Value, at ir.Node) { u.pass(v, at, maxHandedDepth) }
+
+func (u *Unit) pass(v *eval.Value, at ir.Node, depth int) {
+	for _, alternative := range v.Alternatives() {
+		switch {
+		case u.offerHanded(alternative, at):
+		case alternative.Kind == eval.Function:
+			u.passFunction(alternative, at)
+		case alternative.Kind == eval.External:
+			u.passWrapped(alternative, at)
+		case depth == 0 || alternative.Kind != eval.List && alternative.Kind != eval.Object || !u.firstHanding(alternative):
+		case alternative.Kind == eval.List:
+			for _, element := range u.Elements(alternative) {
+				u.pass(element, at, depth-1)
+			}
+		default:
+			props, _ := u.Props(alternative)
+			for _, prop := range props {
+				if prop.Node.Kind() == ir.Property && !prop.Node.Get(ir.Value).Has(ir.Getter) || !prop.Node.Exists() {
+					u.pass(u.Value(prop), at, depth-1)
+				}
+			}
+		}
+	}
+}
+
+func (u *Unit) offerHanded(v *eval.Value, at ir.Node) bool {
+	for i := range u.linker.config.Frameworks {
+		if hook := u.linker.config.Frameworks[i].Handed; hook != nil && hook(u, v, at) {
+			return true
+		}
+	}
+	return false
+}
+
+func (u *Unit) firstHanding(v *eval.Value) bool {
+	if !v.Node.Exists() {
+		return true
+	}
+	key := handedObject{u.From, v.Node, v.Env}
+	if u.handed[key] || v.Node.Kind() == ir.Enum {
+		return false
+	}
+	if u.handed == nil {
+		u.handed = map[handedObject]bool{}
+	}
+	u.handed[key] = true
+	return true
+}
+
+func (u *Unit) passFunction(fn *eval.Value, at ir.Node) {
+	if fn.Node.Declaration() == nil && (!fn.Node.Get(ir.Body).Exists() || !fn.Node.Owner().Exists() || fn.Node.Owner() == at.Owner()) {
+		return
+	}
+	edge := fact.Edge{From: u.From, Type: fact.Passes, Grade: fact.SoundSet, Line: at.Line(), Rule: "handed-over"}
+	u.reach(edge, fn, nil, false)
+	for _, override := range u.Overrides(fn) {
+		u.reach(edge, override, nil, false)
+	}
+	if holder := u.Named(at); holder.Exists() && fn.Node.Declaration() == nil {
+		edge.To = u.symbol(holder)
+		u.baseEdge(edge)
+	}
+}
+
+func (u *Unit) passWrapped(v *eval.Value, at ir.Node) {
+	if holder := u.wrapper(v); holder.Exists() {
+		u.baseEdge(fact.Edge{From: u.From, To: u.symbol(holder), Type: fact.Passes, Grade: fact.SoundSet, Line: at.Line(), Rule: "handed-over"})
+	}
+}
