@@ -47,7 +47,7 @@ func (u *Unit) Invoke(site *Site) {
 	switch callee := site.Callee; callee.Kind {
 	case eval.Function:
 		u.invoke(site)
-		if site.Node.Role() == ir.Arg && !u.summarising && u.escapes(site.Node) {
+		if site.Node.Role() == ir.Arg && !u.summarising && !u.probing && u.escapes(site.Node) {
 			u.Pass(u.Call(callee, site.Args), site.Node)
 		}
 	case eval.Class:

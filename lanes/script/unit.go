@@ -187,6 +187,9 @@ func (u *Unit) Edge(edge fact.Edge) {
 	if edge.Type == fact.Uses || edge.Type == fact.Imports || edge.Type == fact.Exports {
 		key.Line = 0
 	}
+	if u.InCopy() { // the original has each place; a copy need only say what is reached
+		key.Line, key.Rule = 0, ""
+	}
 	if _, seen := u.edges[key]; seen {
 		return
 	}

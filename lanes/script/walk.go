@@ -80,7 +80,7 @@ func (u *Unit) node(n ir.Node, env *eval.Env) {
 		}
 	case ir.Ident, ir.Member:
 		if !u.summarising && (!u.probing || isLocal(n)) {
-			u.reference(n, env)
+			u.reference(n, contextOf(n, env))
 		}
 	default:
 	}
@@ -99,11 +99,27 @@ func (u *Unit) node(n ir.Node, env *eval.Env) {
 	}
 }
 
-// isLocal reports whether a name is that of a nested function, the only kind
+// contextOf returns the Env to link a mention under. What a caller hands to a
+// copy has its edges from that caller already, so only nested functions and the
+// receiver's own members need the context.
+func contextOf(n ir.Node, env *eval.Env) *eval.Env {
+	if env == nil || isLocal(n) || n.Get(ir.Base).Kind() == ir.This {
+		return env
+	}
+	return nil
+}
+
+// isLocal reports whether a name holds a nested function, the only kind
 // that can depend on the context of the code that hands it over.
 func isLocal(name ir.Node) bool {
 	binding, bound := name.Binding()
-	return bound && !binding.Top && functionOf(name.Definition()).Exists()
+	if !bound || binding.Top {
+		return false
+	}
+	for range name.Definition().Find(ir.Function) {
+		return true
+	}
+	return name.Definition().Kind() == ir.Function
 }
 
 // reference links a name or a member where it is mentioned.

@@ -154,14 +154,22 @@ func (c *collector) instance(v *Value, maybe bool) {
 	}
 }
 
-// spreadOf returns the expression that an entry merges in: a spread, or an
-// argument of Object.assign.
+// spreadOf returns the expression that an entry merges in: a spread, an
+// argument of Object.assign, or the source of a copy such as to[key] = from[key].
 func spreadOf(entry ir.Node) ir.Node {
 	switch {
 	case entry.Kind() == ir.Spread:
 		return entry.Get(ir.Value)
 	case entry.Role() == ir.Arg:
 		return entry
+	}
+	target := entry.Get(ir.Target)
+	if key := target.Get(ir.Key).Definition(); key.Exists() {
+		for read := range entry.Own(ir.Index) {
+			if from := read.Get(ir.Base); read.Get(ir.Key).Definition() == key && from.Definition() != target.Get(ir.Base).Definition() {
+				return from
+			}
+		}
 	}
 	return ir.Node{}
 }
