@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
+	"github.com/cascade-graph/cascade/lanes/java/spring/security"
 	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
 	"github.com/cascade-graph/cascade/lanes/java/unread"
 )
@@ -17,7 +18,7 @@ import (
 // lambda takes over the edges that the others have added, so mvc comes last.
 func springFrameworks() []link.Framework {
 	return []link.Framework{
-		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(), httpclient.Framework(),
+		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(), security.Framework(), httpclient.Framework(),
 		jaxrs.Framework(), servlet.Framework(), unread.Framework(), mvc.Framework(),
 	}
 }

@@ -72,19 +72,21 @@ func (e *Env) filter(d *document, value string) string {
 	}
 	module := e.layout.ModuleOf(d.file)
 	parts := strings.Split(value, "@")
-	filtered := parts[0]
+	var filtered strings.Builder
+	filtered.WriteString(parts[0])
 	for i := 1; i < len(parts); i++ {
 		if property, ok := module.Property(parts[i]); ok && i+1 < len(parts) && !isSecret(canonical(parts[i])) {
+			filtered.WriteString(property)
 			i++
-			filtered += property + parts[i]
 		} else {
-			filtered += "@" + parts[i]
+			filtered.WriteByte('@')
 		}
+		filtered.WriteString(parts[i])
 	}
-	if filtered == value && len(parts) == 3 && parts[0] == "" && parts[2] == "" {
+	if filtered.String() == value && len(parts) == 3 && parts[0] == "" && parts[2] == "" {
 		return "${maven " + parts[1] + "}"
 	}
-	return filtered
+	return filtered.String()
 }
 
 // CutPlaceholder splits text around its first placeholder, which is "" if there is none.

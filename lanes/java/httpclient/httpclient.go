@@ -171,7 +171,7 @@ func add(out *link.Out, request fact.Request) {
 	_, address, _ := strings.Cut(url, "://")
 	if address = cmp.Or(address, url); strings.HasPrefix(address, "${") && request.Service == "" {
 		// One spelling for a base that may or may not end in a slash.
-		if base, path, _ := strings.Cut(address, "}"); !strings.Contains(address, "/") {
+		if base, path, _ := strings.Cut(address, "}"); path == "" {
 			url = address
 		} else if address == url && !strings.HasPrefix(path, "${") {
 			url = route.Join(base+"}", path)

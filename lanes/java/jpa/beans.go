@@ -6,10 +6,12 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // isMapper recognises a method that MapStruct generates.
@@ -112,4 +114,19 @@ func ignoredBy(on model.Annotations) []string {
 
 func isHidden(on model.Annotations) bool {
 	return on.Get(jackson+"JsonIgnore", jackson+"JsonBackReference") != nil || on.Get(jackson+"JsonProperty").Text("access") == "WRITE_ONLY"
+}
+
+// linkBoundParameters loads the entities that Spring Data finds for a handler by their ids in the URL.
+func linkBoundParameters(out *link.Out, frame *model.Frame) {
+	const binding = "org.springframework.web.bind.annotation."
+	for _, parameter := range frame.Parameters() {
+		if parameter.Annotations().Get(binding+"PathVariable", binding+"RequestParam") == nil || roleOf(out.World, parameter.Type()) != mapped {
+			continue
+		}
+		s := newStatement(out, frame.File(), "bound-by-id")
+		for _, e := range s.entitiesOf(parameter, frame.Substitute(parameter.Type())) {
+			s.Find(e)
+		}
+		s.emitAt(parameter, "bind-"+parameter.Name(), "look-up of "+parameter.Name(), fact.Exact, "bound-by-id")
+	}
 }

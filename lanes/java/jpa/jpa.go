@@ -103,5 +103,6 @@ func linkBody(out *link.Out, frame *model.Frame) {
 		linkCriteria(out, frame)
 		linkQuerydsl(out, frame)
 		linkManaged(out, frame)
+		linkBoundParameters(out, frame)
 	}
 }

@@ -131,11 +131,14 @@ func (u *managedUse) read(e effect) {
 	}
 }
 
-// mayFlush is false only of a controller's own code outside any transaction, unless the
-// session stays open for the request and a later call can start one.
+// mayFlush is false only of JDBC code, and of a controller's own code outside any transaction,
+// unless the session stays open for the request and a later call can start one.
 func (u *managedUse) mayFlush(at model.Expr) bool {
 	for ; ; at = at.Frame.Caller.Expr {
 		frame := at.Frame
+		if readsRowsItself(u.out.World, frame.Class) {
+			return false
+		}
 		if frame.Method != nil && tx.IsTransactional(frame.Class, frame.Method) {
 			return true
 		}
@@ -155,6 +158,15 @@ func (u *managedUse) mayFlush(at model.Expr) bool {
 		}
 	}
 	return false
+}
+
+// readsRowsItself recognises a class that fills entities from JDBC and has no way to load managed ones.
+func readsRowsItself(w *model.World, class *model.Class) bool {
+	return slices.ContainsFunc(class.File().Imports(), func(i model.Import) bool {
+		return strings.HasPrefix(i.Name, "org.springframework.jdbc.core") || i.Name == "java.sql.ResultSet"
+	}) && !slices.ContainsFunc(class.Fields(), func(f *model.Field) bool {
+		return roleOf(w, f.Type()) == repository || roleOf(w, f.Type()) == manager || strings.HasSuffix(f.Name, "Service")
+	})
 }
 
 func sessionStaysOpen(file *model.File) bool {

@@ -2,8 +2,10 @@ package jpa
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/jpa/jpql"
 	"github.com/cascade-graph/cascade/lanes/java/jpa/mapping"
@@ -13,8 +15,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// jpql reads a query and returns the first entity that it names.
-func (s *statement) jpql(text string) *orm.Entity {
+func (s *statement) jpql(text string) {
 	result := jpql.Read(text, func(name string) *orm.Entity { return s.entities.Named(name, s.file) }, s.At(fact.Exact, "jpql"))
 	for _, name := range result.Unknown {
 		s.gap(fact.GapStatement, name, "the query names it, but no entity maps it")
@@ -22,23 +23,18 @@ func (s *statement) jpql(text string) *orm.Entity {
 	for _, hole := range result.Holes {
 		s.gap(fact.GapHole, hole, "this part of the query is only known at run time")
 	}
-	return result.Root
 }
+
+// Spring Data lets "%" touch a parameter, and Hibernate puts the brackets around a list itself.
+var (
+	parameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%?(\?\d+|[:?][#$]\{[^}]*\})%?|%:\w+%?|:\w+%`) })
+	bareList  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(in)\s+(\?|:\w+)`) })
+)
 
 // native hands SQL to the core, with JPA's own forms of parameter made plain.
 func (s *statement) native(text string, result *orm.Entity) {
 	text = strings.NewReplacer(`\:`, ":", "{h-schema}", "", "{h-catalog}", "", "{h-domain}", "").Replace(text)
-	var sql strings.Builder
-	for i := 0; i < len(text); i++ {
-		rest := text[i+1:]
-		if c := text[i]; (c == ':' || c == '?') && (strings.HasPrefix(rest, "#{") || strings.HasPrefix(rest, "${")) {
-			sql.WriteByte('?')
-			i += 1 + max(strings.IndexByte(rest, '}'), 0)
-		} else if sql.WriteByte(c); c == '?' {
-			i += len(rest) - len(strings.TrimLeft(rest, "0123456789"))
-		}
-	}
-	s.AddSQL(sql.String())
+	s.AddSQL(bareList().ReplaceAllString(parameter().ReplaceAllString(text, "?"), "$1 (?)"))
 	if result != nil {
 		s.FetchEager(result)
 	}

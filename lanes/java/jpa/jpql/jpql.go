@@ -12,10 +12,8 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// A Result says what a query is about and what in it stayed unknown.
+// A Result says what in a query stayed unknown.
 type Result struct {
-	// Root is the first entity that the query names.
-	Root *orm.Entity
 	// Unknown lists entities and paths that are not mapped; Holes the text spliced in at run time.
 	Unknown, Holes []string
 }
@@ -243,9 +241,6 @@ func (r *reader) named(name string) *orm.Entity {
 	e := r.entity(name)
 	if e == nil {
 		r.unknown(name)
-	}
-	if r.Root == nil {
-		r.Root = e
 	}
 	return e
 }
