@@ -59,6 +59,7 @@ type property struct {
 	Type        tools.Type `json:"type"`
 	Description string     `json:"description,omitempty"`
 	Enum        []string   `json:"enum,omitempty"`
+	Default     any        `json:"default,omitempty"`
 }
 
 type inputSchema struct {
@@ -75,7 +76,7 @@ func describe(tool *tools.Tool, projects []string) mcp.Tool {
 		if param.Unlisted {
 			continue
 		}
-		described := property{Type: param.Type, Enum: param.Enum}
+		described := property{Type: param.Type, Enum: param.Enum, Default: param.Default}
 		if !param.Obvious {
 			described.Description = param.Help
 		}

@@ -65,8 +65,8 @@ func (t *Tool) AllParams() []Param {
 	}
 	return append(slices.Clone(t.Params),
 		Param{Name: "limit", Type: Integer, Help: "most rows in each list", Obvious: true, Default: defaultLimit, Min: 1, Max: MaxLimit, Unlisted: len(lists) == 0},
-		Param{Name: "list", Type: String, Help: "return this list alone", Obvious: true, Enum: lists, Unlisted: len(lists) < 2},
-		Param{Name: "offset", Type: Integer, Help: "rows to skip in that list", Obvious: true, Unlisted: len(lists) == 0},
+		Param{Name: "list", Type: String, Help: "return this list alone", Enum: lists, Unlisted: len(lists) < 2},
+		Param{Name: "offset", Type: Integer, Help: "rows to skip in that list", Unlisted: len(lists) == 0},
 		Param{Name: "maxBytes", Type: Integer, Help: budget, Obvious: true, Default: defaultAnswerBytes, Min: 1, Max: MaxAnswerBytes},
 		Param{Name: "project", Type: String, Help: "the project's name, where several are served", Obvious: true},
 	)

@@ -12,7 +12,7 @@ import (
 // Browse is the tool that lists the nodes of one kind.
 func Browse() *tools.Tool {
 	kind := tools.Param{
-		Name: "kind", Type: tools.String, Required: true, Positional: true, Help: "what to list", Obvious: true,
+		Name: "kind", Type: tools.String, Required: true, Positional: true, Help: "what to list",
 		Synonyms: map[string]string{},
 	}
 	for _, k := range tools.Kinds {

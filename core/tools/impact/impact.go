@@ -17,7 +17,7 @@ var (
 		Help: "id, table.column, Class.method, 'GET /path', file or file:line",
 	}
 	explainParam = tools.Param{Name: "explain", Type: tools.String, Help: "a row's id: return its path, hop by hop"}
-	linksParam   = tools.Param{Name: "links", Type: tools.Boolean, Help: "add the edges among the rows", Obvious: true}
+	linksParam   = tools.Param{Name: "links", Type: tools.Boolean, Help: "add the edges among the rows"}
 )
 
 // Impact is the tool that walks up.
@@ -28,7 +28,7 @@ func Impact() *tools.Tool {
 			"screens and tests above it, graded. Call before changing data-facing behaviour.",
 		Params: []tools.Param{
 			targetParam, ModeParam,
-			{Name: "access", Type: tools.String, Enum: walk.AccessNames, Help: "only what does this to the table or column", Obvious: true},
+			{Name: "access", Type: tools.String, Enum: walk.AccessNames, Help: "only what does this to the table or column"},
 			explainParam, linksParam,
 		},
 	}, runImpact)

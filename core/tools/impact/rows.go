@@ -13,7 +13,7 @@ import (
 
 // ModeParam is the argument that sets the floor of a walk.
 var ModeParam = tools.Param{
-	Name: "mode", Type: tools.String, Enum: walk.Modes, Default: "conservative", Obvious: true,
+	Name: "mode", Type: tools.String, Enum: walk.Modes, Default: "conservative",
 	Help: "how weak a grade to follow",
 }
 

@@ -15,7 +15,7 @@ func Context() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "code_context", Command: "code context", Summary: "Find declarations with their callers, callees and members", Structure: true,
 		Description: "The declarations that best match a name or a few keywords, each with its nearest callers, callees, supertypes and members. Start a task here.",
-		Params:      []tools.Param{{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "a name or a few keywords", Obvious: true}},
+		Params:      []tools.Param{{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "a name or a few keywords"}},
 	}, runContext)
 }
 

@@ -20,7 +20,7 @@ func Outline() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "file_outline", Command: "code outline", Summary: "List a file's declarations in source order", Structure: true,
 		Description: "A file's declarations in source order, with signatures and lines. Cheaper than reading the file.",
-		Params:      []tools.Param{{Name: "file", Type: tools.String, Required: true, Positional: true, Help: "its path, or the end of it", Obvious: true}},
+		Params:      []tools.Param{{Name: "file", Type: tools.String, Required: true, Positional: true, Help: "its path, or the end of it"}},
 	}, runOutline)
 }
 

@@ -14,7 +14,7 @@ func Search() *tools.Tool {
 		Name: "code_search", Command: "code search", Summary: "Find declarations by part of a name or path", Structure: true,
 		Description: "Find declarations, files, routes and tables by part of a name or path, best match first. Searches names, not file contents.",
 		Params: []tools.Param{
-			{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "part of a name or path", Obvious: true},
+			{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "part of a name or path"},
 			{Name: "kind", Type: tools.String, Help: "class, method, function, file, endpoint…"},
 		},
 	}, runSearch)

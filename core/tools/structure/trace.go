@@ -21,8 +21,8 @@ func Trace() *tools.Tool {
 		Description: "Callers and callees of a declaration to a given depth, through interface dispatch. references-callback means handed over, not called.",
 		Params: []tools.Param{
 			{Name: "symbol", Type: tools.String, Required: true, Positional: true, Help: "id, Class.method or file:line"},
-			{Name: "direction", Type: tools.String, Enum: []string{inbound, outbound, "both"}, Default: "both", Help: "callers, callees or both", Obvious: true},
-			{Name: "depth", Type: tools.Integer, Default: 2, Min: 1, Max: 32, Help: "steps to follow", Obvious: true},
+			{Name: "direction", Type: tools.String, Enum: []string{inbound, outbound, "both"}, Default: "both", Help: "callers, callees or both"},
+			{Name: "depth", Type: tools.Integer, Default: 2, Min: 1, Max: 32, Help: "steps to follow"},
 		},
 	}, runTrace)
 }
