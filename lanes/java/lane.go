@@ -37,6 +37,3 @@ func (l *Lane) Describe() lane.Description {
 
 // Analyze implements lane.Lane.
 func (l *Lane) Analyze(_ context.Context, run *lane.Run) error { return l.linker.Analyze(run) }
-
-// Linked returns how many files the last run linked.
-func (l *Lane) Linked() int { return l.linker.Linked() }

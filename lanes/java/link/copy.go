@@ -9,11 +9,13 @@ import (
 )
 
 // Limits on the copies that one original and one file lead to. Past them calls go to
-// originals, which reach more than they should and say what they cannot see.
+// originals, and a gap says so.
 const (
 	maxCopies     = 200
 	maxFileCopies = 3000
 )
+
+const gapContext fact.GapKind = "caller-not-followed"
 
 // A copyKey names a copy that depends on nothing but its receiver, so that calls can share it.
 type copyKey struct {
@@ -32,6 +34,7 @@ func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied
 		return []string{m.ID()}, false
 	}
 	if call.Frame.Depth() >= model.MaxDistance+2 || o.current.root.copies >= maxCopies || o.copies >= maxFileCopies {
+		o.GapAt(call.Expr, gapContext, m.Name, "what it reaches depends on its caller, and is not followed for this one")
 		return []string{m.ID()}, false
 	}
 	for _, receiver := range receivers {

@@ -90,7 +90,7 @@ func (o *Out) Edge(edge fact.Edge) {
 		}
 	}
 	if edge.From != "" && edge.To != "" {
-		o.Shard.Edges = append(edges, edge)
+		o.Shard.Edges = append(o.Shard.Edges, edge)
 	}
 }
 

@@ -16,7 +16,7 @@ const maxRounds = 4 * model.MaxDistance
 // need of their callers, which are then due in turn.
 func (l *Linker) settle(run *lane.Run, units, due []*unit, changed []model.Key) error {
 	worlds := newPool(l.program)
-	for round := 0; round < maxRounds; round++ {
+	for range maxRounds {
 		due = append(due, affected(units, changed)...)
 		if len(due) == 0 {
 			break

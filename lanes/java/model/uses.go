@@ -100,7 +100,7 @@ func (w *walker) followCall(call Call, e Expr) {
 	for _, callee := range call.Callees() {
 		if i < 0 {
 			w.followThis(callee)
-		} else if parameters := callee.Parameters(); i < len(parameters) && !(call.callee().spread && i == len(parameters)-1) {
+		} else if parameters := callee.Parameters(); i < len(parameters) && (!call.callee().spread || i < len(parameters)-1) {
 			w.follow(parameters[i])
 		}
 	}
