@@ -1,10 +1,14 @@
 package mapping
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -39,7 +43,23 @@ func (m *Model) Tables(e *orm.Entity) []fact.Table {
 		s.add(own.table, fact.Column{Name: e.Discriminator}, nil)
 		s.add(own.table, fact.Column{Name: e.SoftDelete}, nil)
 	}
+	managed := altersSchema(own.class.File())
+	for i := range s.tables {
+		s.tables[i].Managed = managed
+	}
 	return s.tables
+}
+
+type altersKey struct{ module int }
+
+// altersSchema reports whether the application changes its tables in ways that no schema file shows.
+func altersSchema(file *model.File) bool {
+	return model.Memo(file.World(), altersKey{file.Module.Index}, func() bool {
+		env := setting.Env(file)
+		mode := cmp.Or(env.Get("spring.jpa.hibernate.ddl-auto", "quarkus.hibernate-orm.database.generation"), providerProperty(env, "hibernate.hbm2ddl.auto"))
+		migrations := meta.Subtypes(file.World(), "org.flywaydb.core.api.migration.BaseJavaMigration", "org.flywaydb.core.api.migration.JavaMigration")
+		return mode == "update" || strings.Contains(mode, "create") || len(meta.Running(migrations, file)) > 0
+	})
 }
 
 func (m *Model) addColumns(s *schema, a *orm.Attribute) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
@@ -132,8 +133,9 @@ func callbacksOf(class *model.Class) map[string]found {
 			}
 		}
 	}
+	bean := sync.OnceValue(func() string { return beanName(class) })
 	for _, d := range declaredInXML(class.File()) {
-		if d.class == class.Qualified || (d.class == "" && d.bean == beanName(class)) {
+		if d.class == class.Qualified || (d.class == "" && d.bean == bean()) {
 			add(d.method, d.kind, d.name)
 		}
 	}

@@ -66,6 +66,9 @@ func addView(out *link.Out, view fact.View) {
 	target, forwarded := strings.CutPrefix(view.Name, "forward:")
 	switch {
 	case view.Name == "" || strings.HasPrefix(view.Name, "redirect:") || isViewBean(out, view.Name):
+	case forwarded && strings.HasSuffix(target, ".jsp"):
+		view.Name = target
+		addView(out, view)
 	case forwarded:
 		forward(out, view, target)
 	case strings.Contains(view.Name, "${"):
@@ -94,7 +97,7 @@ func isViewBean(out *link.Out, name string) bool {
 func forward(out *link.Out, view fact.View, target string) {
 	target, _, _ = strings.Cut(target, "?")
 	request := fact.Request{From: view.Handler, URL: setting.Env(out.File).ContextPath() + target, Service: out.File.Module.Name, Line: view.Line}
-	if strings.HasPrefix(target, "/") && !slices.Contains(out.Shard.Requests, request) {
+	if strings.HasPrefix(target, "/") && !strings.HasSuffix(target, ".html") && !slices.Contains(out.Shard.Requests, request) {
 		out.Shard.Requests = append(out.Shard.Requests, request)
 	}
 }
