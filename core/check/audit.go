@@ -84,6 +84,7 @@ func (a *audit) scope(s subject) *schema.Scope { return a.scopes.Of(s.app, s.dat
 
 func (a *audit) statement(source data.Source, declared *fact.Statement, parser *data.Parser) {
 	about := Finding{Statement: cmp.Or(declared.Specializes, declared.ID), File: source.File, Line: declared.Span.Line, Nodes: []string{declared.ID}}
+	about.Generated = len(declared.SQL) == 0
 	s := &statement{Statement: declared, subject: subject{about, source.App, declared.DataSource, declared.Digest}, blind: about}
 	scope := a.scope(s.subject)
 	if s.Dialect != "" && dialect.Named(s.Dialect).Family() != scope.Dialect().Family() {

@@ -41,6 +41,8 @@ type Finding struct {
 	// Nodes are the ids from which to look for what would fail: the statement or
 	// symbol, or only some of its copies.
 	Nodes []string `json:"-"`
+	// Generated marks a statement that an ORM makes, and that has no SQL in the source.
+	Generated bool `json:"-"`
 }
 
 // ID returns the id of the statement or symbol.

@@ -40,11 +40,11 @@ type storedLayout struct {
 }
 
 type storedDatabase struct {
-	Name, Partial, Unsure string
-	Owners, Defaults      []string
-	Dialect               dialect.Dialect
-	Tables                []*catalog.Table
-	Gone                  [][2]string
+	Name, Stem, Partial, Unsure string
+	Owners, Defaults            []string
+	Dialect                     dialect.Dialect
+	Tables                      []*catalog.Table
+	Gone                        [][2]string
 }
 
 func encode(value any) []byte {
@@ -70,7 +70,7 @@ func encodeLayout(layout *schema.Layout) []byte {
 	stored := storedLayout{Settings: layout.Settings}
 	for _, d := range layout.Databases {
 		c := d.Catalog
-		database := storedDatabase{Name: d.Name, Partial: d.Partial, Unsure: d.Unsure, Owners: d.Owners, Defaults: c.Defaults, Dialect: c.Dialect, Tables: c.Sorted()}
+		database := storedDatabase{Name: d.Name, Stem: d.Stem, Partial: d.Partial, Unsure: d.Unsure, Owners: d.Owners, Defaults: c.Defaults, Dialect: c.Dialect, Tables: c.Sorted()}
 		for _, key := range slices.Sorted(maps.Keys(c.Gone)) {
 			database.Gone = append(database.Gone, [2]string{key, c.Gone[key]})
 		}
@@ -120,7 +120,7 @@ func (s *storedLayout) layout() *schema.Layout {
 		for _, gone := range d.Gone {
 			c.Gone[gone[0]] = gone[1]
 		}
-		layout.Databases = append(layout.Databases, &schema.Database{Name: d.Name, Owners: d.Owners, Catalog: c, Partial: d.Partial, Unsure: d.Unsure})
+		layout.Databases = append(layout.Databases, &schema.Database{Name: d.Name, Stem: d.Stem, Owners: d.Owners, Catalog: c, Partial: d.Partial, Unsure: d.Unsure})
 	}
 	return layout
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,8 +15,8 @@ type variants struct {
 	// losers holds the positions of each shard's statements that are left out.
 	losers map[*fact.Shard][]int
 	lost   int
-	// won counts the statements kept for each dialect.
-	won map[dialect.Dialect]int
+	// chosen is the dialect to which the first of them lost.
+	chosen dialect.Dialect
 }
 
 func chooseVariants(sources []*fact.Shard, scopes *schema.Scopes) *variants {
@@ -35,12 +36,11 @@ func chooseVariants(sources []*fact.Shard, scopes *schema.Scopes) *variants {
 			return &variants{}
 		}
 	}
-	v := &variants{losers: map[*fact.Shard][]int{}, won: map[dialect.Dialect]int{}}
+	v := &variants{losers: map[*fact.Shard][]int{}}
 	for _, shard := range sources {
 		for i := range shard.Statements {
-			if s := &shard.Statements[i]; best[s.ID] == s {
-				v.won[dialect.Named(s.Dialect)]++
-			} else if best[s.ID] != nil {
+			if s := &shard.Statements[i]; best[s.ID] != nil && best[s.ID] != s {
+				v.chosen = cmp.Or(v.chosen, scopes.Of(shard.App, s.DataSource).Dialect())
 				v.losers[shard], v.lost = append(v.losers[shard], i), v.lost+1
 			}
 		}
@@ -75,14 +75,8 @@ func variantRank(s *fact.Statement, scope *schema.Scope) int {
 }
 
 func (v *variants) notes() []string {
-	var most dialect.Dialect
-	for _, d := range dialect.Supported {
-		if v.won[d] > 0 && (most == "" || v.won[d] > v.won[most]) {
-			most = d
-		}
-	}
-	if v.lost == 0 || most == "" {
+	if v.lost == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Statements: read those for %s, and left out %d written for other dialects; --dialect overrides.", most, v.lost)}
+	return []string{fmt.Sprintf("Statements: read those for %s, and left out %d written for other dialects; --dialect overrides.", v.chosen, v.lost)}
 }

@@ -62,9 +62,15 @@ func (r *rewriter) common(i int) (int, string) {
 	case in.Has(i, "next", "value", "for"), in.Has(i, "previous", "value", "for"):
 		_, end := dottedName(in, i+3)
 		return end, "1"
+	case in.Has(i, "{", "{"): // a template's parameter
+		return r.until(i, "}"), "1"
 	case in[i].Is("{"): // a JDBC escape such as {fn now()} or {d '2000-01-01'}
 		return i + 2, ""
 	case in[i].Is("}"):
+		return i + 1, ""
+	case in[i].Kind == sqlscan.Parameter && in.At(i-1).Is("in"): // a list that the framework expands
+		return i + 1, "(1)"
+	case in[i].Is("%") && in.At(i-1).Is("like", "ilike"), in[i].Is("%") && isValue(in.At(i-1)) && in.At(i-2).Is("%", "like", "ilike"):
 		return i + 1, ""
 	case in[i].Text == "?" && in.At(i+1).Text == "?":
 		return i + 2, "="

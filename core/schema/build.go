@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/catalog"
@@ -13,8 +14,47 @@ import (
 type draft struct {
 	*Database
 	units []*unit
-	// tables holds the names that its units create, in lower case.
-	tables map[string]bool
+	// tables holds what its units create, by name in lower case.
+	tables map[string]declaration
+}
+
+// A declaration is the first CREATE of a table.
+type declaration struct {
+	unit  *unit
+	table *catalog.Table
+}
+
+func (d *draft) has(change *catalog.Change) bool {
+	return d.tables[databaseName(change.Table.Name)].unit != nil
+}
+
+// overlap counts a unit's changes to the draft's tables.
+func (d *draft) overlap(u *unit) int {
+	n := 0
+	for change := range u.all {
+		n += count(d.has(change))
+	}
+	return n
+}
+
+// rivals reports whether a dump lies beside one of the draft's, shares few of
+// its tables, and gives one of those other columns. They are then two databases.
+func (d *draft) rivals(u *unit) bool {
+	var rival *unit
+	shared := 0
+	for change := range u.all {
+		if other := d.tables[databaseName(change.Table.Name)]; change.Op == catalog.CreateTable && other.unit != nil {
+			sameName := func(a, b catalog.Column) bool { return catalog.SameName(a.Name, b.Name) }
+			if shared++; !slices.EqualFunc(other.table.Columns, change.Definition.Columns, sameName) {
+				rival = other.unit
+			}
+		}
+	}
+	if rival == nil || u.role != dump || rival.role != dump || 3*shared > 2*min(u.created(), rival.created()) {
+		return false
+	}
+	a, b := u.steps[0].entry, rival.steps[0].entry
+	return !a.Explicit && path.Dir(a.Path) == path.Dir(b.Path) && edition(a.Path) != edition(b.Path) && a.dialect == b.dialect
 }
 
 func (l *load) build(units []*unit) []*Database {
@@ -23,15 +63,16 @@ func (l *load) build(units []*unit) []*Database {
 	}
 	var drafts []*draft
 	for _, u := range units {
-		i := slices.IndexFunc(drafts, func(d *draft) bool { return l.belongs(u, d) })
-		if i < 0 {
-			i, drafts = len(drafts), append(drafts, &draft{Database: &Database{}, tables: map[string]bool{}})
+		fitting := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !l.belongs(u, d) })
+		if len(fitting) == 0 {
+			fitting = []*draft{{Database: &Database{}, tables: map[string]declaration{}}}
+			drafts = append(drafts, fitting[0])
 		}
-		drafts[i].add(u)
+		slices.MaxFunc(fitting, func(a, b *draft) int { return a.overlap(u) - b.overlap(u) }).add(u)
 	}
 	var databases []*Database
 	for _, d := range drafts {
-		d.Catalog = l.newCatalog(d)
+		d.Catalog, d.Stem = l.newCatalog(d), stemOf(d.units[0].steps[0].entry.Path)
 		(&replay{load: l, Database: d.Database}).run(d.units)
 		lineage.Finish(d.Catalog)
 		databases = append(databases, d.Database)
@@ -73,6 +114,8 @@ func (l *load) belongs(u *unit, d *draft) bool {
 	switch {
 	case u.database != "" && d.Name != "":
 		return u.database == d.Name || l.claimants[u.database] == nil && l.claimants[d.Name] == nil && d.repeats(u)
+	case d.rivals(u):
+		return false
 	case u.database == d.Name:
 		return u.owner == "" || slices.Contains(d.Owners, u.owner) || !slices.Contains(d.Owners, "") || d.touches(u)
 	}
@@ -89,8 +132,8 @@ func (d *draft) add(u *unit) {
 		d.Owners = append(d.Owners, u.owner)
 	}
 	for change := range u.all {
-		if change.Op == catalog.CreateTable {
-			d.tables[databaseName(change.Table.Name)] = true
+		if change.Op == catalog.CreateTable && !d.has(change) {
+			d.tables[databaseName(change.Table.Name)] = declaration{u, change.Definition}
 		}
 	}
 }
@@ -112,8 +155,8 @@ func (d *draft) touches(u *unit) bool {
 	for change := range u.all {
 		name := databaseName(change.Table.Name)
 		if change.Op == catalog.CreateTable {
-			own[name], shared = true, shared+count(d.tables[name])
-		} else if d.tables[name] && !own[name] && change.Op != catalog.DropTable {
+			own[name], shared = true, shared+count(d.has(change))
+		} else if d.has(change) && !own[name] && change.Op != catalog.DropTable {
 			return true
 		}
 	}

@@ -18,7 +18,9 @@ type Layout struct {
 // A Database is a catalog with the modules that declare it.
 type Database struct {
 	// Name is in lower case, and empty when nothing gives one.
-	Name    string
+	Name string
+	// Stem is the name of its main schema file, if it has one.
+	Stem    string
 	Owners  []string
 	Catalog *catalog.Catalog
 	// Partial says why the catalog may lack tables, and Unsure why it may lack anything.
@@ -151,9 +153,10 @@ func (l *Layout) Labels() []string {
 		if claimants := p.claimants[d.Name]; owner == "" && len(claimants) == 1 {
 			owner = claimants[0]
 		}
-		labels[i] = cmp.Or(p.home(owner), d.Name, "project")
+		own := cmp.Or(d.Name, d.Stem, "project")
+		labels[i] = cmp.Or(p.home(owner), own)
 		for slices.Contains(labels[:i], labels[i]) {
-			labels[i] += "/" + cmp.Or(d.Name, owner, "other")
+			labels[i] += "/" + own
 		}
 	}
 	return labels

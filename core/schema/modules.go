@@ -124,7 +124,7 @@ func (p *project) sources(module string) []fact.DataSource {
 			continue
 		}
 		for _, s := range m.Sources {
-			all = append(all, ranked{s, 8*count(s.Inactive) + 2*distance + count(!isDefault(s))})
+			all = append(all, ranked{s, 8*count(s.Inactive)*(1+count(isEmbedded(s))) + 2*distance + count(!isDefault(s))})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int { return a.rank - b.rank })
@@ -140,6 +140,11 @@ func count(yes bool) int {
 		return 1
 	}
 	return 0
+}
+
+func isEmbedded(s fact.DataSource) bool {
+	d := dialect.Named(s.Dialect)
+	return d == dialect.H2 || d == dialect.HSQLDB
 }
 
 func isDefault(s fact.DataSource) bool {
@@ -168,8 +173,8 @@ func (p *project) source(module, name string) (fact.DataSource, bool) {
 // identity names the database behind a data source. An embedded one's name says
 // nothing, since each application has its own.
 func identity(s fact.DataSource) string {
-	switch d := dialect.Named(s.Dialect); {
-	case s.Database != "" && d != dialect.H2 && d != dialect.HSQLDB:
+	switch {
+	case s.Database != "" && !isEmbedded(s):
 		return databaseName(s.Database)
 	case isDefault(s):
 		return ""

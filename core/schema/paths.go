@@ -80,7 +80,7 @@ func isNumbered(name string) bool {
 func isUpgrade(inside string) bool {
 	for segment := range strings.SplitSeq(inside, "/") {
 		if !isNumbered(segment) && slices.ContainsFunc(wordsOf(segment), func(word string) bool {
-			return isOneOf(word, "upgrade", "upgrades", "update", "updates", "patch", "patches", "incremental", "increment", "升级", "增量")
+			return isOneOf(word, "upgrade", "upgrades", "update", "updates", "patch", "patches", "delta", "incremental", "increment", "升级", "增量")
 		}) {
 			return true
 		}

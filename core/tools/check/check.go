@@ -125,6 +125,7 @@ func open(g *graph.Graph) (*data.Model, error) {
 }
 
 func (a *answer) fill(g *graph.Graph) {
+	a.report.Breaks = withoutUnused(g, a.report.Breaks)
 	var starts []graph.Ref
 	for _, f := range a.report.Breaks {
 		for _, id := range f.Nodes {
@@ -142,6 +143,27 @@ func (a *answer) fill(g *graph.Graph) {
 	a.Checked = a.report.Checked
 	a.Breaks, a.Review, a.Unsure = list(a.report.Breaks).Built(a.report.HasSchema || a.proposed), list(a.report.Review), list(a.report.Unsure).Minor()
 	a.Endpoints, a.Entries, a.Screens = page(impact.Endpoints), page(impact.Entries), page(impact.Screens)
+}
+
+// withoutUnused leaves out the ready-made statements of an ORM that nothing runs,
+// where their entity's break says the same.
+func withoutUnused(g *graph.Graph, breaks []check.Finding) []check.Finding {
+	ofEntities := map[string]bool{}
+	for _, f := range breaks {
+		ofEntities[f.Cause] = ofEntities[f.Cause] || f.Symbol != ""
+	}
+	return slices.DeleteFunc(breaks, func(f check.Finding) bool {
+		n, found := g.Find(f.Statement)
+		if !found || !f.Generated || !ofEntities[f.Cause] || len(g.Copies(n)) > 0 {
+			return false
+		}
+		for e := range g.In(n) {
+			if e.Type == graph.Executes {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // placed gives a finding without a line, as of a copy, the place of its node.
