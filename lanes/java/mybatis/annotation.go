@@ -103,12 +103,12 @@ func annotationStatement(m *model.Method, a *model.Annotation, texts ...string) 
 	}
 	choice := dynsql.Node{Kind: dynsql.Choose}
 	for i, text := range texts {
-		body, digest, err := mapperxml.Script(text)
+		script, err := mapperxml.Script(text)
 		if err != nil {
 			s.Problems = append(s.Problems, "its <script> is malformed: "+err.Error())
 		}
-		s.Digest = s.Digest*31 + digest
-		choice.Children = append(choice.Children, dynsql.Node{Kind: dynsql.If, Text: "_text" + strings.Repeat("_", i), Children: body})
+		s.Digest, s.Parameters = s.Digest*31+script.Digest, union(s.Parameters, script.Parameters...)
+		choice.Children = append(choice.Children, dynsql.Node{Kind: dynsql.If, Text: "_text" + strings.Repeat("_", i), Children: script.Body})
 	}
 	s.Body = []dynsql.Node{choice}
 	return s

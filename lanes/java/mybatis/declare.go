@@ -19,6 +19,9 @@ func (s *source) declare(out *link.Out) {
 			d.declareStatement(out)
 			continue
 		}
+		if d.sort == resultMapSort {
+			d.linkTargets(out)
+		}
 		// Annotations are part of their method, which is declared already.
 		if s.file.Resource() != nil {
 			out.Declare(fact.Declaration{
@@ -32,6 +35,7 @@ func (d *definition) declareStatement(out *link.Out) {
 	base := fact.Statement{ID: d.id, Name: d.name, Span: d.Span, Digest: d.Digest, DataSource: d.dataSource()}
 	d.emit(out, base, d.shared())
 	d.emitTriggers(out, d.id, true)
+	d.linkFields(out)
 	var keyed []string
 	for i := range d.statement.Keys {
 		key := &d.statement.Keys[i]
@@ -64,14 +68,24 @@ func (d *definition) gap(out *link.Out, from, reason string) {
 	out.Shard.Gaps = union(out.Shard.Gaps, fact.Gap{Kind: fact.GapStatement, From: from, Name: d.name, Line: d.Span.Line, Reason: reason})
 }
 
+// mapper returns the interface that the source's namespace names, or nil.
+func (s *source) mapper() *model.Class {
+	if class := s.file.World().Class(s.xml.Namespace, s.file); !class.IsLibrary() {
+		return class
+	}
+	return nil
+}
+
+// method returns the mapper's method for a statement, or nil.
+func (d *definition) method() *model.Method {
+	for _, m := range d.source.mapper().MethodsNamed(d.name) {
+		if !m.HasBody() {
+			return m
+		}
+	}
+	return nil
+}
+
 func (d *definition) dataSource() string {
-	class := d.source.file.World().Class(d.source.xml.Namespace, d.source.file)
-	if class.IsLibrary() {
-		return ""
-	}
-	var method *model.Method
-	if methods := class.MethodsNamed(d.name); len(methods) > 0 {
-		method = methods[0]
-	}
-	return sqlsite.DataSource(method.Annotations(), class.Annotations())
+	return sqlsite.DataSource(d.method().Annotations(), d.source.mapper().Annotations())
 }

@@ -13,11 +13,11 @@ import (
 
 func script(t *testing.T, sql string) []dynsql.Node {
 	t.Helper()
-	nodes, _, err := mapperxml.Script("<script>" + sql + "</script>")
+	statement, err := mapperxml.Script("<script>" + sql + "</script>")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return nodes
+	return statement.Body
 }
 
 func environment(t *testing.T, fragments map[string]string) dynsql.Environment {

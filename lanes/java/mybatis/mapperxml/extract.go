@@ -2,6 +2,7 @@ package mapperxml
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"hash"
@@ -41,7 +42,7 @@ func Extract(raw []byte) *File {
 }
 
 // Script reads the SQL of an annotation, which is XML when it starts with <script>.
-func Script(sql string) (nodes []dynsql.Node, digest uint64, err error) {
+func Script(sql string) (s Statement, err error) {
 	root := node{children: []node{{text: sql}}}
 	if strings.HasPrefix(strings.TrimSpace(sql), "<script>") {
 		r := newReader([]byte(sql))
@@ -49,7 +50,7 @@ func Script(sql string) (nodes []dynsql.Node, digest uint64, err error) {
 			err = r.fill(&root, 1)
 		}
 	}
-	return body(&root), digestOf(&root), err
+	return Statement{Element: Element{Digest: digestOf(&root)}, Body: body(&root), Parameters: parameters(nil, &root)}, err
 }
 
 type extractor struct {
@@ -174,7 +175,8 @@ func withoutLayout(text string) []byte {
 }
 
 func (x *extractor) statement(n *node) Statement {
-	s := Statement{Element: x.element(n), Database: n.attribute("databaseId"), Body: body(n)}
+	s := Statement{Element: x.element(n), Database: n.attribute("databaseId"), Body: body(n), Parameters: parameters(nil, n)}
+	s.ParameterType, s.ResultType = n.attribute("parameterType"), n.attribute("resultType")
 	for id := range strings.SplitSeq(n.attribute("resultMap"), ",") {
 		if id = strings.TrimSpace(id); id != "" {
 			s.ResultMaps = append(s.ResultMaps, id)
@@ -189,7 +191,7 @@ func (x *extractor) statement(n *node) Statement {
 }
 
 func (x *extractor) resultMap(n *node) ResultMap {
-	m := ResultMap{Element: x.element(n), Extends: n.attribute("extends")}
+	m := ResultMap{Element: x.element(n), Extends: n.attribute("extends"), Targets: targets(nil, n)}
 	for i := range n.children {
 		property := n.children[i].attribute("property")
 		if m.Extends != "" && property != "" {
@@ -210,4 +212,21 @@ func links(all []Link, n *node, link Link) []Link {
 		all = links(all, &n.children[i], link)
 	}
 	return all
+}
+
+func targets(all []Target, n *node) []Target {
+	if len(n.children) == 0 {
+		return all
+	}
+	target := Target{Type: cmp.Or(n.attribute("type"), n.attribute("ofType"), n.attribute("javaType"))}
+	for i := range n.children {
+		if property := n.children[i].attribute("property"); property != "" {
+			target.Properties = append(target.Properties, property)
+		}
+		all = targets(all, &n.children[i])
+	}
+	if target.Type == "" || len(target.Properties) == 0 {
+		return all
+	}
+	return append(all, target)
 }

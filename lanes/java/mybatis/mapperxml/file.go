@@ -46,11 +46,16 @@ type Statement struct {
 	ResultMaps []string      `msgpack:"resultMaps,omitempty"`
 	Body       []dynsql.Node `msgpack:"body,omitempty"`
 	Keys       []Statement   `msgpack:"keys,omitempty"`
+	// ParameterType and ResultType are class names or aliases.
+	ParameterType string `msgpack:"parameterType,omitempty"`
+	ResultType    string `msgpack:"resultType,omitempty"`
+	// Parameters are the paths in its "#{…}", each once.
+	Parameters []string `msgpack:"parameters,omitempty"`
 	// Problems says what is missing from Body.
 	Problems []string `msgpack:"problems,omitempty"`
 }
 
-// A ResultMap is reduced to the mappings that can lead to another statement.
+// A ResultMap is reduced to the properties that it fills and the mappings that can lead to another statement.
 type ResultMap struct {
 	Element `msgpack:",inline"`
 	// Method is the id of the method whose annotations define the map, if it is not in XML.
@@ -59,6 +64,13 @@ type ResultMap struct {
 	// Overrides lists its own properties, which hide those of the map that it extends.
 	Overrides []string `msgpack:"overrides,omitempty"`
 	Links     []Link   `msgpack:"links,omitempty"`
+	Targets   []Target `msgpack:"targets,omitempty"`
+}
+
+// A Target is a class, by name or alias, with the properties that a result map fills.
+type Target struct {
+	Type       string   `msgpack:"type"`
+	Properties []string `msgpack:"properties"`
 }
 
 // A Link is a mapping that runs a statement or defers to another result map.
