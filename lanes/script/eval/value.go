@@ -272,7 +272,7 @@ func (v *Value) Spelled(source ir.Node) *Value { return spell(v, source) }
 // asText spells v as part of a string; source names it when it is a hole.
 func (v *Value) asText(source ir.Node) *Value {
 	switch {
-	case v.Kind == String:
+	case v.Kind == String && (v.Text != anyString.Text || !source.Exists()):
 		return v
 	case v.Kind == Literal && !v.Absent():
 		return &Value{Kind: String, Text: v.Text, Open: v.Open}

@@ -3,6 +3,7 @@
 package angularjs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func Framework() script.Framework {
 
 func inUse(file *ir.File) bool {
 	return slices.ContainsFunc(file.Strings, func(s string) bool {
-		return s == "angular" || s == "$http" || s == "$scope" || s == "$stateProvider" || s == "$routeProvider"
+		return s == "angular" || s == "$http" || s == "$resource" || s == "$scope" || s == "$stateProvider" || s == "$routeProvider"
 	})
 }
 
@@ -80,6 +81,10 @@ func call(u *script.Unit, site *script.Site) bool {
 	if callee.Kind() == ir.Member {
 		injected, member = callee.Get(ir.Base), callee.Text()
 	}
+	if made := injected.Definition().Get(ir.Value); idiom.CalleeName(made) == "$resource" && member != "" {
+		useResource(u, made, member, site.Node)
+		return false
+	}
 	if injected.Definition().Kind() != ir.Parameter {
 		return false
 	}
@@ -101,9 +106,40 @@ func call(u *script.Unit, site *script.Site) bool {
 	return len(services) > 0
 }
 
+// resourceActions are those that every $resource has.
+var resourceActions = map[string]string{"get": "GET", "query": "GET", "save": "POST", "remove": "DELETE", "delete": "DELETE"}
+
+// useResource records the request of one action of $resource(url, defaults, actions).
+func useResource(u *script.Unit, made ir.Node, name string, at ir.Node) {
+	action := u.Member(u.Eval(made.Nth(ir.Arg, 2), nil), name)
+	url := cmp.Or(idiom.Own(u.Evaluator, action, "url"), u.Eval(made.Get(ir.Arg), nil))
+	if url.Kind != eval.String || action.Absent() && resourceActions[name] == "" {
+		return
+	}
+	segments := strings.Split(url.Text, "/")
+	if last := len(segments) - 1; strings.HasPrefix(segments[last], ":") && url.Text == u.Eval(made.Get(ir.Arg), nil).Text && (name == "query" || name == "save") {
+		segments = segments[:last] // these act on the collection
+	}
+	for i, segment := range segments {
+		if parameter, ok := strings.CutPrefix(segment, ":"); ok {
+			segments[i] = fact.Hole(parameter)
+		}
+	}
+	idiom.Send(u, idiom.Request{
+		At: at, URL: eval.Text(strings.Join(segments, "/")), Client: "angular",
+		Method: u.Member(action, "method"), Usual: cmp.Or(resourceActions[name], "GET"),
+	})
+}
+
 func useService(u *script.Unit, maker *eval.Value, member string, site *script.Site) {
 	if !maker.Node.Exists() {
 		return
+	}
+	for made := range maker.Node.Own(ir.Call) {
+		if idiom.CalleeName(made) == "$resource" && made.Parent().Kind() == ir.Return {
+			useResource(u, made, member, site.Node)
+			return
+		}
 	}
 	service := eval.OneOf(u.Call(maker, nil), &eval.Value{Kind: eval.Instance, Node: maker.Node}).Present()
 	for _, fn := range idiom.Functions(u.Member(service, member)) {

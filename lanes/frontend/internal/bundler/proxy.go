@@ -126,7 +126,9 @@ func scriptProxies(u *script.Unit, file *ir.File) (proxies []fact.Proxy) {
 		case idiom.Property(object, "destination").Exists() && object.Enclosing(ir.Function).Parent().Text() == "rewrites":
 			source := firstText(u.Member(rule, "source"))
 			destination, _, _ := strings.Cut(firstText(u.Member(rule, "destination")), "/:")
-			proxies = appendProxy(proxies, source, destination, func(string) string { return probe })
+			if strings.Count(source, ":") == 1 && strings.HasSuffix(source, "*") {
+				proxies = appendProxy(proxies, source, destination, func(string) string { return probe })
+			}
 		case holder.Text() == "proxy":
 			proxies = append(proxies, shorthandProxies(u, rule)...)
 		}

@@ -26,6 +26,10 @@ func Recognise(u *script.Unit, site *script.Site) {
 	if site.Callee.Kind != eval.External || site.Node.Kind() == ir.Element {
 		return
 	}
+	if helper := attached(u, site.Callee); helper != nil {
+		u.Invoke(&script.Site{Node: site.Node, Callee: helper, Args: site.Args})
+		return
+	}
 	c := call{u, site.Callee, site.Args}
 	for _, recognise := range clients {
 		if request, ok := recognise(c); ok {
@@ -135,11 +139,18 @@ func angular(c call) (idiom.Request, bool) {
 	return idiom.Request{}, false
 }
 
-// result folds the platform's URL into its text.
 func result(u *script.Unit, made *eval.Value) *eval.Value {
-	if !made.Is(eval.Global, "URL#") {
-		return nil
+	if made.Is(eval.Global, "URL#") {
+		return urlText(u, made)
 	}
+	if helper := attached(u, made.Base); helper != nil {
+		return u.Call(helper, made.Args)
+	}
+	return nil
+}
+
+// urlText folds the platform's URL into its text.
+func urlText(u *script.Unit, made *eval.Value) *eval.Value {
 	url, base := u.Arg(made.Args, 0), u.Arg(made.Args, 1)
 	if url.Kind != eval.String {
 		return nil

@@ -135,3 +135,18 @@ func (c call) assignedBase(client *eval.Value) *eval.Value {
 	}
 	return nil
 }
+
+// attached returns the project's function behind a member that it has added to a client, as in http.url = path => ….
+func attached(u *script.Unit, member *eval.Value) *eval.Value {
+	if member == nil || member.Text == "" || roots[member.Package] == nil || !isClient(member.Base) {
+		return nil
+	}
+	for use := range member.Base.Node.Parent().Uses() {
+		if target := use.Parent(); target.Text() == member.Text && target.Role() == ir.Target {
+			if helper := u.Eval(target.Parent(), nil); helper.Kind == eval.Function {
+				return helper
+			}
+		}
+	}
+	return nil
+}

@@ -30,7 +30,7 @@ type Request struct {
 func Send(u *script.Unit, r Request) {
 	base := baseOf(r.Base)
 	urls, methods := urlsOf(r.URL, base), methodsOf(r.Method, r.Usual)
-	if slices.ContainsFunc(urls, callerMayKnow) && u.Need(r.URL) && !r.At.Owner().Exists() && !u.InCopy() && r.At.File == u.File {
+	if slices.ContainsFunc(urlsOf(r.URL, ""), callerMayKnow) && u.Need(r.URL) && !r.At.Owner().Exists() && !u.InCopy() && r.At.File == u.File {
 		// A helper in a page's script: its callers make the request.
 		urls = slices.DeleteFunc(urls, func(url string) bool { return !spellsPath(url) })
 	}
@@ -82,7 +82,7 @@ func urlsOf(url *eval.Value, base string) (urls []string) {
 	open := false
 	for _, v := range url.Present().Alternatives() {
 		text := Public(v.Text)
-		if v.Kind != eval.String || !spellsPath(text) && (text != "" || !spellsPath(base)) {
+		if v.Kind != eval.String || !spellsPath(text) && (text != "" || !hasPath(base)) {
 			open = open || isCallers(v)
 			continue
 		}
@@ -143,17 +143,29 @@ func methodsOf(method *eval.Value, usual string) (methods []string) {
 // callerMayKnow reports whether a URL has a hole that could change which
 // endpoint it names. A record's key does not, and is not worth a copy for each caller.
 func callerMayKnow(url string) bool {
-	if strings.HasPrefix(url, "${") {
+	before, rest, found := strings.Cut(url, "${")
+	if found && !hasPath(strings.TrimSuffix(strings.TrimSuffix(before, "/"), "/api")) {
 		return true
 	}
-	for _, rest, found := strings.Cut(url, "${"); found; _, rest, found = strings.Cut(rest, "${") {
+	for ; found; _, rest, found = strings.Cut(rest, "${") {
 		name, _, _ := strings.Cut(rest, "}")
 		name = strings.ToLower(strings.TrimRight(name, "()"))
-		if !slices.ContainsFunc([]string{"id", "ids", "code", "key", "slug", "encodeuricomponent"}, func(end string) bool { return strings.HasSuffix(name, end) }) {
+		if !slices.ContainsFunc(keyWords, func(end string) bool { return strings.HasSuffix(name, end) }) {
 			return true
 		}
 	}
 	return false
+}
+
+// keyWords end the names of values that pick a record.
+var keyWords = strings.Fields("id ids code key slug name token hash email login locale lang encodeuricomponent")
+
+// hasPath reports whether a URL spells out anything after its host.
+func hasPath(url string) bool {
+	if _, rest, absolute := strings.Cut(url, "//"); absolute {
+		_, url, _ = strings.Cut(rest, "/")
+	}
+	return spellsPath(url)
 }
 
 var serverWords = strings.NewReplacer(document.ContextPath, fact.Hole("context path"), document.ServerText, fact.Hole("server text"))

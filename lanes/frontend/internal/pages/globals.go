@@ -104,8 +104,23 @@ func call(u *script.Unit, site *script.Site) bool {
 	if callee != site.Callee && callee.Node.Owner().Exists() {
 		u.Invoke(&script.Site{Node: site.Node, Callee: callee, Args: site.Args})
 	}
+	if callee != site.Callee {
+		sendOptions(u, site)
+	}
 	follow(u, callee, site.Args, site.Node, maxHelpers)
 	return false
+}
+
+// sendOptions records options such as removeUrl, which a project's plugin keeps
+// for later. Those that open another page, as createUrl does, are links.
+func sendOptions(u *script.Unit, site *script.Site) {
+	options, _ := u.Props(u.Arg(site.Args, 0))
+	for _, option := range options {
+		action, isURL := strings.CutSuffix(option.Name, "Url")
+		if isURL && slices.Contains([]string{"remove", "delete", "clean", "export", "import", "save", "submit"}, action) {
+			idiom.Send(u, idiom.Request{At: site.Node, URL: u.Value(option), Client: formClient})
+		}
+	}
 }
 
 // plugin returns the project's function behind $.name.method, or else the site's callee.

@@ -40,6 +40,7 @@ func linkFile(u *script.Unit) {
 		u.Out.Templates = []fact.Template{{Symbol: u.File.ID()}}
 		linkReferences(u, d.Page.Includes, "include")
 		linkReferences(u, d.Page.Scripts, "script")
+		addStaticScreen(u, d)
 	}
 	for _, form := range d.Page.Forms {
 		if form.URL != "" {
@@ -48,6 +49,20 @@ func linkFile(u *script.Unit) {
 		}
 	}
 	linkActions(u, d.Page.Forms)
+}
+
+// addStaticScreen makes a screen of a whole page that a server sends as it is, if a script of the project's drives it.
+func addStaticScreen(u *script.Unit, d *document.Document) {
+	_, route, static := strings.Cut(u.File.Path, "resources/static/")
+	if !static || !slices.ContainsFunc(d.Elements, func(e document.Reference) bool { return e.Name == "body" }) {
+		return
+	}
+	for _, reference := range d.Page.Scripts {
+		if file := u.Open(Locate(u, u.File.Path, reference.Name)); file != nil && file.Status != fact.Skipped {
+			u.Out.Screens = []fact.Screen{{Path: "/" + route, Renders: []string{u.File.ID()}, Line: 1, Rule: "static-page"}}
+			return
+		}
+	}
 }
 
 func linkReferences(u *script.Unit, references []document.Reference, rule string) {

@@ -94,7 +94,8 @@ func isRecord(object ir.Node) bool {
 	for property := range object.Children() {
 		name := property.Text()
 		placed = placed || name == "path" || name == "matcher" || name == "index" && property.Get(ir.Value).Text() == "true"
-		shows = shows || name != "render" && slices.Contains(componentKeys, name) || slices.Contains(childKeys, name)
+		named := name != "render" && slices.Contains(componentKeys, name) || slices.Contains(childKeys, name)
+		shows = shows || named && property.Get(ir.Value).Kind() != ir.Literal
 	}
 	return placed && shows
 }

@@ -55,9 +55,9 @@ func (w *walker) list(table *eval.Value, at place) {
 		switch {
 		case item.Kind == eval.Object:
 			w.record(item, at)
-		case item.Kind == eval.List && len(at.trail) < maxNesting:
+		case item.Kind == eval.List && len(at.trail) < maxNesting && !(item.Node.Exists() && slices.Contains(at.trail, item.Node)):
 			for _, element := range w.u.Elements(item) {
-				w.list(element, place{at.path, at.unplaced, at.around, append(slices.Clip(at.trail), ir.Node{})})
+				w.list(element, place{at.path, at.unplaced, at.around, append(slices.Clip(at.trail), item.Node)})
 			}
 		}
 	}
@@ -148,7 +148,7 @@ func (w *walker) visit(r route, at place) {
 		}
 		known = known && (!at.unplaced || strings.HasPrefix(segment.Text, "/"))
 		before := len(w.screens)
-		inner := place{full, !known, slices.Concat(at.around, r.shows, r.loads), append(slices.Clip(at.trail), r.at)}
+		inner := place{strings.TrimSuffix(full, "/*"), !known, slices.Concat(at.around, r.shows, r.loads), append(slices.Clip(at.trail), r.at)}
 		r.children(inner)
 		w.descendants(r.shows, inner)
 		// Inside a function, a record with an unknown path is made from data, such as a server's menu.
@@ -156,7 +156,7 @@ func (w *walker) visit(r route, at place) {
 			w.screens = append(w.screens, screen{
 				root: w.root, file: r.at.File.Path, app: w.u.PackageOf(w.root.File.Path).App, line: r.at.Line(),
 				path: full, unplaced: !known, title: r.title, shows: r.shows, loads: r.loads, around: at.around,
-				grade: r.grade, parent: len(w.screens) > before, redirects: r.redirects,
+				grade: r.grade, parent: len(w.screens) > before, redirects: r.redirects || strings.HasSuffix(segment.Text, "*"),
 			})
 		}
 	}
