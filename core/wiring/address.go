@@ -26,8 +26,10 @@ func parseAddress(url string) address {
 		url = url[:i]
 	}
 	var a address
-	if scheme, rest, ok := strings.Cut(url, "//"); ok && (scheme == "" || scheme == hole || isScheme(scheme)) {
-		authority, tail, _ := strings.Cut(rest, "/")
+	scheme, rest, doubled := strings.Cut(url, "//")
+	authority, tail, _ := strings.Cut(rest, "/")
+	// After something unknown, two slashes may as well be a base URL's and a path's.
+	if doubled && (scheme == "" || isScheme(scheme) || scheme == hole && strings.ContainsAny(authority, ".:"+hole)) {
 		a.setAuthority(authority)
 		url = "/" + tail
 	}

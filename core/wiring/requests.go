@@ -154,6 +154,9 @@ func (r *router) inferPrefix(out *output, key caller, calls []*call) {
 		}
 	}
 	reason := fmt.Sprintf("inferred: %d of %d requests of %s match %s", votes, len(journeys), key, best)
+	if grade == graph.Heuristic {
+		reason += "; that is too few to be sure, so they are followed in heuristic mode only"
+	}
 	out.notes = append(out.notes, reason)
 	out.gap(graph.Gap{
 		Kind: GapInferredPrefix, App: key.app.Name, Name: key.String(), Reason: reason,

@@ -139,7 +139,8 @@ func (u *Unit) anonymous(site *Site, edge *fact.Edge) bool {
 	if !holder.Exists() && fn.Parent().Kind() == ir.Field && fn.Parent().Declaration() != nil {
 		holder = fn.Parent()
 	}
-	if holder.Exists() {
+	// Where the holder is the function's owner, the edge that leads on says it, and may lead to a copy.
+	if holder.Exists() && (holder != fn.Owner() || !fn.Get(ir.Body).Exists() || holder == site.Node.Owner()) {
 		edge.To = u.symbol(holder)
 		u.baseEdge(*edge)
 		edge.Type, edge.Rule = fact.Dispatches, "assigned-value"

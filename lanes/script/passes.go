@@ -117,7 +117,7 @@ func (u *Unit) passFunction(fn *eval.Value, at ir.Node) {
 	for _, override := range u.Overrides(fn) {
 		u.reach(edge, override, nil, false)
 	}
-	if holder := u.Named(at); holder.Exists() && fn.Node.Declaration() == nil {
+	if holder := u.Named(at); holder.Exists() && fn.Node.Declaration() == nil && holder != fn.Node.Owner() {
 		edge.To = u.symbol(holder)
 		u.baseEdge(edge)
 	}

@@ -15,7 +15,7 @@ import (
 
 // Framework returns the hooks.
 func Framework() script.Framework {
-	return script.Framework{Survey: surveyDefaults, Result: result, Call: func(u *script.Unit, site *script.Site) bool {
+	return script.Framework{Survey: surveyDefaults, Result: result, Missing: urlPart, Call: func(u *script.Unit, site *script.Site) bool {
 		Recognise(u, site)
 		return false
 	}}
@@ -143,6 +143,9 @@ func result(u *script.Unit, made *eval.Value) *eval.Value {
 	if made.Is(eval.Global, "URL#") {
 		return urlText(u, made)
 	}
+	if made.Is("superagent-promise", "()") {
+		return u.Arg(made.Args, 0)
+	}
 	if helper := attached(u, made.Base); helper != nil {
 		return u.Call(helper, made.Args)
 	}
@@ -159,4 +162,17 @@ func urlText(u *script.Unit, made *eval.Value) *eval.Value {
 		return &eval.Value{Kind: eval.String, Text: origin[:strings.LastIndexByte(origin, '/')+1] + url.Text, Open: url.Open}
 	}
 	return url
+}
+
+// urlPart reads the text that stands for a URL object. Its query is of no interest.
+func urlPart(_ *script.Unit, url *eval.Value, name string) *eval.Value {
+	switch {
+	case url.Kind != eval.String:
+		return nil
+	case name == "href" || name == "pathname":
+		return url
+	case name == "search" || name == "hash":
+		return eval.Text("")
+	}
+	return nil
 }

@@ -9,26 +9,27 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // roots lists, for each library in the manner of axios, the paths at which it
 // offers a client: something to call, with a method for each verb, that may make
 // further clients with a base URL.
 var roots = map[string][]string{
-	"axios":         {"", "AxiosInstance#", "AxiosStatic#", "Axios#"},
-	"redaxios":      {""},
-	"ky":            {"", "KyInstance#"},
-	"superagent":    {""},
-	"ofetch":        {"ofetch", "$fetch"},
-	"umi-request":   {"", "extend()"},
-	"umi":           {"request"},
-	"@umijs/max":    {"request"},
-	"openapi-fetch": {"()"},
-	"@nestjs/axios": {"HttpService#"},
-	"@vueuse/core":  {"useFetch", "createFetch()"},
-	"angular":       {"$http"},
-	eval.Global:     {"axios", "$fetch", "useFetch", "useLazyFetch"},
+	"axios":                 {"", "AxiosInstance#", "AxiosStatic#", "Axios#"},
+	"redaxios":              {""},
+	"ky":                    {"", "KyInstance#"},
+	"superagent":            {""},
+	"ofetch":                {"ofetch", "$fetch"},
+	"umi-request":           {"", "extend()"},
+	"umi":                   {"request"},
+	"@umijs/max":            {"request"},
+	"openapi-fetch":         {"()"},
+	"@nestjs/axios":         {"HttpService#"},
+	"@vueuse/core":          {"useFetch", "createFetch()"},
+	"@hey-api/client-fetch": {"createClient()"},
+	"@hey-api/client-axios": {"createClient()"},
+	"angular":               {"$http"},
+	eval.Global:             {"axios", "$fetch", "useFetch", "useLazyFetch"},
 }
 
 var baseNames = []string{"baseURL", "baseUrl", "prefixUrl", "prefix"}
@@ -61,6 +62,11 @@ func instances(c call) (idiom.Request, bool) {
 		request, options = c.described("", "method")
 	case !isClient(client.Base):
 		return request, false
+	case client.Text == "[]":
+		c.u.Need(client) // client[method](url)
+		client, request = client.Base, idiom.Request{URL: c.arg(0)}
+	case named && client.From("@hey-api"):
+		client, request = client.Base, idiom.Request{URL: c.u.Member(c.arg(0), "url"), Usual: method}
 	case named:
 		client, request = client.Base, idiom.Request{URL: c.arg(0), Usual: method}
 		options = c.arg(1)
@@ -75,8 +81,8 @@ func instances(c call) (idiom.Request, bool) {
 	}
 	request.Client = clientName(client)
 	request.Base = cmp.Or(idiom.Own(c.u.Evaluator, options, "baseURL"), c.baseOf(client))
-	if client.Package == "openapi-fetch" && request.URL.Kind == eval.String {
-		request.URL = eval.Text(strings.ReplaceAll(request.URL.Text, "/{", "/${"))
+	if request.Base != nil && request.Base.Open != 0 {
+		c.u.Need(client) // whoever made the client knows its base
 	}
 	return request, true
 }
@@ -97,7 +103,7 @@ func (c call) baseOf(client *eval.Value) *eval.Value {
 		}
 		if client.Args == nil {
 			if strings.HasSuffix(client.Path, "#") {
-				return eval.Text(fact.Hole("base URL"))
+				return eval.Anything
 			}
 			continue
 		}

@@ -46,11 +46,21 @@ func Send(u *script.Unit, r Request) {
 	}
 	for _, request.URL = range urls {
 		for _, request.Method = range methods {
-			if !slices.Contains(u.Out.Requests[max(0, len(u.Out.Requests)-maxSpellings):], request) {
+			if !isRepeat(u.Out.Requests[max(0, len(u.Out.Requests)-maxSpellings):], request) {
 				u.Out.Requests = append(u.Out.Requests, request)
 			}
 		}
 	}
+}
+
+var unknownBase = fact.Hole("base URL")
+
+// isRepeat reports whether a request was just recorded, perhaps with a base that was known.
+func isRepeat(earlier []fact.Request, r fact.Request) bool {
+	path, open := strings.CutPrefix(r.URL, unknownBase)
+	return slices.ContainsFunc(earlier, func(e fact.Request) bool {
+		return e.From == r.From && e.Line == r.Line && e.Method == r.Method && (e.URL == r.URL || open && strings.HasSuffix(e.URL, path))
+	})
 }
 
 // baseOf picks one base address. Where it differs by deployment, a local one is
@@ -59,7 +69,7 @@ func baseOf(base *eval.Value) string {
 	if base == nil || base.Absent() {
 		return ""
 	}
-	best, bestRank := fact.Hole("base URL"), 0
+	best, bestRank := unknownBase, 0
 	for _, v := range base.Alternatives() {
 		rank := 1
 		if !eval.HasHole(v.Text) {
@@ -143,6 +153,9 @@ func methodsOf(method *eval.Value, usual string) (methods []string) {
 // callerMayKnow reports whether a URL has a hole that could change which
 // endpoint it names. A record's key does not, and is not worth a copy for each caller.
 func callerMayKnow(url string) bool {
+	if name, path, _ := strings.Cut(url, "}"); strings.HasPrefix(name, "${") && isDeployments(name) && spellsPath(path) {
+		url = path
+	}
 	before, rest, found := strings.Cut(url, "${")
 	if found && !hasPath(strings.TrimSuffix(strings.TrimSuffix(before, "/"), "/api")) {
 		return true
@@ -155,6 +168,11 @@ func callerMayKnow(url string) bool {
 		}
 	}
 	return false
+}
+
+// isDeployments reports whether a hole is named after something that no caller supplies.
+func isDeployments(name string) bool {
+	return strings.Contains(name, "env.") || strings.Contains(name, "location.") || strings.HasSuffix(name, "…") || strings.HasSuffix(name, " path")
 }
 
 // keyWords end the names of values that pick a record.
