@@ -28,6 +28,9 @@ type caller struct {
 	port         int
 }
 
+// names returns what a profile may call it, the most specific first.
+func (c caller) names() []string { return []string{c.client, c.host, c.app.Name} }
+
 func (c caller) String() string { return cmp.Or(c.client, c.host, c.app.Name, "the project") }
 
 // addRequests writes a requests edge, or a gap, for every request.
@@ -52,6 +55,7 @@ func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clie
 			calls[key] = append(calls[key], r.callsOf(s, app, request, to, shown[s.File])...)
 		}
 	}
+	r.checkClients(out, clients, callers)
 	for _, key := range callers {
 		r.route(out, key, calls[key], clients)
 		for _, c := range withoutIdleSpellings(calls[key]) {
@@ -109,7 +113,7 @@ func (r *router) route(out *output, key caller, calls []*call, clients []Client)
 
 // clientFor prefers a rule for the client instance to one for its whole application.
 func clientFor(key caller, clients []Client) (Client, bool) {
-	for _, name := range []string{key.client, key.host, key.app.Name} {
+	for _, name := range key.names() {
 		if i := slices.IndexFunc(clients, func(c Client) bool { return c.Name == name }); i >= 0 && name != "" {
 			return clients[i], true
 		}
@@ -211,77 +215,4 @@ func (r *router) guess(c *call) {
 		c.hits = r.arrive(j)
 	}
 	c.limit = graph.Heuristic
-}
-
-// withoutIdleSpellings drops the unmatched spellings of a request that matched
-// in another. Branches that never run together make such URLs.
-func withoutIdleSpellings(calls []*call) []*call {
-	type site struct {
-		from string
-		line int
-	}
-	matched := map[site]bool{}
-	for _, c := range calls {
-		if len(c.hits) > 0 && c.limit > graph.Heuristic {
-			matched[site{c.from, c.Line}] = true
-		}
-	}
-	return slices.DeleteFunc(calls, func(c *call) bool {
-		return len(c.hits) == 0 && c.Grade == fact.SoundSet && !c.journey.unknown() && matched[site{c.from, c.Line}]
-	})
-}
-
-// targets returns the endpoints hit, each once: applications may share a library's.
-func (c *call) targets() []*endpoint {
-	var targets []*endpoint
-	for _, h := range c.hits {
-		for _, e := range h.endpoints {
-			if !slices.Contains(targets, e) {
-				targets = append(targets, e)
-			}
-		}
-	}
-	return targets
-}
-
-func (r *router) write(out *output, key caller, c *call) {
-	targets := c.targets()
-	grade := min(c.limit, oneOf(len(targets)))
-	for _, h := range c.hits {
-		grade = min(grade, h.grade)
-	}
-	if c.Method == "" || c.journey.open && len(c.journey.servers) == 0 {
-		grade = min(grade, graph.SoundSet)
-	}
-	for _, e := range targets {
-		out.link(c.file, graph.Link{From: c.from, To: e.id, Type: graph.Requests, Grade: grade, File: c.file, Line: c.Line, Rule: c.hits[0].rule})
-	}
-	if len(targets) == 0 {
-		reason, remedy := r.explain(c)
-		out.gap(graph.Gap{
-			Kind: fact.GapRequest, From: c.from, App: key.app.Name, File: c.file, Line: c.Line,
-			Name: strings.TrimSpace(c.Method + " " + c.URL), Reason: reason, Remedy: remedy,
-		})
-	}
-}
-
-// explain says why a call matched nothing.
-func (r *router) explain(c *call) (reason, remedy string) {
-	j := c.journey
-	switch {
-	case j.unknown():
-		return "its URL is only known at run time", ""
-	case c.foreign():
-		return j.host + " is outside the project", `if it is not, name it under "clients" in the profile`
-	case len(r.endpoints) == 0:
-		return "the project has no endpoints", "add the back end with --extra-root"
-	case c.Service != "" && len(r.apps.called(c.Service)) == 0:
-		return "no application is called " + c.Service, "add that service with --extra-root"
-	}
-	j.method = ""
-	if hits := r.arrive(j); len(hits) > 0 {
-		other := hits[0].endpoints[0]
-		return fmt.Sprintf("%s takes %s, not %s", other.path, other.method, c.Method), ""
-	}
-	return "no endpoint has the path " + strings.ReplaceAll(j.path, hole, "{}"), ""
 }

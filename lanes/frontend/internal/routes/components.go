@@ -33,14 +33,29 @@ func (w *walker) component(r *route, prop eval.Prop, env *eval.Env) {
 	case prop.Name == "lazy":
 		w.describeLazy(r, idiom.Load(w.u, value))
 	default:
-		ids := idiom.Components(w.u, value)
-		if key := keyOf(w.u, written, env); key != "" && (len(ids) == 0 || value.Kind == eval.Union || len(ids) > 2) {
-			ids, r.grade = w.byKey(written, key), fact.SoundSet
-		} else if value.Kind == eval.Union {
-			r.grade = fact.SoundSet
-		}
-		r.shows = append(r.shows, ids...)
+		w.picked(r, value, written, env)
 	}
+}
+
+// maxChoices is the most components that a route is believed to choose among.
+const maxChoices = 4
+
+// picked adds a route's component: the one that its value is, or else the one that its key names.
+func (w *walker) picked(r *route, value *eval.Value, written ir.Node, env *eval.Env) {
+	if value.Kind == eval.Function && idiom.IsLoader(value.Node) {
+		value = idiom.Load(w.u, value)
+	}
+	var ids []string
+	if len(value.Alternatives()) <= maxChoices {
+		ids = idiom.Components(w.u, value)
+	}
+	if len(ids) == 0 || value.Kind == eval.Union {
+		r.grade = fact.SoundSet
+		if named := w.byKey(written, keyOf(w.u, written, env)); len(named) > 0 {
+			ids = named
+		}
+	}
+	r.shows = append(r.shows, ids...)
 }
 
 // describeLazy reads the module or object that stands in for the rest of a React route.
@@ -92,6 +107,9 @@ type keysKey struct{ app string }
 // byKey finds a component in a map that code computes over a glob import. The
 // key is taken to be the file's path, with any separators and without "index".
 func (w *walker) byKey(at ir.Node, key string) (ids []string) {
+	if key == "" {
+		return nil
+	}
 	app := w.u.PackageOf(at.File.Path).App
 	files := script.Shared(w.u, keysKey{app}, func(u *script.Unit) map[string][]string {
 		files := map[string][]string{}

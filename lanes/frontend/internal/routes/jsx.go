@@ -109,8 +109,8 @@ func (w *walker) helper(r *route, call ir.Node, env *eval.Env, depth int) {
 	for arg := range call.All(ir.Arg) {
 		w.elements(r, arg, env, depth)
 	}
-	if key := keyOf(w.u, call, env); key != "" && len(r.shows) == before {
-		r.shows = append(r.shows, w.byKey(call, key)...)
+	if len(r.shows) == before {
+		r.shows = append(r.shows, w.byKey(call, keyOf(w.u, call, env))...)
 	}
 }
 
