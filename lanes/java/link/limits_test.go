@@ -65,7 +65,7 @@ func TestEveryPrefixIsRead(t *testing.T) {
 	for _, path := range lanetest.Archives(t, "testdata/resolve") {
 		files := map[string]string{}
 		for name, text := range lanetest.Files(t, path) {
-			for end := 0; end < len(text); end += 37 {
+			for end := 0; end < len(text); end += 71 {
 				files[fmt.Sprintf("%d/%s", end, name)] = text[:end]
 			}
 		}

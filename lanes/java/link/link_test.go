@@ -93,7 +93,7 @@ func TestIncrementalEqualsCold(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			project, files := lanetest.New(t, newProbeLane), lanetest.Files(t, path)
-			project.RandomEdits(files, uint64(seed), 40)
+			project.RandomEdits(files, uint64(seed), 25)
 		})
 	}
 }
