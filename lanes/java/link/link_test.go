@@ -162,3 +162,19 @@ func TestSavedFormsGiveTheSameFacts(t *testing.T) {
 		}
 	}
 }
+
+// A hub's subtypes are indexed by type argument, and their dependencies shared among callers.
+func TestAHubWithManySubtypes(t *testing.T) {
+	files := map[string]string{
+		"Hub.java": `interface Hub<T> { void take(T t); }`,
+		"Use.java": `class Use { void run(Hub<E7> hub) { hub.take(null); } }`,
+	}
+	for i := range 100 {
+		files[fmt.Sprintf("H%d.java", i)] = fmt.Sprintf(`class E%d {} class H%[1]d implements Hub<E%[1]d> { public void take(E%[1]d e) {} }`, i)
+	}
+	project := lanetest.New(t, newProbeLane)
+	project.Expect(files, "dispatches Use.run(Hub) -> H7.take(E7) EXACT L1 (override)")
+	files["H9.java"] = `class H9 implements Hub<E7> { public void take(E7 e) {} }`
+	project.Expect(files, `dispatches Use.run(Hub) -> H7.take(E7) SOUND_SET L1 (override)
+		dispatches Use.run(Hub) -> H9.take(E7) SOUND_SET L1 (override)`)
+}

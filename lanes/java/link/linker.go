@@ -33,13 +33,12 @@ type unit struct {
 	source  *model.Source
 	reader  *Reader
 
-	dependencies []uint32
+	dependencies *model.Dependencies // nil until the unit is linked
 	needs        map[string]model.Need
 	keys         []string
 	// shards wait, encoded, until no later round can change them.
 	shards []lane.Encoded
-	// linked says that this run linked the unit, and settled that some run did.
-	linked, settled bool
+	linked bool // in this run
 }
 
 // New returns a linker with the given frameworks, whose hooks run in that order.
@@ -81,8 +80,8 @@ func (l *Linker) Analyze(run *lane.Run) error {
 	units = append(units, l.project)
 	var due []*unit
 	for _, u := range units {
-		if !u.settled || !u.isHeld(run) {
-			u.dependencies, u.settled, due = nil, false, append(due, u)
+		if u.dependencies == nil || !u.isHeld(run) {
+			u.dependencies, due = nil, append(due, u)
 		}
 	}
 	if err := l.settle(run, units, due, changed); err != nil {

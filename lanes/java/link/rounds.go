@@ -36,31 +36,16 @@ func (l *Linker) settle(run *lane.Run, units, due []*unit, changed []model.Key) 
 
 // affected returns the linked units that depend on a changed key.
 func affected(units []*unit, changed []model.Key) (due []*unit) {
-	if len(changed) == 0 || !slices.ContainsFunc(units, func(u *unit) bool { return u.settled }) {
+	if len(changed) == 0 || !slices.ContainsFunc(units, func(u *unit) bool { return u.dependencies != nil }) {
 		return nil
 	}
-	keys := make([]uint32, len(changed))
-	for i, key := range changed {
-		keys[i] = uint32(key)
-	}
-	slices.Sort(keys)
-	keys = slices.Compact(keys)
+	changes := model.NewChanges(changed)
 	for _, u := range units {
-		if intersect(keys, u.dependencies) {
+		if u.dependencies != nil && changes.Affect(u.dependencies) {
 			due = append(due, u)
 		}
 	}
 	return due
-}
-
-func intersect(a, b []uint32) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return slices.ContainsFunc(a, func(key uint32) bool {
-		_, found := slices.BinarySearch(b, key)
-		return found
-	})
 }
 
 // publish replaces the needs of a unit's methods, and appends the keys of those that changed.

@@ -36,7 +36,7 @@ func (l *Linker) link(run *lane.Run, u *unit, worlds pool) (needs map[string]mod
 		w = model.NewWorld(l.program)
 		dependencies, _ = w.Track(work)
 	}
-	u.dependencies, u.keys, u.shards, u.linked, u.settled = dependencies, nil, nil, true, true
+	u.dependencies, u.keys, u.shards, u.linked = dependencies, nil, nil, true
 	for _, shard := range shards {
 		u.keys, u.shards = append(u.keys, shard.Key), append(u.shards, run.Encode(shard))
 	}

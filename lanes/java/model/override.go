@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/ir"
@@ -57,11 +58,8 @@ func (t *Type) addTargets(targets []Target, from *File, called selector, handedI
 	}
 	var methods []*Method
 	runs := map[*Method][]*Class{}
-	narrowed := false
-	for _, sub := range class.instantiable(from, called, handedIn) {
-		if !t.admits(sub) {
-			narrowed = true
-		} else if m := called.in(sub); m != called.declared || !m.Has(ir.Abstract) || sub.IsConcrete() {
+	for _, sub := range t.instantiable(from, called, handedIn) {
+		if m := called.in(sub); m != called.declared || !m.Has(ir.Abstract) || sub.IsConcrete() {
 			if runs[m] == nil {
 				methods = append(methods, m)
 			}
@@ -71,9 +69,10 @@ func (t *Type) addTargets(targets []Target, from *File, called selector, handedI
 	if len(methods) == 0 {
 		methods = append(methods, called.in(class))
 	}
+	earlier := len(targets)
 	for _, m := range methods {
-		at := slices.IndexFunc(targets, func(other Target) bool { return other.Method == m })
-		receivers := t.receiversOf(m, runs[m], narrowed)
+		at := slices.IndexFunc(targets[:earlier], func(other Target) bool { return other.Method == m })
+		receivers := t.receiversOf(m, runs[m])
 		switch {
 		case at < 0:
 			targets = append(targets, Target{m, receivers})
@@ -86,10 +85,11 @@ func (t *Type) addTargets(targets []Target, from *File, called selector, handedI
 	return targets
 }
 
-// instantiable returns c and its subtypes that can have instances: concrete classes, and
-// leaves that a framework implements. It is empty where they cannot differ from c, and for
+// instantiable returns the classes of which a t can be an instance: concrete classes, and
+// leaves that a framework implements. It is empty where they cannot differ from t, and for
 // a JDK type, or every Runnable would run all.
-func (c *Class) instantiable(from *File, called selector, handedIn bool) (classes []*Class) {
+func (t *Type) instantiable(from *File, called selector, handedIn bool) (classes []*Class) {
+	c := t.Class
 	if c.IsJDK() || c.Has(ir.Final) {
 		return nil
 	}
@@ -100,7 +100,7 @@ func (c *Class) instantiable(from *File, called selector, handedIn bool) (classe
 	if c.IsConcrete() && !called.in(c).Has(ir.Abstract) {
 		classes = append(classes, c)
 	}
-	for _, sub := range c.instantiableSubtypes(from) {
+	for sub := range t.instantiableSubtypes(from) {
 		if !handedIn || sub.Name != "" || c.flags&ir.Enum != 0 {
 			classes = append(classes, sub)
 		}
@@ -108,9 +108,65 @@ func (c *Class) instantiable(from *File, called selector, handedIn bool) (classe
 	return classes
 }
 
-func (c *Class) instantiableSubtypes(from *File) []*Class {
-	return slices.DeleteFunc(slices.Clone(c.Subtypes()), func(sub *Class) bool {
-		return !from.Reaches(sub.file) || (!sub.IsConcrete() && len(sub.Subtypes()) > 0)
+func (t *Type) instantiableSubtypes(from *File) iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		for _, sub := range t.likelySubtypes() {
+			if from.Reaches(sub.file) && t.admits(sub) && (sub.IsConcrete() || len(sub.Subtypes()) == 0) && !yield(sub) {
+				return
+			}
+		}
+	}
+}
+
+type argumentKey struct {
+	*Class
+	position int
+}
+
+// An argumentIndex files a generic class's subtypes, by position, under one type argument.
+type argumentIndex struct {
+	exactly, below map[*Class][]int
+	// open holds those whose argument is none of the project's classes.
+	open []int
+}
+
+// likelySubtypes returns at least the subtypes that t admits, without looking at the thousands
+// that a base service may have for other entities.
+func (t *Type) likelySubtypes() (likely []*Class) {
+	all := t.Class.Subtypes()
+	position := slices.IndexFunc(t.Args, (*Type).isProjectClass)
+	if position < 0 || len(all) <= MaxReceivers {
+		return all
+	}
+	index, wanted := t.Class.subtypesByArgument(position), t.Args[position].Class
+	found := slices.Concat(index.open, index.below[wanted])
+	for _, ancestor := range wanted.Ancestors()[1:] {
+		found = append(found, index.exactly[ancestor.Class]...)
+	}
+	slices.Sort(found)
+	for _, i := range slices.Compact(found) {
+		likely = append(likely, all[i])
+	}
+	return likely
+}
+
+func (t *Type) isProjectClass() bool { return t != nil && t.Dims == 0 && !t.Class.IsLibrary() }
+
+func (c *Class) subtypesByArgument(position int) argumentIndex {
+	return Memo(c.w, argumentKey{c, position}, func() argumentIndex {
+		index := argumentIndex{exactly: map[*Class][]int{}, below: map[*Class][]int{}}
+		for i, sub := range c.Subtypes() {
+			arg := sub.Type().AsClass(c).Arg(position)
+			if !arg.isProjectClass() {
+				index.open = append(index.open, i)
+				continue
+			}
+			index.exactly[arg.Class] = append(index.exactly[arg.Class], i)
+			for _, ancestor := range arg.Class.Ancestors() {
+				index.below[ancestor.Class] = append(index.below[ancestor.Class], i)
+			}
+		}
+		return index
 	})
 }
 
@@ -128,7 +184,7 @@ func (t *Type) admits(sub *Class) bool {
 	return true
 }
 
-func (t *Type) receiversOf(m *Method, classes []*Class, narrowed bool) (receivers []*Type) {
+func (t *Type) receiversOf(m *Method, classes []*Class) (receivers []*Type) {
 	switch {
 	case !m.HasBody():
 		return nil
@@ -137,7 +193,7 @@ func (t *Type) receiversOf(m *Method, classes []*Class, narrowed bool) (receiver
 			return []*Type{t}
 		}
 		return nil
-	case len(classes) > MaxReceivers || (len(classes) > 1 && !narrowed && m.Class.Extends(t.Class)):
+	case len(classes) > MaxReceivers || (len(classes) > 1 && !t.refines(t.Class) && m.Class.Extends(t.Class)):
 		return nil
 	}
 	for _, class := range classes {
@@ -170,13 +226,13 @@ func (t *Type) eachSubclass(target Target, from *File) (receivers []*Type) {
 	if distance := m.Needs().Receiver(); distance == 0 || distance >= dispatchDistance || class.IsConcrete() && t.Arg(0) != nil {
 		return nil
 	}
-	for _, sub := range class.instantiableSubtypes(from) {
-		if t.admits(sub) && sub.Implementation(m) == m && sub.Extends(m.Class) {
+	for sub := range t.instantiableSubtypes(from) {
+		if sub.Implementation(m) == m && sub.Extends(m.Class) {
 			receivers = append(receivers, sub.Type())
 		}
-	}
-	if len(receivers) > maxSubclasses {
-		return nil
+		if len(receivers) > maxSubclasses {
+			return nil
+		}
 	}
 	return receivers
 }

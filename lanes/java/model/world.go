@@ -40,62 +40,6 @@ func NewWorld(p *Program) *World {
 	return w
 }
 
-// A record lists what one computation read: keys, and the results of other computations.
-type record struct {
-	keys   []Key
-	uses   []*record
-	user   *record // the last to use this one, which spares most repeats
-	visit  int
-	bodies map[bodyKey]*binder
-	last   *binder
-}
-
-func (w *World) use(r *record) {
-	if r.user != w.current && r != w.current {
-		r.user = w.current
-		w.current.uses = append(w.current.uses, r)
-	}
-}
-
-func (w *World) read(key Key) { w.current.keys = append(w.current.keys, key) }
-
-// enter uses r and charges it with what is read until leave.
-func (w *World) enter(r *record) (previous *record) {
-	w.use(r)
-	previous, w.current = w.current, r
-	return previous
-}
-
-func (w *World) leave(previous *record) { w.current = previous }
-
-// Track runs work and returns the keys that it depends on, shortened and sorted.
-// If reliable is false the source has a cycle: the world must be dropped, and the
-// results stand only if this was its first work.
-func (w *World) Track(work func()) (keys []uint32, reliable bool) {
-	root := &record{}
-	w.current = root
-	work()
-	w.visit++
-	for stack := []*record{root}; len(stack) > 0; {
-		r := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		for _, key := range r.keys {
-			keys = append(keys, uint32(key))
-		}
-		for _, used := range r.uses {
-			if used.visit != w.visit {
-				used.visit, stack = w.visit, append(stack, used)
-			}
-		}
-	}
-	*root = record{}
-	slices.Sort(keys)
-	return slices.Clone(slices.Compact(keys)), !w.cyclic
-}
-
-// Abandon makes Track report its work as unreliable, after a panic left the world half built.
-func (w *World) Abandon() { w.cyclic = true }
-
 type memo struct {
 	record
 	value any
@@ -112,7 +56,7 @@ func Memo[T any](w *World, key any, compute func() T) T {
 		w.memos[key] = m
 		previous := w.enter(&m.record)
 		m.value, m.done = compute(), true
-		m.bodies, m.last = nil, nil
+		m.bodies, m.last, m.final = nil, nil, true
 		w.leave(previous)
 	}
 	w.use(&m.record)
