@@ -1,8 +1,6 @@
 package script
 
 import (
-	"slices"
-
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
@@ -27,14 +25,14 @@ func (u *Unit) publishSubtypes() {
 // interface, among the files that the lane visits. Test code is left out, unless
 // the unit visits a test.
 func (u *Unit) Subtypes(class ir.Node) []ir.Node {
-	found := []ir.Node{class}
+	found, seen := []ir.Node{class}, map[ir.Node]bool{class: true}
 	for i := 0; i < len(found); i++ {
 		if found[i].Kind() != ir.Class {
 			continue
 		}
 		for _, sub := range u.Lookup(subtypeKey + u.symbol(found[i])) {
-			if !slices.Contains(found, sub) && (u.Out.Test || !u.IsTest(sub.File.Path)) {
-				found = append(found, sub)
+			if !seen[sub] && (u.Out.Test || !u.IsTest(sub.File.Path)) {
+				found, seen[sub] = append(found, sub), true
 			}
 		}
 	}
@@ -53,27 +51,19 @@ func (u *Unit) Overrides(fn *eval.Value) (methods []*eval.Value) {
 	if receiver == nil || receiver.Kind != eval.Instance || receiver.Exact || name == "" {
 		return nil
 	}
+	seen := map[ir.Node]bool{}
 	for _, object := range u.implementations(receiver) {
 		for _, method := range u.Member(object, name).Alternatives() {
-			if method.Kind == eval.Function && method.Node.Get(ir.Body).Exists() && !sameTarget(method, fn) &&
-				!slices.ContainsFunc(methods, func(other *eval.Value) bool { return sameTarget(method, other) && !u.dependsOnReceiver(method) }) {
-				methods = append(methods, method)
+			if method.Kind == eval.Function && method.Node.Get(ir.Body).Exists() && method.Node != fn.Node &&
+				(!seen[method.Node] || u.dependsOnReceiver(method)) {
+				methods, seen[method.Node] = append(methods, method), true
 			}
 		}
 	}
 	return methods
 }
 
-func sameTarget(a, b *eval.Value) bool { return a.Node == b.Node }
-
 func (u *Unit) implementations(receiver *eval.Value) (objects []*eval.Value) {
-	for i := range u.linker.config.Frameworks {
-		if hook := u.linker.config.Frameworks[i].Implementations; hook != nil {
-			if objects = hook(u, receiver); objects != nil {
-				return objects
-			}
-		}
-	}
 	for _, sub := range u.Subtypes(receiver.Node) {
 		switch {
 		case sub.Kind() == ir.Var:

@@ -77,9 +77,6 @@ type Framework struct {
 	// Handed sees each value that is handed over, and each inside one. Claiming
 	// it keeps the passes edges to the functions in it from being made.
 	Handed func(u *Unit, v *eval.Value, at ir.Node) (claimed bool)
-	// Implementations returns the objects that can stand behind an Instance of
-	// an abstract type. Nil leaves the answer to the class hierarchy.
-	Implementations func(u *Unit, instance *eval.Value) []*eval.Value
 
 	// These give values to the evaluator; see eval.Host.
 	Result   func(u *Unit, call *eval.Value) *eval.Value

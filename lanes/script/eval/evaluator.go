@@ -7,10 +7,13 @@ import (
 )
 
 // A Host resolves modules and lets frameworks give values to what the source
-// alone does not explain. Every method but Import may return nil.
+// alone does not explain. The methods that give a Value may return nil.
 type Host interface {
 	// Import returns the project's file, or else the name of the package.
 	Import(from *ir.File, specifier string) (file *ir.File, pkg string)
+	// Starred returns the files that export a name and that a file passes on with
+	// "export * from", or else a library that it passes on whole.
+	Starred(barrel *ir.File, name string) (suppliers []*ir.File, library string)
 	// Result replaces the External that a library's call or new gives.
 	Result(call *Value) *Value
 	// Global gives the value of an Ident that nothing declares, and of import.meta.

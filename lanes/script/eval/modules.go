@@ -45,10 +45,7 @@ func (e *Evaluator) imported(specifier ir.Node) *Value {
 // exported returns the node of one of a file's own exports. A name can be
 // exported twice, as a value and as a type.
 func exported(file *ir.File, name string, wantType bool) (found ir.Node) {
-	for _, export := range file.Exports {
-		if export.Name != name {
-			continue
-		}
+	for _, export := range file.Exported(name) {
 		n := file.At(export.Node)
 		if !found.Exists() || isType(n) == wantType {
 			found = n
@@ -61,34 +58,23 @@ func isType(n ir.Node) bool { return n.Kind() == ir.Alias || n.Has(ir.Interface)
 
 // search finds an export through "export * from". Failing that, it returns a
 // library that the file passes on whole.
-func (e *Evaluator) search(file *ir.File, name string, wantType bool, seen map[*ir.File]bool) (n ir.Node, library string) {
-	if n := exported(file, name, wantType); n.Exists() || name == "default" {
+func (e *Evaluator) search(file *ir.File, name string, wantType bool) (n ir.Node, library string) {
+	n = exported(file, name, wantType)
+	if n.Exists() || name == "default" || len(file.Exported("*")) == 0 {
 		return n, ""
 	}
-	for _, export := range file.Exports {
-		if export.Name != "*" {
-			continue
-		}
-		if seen == nil {
-			seen = map[*ir.File]bool{file: true}
-		}
-		next, pkg := e.host.Import(file, file.At(export.Node).Text())
-		if next != nil && !seen[next] {
-			seen[next] = true
-			if n, pkg = e.search(next, name, wantType, seen); n.Exists() {
-				return n, ""
-			}
-		}
-		if library == "" {
-			library = pkg
+	suppliers, library := e.host.Starred(file, name)
+	for _, supplier := range suppliers {
+		if !n.Exists() || isType(n) != wantType {
+			n = exported(supplier, name, wantType)
 		}
 	}
-	return ir.Node{}, library
+	return n, library
 }
 
 func (e *Evaluator) export(module *Value, name string) *Value {
 	file := module.Node.File
-	n, library := e.search(file, name, false, nil)
+	n, library := e.search(file, name, false)
 	if n.Exists() {
 		return e.Eval(n, nil)
 	}
@@ -188,7 +174,7 @@ func (e *Evaluator) exportOfFile(file *ir.File, name string, wantType bool) ir.N
 	if file == nil {
 		return ir.Node{}
 	}
-	n, _ := e.search(file, name, wantType, nil)
+	n, _ := e.search(file, name, wantType)
 	if !n.Exists() && name == "default" {
 		return exported(file, "=", false)
 	}

@@ -101,8 +101,8 @@ func File(text []byte, document Document) (*ir.Summary, error) {
 	b.fragments(document.Fragments)
 	b.close(root)
 	b.resolveNames()
-	b.IndexUses()
 	b.commonJS()
+	b.Index()
 	b.redact()
 	b.declare()
 	if document.Status != fact.Parsed {

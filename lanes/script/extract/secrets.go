@@ -2,8 +2,10 @@ package extract
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // longestString is far more than any path or query needs; longer ones are images and data.
@@ -11,11 +13,12 @@ const longestString = 32 << 10
 
 // redact drops credentials, which configuration written as code holds, so that they reach no cache.
 func (b *builder) redact() {
+	hole := b.intern(fact.Hole("redacted"))
 	kept := make([]bool, len(b.Strings))
 	for i := range b.Cells {
 		cell := &b.Cells[i]
 		if cell.Kind == ir.String && (len(b.Strings[cell.Text]) > longestString || isCredential(b.at(int32(i)))) {
-			cell.Text = 0
+			cell.Text = hole
 		}
 		kept[cell.Text] = true
 	}
@@ -47,8 +50,13 @@ func isCredential(value ir.Node) bool {
 
 // isRoute tells resetPassword: "/user/reset" or "reset-password" from a password.
 func isRoute(text, word string) bool {
-	return strings.HasPrefix(text, "/") || strings.Contains(strings.ToLower(text), word) &&
-		!strings.ContainsFunc(text, func(r rune) bool { return r >= '0' && r <= '9' }) && strings.ContainsAny(text, "/-")
+	digits := 0
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			digits++
+		}
+	}
+	return text == "" || text[0] == '/' || digits <= 1 && strings.Contains(text, "/") || digits == 0 && strings.Contains(strings.ToLower(text), word)
 }
 
 // withoutUser removes the user and password from a URL.

@@ -70,7 +70,7 @@ func (s *Summary) UnmarshalBinary(data []byte) error {
 	if r.short || r.at != len(r.data) {
 		return errDamaged
 	}
-	s.IndexUses()
+	s.Index()
 	return nil
 }
 

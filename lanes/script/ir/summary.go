@@ -6,7 +6,13 @@
 // Node is safe and returns a zero value, so look-ups chain without checks.
 package ir
 
-import "github.com/cascade-graph/cascade/plugin-sdk/fact"
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
 
 // A Summary is all that linking knows of one file.
 type Summary struct {
@@ -29,6 +35,8 @@ type Summary struct {
 
 	uses     []int32
 	useStart []int32
+	// byName is Exports, sorted by name.
+	byName []Export
 }
 
 // A Cell is the stored form of a node.
@@ -114,8 +122,16 @@ func (f *File) TopLevel(name string) Node {
 	return Node{}
 }
 
-// IndexUses prepares Node.Uses. It is called once, when the cells are complete.
-func (s *Summary) IndexUses() {
+// Exported returns the exports of one name, in source order.
+func (s *Summary) Exported(name string) []Export {
+	start := sort.Search(len(s.byName), func(i int) bool { return s.byName[i].Name >= name })
+	end := sort.Search(len(s.byName), func(i int) bool { return s.byName[i].Name > name })
+	return s.byName[start:end]
+}
+
+// Index prepares Exported and Node.Uses. It is called once, when the cells and exports are complete.
+func (s *Summary) Index() {
+	s.byName = slices.SortedStableFunc(slices.Values(s.Exports), func(a, b Export) int { return strings.Compare(a.Name, b.Name) })
 	s.useStart = make([]int32, len(s.Bindings)+2)
 	for i := range s.Cells {
 		if c := &s.Cells[i]; c.Kind == Ident && c.Ref != 0 {

@@ -11,7 +11,8 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// A Package is a folder with a package.json or an Nx project.json, or else a repository's root.
+// A Package is a folder with a package.json or an Nx project.json, a project of
+// a NestJS monorepo, or else a repository's root.
 type Package struct {
 	Dir string
 	// App names the package in shards. It is unique in the project.
@@ -80,6 +81,10 @@ func (r *Resolver) readPackages(files, roots []string) {
 			roots = append(roots, dir)
 		case "project.json":
 			roots = append(roots, dir)
+		case "tsconfig.app.json", "tsconfig.lib.json": // the projects of a NestJS monorepo have nothing else
+			if _, isNest := slices.BinarySearch(files, path.Join(dir, "../../nest-cli.json")); isNest {
+				roots = append(roots, dir)
+			}
 		case "pnpm-workspace.yaml", "lerna.json", "nx.json", "rush.json":
 			r.workspaces[dir] = true
 		}

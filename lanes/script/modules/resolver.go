@@ -14,7 +14,8 @@ import (
 
 // Configuration lists the file names that a Resolver reads.
 var Configuration = []string{
-	"package.json", "project.json", "nx.json", "lerna.json", "rush.json", "pnpm-workspace.yaml", "tsconfig*.json", "jsconfig*.json",
+	"package.json", "project.json", "nx.json", "nest-cli.json", "lerna.json", "rush.json", "pnpm-workspace.yaml",
+	"tsconfig*.json", "jsconfig*.json",
 }
 
 // A Source gives a Resolver the project's files. It must be safe for concurrent use.

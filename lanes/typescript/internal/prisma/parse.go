@@ -1,6 +1,7 @@
 package prisma
 
 import (
+	"cmp"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -269,7 +270,7 @@ func first(args map[string][]string, name string) string {
 func (m *model) attribute(name string, args map[string][]string) {
 	switch name {
 	case "@@map":
-		m.Table = first(args, "name")
+		m.Table = cmp.Or(first(args, "name"), m.Table)
 	case "@@schema":
 		m.Schema = first(args, "")
 	case "@@ignore":
@@ -301,7 +302,7 @@ func newField(words []string, d definition) *field {
 		case word == "@updatedAt":
 			f.Stamps = true
 		case word == "@map":
-			f.Column = first(args, "name")
+			f.Column = cmp.Or(first(args, "name"), f.Column)
 		case word == "@default":
 			value := first(args, "value")
 			f.HasDefault, f.ClientDefault = true, value != "autoincrement" && value != "dbgenerated"

@@ -69,6 +69,12 @@ func clientPath(u *script.Unit, v *eval.Value) (names []string, candidates []*sc
 	return names, candidates, true
 }
 
+// IsClient reports whether a value is a client, or one of its models or methods.
+func IsClient(u *script.Unit, v *eval.Value) bool {
+	names, _, ok := clientPath(u, v)
+	return ok && len(names) <= 1
+}
+
 // generatedAt returns the schemas whose client an import leads to.
 func generatedAt(u *script.Unit, pkg string) (candidates []*schema, ok bool) {
 	all := schemas(u)
@@ -103,10 +109,7 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 
 func call(u *script.Unit, site *script.Site) bool {
 	if site.Callee.Kind == eval.Function {
-		site.Specialise = site.Specialise || statement.HandsOver(u, site, func(v *eval.Value) bool {
-			names, _, ok := clientPath(u, v)
-			return ok && len(names) <= 1
-		})
+		site.Specialise = site.Specialise || statement.HandsOver(u, site, func(v *eval.Value) bool { return IsClient(u, v) })
 	}
 	names, candidates, ok := clientPath(u, site.Callee)
 	switch {

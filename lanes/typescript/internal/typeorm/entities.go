@@ -111,7 +111,7 @@ func (r *entityReader) fields(frames []*eval.Env, prefixes []string, path string
 			decorators := decorator.Of(r.u, field, frame)
 			for _, d := range decorators {
 				switch {
-				case !d.From(pkg):
+				case !d.From(pkg) || field.Text() == "":
 				case slices.Contains([]string{"ManyToOne", "OneToOne", "OneToMany", "ManyToMany", "TreeParent", "TreeChildren"}, d.Name):
 					r.relation(field, d, decorators, path)
 				case strings.HasSuffix(d.Name, "Column") && d.Name != "JoinColumn" && d.Name != "VirtualColumn":

@@ -95,7 +95,7 @@ func (n *naming) ask(fallback, method string, args ...*eval.Value) string {
 		return fallback
 	}
 	names := n.u.Call(fn, &eval.Args{Values: args, Certain: true}).Constants()
-	if names == nil {
+	if names == nil || slices.Contains(names, "") {
 		n.unread = true
 		return fallback
 	}

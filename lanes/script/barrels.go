@@ -1,0 +1,57 @@
+package script
+
+import "github.com/cascade-graph/cascade/lanes/script/ir"
+
+// A barrel is what a file passes on with "export * from", at any depth. It is
+// searched once for all importers, and each of them depends only on the names it takes.
+type barrel struct {
+	// suppliers maps a name to the paths of the files that export it.
+	suppliers map[string][]string
+	library   string
+}
+
+type (
+	barrelKey  string
+	starredKey struct{ barrel, name string }
+	supply     struct {
+		paths   []string
+		library string
+	}
+)
+
+func (h host) Starred(file *ir.File, name string) (suppliers []*ir.File, library string) {
+	key := starredKey{file.Path, name}
+	found := Stable(h.u, key, func(u *Unit) supply {
+		b := Shared(u, barrelKey(key.barrel), func(u *Unit) barrel { return readBarrel(u, key.barrel) })
+		return supply{b.suppliers[key.name], b.library}
+	})
+	for _, path := range found.paths {
+		if supplier := h.u.Open(path); supplier != nil {
+			suppliers = append(suppliers, supplier)
+		}
+	}
+	return suppliers, found.library
+}
+
+func readBarrel(u *Unit, path string) barrel {
+	b := barrel{suppliers: map[string][]string{}}
+	root := u.Open(path)
+	queue, seen := []*ir.File{root}, map[*ir.File]bool{root: true}
+	for i := 0; i < len(queue) && root != nil; i++ {
+		file := queue[i]
+		for _, export := range file.Exports {
+			if export.Name != "*" {
+				b.suppliers[export.Name] = append(b.suppliers[export.Name], file.Path)
+				continue
+			}
+			next, library := host{u}.Import(file, file.At(export.Node).Text())
+			if next != nil && !seen[next] {
+				queue, seen[next] = append(queue, next), true
+			}
+			if b.library == "" {
+				b.library = library
+			}
+		}
+	}
+	return b
+}
