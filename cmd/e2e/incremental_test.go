@@ -21,7 +21,7 @@ func sameRows(t *testing.T, got, want string) {
 	rows := func(text string) (all []string) {
 		var document any
 		must(t, json.Unmarshal([]byte(text), &document))
-		for _, list := range strings.Fields("changed unread endpoints entries screens tests symbols statements tables columns") {
+		for list := range strings.FieldsSeq("changed unread endpoints entries screens tests symbols statements tables columns") {
 			for _, field := range []string{"total", "rows.id", "rows.grade", "rows.change"} {
 				all = append(all, pick(document, "answer."+list+"."+field)...)
 			}

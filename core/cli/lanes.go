@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -43,20 +44,20 @@ func printLanes(out io.Writer, lanes []project.Lane) error {
 		return errors.New("no lane was found on CASCADE_LANE_PATH, beside cascade or on PATH")
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	var failures string
+	var failures strings.Builder
 	for _, lane := range lanes {
 		version, remark := lane.Version, ""
 		if lane.Unused != "" {
 			version, remark = "-", "  (not used: "+lane.Unused+")"
 		} else if lane.Failure != "" {
 			version, remark = "-", "  (broken: see below)"
-			failures += fmt.Sprintf("\n%s\n`cascade analyze --skip-lane %s` runs without it.\n", lane.Failure, lane.Name)
+			fmt.Fprintf(&failures, "\n%s\n`cascade analyze --skip-lane %s` runs without it.\n", lane.Failure, lane.Name)
 		}
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", term.Line(lane.Name), term.Line(version), term.Line(lane.Path+remark)) // Flush reports a failure
 	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	_, err := io.WriteString(out, term.Block(failures))
+	_, err := io.WriteString(out, term.Block(failures.String()))
 	return err
 }
