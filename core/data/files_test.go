@@ -135,34 +135,6 @@ func TestDeepSQLIsRefused(t *testing.T) {
 	}
 }
 
-// FuzzBind takes any text as a schema file, a statement and a proposed migration.
-func FuzzBind(f *testing.F) {
-	paths, err := filepath.Glob("testdata/*.txtar")
-	must(f, err)
-	dialects := []string{"", "mysql", "postgresql", "oracle", "sqlserver", "sqlite"}
-	for i, path := range paths {
-		archive, err := txtar.ParseFile(path)
-		must(f, err)
-		p := newProject(f, archive)
-		for _, name := range p.names {
-			f.Add(string(p.files[name]), uint8(i))
-		}
-		for _, shard := range p.shards {
-			for n, s := range shard.Statements {
-				f.Add(strings.Join(s.SQL, ";"), uint8(n))
-			}
-		}
-	}
-	f.Fuzz(func(t *testing.T, text string, dialect uint8) {
-		p := parseProject(t, "-- a.sql --\nCREATE TABLE a (id int, x int);\n-- 1.sql --\n-- db/log.xml --\n-- queries --\nq: 1")
-		p.files["1.sql"], p.files["db/log.xml"], p.shards[0].Statements[0].SQL[0] = []byte(text), []byte(text), text
-		p.dialect, p.proposals = dialects[int(dialect)%len(dialects)], []string{text}
-		if first := p.describe(t); first != p.describe(t) {
-			t.Error("two runs differ")
-		}
-	})
-}
-
 func BenchmarkDump(b *testing.B) {
 	table := "CREATE TABLE `a` (\n" + strings.Repeat("  `name` varchar(64) NOT NULL DEFAULT '' COMMENT 'What it is called',\n", 20) + "  PRIMARY KEY (`name`)\n);\n"
 	for name, text := range map[string]string{

@@ -128,13 +128,15 @@ func (l *load) belongs(u *unit, d *draft) bool {
 
 func (d *draft) add(u *unit) {
 	d.units, d.Name = append(d.units, u), cmp.Or(d.Name, u.database)
-	if !slices.Contains(d.Owners, u.owner) {
-		d.Owners = append(d.Owners, u.owner)
-	}
+	known := len(d.tables)
 	for change := range u.all {
 		if change.Op == catalog.CreateTable && !d.has(change) {
 			d.tables[databaseName(change.Table.Name)] = declaration{u, change.Definition}
 		}
+	}
+	// A module's copy of the project's schema does not make the database that module's own.
+	if !slices.Contains(d.Owners, u.owner) && (len(d.tables) > known || !slices.Contains(d.Owners, "")) {
+		d.Owners = append(d.Owners, u.owner)
 	}
 }
 
