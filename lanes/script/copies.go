@@ -28,6 +28,8 @@ type specialiser struct {
 	origin  ir.Node
 	budget  int
 	copies  map[string]int
+	// handedCopies lets a framework reuse the copy of a function that was handed to it.
+	handedCopies map[handedCopy]string
 
 	// summarising marks a unit that only finds out what a file's functions depend on.
 	summarising bool
@@ -37,6 +39,11 @@ type specialiser struct {
 	needed  eval.Mask
 	masks   map[ir.Node]eval.Mask
 	closed  map[depthKey]eval.Mask
+}
+
+type handedCopy struct {
+	from string
+	fn   *eval.Value
 }
 
 // Need says that a fact depends on v. If v comes from parameters or from the
@@ -153,9 +160,15 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	if u.summarising || spent || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
 		return ""
 	}
+	if id := u.handedCopies[handedCopy{u.From, fn}]; id != "" && args == nil {
+		return id
+	}
 	u.budget--
 	original := u.symbol(fn.Node)
 	id := u.copyID(original)
+	if args == nil {
+		u.handedCopies[handedCopy{u.From, fn}] = id
+	}
 	u.Out.Declarations = append(u.Out.Declarations, fact.Declaration{ID: id, Specializes: original})
 
 	from, at := u.From, u.at
@@ -182,7 +195,7 @@ func (u *Unit) copyID(original string) string {
 		id += " in " + u.linker.config.Name
 	}
 	if u.copies == nil {
-		u.copies = map[string]int{}
+		u.copies, u.handedCopies = map[string]int{}, map[handedCopy]string{}
 	}
 	if u.copies[id]++; u.copies[id] > 1 {
 		id += " ~" + strconv.Itoa(u.copies[id])

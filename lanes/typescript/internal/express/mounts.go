@@ -16,6 +16,8 @@ import (
 const (
 	mountKey  = "express mount:"
 	handedKey = "express handed:"
+	// abstractKey lists the mounts of routers that are known only by an interface.
+	abstractKey = "express abstract mount"
 )
 
 const (
@@ -104,6 +106,11 @@ func survey(u *script.Unit) {
 }
 
 func publishMounts(u *script.Unit, call ir.Node) {
+	for arg := range call.All(ir.Arg) {
+		if r, ok := asRouter(u.Eval(arg, nil)); ok && !r.made.Exists() && arg.Kind() == ir.Member {
+			u.Publish(abstractKey, call)
+		}
+	}
 	var published []ir.Node
 	for _, env := range u.Iterations(call, nil) {
 		for _, r := range mounted(u, &eval.Args{Call: call, Env: env}) {
@@ -117,7 +124,7 @@ func publishMounts(u *script.Unit, call ir.Node) {
 
 // mounted returns the routers among the arguments of use().
 func mounted(u *script.Unit, args *eval.Args) (found []router) {
-	for _, arg := range u.AllArgs(args) {
+	for _, arg := range slices.Concat(u.AllArgs(args), implemented(u, args)) {
 		if arg.Kind == eval.List {
 			arg = eval.OneOf(u.Elements(arg)...)
 		}
@@ -131,6 +138,18 @@ func mounted(u *script.Unit, args *eval.Args) (found []router) {
 		}
 	}
 	return found
+}
+
+// implemented returns what an argument such as route.router is in each class that route may be.
+func implemented(u *script.Unit, args *eval.Args) (values []*eval.Value) {
+	for arg := range args.Call.All(ir.Arg) {
+		if holder := u.Eval(arg.Get(ir.Base), args.Env); holder.Kind == eval.Instance && !holder.Exact {
+			for _, class := range u.Subtypes(holder.Node) {
+				values = append(values, u.Member(u.InstanceOf(u.Eval(class, nil)), arg.Text()))
+			}
+		}
+	}
+	return values
 }
 
 func publishHandings(u *script.Unit, call ir.Node) {
@@ -168,7 +187,7 @@ func mountPoints(u *script.Unit, r router, inside []ir.Node) (paths []route.Path
 	if len(inside) == maxMounts || slices.Contains(inside, r.made) {
 		return nil
 	}
-	for _, call := range u.Lookup(mountKey + nodeKey(r.made)) {
+	for _, call := range slices.Concat(u.Lookup(mountKey+nodeKey(r.made)), u.Lookup(abstractKey)) {
 		for _, env := range u.Iterations(call, nil) {
 			args := &eval.Args{Call: call, Env: env}
 			if slices.Contains(mounted(u, args), r) {
