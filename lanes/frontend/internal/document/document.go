@@ -22,6 +22,8 @@ const (
 	Expression = "expression"
 	// Upload is the URL that an upload component posts to.
 	Upload = "upload"
+	// Given starts the tag of an address that is given to a component; the element and the property follow.
+	Given = "given "
 	// PageScript is an inline script or event handler of a server's page.
 	PageScript = "script"
 )

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,6 +51,7 @@ func (d *Document) readVueElement(t markup.Token) {
 		}
 	}
 	for _, a := range t.Attributes {
+		d.readGiven(t, a)
 		switch {
 		case strings.HasPrefix(a.Name, "@"), strings.HasPrefix(a.Name, "v-on:"):
 			d.addHandler(a.Value, a.Line)
@@ -60,6 +62,22 @@ func (d *Document) readVueElement(t markup.Token) {
 		case strings.Contains(a.Value, "(") || mayCarryCode(a.Name):
 			d.addExpression(a.Value, a.Line)
 		}
+	}
+}
+
+// readGiven keeps an attribute that is named like an address.
+func (d *Document) readGiven(t markup.Token, a markup.Attribute) {
+	name, bound := strings.CutPrefix(strings.TrimPrefix(a.Name, "v-bind"), ":")
+	lower := strings.ToLower(name)
+	if !slices.ContainsFunc([]string{"url", "action", "api", "endpoint"}, func(end string) bool { return strings.HasSuffix(lower, end) }) {
+		return
+	}
+	code := a.Value
+	if !bound {
+		code = strconv.Quote(code)
+	}
+	if bound || strings.Contains(code, "/") {
+		d.addCode(Given+t.Name+" "+markup.Camel(name), "("+code+")", a.Line)
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
+const uploadClient = "upload"
+
 // nativeTags are those that a component of the same name must not be taken for.
 var nativeTags = strings.Fields(`a article aside audio button code dialog div footer form header i img input label li main menu nav
 	option p progress section select slot span table template textarea transition ul video`)
@@ -27,17 +29,24 @@ func linkTemplate(u *script.Unit) {
 	case options.Kind == eval.Class && options.Node.File == u.File:
 		self = linkClass(u, options.Node)
 	}
+	placed := map[string][]string{}
 	for _, element := range document.Of(u.File).Elements {
 		if element.Name == "component" && self != nil {
 			// The tag may be any that the options register.
 			u.Pass(self.option(self.layers[0], "components"), self.self.Node)
 		}
-		place(u, self, element.Name, element.Line)
+		placed[element.Name] = place(u, self, element.Name, element.Line)
 	}
 	for fragment := range u.File.Root().Children() {
 		if fragment.Kind() == ir.Fragment && fragment.Text() == document.Upload {
 			url := u.Eval(fragment.Get(ir.Item), nil)
-			idiom.Send(u, idiom.Request{At: fragment, URL: url, Usual: "POST", Client: "upload"})
+			idiom.Send(u, idiom.Request{At: fragment, URL: url, Usual: "POST", Client: uploadClient})
+		}
+		if given, ok := strings.CutPrefix(fragment.Text(), document.Given); ok && fragment.Kind() == ir.Fragment {
+			tag, prop, _ := strings.Cut(given, " ")
+			for _, id := range placed[tag] {
+				sendGiven(u, u.Open(strings.TrimPrefix(id, fact.FilePrefix)), prop, fragment)
+			}
 		}
 	}
 }
@@ -61,9 +70,10 @@ func linkInline(u *script.Unit, self *instance, template string, at ir.Node) {
 	}
 }
 
-func place(u *script.Unit, self *instance, tag string, line int) {
+// place links a tag to its components, and returns those.
+func place(u *script.Unit, self *instance, tag string, line int) []string {
 	if slices.Contains(nativeTags, tag) {
-		return
+		return nil
 	}
 	head, member, dotted := strings.Cut(tag, ".")
 	names := []string{markup.Pascal(head), markup.Camel(head), head}
@@ -80,10 +90,11 @@ func place(u *script.Unit, self *instance, tag string, line int) {
 		local = u.Member(local, member)
 	}
 	if local != nil && (idiom.Render(u, local, fact.Exact, line, "template") || local.Kind == eval.External) {
-		return
+		return idiom.Components(u, local)
 	}
 	ids := registered(u, names[0])
 	for _, id := range ids {
 		idiom.Link(u, id, fact.Renders, idiom.Among(len(ids)), line, "global-component")
 	}
+	return ids
 }

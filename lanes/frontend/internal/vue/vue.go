@@ -45,9 +45,9 @@ func result(u *script.Unit, made *eval.Value) *eval.Value {
 		}
 		return idiom.Custom(idiom.Deferred{Loader: loader})
 	case "defineProps":
-		return props(first())
+		return props(first(), made.Args.Env)
 	case "withDefaults":
-		return props(u.Arg(made.Args, 1))
+		return props(u.Arg(made.Args, 1), made.Args.Env)
 	case "getCurrentInstance":
 		return currentInstance(u, made.Node)
 	case "inject":
@@ -57,8 +57,13 @@ func result(u *script.Unit, made *eval.Value) *eval.Value {
 }
 
 // props returns a component's properties: each is its default, or whatever a parent gives.
-func props(declared *eval.Value) *eval.Value {
+func props(declared *eval.Value, env *eval.Env) *eval.Value {
 	return idiom.Custom(idiom.Dynamic{Get: func(e *eval.Evaluator, name string) *eval.Value {
+		if env != nil && env.Node.Kind() == ir.Program {
+			if given := idiom.Own(e, env.This, name); given != nil {
+				return given
+			}
+		}
 		return propValue(e, idiom.Own(e, declared, name))
 	}})
 }
