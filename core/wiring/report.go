@@ -69,6 +69,8 @@ func (r *router) explain(c *call) (reason, remedy string) {
 		return "its URL is only known at run time", ""
 	case c.foreign():
 		return j.host + " is outside the project", `if it is not, name it under "clients" in the profile`
+	case strings.HasSuffix(j.path, hole) && !strings.HasSuffix(j.path, "/"+hole):
+		return "the end of its path is only known at run time", ""
 	case len(r.endpoints) == 0:
 		return "the project has no endpoints", "add the back end with --extra-root"
 	case c.Service != "" && len(r.apps.called(c.Service)) == 0:

@@ -148,7 +148,11 @@ func follow(u *script.Unit, fn *eval.Value, args *eval.Args, origin ir.Node, dep
 		for _, callee := range u.Eval(inner.Get(ir.Callee), env).Alternatives() {
 			site := &script.Site{Node: inner, Callee: callee, Args: &eval.Args{Call: inner, Env: env}}
 			httpclient.Recognise(u, site)
-			follow(u, plugin(u, site), site.Args, origin, depth-1)
+			next := plugin(u, site)
+			if next.Kind == eval.Function && next.Node.Owner().Exists() {
+				u.Invoke(&script.Site{Node: origin, Callee: next, Args: site.Args})
+			}
+			follow(u, next, site.Args, origin, depth-1)
 		}
 	}
 	for i := before; i < len(u.Out.Requests) && !u.InCopy(); i++ {
