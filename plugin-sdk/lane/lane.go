@@ -38,7 +38,7 @@ type Sampler interface {
 
 // Serve runs the lane for the host that started this process, and returns when it is done.
 func Serve[L Lane](newLane func() L) {
-	wire.Serve(Local(newLane))
+	wire.Serve(newFrugal(Local(newLane)))
 }
 
 // Local returns the lane as a host sees it, without a process in between.
