@@ -21,6 +21,7 @@ func Patterns() []string {
 		"*.{sql,SQL,ddl,DDL}",
 		"*{changelog,Changelog,changeLog,ChangeLog,liquibase}*.{xml,yaml,yml,json}",
 		"**/{db,liquibase,changelog,changelogs,changesets,migration,migrations}/**/*.{xml,yaml,yml}",
+		"**/{liquibase,changelog,changelogs,changesets}/**/*.json",
 	}
 }
 

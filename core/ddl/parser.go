@@ -114,6 +114,7 @@ func (p *parser) tableName() (catalog.Name, error) {
 // qualify takes a placeholder for the default schema, as migration tools fill it in.
 func (p *parser) qualify(parts []string) catalog.Name {
 	name := catalog.Name{Schema: p.schema, Name: parts[len(parts)-1]}
+	p.script.Dynamic = p.script.Dynamic || strings.Contains(name.Name, "${")
 	if len(parts) > 1 {
 		name.Schema = parts[len(parts)-2]
 	}

@@ -32,7 +32,7 @@ type Script struct {
 	Faults []Fault
 	// Strays are the pieces of text that start like no SQL statement.
 	Strays []Fault
-	// Dynamic says that the script builds further DDL at run time.
+	// Dynamic says that the script builds further DDL, or a table's name, at run time.
 	Dynamic bool
 }
 

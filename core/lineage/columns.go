@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/catalog"
@@ -23,7 +24,7 @@ func (r *resolver) expr(e *query.Expr, s *scope, rule string) []Target {
 	var origins []Target
 	for _, c := range e.Columns {
 		if found := r.column(c, s, rule); origins == nil {
-			origins = found[:len(found):len(found)]
+			origins = slices.Clip(found)
 		} else if rule == ruleSelected {
 			origins = addTargets(origins, found)
 		}
@@ -118,7 +119,7 @@ func known(name string, s *scope) match {
 	for _, rel := range s.relations {
 		if origins, has := rel.column(name); has && !rel.hides(name) {
 			if m.targets == nil {
-				m.targets = origins[:len(origins):len(origins)]
+				m.targets = slices.Clip(origins)
 			} else {
 				m.targets = addTargets(m.targets, origins)
 			}

@@ -61,7 +61,7 @@ func checkLimits(tokens sqlscan.Tokens) error {
 		if depth = max(depth+t.Nesting(), 0); depth > maxNesting {
 			return fmt.Errorf("parentheses are nested more than %d deep", maxNesting)
 		}
-		if t.Kind == sqlscan.Symbol && !strings.Contains("(),.=", t.Text) || t.Kind == sqlscan.Word && t.Is(chainingWords...) {
+		if t.Kind == sqlscan.Symbol && !t.Is("(", ")", ",", ".", "=") || t.Kind == sqlscan.Word && t.Is(chainingWords...) {
 			operators++
 		}
 	}

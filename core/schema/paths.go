@@ -64,7 +64,7 @@ func isRollback(file string) bool {
 // flywayVersion returns the prefix letter and the version of a name such as V1_2__add.sql.
 func flywayVersion(file string) (kind byte, version string) {
 	head, _, found := strings.Cut(path.Base(file), "__")
-	if !found || head == "" || strings.Trim(head[1:], "0123456789._") != "" || !strings.Contains("VBUR", head[:1]) || (head == "R") != (len(head) == 1) {
+	if !found || head == "" || strings.Trim(head[1:], "0123456789._") != "" || !isOneOf(head[:1], "V", "B", "U", "R") || (head == "R") != (len(head) == 1) {
 		return 0, ""
 	}
 	return head[0], strings.ReplaceAll(head[1:], "_", ".")

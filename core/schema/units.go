@@ -106,8 +106,7 @@ func roleOf(e *entry) (role, string) {
 
 // extend adds a step to the series that it continues, or else starts a unit with it.
 func (l *load) extend(units []*unit, u *unit, s step) []*unit {
-	for i := len(units) - 1; i >= 0; i-- {
-		other := units[i]
+	for _, other := range slices.Backward(units) {
 		sameSeries := u.role != dump && other.role == u.role && other.folder == u.folder && other.owner == u.owner
 		if sameSeries && (other.database == u.database || u.database == "") || other.steps[0].entry == s.entry && other.database == u.database {
 			other.steps, other.dialect = append(other.steps, s), cmp.Or(other.dialect, u.dialect)

@@ -2,7 +2,10 @@
 // size into statements.
 package sqlscan
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is the sort of a token.
 type Kind uint8
@@ -30,14 +33,7 @@ type Token struct {
 }
 
 // Is reports whether t is one of the keywords or symbols, given in lower case.
-func (t Token) Is(words ...string) bool {
-	for _, word := range words {
-		if t.spells(word) {
-			return true
-		}
-	}
-	return false
-}
+func (t Token) Is(words ...string) bool { return slices.ContainsFunc(words, t.spells) }
 
 // spells need not look at the kind: other tokens keep the quotes or signs that no keyword has.
 func (t *Token) spells(word string) bool {
