@@ -1,6 +1,7 @@
 package bundler
 
 import (
+	"maps"
 	"net/url"
 	"path"
 	"regexp"
@@ -55,9 +56,7 @@ func parseEnv(text string) map[string]string {
 	variables := map[string]string{}
 	for line := range strings.Lines(text) {
 		parsed, _ := godotenv.Unmarshal(strings.ReplaceAll(line, "$", unexpanded))
-		for key, value := range parsed {
-			variables[key] = value
-		}
+		maps.Copy(variables, parsed)
 	}
 	return variables
 }

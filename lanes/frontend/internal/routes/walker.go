@@ -55,7 +55,7 @@ func (w *walker) list(table *eval.Value, at place) {
 		switch {
 		case item.Kind == eval.Object:
 			w.record(item, at)
-		case item.Kind == eval.List && len(at.trail) < maxNesting && !(item.Node.Exists() && slices.Contains(at.trail, item.Node)):
+		case item.Kind == eval.List && len(at.trail) < maxNesting && (!item.Node.Exists() || !slices.Contains(at.trail, item.Node)):
 			for _, element := range w.u.Elements(item) {
 				w.list(element, place{at.path, at.unplaced, at.around, append(slices.Clip(at.trail), item.Node)})
 			}

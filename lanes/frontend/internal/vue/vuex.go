@@ -53,12 +53,12 @@ func actionsOf(u *script.Unit, at ir.Node) vuexActions {
 		}
 		// Modules that are gathered from a folder are named after their files.
 		for _, module := range u.Lookup(app + " " + modulesKey) {
-			name := nameOfFile(module.File.Path)
-			if module.Kind() != ir.Program {
+			switch name := nameOfFile(module.File.Path); {
+			case module.Kind() != ir.Program:
 				a.add(u, u.Eval(module, nil), "", name, seen)
-			} else if name == "store" {
+			case name == "store":
 				a.add(u, eval.ModuleOf(module.File), "", "", seen)
-			} else {
+			default:
 				a.add(u, eval.ModuleOf(module.File), name+"/", "", seen)
 			}
 		}
