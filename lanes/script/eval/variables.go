@@ -165,7 +165,8 @@ func (e *Evaluator) parameter(n ir.Node, env *Env) *Value {
 		}
 	}
 	if !n.Get(ir.Type).Exists() {
-		if v := e.expected(fn, position, env); v != nil {
+		// A library passes nothing for a parameter such as "service = inject(Service)".
+		if v := e.expected(fn, position, env); v != nil && (v.Kind != External || n.Get(ir.Value).Kind() != ir.Call) {
 			return v
 		}
 	}
