@@ -87,6 +87,9 @@ func (p pool) get() (w *model.World, fresh bool) {
 }
 
 func (p pool) put(w *model.World) {
+	if w.Spent() {
+		return
+	}
 	select {
 	case p.idle <- w:
 	default:

@@ -45,7 +45,7 @@ type Dependencies struct {
 // cycle: the world must be dropped, and the results stand only if this was its first work.
 func (w *World) Track(work func()) (d *Dependencies, reliable bool) {
 	root := &record{}
-	w.current = root
+	w.current, w.tracked = root, w.tracked+1
 	work()
 	d = w.flatten(root)
 	*root = record{}
@@ -121,6 +121,10 @@ func (c Changes) Affect(d *Dependencies) bool {
 		return c.verdict[shared]
 	})
 }
+
+// Spent reports whether the world should make way for a new one. What it holds is mostly about
+// files already done, and by now resolving the rest again costs little beside the work it served.
+func (w *World) Spent() bool { return w.tracked >= max(256, len(w.files)/4) }
 
 // Abandon makes Track report its work as unreliable, after a panic left the world half built.
 func (w *World) Abandon() { w.cyclic = true }

@@ -22,6 +22,7 @@ type World struct {
 
 	current *record
 	visit   int
+	tracked int
 	// cyclic says that a cycle was cut, so answers now depend on the order of the questions.
 	cyclic bool
 	// distance is that of the needs now being recorded.
