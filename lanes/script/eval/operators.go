@@ -94,19 +94,24 @@ func spell(v *Value, source ir.Node) *Value {
 	return v.Present().each(func(alternative *Value) *Value { return alternative.asText(source) })
 }
 
-// narrow keeps the longest spellings, which hold the most optional parts, and a hole for the others.
+// narrow keeps the longest spellings, which hold the most optional parts, the
+// shortest, and a hole for the others.
 func narrow(v *Value, limit int) *Value {
 	if len(v.Alternatives()) <= limit {
 		return v
 	}
 	longest := slices.SortedStableFunc(slices.Values(v.Items), func(a, b *Value) int { return len(b.Text) - len(a.Text) })
-	return OneOf(append(longest[:limit-1], unknown("", v.Open).asText(ir.Node{}))...)
+	shortest := len(longest) - 1
+	for shortest > 0 && strings.HasPrefix(longest[shortest].Text, "${") {
+		shortest-- // what an earlier narrowing left
+	}
+	return OneOf(append(longest[:limit-2], longest[shortest], unknown("", v.Open).asText(ir.Node{}))...)
 }
 
 // Concat joins two Strings, or unions of them.
 func Concat(left, right *Value) *Value {
 	right = narrow(right, maxSpellings)
-	left = narrow(left, max(2, maxSpellings/len(right.Alternatives())))
+	left = narrow(left, max(4, maxSpellings/len(right.Alternatives())))
 	return left.each(func(l *Value) *Value {
 		return right.each(func(r *Value) *Value {
 			if len(l.Text)+len(r.Text) > maxText {
