@@ -30,7 +30,7 @@ func checkSpans(shards []*fact.Shard, files project, matchNames bool) error {
 			if err := checkSpan(d.Span, text, lines); err != nil {
 				return fmt.Errorf("%s: %w", d.ID, err)
 			}
-			if matchNames && !d.Synthetic && d.Span.End > 0 && !strings.Contains(text[d.Span.Start:d.Span.End], d.Name) {
+			if matchNames && spellsItsName(d) && d.Span.End > 0 && !strings.Contains(text[d.Span.Start:d.Span.End], d.Name) {
 				return fmt.Errorf("%s: its span holds %.60q, without its name %q; mark it synthetic if the source does not spell that",
 					d.ID, text[d.Span.Start:d.Span.End], d.Name)
 			}
@@ -42,6 +42,12 @@ func checkSpans(shards []*fact.Shard, files project, matchNames bool) error {
 		}
 	}
 	return nil
+}
+
+// spellsItsName is false for a constructor, which is named after its class, and
+// for anonymous code that the lane describes in brackets, as in get(/orders).
+func spellsItsName(d fact.Declaration) bool {
+	return !d.Synthetic && d.Kind != "constructor" && !strings.Contains(d.Name, "(")
 }
 
 func checkSpan(span fact.Span, text string, lines *fact.Lines) error {
