@@ -117,16 +117,17 @@ func TestAFailureKeepsThePackAndIsReused(t *testing.T) {
 	p := newToy(t, toyShop)
 	p.run("analyze")
 	pack, s := p.stamps(".cascade/pack"), p.serve()
+	p.eventually("the lane is warm", func() bool { return p.logged("done") == 2 })
 	p.write("bad.toy", "!crash")
 	for range 3 {
 		p.lists(s.callers(), "error.code=refresh-failed")
 	}
-	p.expectRuns(2)
+	p.expectRuns(3)
 	p.mentions(s.ask("index_status"), "famous last words")
 	p.run("code status --json", "famous last words")
 
 	p.lists(p.serve().callers(), "error.code=refresh-failed")
-	p.expectRuns(3)
+	p.expectRuns(4)
 	p.unchanged(".cascade/pack", pack)
 
 	p.write("bad.toy", extraCaller)
@@ -225,8 +226,19 @@ func TestTheGate(t *testing.T) {
 	p.exits(3, loadCallers, "refresh-failed")
 	p.lists(s.callers(), "error.code=refresh-failed")
 	p.unchanged(".cascade/pack", pack)
+	p.replace(".cascade/pack/refresh-state.json", `"format":1`, `"format":99`)
+	p.exits(3, "analyze", "files parsed fell from 97% to 14%")
+	must(t, os.Remove(p.path(".cascade/pack/refresh-state.json")))
+	p.write(".cascade/pack/graph.pack", "damaged")
+	p.exits(3, loadCallers, "files parsed fell from 97% to 14%")
 	p.run("analyze --accept-baseline")
 	p.lists(s.callers(), current, "trust.verdict=baseline")
+
+	p.write(".cascade/pack/graph.pack", "damaged")
+	p.lists(p.run("analyze --json"), "verdict=passed")
+	p.write(".cascade/pack/graph.pack", "damaged")
+	p.write(".cascade/pack/baseline.json", "damaged")
+	p.run("analyze", "sets a new baseline, because the accepted one cannot be read")
 
 	p.write("dice.toy", "!random")
 	p.run("analyze")

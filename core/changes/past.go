@@ -26,10 +26,14 @@ import (
 type Past struct {
 	// Commit is the base in the project's own repository.
 	Commit string
-	// Uncompared lists the roots that could not be compared as asked, with the reason.
+	// Uncompared lists the roots and submodules that could not be compared as asked, with the reason.
 	Uncompared []string
 
-	now discover.Source
+	now   discover.Source
+	root  string
+	roots []string
+	// compared holds the top of each repository that has been dealt with.
+	compared map[string]bool
 	// files and folders are by path from the project root.
 	files   map[string]*pastFile
 	folders map[string]map[string]fs.FileMode
@@ -39,9 +43,8 @@ type Past struct {
 
 type pastFile struct {
 	git.Change
-	repository *git.Repository
-	content    []byte
-	hash       string // empty until content is loaded
+	content []byte
+	hash    string // empty until content is loaded
 }
 
 func (f *pastFile) regular() bool {
@@ -49,11 +52,11 @@ func (f *pastFile) regular() bool {
 }
 
 // OpenPast finds the base of ref. Roots start with the project's own. Another
-// repository is compared with its own base of ref, or failing that its HEAD.
+// repository is compared with its own base of ref, or failing that its HEAD, and
+// a submodule with the commit that the base records for it.
 func OpenPast(ctx context.Context, now discover.Source, root string, roots []string, ref string) (*Past, error) {
-	p := &Past{now: now, files: map[string]*pastFile{}, folders: map[string]map[string]fs.FileMode{}}
+	p := &Past{now: now, root: root, roots: roots, compared: map[string]bool{}, files: map[string]*pastFile{}, folders: map[string]map[string]fs.FileMode{}}
 	p.load = func(r *git.Repository, ids []string) ([][]byte, error) { return r.Blobs(ctx, ids) }
-	seen := map[string]bool{}
 	for i, dir := range roots {
 		repository, err := git.Open(ctx, filepath.Join(root, dir))
 		if err != nil && (i == 0 || !errors.Is(err, git.ErrNoRepository)) {
@@ -62,9 +65,9 @@ func OpenPast(ctx context.Context, now discover.Source, root string, roots []str
 			p.Uncompared = append(p.Uncompared, dir+" is in no Git repository, so its changes are unknown")
 			continue
 		}
-		if !seen[repository.Top] {
-			seen[repository.Top] = true
-			if err := p.addRepository(ctx, repository, root, dir, ref); err != nil {
+		if !p.compared[repository.Top] {
+			p.compared[repository.Top] = true
+			if err := p.addRepository(ctx, repository, dir, ref); err != nil {
 				return nil, err
 			}
 		}
@@ -72,7 +75,7 @@ func OpenPast(ctx context.Context, now discover.Source, root string, roots []str
 	return p, nil
 }
 
-func (p *Past) addRepository(ctx context.Context, repository *git.Repository, root, dir, ref string) error {
+func (p *Past) addRepository(ctx context.Context, repository *git.Repository, dir, ref string) error {
 	commit, err := repository.Base(ctx, ref)
 	if p.Commit == "" {
 		p.Commit = commit
@@ -83,9 +86,14 @@ func (p *Past) addRepository(ctx context.Context, repository *git.Repository, ro
 	if err != nil {
 		return err
 	}
-	found, err := repository.Changes(ctx, commit)
+	found, submodules, err := repository.Changes(ctx, commit, p.reaches)
+	for _, submodule := range submodules {
+		if p.compared[submodule.Dir] = true; submodule.Shortfall != "" {
+			p.Uncompared = append(p.Uncompared, "the submodule "+profile.Relative(p.root, submodule.Dir)+" "+submodule.Shortfall)
+		}
+	}
 	for _, change := range found {
-		name, file := profile.Relative(root, filepath.Join(repository.Top, change.Path)), &pastFile{Change: change, repository: repository}
+		name, file := profile.Relative(p.root, change.Path), &pastFile{Change: change}
 		p.files[name] = file
 		if file.regular() {
 			p.addEntry(name, 0)
@@ -94,6 +102,15 @@ func (p *Past) addRepository(ctx context.Context, repository *git.Repository, ro
 		}
 	}
 	return err
+}
+
+// reaches reports whether a submodule that has yet to be compared holds any part of the project.
+func (p *Past) reaches(dir string) bool {
+	const slash = string(filepath.Separator)
+	return !p.compared[dir] && slices.ContainsFunc(p.roots, func(root string) bool {
+		root = filepath.Join(p.root, root)
+		return strings.HasPrefix(dir+slash, root+slash) || strings.HasPrefix(root, dir+slash)
+	})
 }
 
 // addEntry also brings back the folders above name, which may have gone with it.
@@ -136,7 +153,7 @@ func (p *Past) Hashes(paths []string) []string {
 	wanted := map[*git.Repository][]*pastFile{}
 	for _, name := range paths {
 		if file := p.files[name]; file != nil && file.regular() && file.hash == "" {
-			wanted[file.repository] = append(wanted[file.repository], file)
+			wanted[file.Repository] = append(wanted[file.Repository], file)
 		}
 	}
 	for repository, files := range wanted {

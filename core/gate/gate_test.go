@@ -41,16 +41,24 @@ func runOf(inputs string, batches ...batch) Run {
 			}
 		}
 	}
-	return Run{Inputs: inputs, Engine: "engine", Figures: Measure(graph.NewAssembler().Assemble([]*graph.Part{part}, files, nil))}
+	g := graph.NewAssembler().Assemble([]*graph.Part{part}, files, nil)
+	return Run{Inputs: inputs, Engine: "engine", Digest: g.StructureDigest(), Figures: Measure(g)}
 }
 
 func TestJudge(t *testing.T) {
 	a, b := batch{name: "a", count: 20}, batch{name: "b", count: 40}
 	accepted := runOf("before", hub, a, b)
+	encoded, _ := accepted.Encode()
+	stored, err := Decode(encoded)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for name, c := range map[string]struct {
 		candidate Run
 		limits    Thresholds
 		want      string
+		// needsGraph marks a fall that a stored baseline cannot tell from ordinary work.
+		needsGraph bool
 	}{
 		"the same again":         {candidate: runOf("before", hub, a, b)},
 		"same inputs, new graph": {candidate: runOf("before", hub, a), want: "nondeterministic"},
@@ -64,6 +72,10 @@ func TestJudge(t *testing.T) {
 			candidate: runOf("after", batch{name: "hub", count: 1, status: fact.Partial}, a, batch{name: "b", count: 40, badCall: true}),
 			want:      "calls resolved fell",
 		},
+		"calls stop resolving beside an edit": {
+			candidate: runOf("after", hub, batch{name: "a", count: 20, badCall: true}, batch{name: "b", count: 40, hash: "edited"}),
+			want:      "calls resolved fell", needsGraph: true,
+		},
 		"too few files":    {candidate: runOf("after", hub, batch{name: "a", count: 19, status: fact.Failed})},
 		"too small a fall": {candidate: runOf("after", hub, batch{name: "a", count: 20, status: fact.Failed}, b, batch{name: "c", count: 40})},
 		"the profile's thresholds": {
@@ -76,9 +88,22 @@ func TestJudge(t *testing.T) {
 		"a poor lane takes over":      {candidate: runOf("after", hub, a, batch{name: "b", lane: "other", count: 40, badCall: true})},
 		"another branch's code":       {candidate: runOf("after", hub, batch{name: "c", count: 60, badCall: true})},
 	} {
-		err := Judge(accepted, c.candidate, c.limits)
-		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		expect := func(against string, baseline Run, want string) {
+			err := Judge(baseline, c.candidate, c.limits)
+			if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+				t.Errorf("%s, against the %s: got %v, want %q", name, against, err, want)
+			}
 		}
+		expect("pack", accepted, c.want)
+		if c.needsGraph {
+			c.want = ""
+		}
+		expect("stored baseline", stored, c.want)
+	}
+}
+
+func TestALaterBaselineIsNotMisread(t *testing.T) {
+	if _, err := Decode([]byte(`{"version":2,"files":{}}`)); err == nil || !strings.Contains(err.Error(), "later Cascade") {
+		t.Errorf("got %v", err)
 	}
 }

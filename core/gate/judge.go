@@ -17,18 +17,11 @@ type Thresholds struct {
 	Files int `json:"files,omitempty"`
 }
 
-// A Run is an analysis with what went into it.
-type Run struct {
-	// Inputs identifies the saved inputs, and Engine the executables.
-	Inputs, Engine string
-	Figures        *Figures
-}
-
 // Judge returns why candidate must not replace accepted, or nil.
 func Judge(accepted, candidate Run, limits Thresholds) error {
 	before, after := accepted.Figures, candidate.Figures
 	if accepted.Inputs == candidate.Inputs && accepted.Engine == candidate.Engine {
-		if was, is := before.graph.StructureDigest(), after.graph.StructureDigest(); was != is {
+		if was, is := accepted.Digest, candidate.Digest; was != is {
 			return fmt.Errorf("the analysis is nondeterministic: the same inputs and engine gave the digest %.12s before and %.12s now", was, is)
 		}
 		return nil
@@ -103,15 +96,24 @@ func (c comparison) worst() string {
 // since deleted, renamed or half typed. Their calls are rightly unresolved.
 func orphanedCallers(before, after *Figures) map[string]bool {
 	callers, g := map[string]bool{}, before.graph
+	edited := func(path string) bool {
+		was, is := before.byPath[path], after.byPath[path]
+		return was == nil || is == nil || was.hash != is.hash
+	}
+	if g == nil {
+		// A stored baseline does not say who called what, so after any edit it may have been anyone.
+		if slices.ContainsFunc(before.files, func(t *tally) bool { return edited(t.path) }) {
+			for _, t := range before.files {
+				callers[t.path] = true
+			}
+		}
+		return callers
+	}
 	for _, edge := range g.Edges() {
 		if edge.Type != graph.Calls {
 			continue
 		}
-		if _, remains := after.graph.Find(g.ID(edge.To)); remains {
-			continue
-		}
-		home := g.Path(edge.To)
-		if was, is := before.byPath[home], after.byPath[home]; was == nil || is == nil || was.hash != is.hash {
+		if _, remains := after.graph.Find(g.ID(edge.To)); !remains && edited(g.Path(edge.To)) {
 			callers[g.Path(edge.From)] = true
 		}
 	}

@@ -23,22 +23,24 @@ type tally struct {
 
 // Figures are the quality of one graph, file by file.
 type Figures struct {
-	graph *graph.Graph
-	files []*tally // ordered by path
+	graph *graph.Graph // nil in a stored baseline
+	files []*tally     // ordered by path
 	// byPath indexes files.
 	byPath map[string]*tally
 }
 
-// Measure reads the figures from a graph, so that the accepted pack is itself the baseline.
+// hashDigits is how much of a file's hash it takes to tell an edit. Stored baselines fix it.
+const hashDigits = 16
+
+// Measure reads the figures from a graph.
 func Measure(g *graph.Graph) *Figures {
 	f := &Figures{graph: g, byPath: map[string]*tally{}}
 	for file := range g.Files() {
-		t := &tally{path: file.Path, lane: file.Lane, hash: file.Hash}
+		t := &tally{path: file.Path, lane: file.Lane, hash: file.Hash[:min(hashDigits, len(file.Hash))]}
 		if file.Status != fact.Skipped && file.Status != fact.Unrelated {
 			t.shares[filesParsed].count(file.Status == fact.Parsed)
 		}
-		f.files = append(f.files, t)
-		f.byPath[file.Path] = t
+		f.add(t)
 	}
 	of := f.tallyOfNode()
 	unparsed := map[graph.Ref]bool{}
@@ -58,6 +60,11 @@ func Measure(g *graph.Graph) *Figures {
 		}
 	}
 	return f
+}
+
+func (f *Figures) add(t *tally) {
+	f.files = append(f.files, t)
+	f.byPath[t.path] = t
 }
 
 // tallyOfNode returns a look-up of the tally that a node counts towards. Copies

@@ -20,11 +20,12 @@ import (
 
 // A Change is a path whose content in the work tree is not that in a commit.
 type Change struct {
-	// Path is relative to the repository's top.
+	// Path is absolute.
 	Path string
-	// Was is what the commit has there, and Blob that file's id.
-	Was  Kind
-	Blob string
+	// Was is what the commit has there, and Blob that file's id in Repository.
+	Was        Kind
+	Blob       string
+	Repository *Repository
 }
 
 // Kind is what a commit has at a path, as Git spells its mode.
@@ -37,58 +38,87 @@ const (
 	Submodule Kind = "160000"
 )
 
-// Changes compares the work tree, staged and untracked files included, with a commit.
-func (r *Repository) Changes(ctx context.Context, commit string) ([]Change, error) {
+// Changes compares the work tree, staged and untracked files included, with a commit. It goes
+// on into each submodule whose folder is wanted, with the commit that is recorded for it.
+func (r *Repository) Changes(ctx context.Context, commit string, wanted func(dir string) bool) ([]Change, []Visit, error) {
+	s := &search{wanted: wanted, suspects: map[string]Change{}}
+	if err := s.add(ctx, r, commit); err != nil {
+		return nil, nil, err
+	}
+	// Git goes by stamps, so a file that was only touched is among the suspects.
+	paths := slices.Sorted(maps.Keys(s.suspects))
+	differs := make([]bool, len(paths))
+	parallel.For(len(paths), func(i int) { differs[i] = s.suspects[paths[i]].differs() })
+	var changes []Change
+	for i, path := range paths {
+		if differs[i] {
+			changes = append(changes, s.suspects[path])
+		}
+	}
+	return changes, s.visits, nil
+}
+
+// A search gathers, by path, what may have changed in a repository and its submodules.
+type search struct {
+	wanted   func(dir string) bool
+	suspects map[string]Change
+	visits   []Visit
+}
+
+func (s *search) add(ctx context.Context, r *Repository, commit string) error {
 	tracked, err := r.run(ctx, "", "diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", commit, "--")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	untracked, err := r.run(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	suspects := map[string]Change{}
-	for _, path := range fields(untracked) {
-		path = strings.TrimSuffix(path, "/")
-		suspects[path] = Change{Path: path, Was: Absent}
+	recorded, err := r.submodules(ctx, commit)
+	if err != nil {
+		return err
 	}
 	// Each is ":<old mode> <new mode> <old id> <new id> <status>", then its path.
 	for record := range slices.Chunk(fields(tracked), 2) {
 		if header := strings.Fields(record[0]); len(header) == 5 && len(record) == 2 {
-			suspects[record[1]] = Change{Path: record[1], Was: Kind(header[0][1:]), Blob: header[2]}
+			s.suspect(Change{Path: r.abs(record[1]), Was: Kind(header[0][1:]), Blob: header[2], Repository: r})
+			if _, known := recorded[record[1]]; !known && Kind(header[1]) == Submodule {
+				recorded[record[1]] = ""
+			}
 		}
 	}
-	// Git goes by stamps here, so a file that was only touched is among the suspects.
-	paths := slices.Sorted(maps.Keys(suspects))
-	differs := make([]bool, len(paths))
-	parallel.For(len(paths), func(i int) { differs[i] = r.differs(suspects[paths[i]]) })
-	var changes []Change
-	for i, path := range paths {
-		if differs[i] {
-			changes = append(changes, suspects[path])
-		}
+	for _, path := range fields(untracked) {
+		s.suspect(Change{Path: r.abs(path), Was: Absent})
 	}
-	return changes, nil
+	return s.addSubmodules(ctx, r, recorded)
 }
 
-func (r *Repository) differs(c Change) bool {
-	path := filepath.Join(r.Top, filepath.FromSlash(c.Path))
-	info, err := os.Lstat(path)
+// suspect keeps what is known of a path's past: a file can move between a repository and its submodule.
+func (s *search) suspect(c Change) {
+	if _, known := s.suspects[c.Path]; !known || c.Was != Absent {
+		s.suspects[c.Path] = c
+	}
+}
+
+func (r *Repository) abs(path string) string { return filepath.Join(r.Top, filepath.FromSlash(path)) }
+
+func (c Change) differs() bool {
+	info, err := os.Lstat(c.Path)
 	switch {
 	case err != nil:
 		return c.Was != Absent
 	case c.Was == Absent || c.Was == Submodule:
 		return true
 	case c.Was == Symlink:
-		target, err := os.Readlink(path)
+		target, err := os.Readlink(c.Path)
 		return err != nil || !c.holds(strings.NewReader(target), int64(len(target)))
 	}
-	return !info.Mode().IsRegular() || c.differsFromFile(path, info.Size())
+	return !info.Mode().IsRegular() || c.differsFromFile(info.Size())
 }
 
-func (c Change) differsFromFile(path string, size int64) bool {
+func (c Change) differsFromFile(size int64) bool {
 	const largestText = 32 << 20
-	file, err := os.Open(path)
+	file, err := os.Open(c.Path)
 	if err != nil {
 		return true
 	}

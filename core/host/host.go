@@ -122,6 +122,11 @@ func (h *Host) start(ctx context.Context, lane Executable) (client *wire.Client,
 	if h.running == nil {
 		h.running = map[string]*wire.Client{}
 	}
+	// A check may ask for a description while the warm-up is starting that lane.
+	if first := h.running[lane.Build]; first != nil {
+		client.Close()
+		return first, true, nil
+	}
 	h.running[lane.Build] = client
 	return client, false, nil
 }

@@ -39,14 +39,26 @@ func (r *refresher) attempt(ctx context.Context, s *selection, watched []string)
 }
 
 func (p *Project) runPipeline(ctx context.Context, s *selection, cache store.Cache, stage string, last bool) (*pipeline.Output, error) {
+	p.announce(Progress{Stage: stage})
+	if p.warming != nil {
+		select {
+		case p.pipeline = <-p.warming:
+			p.warming = nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 	if p.pipeline == nil {
 		p.pipeline = pipeline.New(&p.host)
 	}
-	p.announce(Progress{Stage: stage})
-	return p.pipeline.Run(ctx, pipeline.Input{
-		Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Open: s.source.Open, Cache: cache, Last: last,
-		Progress: func(done, total int) { p.announce(Progress{Stage: stage, Done: done, Total: total}) },
-	})
+	defer p.releaseMemorySoon()
+	in := p.pipelineInput(s, cache)
+	in.Last, in.Progress = last, func(done, total int) { p.announce(Progress{Stage: stage, Done: done, Total: total}) }
+	return p.pipeline.Run(ctx, in)
+}
+
+func (p *Project) pipelineInput(s *selection, cache store.Cache) pipeline.Input {
+	return pipeline.Input{Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Open: s.source.Open, Cache: cache}
 }
 
 func probePaths(out *pipeline.Output) []string {

@@ -25,7 +25,7 @@ type Comparison struct {
 	Commit string
 	// Unread lists the changed files whose change the graphs may not show.
 	Unread []UnreadFile
-	// Uncompared says which extra roots could not be compared as asked, and why.
+	// Uncompared says which extra roots and submodules could not be compared as asked, and why.
 	Uncompared []string
 }
 

@@ -169,12 +169,16 @@ func (p *Project) recheckInputs() survey.Change {
 	if p.inputs.survey == nil {
 		p.inputs = loadInputs(p.root, p.store.Cache())
 	}
-	change := p.inputs.survey.Recheck()
+	return p.inputs.recheck()
+}
+
+func (in *inputs) recheck() survey.Change {
+	change := in.survey.Recheck()
 	if change.Content {
-		p.inputs.proof = nil
+		in.proof = nil
 	}
 	if change.Folders {
-		p.inputs.selected = nil
+		in.selected = nil
 	}
 	return change
 }

@@ -45,9 +45,11 @@ type Project struct {
 	work     sync.Mutex
 	host     host.Host
 	pipeline *pipeline.Pipeline // nil until the first analysis
-	inputs   inputs
-	failed   *failure
-	base     baseGraph
+	// warming gives the pipeline of the warm-up, or nil if that failed. It is nil once it has.
+	warming <-chan *pipeline.Pipeline
+	inputs  inputs
+	failed  *failure
+	base    baseGraph
 
 	// mu guards the rest, and is never held for long.
 	mu sync.Mutex
@@ -133,13 +135,18 @@ func (p *Project) Status() Status {
 }
 
 // Watch starts to refresh in the background, at once and then every 30 seconds,
-// until Close. It returns immediately.
+// until Close, and warms the lanes if the first check did not need them. It returns immediately.
 func (p *Project) Watch() {
 	const interval = 30 * time.Second
 	if !p.watching() {
 		return
 	}
-	p.join()
+	first := p.join()
+	p.background.Go(func() {
+		if <-first.done; first.err == nil && first.snapshot.Freshness == Current {
+			p.warmUp()
+		}
+	})
 	p.background.Go(func() {
 		for ticks := time.Tick(interval); ; p.join() {
 			select {

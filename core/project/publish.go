@@ -27,6 +27,7 @@ func (p *Project) acceptAndPublish(pub *publication) {
 			<-earlier
 		}
 		err := p.publish(pub)
+		p.releaseMemorySoon()
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if p.unwritten = nil; err != nil {
@@ -64,7 +65,7 @@ func (p *Project) publish(pub *publication) error {
 	if p.superseded(pub) {
 		return nil
 	}
-	draft, err := lock.Draft(pub.generation.graph, pub.generation.record)
+	draft, err := lock.Draft(pub.generation.graph, pub.generation.record, pub.generation.run())
 	if err != nil {
 		return err
 	}

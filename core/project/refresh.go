@@ -50,7 +50,7 @@ func (r *refresher) run(ctx context.Context) error {
 	if err != nil || r.outcome.Snapshot != nil {
 		return err
 	}
-	if r.pipeline == nil || r.order.explicit {
+	if r.pipeline == nil && r.warming == nil || r.order.explicit {
 		_ = r.awaitWritten() // a write of our own needs the lock first
 		if r.lock, err = r.store.Lock(ctx); err != nil && (r.order.explicit || ctx.Err() != nil) {
 			return storeError(err)
@@ -203,17 +203,30 @@ func (r *refresher) conclude(s *selection, a *attempt) error {
 }
 
 func (r *refresher) judge(g *generation, limits gate.Thresholds) error {
-	accepted := r.onShelf().accepted
-	if accepted == nil || r.order.AcceptBaseline {
-		g.Verdict = gate.Baseline
+	if g.Verdict = gate.Baseline; r.order.AcceptBaseline {
 		return nil
 	}
-	if err := gate.Judge(accepted.run(), g.run(), limits); err != nil {
+	accepted, err := r.baseline()
+	if err != nil {
+		if !errors.Is(err, store.ErrNoBaseline) && !r.outcome.Disowned {
+			g.Report.Notes = append(g.Report.Notes, "this run sets a new baseline, because the accepted one cannot be read: "+err.Error())
+		}
+		return nil
+	}
+	if err := gate.Judge(accepted, g.run(), limits); err != nil {
 		return &Error{
 			Code: RefreshFailed, Message: "the gate rejected this analysis: " + err.Error(), Rejected: true,
-			Remedy: "the accepted pack stays; mend the cause, or run `cascade analyze --accept-baseline` if this is expected",
+			Remedy: "what was accepted stays; mend the cause, or run `cascade analyze --accept-baseline` if this is expected",
 		}
 	}
 	g.Verdict = gate.Passed
 	return nil
+}
+
+// baseline prefers the pack, whose graph lets the gate see more.
+func (r *refresher) baseline() (gate.Run, error) {
+	if accepted := r.onShelf().accepted; accepted != nil {
+		return accepted.run(), nil
+	}
+	return r.store.Baseline()
 }

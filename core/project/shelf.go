@@ -45,7 +45,7 @@ func (g *generation) hasRoots(roots []string) bool {
 }
 
 func (g *generation) run() gate.Run {
-	return gate.Run{Inputs: g.Fingerprint.Inputs, Engine: g.Fingerprint.Engine, Figures: g.figures()}
+	return gate.Run{Inputs: g.Fingerprint.Inputs, Engine: g.Fingerprint.Engine, Digest: g.graph.StructureDigest(), Figures: g.figures()}
 }
 
 // The shelf is the project's view of what is published. Project.mu guards it.

@@ -32,7 +32,11 @@ func (s Store) readKey() (*key, error) {
 	if err != nil {
 		return nil, err
 	}
-	secret := sha256.Sum256(append(content, birthOf(path)...))
+	return newKey(append(content, birthOf(path)...))
+}
+
+func newKey(material []byte) (*key, error) {
+	secret := sha256.Sum256(material)
 	block, err := aes.NewCipher(secret[:16])
 	if err != nil {
 		return nil, err

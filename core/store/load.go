@@ -32,19 +32,19 @@ var (
 // With mapped set the graph is not copied, which suits a process that ends
 // soon: the mapping is never undone, and a file cut short under it is fatal.
 func (s Store) Load(mapped bool) (Pack, error) {
-	if !isFolder(s.dir) {
-		return Pack{}, ErrNoPack
-	}
 	k, _ := s.readKey()
 	r := reader{key: k, needsSeal: true, mapped: mapped}
-	return r.loadWhole(func() string {
-		for _, name := range []string{packFolder, displaced} {
-			if isFolder(s.path(name)) {
-				return s.path(name)
-			}
+	return r.loadWhole(s.published)
+}
+
+// published returns the folder of the published generation, or "".
+func (s Store) published() string {
+	for _, name := range []string{packFolder, displaced} {
+		if isFolder(s.path(name)) && isFolder(s.dir) {
+			return s.path(name)
 		}
-		return ""
-	})
+	}
+	return ""
 }
 
 // LoadPack reads a pack folder that the user named, wherever it was written.
@@ -103,17 +103,14 @@ func (r reader) load(dir string) (Pack, error) {
 }
 
 func (r reader) readEnvelope(folder *os.Root) (*envelope, error) {
-	const largest = 256 << 20
-	file, size, err := openIn(folder, stateFile)
+	content, err := readSidecar(folder, stateFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNoPack
 	} else if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	content, err := readWhole(file, min(size, largest))
 	e := new(envelope)
-	if err != nil || json.Unmarshal(content, e) != nil {
+	if json.Unmarshal(content, e) != nil {
 		return nil, fmt.Errorf("%s is damaged", stateFile)
 	}
 	if r.needsSeal && !r.key.vouches(e.Seal, e.sealed()) {
@@ -143,6 +140,16 @@ func (r reader) readGraph(folder *os.Root, e *envelope) (*graph.Graph, error) {
 		return nil, graph.ErrDamaged
 	}
 	return g, nil
+}
+
+func readSidecar(folder *os.Root, name string) ([]byte, error) {
+	const largest = 256 << 20
+	file, size, err := openIn(folder, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return readWhole(file, min(size, largest))
 }
 
 func openIn(folder *os.Root, name string) (*os.File, int64, error) {

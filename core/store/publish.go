@@ -11,11 +11,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/cascade-graph/cascade/core/gate"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/survey"
 )
 
-// Format is the version of the files in a pack folder. A pack of another is rebuilt.
+// Format is the version of the files in a pack folder, the baseline aside. A pack of another is rebuilt.
 const Format = 1
 
 const (
@@ -58,24 +59,24 @@ type Draft struct {
 
 // Draft writes a generation aside: the sidecars first, the graph last. Nothing
 // is synced, because a generation torn by a power cut fails its seal and is rebuilt.
-func (l *Lock) Draft(g *graph.Graph, state any) (*Draft, error) {
+func (l *Lock) Draft(g *graph.Graph, state any, baseline gate.Run) (*Draft, error) {
 	d := &Draft{store: l.store, dir: filepath.Join(l.store.path("cache"), l.key.cacheName, "draft")}
 	d.Discard()
-	if err := d.write(g, state, l.key); err != nil {
+	if err := d.write(g, state, baseline, l.key); err != nil {
 		d.Discard()
 		return nil, err
 	}
 	return d, nil
 }
 
-func (d *Draft) write(g *graph.Graph, state any, k *key) error {
+func (d *Draft) write(g *graph.Graph, state any, baseline gate.Run, k *key) error {
 	if err := os.Mkdir(d.dir, 0o755); err != nil {
 		return err
 	}
 	var structure errgroup.Group
 	structure.Go(func() error { return d.writeStructure(g) })
 	pack, sidecar, err := encode(g, state, k)
-	if err := errors.Join(err, structure.Wait()); err != nil {
+	if err := errors.Join(err, d.writeBaseline(baseline, k), structure.Wait()); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(d.dir, stateFile), sidecar, 0o644); err != nil {

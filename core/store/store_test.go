@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cascade-graph/cascade/core/gate"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -35,7 +36,8 @@ func publish(t *testing.T, s Store, name string) error {
 		return err
 	}
 	defer lock.Release()
-	draft, err := lock.Draft(graphOf(name), name)
+	g := graphOf(name)
+	draft, err := lock.Draft(g, name, gate.Run{Inputs: name, Figures: gate.Measure(g)})
 	if err != nil {
 		return err
 	}
@@ -69,7 +71,7 @@ func TestStructureIsRealJSON(t *testing.T) {
 
 func TestDamageIsFound(t *testing.T) {
 	other := published(t, "other")
-	for _, file := range []string{graphFile, structureFile, stateFile} {
+	for _, file := range []string{graphFile, structureFile, stateFile, baselineFile} {
 		theirs, err := os.ReadFile(other.path("pack/" + file))
 		must(t, err)
 		for damage, change := range map[string]func([]byte) []byte{
@@ -82,10 +84,36 @@ func TestDamageIsFound(t *testing.T) {
 			content, err := os.ReadFile(s.path("pack/" + file))
 			must(t, err)
 			must(t, os.WriteFile(s.path("pack/"+file), change(content), 0o644))
-			if pack, err := s.Load(true); err == nil && pack.VerifyStructure() == nil {
-				t.Errorf("%s was %s, and still read", file, damage)
+			if pack, err := s.Load(true); (err == nil && pack.VerifyStructure() == nil) != (file == baselineFile) {
+				t.Errorf("%s was %s, and the pack gave %v", file, damage, err)
+			}
+			if run, err := s.Baseline(); (err == nil && run.Inputs == "mine") == (file == baselineFile) {
+				t.Errorf("%s was %s, and the baseline gave %q, %v", file, damage, run.Inputs, err)
 			}
 		}
+	}
+}
+
+// The sample stands for what users have on disk. Never write it anew: add one for each new version.
+func TestAVersion1BaselineOpensWhole(t *testing.T) {
+	content, err := os.ReadFile("testdata/baseline-1.json")
+	must(t, err)
+	k, err := newKey([]byte("sample"))
+	must(t, err)
+	run, err := openBaseline(content, k)
+	must(t, err)
+	if got, want := fmt.Sprintln(run.Inputs, run.Engine, run.Digest, run.Figures.Quality()), "1111 2222 3333 {{2 3} {3 4} {5 7}}\n"; got != want {
+		t.Errorf("got  %swant %s", got, want)
+	}
+	// The calls are judged only if every path, lane and hash is understood as it was meant.
+	var files []graph.File
+	for _, path := range []string{"a.x", "b.x", "schema.sql"} {
+		files = append(files, graph.File{Path: path, Lane: "x", Hash: strings.Repeat(path[:1], 64), Status: fact.Parsed})
+	}
+	worse := graph.NewAssembler().Assemble([]*graph.Part{{Gaps: []graph.Gap{{Kind: fact.GapCall, From: "file:a.x"}}}}, files, nil)
+	err = gate.Judge(run, gate.Run{Figures: gate.Measure(worse)}, gate.Thresholds{Files: 1})
+	if err == nil || !strings.Contains(err.Error(), "calls resolved fell from 71% to 0%") {
+		t.Errorf("against the sample, a run that resolves no call gave %v", err)
 	}
 }
 

@@ -71,7 +71,7 @@ func run(call *tools.Call) (*answer, error) {
 		})
 	}
 	for _, reason := range comparison.Uncompared {
-		call.Note(tools.Limit{Kind: "uncompared-root", Message: "An extra root was not compared as asked.", Examples: []string{reason}})
+		call.Note(tools.Limit{Kind: "uncompared-root", Message: "An extra root or a submodule was not compared as asked.", Examples: []string{reason}})
 	}
 	if len(t.changes) > 0 {
 		call.Note(impact.Limits(comparison.Head, t.up[0], t.down[0])...)

@@ -102,7 +102,7 @@ func (a *answer) ofBranch(call *tools.Call) (*graph.Graph, error) {
 	}
 	call.Use(comparison.Head)
 	for _, reason := range comparison.Uncompared {
-		call.Note(tools.Limit{Kind: "uncompared-root", Message: "An extra root was not compared as asked.", Examples: []string{reason}})
+		call.Note(tools.Limit{Kind: "uncompared-root", Message: "An extra root or a submodule was not compared as asked.", Examples: []string{reason}})
 	}
 	base, err := open(comparison.Base)
 	if err != nil {

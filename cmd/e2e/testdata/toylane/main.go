@@ -10,7 +10,7 @@
 //	broken           is a syntax error
 //	!HOW             misbehaves; see misbehave
 //
-// It logs each start and run to the file that TOY_LOG names.
+// It logs each start, and each run and its end, to the file that TOY_LOG names.
 package main
 
 import (
@@ -68,6 +68,7 @@ func (t *toy) Analyze(_ context.Context, run *lane.Run) error {
 		}
 		run.Emit(shard)
 	}
+	record("done")
 	return nil
 }
 
