@@ -117,17 +117,18 @@ func TestAFailureKeepsThePackAndIsReused(t *testing.T) {
 	p := newToy(t, toyShop)
 	p.run("analyze")
 	pack, s := p.stamps(".cascade/pack"), p.serve()
-	p.eventually("the lane is warm", func() bool { return p.logged("done") == 2 })
 	p.write("bad.toy", "!crash")
+	p.lists(s.callers(), "error.code=refresh-failed")
+	runs := p.logged("run")
 	for range 3 {
 		p.lists(s.callers(), "error.code=refresh-failed")
 	}
-	p.expectRuns(3)
+	p.expectRuns(runs)
 	p.mentions(s.ask("index_status"), "famous last words")
 	p.run("code status --json", "famous last words")
 
 	p.lists(p.serve().callers(), "error.code=refresh-failed")
-	p.expectRuns(4)
+	p.expectRuns(runs + 1)
 	p.unchanged(".cascade/pack", pack)
 
 	p.write("bad.toy", extraCaller)

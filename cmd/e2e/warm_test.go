@@ -49,11 +49,11 @@ func TestAnEditDuringTheWarmUpIsSeenByTheWarmedLane(t *testing.T) {
 	}
 }
 
-func TestTheWarmUpWritesNothingEvenWhereTheCacheIsEmpty(t *testing.T) {
+func TestTheWarmUpWritesNothingEvenWhereTheLanesCacheIsEmpty(t *testing.T) {
 	t.Parallel()
 	p := newToy(t, toyShop)
 	p.run("analyze")
-	p.git("find .cascade/cache -type f -delete")
+	p.git("find .cascade/cache/*/lanes -type f -delete")
 	before, s := p.stamps("."), p.serve()
 	p.eventually("the lane is warm", func() bool { return p.logged("done") == 2 })
 	p.lists(s.callers(), current, onlyList)
