@@ -84,7 +84,7 @@ func (c *Cache[T]) entry(run *Run, file File) *entry[T] {
 	defer c.mutex.Unlock()
 	if c.run != run {
 		c.run = run
-		c.journal.open(run.request.CacheDir, c.name, run.request.Build)
+		c.journal.open(run.request, c.name)
 		run.mutex.Lock()
 		run.atEnd = append(run.atEnd, c.endRun)
 		run.mutex.Unlock()
@@ -111,7 +111,7 @@ func (c *Cache[T]) load(run *Run, file File, e *entry[T]) {
 		e.err = err
 		return
 	}
-	if e.summary, e.err = c.extractSafely(Source{Path: file.Path, Bytes: content}); e.summary == nil || e.unsettled || !c.journal.usable() {
+	if e.summary, e.err = c.extractSafely(Source{Path: file.Path, Bytes: content}); e.summary == nil || e.unsettled || !c.journal.writable() {
 		return
 	}
 	stored, err := encodeSummary(e.summary)

@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // A journal is a Cache's file: records appended one after another, because one
@@ -21,6 +23,7 @@ type journal struct {
 	dir, name string
 	seed      uint32
 	file      *os.File
+	readOnly  bool
 
 	mutex   sync.Mutex
 	index   map[recordKey]extent // the records found when the file was first opened
@@ -45,16 +48,20 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 func journalKey(file File) recordKey { return sha256.Sum256([]byte(file.Path + "\x00" + file.Hash)) }
 
-func (j *journal) open(dir, name, build string) {
+func (j *journal) open(request *wire.AnalyzeRequest, name string) {
+	dir, mode := request.CacheDir, os.O_RDWR|os.O_APPEND|os.O_CREATE
+	if j.readOnly = dir == ""; j.readOnly {
+		dir, mode = request.ReadOnlyCacheDir, os.O_RDONLY
+	}
 	if dir == "" {
 		return
 	}
 	if j.dir != dir {
 		j.index = nil
 	}
-	j.dir, j.name, j.seed = dir, name+".journal", crc32.Checksum([]byte(build), castagnoli)
+	j.dir, j.name, j.seed = dir, name+".journal", crc32.Checksum([]byte(request.Build), castagnoli)
 	if root, err := os.OpenRoot(dir); err == nil {
-		j.file, _ = root.OpenFile(j.name, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
+		j.file, _ = root.OpenFile(j.name, mode, 0o600)
 		_ = root.Close()
 	}
 	if j.usable() && j.index == nil {
@@ -63,6 +70,8 @@ func (j *journal) open(dir, name, build string) {
 }
 
 func (j *journal) usable() bool { return j.file != nil }
+
+func (j *journal) writable() bool { return j.usable() && !j.readOnly }
 
 func (j *journal) scan() {
 	j.index, j.records = map[recordKey]extent{}, 0
@@ -131,8 +140,10 @@ func (j *journal) close(live []File) {
 	if !j.usable() {
 		return
 	}
-	j.flush()
-	if j.torn || j.records > 2*len(live)+spareRecords {
+	if j.writable() {
+		j.flush()
+	}
+	if j.writable() && (j.torn || j.records > 2*len(live)+spareRecords) {
 		_ = j.compact(live) // on failure the old file stays, and is as good as it was
 		j.index = nil
 	}

@@ -81,6 +81,8 @@ type AnalyzeRequest struct {
 	Held map[string]string `msgpack:"held,omitempty"`
 	// CacheDir is an existing folder for this lane alone; empty forbids writing.
 	CacheDir string `msgpack:"cacheDir,omitempty"`
+	// ReadOnlyCacheDir comes in place of CacheDir when the lane may read that folder and no more.
+	ReadOnlyCacheDir string `msgpack:"readOnlyCacheDir,omitempty"`
 	// Build identifies the lane's executable, for keying what it caches.
 	Build string `msgpack:"build,omitempty"`
 }
