@@ -84,7 +84,7 @@ func (t *gapTally) add(gap graph.Gap) {
 	}
 	group.count++
 	if len(group.first) < maxExamples && !slices.ContainsFunc(group.first, func(other graph.Gap) bool {
-		return other.Name == gap.Name || other.File == gap.File && other.Line == gap.Line
+		return gap.Name != "" && other.Name == gap.Name || other.File == gap.File && other.Line == gap.Line
 	}) {
 		group.first = append(group.first, gap)
 	}

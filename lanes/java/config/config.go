@@ -6,6 +6,7 @@
 package config
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -145,7 +146,9 @@ func readFile(selected wire.File, read layout.Reader) *file {
 	case !boot:
 		f.operations = parseOperations(text)
 	default:
-		if f.documents, err = parseYAML(f.path, text); err != nil {
+		if f.documents, err = parseYAML(f.path, text); errors.Is(err, errYAMLTooLarge) {
+			f.problem = err.Error()
+		} else if err != nil {
 			f.problem = "malformed YAML" + lineOf(err) + "; that document and those after it are not read"
 		}
 	}

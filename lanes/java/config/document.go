@@ -18,6 +18,8 @@ const (
 	maxYAMLDepth = 64
 )
 
+var errYAMLTooLarge = errors.New("the YAML is nested too deep or expands to too many values; its rest is not read")
+
 // A document is a set of properties that is switched on or off as a whole.
 type document struct {
 	file string
@@ -127,6 +129,9 @@ func parseYAML(file string, text []byte) ([]*document, error) {
 		f := flattener{document: newDocument(file)}
 		f.add("", &root, 0)
 		documents = append(documents, f.finish())
+		if f.cut {
+			return documents, errYAMLTooLarge
+		}
 	}
 }
 
@@ -157,10 +162,12 @@ const mavenMark = "\ue000"
 type flattener struct {
 	*document
 	nodes int
+	cut   bool
 }
 
 func (f *flattener) add(key string, node *yaml.Node, depth int) {
 	if f.nodes++; f.nodes > maxYAMLNodes || depth > maxYAMLDepth {
+		f.cut = true
 		return
 	}
 	switch node.Kind {
