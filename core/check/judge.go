@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/cascade-graph/cascade/core/catalog"
+	"github.com/cascade-graph/cascade/core/data"
 	"github.com/cascade-graph/cascade/core/dialect"
 	"github.com/cascade-graph/cascade/core/lineage"
 	"github.com/cascade-graph/cascade/core/schema"
@@ -27,6 +28,8 @@ func (a *audit) doubt(f *fault, scope *schema.Scope) (reason string, quiet bool)
 	isOpen := func(t *catalog.Table) bool { return t.Open }
 	family := scope.Dialect().Family()
 	switch {
+	case data.IsRoutine(f.Statement) && p.Kind != lineage.MissingValue:
+		return "it is in a stored routine, where the name may be a variable's", true
 	case p.Kind == lineage.NoColumn && slices.ContainsFunc(p.Tables, isOpen):
 		return "the table's columns are not all known", !slices.ContainsFunc(p.Tables, isDeclared)
 	case p.Kind == lineage.NoTable:

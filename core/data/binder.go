@@ -47,6 +47,7 @@ func (b *Binder) Bind(ctx context.Context, in Input) (*Result, error) {
 		return nil, err
 	}
 	b.supplyTables(sources)
+	sources = append(sources, b.world.routines.shards...)
 	variants := chooseVariants(sources, b.world.scopes)
 	order, err := b.bindShards(ctx, sources, variants)
 	if err != nil {

@@ -77,7 +77,7 @@ func describeTable(b *strings.Builder, g *graph.Graph, n graph.Ref) {
 
 func edges(g *graph.Graph, n graph.Ref) string {
 	var text string
-	for _, kind := range []graph.EdgeType{graph.Writes, graph.Deletes, graph.Reads, graph.Maps, graph.ForeignKey, graph.Joins} {
+	for _, kind := range []graph.EdgeType{graph.Writes, graph.Deletes, graph.Reads, graph.Executes, graph.Maps, graph.ForeignKey, graph.Joins} {
 		var ends []string
 		for _, e := range g.Out(n) {
 			if e.Type == kind {

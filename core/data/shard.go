@@ -67,6 +67,7 @@ func (b shardBinder) statement(s *fact.Statement) {
 	if link.Line > 0 {
 		link.File = b.file
 	}
+	unknownProcedures := b.linkRoutines(link, s, renderings, result.Uses, scope)
 	b.part.Links = slices.Grow(b.part.Links, len(result.Uses))
 	for _, use := range result.Uses {
 		link.Type, link.Grade, link.Flags, link.Rule = edgeType(use.Mode), use.Grade, flag(graph.Implicit, use.Implicit), use.Rule
@@ -76,7 +77,7 @@ func (b shardBinder) statement(s *fact.Statement) {
 		b.join(graph.Link{Type: graph.Joins, File: b.file, Line: s.Span.Line, Rule: cmp.Or(s.Specializes, s.ID)}, join, scope)
 	}
 	gap := graph.Gap{From: s.ID, App: b.shard.App, File: b.file, Line: s.Span.Line}
-	b.textGaps(gap, s, renderings)
+	b.textGaps(gap, s, renderings, unknownProcedures)
 	b.schemaGaps(gap, result, scope)
 }
 
@@ -141,12 +142,12 @@ func (b shardBinder) mapping(t *fact.Table) {
 }
 
 // textGaps reports what the SQL's text leaves unknown, and counts the statement.
-func (b shardBinder) textGaps(gap graph.Gap, s *fact.Statement, renderings []*query.Parsed) {
-	var holes, calls []string
+func (b shardBinder) textGaps(gap graph.Gap, s *fact.Statement, renderings []*query.Parsed, calls []string) {
+	var holes []string
 	var failure error
 	understood := false
 	for _, parsed := range renderings {
-		holes, calls = append(holes, parsed.Holes...), append(calls, parsed.Calls...)
+		holes = append(holes, parsed.Holes...)
 		failure, understood = cmp.Or(failure, parsed.Err), understood || parsed.Err == nil
 	}
 	add := func(kind fact.GapKind, names []string, reason string) {
@@ -157,7 +158,7 @@ func (b shardBinder) textGaps(gap graph.Gap, s *fact.Statement, renderings []*qu
 		add(fact.GapHole, holes, "text spliced in at run time may name more tables and columns")
 	}
 	if calls != nil {
-		add(fact.GapStatement, calls, "what a stored procedure touches is not read")
+		add(fact.GapStatement, calls, "no schema file defines this stored procedure")
 	}
 	if failure != nil && understood {
 		add(fact.GapSQL, nil, "one branch of the SQL does not parse, so its names are guesses: "+failure.Error())

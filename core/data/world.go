@@ -18,8 +18,9 @@ import (
 
 // A world is one state of all the databases, with its nodes.
 type world struct {
-	scopes *schema.Scopes
-	ids    map[*catalog.Table]*tableIDs
+	scopes   *schema.Scopes
+	routines *routines
+	ids      map[*catalog.Table]*tableIDs
 	// taken holds the lower-case names of all tables.
 	taken map[string]int
 	// supplied counts the tables that only entities declare.
@@ -69,7 +70,9 @@ func newWorld(layout *schema.Layout, files []graph.File) *world {
 	}
 	var shape maphash.Hash
 	shape.SetSeed(shapeSeed)
-	fmt.Fprint(&shape, layout.Settings)
+	var callable string
+	w.routines, callable = newRoutines(layout)
+	fmt.Fprint(&shape, layout.Settings, callable)
 	for _, d := range layout.Databases {
 		fmt.Fprint(&shape, d.Name, d.Owners, d.Catalog.Dialect, d.Catalog.Defaults, slices.Sorted(maps.Keys(d.Catalog.Gone)))
 		for _, t := range d.Catalog.Sorted() {

@@ -26,6 +26,8 @@ const maxBlockDepth = 8
 // A Script is what was understood of some SQL.
 type Script struct {
 	Changes []catalog.Change
+	// Routines lists their definitions and removals, in order.
+	Routines []catalog.Routine
 	// Parsed counts the statements that gave changes.
 	Parsed int
 	// Faults are the definitions that were not understood.
@@ -86,6 +88,10 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 	switch name, body := routine(tokens); {
 	case body != nil:
 		r.routines[strings.ToLower(name)] = slices.Clone(body)
+		r.defineRoutine(first, body)
+	case first.Is("drop") && routineKind(tokens.At(1)) != "":
+		r.dropRoutine(tokens[1:])
+		r.pieces(tokens)
 	case first.Is("grant", "revoke", "show", "deny"):
 	case first.Is("set") && r.setting(tokens):
 	case first.Is(`\`):
@@ -163,7 +169,7 @@ func (r *reader) run(tokens sqlscan.Tokens) {
 	outer := r.guarded
 	r.depth, r.guarded = r.depth+1, true
 	defer func() { r.depth, r.guarded = r.depth-1, outer }()
-	if name := strings.ToLower(lastName(tokens[1:])); tokens[0].Is("call", "exec", "execute", "select", "perform") && r.routines[name] != nil {
+	if name := strings.ToLower(routineName(tokens[1:])); tokens[0].Is("call", "exec", "execute", "select", "perform") && r.routines[name] != nil {
 		body := r.routines[name]
 		delete(r.routines, name) // a second call would repeat the same changes
 		r.pieces(body)
@@ -183,28 +189,6 @@ func (r *reader) run(tokens sqlscan.Tokens) {
 func definesTable(text string) bool {
 	words := strings.Fields(strings.ToLower(text[:min(len(text), 40)]))
 	return len(words) > 1 && slices.Contains([]string{"create", "alter", "drop", "rename"}, words[0]) && (words[1] == "table" || words[1] == "view")
-}
-
-// routine returns the name and the body of a procedure, function or trigger.
-func routine(tokens sqlscan.Tokens) (string, sqlscan.Tokens) {
-	if !tokens[0].Is("create", "alter") {
-		return "", nil
-	}
-	for i := 1; i < min(len(tokens)-2, 12) && !tokens[i].Is("table", "view", "index"); i++ {
-		if tokens[i].Is("procedure", "proc", "function", "trigger", "package", "event") {
-			return lastName(tokens[i+1:]), tokens[i:]
-		}
-	}
-	return "", nil
-}
-
-// lastName returns the last part of the dotted name at the start of tokens.
-func lastName(tokens sqlscan.Tokens) string {
-	i := 0
-	for tokens.At(i + 1).Is(".") {
-		i += 2
-	}
-	return tokens.At(i).Value()
 }
 
 // setting notes a SET that bears on later statements.

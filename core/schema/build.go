@@ -75,6 +75,7 @@ func (l *load) build(units []*unit) []*Database {
 		d.Catalog, d.Stem = l.newCatalog(d), stemOf(d.units[0].steps[0].entry.Path)
 		(&replay{load: l, Database: d.Database}).run(d.units)
 		lineage.Finish(d.Catalog)
+		d.Routines = l.routinesOf(d)
 		databases = append(databases, d.Database)
 	}
 	return databases

@@ -20,9 +20,10 @@ type Database struct {
 	// Name is in lower case, and empty when nothing gives one.
 	Name string
 	// Stem is the name of its main schema file, if it has one.
-	Stem    string
-	Owners  []string
-	Catalog *catalog.Catalog
+	Stem     string
+	Owners   []string
+	Catalog  *catalog.Catalog
+	Routines []catalog.Routine
 	// Partial says why the catalog may lack tables, and Unsure why it may lack anything.
 	Partial, Unsure string
 }

@@ -61,12 +61,22 @@ func (l *load) units() []*unit {
 		if e.leftOut != "" || e.script == nil || included[e] {
 			continue
 		}
-		for database, changes := range byDatabase(e.script.Changes) {
-			u := &unit{owner: e.owner, database: l.databaseOf(e, database), dialect: e.dialect}
-			u.role, u.folder = roleOf(e)
+		role, folder := roleOf(e)
+		add := func(database string, changes []catalog.Change) {
+			u := &unit{role: role, folder: folder, owner: e.owner, database: l.databaseOf(e, database), dialect: e.dialect}
 			units = l.extend(units, u, step{entry: e, changes: changes})
 		}
+		for database, changes := range byDatabase(e.script.Changes) {
+			add(database, changes)
+		}
+		if len(e.script.Changes) == 0 && len(e.script.Routines) > 0 && (role == managed || role == numbered) {
+			add(e.script.Routines[0].Database, nil)
+		}
 	}
+	// Routines alone make no database.
+	units = slices.DeleteFunc(units, func(u *unit) bool {
+		return !slices.ContainsFunc(u.steps, func(s step) bool { return s.changes != nil || s.entry.changelog != nil })
+	})
 	for _, u := range units {
 		slices.SortStableFunc(u.steps, func(a, b step) int { return compareMigrations(a.entry.Path, b.entry.Path) })
 	}

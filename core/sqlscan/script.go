@@ -105,8 +105,11 @@ func (s *Script) terminator(sofar Tokens) bool {
 	return false
 }
 
-// inRoutine reports whether semicolons belong to a body that only GO or a slash ends.
+// inRoutine reports whether semicolons belong to a body that only GO or a slash ends, or in SQLite an END.
 func (s *Script) inRoutine(sofar Tokens) bool {
+	if s.lexer.family == dialect.SQLite {
+		return sofar.Has(0, "create", "trigger") && !sofar.Has(len(sofar)-2, ";", "end")
+	}
 	if s.lexer.family != dialect.SQLServer && s.lexer.family != dialect.Oracle || !sofar.At(0).Is("create", "alter") {
 		return false
 	}
