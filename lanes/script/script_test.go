@@ -103,6 +103,7 @@ func TestValues(t *testing.T) {
 		"const o = { u: '/a' }; if (x) o.u = '/b'; sink({ ...o }.u)":                                    "/a /b",
 		"sink(Object.assign({ u: '/a' }, { u: '/b' }).u)":                                               "/b",
 		"const to = {}, from = { a: '/a', b: '/b' }; for (const k in from) to[k] = from[k]; sink(to.b)": "/b",
+		"sink(['a', 'b', 'c', 'd', 'e', 'f', 'g'][x].toUpperCase())":                                    "A B C D E F G",
 		"const p = ['/a']; p.push('b'); sink(p.join('/'))":                                              "/a/b",
 		"sink('/a/:id'.replace(':id', x.id))":                                                           "/a/${x.id}",
 		"sink('/A/'.replace(/\\/$/, '').toLowerCase())":                                                 "/a",

@@ -85,6 +85,10 @@ func (e *Evaluator) charged(text *Value) *Value {
 // Bounds on strings.
 const (
 	maxSpellings = 32
+	// maxChoices bounds the names that one part of a string may be; with more it is a hole.
+	maxChoices   = 12
+	fewSpellings = 8
+	longText     = 100
 	bytesPerStep = 256
 	maxText      = 1 << 16
 )
@@ -94,30 +98,47 @@ func spell(v *Value, source ir.Node) *Value {
 	return v.Present().each(func(alternative *Value) *Value { return alternative.asText(source) })
 }
 
-// narrow keeps the longest spellings, which hold the most optional parts, the
-// shortest, and a hole for the others.
-func narrow(v *Value, limit int) *Value {
-	if len(v.Alternatives()) <= limit {
-		return v
-	}
-	longest := slices.SortedStableFunc(slices.Values(v.Items), func(a, b *Value) int { return len(b.Text) - len(a.Text) })
-	shortest := len(longest) - 1
-	for shortest > 0 && strings.HasPrefix(longest[shortest].Text, "${") {
-		shortest-- // what an earlier narrowing left
-	}
-	return OneOf(append(longest[:limit-2], longest[shortest], unknown("", v.Open).asText(ir.Node{}))...)
-}
-
 // Concat joins two Strings, or unions of them.
 func Concat(left, right *Value) *Value {
-	right = narrow(right, maxSpellings)
-	left = narrow(left, max(4, maxSpellings/len(right.Alternatives())))
+	if len(right.Alternatives()) > maxChoices && !slices.ContainsFunc(right.Items, isPhrase) {
+		right = unknown("", right.Open).asText(ir.Node{})
+	}
+	lefts, rights := left.Alternatives(), right.Alternatives()
+	pairs := len(lefts) * len(rights)
+	long := len(lefts[0].Text)+len(rights[0].Text) > longText
+	if pairs > maxSpellings || long && pairs > max(len(lefts), len(rights), fewSpellings) {
+		return pairUp(left, right, !long)
+	}
 	return left.each(func(l *Value) *Value {
-		return right.each(func(r *Value) *Value {
-			if len(l.Text)+len(r.Text) > maxText {
-				return unknown("", l.Open|r.Open).asText(ir.Node{})
-			}
-			return &Value{Kind: String, Text: l.Text + r.Text, Open: l.Open | r.Open}
-		})
+		return right.each(func(r *Value) *Value { return joined(l, r) })
 	})
+}
+
+// isPhrase tells a piece of a query from a single name.
+func isPhrase(v *Value) bool { return strings.ContainsAny(v.Text, " \n") }
+
+func joined(left, right *Value) *Value {
+	if len(left.Text)+len(right.Text) > maxText {
+		return unknown("", left.Open|right.Open).asText(ir.Node{})
+	}
+	return &Value{Kind: String, Text: left.Text + right.Text, Open: left.Open | right.Open}
+}
+
+// pairUp stands in for a product that is too large: it uses each spelling of
+// either side, short with short and long with long. That is enough for a query,
+// whose parts matter one by one. A path must be whole, so a hole marks the rest.
+func pairUp(left, right *Value, whole bool) *Value {
+	byLength := func(a, b *Value) int { return len(a.Text) - len(b.Text) }
+	lefts := slices.SortedStableFunc(slices.Values(left.Alternatives()), byLength)
+	rights := slices.SortedStableFunc(slices.Values(right.Alternatives()), byLength)
+	needed := max(len(lefts), len(rights))
+	count := min(needed, maxSpellings)
+	spellings := make([]*Value, count, count+1)
+	for i := range spellings {
+		spellings[i] = joined(lefts[i*(len(lefts)-1)/(count-1)], rights[i*(len(rights)-1)/(count-1)])
+	}
+	if count < needed || whole && min(len(lefts), len(rights)) > 1 {
+		spellings = append(spellings, unknown("", left.Open|right.Open).asText(ir.Node{}))
+	}
+	return OneOf(spellings...)
 }

@@ -193,6 +193,8 @@ func alike(a, b *Value) bool {
 	switch {
 	case a.Kind != b.Kind:
 		return false
+	case a.Kind == External && a.Base != nil && a.Base.Kind != External:
+		return false // a method of one of the project's values, which that value decides
 	case a.Kind == External:
 		return a.Package == b.Package && (a.Path == b.Path || a.Args != nil && b.Args != nil && a.Base.Base != nil && a.Base.Base.Base != nil)
 	case a.Kind == Literal:

@@ -118,7 +118,7 @@ func Emit(u *script.Unit, site *script.Site) bool {
 			return slices.Contains(queryWords, firstWord(v.Text))
 		})
 	}
-	b.Combined = len(b.SQL) > 2
+	b.Combined, b.SQL = len(b.SQL) > 2, covering(b.SQL)
 	b.Name = strings.ToUpper(firstWord(b.SQL[0]))
 	b.Emit(false)
 	return true

@@ -40,6 +40,22 @@ func sqlOf(u *script.Unit, args *eval.Args) *eval.Value {
 	return eval.OneOf(numbered...)
 }
 
+// covering keeps the shortest rendering, and of the others, longest first, those that add a word.
+func covering(renderings []string) (kept []string) {
+	slices.SortStableFunc(renderings, func(a, b string) int { return len(b) - len(a) })
+	seen := map[string]bool{}
+	for i, sql := range renderings {
+		before := len(seen)
+		for word := range strings.FieldsSeq(sql) {
+			seen[word] = true
+		}
+		if len(seen) > before || i == len(renderings)-1 {
+			kept = append(kept, sql)
+		}
+	}
+	return kept
+}
+
 // withoutCounters reads `$${values.length}`, a parameter numbered at run time, as a parameter.
 func withoutCounters(sql string) string {
 	var out strings.Builder
