@@ -61,8 +61,8 @@ func TestCommentsInOtherCharacterSets(t *testing.T) {
 			t.Errorf("declared %s (-want +got)\n%s", c.name, diff)
 		}
 		p.files["schema.sql"] = encoded(t, c.encoding, body)
-		if got := p.describe(t); !strings.Contains(got, "| y int\ntable:b") {
-			t.Errorf("undeclared %s lost a column or table:\n%s", c.name, got)
+		if got := p.describe(t); !strings.Contains(got, "| y int\ntable:b") || !strings.Contains(got, "a COMMENT is not UTF-8") {
+			t.Errorf("undeclared %s lost a column or table, or went unreported:\n%s", c.name, got)
 		}
 	}
 }

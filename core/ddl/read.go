@@ -34,6 +34,8 @@ type Script struct {
 	Faults []Fault
 	// Strays are the pieces of text that start like no SQL statement.
 	Strays []Fault
+	// Garbled is the first line with a comment in a character set that the script does not declare.
+	Garbled int
 	// Dynamic says that the script builds further DDL, or a table's name, at run time.
 	Dynamic bool
 }
@@ -232,6 +234,8 @@ func (r *reader) text(t sqlscan.Token) string {
 		if decoded, err := r.charset.NewDecoder().String(value); err == nil {
 			valid = decoded
 		}
+	} else if valid != value && r.script.Garbled == 0 {
+		r.script.Garbled = t.Line
 	}
 	if r.dialect.Family() == dialect.MySQL && strings.Contains(valid, `\`) {
 		return mysqlEscapes.Replace(valid)

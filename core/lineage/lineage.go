@@ -66,6 +66,11 @@ func (p Problem) Key() string {
 	return string('0'+rune(p.Kind)) + strings.ToLower(p.Name)
 }
 
+// isBetweenClauses reports whether one part of the SQL misfits another, rather than the schema.
+func (p Problem) isBetweenClauses() bool {
+	return p.Kind == Ambiguous || p.Kind == NoColumn && len(p.Tables) == 0
+}
+
 // A Result is ordered, and holds nothing twice.
 type Result struct {
 	Uses []Use
@@ -120,7 +125,8 @@ func mergeProblems(passes []pass) []Problem {
 	var all []Problem
 	for _, p := range passes {
 		for _, problem := range p.problems {
-			problem.Doubtful = problem.Doubtful || slices.ContainsFunc(passes, func(other pass) bool { return other.clears(problem) })
+			problem.Doubtful = problem.Doubtful || p.combined && problem.isBetweenClauses() ||
+				slices.ContainsFunc(passes, func(other pass) bool { return other.clears(problem) })
 			all = append(all, problem)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/config"
 	"github.com/cascade-graph/cascade/lanes/java/layout"
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/lanes/java/mybatis/crud"
@@ -30,30 +29,17 @@ type naming struct {
 type namingMemo struct{ *layout.Module }
 
 func namingOf(file *model.File) *naming {
-	w := file.World()
-	return model.Memo(w, namingMemo{file.Module}, func() *naming {
-		env := w.Config.For(file.Module)
+	return model.Memo(file.World(), namingMemo{file.Module}, func() *naming {
 		return &naming{
-			prefix: setting(env, "tablePrefix"), schema: setting(env, "schema"),
-			tableFormat: setting(env, "tableFormat"), columnFormat: setting(env, "columnFormat"),
-			tombstone:    setting(env, "logicDeleteField"),
-			plainTables:  setting(env, "tableUnderline") == "false",
-			plainColumns: env.Get("mybatis-plus.configuration.map-underscore-to-camel-case") == "false",
-			capitals:     setting(env, "capitalMode") == "true",
-			updatesNulls: writesNulls(setting(env, "updateStrategy")),
+			prefix: setting(file, "tablePrefix"), schema: setting(file, "schema"),
+			tableFormat: setting(file, "tableFormat"), columnFormat: setting(file, "columnFormat"),
+			tombstone:    setting(file, "logicDeleteField"),
+			plainTables:  setting(file, "tableUnderline") == "false",
+			plainColumns: setting(file, camelCase) == "false",
+			capitals:     setting(file, "capitalMode") == "true",
+			updatesNulls: writesNulls(setting(file, "updateStrategy")),
 		}
 	})
-}
-
-func setting(env *config.Env, name string) string {
-	value := env.Get("mybatis-plus.global-config.db-config." + name)
-	for _, bean := range env.Beans("DbConfig") {
-		value = cmp.Or(value, env.Value(bean, name))
-	}
-	if strings.Contains(value, "${") {
-		return ""
-	}
-	return value
 }
 
 func writesNulls(strategy string) bool {

@@ -112,6 +112,7 @@ func isReadyMade(m *model.Method) bool {
 }
 
 func linkCall(out *link.Out, call model.Call) {
+	reportSetting(out, call)
 	if call.Kind() == ir.New || call.Kind() == ir.Delegate || startsChain(call) {
 		return
 	}

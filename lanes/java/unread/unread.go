@@ -32,6 +32,7 @@ func reportClass(out *link.Out, class *model.Class) {
 }
 
 func reportCall(out *link.Out, call model.Call) {
+	reportRewriter(out, call)
 	class := call.ReceiverType().Erasure()
 	if class == nil || class.IsJDK() || out.File.Test || call.Method().HasBody() || call.Method().IsImplied() {
 		return
@@ -96,6 +97,9 @@ func reportConfiguration(w *model.World) (shards []*fact.Shard) {
 		}
 		if len(m.IncludedBy) == 0 && m.HasLibrary("starter-data-rest") {
 			shards = append(shards, &fact.Shard{Key: "unread:" + m.Name, App: m.Name, Gaps: []fact.Gap{{Kind: fact.GapTechnology, Name: "Spring Data REST", Reason: ways}}})
+		}
+		if len(m.IncludedBy) == 0 && (m.HasLibrary("shardingsphere-jdbc") || m.HasLibrary("sharding-jdbc")) {
+			shards = append(shards, &fact.Shard{Key: "unread:sharding:" + m.Name, App: m.Name, Gaps: []fact.Gap{{Kind: fact.GapTechnology, Name: "ShardingSphere", Reason: movesTables}}})
 		}
 		env := w.Config.For(m)
 		for _, root := range slices.Concat(env.Roots("entity-mappings"), env.Roots("hibernate-mapping")) {
