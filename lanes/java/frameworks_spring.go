@@ -5,6 +5,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/jaxrs"
 	"github.com/cascade-graph/cascade/lanes/java/jpa"
 	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/mapstruct"
 	"github.com/cascade-graph/cascade/lanes/java/servlet"
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
@@ -19,6 +20,6 @@ import (
 func springFrameworks() []link.Framework {
 	return []link.Framework{
 		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(), security.Framework(), httpclient.Framework(),
-		jaxrs.Framework(), servlet.Framework(), unread.Framework(), mvc.Framework(),
+		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), unread.Framework(), mvc.Framework(),
 	}
 }

@@ -25,7 +25,7 @@ func (e *Env) Application() fact.Application {
 		if context := v.ContextPath(); !strings.Contains(context, "${") {
 			app.ContextPaths = appendNew(app.ContextPaths, context)
 		}
-		app.Proxies = appendNew(app.Proxies, slices.Concat(v.gatewayRoutes(), v.zuulRoutes())...)
+		app.Proxies = appendNew(app.Proxies, v.zuulRoutes()...)
 		app.ViewPrefixes = appendNew(app.ViewPrefixes, v.viewPrefixes()...)
 	}
 	if slices.Equal(app.ContextPaths, []string{""}) {

@@ -3,15 +3,21 @@ package config
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// gatewayRoutes reads the routes of Spring Cloud Gateway.
-func (e *Env) gatewayRoutes() []fact.Proxy {
-	var proxies []fact.Proxy
+// A Route is a gateway's path pattern with its filters, each a name and its arguments.
+type Route struct {
+	Pattern, Target string
+	Filters         [][]string
+}
+
+// GatewayRoutes reads the routes of Spring Cloud Gateway.
+func (e *Env) GatewayRoutes() (routes []Route) {
 	for _, key := range e.Keys("spring.cloud.gateway.") {
 		route, ok := strings.CutSuffix(key, "].uri")
 		if !ok {
@@ -24,11 +30,11 @@ func (e *Env) gatewayRoutes() []fact.Proxy {
 				continue
 			}
 			for _, pattern := range predicate[1:] {
-				proxies = append(proxies, Route(pattern, e.Get(key), filters)...)
+				routes = append(routes, Route{pattern, e.Get(key), filters})
 			}
 		}
 	}
-	return proxies
+	return routes
 }
 
 // routeSteps returns each predicate or filter as its name followed by its arguments.
@@ -58,30 +64,32 @@ func (e *Env) routeSteps(list string) [][]string {
 	}
 }
 
-// Route turns a gateway's path pattern and its filters, each a name and its arguments, into a proxy.
-// There is none if they do more to a path than replace its start.
-func Route(pattern, target string, filters [][]string) []fact.Proxy {
-	prefix := pattern
-	if wild := strings.IndexAny(pattern, "*{"); wild >= 0 {
-		prefix = pattern[:wild]
+// rest stands for the end of a path, which the filters must leave as it is.
+const rest = "/\x00"
+
+// Proxy returns what the route does to a path, unless that is more than to replace its start.
+func (r Route) Proxy() (proxy fact.Proxy, ok bool) {
+	prefix, variable := r.Pattern, ""
+	if wild := strings.IndexAny(r.Pattern, "*{"); wild >= 0 {
+		prefix, variable = r.Pattern[:wild], r.Pattern[wild:]
 	}
 	prefix = strings.TrimSuffix(prefix, "/")
-	// The filters run on a sample path, whose end must come through unchanged.
-	const rest = "/\x00"
-	sample := prefix + rest
-	for _, filter := range filters {
+	end := rest
+	if variable == "" && slices.ContainsFunc(r.Filters, func(filter []string) bool { return filter[0] == "SetPath" }) {
+		end = ""
+	}
+	sample := prefix + end
+	for _, filter := range r.Filters {
 		if len(filter) > 1 {
-			sample = applyFilter(sample, filter[0], filter[1:])
+			sample = applyFilter(sample, variable, filter[0], filter[1:])
 		}
 	}
-	replacement, kept := strings.CutSuffix(sample, rest)
-	if !kept || strings.Contains(replacement, rest) {
-		return nil
-	}
-	return []fact.Proxy{{Prefix: cmp.Or(prefix, "/"), Replacement: replacement, Target: origin(target)}}
+	replacement, kept := strings.CutSuffix(sample, end)
+	return fact.Proxy{Prefix: cmp.Or(prefix, "/"), Replacement: replacement, Target: origin(r.Target)}, kept && !strings.Contains(replacement, rest)
 }
 
-func applyFilter(path, name string, arguments []string) string {
+// applyFilter runs a filter on a sample path, whose end the pattern calls variable.
+func applyFilter(path, variable, name string, arguments []string) string {
 	switch name {
 	case "StripPrefix":
 		parts, _ := strconv.Atoi(arguments[0])
@@ -89,6 +97,11 @@ func applyFilter(path, name string, arguments []string) string {
 		return "/" + strings.Join(segments[min(max(parts, 0), len(segments)-1):], "/")
 	case "PrefixPath":
 		return arguments[0] + path
+	case "SetPath":
+		if variable == "" {
+			return arguments[0]
+		}
+		return strings.Replace(arguments[0], "/"+strings.Replace(variable, "{*", "{", 1), rest, 1)
 	case "RewritePath":
 		if expression, err := regexp.Compile(arguments[0]); err == nil && len(arguments) > 1 {
 			return expression.ReplaceAllString(path, strings.ReplaceAll(arguments[1], `$\`, "$"))
@@ -105,13 +118,12 @@ func (e *Env) zuulRoutes() []fact.Proxy {
 			continue
 		}
 		service := cmp.Or(e.Get(route+".service-id"), route[strings.LastIndexByte(route, '.')+1:])
-		for _, proxy := range Route(e.Get(key), cmp.Or(e.Get(route+".url"), "lb://"+service), nil) {
-			if e.Get(route+".strip-prefix") != "false" {
-				proxy.Replacement = ""
-			}
-			proxy.Prefix = e.Get("zuul.prefix") + proxy.Prefix
-			proxies = append(proxies, proxy)
+		proxy, _ := Route{Pattern: e.Get(key), Target: cmp.Or(e.Get(route+".url"), "lb://"+service)}.Proxy()
+		if e.Get(route+".strip-prefix") != "false" {
+			proxy.Replacement = ""
 		}
+		proxy.Prefix = e.Get("zuul.prefix") + proxy.Prefix
+		proxies = append(proxies, proxy)
 	}
 	return proxies
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
-	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
-	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
-	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -45,6 +42,7 @@ func linkManaged(out *link.Out, frame *model.Frame) {
 		u.copyInto(call)
 		u.mapFrom(call)
 	}
+	u.joinReadOnly()
 	u.serialize()
 	if u.flush.statement != nil {
 		u.flush.emitAt(u.flush.at, "flush", "flush of changed entities", fact.SoundSet, "dirty-checking")
@@ -56,6 +54,9 @@ func linkManaged(out *link.Out, frame *model.Frame) {
 
 func (u *managedUse) plan(p *pending, at model.Expr, rule string) orm.Plan {
 	if p.statement == nil {
+		for at.Frame != u.frame && at.Frame.Caller.Exists() {
+			at = at.Frame.Caller.Expr
+		}
 		p.statement, p.at = newStatement(u.out, u.frame.File(), rule), at
 	}
 	return p.At(fact.SoundSet, rule)
@@ -82,10 +83,11 @@ func attributes(entities *mapping.Model, e *orm.Entity, path string) []*orm.Attr
 }
 
 func (u *managedUse) change(e effect) {
-	if !u.mayFlush(e.at) || isFresh(e.object) {
+	grade := u.flushGrade(e.at)
+	if grade == "" || isFresh(e.object) {
 		return
 	}
-	plan := u.plan(&u.flush, e.at, "dirty-checking")
+	plan := u.plan(&u.flush, e.at, "dirty-checking").At(grade, "dirty-checking")
 	for _, entity := range u.flush.entitiesOf(e.at, u.typesOf(e)...) {
 		for _, a := range attributes(u.flush.entities, entity, e.path) {
 			plan.Change(entity, a)
@@ -126,65 +128,11 @@ func (u *managedUse) read(e effect) {
 	}
 	for _, a := range attributes(entities, entity, e.path) {
 		if a.Lazy {
-			u.plan(&u.load, e.at, "lazy-load").Select(orm.Path{Attributes: []*orm.Attribute{a}})
+			u.fetch(e.at, a, "lazy-load")
 		}
 	}
 }
 
-// mayFlush is false only of JDBC code, and of a controller's own code outside any transaction,
-// unless the session stays open for the request and a later call can start one.
-func (u *managedUse) mayFlush(at model.Expr) bool {
-	for ; ; at = at.Frame.Caller.Expr {
-		frame := at.Frame
-		if readsRowsItself(u.out.World, frame.Class) {
-			return false
-		}
-		if frame.Method != nil && tx.IsTransactional(frame.Class, frame.Method) {
-			return true
-		}
-		if !frame.Caller.Exists() {
-			break
-		}
-	}
-	frame := at.Frame
-	if !mvc.IsController(frame.Class) {
-		return true
-	}
-	for call := range frame.Calls() {
-		role := roleOf(u.out.World, call.ReceiverType())
-		bean := role == repository || role == manager || (role == unrelated && call.Receiver().Field() != nil && !call.Method().IsLibrary())
-		if bean && call.Line() >= at.Line() && sessionStaysOpen(frame.File()) {
-			return true
-		}
-	}
-	return false
-}
-
-// readsRowsItself recognises a class that fills entities from JDBC and has no way to load managed ones.
-func readsRowsItself(w *model.World, class *model.Class) bool {
-	return slices.ContainsFunc(class.File().Imports(), func(i model.Import) bool {
-		return strings.HasPrefix(i.Name, "org.springframework.jdbc.core") || i.Name == "java.sql.ResultSet"
-	}) && !slices.ContainsFunc(class.Fields(), func(f *model.Field) bool {
-		return roleOf(w, f.Type()) == repository || roleOf(w, f.Type()) == manager || strings.HasSuffix(f.Name, "Service")
-	})
-}
-
-func sessionStaysOpen(file *model.File) bool {
-	return setting.Env(file).Get("spring.jpa.open-in-view") != "false"
-}
-
-// isFresh reports whether the object is surely not one that the provider has loaded.
-// Saving it writes all of its columns anyway.
-func isFresh(object model.Expr) bool {
-	origins := object.Origins()
-	return len(origins) > 0 && !slices.ContainsFunc(origins, func(origin model.Expr) bool {
-		call, isCall := origin.Call()
-		switch {
-		case !isCall:
-			return origin.Annotations().Get("org.springframework.web.bind.annotation.RequestBody") == nil
-		case origin.Kind() == ir.New, call.Method().IsImplied() && call.Method().Property() == nil, isMapper(call):
-			return false
-		}
-		return !call.Method().IsLibrary() || !slices.Contains([]string{"readValue", "convertValue", "fromJson", "parseObject", "toBean", "copyProperties"}, call.Name())
-	})
+func (u *managedUse) fetch(at model.Expr, a *orm.Attribute, rule string) {
+	u.plan(&u.load, at, rule).Select(orm.Path{Attributes: []*orm.Attribute{a}})
 }

@@ -70,6 +70,7 @@ func linkRepositoryCall(out *link.Out, call model.Call) {
 	}
 	var s *statement
 	for _, receiver := range receivers {
+		linkLifecycle(out, call, domainOf(receiver), true)
 		m := call.Method()
 		if m != nil && call.Receiver().Kind() != ir.Super {
 			m = receiver.Erasure().Implementation(m)

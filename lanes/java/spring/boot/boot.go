@@ -30,9 +30,10 @@ func describe(w *model.World) []*fact.Shard {
 	for _, m := range Applications(w) {
 		env := w.Config.Alone(m)
 		app := env.Application()
-		app.Proxies = append(app.Proxies, gatewayRoutes(w, m)...)
+		proxies, gaps := forwarding(w, m)
+		app.Proxies = append(proxies, app.Proxies...)
 		shards = append(shards, &fact.Shard{
-			Key: "application:" + m.Name, App: m.Name,
+			Key: "application:" + m.Name, App: m.Name, Gaps: gaps,
 			Applications: []fact.Application{app}, DataSources: env.DataSources(),
 		})
 	}

@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/config"
@@ -10,8 +11,25 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// gatewayRoutes reads the routes that a module builds in code: route(r -> r.path(…).filters(…).uri(…)).
-func gatewayRoutes(w *model.World, m *layout.Module) (proxies []fact.Proxy) {
+// forwarding returns what a module's gateway routes do to paths, and a gap for each of which that cannot be said.
+func forwarding(w *model.World, m *layout.Module) (proxies []fact.Proxy, gaps []fact.Gap) {
+	var routes []config.Route
+	for _, env := range w.Config.Alone(m).Variants() {
+		routes = append(routes, env.GatewayRoutes()...)
+	}
+	for _, route := range append(routes, routesInCode(w, m)...) {
+		gap := fact.Gap{Kind: fact.GapRoute, Name: route.Pattern, Reason: "the gateway rewrites more than the start of this path, so its requests are not followed"}
+		if proxy, ok := route.Proxy(); ok && !slices.Contains(proxies, proxy) {
+			proxies = append(proxies, proxy)
+		} else if !ok && !slices.Contains(gaps, gap) {
+			gaps = append(gaps, gap)
+		}
+	}
+	return proxies, gaps
+}
+
+// routesInCode reads route(r -> r.path(…).filters(…).uri(…)).
+func routesInCode(w *model.World, m *layout.Module) (routes []config.Route) {
 	if !m.HasLibrary("gateway") {
 		return nil
 	}
@@ -25,15 +43,15 @@ func gatewayRoutes(w *model.World, m *layout.Module) (proxies []fact.Proxy) {
 			}
 			for call := range method.Frame().Calls() {
 				if call.Name() == "uri" {
-					proxies = append(proxies, routeEndingIn(call)...)
+					routes = append(routes, routeEndingIn(call)...)
 				}
 			}
 		}
 	}
-	return proxies
+	return routes
 }
 
-func routeEndingIn(uri model.Call) (proxies []fact.Proxy) {
+func routeEndingIn(uri model.Call) (routes []config.Route) {
 	var patterns []string
 	var filters [][]string
 	for _, step := range steps(uri.Receiver()) {
@@ -50,9 +68,9 @@ func routeEndingIn(uri model.Call) (proxies []fact.Proxy) {
 		}
 	}
 	for _, pattern := range patterns {
-		proxies = append(proxies, config.Route(pattern, setting.Text(uri.Arg(0)), filters)...)
+		routes = append(routes, config.Route{Pattern: pattern, Target: setting.Text(uri.Arg(0)), Filters: filters})
 	}
-	return proxies
+	return routes
 }
 
 // steps returns the calls of a chain in the order in which they run.

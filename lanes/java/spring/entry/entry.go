@@ -28,7 +28,7 @@ package org.springframework.context.event;
 
 // Framework reads schedules, listeners and start-up code.
 func Framework() link.Framework {
-	return link.Framework{Stubs: stubs, Class: linkEntries, Call: linkPublisher}
+	return link.Framework{Stubs: stubs, Class: linkEntries, Call: linkPublisher, Body: linkDomainEvents}
 }
 
 func linkEntries(out *link.Out, class *model.Class) {
@@ -49,13 +49,14 @@ func linkEntries(out *link.Out, class *model.Class) {
 				continue
 			}
 			if code := class.Implementation(m); code.HasBody() {
-				add(out, class, code, kind, name)
+				Add(out, class, code, kind, name)
 			}
 		}
 	}
 }
 
-func add(out *link.Out, class *model.Class, m *model.Method, kind, name string) {
+// Add makes a method of class an entry.
+func Add(out *link.Out, class *model.Class, m *model.Method, kind, name string) {
 	id := fact.EntryPrefix + kind + " " + strings.TrimPrefix(meta.MemberID(class, m), fact.SymbolPrefix)
 	if !slices.ContainsFunc(out.Shard.Entries, func(e fact.Entry) bool { return e.ID == id }) {
 		out.Shard.Entries = append(out.Shard.Entries, fact.Entry{

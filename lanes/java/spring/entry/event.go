@@ -139,13 +139,48 @@ func linkPublisher(out *link.Out, call model.Call) {
 			}
 			continue
 		}
-		for _, l := range listeners(out.World) {
-			if grade := l.hears(t, created); grade != "" && l.bus == busOf(call.Name()) && call.Frame.File().Reaches(l.method.File()) {
-				if len(published) > 1 {
-					grade = fact.SoundSet
-				}
-				out.EdgeAt(call.Expr, fact.Dispatches, l.method.ID(), grade, "event-listener")
+		deliver(out, call.Expr, publication{event: t, bus: busOf(call.Name()), created: created, oneOfSeveral: len(published) > 1})
+	}
+}
+
+// DomainEvents marks the method whose results Spring Data publishes when it saves or deletes an entity.
+const DomainEvents = "org.springframework.data.domain.DomainEvents"
+
+// linkDomainEvents takes the events from the declared result, or else from what the class creates.
+func linkDomainEvents(out *link.Out, frame *model.Frame) {
+	if frame.Method == nil || frame.Method.Annotations().Get(DomainEvents) == nil || len(frame.Results()) == 0 {
+		return
+	}
+	at, declared := frame.Results()[0], frame.Method.Result()
+	if all := declared.As("java.lang.Iterable"); all != nil {
+		declared = all.Arg(0)
+	}
+	if !declared.Erasure().IsLibrary() {
+		deliver(out, at, publication{event: declared, bus: "spring"})
+		return
+	}
+	for _, code := range frame.Class.Frames() {
+		for call := range code.Calls() {
+			if call.Kind() == ir.New && !call.Type().Erasure().IsLibrary() {
+				deliver(out, at, publication{event: call.Type(), bus: "spring", created: true, oneOfSeveral: true})
 			}
+		}
+	}
+}
+
+type publication struct {
+	event                 *model.Type
+	bus                   string
+	created, oneOfSeveral bool
+}
+
+func deliver(out *link.Out, at model.Expr, p publication) {
+	for _, l := range listeners(out.World) {
+		if grade := l.hears(p.event, p.created); grade != "" && l.bus == p.bus && at.Frame.File().Reaches(l.method.File()) {
+			if p.oneOfSeveral {
+				grade = fact.SoundSet
+			}
+			out.EdgeAt(at, fact.Dispatches, l.method.ID(), grade, "event-listener")
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -54,6 +55,10 @@ func generatedMappings(out *link.Out, class *model.Class, m *model.Method) (mapp
 			Kind: fact.GapRoute, From: m.ID(), Name: unseen.Name, Line: m.Line(),
 			Reason: "its mapping may be on " + unseen.Name + ", whose source is not in the project",
 		})
+		// The path is unknown, but a change that reaches the handler still reaches a client.
+		if strings.HasSuffix(strings.TrimSuffix(unseen.Name, "Delegate"), "Api") {
+			entry.Add(out, class, m, "http", unseen.Name+"."+m.Name)
+		}
 	}
 	return mappings
 }

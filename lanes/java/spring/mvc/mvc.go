@@ -49,14 +49,14 @@ func linkController(out *link.Out, class *model.Class) {
 			continue
 		}
 		mappings := route.Of(class, m)
-		endpoint := fact.Endpoint{Before: before, Line: route.LineIn(class, m), Grade: grade, Rule: "request-mapping"}
+		endpoint := fact.Endpoint{Line: route.LineIn(class, m), Grade: grade, Rule: "request-mapping"}
 		if mappings == nil {
 			mappings, endpoint.Grade, endpoint.Rule = generatedMappings(out, class, m), fact.SoundSet, "openapi-operation"
 		}
 		if mappings == nil {
 			continue
 		}
-		endpoint.Handler = out.MethodFor(class, m)
+		endpoint.Handler, endpoint.Before = out.MethodFor(class, m), slices.Concat(before, resolversOf(out, class, m))
 		for _, prefix := range prefixes {
 			for _, mapping := range mappings {
 				endpoint.Method, endpoint.Path = mapping.Method, route.Join(prefix, mapping.Path)

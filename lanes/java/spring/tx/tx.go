@@ -42,15 +42,33 @@ func markClass(out *link.Out, class *model.Class) {
 	outer := onClass(class)
 	advised := advisedMethods(class)
 	for _, m := range class.Methods() {
-		if declared := out.Declaration(m.ID()); declared != nil && !m.IsImplied() && decide(class, m, outer, advised) {
+		if declared := out.Declaration(m.ID()); declared != nil && !m.IsImplied() && decide(class, m, outer, advised) != None {
 			declared.Transactional = true
 		}
 	}
 }
 
-// IsTransactional reports whether the container starts or joins a transaction around the method.
-func IsTransactional(class *model.Class, m *model.Method) bool {
-	return decide(class, m, onClass(class), advisedMethods(class))
+// A Mode is the kind of transaction that a method asks for.
+type Mode uint8
+
+// The modes.
+const (
+	None Mode = iota
+	ReadOnly
+	ReadWrite
+)
+
+type modeKey struct {
+	class  *model.Class
+	method *model.Method
+}
+
+// ModeOf returns the transaction that the container starts or joins around the method, which may be nil.
+func ModeOf(class *model.Class, m *model.Method) Mode {
+	if m == nil {
+		return None
+	}
+	return model.Memo(class.File().World(), modeKey{class, m}, func() Mode { return decide(class, m, onClass(class), advisedMethods(class)) })
 }
 
 func onClass(class *model.Class) *model.Annotation {
@@ -60,18 +78,24 @@ func onClass(class *model.Class) *model.Annotation {
 	return class.Annotations().Get(enterpriseBeans...)
 }
 
-func decide(class *model.Class, m *model.Method, outer *model.Annotation, advised []string) bool {
+func decide(class *model.Class, m *model.Method, outer *model.Annotation, advised []string) Mode {
 	if m.Has(ir.Private | ir.Static) {
-		return false // no proxy sees the call
+		return None // no proxy sees the call
 	}
 	a := meta.OnMethod(class, m, boundaries...)
 	if a == nil && (m.Has(ir.Public) || class.Has(ir.Interface)) {
 		if slices.ContainsFunc(advised, func(pattern string) bool { return matches(pattern, m.Name) }) {
-			return true
+			return ReadWrite
 		}
 		a = outer
 	}
-	return a != nil && !isOptOut(meta.Text(a, "propagation", "value"))
+	switch {
+	case a == nil || isOptOut(meta.Text(a, "propagation", "value")):
+		return None
+	case meta.Text(a, "readOnly") == "true":
+		return ReadOnly
+	}
+	return ReadWrite
 }
 
 func isOptOut(propagation string) bool {

@@ -1,0 +1,70 @@
+package mvc
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/ir"
+	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+)
+
+// A resolver is the project's own code that supplies an argument to handlers.
+type resolver struct {
+	code *model.Method
+	// markers and types are the annotations and the other classes that supportsParameter names.
+	markers, types []*model.Class
+}
+
+// resolversOf returns the methods that make the handler's arguments.
+func resolversOf(out *link.Out, class *model.Class, handler *model.Method) (ids []string) {
+	for _, r := range model.Memo(out.World, resolversKey{}, func() []resolver { return findResolvers(out.World) }) {
+		if class.File().Reaches(r.code.File()) && slices.ContainsFunc(handler.Parameters(), r.supports) {
+			ids = append(ids, r.code.ID())
+		}
+	}
+	return ids
+}
+
+func (r resolver) supports(p model.Parameter) bool {
+	if len(r.markers) > 0 {
+		return slices.ContainsFunc(r.markers, func(marker *model.Class) bool { return p.Annotations.Find(marker.Qualified) != nil })
+	}
+	// Spring's own resolvers come first, and take what is bound from the request.
+	bound := slices.ContainsFunc(p.Annotations, func(a *model.Annotation) bool { return a.Class.IsUnder(annotations) })
+	return !bound && slices.ContainsFunc(r.types, p.Type.Erasure().Extends)
+}
+
+type resolversKey struct{}
+
+func findResolvers(w *model.World) (all []resolver) {
+	for _, class := range meta.Subtypes(w, "org.springframework.web.method.support.HandlerMethodArgumentResolver",
+		"org.springframework.web.reactive.result.method.HandlerMethodArgumentResolver") {
+		var r resolver
+		for _, m := range class.AllMethods() {
+			if m.HasBody() && m.Name == "resolveArgument" {
+				r.code = m
+			} else if m.HasBody() && m.Name == "supportsParameter" {
+				r.readTest(m.Frame())
+			}
+		}
+		if r.code != nil && class.IsConcrete() && !class.File().Test {
+			all = append(all, r)
+		}
+	}
+	return all
+}
+
+func (r *resolver) readTest(frame *model.Frame) {
+	for e := range frame.Nodes() {
+		if e.Kind() != ir.ClassLit {
+			continue
+		}
+		class := e.Const().Type.Erasure()
+		if test, _ := e.Parent().Call(); class != nil && (test.Name() == "hasParameterAnnotation" || test.Name() == "getParameterAnnotation") {
+			r.markers = append(r.markers, class)
+		} else if !class.IsLibrary() {
+			r.types = append(r.types, class)
+		}
+	}
+}
