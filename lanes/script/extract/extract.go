@@ -144,6 +144,7 @@ func (b *builder) fragments(fragments []Fragment) {
 	}
 	tree, err := grammars[TypeScript]().Parse([]byte(code.String()))
 	if err != nil {
+		b.Status, b.Problem = fact.Partial, fact.Diagnostic{Message: "the template's code is not read: " + err.Error()}
 		return
 	}
 	statements := slices.Collect(tree.Root().NamedChildren())

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -60,7 +61,7 @@ func (r *Resolver) decode(file string, into any) bool {
 	if len(text) == 0 {
 		return false
 	}
-	standard, err := hujson.Standardize(append(slices.Clip(text), '\n'))
+	standard, err := hujson.Standardize(append(bytes.ToValidUTF8(text, nil), '\n'))
 	if err != nil {
 		r.unreadable.Store(file, true)
 		return false
