@@ -54,7 +54,8 @@ func (a *account) addShard(run *laneRun, shard *fact.Shard) {
 	}
 }
 
-func (a *account) addRun(run *laneRun) {
+func (a *account) addRun(run *laneRun, shardHashes []string) {
+	a.out.Receipts = append(a.out.Receipts, Receipt{run.lane.Name, run.request, run.outcome.Probes, shardHashes})
 	a.out.Probes = append(a.out.Probes, run.outcome.Probes...)
 	a.out.Parsed += run.outcome.Parsed
 	a.out.Reused += run.outcome.Reused

@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/host"
@@ -36,6 +37,7 @@ type laneRun struct {
 	request  wire.AnalyzeRequest
 	log      *store.ShardLog
 	meter    *meter
+	receipt  *storedReceipt // nil unless it may stand in for the lane
 
 	received  map[string]*heldShard
 	extracted int
@@ -48,6 +50,9 @@ func (p *Pipeline) newLaneRun(lane host.Executable, h *holding, in Input, m *met
 		Settings: in.Profile.Lanes[lane.Name], Dialect: in.Profile.Dialect, Build: lane.Build,
 	}}
 	r.request.CacheDir, r.log = in.Cache.Lane(lane.Build)
+	if in.Frugal {
+		r.receipt = r.findReceipt(in)
+	}
 	m.total += len(r.request.Files)
 	return r
 }
@@ -58,20 +63,24 @@ func (r *laneRun) run(ctx context.Context, last bool) error {
 	for key, held := range r.holding.shards {
 		r.request.Held[key] = held.hash
 	}
-	var restoring sync.WaitGroup
+	var restoring errgroup.Group
 	if r.holding.shards == nil {
-		logged := slices.Collect(maps.Values(r.log.Read()))
-		for _, shard := range logged {
-			r.request.Held[shard.Key] = shard.Hash
+		logged := r.log.Index()
+		defer logged.Close()
+		for _, entry := range logged.Entries {
+			r.request.Held[entry.Key] = entry.Hash
 		}
 		// Nearly all of them will stand, so they are merged while the lane works.
-		restoring.Go(func() { r.restore(logged) })
+		restoring.Go(func() error { return r.restore(logged) })
 	}
-	err := r.pipeline.host.Analyze(ctx, r.lane, &r.request, r.receive)
+	var err error
+	if !r.redeem() {
+		err = r.pipeline.host.Analyze(ctx, r.lane, &r.request, r.receive)
+	}
 	if last {
 		r.pipeline.host.Stop(r.lane)
 	}
-	if restoring.Wait(); err != nil {
+	if err := cmp.Or(err, restoring.Wait()); err != nil {
 		return err
 	}
 	r.meter.advance(len(r.request.Files) - r.extracted)
@@ -79,15 +88,29 @@ func (r *laneRun) run(ctx context.Context, last bool) error {
 	return nil
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // restore passes over the shards that are no longer valid, such as those of deleted files.
-func (r *laneRun) restore(logged []store.Shard) {
-	r.holding.shards = make(map[string]*heldShard, len(logged))
-	merged, _ := r.merge(logged)
+func (r *laneRun) restore(logged *store.Index) error {
+	merged, failures := make([]*heldShard, len(logged.Entries)), make([]error, len(logged.Entries))
+	parallel.For(len(merged), func(i int) {
+		buffer, _ := buffers.Get().(*[]byte)
+		defer buffers.Put(buffer)
+		var shard store.Shard
+		if shard, failures[i] = logged.Read(logged.Entries[i], buffer); failures[i] == nil {
+			merged[i], _ = r.merge(&shard)
+		}
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return err
+	}
+	r.holding.shards = make(map[string]*heldShard, len(merged))
 	for i, held := range merged {
 		if held != nil {
-			r.holding.shards[logged[i].Key] = held
+			r.holding.shards[logged.Entries[i].Key] = held
 		}
 	}
+	return nil
 }
 
 func (r *laneRun) receive(response *wire.AnalyzeResponse) error {
@@ -96,10 +119,11 @@ func (r *laneRun) receive(response *wire.AnalyzeResponse) error {
 		r.extracted = extracted
 	}
 	encoded := make([]store.Shard, len(response.Shards))
-	for i, content := range response.Shards {
-		encoded[i].Bytes = content
-	}
-	merged, failures := r.merge(encoded)
+	merged, failures := make([]*heldShard, len(encoded)), make([]error, len(encoded))
+	parallel.For(len(encoded), func(i int) {
+		encoded[i].Bytes = response.Shards[i]
+		merged[i], failures[i] = r.merge(&encoded[i])
+	})
 	if err := cmp.Or(failures...); err != nil {
 		return err
 	}
@@ -116,14 +140,8 @@ func (r *laneRun) receive(response *wire.AnalyzeResponse) error {
 	return nil
 }
 
-// merge decodes, checks and merges shards, and fills in their keys and hashes.
-func (r *laneRun) merge(encoded []store.Shard) ([]*heldShard, []error) {
-	merged, failures := make([]*heldShard, len(encoded)), make([]error, len(encoded))
-	parallel.For(len(encoded), func(i int) { merged[i], failures[i] = r.mergeOne(&encoded[i]) })
-	return merged, failures
-}
-
-func (r *laneRun) mergeOne(encoded *store.Shard) (*heldShard, error) {
+// merge decodes, checks and merges a shard, and fills in its key and hash. It keeps none of the bytes.
+func (r *laneRun) merge(encoded *store.Shard) (*heldShard, error) {
 	shard, err := wire.DecodeShard(encoded.Bytes)
 	if err != nil {
 		return nil, err
@@ -158,5 +176,5 @@ func (r *laneRun) hold() {
 		}
 		size += held.size
 	}
-	r.log.Compact(size, func(shard store.Shard) bool { return shards[shard.Key] != nil && shards[shard.Key].hash == shard.Hash })
+	r.log.Compact(size, func(e store.Entry) bool { return shards[e.Key] != nil && shards[e.Key].hash == e.Hash })
 }

@@ -5,8 +5,8 @@ package pipeline
 
 import (
 	"context"
-	"io"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -30,13 +30,15 @@ type Input struct {
 	// Lanes are ordered by name. Those that Found gives no files are not run.
 	Lanes []host.Executable
 	Found *discover.Result
-	// Open reads a schema file.
-	Open  func(path string) (io.ReadCloser, error)
-	Cache store.Cache
+	// Source is what Found was selected from.
+	Source discover.Source
+	Cache  store.Cache
 	// Progress is told how many of the files are done. It is called concurrently.
 	Progress func(done, total int)
 	// Last says that no run follows, so each lane's memory is given back as soon as it is done.
 	Last bool
+	// Frugal starts no lane for which the cache has a receipt. A server would rather have its lanes warm.
+	Frugal bool
 }
 
 // Output is a graph and an account of how it was made.
@@ -51,6 +53,7 @@ type Output struct {
 	// Probes are ordered by path. Where lanes saw different things, a path is there twice.
 	Probes         []wire.Probe
 	Parsed, Reused int
+	Receipts       []Receipt
 }
 
 // A Count is the files that a lane read.
@@ -75,6 +78,7 @@ func New(h *host.Host) *Pipeline {
 
 // Run fails if any lane does.
 func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
+	first := len(p.holdings) == 0
 	runs, err := p.runLanes(ctx, in)
 	if err != nil {
 		return nil, err
@@ -83,23 +87,28 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 	var shards []*fact.Shard
 	var parts []*graph.Part
 	for _, run := range runs {
+		hashes := make([]string, 0, len(run.holding.shards))
 		for _, key := range slices.Sorted(maps.Keys(run.holding.shards)) {
 			held := run.holding.shards[key]
-			shards, parts = append(shards, held.facts), append(parts, held.part)
+			shards, parts, hashes = append(shards, held.facts), append(parts, held.part), append(hashes, held.hash)
 			a.addShard(run, held.facts)
 		}
-		a.addRun(run)
+		a.addRun(run, hashes)
 	}
 
 	var web wiring.Result
 	var wired sync.WaitGroup
 	wired.Go(func() { web = p.wiring.Update(shards, in.Profile.Clients) })
-	bound, err := p.binder.Bind(ctx, data.Input{Files: schemaFiles(in.Found), Open: in.Open, Dialect: in.Profile.Dialect, Shards: shards})
+	bound, err := p.binder.Bind(ctx, data.Input{Files: schemaFiles(in.Found), Open: in.Source.Open, Dialect: in.Profile.Dialect, Shards: shards})
 	wired.Wait()
 	if err != nil {
 		return nil, err
 	}
 
+	if first {
+		// Decoding every shard leaves the heap full of holes too small for the graph's arrays.
+		debug.FreeOSMemory()
+	}
 	out := a.finish(bound.Diagnostics)
 	out.Notes = slices.Concat(bound.Notes, web.Notes)
 	out.Graph = p.assembler.Assemble(slices.Concat(parts, bound.Parts, web.Parts), slices.Concat(bound.Files, a.owned, a.mentioned),

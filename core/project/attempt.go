@@ -14,6 +14,7 @@ type attempt struct {
 	generation  *generation
 	err         error
 	fingerprint fingerprint
+	receipts    []pipeline.Receipt
 	// probeMoved says that a lane saw something other than what is there now.
 	probeMoved bool
 }
@@ -28,7 +29,7 @@ func (r *refresher) attempt(ctx context.Context, s *selection, watched []string)
 	}
 	r.outcome.Parsed += out.Parsed
 	r.outcome.Reused = max(0, out.Parsed+out.Reused-r.outcome.Parsed)
-	a := &attempt{generation: r.newGeneration(s, out)}
+	a := &attempt{generation: r.newGeneration(s, out), receipts: out.Receipts}
 	a.fingerprint = a.generation.Fingerprint
 	for i, hash := range s.source.Hashes(probePaths(out)) {
 		if _, known := slices.BinarySearch(watched, out.Probes[i].Path); !known && hash != out.Probes[i].Hash {
@@ -58,7 +59,9 @@ func (p *Project) runPipeline(ctx context.Context, s *selection, cache store.Cac
 }
 
 func (p *Project) pipelineInput(s *selection, cache store.Cache) pipeline.Input {
-	return pipeline.Input{Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Open: s.source.Open, Cache: cache}
+	return pipeline.Input{
+		Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Source: s.source, Cache: cache, Frugal: !p.options.Server,
+	}
 }
 
 func probePaths(out *pipeline.Output) []string {

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cascade-graph/cascade/core/pipeline"
 	"github.com/cascade-graph/cascade/core/store"
 )
 
 // A publication writes an accepted generation behind the answers that already use it.
 type publication struct {
 	generation *generation
-	// survey, when not nil, is stored for the next process.
-	survey []byte
+	// survey, when not nil, and receipts are stored for the next process.
+	survey   []byte
+	receipts []pipeline.Receipt
 	// lock is handed over by a refresh that held it, and otherwise taken later.
 	lock *store.Lock
 }
@@ -70,8 +72,12 @@ func (p *Project) publish(pub *publication) error {
 		return err
 	}
 	defer draft.Discard()
+	cache := p.store.Cache()
 	if pub.survey != nil {
-		p.store.Cache().Write(surveyEntry, pub.survey)
+		cache.Write(surveyEntry, pub.survey)
+	}
+	for _, receipt := range pub.receipts {
+		receipt.Store(cache)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -194,7 +194,7 @@ func (r *refresher) conclude(s *selection, a *attempt) error {
 	}
 	r.cache.Tidy(builds)
 
-	pub := &publication{generation: a.generation, survey: r.inputs.encode(), lock: r.lock}
+	pub := &publication{generation: a.generation, survey: r.inputs.encode(), receipts: a.receipts, lock: r.lock}
 	r.lock = nil
 	r.mu.Lock()
 	defer r.mu.Unlock()

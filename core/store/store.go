@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -133,12 +134,18 @@ func removeAllBut(dir string, keep func(name string) bool) {
 
 // replaceFile writes a file that readers see whole or not at all.
 func replaceFile(path string, content []byte) error {
+	return replaceFileWith(path, func(to io.Writer) error {
+		_, err := to.Write(content)
+		return err
+	})
+}
+
+func replaceFileWith(path string, write func(io.Writer) error) error {
 	next, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*"+unfinished)
 	if err != nil {
 		return err
 	}
-	_, err = next.Write(content)
-	if err = errors.Join(err, next.Chmod(0o644), next.Close()); err == nil {
+	if err = errors.Join(write(next), next.Chmod(0o644), next.Close()); err == nil {
 		err = os.Rename(next.Name(), path)
 	}
 	if err != nil {
