@@ -137,3 +137,23 @@ func TestTheOverlayOfTheExampleEqualsAFullAnalysis(t *testing.T) {
 		sameRows(t, overlay, p.run(all))
 	}
 }
+
+func TestACommandStartsOnlyTheLanesThatAnEditConcerns(t *testing.T) {
+	t.Parallel()
+	p := newToy(t, toyShop+"-- probe.toy --\ninclude name.txt\n-- extra.toy --\n"+extraCaller)
+	p.run("analyze")
+	must(t, os.Remove(p.path("extra.toy")))
+	p.lists(p.run(loadCallers), onlyList)
+	p.replace("schema.sql", "total INT", "total BIGINT")
+	p.lists(p.run("impact orders.total --json"), current, "answer.target.signature=bigint", "answer.symbols.rows.name=list load")
+	p.expectRuns(2)
+
+	p.write("name.txt", "probed")
+	p.run("export", "symbol:probed")
+	p.write(".cascade/profile.json", `{"lanes": {"toy": {"prefix": "/api"}}}`)
+	p.run("export", "/api/orders")
+	p.git("rm .cascade/cache/*/lanes/*/shards")
+	p.replace("schema.sql", "total BIGINT", "total INT")
+	p.lists(p.run(loadCallers), onlyList)
+	p.expectRuns(5)
+}

@@ -47,6 +47,9 @@ func TestAnEditDuringTheWarmUpIsSeenByTheWarmedLane(t *testing.T) {
 	if starts := s.logged("start"); starts != 2 {
 		t.Errorf("the lane was started %d times, want once by analyze and once by the server", starts)
 	}
+	if parses := s.logged("parse"); parses != 5 {
+		t.Errorf("the five files were parsed %d times", parses)
+	}
 }
 
 func TestTheWarmUpWritesNothingEvenWhereTheLanesCacheIsEmpty(t *testing.T) {

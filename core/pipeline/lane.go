@@ -49,7 +49,11 @@ func (p *Pipeline) newLaneRun(lane host.Executable, h *holding, in Input, m *met
 		Root: in.Root, Roots: append([]string{"."}, in.Profile.ExtraRoots...), Files: in.Found.Files[lane.Name],
 		Settings: in.Profile.Lanes[lane.Name], Dialect: in.Profile.Dialect, Build: lane.Build,
 	}}
-	r.request.CacheDir, r.log = in.Cache.Lane(lane.Build)
+	dir := &r.request.ReadOnlyCacheDir
+	if in.Cache.Writable() {
+		dir = &r.request.CacheDir
+	}
+	*dir, r.log = in.Cache.Lane(lane.Build)
 	if in.Frugal {
 		r.receipt = r.findReceipt(in)
 	}

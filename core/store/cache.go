@@ -67,19 +67,15 @@ func (c Cache) Remove(name string) {
 
 const lanesFolder = "lanes"
 
-// Lane returns the folder that one build of a lane may write to, empty when it
-// may write nowhere, and the log of the shards that it has sent.
+// Lane returns the folder of one build of a lane, empty when it has none, and the
+// log of the shards that it has sent. The lane may write there if the cache is Writable.
 func (c Cache) Lane(build string) (dir string, shards *ShardLog) {
-	if c.dir == "" {
-		return "", &ShardLog{readOnly: true}
-	}
 	home := filepath.Join(c.dir, lanesFolder, build)
 	dir = filepath.Join(home, "own")
-	shards = &ShardLog{path: filepath.Join(home, "shards")}
-	if c.readOnly || os.MkdirAll(dir, 0o700) != nil {
-		dir, shards.readOnly = "", true
+	if c.dir == "" || !c.readOnly && os.MkdirAll(dir, 0o700) != nil {
+		return "", &ShardLog{readOnly: true}
 	}
-	return dir, shards
+	return dir, &ShardLog{path: filepath.Join(home, "shards"), readOnly: c.readOnly}
 }
 
 // Tidy drops what belongs to any lane build but these, and what killed processes left unfinished.

@@ -10,7 +10,7 @@
 //	broken           is a syntax error
 //	!HOW             misbehaves; see misbehave
 //
-// It logs each start, and each run and its end, to the file that TOY_LOG names.
+// It logs each start and parse, and each run and its end, to the file that TOY_LOG names.
 package main
 
 import (
@@ -32,6 +32,7 @@ func main() {
 	record(fmt.Sprint("start ", os.Getpid()))
 	lane.Serve(func() *toy {
 		return &toy{lane.NewCache("lines", func(s lane.Source) (*[]string, error) {
+			record("parse")
 			return new(strings.Split(string(s.Text()), "\n")), nil
 		})}
 	})
