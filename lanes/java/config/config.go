@@ -83,7 +83,8 @@ func (c *Config) add(f *file) {
 }
 
 // For returns the configuration that a module's code runs under by default: its
-// own, then that of the modules it includes, then that of the modules including it.
+// own, then that of the modules it includes, then that of the modules including it,
+// then that of the modules which they all include too.
 func (c *Config) For(m *layout.Module) *Env { return c.envs[m.Index]() }
 
 // Alone returns the configuration of a module that is started by itself.

@@ -26,17 +26,11 @@ type Env struct {
 
 func (c *Config) newEnv(m *layout.Module, users []*layout.Module) *Env {
 	e := &Env{module: m, layout: c.layout, files: slices.Clone(c.byModule[m])}
-	for _, included := range m.Includes {
-		for _, f := range c.byModule[included] {
-			// Spring Boot loads only the first file of a name on the class path.
-			if !slices.ContainsFunc(c.byModule[m], f.isHiddenBy) {
-				e.files = append(e.files, f)
-			}
-		}
-	}
+	e.files = append(e.files, c.filesBehind(e.files, m.Includes)...)
 	for _, user := range users {
 		e.files = append(e.files, c.byModule[user]...)
 	}
+	e.files = append(e.files, c.filesBehind(e.files, c.companions(m, users))...)
 	e.activate(nil)
 	chosen := e.List("spring.profiles.active")
 	if len(chosen) == 0 {
@@ -48,6 +42,30 @@ func (c *Config) newEnv(m *layout.Module, users []*layout.Module) *Env {
 	e.activate(chosen)
 	e.variants = sync.OnceValue(e.otherProfiles)
 	return e
+}
+
+// filesBehind returns those of the modules' files that count: Spring Boot loads only the first of a name on the class path.
+func (c *Config) filesBehind(first []*file, modules []*layout.Module) (files []*file) {
+	for _, m := range modules {
+		for _, f := range c.byModule[m] {
+			if !slices.ContainsFunc(first, f.isHiddenBy) {
+				files = append(files, f)
+			}
+		}
+	}
+	return files
+}
+
+// companions returns the other modules that m runs beside, whichever of its configured users starts it.
+func (c *Config) companions(m *layout.Module, users []*layout.Module) []*layout.Module {
+	starters := slices.DeleteFunc(slices.Clone(users), func(user *layout.Module) bool { return !c.Declares(user) })
+	if len(starters) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(starters[0].Includes), func(other *layout.Module) bool {
+		return other == m || slices.Contains(m.Includes, other) || slices.Contains(users, other) ||
+			slices.ContainsFunc(starters, func(user *layout.Module) bool { return !slices.Contains(user.Includes, other) })
+	})
 }
 
 func (f *file) isHiddenBy(other *file) bool {

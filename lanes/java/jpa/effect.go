@@ -65,6 +65,13 @@ func (f *effectFinder) call(call model.Call) {
 		}
 		return
 	}
+	for _, candidate := range t.Carried() {
+		if roleOf(f.w, candidate) == mapped {
+			for _, m := range candidate.Class.MethodsNamed(call.Name()) {
+				f.apply(call, candidate, m)
+			}
+		}
+	}
 	if call.Method().IsLibrary() || call.Method().Has(ir.Static|ir.Constructor) {
 		return
 	}
@@ -77,12 +84,15 @@ func (f *effectFinder) call(call model.Call) {
 		return
 	}
 	for _, target := range t.Targets(call.Method(), call.Frame.File()) {
-		if !direct && roleOf(f.w, target.Method.Class.Type()) != mapped {
-			continue
+		if direct || roleOf(f.w, target.Method.Class.Type()) == mapped {
+			f.apply(call, t, target.Method)
 		}
-		for _, inner := range f.summary(target.Method) {
-			f.add(effect{at: call.Expr, object: receiver, typ: t, path: inner.path, changes: inner.changes})
-		}
+	}
+}
+
+func (f *effectFinder) apply(call model.Call, receiver *model.Type, m *model.Method) {
+	for _, inner := range f.summary(m) {
+		f.add(effect{at: call.Expr, object: call.Receiver(), typ: receiver, path: inner.path, changes: inner.changes})
 	}
 }
 

@@ -13,6 +13,14 @@ const foreignName = "?"
 
 func (t *Type) isForeign() bool { return t != nil && t.Class != nil && t.Class.Name == foreignName }
 
+// Carried returns the project's types that a value from a library with no stub may be of; nil for any other type.
+func (t *Type) Carried() []*Type {
+	if !t.isForeign() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.Args), func(carried *Type) bool { return carried == nil })
+}
+
 // foreignFrom returns the type of what the library's callee can give, to its caller or to a lambda.
 func (b *binder) foreignFrom(c *callee, withFunctions bool) *Type {
 	var carried []*Type

@@ -56,7 +56,7 @@ func linkController(out *link.Out, class *model.Class) {
 		if mappings == nil {
 			continue
 		}
-		endpoint.Handler, endpoint.Before = out.MethodFor(class, m), slices.Concat(before, resolversOf(out, class, m))
+		endpoint.Handler, endpoint.Before = out.MethodFor(class, m), slices.Concat(before, resolversOf(out, class, m), validatorsOf(m))
 		for _, prefix := range prefixes {
 			for _, mapping := range mappings {
 				endpoint.Method, endpoint.Path = mapping.Method, route.Join(prefix, mapping.Path)
