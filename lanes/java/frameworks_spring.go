@@ -1,6 +1,7 @@
 package java
 
 import (
+	"github.com/cascade-graph/cascade/lanes/java/dubbo"
 	"github.com/cascade-graph/cascade/lanes/java/httpclient"
 	"github.com/cascade-graph/cascade/lanes/java/jaxrs"
 	"github.com/cascade-graph/cascade/lanes/java/jpa"
@@ -20,6 +21,6 @@ import (
 func springFrameworks() []link.Framework {
 	return []link.Framework{
 		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(), security.Framework(), httpclient.Framework(),
-		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), unread.Framework(), mvc.Framework(),
+		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(), unread.Framework(), mvc.Framework(),
 	}
 }

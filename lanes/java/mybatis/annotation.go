@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/mybatis/dsl"
 	"github.com/cascade-graph/cascade/lanes/java/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/mybatis/mapperxml"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -98,7 +99,7 @@ func joined(a *model.Annotation, element string) string {
 // annotationStatement makes a statement that runs any one of the texts.
 func annotationStatement(m *model.Method, a *model.Annotation, texts ...string) mapperxml.Statement {
 	s := mapperxml.Statement{Element: mapperxml.Element{ID: m.Name, Span: m.Span()}, Database: a.Text("databaseId")}
-	if len(texts) == 0 {
+	if len(texts) == 0 && !dsl.Supplies(a.Value("type", "value").Type.Erasure(), m.File().World()) {
 		s.Problems = []string{"the provider of its SQL is not in the project, or returns text that is only known at run time"}
 	}
 	choice := dynsql.Node{Kind: dynsql.Choose}
