@@ -15,6 +15,10 @@ const (
 	maxShift = 3
 	// minEvidence is the fewest distinct requests that settle a prefix.
 	minEvidence = 3
+	// voters is about how many of a client's requests propose shifts.
+	voters = 100
+	// maxProposals bounds the endpoints that share the end of one path; more point to no shift.
+	maxProposals = 64
 )
 
 // A shift changes the front of every path of one client.
@@ -54,8 +58,8 @@ func evidence(matched, total int) graph.Grade {
 // Two shifts that do equally well settle nothing.
 func (r *router) infer(journeys []journey) (shift, int) {
 	votes := map[shift]int{}
-	for _, j := range journeys {
-		for s := range r.shiftsFor(j) {
+	for i := 0; i < len(journeys); i += 1 + len(journeys)/voters {
+		for s := range r.shiftsFor(journeys[i]) {
 			votes[s]++
 		}
 	}
@@ -64,7 +68,12 @@ func (r *router) infer(journeys []journey) (shift, int) {
 	if len(ranked) == 0 || len(ranked) > 1 && rank(ranked[0], ranked[1]) == 0 {
 		return shift{}, 0
 	}
-	return ranked[0], votes[ranked[0]]
+	arrived := 0
+	for _, j := range journeys {
+		j.servers = nil
+		arrived += min(len(r.arrive(ranked[0].apply(j))), 1)
+	}
+	return ranked[0], arrived
 }
 
 // shiftsFor returns every shift that would take this journey to an endpoint.
@@ -74,7 +83,7 @@ func (r *router) shiftsFor(j journey) map[shift]bool {
 	for stripped := 0; stripped <= maxShift && stripped < len(path); stripped++ {
 		for added, tails := range r.tailIndex() {
 			m := j.find(tails, path[stripped:])
-			if m.literals == 0 {
+			if m.literals == 0 || len(m.endpoints) > maxProposals {
 				continue
 			}
 			for _, e := range m.endpoints {

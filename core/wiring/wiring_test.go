@@ -94,3 +94,36 @@ func TestUpdateEqualsColdAndKeepsUnchangedParts(t *testing.T) {
 		t.Error("want the endpoints' part kept and the requests' part replaced")
 	}
 }
+
+// largeProject has 50,000 shards, with 10,000 endpoints and as many requests that need a prefix inferred.
+func largeProject() (shards []*fact.Shard) {
+	for i := range 50_000 {
+		shard := &fact.Shard{File: fmt.Sprintf("f%05d", i)}
+		for j := 0; j < 10 && i%25 == 0; j++ {
+			path := fmt.Sprintf("/r%d/a%d/{id}", i/50, j)
+			if i%50 == 0 {
+				shard.Endpoints = append(shard.Endpoints, fact.Endpoint{Method: "GET", Path: "/api" + path, Handler: path})
+			} else {
+				shard.Requests = append(shard.Requests, fact.Request{From: path, Method: "GET", URL: path})
+			}
+		}
+		shards = append(shards, shard)
+	}
+	return shards
+}
+
+func BenchmarkCold(b *testing.B) {
+	shards := largeProject()
+	for b.Loop() {
+		new(Wiring).Update(shards, nil)
+	}
+}
+
+func BenchmarkUnchanged(b *testing.B) {
+	shards := largeProject()
+	var w Wiring
+	w.Update(shards, nil)
+	for b.Loop() {
+		w.Update(shards, nil)
+	}
+}

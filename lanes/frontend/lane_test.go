@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -8,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"flag"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
@@ -108,6 +107,17 @@ func TestIncrementalEqualsCold(t *testing.T) {
 			files, _ := project(t, path)
 			start(t).RandomEdits(files, uint64(seed), 12)
 		})
+	}
+}
+
+func TestNewDependencyRelinksWhatItConfigures(t *testing.T) {
+	files, want := project(t, "testdata/vue-composition.txtar")
+	manifest, p := files["package.json"], start(t)
+	files["package.json"] = strings.Replace(manifest, "unplugin-vue-components", "other", 1)
+	p.Analyze(files)
+	files["package.json"] = manifest
+	if diff := cmp.Diff(want, reach(p.Analyze(files))); diff != "" {
+		t.Errorf("(-cold +incremental)\n%s", diff)
 	}
 }
 

@@ -32,7 +32,7 @@ type autoKey struct{ dir string }
 func autoImport(u *script.Unit, name ir.Node) *eval.Value {
 	pkg := u.PackageOf(name.File.Path)
 	if pkg.Has("unplugin-auto-import", "nuxt") {
-		origins := script.Shared(u, autoKey{pkg.Dir}, func(u *script.Unit) map[string]origin { return autoImports(u, pkg) })
+		origins := script.Shared(u, autoKey{pkg.Dir}, func(u *script.Unit) map[string]origin { return autoImports(u, idiom.PackageAt(u, pkg.Dir)) })
 		if o, ok := origins[name.Text()]; ok {
 			return u.Member(u.Import(o.from, o.specifier), o.export)
 		}

@@ -3,10 +3,12 @@
 package idiom
 
 import (
+	"path"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -49,6 +51,12 @@ func Holds(n ir.Node, kind ir.Kind) bool {
 // Key spells an index key for the application that holds n.
 func Key(u *script.Unit, n ir.Node, key string) string {
 	return u.PackageOf(n.File.Path).App + " " + key
+}
+
+// PackageAt reads the package in a folder. A shared computation must read it
+// itself, or it would outlive a change of that package's dependencies.
+func PackageAt(u *script.Unit, dir string) *modules.Package {
+	return u.PackageOf(path.Join(dir, "package.json"))
 }
 
 // Link adds an edge from the code being linked.
