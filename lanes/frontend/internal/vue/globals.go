@@ -90,7 +90,7 @@ type registryKey struct{ dir string }
 // registered returns the components that any template of the application can place under a name.
 func registered(u *script.Unit, name string) []string {
 	dir := u.Package.Dir
-	return script.Shared(u, registryKey{dir}, func(u *script.Unit) map[string][]string {
+	return script.Stable(u, registryKey{dir}, func(u *script.Unit) map[string][]string {
 		pkg, registry := idiom.PackageAt(u, dir), map[string][]string{}
 		for _, call := range u.Lookup(pkg.App + " " + componentsKey) {
 			register(u, registry, call)
