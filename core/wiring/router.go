@@ -16,12 +16,13 @@ type router struct {
 	apps      *applications
 	endpoints []*endpoint
 	routes    map[*application]*trie
+	directory *directory
 	// tails indexes the endpoints without their first segments, for inference.
 	tails []*trie
 }
 
 func newRouter(apps *applications, endpoints []*endpoint) *router {
-	r := &router{apps: apps, endpoints: endpoints, routes: map[*application]*trie{}}
+	r := &router{apps: apps, endpoints: endpoints, routes: map[*application]*trie{}, directory: newDirectory(apps.servers, endpoints)}
 	for _, e := range endpoints {
 		for _, host := range e.hosts {
 			if r.routes[host] == nil {
@@ -103,7 +104,7 @@ func (r *router) forward(app *application, j journey) (journey, bool) {
 func (r *router) arrive(j journey) []hit {
 	servers := j.servers
 	if len(servers) == 0 {
-		servers = r.apps.servers
+		servers = r.directory.candidates(j)
 	}
 	var hits []hit
 	for _, app := range servers {

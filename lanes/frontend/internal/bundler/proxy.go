@@ -1,6 +1,7 @@
 package bundler
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -52,7 +53,7 @@ type jsonRule struct {
 
 // jsonProxies reads Angular's proxy file, or the "proxy" of a package.json.
 func jsonProxies(file string, text []byte) (proxies []fact.Proxy) {
-	text, err := hujson.Standardize(append(slices.Clip(text), '\n'))
+	text, err := hujson.Standardize(append(bytes.ToValidUTF8(text, nil), '\n'))
 	if err != nil {
 		return nil
 	}
