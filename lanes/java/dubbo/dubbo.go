@@ -26,8 +26,7 @@ func linkCall(out *link.Out, call model.Call) {
 	}
 	found := false
 	for _, class := range contract.Subtypes() {
-		if m := class.Implementation(call.Method()); m.HasBody() && exports(class, contract) {
-			out.EdgeAt(call.Expr, fact.Dispatches, m.ID(), fact.SoundSet, "dubbo")
+		if exports(class, contract) && out.DispatchTo(call, class, "dubbo") {
 			found = true
 		}
 	}

@@ -99,15 +99,23 @@ func (o *Out) reflectedTypes(class, object model.Expr) (types []*model.Type) {
 		} else if named := lookup.Arg(0).Const(); lookup.Name() == "forName" && named.Kind == model.String {
 			types = append(types, o.World.Class(named.Text, o.File).Type())
 		} else if lookup.Name() == "getClass" {
-			types = append(types, lookup.Receiver().Actual()...)
+			types = append(types, typesOf(lookup.Receiver())...)
 		} else {
-			return append(types, object.Actual()...)
+			return append(types, typesOf(object)...)
 		}
 	}
 	if len(types) == 0 {
-		return object.Actual()
+		return typesOf(object)
 	}
 	return types
+}
+
+// typesOf lets a subclass's type argument settle a field's type, however the field is filled.
+func typesOf(object model.Expr) []*model.Type {
+	if object.Field() != nil && object.Type().IsVariable() {
+		return []*model.Type{object.Frame.Substitute(object.Type())}
+	}
+	return object.Actual()
 }
 
 // invokeOn reports whether the type settles what runs.
