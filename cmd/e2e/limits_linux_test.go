@@ -55,6 +55,9 @@ func limitCases() map[string]limitCase {
 		"parentheses in Java":       {files{javaDir + "Odd.java": "class Odd { int n = " + parentheses + "; }"}, tooDeep, ""},
 		"parentheses in TypeScript": {files{"shipping/src/odd.ts": "export const n =\n" + nested("(\n", "1", ")\n")}, tooDeep, ""},
 		"parentheses in JavaScript": {files{"web/src/odd.js": "export const n =\n" + nested("(\n", "1", ")\n")}, tooDeep, ""},
+		"parentheses in a Vue template": {
+			files{"web/src/Odd.vue": `<script setup>function save() {}</script><template><p @click="` + nested("(", "save()", ")") + `"/></template>`}, tooDeep, "",
+		},
 		"parentheses in DDL": {
 			files{"db/views.sql": "CREATE TABLE odd (n INT DEFAULT " + parentheses + ", m INT);\nCREATE VIEW deep AS SELECT " + parentheses + " AS n FROM odd;"},
 			"", "column:odd.m",
@@ -91,7 +94,7 @@ func limitCases() map[string]limitCase {
 		"entities that double": {files{oddMapper: mapperWith(
 			`<!ENTITY e0 "id,">`+doubling(`<!ENTITY e%d "&e%[2]d;&e%[2]d;">`), `<select id="huge">SELECT &e40; id FROM orders</select>`,
 		)}, "entity e40", soundSelect},
-		"YAML aliases that double": {files{resourceDir + "application-odd.yml": "a0: &a0 [x]\n" + doubling("a%d: &a%[1]d [*a%[2]d, *a%[2]d]\n")}, "", ""},
+		"YAML aliases that double": {files{resourceDir + "application-odd.yml": "a0: &a0 [x]\n" + doubling("a%d: &a%[1]d [*a%[2]d, *a%[2]d]\n")}, "too many values", ""},
 		"oversized Java":           {files{javaDir + "Odd.java": "class Odd {}\n" + padding(8)}, "limit of 8 MiB", ""},
 		"oversized TypeScript":     {files{"shipping/src/odd.ts": "export const n = 1;\n" + padding(8)}, "limit of 8 MiB", ""},
 		"an oversized mapper":      {files{oddMapper: mapperWith("", "<!--"+padding(32)+"-->")}, "limit of 32 MiB", ""},

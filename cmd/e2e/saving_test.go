@@ -85,6 +85,9 @@ func commentedIn(e encoding.Encoding, words string) saving {
 	}
 	return func(name, text string) string {
 		form := forms[path.Ext(name)]
+		if path.Base(name) == "tsconfig.json" {
+			form = " // _"
+		}
 		return strings.Replace(text, "\n", strings.Replace(form, "_", encodedAs("", e)(name, words), 1)+"\n", 1)
 	}
 }
