@@ -14,10 +14,10 @@ import (
 // by its length and padded to eight bytes. The header is layoutMark, which also
 // fails to match on a machine of the other byte order, and a checksum of the rest.
 const (
-	layoutMark  uint32 = 0xCA5C_0001
-	headerBytes        = 8
-	alignment          = 8
-	fixedArrays        = 12
+	layoutMark  = 0xCA5C_0001
+	headerBytes = 8
+	alignment   = 8
+	fixedArrays = 12
 )
 
 // ErrDamaged is returned for bytes that Encode of this version did not write.

@@ -41,17 +41,17 @@ func Serve(service Service) {
 	// loses whatever a lane prints just before it exits. So they are taken back.
 	stderr := os.Stderr
 	reclaimOutput := sync.OnceFunc(func() { os.Stdout, os.Stderr = stderr, stderr })
-	beforeCall := func(ctx context.Context, _ *tap.Info) (context.Context, error) {
+	beforeCall := grpc.InTapHandle(func(ctx context.Context, _ *tap.Info) (context.Context, error) {
 		reclaimOutput()
 		return ctx, nil
-	}
+	})
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: handshake,
 		Plugins:         plugin.PluginSet{pluginName: &grpcPlugin{service: service}},
 		Logger:          hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			exitWithHost()
-			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessageBytes), grpc.InTapHandle(beforeCall))...)
+			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessageBytes), beforeCall)...)
 		},
 	})
 }
