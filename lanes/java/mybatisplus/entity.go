@@ -102,7 +102,7 @@ func entityOf(t *model.Type) *crud.Entity {
 		if kind := table.Value("value").Kind; kind != model.Absent && kind != model.String {
 			return nil
 		}
-		entity := &crud.Entity{Class: class, Table: n.table(class, table), ResultMap: table.Text("resultMap")}
+		entity := &crud.Entity{Class: class, Table: n.table(class, table), ResultMap: table.Text("resultMap"), Open: inheritsUnseen(class)}
 		excluded := table.Value("excludeProperty").Items()
 		for _, field := range crud.Fields(class) {
 			mapping := annotation(field.Annotations(), "TableField")
@@ -113,6 +113,14 @@ func entityOf(t *model.Type) *crud.Entity {
 		implyTrait(entity, crud.Key, "id")
 		implyTrait(entity, crud.Tombstone, n.tombstone)
 		return entity
+	})
+}
+
+// inheritsUnseen reports whether a class extends one of a library, whose fields are mapped too.
+func inheritsUnseen(class *model.Class) bool {
+	return slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool {
+		parent := t.Class.Superclass().Erasure()
+		return !t.Class.IsLibrary() && parent != nil && parent.IsLibrary() && !parent.IsJDK() && !parent.Is(activeRecord)
 	})
 }
 

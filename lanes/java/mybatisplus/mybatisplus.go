@@ -43,7 +43,7 @@ func operationsOf(method string) []crud.Operation {
 		return []crud.Operation{crud.Insert}
 	case "insertOrUpdate", "saveOrUpdate", "saveOrUpdateBatch", "insertOrUpdateBatch", "insertOrUpdateAllColumn":
 		return []crud.Operation{crud.SelectByKey, crud.Insert, crud.UpdateByKey}
-	case "updateById", "updateBatchById", "alwaysUpdateSomeColumnById", "updateAllColumnById", "updateAllColumnBatchById":
+	case "updateById", "updateBatchById", "alwaysUpdateSomeColumnById", "updateAllColumnById", "updateAllColumnBatchById", "deleteLogic":
 		return []crud.Operation{crud.UpdateByKey}
 	case "update", "updateJoin", "updateJoinAndNull":
 		return []crud.Operation{crud.UpdateMany}
@@ -128,9 +128,13 @@ func linkCall(out *link.Out, call model.Call) {
 	if m := call.Method(); !m.IsLibrary() && m.Class.Is(baseMapper) {
 		out.Supersede()
 	}
+	grade := sqlsite.OneOf(len(mappers) * len(operations))
+	if roleOf(call) == onForeignBase {
+		grade = fact.SoundSet
+	}
 	for _, mapper := range mappers {
 		for _, op := range operations {
-			mapper.Run(out, call, op, queryOf(call, mapper.Entity, op), sqlsite.OneOf(len(mappers)*len(operations)))
+			mapper.Run(out, call, op, queryOf(call, mapper.Entity, op), grade)
 		}
 		if len(operations) > 1 && slices.ContainsFunc(call.Args(), isWrapper) {
 			mapper.Run(out, call, crud.UpdateMany, queryOf(call, mapper.Entity, crud.UpdateMany), fact.SoundSet)

@@ -39,7 +39,8 @@ const (
 	onRecord
 	onChain
 	onHelper
-	onFacade // an interface of the project, which a service implements with what it inherits
+	onFacade      // an interface of the project, which a service implements with what it inherits
+	onForeignBase // a class, or its interface, that gives its mapper to another library's base class
 )
 
 func roleOf(call model.Call) role {
@@ -58,8 +59,27 @@ func roleOf(call model.Call) role {
 		return onHelper
 	case len(servicesBehind(call)) > 0:
 		return onFacade
+	case len(mappersGivenAway(call)) > 0:
+		return onForeignBase
 	}
 	return noRole
+}
+
+// mappersGivenAway returns the mappers among the type arguments of the unknown classes that the receiver may extend.
+func mappersGivenAway(call model.Call) (mappers []*model.Type) {
+	receiver := call.ReceiverType().Erasure()
+	if receiver.IsLibrary() || !call.Method().IsLibrary() || len(receiver.Type().Args) > 0 {
+		return nil
+	}
+	for _, class := range append([]*model.Class{receiver}, receiver.Subtypes()...) {
+		for _, t := range class.Ancestors() {
+			at := slices.IndexFunc(t.Args, func(arg *model.Type) bool { return !arg.IsVariable() && arg.Is(baseMapper) })
+			if at >= 0 && t.Class.IsLibrary() && !t.Class.IsJDK() && call.Frame.File().Reaches(class.File()) {
+				mappers = append(mappers, t.Args[at])
+			}
+		}
+	}
+	return mappers
 }
 
 func servicesBehind(call model.Call) (classes []*model.Class) {
@@ -104,6 +124,10 @@ func mappersOf(out *link.Out, call model.Call) (mappers []crud.Mapper, complete 
 	case onFacade:
 		for _, class := range servicesBehind(call) {
 			f.addStore(class.Type())
+		}
+	case onForeignBase:
+		for _, mapper := range mappersGivenAway(call) {
+			f.addStore(mapper)
 		}
 	default:
 		f.addStores(call)

@@ -24,13 +24,22 @@ func splice(q *crud.Query, b mybatis.Binding, a *mybatis.Arguments) {
 		"sqlSelect": strings.Join(q.Texts(crud.Select), ", "), "sqlSet": strings.Join(q.Texts(crud.Set), ", "),
 	}
 	for _, hole := range b.Holes() {
-		_, property, _ := strings.Cut(hole, ".")
+		property := propertyOf(hole)
 		if text := texts[property]; text != "" {
 			a.Set(hole, text)
 		} else if property == "sqlSelect" && len(q.Opaque) == 0 {
 			a.Settle(hole, false)
 		}
 	}
+}
+
+// propertyOf returns what follows the wrapper's name, which OGNL also lets a mapper spell as its getter.
+func propertyOf(hole string) string {
+	_, property, _ := strings.Cut(hole, ".")
+	if name, isGetter := strings.CutPrefix(strings.TrimSuffix(property, "()"), "get"); isGetter && name != "" {
+		return strings.ToLower(name[:1]) + name[1:]
+	}
+	return property
 }
 
 func clause(keyword string, items []string, separator string) string {

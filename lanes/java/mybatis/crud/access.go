@@ -57,6 +57,9 @@ func (a *accesses) whole(entity *Entity, except Traits, mode fact.Mode, grade fa
 			a.add(entity, c.Name, mode, grade, true)
 		}
 	}
+	if entity.Open {
+		a.add(entity, fact.AllColumns, mode, fact.SoundSet, true)
+	}
 }
 
 // addOperation adds what the statement touches whatever its conditions.

@@ -18,6 +18,8 @@ type Entity struct {
 	Class   *model.Class
 	Table   string
 	Columns []Column
+	// Open says that the class inherits fields which cannot be seen.
+	Open bool
 	// ResultMap names the result map that selects go through, if the entity chooses one.
 	ResultMap string
 }
