@@ -77,18 +77,20 @@ func (in *interner) compile(part *Part) *compiledPart {
 		links: make([]compiledLink, len(part.Links)),
 		gaps:  make([]compiledGap, len(part.Gaps)),
 	}
+	// Neighbours mostly share these, and comparing two strings is far cheaper than looking one up.
+	file, app, from, rule := recall{find: in.fileID}, recall{find: in.intern}, recall{find: in.intern}, recall{find: in.intern}
 	for i := range part.Nodes {
 		n := &part.Nodes[i]
 		c.nodes[i] = compiledNode{
-			id: in.intern(n.ID), kind: n.Kind, name: in.intern(n.Name), subkind: in.intern(n.Subkind), file: in.fileID(n.File),
-			span: packSpan(n.Span), signature: in.intern(n.Signature), comment: in.intern(n.Comment), app: in.intern(n.App),
+			id: in.intern(n.ID), kind: n.Kind, name: in.intern(n.Name), subkind: in.intern(n.Subkind), file: file.of(n.File),
+			span: packSpan(n.Span), signature: in.intern(n.Signature), comment: in.intern(n.Comment), app: app.of(n.App),
 			specializes: in.intern(n.Specializes), digest: n.Digest, flags: n.Flags,
 		}
 		c.imply(in, c.nodes[i].file)
 	}
 	for i := range part.Links {
 		l := &part.Links[i]
-		c.links[i] = compiledLink{in.intern(l.From), in.intern(l.To), in.fileID(l.File), in.intern(l.Rule), int32(l.Line), l.Type, l.Grade, l.Flags}
+		c.links[i] = compiledLink{from.of(l.From), in.intern(l.To), file.of(l.File), rule.of(l.Rule), int32(l.Line), l.Type, l.Grade, l.Flags}
 		c.imply(in, c.links[i].file)
 		if strings.HasPrefix(l.To, fact.PackagePrefix) {
 			c.imply(in, c.links[i].to)
@@ -101,6 +103,20 @@ func (in *interner) compile(part *Part) *compiledPart {
 		}}
 	}
 	return c
+}
+
+// A recall remembers one look-up. It starts with the empty string, whose number is zero.
+type recall struct {
+	find   func(string) text
+	last   string
+	number text
+}
+
+func (r *recall) of(s string) text {
+	if s != r.last {
+		r.last, r.number = s, r.find(s)
+	}
+	return r.number
 }
 
 // imply adds a bare node for the id of a file or package.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func (v *validator) code(s *fact.Shard) {
 	}
 	for i := range s.Edges {
 		e := &s.Edges[i]
-		v.require(e.From != "" && e.To != "", e.From+e.To, "has an edge with a missing end")
+		v.require(e.From != "" && e.To != "", cmp.Or(e.From, e.To), "has an edge with a missing end")
 		if e.Type.Graded() {
 			v.require(e.Grade != "", e.From, "has an edge that needs a grade")
 			v.grade(e.Grade)
