@@ -60,7 +60,7 @@ func limitCases() map[string]limitCase {
 		},
 		"parentheses in DDL": {
 			files{"db/views.sql": "CREATE TABLE odd (n INT DEFAULT " + parentheses + ", m INT);\nCREATE VIEW deep AS SELECT " + parentheses + " AS n FROM odd;"},
-			"", "column:odd.m",
+			sqlTooDeep, "column:odd.m",
 		},
 		"parentheses in a mapper": {files{oddMapper: mapperWith("", `<select id="deep">SELECT `+parentheses+`</select>`)}, sqlTooDeep, soundSelect},
 		"elements in a mapper": {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/catalog"
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/query"
 	"github.com/cascade-graph/cascade/core/schema"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -132,6 +133,14 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 	})
 	if t.Origin != catalog.FromEntity {
 		part.Links = append(part.Links, graph.Link{From: graph.FileID(t.Place.File), To: ids.table, Type: graph.Contains, Line: t.Place.Line})
+	}
+	if t.Query != "" {
+		if err := query.Parse(t.Query, d.Catalog.Dialect).Err; err != nil {
+			part.Gaps = append(part.Gaps, graph.Gap{
+				Kind: fact.GapSQL, From: ids.table, File: t.Place.File, Line: t.Place.Line, Name: t.Name.Name,
+				Reason: "the query that defines it does not parse, so what it reads is not known: " + err.Error(),
+			})
+		}
 	}
 	w.addViewReads(d, ids.table, t.Reads, t.Place.Line)
 	for _, c := range t.Columns {
