@@ -67,7 +67,8 @@ type Value struct {
 	// "create().get" and a PrismaClient's user.findMany "PrismaClient#.user.findMany".
 	Package, Path string
 	// Base is the previous step of an External, and Text the member's name when
-	// this step is one. An Object with a Base is a dictionary of such values.
+	// this step is one. An Object with a Base is a dictionary of such values,
+	// and an Instance with one was made by that call into a library.
 	Base *Value
 
 	Fields    []Prop

@@ -199,7 +199,9 @@ func (e *Evaluator) handedTo(callee *Value, args *Args, fn ir.Node, position int
 	case Function:
 		param := callee.Node.Nth(ir.Param, fn.Position())
 		if declared := e.Type(param.Get(ir.Type), Enter(callee, args)); declared.Kind == Function {
-			return e.Type(declared.Node.Nth(ir.Param, position).Get(ir.Type), declared.Env)
+			if v := e.Type(declared.Node.Nth(ir.Param, position).Get(ir.Type), declared.Env); v.Kind != Unknown {
+				return v
+			}
 		}
 		return e.calledWith(param, position, Enter(callee, args))
 	case External:
@@ -214,13 +216,22 @@ func (e *Evaluator) handedTo(callee *Value, args *Args, fn ir.Node, position int
 	}
 }
 
-// calledWith returns what a function passes when it calls its own parameter.
+// calledWith returns what a function passes when it calls its own parameter,
+// or what is passed by the code that it hands the parameter on to.
 func (e *Evaluator) calledWith(param ir.Node, position int, env *Env) *Value {
 	return e.guarded(param, 1, func() *Value {
 		var values []*Value
 		for use := range param.Uses() {
-			if use.Role() == ir.Callee {
-				values = append(values, e.Arg(&Args{Call: use.Parent(), Env: env}, position))
+			args := &Args{Call: use.Parent(), Env: env}
+			switch {
+			case use.Role() == ir.Callee:
+				values = append(values, e.Arg(args, position))
+			case use.Role() == ir.Arg && args.Call.Kind() == ir.Call:
+				for _, callee := range e.Eval(args.Call.Get(ir.Callee), env).Alternatives() {
+					if callee.Kind == Function || callee.Kind == External && callee.Package != Global {
+						values = append(values, e.handedTo(callee, args, use, position))
+					}
+				}
 			}
 		}
 		if len(values) == 0 {

@@ -20,8 +20,10 @@ type entity struct {
 	columns     []column
 	relations   []*relation
 	// child marks a class that shares the table of its base.
-	child  bool
-	unread bool
+	child bool
+	// closure is the table that holds the shape of a closure tree.
+	closure string
+	unread  bool
 }
 
 type column struct {
@@ -77,6 +79,9 @@ func readEntity(u *script.Unit, class ir.Node) *entity {
 			if schema := text(u.Member(d.Options(u), "schema")); schema != "" && schema != "public" && schema != "dbo" {
 				e.table = schema + "." + e.table
 			}
+		}
+		if d, ok := decorators.Find(pkg, "Tree"); ok {
+			r.tree(frame.Node, d)
 		}
 		if d, ok := decorators.Find(pkg, "TableInheritance"); ok {
 			options := u.Member(d.Options(u), "column")

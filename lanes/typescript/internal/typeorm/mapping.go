@@ -85,6 +85,14 @@ func (l *link) addKeys(table string, at *entity, given []joinColumn, name func(c
 	}
 }
 
+func (l *link) junction(line int) fact.Table {
+	table := fact.Table{Name: l.joinTable, Line: line}
+	for i, key := range l.keys {
+		table.Columns = append(table.Columns, fact.Column{Name: key.Column, NotNull: true, Primary: true, References: &l.references[i], Line: line})
+	}
+	return table
+}
+
 // storedColumns returns an entity's columns with the keys of its relations.
 func storedColumns(u *script.Unit, e *entity) []column {
 	columns := slices.Clone(e.columns)
@@ -124,16 +132,17 @@ func declareTables(u *script.Unit, e *entity) {
 	references := map[string]*fact.ColumnName{}
 	for _, rel := range e.relations {
 		l := linkOf(u, e, rel)
-		junction := fact.Table{Name: l.joinTable, Line: line(rel.node)}
 		for i, key := range l.keys {
 			if l.inline {
 				references[key.Column] = &l.references[i]
 			}
-			junction.Columns = append(junction.Columns, fact.Column{Name: key.Column, NotNull: true, Primary: true, References: &l.references[i], Line: junction.Line})
 		}
 		if rel.owner && l.joinTable != "" {
-			u.Out.Tables = append(u.Out.Tables, junction)
+			u.Out.Tables = append(u.Out.Tables, l.junction(line(rel.node)))
 		}
+	}
+	if closure := closureLink(e); closure.joinTable != "" {
+		u.Out.Tables = append(u.Out.Tables, closure.junction(e.class.Line()))
 	}
 	table := fact.Table{Name: e.table, Entity: e.class.Symbol(), Managed: isManaged(u), Line: e.class.Line()}
 	for _, c := range storedColumns(u, e) {

@@ -60,6 +60,14 @@ func file(u *script.Unit) {
 			declareTables(u, e)
 		}
 	}
+	for made := range u.File.Root().Find(ir.New) {
+		if u.Eval(made.Get(ir.Callee), nil).Is(pkg, "EntitySchema") {
+			name := cmp.Or(text(u.Member(u.Eval(made.Get(ir.Arg), nil), "name")), "EntitySchema")
+			u.Out.Gaps = append(u.Out.Gaps, fact.Gap{
+				Kind: fact.GapSchema, Name: name, Line: made.Line(), Reason: "an entity that is declared with EntitySchema is not read",
+			})
+		}
+	}
 }
 
 func repositoryFor(u *script.Unit, class *eval.Value) *eval.Value {
@@ -120,7 +128,9 @@ func rows(u *script.Unit, call *eval.Value, method string) *eval.Value {
 	if classes.Kind != eval.Class && classes.Kind != eval.Instance || !classes.Node.Get(ir.Decorator).Exists() {
 		return nil
 	}
-	row := u.InstanceOf(u.Eval(classes.Node, nil))
+	row := new(eval.Value)
+	*row = *u.InstanceOf(u.Eval(classes.Node, nil))
+	row.Base = call
 	if !single || u.Arg(call.Args, 0).Kind == eval.List && (method == "create" || method == "save") {
 		return eval.ListOf(row)
 	}

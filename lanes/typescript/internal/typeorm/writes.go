@@ -7,7 +7,7 @@ import (
 )
 
 // values writes the properties of an object. A whole entity may have any of its columns set.
-func (r *reader) values(e *entity, v *eval.Value, mode fact.Mode, related func(*relation, *eval.Value)) {
+func (r *reader) values(e *entity, v *eval.Value, mode fact.Mode, related func(*relation, *eval.Value, presence)) {
 	r.touch(e.table, "", mode, "typeorm-entity")
 	stamps := []string{"UpdateDateColumn", "VersionColumn"}
 	if mode == fact.Insert {
@@ -27,8 +27,15 @@ func (r *reader) values(e *entity, v *eval.Value, mode fact.Mode, related func(*
 				if l := linkOf(r.Unit, e, rel); l.inline {
 					r.keys(l, mode, whole)
 				}
-				if related != nil {
-					related(rel, r.Unit.Value(p))
+				if related == nil {
+					return
+				}
+				set := named
+				if whole {
+					set = r.presenceOf(rel, p.Owner())
+				}
+				if set != unset {
+					related(rel, r.Unit.Value(p), set)
 				}
 			})
 		}
@@ -53,16 +60,18 @@ func (r *reader) persist(e *entity, v *eval.Value, seen map[*entity]bool) {
 	for _, c := range e.where(func(c column) bool { return c.primary || c.role == "CreateDateColumn" }) {
 		r.Add(fact.Access{Table: e.table, Column: c.name, Mode: fact.Write, Grade: fact.SoundSet, Implicit: true, Rule: "automatic-column"})
 	}
-	r.values(e, v, fact.Write, func(rel *relation, related *eval.Value) {
+	r.placeInTree(e)
+	r.values(e, v, fact.Write, func(rel *relation, related *eval.Value, set presence) {
 		l := linkOf(r.Unit, e, rel)
 		if l.joinTable != "" {
 			r.keys(l, fact.Insert, false)
 			r.within(true, func() { r.touch(l.joinTable, "", fact.Delete, "relation") })
 		}
+		// The rows at the other end are pointed at this one even where nothing cascades.
+		if !l.inline && l.joinTable == "" && (rel.cascade || set == named) {
+			r.within(!rel.cascade, func() { r.keys(l, fact.Write, false) })
+		}
 		if rel.cascade && l.to != nil && !seen[l.to] {
-			if !l.inline && l.joinTable == "" {
-				r.keys(l, fact.Write, false)
-			}
 			r.persist(l.to, related, seen)
 		}
 	})
