@@ -127,7 +127,7 @@ func (u *Unit) invoke(site *Site) {
 		u.need(fn.Open & eval.Receiver)
 	}
 	for _, override := range overrides {
-		u.reach(edge, override, site.Args, site.Specialise)
+		u.reachOverride(edge, override, site.Args, site.Specialise)
 	}
 }
 

@@ -3,6 +3,7 @@ package script
 import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 const subtypeKey = "subtype:"
@@ -73,4 +74,18 @@ func (u *Unit) implementations(receiver *eval.Value) (objects []*eval.Value) {
 		}
 	}
 	return objects
+}
+
+// reachOverride is reach, and also links another lane's call to an override in
+// this lane's files, which that lane may never see.
+func (u *Unit) reachOverride(edge fact.Edge, override *eval.Value, args *eval.Args, force bool) {
+	u.reach(edge, override, args, force)
+	if !u.Owned && !u.InCopy() && !u.summarising && u.owns(override.Node.File.Path) {
+		edge.To = u.symbol(override.Node)
+		u.Edge(edge)
+	}
+}
+
+func (u *Unit) owns(file string) bool {
+	return read(u, u.linker.scripts.get(file, u.linker.load)).selected.Owned
 }

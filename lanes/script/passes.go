@@ -115,7 +115,7 @@ func (u *Unit) passFunction(fn *eval.Value, at ir.Node) {
 	edge := fact.Edge{From: u.From, Type: fact.Passes, Grade: fact.SoundSet, Line: at.Line(), Rule: "handed-over"}
 	u.reach(edge, fn, nil, false)
 	for _, override := range u.Overrides(fn) {
-		u.reach(edge, override, nil, false)
+		u.reachOverride(edge, override, nil, false)
 	}
 	if holder := u.Named(at); holder.Exists() && fn.Node.Declaration() == nil && holder != fn.Node.Owner() {
 		edge.To = u.symbol(holder)

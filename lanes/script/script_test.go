@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/facttext"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 	"github.com/cascade-graph/cascade/plugin-sdk/lanetest"
 )
@@ -90,6 +91,20 @@ func TestFilesOfAnotherLaneAreResolvedIntoButNotReported(t *testing.T) {
 	}, `
 		file own.ts typescript app=scripts
 		calls file:own.ts -> other.ts#f EXACT L1 (scope)`)
+}
+
+func TestAnotherLanesCallReachesAnOverrideInThisLane(t *testing.T) {
+	project := lanetest.New(t, func() *testLane {
+		return &testLane{script.NewLinker(script.Config{Name: "test", Supplements: func(*modules.Package, string) bool { return true }}), new(int)}
+	})
+	project.Owns = func(path string) bool { return path == "own.ts" }
+	facts := strings.Join(facttext.Lines(project.Analyze(map[string]string{
+		"own.ts":    "import { Base } from './shared'; class Page extends Base { load() {} }",
+		"shared.ts": "export class Base { open() { this.load() } load() {} }",
+	})), "\n")
+	if want := "dispatches shared.ts#Base.open -> own.ts#Page.load SOUND_SET"; !strings.Contains(facts, want) {
+		t.Errorf("want %q among:\n%s", want, facts)
+	}
 }
 
 func TestValues(t *testing.T) {
