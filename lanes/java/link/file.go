@@ -32,6 +32,7 @@ func (o *Out) linkJava() {
 		if !class.IsLocal() {
 			for _, frame := range class.Frames() {
 				o.linkOriginal(frame)
+				o.linkInitializer(class, frame)
 			}
 		}
 	}

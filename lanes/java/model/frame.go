@@ -303,3 +303,12 @@ func (f *Frame) parent() *Frame {
 	}
 	return f.outer
 }
+
+// RunsOnCreation reports whether f is an instance block, or the value of an instance field that holds no function.
+func (f *Frame) RunsOnCreation() bool {
+	tree := f.file.Summary()
+	if tree.Decl(f.node).Flags&(ir.Static|ir.EnumConstant) != 0 || f.Class.Has(ir.Interface) {
+		return false
+	}
+	return tree.Kind(f.node) == ir.Initializer || (tree.Kind(f.node) == ir.Field && !f.Class.Field(tree.Text(f.node)).HoldsCode())
+}
