@@ -3,11 +3,13 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -117,17 +119,41 @@ func TestPipesAndLoopsAreLeftOut(t *testing.T) {
 	p.lists(p.run(loadCallers), current, onlyList)
 }
 
-// The project runs in this process, where the race detector can see it.
+// openServer runs the project in this process, where the race detector can see it.
+func (p *toy) openServer() *project.Project {
+	for _, setting := range p.env {
+		name, value, _ := strings.Cut(setting, "=")
+		p.Setenv(name, value)
+	}
+	served, err := project.Open(project.Options{Root: p.root, Server: true})
+	must(p.T, err)
+	served.Watch()
+	return served
+}
+
+func TestAnIdleServerGivesMemoryBack(t *testing.T) {
+	p := newToy(t, toyShop)
+	served := p.openServer()
+	_, err := served.Snapshot(t.Context(), nil)
+	must(t, err)
+	var busy, idle runtime.MemStats
+	runtime.ReadMemStats(&busy)
+	p.eventually("the garbage is collected", func() bool {
+		runtime.ReadMemStats(&idle)
+		return idle.NumForcedGC > busy.NumForcedGC
+	})
+	must(t, served.Close())
+}
+
 func TestConcurrentQueriesEditsAndASecondProcess(t *testing.T) {
 	p := newToy(t, toyShop)
 	p.git("git init -q; git add -A; git commit -qm first")
-	for _, setting := range p.env {
-		name, value, _ := strings.Cut(setting, "=")
-		t.Setenv(name, value)
-	}
-	served, err := project.Open(project.Options{Root: p.root, Server: true})
-	must(t, err)
-	served.Watch()
+	// The second server starts on a current pack, and so warms up among the edits.
+	first := p.openServer()
+	_, err := first.Snapshot(t.Context(), nil)
+	must(t, errors.Join(err, first.Close()))
+	runs, served := p.logged("run"), p.openServer()
+	p.eventually("the warm-up is under way", func() bool { return p.logged("run") > runs })
 	var workers sync.WaitGroup
 	for worker := range 3 {
 		workers.Go(func() {

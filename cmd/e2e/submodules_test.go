@@ -56,3 +56,15 @@ func TestChangedSaysWhichSubmoduleItCannotCompare(t *testing.T) {
 	p.git("mkdir data")
 	p.run("changed --json", "not uncompared-root")
 }
+
+func TestChangedRunsNoProgramThatASubmoduleNames(t *testing.T) {
+	t.Parallel()
+	p := newToy(t, toyShop)
+	p.git(`mv data ../library; (cd ../library; git init -q; git add -A; git commit -qm first)
+		git init -q; git -c protocol.file.allow=always submodule add -q "$PWD/../library" data; git add -A; git commit -qm first
+		cd data; echo '* filter=x' >.gitattributes; touch -t 200001010000 ../.git/modules/data/index
+		for key in core.fsmonitor filter.x.clean; do git config $key "touch $PWD/../../ran; cat"; done`)
+	p.replace("data/orders.toy", "SELECT total", "SELECT id")
+	p.lists(p.run("changed --json"), "answer.changed.rows.id=symbol:load statement:load")
+	p.git("test ! -e ../ran")
+}
