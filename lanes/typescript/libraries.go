@@ -15,8 +15,12 @@ var (
 	unreadData = []string{
 		"mongoose", "mongodb", "drizzle-orm", "sequelize", "sequelize-typescript", "knex", "kysely", "objection", "bookshelf",
 		"@mikro-orm/core", "@mikro-orm/postgresql", "@mikro-orm/mysql", "@typegoose/typegoose", "dynamoose", "@aws-sdk/lib-dynamodb",
+		"@nestjsx/crud-typeorm", "@dataui/crud-typeorm",
 	}
-	unreadServers = []string{"fastify", "koa", "koa-router", "@koa/router", "hono", "@hapi/hapi", "restify", "elysia", "@trpc/server", "routing-controllers", "tsoa"}
+	unreadServers = []string{
+		"fastify", "koa", "koa-router", "@koa/router", "hono", "@hapi/hapi", "restify", "elysia", "@trpc/server", "routing-controllers", "tsoa",
+		"@nestjsx/crud", "@dataui/crud",
+	}
 )
 
 // reportUnread marks the code that calls such a library, so that answers through it state the limit.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -122,10 +123,30 @@ func (e *Evaluator) utilityType(name string, types []*Value) *Value {
 		return e.Filter(first, func(prop string) bool { return slices.Contains(names, prop) == (name == "Pick") })
 	case "ReturnType":
 		return e.Call(first, nil)
+	case "Parameters":
+		return e.parameterTypes(first)
 	case "InstanceType":
 		return e.InstanceOf(first)
 	}
 	return nil
+}
+
+// parameterTypes returns the tuple of a function's parameters. That of a library's
+// function is known only as far as the first parameter of a callback that it takes first.
+func (e *Evaluator) parameterTypes(fn *Value) *Value {
+	switch {
+	case fn.Kind == Function:
+		var types []*Value
+		for param := range fn.Node.All(ir.Param) {
+			types = append(types, e.Type(param.Get(ir.Type), fn.Env))
+		}
+		return ListOf(types...)
+	case fn.Kind != External:
+		return nil
+	case strings.HasSuffix(fn.Path, "()"):
+		return ListOf(fn.step("<0>"))
+	}
+	return ListOf(fn.step("()"))
 }
 
 // typeArgument returns what a type parameter stands for under env, or else its constraint.

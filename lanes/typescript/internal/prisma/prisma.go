@@ -113,7 +113,9 @@ func call(u *script.Unit, site *script.Site) bool {
 	}
 	names, candidates, ok := clientPath(u, site.Callee)
 	switch {
-	case !ok || len(names) == 0:
+	case !ok:
+		untraced(u, site)
+	case len(names) == 0:
 	case len(names) == 1:
 		if strings.HasPrefix(names[0], "$queryRaw") || strings.HasPrefix(names[0], "$executeRaw") {
 			rawsql.Emit(u, site)
@@ -122,6 +124,23 @@ func call(u *script.Unit, site *script.Site) bool {
 		query(u, site, names, candidates)
 	}
 	return false
+}
+
+// untraced reports a call that is spelled as a query, on something that is not known to be a client.
+func untraced(u *script.Unit, site *script.Site) {
+	callee := site.Node.Get(ir.Callee)
+	model := callee.Get(ir.Base)
+	if site.Alternative || site.Callee.Kind == eval.Function || operations[callee.Text()] == nil || model.Kind() != ir.Member || u.Out.Test {
+		return
+	}
+	// Other libraries have a create or a count too.
+	if site.Callee.Kind == eval.External && !strings.HasPrefix(callee.Text(), "find") && !strings.HasSuffix(callee.Text(), "Many") {
+		return
+	}
+	if slices.ContainsFunc(schemas(u), func(s *schema) bool { return s.models[model.Text()] != nil }) {
+		u.Need(site.Callee)
+		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "this looks like a Prisma query, but its client could not be traced")
+	}
 }
 
 func query(u *script.Unit, site *script.Site, names []string, candidates []*schema) {

@@ -1,6 +1,7 @@
 package typeorm
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -26,14 +27,40 @@ func (r *reader) fragment(aliases map[string]*entity, main *entity, v *eval.Valu
 		if part.Absent() || part.Kind == eval.Function || part.From(pkg) {
 			continue
 		}
-		for _, name := range names(part.Spelled(r.Call).Text) {
+		words := names(part.Spelled(r.Call).Text)
+		inner, last := r.subqueries(words)
+		for _, name := range words {
 			e := main
 			if alias, rest, dotted := strings.Cut(name, "."); dotted {
-				e, name = aliases[alias], rest
+				e, name = cmp.Or(inner[alias], aliases[alias]), rest
+			} else if last != nil {
+				r.within(true, func() { r.property(last, name, part, mode) })
 			}
 			r.property(e, name, part, mode)
 		}
 	}
+}
+
+// subqueries reads the entities' tables that SQL names after FROM or JOIN. It returns them by name and alias, and the last one.
+func (r *reader) subqueries(words []string) (aliases map[string]*entity, last *entity) {
+	aliases = map[string]*entity{}
+	for i := 1; i < len(words); i++ {
+		if !strings.EqualFold(words[i-1], "from") && !strings.EqualFold(words[i-1], "join") {
+			continue
+		}
+		e := entityOf(r.Unit, classOf(r.Unit, eval.Text(strings.TrimPrefix(words[i], "public."))))
+		if e == nil {
+			continue
+		}
+		r.touch(e.table, "", fact.Read, "subquery")
+		aliases[words[i]], last = e, e
+		if rest := words[i+1:]; len(rest) > 1 && strings.EqualFold(rest[0], "as") {
+			aliases[rest[1]] = e
+		} else if len(rest) > 0 {
+			aliases[rest[0]] = e
+		}
+	}
+	return aliases, last
 }
 
 func (r *reader) property(e *entity, name string, source *eval.Value, mode fact.Mode) {

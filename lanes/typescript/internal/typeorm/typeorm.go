@@ -117,7 +117,7 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 // rows gives the entities that a call returns, so that their methods and fields can be followed.
 func rows(u *script.Unit, call *eval.Value, method string) *eval.Value {
 	single := strings.HasPrefix(method, "findOne") || strings.HasPrefix(method, "getOne") || method == "create" || method == "preload" || method == "save"
-	if !single && !slices.Contains([]string{"find", "findBy", "findByIds", "getMany"}, method) || call.Base.Base == nil {
+	if !single && !slices.Contains([]string{"find", "findBy", "findByIds", "getMany", "findAndCount", "findAndCountBy", "getManyAndCount"}, method) || call.Base.Base == nil {
 		return nil
 	}
 	receiver, args := call.Base.Base, call.Args
@@ -131,6 +131,9 @@ func rows(u *script.Unit, call *eval.Value, method string) *eval.Value {
 	row := new(eval.Value)
 	*row = *u.InstanceOf(u.Eval(classes.Node, nil))
 	row.Base = call
+	if strings.Contains(method, "AndCount") {
+		return eval.ListOf(eval.ListOf(row), eval.Anything)
+	}
 	if !single || u.Arg(call.Args, 0).Kind == eval.List && (method == "create" || method == "save") {
 		return eval.ListOf(row)
 	}
@@ -205,6 +208,7 @@ func call(u *script.Unit, site *script.Site) bool {
 	if callee.Kind == eval.Function {
 		site.Specialise = site.Specialise || u.Package.Has(pkg) && statement.HandsOver(u, site, isSession)
 	}
+	paginate(u, site)
 	if !callee.From(pkg) || site.Node.Kind() != ir.Call || site.Node.Role() == ir.Decorator {
 		return false
 	}
