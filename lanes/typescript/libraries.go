@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -32,7 +33,7 @@ func reportUnread(u *script.Unit, site *script.Site) bool {
 	switch {
 	case slices.Contains(unreadData, gap.Name):
 		gap.Reason = "queries made with " + gap.Name + " are not read"
-	case slices.Contains(unreadServers, gap.Name) && site.Callee.Text == "":
+	case slices.Contains(unreadServers, gap.Name) && !strings.ContainsAny(site.Callee.Path, "(#"):
 		gap.From, gap.Reason = "", "routes declared with "+gap.Name+" are not read"
 	default:
 		return false

@@ -118,7 +118,9 @@ func precedes(read, change ir.Node) bool {
 // altered adds to an object what is assigned to it through a parameter or variable that did not make it.
 func (e *Evaluator) altered(v *Value, variable ir.Node, env *Env) *Value {
 	return v.each(func(object *Value) *Value {
-		if object.Kind != Object || variable.Contains(object.Node) && variable.Kind() == ir.Var || len(e.changes(variable)) == 0 {
+		// What Zod parsed is plain data, unlike other values of a library.
+		madeElsewhere := object.From("zod") || object.Kind == Object && (!variable.Contains(object.Node) || variable.Kind() != ir.Var)
+		if !madeElsewhere || len(e.changes(variable)) == 0 {
 			return object
 		}
 		return &Value{Kind: Object, Node: variable, Env: env, Items: []*Value{object}, Declared: object.Declared, Open: object.Open}

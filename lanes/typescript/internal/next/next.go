@@ -74,6 +74,7 @@ func export(u *script.Unit, name, method, folder string) {
 	}
 	if name == "default" {
 		byMethod(u, u.Member(module, name), endpoint)
+		connected(u, endpoint)
 	}
 }
 
@@ -96,7 +97,29 @@ func byMethod(u *script.Unit, handler *eval.Value, endpoint fact.Endpoint) {
 	u.From = u.File.ID()
 }
 
+// connected adds the handlers that an API page gives to a next-connect router.
+func connected(u *script.Unit, endpoint fact.Endpoint) {
+	for call := range u.File.Root().Find(ir.Call) {
+		callee, args := call.Get(ir.Callee), slices.Collect(call.All(ir.Arg))
+		method := strings.ToUpper(callee.Text())
+		if args == nil || !slices.Contains(methods, method) || !u.Eval(callee, nil).From("next-connect") {
+			continue
+		}
+		last := args[len(args)-1]
+		for _, endpoint.Handler = range route.Handlers(u, u.Eval(last, nil), last) {
+			for _, endpoint.Method = range []string{method, "ANY"} {
+				u.Out.Endpoints = append(u.Out.Endpoints, endpoint)
+			}
+		}
+	}
+}
+
 func testsFor(fn ir.Node, method string) bool {
+	for property := range fn.Find(ir.Property) {
+		if property.Text() == method {
+			return true
+		}
+	}
 	for literal := range fn.Find(ir.String) {
 		if kind := literal.Parent().Kind(); literal.Text() == method && (kind == ir.Case || kind == ir.Binary) {
 			return true

@@ -25,7 +25,14 @@ func (b *Builder) Entries(v *eval.Value, maybe bool, visit func(p eval.Prop)) (u
 		}
 		for _, object := range objects {
 			props, rest := u.Props(object)
-			unknown = append(unknown, rest...)
+			for _, part := range rest {
+				if validated, ok := validatedProps(u, part); ok {
+					u.Need(part)
+					props = append(props, validated...)
+				} else {
+					unknown = append(unknown, part)
+				}
+			}
 			for _, p := range props {
 				if p.Node.Kind() == ir.Field {
 					u.Need(p.Owner())
