@@ -78,7 +78,7 @@ func (b shardBinder) statement(s *fact.Statement) {
 	}
 	gap := graph.Gap{From: s.ID, App: b.shard.App, File: b.file, Line: s.Span.Line}
 	b.textGaps(gap, s, renderings, unknownProcedures)
-	b.schemaGaps(gap, result, scope)
+	b.schemaGaps(gap, result, renderings, scope)
 }
 
 func edgeType(mode fact.Mode) graph.EdgeType {
@@ -174,13 +174,13 @@ func (b shardBinder) textGaps(gap graph.Gap, s *fact.Statement, renderings []*qu
 	}
 }
 
-func (b shardBinder) schemaGaps(gap graph.Gap, result lineage.Result, scope *schema.Scope) {
+func (b shardBinder) schemaGaps(gap graph.Gap, result lineage.Result, renderings []*query.Parsed, scope *schema.Scope) {
 	gap.Kind = fact.GapSchema
 	hasSchema := len(scope.Databases()) > 0
 	for _, p := range result.Problems {
 		gap.Name, gap.Reason, gap.Remedy = p.Name, p.String(), "`cascade check` lists the names that do not fit"
 		switch {
-		case p.Kind == lineage.MissingValue || p.Kind == lineage.WrongWidth || p.Kind == lineage.NoTable && !hasSchema:
+		case p.Kind == lineage.MissingValue || p.Kind == lineage.WrongWidth || p.Kind == lineage.NoTable && (!hasSchema || creates(renderings, p.Name)):
 			continue
 		case p.Kind == lineage.NoColumn && p.Doubtful: // a hole, which has its own gap, or another branch provides it
 			continue
@@ -196,4 +196,11 @@ func (b shardBinder) schemaGaps(gap graph.Gap, result lineage.Result, scope *sch
 			b.part.Gaps = append(b.part.Gaps, gap)
 		}
 	}
+}
+
+// creates reports whether a statement makes the table for itself.
+func creates(renderings []*query.Parsed, table string) bool {
+	return slices.ContainsFunc(renderings, func(parsed *query.Parsed) bool {
+		return slices.ContainsFunc(parsed.Creates, func(name string) bool { return catalog.SameName(name, table) })
+	})
 }
