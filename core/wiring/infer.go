@@ -70,10 +70,19 @@ func (r *router) infer(journeys []journey) (shift, int) {
 	}
 	arrived := 0
 	for _, j := range journeys {
-		j.servers = nil
-		arrived += min(len(r.arrive(ranked[0].apply(j))), 1)
+		if r.supports(j, ranked[0]) {
+			arrived++
+		}
 	}
 	return ranked[0], arrived
+}
+
+// supports reports whether a journey arrives under a shift on the strength of its
+// own text. With /posts in front, any one segment would fit /posts/{id}.
+func (r *router) supports(j journey, s shift) bool {
+	shifted := s.apply(j)
+	shifted.servers = nil
+	return len(r.arrive(shifted)) > 0 && (s.prefix == "" || shifted.path == j.path || r.shiftsFor(j)[s])
 }
 
 // shiftsFor returns every shift that would take this journey to an endpoint.
