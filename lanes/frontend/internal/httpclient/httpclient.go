@@ -110,11 +110,21 @@ func platform(c call) (idiom.Request, bool) {
 		return idiom.Request{URL: c.arg(0), Usual: "GET", Client: "fetch"}, true
 	case callee.Is(eval.Global, "navigator.sendBeacon"):
 		return idiom.Request{URL: c.arg(0), Usual: "POST", Client: "fetch"}, true
+	case callee.Is(eval.Global, "open", "location.assign"):
+		return idiom.Request{URL: c.arg(0), Usual: "GET", Client: "download"}, isDownload(c.arg(0))
 	case callee.Is(eval.Global, "uni.request", "wx.request"), callee.Is("@tarojs/taro", "request"):
 		request, _ := c.described(callee.Path, "method")
 		return request, true
 	}
 	return idiom.Request{}, false
+}
+
+// isDownload tells an address that is opened for a file from one that leads to the next page.
+func isDownload(url *eval.Value) bool {
+	return slices.ContainsFunc(url.Alternatives(), func(v *eval.Value) bool {
+		path := strings.ToLower(idiom.Public(v.Text))
+		return v.Kind == eval.String && (strings.Contains(path, "/export") || strings.Contains(path, "/download"))
+	})
 }
 
 var fetchPackages = []string{"cross-fetch", "isomorphic-fetch", "isomorphic-unfetch", "unfetch", "node-fetch"}
