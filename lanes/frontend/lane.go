@@ -65,6 +65,9 @@ func (*Lane) Describe() lane.Description {
 		Roots: []lane.RootRule{
 			{Marker: "package.json", Containing: dependencies},
 			{Marker: "project.json", Containing: []string{"angular", "@nx/react", "@nx/vue", "@nx/next", "@nx/vite"}},
+			// A workspace may list every dependency at its top, which leaves a project only its tool's configuration.
+			{Marker: "next.config.*"}, {Marker: "nuxt.config.*"}, {Marker: "vue.config.*"},
+			{Marker: "vite.config.*", Containing: []string{"plugin-react", "plugin-vue"}},
 			// Scripts inside a JVM project are those that its pages load.
 			{Marker: "pom.xml"}, {Marker: "build.gradle"}, {Marker: "build.gradle.kts"},
 		},
