@@ -32,6 +32,7 @@ var entryKinds = map[[2]string]string{
 	{"@nestjs/microservices", "MessagePattern"}:       "queue",
 	{"@nestjs/microservices", "GrpcMethod"}:           "grpc",
 	{"@golevelup/nestjs-rabbitmq", "RabbitSubscribe"}: "queue",
+	{"nestjs-temporal-core", "ActivityMethod"}:        "queue",
 	{"@nestjs/websockets", "SubscribeMessage"}:        "socket",
 	{"@nestjs/graphql", "Query"}:                      "graphql",
 	{"@nestjs/graphql", "Mutation"}:                   "graphql",

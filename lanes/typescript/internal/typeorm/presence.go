@@ -26,7 +26,8 @@ func (r *reader) presenceOf(rel *relation, row *eval.Value) presence {
 			_, given = subject(r.Unit, row.Base.Base.Base, made)
 		}
 	}
-	if mentions(r.Call.Owner(), rel.property) || made != nil && mentions(made.Call.Owner(), rel.property) {
+	isNew := row.Args != nil
+	if mentions(r.Call.Owner(), rel.property, isNew) || made != nil && mentions(made.Call.Owner(), rel.property, isNew) {
 		return named
 	}
 	if made == nil || made.Call.Owner() != r.Call.Owner() || r.isHandedOn(made.Call) || rel.eager && given == nil || setsItself(rel, row.Node) {
@@ -42,18 +43,24 @@ func (r *reader) presenceOf(rel *relation, row *eval.Value) presence {
 }
 
 // mentions reports whether code uses a property of that name, or spells a path with it.
-func mentions(code ir.Node, property string) bool {
+// Emptying a list changes nothing for a row that is new.
+func mentions(code ir.Node, property string, isNew bool) bool {
 	if !code.Exists() {
 		return false
 	}
 	for _, kind := range []ir.Kind{ir.Member, ir.Property, ir.String} {
 		for n := range code.Find(kind) {
-			if slices.Contains(strings.Split(n.Text(), "."), property) {
+			if slices.Contains(strings.Split(n.Text(), "."), property) && (!isNew || !isEmptied(n)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func isEmptied(member ir.Node) bool {
+	value := member.Parent().Get(ir.Value)
+	return member.Role() == ir.Target && value.Kind() == ir.Array && !value.Get(ir.Item).Exists()
 }
 
 // setsItself reports whether an entity's own code gives a relation its value.
