@@ -31,7 +31,7 @@ func New() *Lane {
 		Name: name,
 		Frameworks: []script.Framework{
 			typeorm.Framework, prisma.Framework, rawsql.Framework, nest.Framework, express.Framework, next.Framework, jobs.Framework,
-			{Call: reportUnread, File: includeLibraries}, {File: markTransactional},
+			{Call: reportUnread, File: includeLibraries}, {File: markTransactional}, {Result: fromContainer},
 		},
 		Document:    document,
 		Supplements: mayServe,

@@ -66,6 +66,25 @@ func (r *reader) find(e *entity, args *eval.Args) {
 		r.eager(e)
 	}
 	r.relations(e, option("relations"), option("select"))
+	r.joinOption(e, option("join"))
+}
+
+// joinOption reads { alias: 'a', leftJoinAndSelect: { b: 'a.bs' } }.
+func (r *reader) joinOption(e *entity, join *eval.Value) {
+	aliases := map[string]*entity{text(r.Unit.Member(join, "alias")): e}
+	kinds, _ := r.Unit.Props(join)
+	for _, kind := range kinds {
+		joins, _ := r.Unit.Props(r.Unit.Value(kind))
+		for _, p := range joins {
+			owner, property, _ := strings.Cut(text(r.Unit.Value(p)), ".")
+			if from := aliases[owner]; from != nil && from.relation(property) != nil {
+				to := r.join(from, from.relation(property))
+				if aliases[p.Name] = to; to != nil && strings.HasSuffix(kind.Name, "AndSelect") {
+					r.wholeRow(to)
+				}
+			}
+		}
+	}
 }
 
 func (r *reader) selection(e *entity, selected *eval.Value) {

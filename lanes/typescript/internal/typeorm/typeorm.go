@@ -19,7 +19,7 @@ import (
 const pkg = "typeorm"
 
 // Framework is TypeORM.
-var Framework = script.Framework{Survey: survey, File: file, Call: call, Result: result, Injected: injected, This: extension}
+var Framework = script.Framework{Survey: survey, File: file, Call: call, Reference: lazyLoad, Result: result, Injected: injected, This: extension}
 
 func inUse(u *script.Unit) bool {
 	return !u.Out.Test && (u.Package.Has(pkg, "@nestjs/typeorm") || slices.Contains(u.File.Strings, pkg))
@@ -233,6 +233,19 @@ func isSession(v *eval.Value) bool {
 	}
 	return slices.ContainsFunc([]string{"Repository#", "Repository()", ".repository", "BaseEntity#", "Manager#", "Manager()", ".manager", "transaction()<0>"},
 		func(suffix string) bool { return strings.HasSuffix(v.Path, suffix) })
+}
+
+// lazyLoad reports an awaited relation, which runs a query of its own.
+func lazyLoad(u *script.Unit, n ir.Node, env *eval.Env) {
+	if n.Kind() != ir.Member || n.Parent().Kind() != ir.Unary || n.Parent().Text() != "await" || !inUse(u) {
+		return
+	}
+	for _, row := range u.Eval(n.Get(ir.Base), env).Alternatives() {
+		if e := entityOf(u, row.Node); row.Kind == eval.Instance && e != nil && e.relation(n.Text()) != nil {
+			u.Gap(fact.GapStatement, n, n.Source(), "the query that loads a lazy relation is not read")
+			return
+		}
+	}
 }
 
 func isMigration(u *script.Unit, class ir.Node) bool {
