@@ -73,12 +73,22 @@ func provided(u *script.Unit, context *eval.Value) *eval.Value {
 	})
 	var values []*eval.Value
 	for _, value := range byContext[context.Node] {
-		values = append(values, u.Eval(value, nil))
+		values = append(values, u.Eval(value, providerEnv(u, value)))
 	}
 	if values == nil {
 		return nil
 	}
 	return eval.OneOf(values...)
+}
+
+// providerEnv closes a provider's properties: no caller of a consumer can supply them.
+func providerEnv(u *script.Unit, value ir.Node) *eval.Env {
+	if fn := value.Enclosing(ir.Function); fn.Get(ir.Param).Exists() {
+		if provider := u.Eval(fn, nil); provider.Kind == eval.Function {
+			return eval.Enter(provider, eval.With(eval.Anything))
+		}
+	}
+	return nil
 }
 
 // umiModel returns the hook that useModel("name") shares.
