@@ -136,9 +136,7 @@ func linkOptions(u *script.Unit, object ir.Node) {
 					i.run(u.Eval(property, layer.Env), line, 2)
 				}
 			}
-			if setup := i.option(layer, "setup"); setup.Kind == eval.Function {
-				u.Pass(u.Call(setup, nil), object)
-			}
+			i.passResults(layer, object)
 		}
 		if declared := object.Symbol(); object.Owner().Exists() {
 			idiom.Link(u, declared, fact.Renders, fact.Exact, object.Line(), "component-options")
@@ -147,6 +145,19 @@ func linkOptions(u *script.Unit, object ir.Node) {
 			linkInline(u, i, template, object)
 		}
 	})
+}
+
+// passResults hands over what setup returns, and what an option returns to the
+// plugin or mixin that reads it. State counts only where it is used.
+func (i *instance) passResults(layer *eval.Value, at ir.Node) {
+	for property := range layer.Node.Children() {
+		if name := property.Text(); name == "data" || name == "provide" || name == "render" {
+			continue
+		}
+		if option := i.u.Eval(property, layer.Env); option.Kind == eval.Function {
+			i.u.Pass(i.u.Call(option, nil), at)
+		}
+	}
 }
 
 // run links the functions in an option, down to so many levels of objects.
