@@ -97,11 +97,13 @@ func (m *measurement) serving(idle bool) error {
 		return err
 	}
 	m.print("server: impact, nothing changed", unchanged.median())
+	s.awaitQuiet() // a server warms its lanes when it starts
 	if err := m.saves(s); err != nil {
 		return err
 	}
 	if idle {
-		time.Sleep(settle)
+		time.Sleep(2 * settle)
+		s.awaitQuiet()
 		before := cpuTime(s.pid)
 		time.Sleep(time.Minute)
 		fmt.Printf("  %-44s %8.2f %% of a core\n", "server: idle", 100*(cpuTime(s.pid)-before).Seconds()/60)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -38,4 +39,11 @@ func (s *server) ask(tool string, arguments map[string]any, want string) error {
 		return fmt.Errorf("%s gave no current answer with %s: %.500s", tool, want, answer)
 	}
 	return nil
+}
+
+// awaitQuiet returns once the server and its lanes have used no processor time for a while.
+func (s *server) awaitQuiet() {
+	for before := time.Duration(-1); cpuTime(s.pid) != before; time.Sleep(time.Second) {
+		before = cpuTime(s.pid)
+	}
 }

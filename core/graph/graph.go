@@ -186,8 +186,10 @@ func (g *Graph) gap(i int) Gap {
 	}
 	if r.from != None {
 		gap.From = g.ID(r.from)
-		// A copy's lines are in the original's file; only a request is placed where its caller makes it.
-		if g.Original(r.from) != r.from && gap.Kind != fact.GapRequest {
+		// A copy's lines are in the original's file, but a request and the SQL that a
+		// call site adds are placed at the caller.
+		atCaller := gap.Kind == fact.GapRequest || g.Kind(r.from) == KindStatement && gap.Kind != fact.GapStatement
+		if g.Original(r.from) != r.from && !atCaller {
 			gap.File = g.Path(r.from)
 		}
 	}

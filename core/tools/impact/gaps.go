@@ -32,7 +32,7 @@ func wordingOf(kind fact.GapKind) wording {
 	case fact.GapSQL:
 		return wording{"statement", "could not be parsed", "check the dialect, and set it with --dialect"}
 	case fact.GapSchema:
-		return wording{"name", "could not be checked against a schema", "give the schema with --ddl, or run cascade catalog fetch"}
+		return wording{"name", "could not be found in a schema", "give the schema with --ddl, or run cascade catalog fetch"}
 	case fact.GapRoute:
 		return wording{"route", "could not be resolved", "read the route's declaration"}
 	case fact.GapRequest:

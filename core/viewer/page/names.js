@@ -20,11 +20,19 @@ export function labelOf({ id, name, parent }) {
   const kind = kindOf(id);
   const rest = id.slice(kind.length + 1);
   if (kind === 'symbol' && name) return parent ? `${parent}.${name}` : name;
-  if (kind !== 'symbol' && kind !== 'statement' && kind !== 'file') return rest;
-  // What comes before the last two names is a package or a folder.
-  const [head] = rest.split(/[( @![]/);
-  const folders = head.lastIndexOf('/') + 1;
-  return rest.slice(folders || head.length - (head.match(/[^.]*\.?[^.]*$/)?.[0].length ?? 0));
+  if (kind === 'file') return rest.replace(/^.*\//s, '');
+  if (kind === 'entry') return rest.replace(/(?<= ).*/s, withoutHome);
+  return kind === 'symbol' || kind === 'statement' ? withoutHome(rest) : rest;
+}
+
+/**
+ * Drops the file or package that a name starts with, as in src/a.ts#B.c or org.a.B.c.
+ * @param {string} name
+ */
+function withoutHome(name) {
+  const [head] = name.split(/[( @![]/);
+  const home = head.match(/^[^#]*\/[^#]*#(?!\d+$)|^.*\//)?.[0] ?? head.replace(/[^.]*\.?[^.]*$/, '');
+  return name.slice(home.length);
 }
 
 /**

@@ -88,9 +88,10 @@ export function total(page) {
 /**
  * A link to the picture of a node's impact.
  * @param {Pick<Row, 'id'> & Partial<Row>} row
+ * @param {string} [text]
  */
-export function impactLink(row) {
-  return html('a', { href: href('impact', { target: row.id }), title: row.id }, labelOf(row));
+export function impactLink(row, text = labelOf(row)) {
+  return html('a', { href: href('impact', { target: row.id }), title: row.id }, text);
 }
 
 /**

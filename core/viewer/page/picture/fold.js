@@ -2,7 +2,7 @@
 
 /**
  * @typedef {'read' | 'write' | 'neutral'} Tone
- * @typedef {{id: string, label: string, group: string, tone: Tone, hint?: string, focus?: boolean}} Item
+ * @typedef {{id: string, label: string, group: string, tone: Tone, alone?: string, hint?: string, focus?: boolean}} Item `alone` labels it where no heading names its group.
  * @typedef {{title: string, items: Item[]}} Layer
  * @typedef {{from: string, to: string, grade: string, tone: Tone}} Connection
  *
@@ -26,7 +26,7 @@ const GRADES = ['HEURISTIC', 'SOUND_SET', 'EXACT'];
  * @returns {Column}
  */
 export function foldLayer({ title, items }, open) {
-  const single = (/** @type {Item} */ item) => ({ key: item.id, label: item.label, group: item.group, items: [item], folded: false });
+  const single = (/** @type {Item} */ item) => ({ key: item.id, label: item.label, group: item.group === item.label ? '' : item.group, items: [item], folded: false });
   if (items.length <= ROWS) return { title, total: items.length, boxes: items.map(single) };
 
   const folded = (/** @type {string} */ key, /** @type {string} */ label, /** @type {Item[]} */ members) => ({ key, label, group: '', items: members, folded: true });
@@ -37,7 +37,7 @@ export function foldLayer({ title, items }, open) {
   const boxes = items.filter((item) => item.focus).map(single);
   for (const [name, members] of groups) {
     if (open.has(rest + name) || name === '') boxes.push(...members.map(single));
-    else if (members.length === 1) boxes.push(single(members[0]));
+    else if (members.length === 1) boxes.push({ ...single(members[0]), label: members[0].alone ?? members[0].label, group: '' });
     else boxes.push(folded(rest + name, name, members));
   }
   if (hidden.length) boxes.push(folded(rest, `${hidden.length} more groups`, hidden.flatMap(([, members]) => members)));

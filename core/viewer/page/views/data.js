@@ -31,7 +31,7 @@ function tableLink(id) {
 
 /** @param {Page<Relation>} relations */
 function relationsCard(relations) {
-  const end = (/** @type {string} */ id, /** @type {string} */ column) => [tableLink(id), html('span', { class: 'note' }, `.${column}`)];
+  const end = (/** @type {string} */ id, /** @type {string} */ column) => [tableLink(id), '.', impactLink({ id: column }, column.replace(/^.*\.| @.*$/g, ''))];
   return card(['Relations', total(relations)], table(relations, ['From', 'To', 'Known by', 'Evidence'], (row) => [
     end(row.from, row.fromColumn), end(row.to, row.toColumn),
     [row.type === 'foreign-key' && 'foreign key', row.joins && counted(row.joins, 'join')].filter(Boolean).join(', '), place(row),
@@ -68,7 +68,7 @@ async function oneTable({ params: { table: id }, ask }) {
       note('A solid line is a foreign key; a dashed one is known only from joins. ', html('a', { href: href('impact', { target: id }) }, 'Show this table’s impact')),
       html('div', { class: 'beside' },
         card(['Columns', total(columns)], table(columns, ['Column', 'Type', 'Comment'], (row) => [
-          html('a', { href: href('impact', { target: row.id }) }, row.name),
+          impactLink(row, row.name),
           [row.signature, row.primary ? ', primary key' : row.notNull && ', not null'], row.comment,
         ], 'No column of this table is known.')),
         relationsCard(relations)),

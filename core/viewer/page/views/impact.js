@@ -54,7 +54,7 @@ export async function impact(stage) {
           chooseBundle: (bundle) => change({ link: keyOf(bundle), select: '', at: '' }),
         }, canvas.clientWidth);
         fill(canvas, picture.element);
-        if (!open) canvas.querySelector('.focus')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+        if (!open) canvas.scrollLeft += (canvas.querySelector('.focus')?.getBoundingClientRect().x ?? 0) - canvas.clientWidth / 2;
       }
       const bundle = selectedBundle();
       picture.light(bundle ? [bundle.from.key, bundle.to.key] : [select], bundle?.connections.map(({ from, to }) => new Set([from, to])) ?? []);

@@ -98,7 +98,7 @@ function itemOf(row, focus) {
   const label = labelOf(row);
   const hint = [label, row.access?.join(' and '), row.grade].filter(Boolean).join(', ');
   const repeatsGroup = label.startsWith(`${group}.`) && kindOf(row.id) !== 'file';
-  return { id: row.id, label: repeatsGroup ? label.slice(group.length + 1) : label, group, focus, hint, tone: toneOfRow(row) };
+  return { id: row.id, label: repeatsGroup ? label.slice(group.length + 1) : label, alone: label, group, focus, hint, tone: toneOfRow(row) };
 }
 
 /** @param {Row} row */
@@ -106,7 +106,7 @@ function groupOf(row) {
   const name = row.id.slice(row.id.indexOf(':') + 1);
   switch (kindOf(row.id)) {
     case 'screen':
-      return name.replace(/^view:/, '').match(/^\/?[^/ ]+(?=\/)/)?.[0] ?? '/';
+      return name.replace(/^view:/, '').match(/^\/?[^/ ]+/)?.[0] ?? '/';
     case 'column':
       return name.replace(`.${row.name}`, '');
     case 'table':
