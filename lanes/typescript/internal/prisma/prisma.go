@@ -120,7 +120,7 @@ func call(u *script.Unit, site *script.Site) bool {
 		if strings.HasPrefix(names[0], "$queryRaw") || strings.HasPrefix(names[0], "$executeRaw") {
 			rawsql.Emit(u, site)
 		}
-	case operations[strings.TrimSuffix(names[1], "()")] != nil:
+	case operations[names[1]] != nil && len(names) == 2, operations[strings.TrimSuffix(names[1], "()")] != nil && len(names) > 2:
 		query(u, site, names, candidates)
 	}
 	return false
