@@ -101,7 +101,7 @@ func spell(v *Value, source ir.Node) *Value {
 // Concat joins two Strings, or unions of them.
 func Concat(left, right *Value) *Value {
 	if len(right.Alternatives()) > maxChoices && !slices.ContainsFunc(right.Items, isPhrase) {
-		right = unknown("", right.Open).asText(ir.Node{})
+		right = joined(Text(sharedPath(right.Items)), unknown("", right.Open).asText(ir.Node{}))
 	}
 	lefts, rights := left.Alternatives(), right.Alternatives()
 	pairs := len(lefts) * len(rights)
@@ -112,6 +112,20 @@ func Concat(left, right *Value) *Value {
 	return left.each(func(l *Value) *Value {
 		return right.each(func(r *Value) *Value { return joined(l, r) })
 	})
+}
+
+// sharedPath returns the start of a URL whose spellings differ only in their query.
+func sharedPath(spellings []*Value) string {
+	shared := ""
+	for _, v := range spellings {
+		switch path, _, found := strings.Cut(v.Text, "?"); {
+		case found && (shared == "" || shared == path+"?"):
+			shared = path + "?"
+		case found || !strings.HasPrefix(v.Text, "${"): // a leading hole is what pairUp left
+			return ""
+		}
+	}
+	return shared
 }
 
 // isPhrase tells a piece of a query from a single name.
