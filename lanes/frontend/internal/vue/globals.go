@@ -20,6 +20,7 @@ const (
 	componentsKey = "vue components"
 	propertyKey   = "vue property "
 	provideKey    = "vue provide "
+	mixinKey      = "vue mixin for "
 )
 
 func survey(u *script.Unit) {
@@ -29,6 +30,8 @@ func survey(u *script.Unit) {
 	root := u.File.Root()
 	for call := range root.Find(ir.Call) {
 		switch name := idiom.CalleeName(call); {
+		case name == "mixin" && call.Get(ir.Arg).Kind() == ir.Object:
+			surveyMixin(u, call.Get(ir.Arg))
 		case !call.Nth(ir.Arg, 1).Exists():
 		case name == "component":
 			u.Publish(idiom.Key(u, call, componentsKey), call)
@@ -43,6 +46,28 @@ func survey(u *script.Unit) {
 		}
 	}
 	surveyVuex(u)
+}
+
+// surveyMixin files a global mixin under each custom option that it reads: it
+// works for the components that set one, and is idle in the others.
+func surveyMixin(u *script.Unit, mixin ir.Node) {
+	seen := []string{"name", "components", "props", "methods", "computed", "data"}
+	for read := range mixin.Find(ir.Member) {
+		if option := read.Text(); read.Get(ir.Base).Text() == "$options" && !slices.Contains(seen, option) {
+			seen = append(seen, option)
+			u.Publish(idiom.Key(u, mixin, mixinKey+option), mixin)
+		}
+	}
+}
+
+// globalMixins returns those that a component's options set to work.
+func globalMixins(u *script.Unit, options ir.Node) (mixins []*eval.Value) {
+	for property := range options.Children() {
+		for _, mixin := range u.Lookup(idiom.Key(u, options, mixinKey+property.Text())) {
+			mixins = append(mixins, u.Eval(mixin, nil))
+		}
+	}
+	return slices.DeleteFunc(mixins, func(v *eval.Value) bool { return v.Kind != eval.Object || !v.Node.Exists() })
 }
 
 func published(u *script.Unit, at ir.Node, key string) *eval.Value {

@@ -125,6 +125,7 @@ func linkOptions(u *script.Unit, object ir.Node) {
 		return
 	}
 	i := newInstance(u, options)
+	i.layers = append(i.layers, globalMixins(u, object)...)
 	idiom.As(u, ids[0], func() {
 		for depth, layer := range i.layers {
 			for property := range layer.Node.Children() {
