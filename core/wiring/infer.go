@@ -90,6 +90,9 @@ func (r *router) shiftsFor(j journey) map[shift]bool {
 	shifts := map[shift]bool{}
 	path := segments(j.path)
 	for stripped := 0; stripped <= maxShift && stripped < len(path); stripped++ {
+		if strings.Contains(joinPath(path[:stripped]), hole) {
+			break // a prefix is the same text in every request
+		}
 		for added, tails := range r.tailIndex() {
 			m := j.find(tails, path[stripped:])
 			if m.literals == 0 || len(m.endpoints) > maxProposals {

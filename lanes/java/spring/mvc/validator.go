@@ -32,6 +32,9 @@ func validatorsOf(handler *model.Method) []string {
 // check applies the constraints on a value, and those inside it if it is marked valid.
 func (v *validation) check(on model.Annotations, t *model.Type) {
 	for _, a := range on {
+		if takesClass(a.Class) {
+			continue
+		}
 		for _, validator := range meta.Classes(a.Class.Annotations().Find(constraints...), "validatedBy") {
 			for _, m := range validator.MethodsNamed("isValid") {
 				if m.HasBody() && !slices.Contains(v.ids, m.ID()) {
@@ -55,4 +58,12 @@ func (v *validation) check(on model.Annotations, t *model.Type) {
 			}
 		}
 	}
+}
+
+// takesClass reports whether each use of a constraint picks the code that its validator
+// runs. Walking such a validator would lead every handler to the classes of all the others.
+func takesClass(constraint *model.Class) bool {
+	return slices.ContainsFunc(constraint.Methods(), func(m *model.Method) bool {
+		return m.Name != "groups" && m.Name != "payload" && m.Result().Is("java.lang.Class")
+	})
 }
