@@ -35,16 +35,12 @@ func (p project) floor(files []string) (time.Duration, error) {
 			return 0, err
 		}
 	}
-	var passes times
-	for range 3 {
-		var pass time.Duration
-		for i, file := range files {
-			start := time.Now()
-			tree := parsers[filepath.Ext(file)].Parse(contents[i], nil)
-			pass += time.Since(start)
-			tree.Close() // not parsing, so not timed
-		}
-		passes = append(passes, pass)
+	var took time.Duration
+	for i, file := range files {
+		start := time.Now()
+		tree := parsers[filepath.Ext(file)].Parse(contents[i], nil)
+		took += time.Since(start)
+		tree.Close() // not parsing, so not timed
 	}
-	return min(passes[0], passes[1], passes[2]), nil
+	return took, nil
 }

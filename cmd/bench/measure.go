@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -24,14 +26,14 @@ func measureProject(source, scratch string, idle bool) (err error) {
 		return err
 	}
 	time.Sleep(settle)
-	cold, err := m.coldTimes(5)
-	if err != nil {
+	if err := m.analyze(); err != nil {
 		return err
 	}
 	if m.census, err = m.project.census(); err != nil {
 		return err
 	}
-	if m.floorTime, err = m.floor(m.sources); err != nil {
+	cold, err := m.coldBesideFloor()
+	if err != nil {
 		return err
 	}
 	fmt.Printf("%s: %d Java and TypeScript files\n", source, len(m.sources))
@@ -43,6 +45,19 @@ func measureProject(source, scratch string, idle bool) (err error) {
 		}
 	}
 	return nil
+}
+
+// coldBesideFloor takes the two in turns, so that a machine whose speed drifts slows both alike.
+func (m *measurement) coldBesideFloor() (times, error) {
+	var floors times
+	cold, err := repeat(5, func() error {
+		floor, err := m.floor(m.sources)
+		floors = append(floors, floor)
+		return errors.Join(err, m.forget())
+	}, m.analyze)
+	slices.Sort(floors)
+	m.floorTime = floors.median()
+	return cold, err
 }
 
 func (m *measurement) print(name string, took time.Duration) {

@@ -31,12 +31,9 @@ func run(command *exec.Cmd) ([]byte, error) {
 
 func (p project) forget() error { return os.RemoveAll(filepath.Join(p.root, ".cascade")) }
 
-// coldTimes analyses the project from nothing, several times.
-func (p project) coldTimes(count int) (times, error) {
-	return repeat(count, p.forget, func() error {
-		_, err := run(p.command("analyze"))
-		return err
-	})
+func (p project) analyze() error {
+	_, err := run(p.command("analyze"))
+	return err
 }
 
 // A census is what the benchmark needs to know of an analysed project.

@@ -30,7 +30,7 @@ func measureScale(scratch string) error {
 			return err
 		}
 		time.Sleep(settle)
-		cold, err := p.coldTimes(3)
+		cold, err := repeat(3, p.forget, p.analyze)
 		if err != nil {
 			return err
 		}
