@@ -19,9 +19,11 @@ demo: build
 	bin/cascade analyze --root examples/shop
 	bin/cascade impact orders.total --root examples/shop
 
+# The end-to-end tests run in their own folder, where go test shows which of them were skipped.
 test:
-	go test -count=1 -timeout 30m $(MODULES)
+	go test $(filter-out %/cmd/...,$(MODULES))
 	cd examples/go-lane && GOWORK=off go test ./...
+	cd cmd/e2e && go test -count=1 -timeout 30m
 
 # GOFLAGS reaches the executables that the end-to-end tests build, too.
 test-race:

@@ -27,7 +27,7 @@ func TestTheArchiveWorksOutsideTheCheckout(t *testing.T) {
 func TestACloneInstalls(t *testing.T) {
 	t.Parallel()
 	if _, err := os.Stat(filepath.Join(repoDir, ".git")); err != nil {
-		t.Skip("SKIPPED: this copy of the source is no Git repository")
+		skipOutsideCI(t, "this copy of the source is no Git repository")
 	}
 	dir := t.TempDir()
 	shell(t, dir, `git clone -q --depth 1 "file://$CASCADE" clone; make -C clone install VERSION=9.9.9; rm -rf clone`, "GOBIN="+filepath.Join(dir, "bin"))

@@ -34,11 +34,3 @@ func TestTheJavaScriptLaneConformsAndAnswers(t *testing.T) {
 		t.Errorf("a function that never touches the column is listed: %s", answer)
 	}
 }
-
-func skipOutsideCI(t *testing.T, reason string) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal(reason)
-	}
-	t.Skip("SKIPPED: " + reason)
-}

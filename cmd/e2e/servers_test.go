@@ -85,11 +85,8 @@ func newHost(t *testing.T, program, usualFolder string) *host {
 	if path, err := exec.LookPath(program); err == nil {
 		found = append(found, path)
 	}
-	if len(found) == 0 && os.Getenv("CI") != "" {
-		t.Fatalf("%s is not installed, and CI may not skip this test", program)
-	} else if len(found) == 0 {
-		fmt.Fprintf(os.Stderr, "SKIPPED %s: %s is not installed\n", t.Name(), program)
-		t.Skip()
+	if len(found) == 0 {
+		skipOutsideCI(t, program+" is not installed")
 	}
 	dir, err := os.MkdirTemp("", "cascade-db-") // t.TempDir is closed to other users
 	must(t, err)

@@ -32,19 +32,6 @@ func expectText(t *testing.T, output string, wants ...string) {
 	}
 }
 
-// needProgram returns the path of a program that only some tests need. Without
-// it they are skipped aloud, but never under CI.
-func needProgram(t *testing.T, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skipf("SKIPPED: %s is not installed", name)
-	}
-	return path
-}
-
 func TestBuiltInLanesConform(t *testing.T) {
 	for _, name := range []string{"java", "typescript", "frontend"} {
 		t.Run(name, func(t *testing.T) {

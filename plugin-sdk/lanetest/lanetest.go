@@ -51,14 +51,8 @@ func (p *Project) Analyze(files map[string]string) []*fact.Shard {
 	return p.workspace.Shards()
 }
 
-// Restart replaces the lane, as a new process would. Its disk cache stays.
-func (p *Project) Restart() { p.service = p.start() }
-
 // Parsed returns how many owned files the last run extracted anew.
 func (p *Project) Parsed() int { return p.workspace.Outcome.Parsed }
-
-// Sent returns how many shards the last run changed.
-func (p *Project) Sent() int { return p.workspace.Sent }
 
 // Expect analyses files and compares the facts with want, which has one on each
 // line in the form of package facttext. For each sort of fact that want
