@@ -101,6 +101,7 @@ func walkCode(b *browser, _ string) {
 	b.see(".box", "shop/product")
 	b.see("td .place", "StoredOrderService.java")
 	b.typeInto("input[type=search]", "totalOf"+kb.Enter)
+	b.see("h2", "Matches") // the page before has a link to the same file
 	b.click("td .place", "StoredOrderService.java")
 	b.click("td a", "reserve")
 	b.see("#dock .source .keyword", "private")
