@@ -78,5 +78,5 @@ func inOriginal(call model.Call) (id string, original model.Call) {
 	if count > 1 {
 		name += "~" + strconv.Itoa(count)
 	}
-	return fact.StatementPrefix + sqlsite.Extend(strings.TrimPrefix(frame.Original(), fact.SymbolPrefix), "/"+name), original
+	return model.StatementID(frame.Original(), "/"+name), original
 }

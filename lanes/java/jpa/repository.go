@@ -46,7 +46,7 @@ func linkRepository(out *link.Out, class *model.Class) {
 		for _, e := range s.entitiesOf(model.Expr{}, domain) {
 			s.method(e, class.Type(), m.Name, m)
 		}
-		declared := fact.Statement{ID: statementID(meta.MemberID(class, m), ""), Name: class.Name + "." + m.Name, Span: m.Span()}
+		declared := fact.Statement{ID: model.StatementID(meta.MemberID(class, m), ""), Name: class.Name + "." + m.Name, Span: m.Span()}
 		edge := fact.Edge{From: m.ID(), Grade: fact.Exact, Rule: "repository-method"}
 		if inherited {
 			declared.Span, edge.Grade = fact.Span{Line: class.Line()}, fact.SoundSet

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
-	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -79,9 +77,9 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 
 // emitAt adds a statement that belongs to the code being linked. The label tells it from that code's others.
 func (s *statement) emitAt(at model.Expr, label, name string, grade fact.Grade, rule string) {
-	declared := fact.Statement{ID: statementID(s.out.From(), "#"+label), Name: name, Span: fact.Span{Line: at.Line()}}
+	declared := fact.Statement{ID: model.StatementID(s.out.From(), "#"+label), Name: name, Span: fact.Span{Line: at.Line()}}
 	if s.out.InCopy() {
-		declared.Specializes, declared.Span = statementID(at.Frame.Original(), "#"+label), fact.Span{}
+		declared.Specializes, declared.Span = model.StatementID(at.Frame.Original(), "#"+label), fact.Span{}
 	}
 	s.emit(declared, fact.Edge{From: s.out.From(), Grade: grade, Line: at.Line(), Rule: rule})
 }
@@ -101,10 +99,6 @@ func (s *statement) emitCall(call model.Call, rule string) {
 		grade = fact.SoundSet
 	}
 	s.emitAt(call.Expr, label, call.ReceiverType().Erasure().Name+"."+call.Name(), grade, rule)
-}
-
-func statementID(symbol, more string) string {
-	return fact.StatementPrefix + meta.ExtendID(strings.TrimPrefix(symbol, fact.SymbolPrefix), more)
 }
 
 // among lowers the grade when there are several candidates.

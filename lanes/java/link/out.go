@@ -66,18 +66,9 @@ func (o *Out) Site(call model.Call) string {
 		if a.counts[name]++; a.counts[name] > 1 {
 			name += "~" + strconv.Itoa(a.counts[name])
 		}
-		a.sites[call] = extendID(strings.TrimPrefix(a.id, fact.SymbolPrefix), "/"+name)
+		a.sites[call] = model.ExtendID(strings.TrimPrefix(a.id, fact.SymbolPrefix), "/"+name)
 	}
 	return a.sites[call]
-}
-
-// extendID adds to an id's name, keeping its " @module" last.
-func extendID(id, more string) string {
-	name, module, qualified := strings.Cut(id, " @")
-	if qualified {
-		return name + more + " @" + module
-	}
-	return id + more
 }
 
 // Edge adds an edge unless an end is empty. Repeats do no harm, and those from one line are dropped.

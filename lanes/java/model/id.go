@@ -23,9 +23,9 @@ func (c *Class) ID() string {
 	case owner == 0:
 		c.id = fact.SymbolPrefix + c.Qualified + c.file.repeat(c.node) + c.file.suffix(c.Name)
 	case owner == c.file.ir.Parent(c.node) && c.file.ir.Kind(owner) == ir.Class:
-		c.id = extendID(c.outer.ID(), "."+c.Name+c.file.repeat(c.node))
+		c.id = ExtendID(c.outer.ID(), "."+c.Name+c.file.repeat(c.node))
 	default:
-		c.id = extendID(c.file.IDOf(owner), "$"+strconv.Itoa(c.file.ordinal(owner, c.node))+c.Name)
+		c.id = ExtendID(c.file.IDOf(owner), "$"+strconv.Itoa(c.file.ordinal(owner, c.node))+c.Name)
 	}
 	return c.id
 }
@@ -75,12 +75,17 @@ func (f *File) ordinal(owner, n ir.ID) (count int) {
 	return count
 }
 
-// extendID adds to an id's name, keeping its " @module" last.
-func extendID(id, more string) string {
+// ExtendID adds to an id's name, keeping its " @module" last.
+func ExtendID(id, more string) string {
 	if at := strings.Index(id, " @"); at >= 0 {
 		return id[:at] + more + id[at:]
 	}
 	return id + more
+}
+
+// StatementID returns the id of a statement that is named after a symbol, with more added.
+func StatementID(symbol, more string) string {
+	return fact.StatementPrefix + ExtendID(strings.TrimPrefix(symbol, fact.SymbolPrefix), more)
 }
 
 // IDOf returns the id of the declaration at n.
@@ -93,7 +98,7 @@ func (f *File) IDOf(n ir.ID) string {
 	case ir.Field:
 		return f.field(n).ID()
 	}
-	return extendID(f.class(f.ir.Parent(n)).ID(), "."+f.ir.Text(n)+f.repeat(n))
+	return ExtendID(f.class(f.ir.Parent(n)).ID(), "."+f.ir.Text(n)+f.repeat(n))
 }
 
 // ID returns the field's id in the graph, or "" for a library's.
@@ -102,7 +107,7 @@ func (f *Field) ID() string {
 		return ""
 	}
 	if owner := f.Class.ID(); f.id == "" {
-		f.id = extendID(owner, "."+f.Name+f.file.repeat(f.node))
+		f.id = ExtendID(owner, "."+f.Name+f.file.repeat(f.node))
 	}
 	return f.id
 }
@@ -127,7 +132,7 @@ func (m *Method) ID() string {
 				count++
 			}
 		}
-		m.id = extendID(owner, "."+spelling+repeatSuffix(count))
+		m.id = ExtendID(owner, "."+spelling+repeatSuffix(count))
 	}
 	return m.id
 }

@@ -43,7 +43,7 @@ func (d *definition) declareStatement(out *link.Out) {
 			continue
 		}
 		keyed = append(keyed, strings.ToLower(key.Database))
-		base.ID, base.Name, base.Span, base.Digest = sqlsite.Extend(d.id, keySuffix), d.name+keySuffix, key.Span, key.Digest
+		base.ID, base.Name, base.Span, base.Digest = model.ExtendID(d.id, keySuffix), d.name+keySuffix, key.Span, key.Digest
 		d.emit(out, base, d.render(key, Arguments{}))
 	}
 }

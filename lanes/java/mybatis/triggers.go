@@ -16,7 +16,7 @@ import (
 func (d *definition) emitTriggers(out *link.Out, from string, original bool) {
 	if keys := d.statement.Keys; len(keys) > 0 {
 		out.Edge(fact.Edge{
-			From: from, To: sqlsite.Extend(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact, Line: keys[0].Span.Line, Rule: "select-key",
+			From: from, To: model.ExtendID(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact, Line: keys[0].Span.Line, Rule: "select-key",
 		})
 	}
 	t := triggers{out: out, statement: d, from: from, original: original}

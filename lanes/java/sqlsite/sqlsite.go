@@ -32,17 +32,9 @@ func CopyID(out *link.Out, call model.Call, original string) string {
 	return strings.ReplaceAll(original, " @", "@") + " for " + out.Site(call)
 }
 
-// Extend adds to an id's name, keeping its " @module" last.
-func Extend(id, more string) string {
-	if at := strings.Index(id, " @"); at >= 0 {
-		return id[:at] + more + id[at:]
-	}
-	return id + more
-}
-
 // MemberID returns the id of the statement with that name in the namespace of a class.
 func MemberID(class *model.Class, name string) string {
-	return fact.StatementPrefix + Extend(strings.TrimPrefix(class.ID(), fact.SymbolPrefix), "."+name)
+	return model.StatementID(class.ID(), "."+name)
 }
 
 // Place returns where the call, or the call that its frame was copied for, stands in the file being linked.

@@ -9,7 +9,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
-	"github.com/cascade-graph/cascade/lanes/java/sqlsite"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -58,7 +57,7 @@ func linkBody(out *link.Out, frame *model.Frame) {
 	if r.accesses == nil {
 		return
 	}
-	id := fact.StatementPrefix + sqlsite.Extend(strings.TrimPrefix(frame.Original(), fact.SymbolPrefix), "/sql")
+	id := model.StatementID(frame.Original(), "/sql")
 	if !out.InCopy() {
 		out.Shard.Statements = append(out.Shard.Statements, fact.Statement{ID: id, Name: frame.Method.Name, Span: fact.Span{Line: r.first.Line()}, Accesses: r.accesses})
 	}

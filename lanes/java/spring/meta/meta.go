@@ -156,17 +156,9 @@ func Annotated(w *model.World, qualified ...string) []*model.Class {
 	return all
 }
 
-// ExtendID adds to the name in an id, keeping its " @module" last.
-func ExtendID(id, more string) string {
-	if at := strings.Index(id, " @"); at >= 0 {
-		return id[:at] + more + id[at:]
-	}
-	return id + more
-}
-
 // MemberID spells the id that a method would have if class itself declared it.
 func MemberID(class *model.Class, m *model.Method) string {
 	own, _, _ := strings.Cut(m.ID(), " @")
 	owner, _, _ := strings.Cut(m.Class.ID(), " @")
-	return ExtendID(class.ID(), strings.TrimPrefix(own, owner))
+	return model.ExtendID(class.ID(), strings.TrimPrefix(own, owner))
 }

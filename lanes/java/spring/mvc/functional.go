@@ -7,7 +7,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/ir"
 	"github.com/cascade-graph/cascade/lanes/java/link"
 	"github.com/cascade-graph/cascade/lanes/java/model"
-	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -123,7 +122,7 @@ func lastLine(e model.Expr) int {
 }
 
 func declareHandler(out *link.Out, name string, first, last int) string {
-	id := meta.ExtendID(out.From(), "["+name+"]")
+	id := model.ExtendID(out.From(), "["+name+"]")
 	out.Declare(fact.Declaration{ID: id, Name: name, Kind: "route", Parent: out.From(), Span: fact.Span{Line: first, EndLine: last}, Synthetic: true})
 	return id
 }
