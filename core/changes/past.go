@@ -19,6 +19,7 @@ import (
 	"github.com/cascade-graph/cascade/core/git"
 	"github.com/cascade-graph/cascade/core/profile"
 	"github.com/cascade-graph/cascade/core/survey"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // A Past is a project's files as they were in a commit. It is the saved files
@@ -178,7 +179,7 @@ func (p *Past) fetch(repository *git.Repository, files []*pastFile) {
 		p.err = err
 	}
 	for i, content := range blobs {
-		files[i].content, files[i].hash = content, survey.Hash(content)
+		files[i].content, files[i].hash = content, wire.Hash(content)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/discover"
 	"github.com/cascade-graph/cascade/core/survey"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 const executablePrefix = "cascade-lane-"
@@ -95,7 +96,7 @@ func inspect(path string) (Executable, bool) {
 		return Executable{}, false
 	}
 	path = resolve(path)
-	return Executable{Name: name, Path: path, Build: name + "-" + survey.Hash([]byte(survey.Identity(path)))[:16]}, true
+	return Executable{Name: name, Path: path, Build: name + "-" + wire.Hash([]byte(survey.Identity(path)))[:16]}, true
 }
 
 // inRepository also refuses a PATH entry anywhere in the Git work tree around a

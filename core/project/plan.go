@@ -16,6 +16,7 @@ import (
 	"github.com/cascade-graph/cascade/core/host"
 	"github.com/cascade-graph/cascade/core/profile"
 	"github.com/cascade-graph/cascade/core/survey"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // An Invocation is the selection flags of `cascade analyze`, which every refresh
@@ -77,7 +78,7 @@ func (p *Project) makePlan(inv Invocation) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl := &plan{invocation: inv, profile: settings, settings: survey.Hash(text)}
+	pl := &plan{invocation: inv, profile: settings, settings: wire.Hash(text)}
 
 	var roots []string
 	for _, root := range pl.roots() {
@@ -90,7 +91,7 @@ func (p *Project) makePlan(inv Invocation) (*plan, error) {
 			pl.lanes, builds = append(pl.lanes, lane), append(builds, lane.Build)
 		}
 	}
-	pl.engine = survey.Hash([]byte(strings.Join(builds, " ")))
+	pl.engine = wire.Hash([]byte(strings.Join(builds, " ")))
 	return pl, nil
 }
 

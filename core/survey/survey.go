@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/cascade-graph/cascade/core/parallel"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // An Entry is a name in a folder.
@@ -153,13 +154,7 @@ func readFolder(path string) ([]Entry, string) {
 		entries[i] = Entry{entry.Name(), entry.Type()}
 		text = append(append(text, entry.Name()...), 0, byte(entry.Type()>>24), byte(entry.Type()>>16))
 	}
-	return entries, Hash(text)
-}
-
-// Hash returns the hex SHA-256 of content.
-func Hash(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
+	return entries, wire.Hash(text)
 }
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}

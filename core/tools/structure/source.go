@@ -1,8 +1,6 @@
 package structure
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/core/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // maxSourceBytes bounds a file that is read whole to check its hash.
@@ -40,7 +39,7 @@ func readSource(snapshot *project.Snapshot, path string) (string, error) {
 		}
 		return "", tools.Errorf(tools.StaleSource, "%s cannot be read: %v", path, err).Try(refresh)
 	}
-	if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != file.Hash {
+	if wire.Hash(content) != file.Hash {
 		return "", tools.Errorf(tools.StaleSource, "%s has changed since it was analysed", path).Try(refresh)
 	}
 	return string(fact.Text(content)), nil
