@@ -3,7 +3,7 @@
 MODULES  = $(shell go list -m -f '{{.Dir}}/...')
 COMMANDS = $(wildcard ./cmd/cascade ./cmd/cascade-lane-*)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
-STAMP    = -X github.com/cascade-graph/cascade/core/cli.release=$(VERSION)
+STAMP    = -X github.com/cascade-graph/cascade/core/ui/cli.release=$(VERSION)
 ARCHIVE  = cascade-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST    ?= dist
 

@@ -3,6 +3,6 @@ import globals from 'globals';
 
 export default [
   js.configs.recommended,
-  { files: ['core/viewer/**'], languageOptions: { globals: globals.browser } },
+  { files: ['core/ui/viewer/**'], languageOptions: { globals: globals.browser } },
   { files: ['examples/js-lane/**'], languageOptions: { globals: globals.node } },
 ];

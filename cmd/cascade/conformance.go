@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cascade-graph/cascade/conformance"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 func newConformanceCommand() *cobra.Command {

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/cascade-graph/cascade/core/cli"
+	"github.com/cascade-graph/cascade/core/ui/cli"
 )
 
 func main() {

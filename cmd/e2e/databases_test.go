@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cascade-graph/cascade/core/data"
-	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 

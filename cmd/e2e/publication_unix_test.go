@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/state/project"
 )
 
 func TestAKillAtAnyPointLeavesOneWholeGeneration(t *testing.T) {

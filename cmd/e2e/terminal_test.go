@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 func TestNothingFromTheRepositorySteersTheTerminal(t *testing.T) {

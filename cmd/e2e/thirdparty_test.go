@@ -95,7 +95,7 @@ func TestTheGoLaneWorksOutOfTheTree(t *testing.T) {
 	for _, module := range []string{"core", "plugin-sdk", "conformance"} {
 		must(t, copyProject(filepath.Join(own, module), module))
 	}
-	expectText(t, shell(t, own, "cascade impact symbol:plugin-sdk/wire.Launch --json", lanes), "symbol:conformance.subject.launch", "symbol:core/host.")
+	expectText(t, shell(t, own, "cascade impact symbol:plugin-sdk/wire.Launch --json", lanes), "symbol:conformance.subject.launch", "symbol:core/analysis/host.")
 }
 
 var guideStep = regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n```go|```sh)\n(.*?)```")

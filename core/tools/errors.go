@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/state/project"
 )
 
 // The codes of an Error.

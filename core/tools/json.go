@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // Marshal returns compact JSON that is safe to print on a terminal. It panics

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // A Page is one list of an answer. A tool hands over the whole list, and the

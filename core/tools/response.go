@@ -2,8 +2,8 @@ package tools
 
 import (
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/project"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/state/project"
+	"github.com/cascade-graph/cascade/core/ui/term"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // A Row is a node in an answer. Each tool fills in the fields that it needs.

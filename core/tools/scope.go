@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/project"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/state/project"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // A Scope says in brief what was read and what the graph holds.

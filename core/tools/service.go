@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/state/project"
 )
 
 // A Service answers calls to some tools over one or more projects. It is safe for concurrent use.

@@ -8,8 +8,8 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/cascade-graph/cascade/core/project"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/state/project"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // A Tool is one question that can be asked of a project. Make it with Define.

@@ -1,19 +1,19 @@
 package java
 
 import (
-	"github.com/cascade-graph/cascade/lanes/java/dubbo"
-	"github.com/cascade-graph/cascade/lanes/java/httpclient"
-	"github.com/cascade-graph/cascade/lanes/java/jaxrs"
-	"github.com/cascade-graph/cascade/lanes/java/jpa"
-	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/mapstruct"
-	"github.com/cascade-graph/cascade/lanes/java/servlet"
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/security"
 	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
 	"github.com/cascade-graph/cascade/lanes/java/unread"
+	"github.com/cascade-graph/cascade/lanes/java/web/dubbo"
+	"github.com/cascade-graph/cascade/lanes/java/web/httpclient"
+	"github.com/cascade-graph/cascade/lanes/java/web/jaxrs"
+	"github.com/cascade-graph/cascade/lanes/java/web/servlet"
 )
 
 // springFrameworks lists the packages for Spring, JAX-RS and JPA. A route written as a

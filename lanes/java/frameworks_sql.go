@@ -1,12 +1,12 @@
 package java
 
 import (
-	"github.com/cascade-graph/cascade/lanes/java/jdbc"
-	"github.com/cascade-graph/cascade/lanes/java/link"
-	"github.com/cascade-graph/cascade/lanes/java/mybatis"
-	"github.com/cascade-graph/cascade/lanes/java/mybatis/dsl"
-	"github.com/cascade-graph/cascade/lanes/java/mybatisplus"
-	"github.com/cascade-graph/cascade/lanes/java/tkmapper"
+	"github.com/cascade-graph/cascade/lanes/java/data/jdbc"
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis"
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dsl"
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatisplus"
+	"github.com/cascade-graph/cascade/lanes/java/data/tkmapper"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
 )
 
 // sqlFrameworks lists the packages for MyBatis, what builds on it, and JDBC.

@@ -8,9 +8,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/cascade-graph/cascade/lanes/java/config"
-	"github.com/cascade-graph/cascade/lanes/java/layout"
-	"github.com/cascade-graph/cascade/lanes/java/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/project/config"
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/catalog"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected answers")

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cascade-graph/cascade/core/gate"
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/state/gate"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/catalog"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/cascade-graph/cascade/core/changes"
+	"github.com/cascade-graph/cascade/core/compare/changes"
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/walk"

@@ -4,7 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/project"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/markdown"
 )

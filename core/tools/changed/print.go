@@ -3,10 +3,10 @@ package changed
 import (
 	"fmt"
 
-	"github.com/cascade-graph/cascade/core/project"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 type section struct {

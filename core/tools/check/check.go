@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/check"
-	"github.com/cascade-graph/cascade/core/data"
+	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/compare/check"
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 const maxExamples = 3

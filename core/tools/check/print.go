@@ -4,11 +4,11 @@ import (
 	"io"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/check"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/compare/check"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/markdown"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // verdict holds nothing from the repository.

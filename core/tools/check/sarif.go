@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/check"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/compare/check"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 type object = map[string]any

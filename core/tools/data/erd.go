@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/target"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // ERD is the tool that relates tables.

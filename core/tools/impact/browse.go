@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // Browse is the tool that lists the nodes of one kind.

@@ -3,9 +3,9 @@ package impact
 import (
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // Flow is the tool that walks down.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 type rows = *tools.Page[tools.Row]

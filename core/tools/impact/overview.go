@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/gate"
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/project"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/state/gate"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // Overview is the tool that says how complete the graph is.

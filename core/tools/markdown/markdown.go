@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // Code returns text as one code span.

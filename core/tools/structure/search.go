@@ -4,8 +4,8 @@ package structure
 
 import (
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/term"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // Search is the tool that finds declarations by name.

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/project"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/target"
+	"github.com/cascade-graph/cascade/core/ui/term"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 

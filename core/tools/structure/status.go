@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/project"
-	"github.com/cascade-graph/cascade/core/term"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 // Status is the tool that reports on the index without touching it.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
 
 // OnClass returns the nearest such annotation on a class or its supertypes, or nil.

@@ -3,7 +3,7 @@ package mvc
 import (
 	"slices"
 
-	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/config"
-	"github.com/cascade-graph/cascade/lanes/java/ir"
-	"github.com/cascade-graph/cascade/lanes/java/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 

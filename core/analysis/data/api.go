@@ -1,0 +1,67 @@
+// Package data binds the lanes' statements and entities to the project's
+// schema, and gives the statement, table and column nodes with their edges.
+package data
+
+import (
+	"io"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/schema"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// SectionName is the name under which Result.Section is stored with the graph.
+const SectionName = "data"
+
+// Patterns returns the globs of the files that discovery should offer as
+// candidates. One without a slash matches a file's name in any folder.
+func Patterns() []string {
+	return []string{
+		"*.{sql,SQL,ddl,DDL}",
+		"*{changelog,Changelog,changeLog,ChangeLog,liquibase}*.{xml,yaml,yml,json}",
+		"**/{db,liquibase,changelog,changelogs,changesets,migration,migrations}/**/*.{xml,yaml,yml}",
+		"**/{liquibase,changelog,changelogs,changesets}/**/*.json",
+	}
+}
+
+// A SchemaFile is a file that may hold schema.
+type SchemaFile = schema.File
+
+// Input is everything that one run depends on.
+type Input struct {
+	// Files are those that match Patterns, test code included, and the explicit ones.
+	Files []SchemaFile
+	// Open reads one of Files. It is called concurrently, and only for a hash
+	// that the Binder has not seen.
+	Open func(path string) (io.ReadCloser, error)
+	// Dialect is the user's choice, or empty. See CheckDialect.
+	Dialect string
+	// Shards are those of every lane, in a stable order. A shard that has not
+	// changed since the last run should be the same pointer.
+	Shards []*fact.Shard
+}
+
+// A Result is the data layer of one generation.
+type Result struct {
+	// Parts keep their addresses for as long as their inputs stay the same.
+	Parts []*graph.Part
+	// Files are the schema files used. Parts hold their file nodes.
+	Files []graph.File
+	// Notes tell the user, in a few lines, what was read, what was left out and why.
+	Notes       []string
+	Diagnostics []graph.Diagnostic
+	// Counts has an entry for each file that holds SQL statements or schema.
+	Counts map[string]Count
+	// Section is to be stored with the graph under SectionName.
+	Section []byte
+}
+
+// A Count says how many of a file's statements were understood.
+type Count = schema.Count
+
+// CheckDialect reports whether name is empty or a dialect that Bind knows.
+func CheckDialect(name string) error {
+	_, err := dialect.Parse(name)
+	return err
+}

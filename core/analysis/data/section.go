@@ -1,0 +1,126 @@
+package data
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/schema"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// The section is a stored layout followed by one Source for each shard, so that
+// an edit encodes only its own shard again.
+
+// A Model is all that is needed to bind a graph's statements to another schema.
+type Model struct {
+	// Layout includes the tables that lanes supply.
+	Layout  *schema.Layout
+	Sources []Source
+}
+
+// A Source is what one shard says about data, without the variants that lost.
+type Source struct {
+	App, File  string
+	Statements []fact.Statement
+	Tables     []fact.Table
+}
+
+// storedLayout holds no maps, whose order would vary.
+type storedLayout struct {
+	Settings  schema.Settings
+	Databases []storedDatabase
+}
+
+type storedDatabase struct {
+	Name, Stem, Partial, Unsure string
+	Owners, Defaults            []string
+	Dialect                     dialect.Dialect
+	Tables                      []*catalog.Table
+	Gone                        [][2]string
+}
+
+func encode(value any) []byte {
+	var buffer bytes.Buffer
+	encoder := msgpack.NewEncoder(&buffer)
+	encoder.UseArrayEncodedStructs(true)
+	encoder.UseCompactInts(true)
+	encoder.UseInternedStrings(true)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // the types are plain data, and a buffer takes every write
+	}
+	return bytes.Clone(buffer.Bytes())
+}
+
+// decode reads one value and no further, since each has its own interned strings.
+func decode(input *bytes.Reader, value any) error {
+	decoder := msgpack.NewDecoder(input)
+	decoder.UseInternedStrings(true)
+	return decoder.Decode(value)
+}
+
+func encodeLayout(layout *schema.Layout) []byte {
+	stored := storedLayout{Settings: layout.Settings}
+	for _, d := range layout.Databases {
+		c := d.Catalog
+		database := storedDatabase{Name: d.Name, Stem: d.Stem, Partial: d.Partial, Unsure: d.Unsure, Owners: d.Owners, Defaults: c.Defaults, Dialect: c.Dialect, Tables: c.Sorted()}
+		for _, key := range slices.Sorted(maps.Keys(c.Gone)) {
+			database.Gone = append(database.Gone, [2]string{key, c.Gone[key]})
+		}
+		stored.Databases = append(stored.Databases, database)
+	}
+	return encode(stored)
+}
+
+func joinSection(layout []byte, shards []*boundShard) []byte {
+	pieces := append(make([][]byte, 0, 1+len(shards)), layout)
+	for _, shard := range shards {
+		pieces = append(pieces, shard.encoded)
+	}
+	return bytes.Join(pieces, nil)
+}
+
+// Open reads the model that is stored with a graph.
+func Open(g *graph.Graph) (*Model, error) {
+	section := g.Section(SectionName)
+	if len(section) == 0 {
+		return nil, errors.New("the pack holds no data layer")
+	}
+	input := bytes.NewReader(section)
+	var stored storedLayout
+	err := decode(input, &stored)
+	model := &Model{Layout: stored.layout()}
+	for err == nil && input.Len() > 0 {
+		var source Source
+		err = decode(input, &source)
+		model.Sources = append(model.Sources, source)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the pack's data layer is from another version: %w", err)
+	}
+	return model, nil
+}
+
+func (s *storedLayout) layout() *schema.Layout {
+	layout := &schema.Layout{Settings: s.Settings}
+	for _, d := range s.Databases {
+		c := catalog.New(d.Dialect, d.Defaults...)
+		for _, t := range d.Tables {
+			if t != nil {
+				c.Put(t)
+			}
+		}
+		for _, gone := range d.Gone {
+			c.Gone[gone[0]] = gone[1]
+		}
+		layout.Databases = append(layout.Databases, &schema.Database{Name: d.Name, Stem: d.Stem, Owners: d.Owners, Catalog: c, Partial: d.Partial, Unsure: d.Unsure})
+	}
+	return layout
+}

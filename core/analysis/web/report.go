@@ -1,0 +1,102 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// withoutIdleSpellings drops the unmatched spellings of a request that matched
+// in another. Branches that never run together make such URLs.
+func withoutIdleSpellings(calls []*call) []*call {
+	type site struct {
+		from string
+		line int
+	}
+	matched := map[site]bool{}
+	for _, c := range calls {
+		if len(c.hits) > 0 && c.limit > graph.Heuristic {
+			matched[site{c.from, c.Line}] = true
+		}
+	}
+	return slices.DeleteFunc(calls, func(c *call) bool {
+		return len(c.hits) == 0 && c.Grade == fact.SoundSet && !c.journey.unknown() && matched[site{c.from, c.Line}]
+	})
+}
+
+// targets returns the endpoints hit, each once: applications may share a library's.
+func (c *call) targets() []*endpoint {
+	var targets []*endpoint
+	for _, h := range c.hits {
+		for _, e := range h.endpoints {
+			if !slices.Contains(targets, e) {
+				targets = append(targets, e)
+			}
+		}
+	}
+	return targets
+}
+
+func (r *router) write(out *output, key caller, c *call) {
+	targets := c.targets()
+	grade := min(c.limit, oneOf(len(targets)))
+	for _, h := range c.hits {
+		grade = min(grade, h.grade)
+	}
+	if c.Method == "" || c.journey.open && len(c.journey.servers) == 0 {
+		grade = min(grade, graph.SoundSet)
+	}
+	for _, e := range targets {
+		out.link(c.file, graph.Link{From: c.from, To: e.id, Type: graph.Requests, Grade: grade, File: c.file, Line: c.Line, Rule: c.hits[0].rule})
+	}
+	if len(targets) == 0 {
+		reason, remedy := r.explain(c)
+		out.gap(graph.Gap{
+			Kind: fact.GapRequest, From: c.from, App: key.app.Name, File: c.file, Line: c.Line,
+			Name: strings.TrimSpace(c.Method + " " + c.URL), Reason: reason, Remedy: remedy,
+		})
+	}
+}
+
+// explain says why a call matched nothing.
+func (r *router) explain(c *call) (reason, remedy string) {
+	j := c.journey
+	switch {
+	case j.unknown():
+		return "its URL is only known at run time", ""
+	case c.foreign():
+		return j.host + " is outside the project", `if it is not, name it under "clients" in the profile`
+	case strings.HasSuffix(j.path, hole) && !strings.HasSuffix(j.path, "/"+hole):
+		return "the end of its path is only known at run time", ""
+	case len(r.endpoints) == 0:
+		return "the project has no endpoints", "add the back end with --extra-root"
+	case c.Service != "" && len(r.apps.called(c.Service)) == 0:
+		return "no application is called " + c.Service, "add that service with --extra-root"
+	}
+	j.method = ""
+	if hits := r.arrive(j); len(hits) > 0 {
+		other := hits[0].endpoints[0]
+		return fmt.Sprintf("%s takes %s, not %s", other.path, other.method, c.Method), ""
+	}
+	return "no endpoint has the path " + strings.ReplaceAll(j.path, hole, "{}"), ""
+}
+
+// checkClients tells the user of profile rules that name nothing, since they change nothing.
+func (r *router) checkClients(out *output, clients []Client, callers []caller) {
+	for _, client := range clients {
+		if !slices.ContainsFunc(callers, func(c caller) bool { return slices.Contains(c.names(), client.Name) }) {
+			var known []string
+			for _, c := range callers {
+				known = append(known, c.app.Name, c.String())
+			}
+			known = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(name string) bool { return name == "" })
+			out.notes = append(out.notes, fmt.Sprintf("the profile's client %q sends no requests; these do: %s", client.Name, strings.Join(known, ", ")))
+		}
+		if client.Application != "" && len(r.apps.called(client.Application)) == 0 {
+			out.notes = append(out.notes, fmt.Sprintf("the profile's client %q names the application %q, which is not in the project", client.Name, client.Application))
+		}
+	}
+}

@@ -1,0 +1,218 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A call is one request with where it goes.
+type call struct {
+	*fact.Request
+	from, file string
+	journey    journey
+	hits       []hit
+	// limit is the best grade that its edges can have.
+	limit graph.Grade
+}
+
+// A caller is a client instance with one base address: its requests go the same way.
+type caller struct {
+	app          *application
+	client, host string
+	port         int
+}
+
+// names returns what a profile may call it, the most specific first.
+func (c caller) names() []string { return []string{c.client, c.host, c.app.Name} }
+
+func (c caller) String() string { return cmp.Or(c.client, c.host, c.app.Name, "the project") }
+
+// addRequests writes a requests edge, or a gap, for every request.
+func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clients []Client) {
+	var callers []caller
+	calls := map[caller][]*call{}
+	for _, s := range shards {
+		if len(s.Requests) == 0 {
+			continue
+		}
+		app := r.apps.of(s)
+		for i := range s.Requests {
+			request := &s.Requests[i]
+			to := parseAddress(request.URL)
+			if to.relative && to.path == "/" {
+				to.path += hole // it is the address of whichever page sends it
+			}
+			key := caller{app, request.Client, cmp.Or(request.Service, to.host), to.port}
+			if calls[key] == nil {
+				callers = append(callers, key)
+			}
+			calls[key] = append(calls[key], r.callsOf(s, app, request, to, shown[s.File])...)
+		}
+	}
+	r.checkClients(out, clients, callers)
+	for _, key := range callers {
+		r.route(out, key, calls[key], clients)
+		for _, c := range withoutIdleSpellings(calls[key]) {
+			r.write(out, key, c)
+		}
+	}
+}
+
+// callsOf makes one call of a request, unless it is relative to a page: then
+// each address that shows the page makes its own.
+func (r *router) callsOf(s *fact.Shard, app *application, request *fact.Request, to address, visits []visit) []*call {
+	grade := graph.GradeOf(request.Grade)
+	if !to.relative || len(visits) == 0 {
+		j := r.depart(app, request, to)
+		if len(j.servers) == 0 && to.host == "" && len(visits) > 0 {
+			j.servers = visits[0].endpoint.hosts
+		}
+		return []*call{{Request: request, from: request.From, file: s.File, journey: j, limit: grade}}
+	}
+	var calls []*call
+	for _, v := range visits {
+		target := v.endpoint.path
+		if reference, _, _ := strings.Cut(markHoles(request.URL), "?"); reference != "" {
+			target = path.Join(path.Dir(target), reference)
+		}
+		j := journey{search: search{method: request.Method}, servers: v.endpoint.hosts, rule: "page-relative"}
+		j.address = address{path: markHoles(target), relative: true}
+		calls = append(calls, &call{Request: request, from: v.screen.node.ID, file: s.File, journey: j, limit: grade})
+	}
+	return calls
+}
+
+// route finds the hits of one caller's calls.
+func (r *router) route(out *output, key caller, calls []*call, clients []Client) {
+	stated, overridden := clientFor(key, clients)
+	for _, c := range calls {
+		if overridden {
+			c.journey = r.stated(stated, c)
+		}
+		if !c.journey.unknown() {
+			c.hits = r.arrive(c.journey)
+		}
+	}
+	if !overridden {
+		r.inferPrefix(out, key, calls)
+		doubtForeignHosts(calls)
+	}
+	preferUsualServer(calls)
+	for _, c := range calls {
+		if len(c.hits) == 0 && !c.journey.unknown() && !c.foreign() {
+			r.guess(c)
+		}
+	}
+}
+
+// clientFor prefers a rule for the client instance to one for its whole application.
+func clientFor(key caller, clients []Client) (Client, bool) {
+	for _, name := range key.names() {
+		if i := slices.IndexFunc(clients, func(c Client) bool { return c.Name == name }); i >= 0 && name != "" {
+			return clients[i], true
+		}
+	}
+	return Client{}, false
+}
+
+func (r *router) stated(client Client, c *call) journey {
+	j := journey{search: c.journey.search, servers: r.apps.called(client.Application), rule: "profile"}
+	j.address = address{path: parseAddress(c.URL).path, relative: true}
+	return shift{cleanPath(client.Strip), client.Prefix}.apply(j)
+}
+
+// distinct returns one journey for each method and path that is known, and how many of them arrived.
+func distinct(calls []*call) (journeys []journey, arrived int) {
+	seen := map[[2]string]bool{}
+	for _, c := range calls {
+		if key := [2]string{c.Method, c.journey.path}; !seen[key] && !c.journey.unknown() {
+			seen[key] = true
+			journeys = append(journeys, c.journey)
+			arrived += min(len(c.hits), 1)
+		}
+	}
+	return journeys, arrived
+}
+
+func (r *router) inferPrefix(out *output, key caller, calls []*call) {
+	journeys, arrived := distinct(calls)
+	if arrived*2 >= len(journeys) {
+		return
+	}
+	best, votes := r.infer(journeys)
+	grade := evidence(votes, len(journeys))
+	if votes <= arrived || grade == graph.Ungraded || best == (shift{}) || grade == graph.Heuristic && calls[0].foreign() {
+		return
+	}
+	for _, c := range calls {
+		j := best.apply(c.journey)
+		j.rule, j.servers = "inferred-prefix", nil
+		if hits := r.arrive(j); !j.unknown() && (len(hits) > 0 || len(c.hits) == 0) {
+			c.journey, c.hits, c.limit = j, hits, min(c.limit, grade)
+		}
+	}
+	reason := fmt.Sprintf("inferred: %d of %d requests of %s match %s", votes, len(journeys), key, best)
+	if grade == graph.Heuristic {
+		reason += "; that is too few to be sure, so they are followed in heuristic mode only"
+	}
+	out.notes = append(out.notes, reason)
+	out.gap(graph.Gap{
+		Kind: GapInferredPrefix, App: key.app.Name, Name: key.String(), Reason: reason,
+		Remedy: fmt.Sprintf(`to confirm or correct it, add {"name": %q, "strip": %q, "prefix": %q} to "clients" in the profile`, key.String(), best.strip, best.prefix),
+	})
+}
+
+// foreign reports whether the call names a public host that no application answers to.
+func (c *call) foreign() bool { return !c.journey.local() && len(c.journey.servers) == 0 }
+
+// doubtForeignHosts keeps the matches of a public host only when nearly all of
+// its requests match, which makes it a deployment of this project.
+func doubtForeignHosts(calls []*call) {
+	foreign := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return !c.foreign() })
+	journeys, arrived := distinct(foreign)
+	grade := evidence(arrived, len(journeys))
+	for _, c := range foreign {
+		if c.limit = min(c.limit, grade); grade == graph.Ungraded {
+			c.hits = nil
+		}
+	}
+}
+
+// preferUsualServer settles a path that several applications serve in favour of
+// the one that serves most of this caller's requests.
+func preferUsualServer(calls []*call) {
+	served := map[*application]int{}
+	for _, c := range calls {
+		for _, h := range c.hits {
+			served[h.app]++
+		}
+	}
+	for _, c := range calls {
+		most, before := 0, len(c.targets())
+		for _, h := range c.hits {
+			most = max(most, served[h.app])
+		}
+		c.hits = slices.DeleteFunc(c.hits, func(h hit) bool { return served[h.app] < most })
+		if len(c.targets()) < before {
+			c.limit = min(c.limit, graph.SoundSet)
+		}
+	}
+}
+
+// guess looks for endpoints that the call might reach: in applications that its
+// address does not name, or with unknown segments standing for literal ones.
+func (r *router) guess(c *call) {
+	j := c.journey
+	j.servers = nil
+	if c.hits = r.arrive(j); len(c.hits) == 0 && strings.Contains(j.path, hole) {
+		j.guess, j.servers = true, c.journey.servers
+		c.hits = r.arrive(j)
+	}
+	c.limit = graph.Heuristic
+}

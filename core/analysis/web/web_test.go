@@ -1,0 +1,129 @@
+package web
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected results")
+
+type fixture struct {
+	Shards  []*fact.Shard
+	Clients []Client
+}
+
+func load(t *testing.T, file string) (*txtar.Archive, fixture) {
+	t.Helper()
+	archive, err := txtar.ParseFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var f fixture
+	if err := yaml.Unmarshal(archive.Files[0].Data, &f); err != nil {
+		t.Fatal(err)
+	}
+	return archive, f
+}
+
+func describe(result Result) string {
+	lines := slices.Clone(result.Notes)
+	for _, part := range result.Parts {
+		for _, n := range part.Nodes {
+			lines = append(lines, n.ID)
+		}
+		for _, l := range part.Links {
+			if l.Type != graph.HandledBy || l.To != "" {
+				lines = append(lines, fmt.Sprintf("%s %s %s %s (%s)", l.From, l.Type, l.To, l.Grade, l.Rule))
+			}
+		}
+		for _, g := range part.Gaps {
+			lines = append(lines, fmt.Sprintf("gap %s from %q: %s: %s", g.Kind, g.From, g.Name, g.Reason))
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func TestFixtures(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.txtar")
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			archive, f := load(t, file)
+			got := describe(new(Wiring).Update(f.Shards, f.Clients))
+			if *update {
+				archive.Files[1].Data = []byte(got)
+				if err := os.WriteFile(file, txtar.Format(archive), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if diff := cmp.Diff(string(archive.Files[1].Data), got); diff != "" {
+				t.Errorf("(-want +got)\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestUpdateEqualsColdAndKeepsUnchangedParts(t *testing.T) {
+	_, before := load(t, "testdata/matching.txtar")
+	_, after := load(t, "testdata/matching.txtar")
+	var w Wiring
+	first := w.Update(before.Shards, nil)
+	if again := w.Update(after.Shards, nil); !slices.Equal(first.Parts, again.Parts) {
+		t.Error("equal shards gave new parts")
+	}
+
+	_, edited := load(t, "testdata/matching.txtar")
+	edited.Shards[1].Requests[0].URL = "/brands/7"
+	warm := w.Update(edited.Shards, nil)
+	if diff := cmp.Diff(describe(new(Wiring).Update(edited.Shards, nil)), describe(warm)); diff != "" {
+		t.Errorf("(-cold +warm)\n%s", diff)
+	}
+	if warm.Parts[0] != first.Parts[0] || warm.Parts[1] == first.Parts[1] {
+		t.Error("want the endpoints' part kept and the requests' part replaced")
+	}
+}
+
+// largeProject has 50,000 shards, with 10,000 endpoints and as many requests that need a prefix inferred.
+func largeProject() (shards []*fact.Shard) {
+	for i := range 50_000 {
+		shard := &fact.Shard{File: fmt.Sprintf("f%05d", i)}
+		for j := 0; j < 10 && i%25 == 0; j++ {
+			path := fmt.Sprintf("/r%d/a%d/{id}", i/50, j)
+			if i%50 == 0 {
+				shard.Endpoints = append(shard.Endpoints, fact.Endpoint{Method: "GET", Path: "/api" + path, Handler: path})
+			} else {
+				shard.Requests = append(shard.Requests, fact.Request{From: path, Method: "GET", URL: path})
+			}
+		}
+		shards = append(shards, shard)
+	}
+	return shards
+}
+
+func BenchmarkCold(b *testing.B) {
+	shards := largeProject()
+	for b.Loop() {
+		new(Wiring).Update(shards, nil)
+	}
+}
+
+func BenchmarkUnchanged(b *testing.B) {
+	shards := largeProject()
+	var w Wiring
+	w.Update(shards, nil)
+	for b.Loop() {
+		w.Update(shards, nil)
+	}
+}

@@ -1,0 +1,145 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/ddl"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/lineage"
+	"github.com/cascade-graph/cascade/core/sql/schema"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// ErrMisfit is wrapped by the error for DDL that parses and that the database would refuse.
+var ErrMisfit = errors.New("does not fit the schema")
+
+// Proposed reports what would newly break if the SQL were run on the database.
+func Proposed(model *data.Model, sql string) (*Report, error) {
+	parser := new(data.Parser)
+	layout := model.Layout.With(newAudit(model.Sources, model.Layout, parser).presumed())
+	changes, err := readProposal(sql, layout)
+	if err != nil {
+		return nil, err
+	}
+	p := &proposal{layout: layout.Clone(), labels: layout.Labels(), renamed: map[string]string{}}
+	for i := range changes {
+		if err := p.apply(&changes[i]); err != nil {
+			return nil, fmt.Errorf("line %d of the proposed DDL %w: %w", changes[i].Place.Line, ErrMisfit, err)
+		}
+	}
+	for _, d := range p.layout.Databases {
+		lineage.Finish(d.Catalog)
+	}
+	c := comparison{before: newAudit(model.Sources, layout, parser), after: newAudit(model.Sources, p.layout, parser), proposed: true, renamed: p.renamed}
+	return c.report(), nil
+}
+
+// presumed returns the tables and columns that the code names where the schema
+// is not known. They are taken to exist, so that dropping one is seen to break that code.
+func (a *audit) presumed() []schema.Mapping {
+	var mappings []schema.Mapping
+	for _, f := range a.faults {
+		if f.Doubt == "" || len(f.problem.Tables) != 1 || isDeclared(f.problem.Tables[0]) {
+			continue
+		}
+		table := &fact.Table{Name: f.problem.Tables[0].Name.String(), DataSource: f.dataSource}
+		if f.problem.Kind == lineage.NoColumn {
+			table.Columns = []fact.Column{{Name: f.column()}}
+		}
+		if f.quiet || f.problem.Kind == lineage.NoTable {
+			mappings = append(mappings, schema.Mapping{App: f.app, File: f.File, Table: table})
+		}
+	}
+	return mappings
+}
+
+func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, error) {
+	d := dialect.InScript(sql)
+	if main := largest(layout.Databases); main != nil {
+		uses := func(other *schema.Database) bool { return d != "" && other.Catalog.Dialect.Family() == d }
+		if !slices.ContainsFunc(layout.Databases, uses) {
+			d = cmp.Or(main.Catalog.Dialect, d)
+		}
+	}
+	script := ddl.Read(strings.NewReader(string(fact.Text([]byte(sql)))), d, catalog.Place{File: "proposed", Line: 1})
+	if faults := slices.Concat(script.Faults, script.Strays); len(faults) > 0 {
+		fault := slices.MinFunc(faults, func(a, b ddl.Fault) int { return a.Line - b.Line })
+		return nil, fmt.Errorf("line %d of the proposed DDL does not parse: %s", fault.Line, fault.Message)
+	}
+	if script.Dynamic {
+		return nil, errors.New("the proposed DDL builds statements at run time, so what it changes cannot be told")
+	}
+	return script.Changes, nil
+}
+
+func largest(databases []*schema.Database) *schema.Database {
+	if len(databases) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(databases, func(a, b *schema.Database) int { return len(a.Catalog.Tables) - len(b.Catalog.Tables) })
+}
+
+type proposal struct {
+	layout *schema.Layout
+	labels []string
+	// last is the database of the latest change, in which a new table goes.
+	last    *schema.Database
+	renamed map[string]string
+}
+
+func (p *proposal) apply(change *catalog.Change) error {
+	d, err := p.database(change)
+	if d == nil {
+		return err
+	}
+	p.last = d
+	t := d.Catalog.Target(change)
+	if t != nil && (change.Op == catalog.RenameColumn || change.Op == catalog.RedefineColumn) {
+		p.renamed[strings.ToLower(t.Name.Name+"."+change.Name)] = change.Column.Name
+	}
+	if t != nil && !isDeclared(t) && change.Op == catalog.CreateTable {
+		delete(d.Catalog.Tables, d.Catalog.Key(t.Name))
+	}
+	err = lineage.Apply(d.Catalog, change)
+	// What the database has is not known for a table that only code declares, or that a partial schema lacks.
+	if t != nil && !isDeclared(t) || t == nil && (d.Partial != "" || !hasDeclaredTables(d)) {
+		return nil
+	}
+	return err
+}
+
+// database returns the one that a change is meant for.
+func (p *proposal) database(change *catalog.Change) (*schema.Database, error) {
+	var named, holding []*schema.Database
+	var labels []string
+	for i, d := range p.layout.Databases {
+		isCalled := func(name string) bool {
+			return name != "" && (catalog.SameName(name, d.Name) || catalog.SameName(name, p.labels[i]))
+		}
+		if isCalled(change.Table.Schema) && !hasSchema(d, change.Table.Schema) {
+			change.Table.Schema = ""
+			return d, nil
+		}
+		if isCalled(change.Database) {
+			named = append(named, d)
+		}
+		if d.Catalog.Target(change) != nil {
+			holding, labels = append(holding, d), append(labels, p.labels[i])
+		}
+	}
+	switch {
+	case named != nil:
+		return named[0], nil
+	case len(holding) > 1 && !slices.Contains(holding, p.last):
+		return nil, fmt.Errorf("table %s is in several databases; start with USE and one of %s", change.Table, strings.Join(labels, ", "))
+	case len(holding) == 1:
+		return holding[0], nil
+	}
+	return cmp.Or(p.last, largest(p.layout.Databases)), nil
+}

@@ -1,0 +1,166 @@
+// Package discover selects a project's inputs and gives each source file an
+// owner. All that it knows of a language comes from the lanes' descriptions.
+package discover
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// A Source is a project's files: as saved, or as they were in a commit.
+type Source interface {
+	List(dir string) (entries []survey.Entry, readable bool)
+	Hashes(paths []string) []string
+	Open(path string) (io.ReadCloser, error)
+}
+
+// A Request says where to look and for what. Paths are relative to Root, with forward slashes.
+type Request struct {
+	// Root is the project's absolute folder.
+	Root       string
+	ExtraRoots []string
+	// LaneRoots replace discovery for the lanes that they name.
+	LaneRoots map[string][]string
+	// Exclude holds patterns in the syntax of .gitignore.
+	Exclude []string
+	// DDL names files, folders and globs.
+	DDL            []string
+	Lanes          []wire.Description
+	SchemaPatterns []string
+}
+
+// A Result is the selected inputs, and an account of the rest.
+type Result struct {
+	// Files holds, for each lane that owns any, the files that it may read, ordered by path.
+	Files map[string][]wire.File
+	// Schema holds the files that DDL names, in order, and then the candidates.
+	Schema  []SchemaFile
+	LeftOut []LeftOut
+	Unread  []Unread
+	// Missing lists the roots that cannot be read, and NoDDL the entries of DDL that name no file.
+	Missing, NoDDL []string
+
+	// consulted holds the hashes of the files whose content or presence steered the selection.
+	consulted map[string]string
+}
+
+// A SchemaFile may hold schema.
+type SchemaFile struct {
+	Path, Hash string
+	Explicit   bool
+}
+
+// Unread counts the source files in a language that no lane reads.
+type Unread struct {
+	Language string `json:"language"`
+	Files    int    `json:"files"`
+	Example  string `json:"example"`
+}
+
+// maxLanes is the width of the masks that say which lanes want a file.
+const maxLanes = 64
+
+// Run walks the roots and hashes what it selects.
+func Run(source Source, request Request) (*Result, error) {
+	if len(request.Lanes) > maxLanes {
+		return nil, fmt.Errorf("%d lanes were found and at most %d can run: leave some out with --skip-lane", len(request.Lanes), maxLanes)
+	}
+	w := newWalker(source, request)
+	result := &Result{Files: map[string][]wire.File{}, consulted: w.consulted}
+	for _, t := range w.trees() {
+		if !w.walkTree(t) {
+			result.Missing = append(result.Missing, t.top)
+		}
+	}
+	w.selectDDL(result)
+	w.collect(result)
+	result.LeftOut = w.leftOut.List()
+	for _, unread := range w.unread {
+		result.Unread = append(result.Unread, *unread)
+	}
+	slices.SortFunc(result.Unread, func(a, b Unread) int { return cmp.Or(b.Files-a.Files, strings.Compare(a.Language, b.Language)) })
+	return result, nil
+}
+
+// Rehash returns what Run would, given that no folder's entries have changed
+// since. It returns nil if a file that steered the selection has.
+func (r *Result) Rehash(source Source) *Result {
+	consulted := slices.Collect(maps.Keys(r.consulted))
+	for i, hash := range source.Hashes(consulted) {
+		if hash != r.consulted[consulted[i]] {
+			return nil
+		}
+	}
+	next := *r
+	next.Files = map[string][]wire.File{}
+	for lane, files := range r.Files {
+		next.Files[lane] = rehashed(source, files, func(f *wire.File) (string, *string) { return f.Path, &f.Hash })
+	}
+	next.Schema = rehashed(source, r.Schema, func(f *SchemaFile) (string, *string) { return f.Path, &f.Hash })
+	return &next
+}
+
+func rehashed[F any](source Source, files []F, fields func(*F) (path string, hash *string)) []F {
+	files, paths := slices.Clone(files), make([]string, len(files))
+	for i := range files {
+		paths[i], _ = fields(&files[i])
+	}
+	for i, now := range source.Hashes(paths) {
+		_, hash := fields(&files[i])
+		*hash = now
+	}
+	return files
+}
+
+// collect hashes the files that a running lane or the schema needs, and no others.
+func (w *walker) collect(result *Result) {
+	var running uint64
+	for _, f := range w.files {
+		if f.owner != nobody {
+			running |= 1 << f.owner
+		}
+	}
+	var paths []string
+	for name, f := range w.files {
+		if f.readers&running != 0 || f.schema {
+			paths = append(paths, name)
+		}
+	}
+	slices.Sort(paths)
+	for i, hash := range w.source.Hashes(paths) {
+		f := w.files[paths[i]]
+		if f.schema {
+			result.Schema = append(result.Schema, SchemaFile{Path: paths[i], Hash: hash})
+		}
+		for index := range w.lanes {
+			if f.readers&running&(1<<index) != 0 {
+				name := w.lanes[index].Name
+				result.Files[name] = append(result.Files[name], wire.File{Path: paths[i], Hash: hash, Owned: f.owner == index})
+			}
+		}
+	}
+}
+
+// join is path.Join for a clean folder and a plain name.
+func join(dir, name string) string {
+	if dir == "." {
+		return name
+	}
+	return dir + "/" + name
+}
+
+// Within reports whether name is dir or lies below it.
+func Within(name, dir string) bool {
+	if dir == "." || path.Base(dir) == ".." {
+		return !strings.HasPrefix(name+"/", join(dir, "../"))
+	}
+	return name == dir || strings.HasPrefix(name, dir+"/")
+}

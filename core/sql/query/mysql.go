@@ -1,0 +1,288 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sqlc-dev/marino/ast"
+	"github.com/sqlc-dev/marino/opcode"
+	"github.com/sqlc-dev/marino/parser"
+
+	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/sqlscan"
+)
+
+// incomingRow qualifies the column in VALUES(column).
+const incomingRow = "values"
+
+var mysqlParsers = sync.Pool{New: func() any { return parser.New() }}
+
+func parseMySQL(tokens sqlscan.Tokens) (*Query, error) {
+	at := tokens.Index("returning")
+	if at < 0 {
+		return parseMySQLText(write(tokens, "`"))
+	}
+	// MariaDB has RETURNING, and the grammar does not.
+	q, err := parseMySQLText(write(tokens[:at], "`"))
+	if q == nil {
+		return nil, err
+	}
+	returned, err := parseMySQLText(write(slices.Concat(words("select"), tokens[at+1:]), "`"))
+	if returned == nil {
+		return nil, err
+	}
+	q.Fields = returned.Fields
+	return q, nil
+}
+
+func parseMySQLText(text string) (q *Query, err error) {
+	defer func() {
+		if failure := recover(); failure != nil { // the library panics on some malformed numbers
+			q, err = nil, fmt.Errorf("the parser failed: %v", failure)
+		}
+	}()
+	p, _ := mysqlParsers.Get().(*parser.Parser)
+	statements, _, err := p.ParseSQL(text)
+	if err != nil {
+		err = mysqlError(err)
+	} else if len(statements) > 0 {
+		q = mysqlQuery(statements[0])
+	}
+	mysqlParsers.Put(p)
+	return q, err
+}
+
+// mysqlError drops the position, which is in rewritten text that the user never sees.
+func mysqlError(err error) error {
+	_, near, found := strings.Cut(err.Error(), `near "`)
+	if !found {
+		return err
+	}
+	near = strings.TrimSuffix(strings.TrimSpace(near), `"`)
+	if near == "" {
+		return errors.New("syntax error at the end")
+	}
+	return fmt.Errorf("syntax error near %.40q", near)
+}
+
+func mysqlQuery(node ast.Node) *Query {
+	switch n := node.(type) {
+	case *ast.SelectStmt:
+		return mysqlSelect(n)
+	case *ast.SubqueryExpr:
+		return mysqlQuery(n.Query)
+	case *ast.SetOprStmt:
+		q := mysqlQuery(n.SelectList)
+		q.With = append(mysqlWith(n.With), q.With...)
+		q.Late.addOrder(n.OrderBy)
+		return q
+	case *ast.SetOprSelectList:
+		q := &Query{With: mysqlWith(n.With)}
+		for _, branch := range n.Selects {
+			q.Branches = append(q.Branches, mysqlQuery(branch))
+		}
+		q.Late.addOrder(n.OrderBy)
+		return q
+	case *ast.InsertStmt:
+		return mysqlInsert(n)
+	case *ast.UpdateStmt:
+		q := mysqlFiltered(n.With, n.TableRefs, n.Where, n.Order)
+		q.Writes = []Write{{Op: Update, Columns: q.Where.addAssignments(n.List)}}
+		return q
+	case *ast.DeleteStmt:
+		return mysqlDelete(n)
+	case *ast.TruncateTableStmt:
+		return &Query{From: []*Source{mysqlSource(n.Table)}, Writes: []Write{{Op: Delete}}}
+	}
+	return &Query{}
+}
+
+func mysqlFiltered(with *ast.WithClause, from *ast.TableRefsClause, where ast.ExprNode, order *ast.OrderByClause) *Query {
+	q := &Query{With: mysqlWith(with)}
+	if from != nil {
+		q.From = []*Source{mysqlSource(from.TableRefs)}
+	}
+	q.Where.addMySQL(where)
+	q.Late.addOrder(order)
+	return q
+}
+
+func mysqlWith(with *ast.WithClause) []CTE {
+	if with == nil {
+		return nil
+	}
+	var list []CTE
+	for _, cte := range with.CTEs {
+		list = append(list, CTE{Name: cte.Name.O, Columns: originals(cte.ColNameList), Query: mysqlQuery(cte.Query)})
+	}
+	return list
+}
+
+func originals(names []ast.CIStr) []string {
+	var list []string
+	for _, name := range names {
+		list = append(list, name.O)
+	}
+	return list
+}
+
+func mysqlSelect(n *ast.SelectStmt) *Query {
+	q := mysqlFiltered(n.With, n.From, n.Where, n.OrderBy)
+	if n.Fields == nil || n.Kind != ast.SelectStmtKindSelect {
+		q.Fields = []Field{{All: &catalog.Name{}}}
+		if n.From == nil {
+			q.From = []*Source{{}}
+		}
+		return q
+	}
+	q.Fields = make([]Field, len(n.Fields.Fields))
+	for i, field := range n.Fields.Fields {
+		q.Fields[i] = mysqlField(field)
+	}
+	if n.GroupBy != nil {
+		q.Late.addMySQL(n.GroupBy)
+	}
+	if n.Having != nil {
+		q.Late.addMySQL(n.Having)
+	}
+	for i := range n.WindowSpecs {
+		q.Late.addMySQL(&n.WindowSpecs[i])
+	}
+	return q
+}
+
+func mysqlField(n *ast.SelectField) Field {
+	if n.WildCard != nil {
+		return Field{All: &catalog.Name{Schema: n.WildCard.Schema.O, Name: n.WildCard.Table.O}}
+	}
+	field := Field{Name: n.AsName.O}
+	field.Expr.addMySQL(n.Expr)
+	inner := n.Expr
+	for wrapped, ok := inner.(*ast.ParenthesesExpr); ok; wrapped, ok = inner.(*ast.ParenthesesExpr) {
+		inner = wrapped.Expr
+	}
+	if column, ok := inner.(*ast.ColumnNameExpr); ok && field.Name == "" {
+		field.Name = column.Name.Name.O
+	}
+	return field
+}
+
+func mysqlSource(node ast.ResultSetNode) *Source {
+	switch n := node.(type) {
+	case *ast.TableName:
+		return &Source{Table: catalog.Name{Schema: n.Schema.O, Name: n.Name.O}}
+	case *ast.TableSource:
+		source := mysqlSource(n.Source)
+		source.Alias, source.Columns, source.Lateral = n.AsName.O, originals(n.ColumnNames), n.Lateral
+		return source
+	case *ast.Join:
+		if n.Right == nil {
+			return mysqlSource(n.Left)
+		}
+		join := &Source{Left: mysqlSource(n.Left), Right: mysqlSource(n.Right), Natural: n.NaturalJoin}
+		for _, column := range n.Using {
+			join.Using = append(join.Using, column.Name.O)
+		}
+		if n.On != nil {
+			join.On.addMySQL(n.On)
+		}
+		return join
+	case *ast.SelectStmt, *ast.SetOprStmt, *ast.SubqueryExpr:
+		return &Source{Query: mysqlQuery(n)}
+	}
+	function := &Source{}
+	function.On.addMySQL(node)
+	return function
+}
+
+func mysqlInsert(n *ast.InsertStmt) *Query {
+	q := mysqlFiltered(nil, n.Table, nil, nil)
+	insert := Write{Op: Insert, Positional: len(n.Columns) == 0}
+	for _, column := range n.Columns {
+		insert.Columns = append(insert.Columns, mysqlColumn(column))
+	}
+	if n.Select != nil {
+		insert.Rows = mysqlQuery(n.Select)
+	}
+	for _, row := range n.Lists {
+		insert.Width, insert.Positional = len(row), insert.Positional && len(row) > 0
+		for _, value := range row {
+			q.Where.addMySQL(value)
+		}
+	}
+	q.Writes = []Write{insert}
+	if n.IsReplace {
+		q.Writes = append(q.Writes, Write{Op: Delete})
+	}
+	if n.OnDuplicate != nil {
+		q.Writes, q.Incoming = append(q.Writes, Write{Op: Update, Columns: q.Where.addAssignments(n.OnDuplicate)}), incomingRow
+	}
+	if n.RowAlias != nil {
+		q.Incoming = n.RowAlias.O
+	}
+	return q
+}
+
+func mysqlDelete(n *ast.DeleteStmt) *Query {
+	q := mysqlFiltered(n.With, n.TableRefs, n.Where, n.Order)
+	if n.Tables == nil {
+		q.Writes = []Write{{Op: Delete}}
+		return q
+	}
+	for _, table := range n.Tables.Tables {
+		q.Writes = append(q.Writes, Write{Op: Delete, Target: table.Name.O})
+	}
+	return q
+}
+
+func mysqlColumn(n *ast.ColumnName) Column {
+	return Column{Table: catalog.Name{Schema: n.Schema.O, Name: n.Table.O}, Name: n.Name.O}
+}
+
+// addAssignments adds the values to e, and returns the columns that get them.
+func (e *Expr) addAssignments(list []*ast.Assignment) []Column {
+	columns := make([]Column, len(list))
+	for i, assignment := range list {
+		columns[i] = mysqlColumn(assignment.Column)
+		e.addMySQL(assignment.Expr)
+	}
+	return columns
+}
+
+func (e *Expr) addOrder(order *ast.OrderByClause) {
+	if order != nil {
+		e.addMySQL(order)
+	}
+}
+
+func (e *Expr) addMySQL(node ast.Node) {
+	if node != nil {
+		node.Accept(mysqlVisitor{e})
+	}
+}
+
+type mysqlVisitor struct{ *Expr }
+
+func (v mysqlVisitor) Enter(node ast.Node) (ast.Node, bool) {
+	switch n := node.(type) {
+	case *ast.ColumnName:
+		v.Columns = append(v.Columns, mysqlColumn(n))
+	case *ast.ValuesExpr:
+		v.Columns = append(v.Columns, Column{Table: catalog.Name{Name: incomingRow}, Name: n.Column.Name.Name.O})
+		return node, true
+	case *ast.SelectStmt, *ast.SetOprStmt:
+		v.Queries = append(v.Queries, mysqlQuery(n))
+		return node, true
+	case *ast.BinaryOperationExpr:
+		left, isLeft := n.L.(*ast.ColumnNameExpr)
+		if right, isRight := n.R.(*ast.ColumnNameExpr); isLeft && isRight && n.Op == opcode.EQ {
+			v.Equal = append(v.Equal, [2]Column{mysqlColumn(left.Name), mysqlColumn(right.Name)})
+		}
+	}
+	return node, false
+}
+
+func (mysqlVisitor) Leave(node ast.Node) (ast.Node, bool) { return node, true }

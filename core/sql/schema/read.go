@@ -1,0 +1,119 @@
+package schema
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/ddl"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/liquibase"
+)
+
+const (
+	// headSize is how much of a script is searched for the marks of a dialect.
+	headSize = 32 << 10
+	// maxDocument bounds a changelog or snapshot, which is read whole.
+	maxDocument = 64 << 20
+)
+
+// A File is a file that may hold schema.
+type File struct {
+	// Path is relative to the project root, with forward slashes.
+	Path string
+	// Hash is the hex SHA-256 of its bytes; empty when it could not be read.
+	Hash string
+	// Explicit marks a file that the user named. Such files replace the
+	// candidates, and are applied in the order given.
+	Explicit bool
+}
+
+// An Opener reads a File. It is called concurrently.
+type Opener func(path string) (io.ReadCloser, error)
+
+// A reading is everything that a file's content depends on.
+type reading struct {
+	path, hash string
+	// named is the dialect in the path. assumed holds when the text shows none.
+	named, assumed dialect.Dialect
+}
+
+// content is what a file holds: a script, a changelog, or nothing of interest.
+type content struct {
+	script    *ddl.Script
+	changelog *liquibase.Document
+	// dialect is the one that the path or the text shows.
+	dialect dialect.Dialect
+	// database is the one that a dump's header says it was taken from.
+	database string
+	// defaultSchema is a snapshot's.
+	defaultSchema string
+	// managed marks a Liquibase changelog written in SQL.
+	managed bool
+	err     error
+}
+
+func (r reading) read(open Opener) *content {
+	file, err := open(r.path)
+	if err != nil {
+		return &content{err: err}
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	text := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), headSize)
+	head, _ := text.Peek(headSize) // a failure to read comes up again below
+	if bytes.IndexByte(head[:min(len(head), 16)], 0) >= 0 {
+		return &content{err: errors.New("the file is binary, or UTF-16 without a byte-order mark")}
+	}
+	if isOneOf(strings.ToLower(path.Ext(r.path)), ".xml", ".yaml", ".yml", ".json") || bytes.HasPrefix(head, []byte("{")) {
+		return r.document(text)
+	}
+	start := string(head)
+	c := &content{dialect: r.named, database: headerDatabase(start), managed: strings.Contains(start[:min(len(start), 200)], "liquibase formatted sql")}
+	if !slices.Contains(dialect.Supported, r.named) { // the rarer names, such as dm, also occur by chance
+		c.dialect = cmp.Or(dialect.InScript(start), r.named)
+	}
+	c.script = ddl.Read(text, cmp.Or(c.dialect, r.assumed), catalog.Place{File: r.path, Line: 1})
+	return c
+}
+
+func (r reading) document(source io.Reader) *content {
+	text, err := io.ReadAll(io.LimitReader(source, maxDocument+1))
+	if len(text) > maxDocument {
+		err = fmt.Errorf("the file is larger than %d MiB", maxDocument>>20)
+	}
+	if err != nil {
+		return &content{err: err}
+	}
+	if !bytes.Contains(text, []byte(`"`+catalog.SnapshotFormat+`"`)) {
+		changelog, err := liquibase.Parse(text)
+		return &content{changelog: changelog, dialect: r.named, err: err}
+	}
+	snapshot, err := catalog.DecodeSnapshot(text)
+	if err != nil {
+		return &content{err: err}
+	}
+	script := &ddl.Script{Changes: snapshot.Changes(r.path), Parsed: len(snapshot.Tables)}
+	return &content{script: script, dialect: dialect.Named(string(snapshot.Dialect)), defaultSchema: snapshot.DefaultSchema}
+}
+
+// headerDatabase reads the comment that mysqldump or Navicat puts first.
+func headerDatabase(head string) string {
+	head = head[:min(len(head), 1024)]
+	for _, label := range []string{"Database:", "Source Schema", "Source Database"} {
+		if _, rest, found := strings.Cut(head, label); found {
+			line, _, _ := strings.Cut(rest, "\n")
+			return strings.Trim(line, ": \t\r`")
+		}
+	}
+	return ""
+}

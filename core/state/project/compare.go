@@ -1,0 +1,221 @@
+package project
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/compare/changes"
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/input/discover"
+	"github.com/cascade-graph/cascade/core/state/store"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// A Comparison holds the working tree beside an earlier commit.
+type Comparison struct {
+	// Head is the working tree. Under --no-watch it is an overlay, and Provisional.
+	Head *Snapshot
+	// Published is the graph that the overlay stands in for; nil when Head is
+	// no overlay or nothing was ever published.
+	Published *graph.Graph
+	// Base is the graph of Commit, analysed with today's selection and lanes.
+	Base   *graph.Graph
+	Commit string
+	// Unread lists the changed files whose change the graphs may not show.
+	Unread []UnreadFile
+	// Uncompared says which extra roots and submodules could not be compared as asked, and why.
+	Uncompared []string
+}
+
+// An UnreadFile is a changed file that was not understood in full.
+type UnreadFile struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// baseGraph is the last base analysed, which the next comparison most often needs again.
+type baseGraph struct {
+	fingerprint fingerprint
+	graph       *graph.Graph
+}
+
+// Compare analyses the working tree and the merge base of HEAD and ref, or
+// HEAD itself when ref is empty.
+func (p *Project) Compare(ctx context.Context, ref string, progress func(Progress)) (*Comparison, error) {
+	if p.root == "" {
+		return nil, &Error{Code: BadArgument, Message: "a pack without its source cannot be compared with a commit", Remedy: "serve the project with --root"}
+	}
+	var result *Comparison
+	err := p.perform(ctx, progress, func(ctx context.Context) (err error) {
+		result, err = p.compare(ctx, ref)
+		if err != nil && ctx.Err() == nil {
+			return explain(err)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// compare starts again when a file is saved meanwhile, for then the two graphs could differ in what was not edited.
+func (p *Project) compare(ctx context.Context, ref string) (*Comparison, error) {
+	for range mostPasses {
+		c, head, err := p.compareHead(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err := p.compareBase(ctx, c, head, ref); err != nil {
+			return nil, err
+		}
+		if change := p.recheckInputs(); !change.Written && !change.Content {
+			return c, nil
+		}
+	}
+	return nil, errRestless
+}
+
+// An analysed selection is one with its graph.
+type analysed struct {
+	*selection
+	*generation
+}
+
+func (p *Project) compareHead(ctx context.Context) (*Comparison, analysed, error) {
+	c := &Comparison{}
+	if p.watching() {
+		outcome, err := p.refresh(ctx, order{more: true})
+		if err != nil {
+			return nil, analysed{}, err
+		}
+		c.Head = outcome.Snapshot
+	} else {
+		p.adopt()
+		p.recheckInputs()
+	}
+	shelf := p.onShelf()
+	pl, err := p.makePlan(shelf.invocation)
+	if err != nil {
+		return nil, analysed{}, err
+	}
+	head := analysed{generation: shelf.accepted}
+	if head.selection, err = p.selectSaved(ctx, pl, p.cacheInUse()); err == nil {
+		err = head.checkComplete()
+	}
+	if err != nil || p.watching() {
+		return c, head, err
+	}
+
+	if shelf.accepted != nil {
+		c.Published = shelf.accepted.graph
+	}
+	if shelf.accepted == nil || !head.matches(shelf.accepted.Fingerprint) {
+		out, err := p.runPipeline(ctx, head.selection, p.cacheInUse(), stageAnalysing, false)
+		if err != nil {
+			return nil, head, err
+		}
+		head.generation = p.newGeneration(head.selection, out)
+	}
+	c.Head = p.snapshotOf(head.generation, Provisional, "")
+	return c, head, nil
+}
+
+// compareBase takes the running lanes back to the base as if the user had undone the edits.
+func (p *Project) compareBase(ctx context.Context, c *Comparison, head analysed, ref string) error {
+	pl := head.plan
+	past, err := changes.OpenPast(ctx, p.inputs.survey, p.root, pl.roots(), ref)
+	if err != nil {
+		return &Error{Code: BadArgument, Message: err.Error(), Remedy: "a comparison needs Git, and a base that shares history with HEAD"}
+	}
+	base, err := p.selectFiles(ctx, pl, past, p.cacheInUse())
+	if err != nil {
+		return err
+	}
+	if err := past.Err(); err != nil {
+		return err
+	}
+	switch {
+	case base.digest == head.digest:
+		c.Base = head.graph
+	case p.base.graph != nil && base.matches(p.base.fingerprint):
+		c.Base = p.base.graph
+	default:
+		for _, files := range base.found.Files {
+			for i := range files {
+				files[i].Content, files[i].Inline = past.Content(files[i].Path)
+			}
+		}
+		p.setRefreshing(true)
+		out, err := p.runPipeline(ctx, base, p.cacheInUse(), stageBase, false)
+		if err != nil {
+			return err
+		}
+		c.Base, p.base = out.Graph, baseGraph{base.fingerprint(probePaths(out)), out.Graph}
+	}
+	c.Commit, c.Uncompared = past.Commit, past.Uncompared
+	for _, name := range past.Changed() {
+		now, then := readingOf(name, head.selection, head.graph), readingOf(name, base, c.Base)
+		if reason := whyUnread(now, then); reason != "" && (now != ignored || then != ignored || pl.covers(name)) {
+			c.Unread = append(c.Unread, UnreadFile{name, reason})
+		}
+	}
+	return nil
+}
+
+func (p *Project) cacheInUse() store.Cache {
+	if p.watching() {
+		return p.store.Cache()
+	}
+	return p.store.Cache().ReadOnly()
+}
+
+// covers reports whether a path is part of the project, as other parts of its repository are not.
+func (pl *plan) covers(name string) bool {
+	return !strings.HasPrefix(name, ".cascade/") && slices.ContainsFunc(pl.roots(), func(root string) bool { return discover.Within(name, root) })
+}
+
+// A reading is how much one analysis made of a file.
+type reading int
+
+const (
+	ignored reading = iota
+	configuration
+	whole
+	broken
+)
+
+func readingOf(name string, s *selection, g *graph.Graph) reading {
+	record, indexed := g.File(name)
+	r, owned := ignored, indexed && (record.Lane == "" || declaresAnything(g, name))
+	for _, files := range s.found.Files {
+		if file, selected := wire.Find(files, name); file.Owned {
+			owned = true
+		} else if selected {
+			r = configuration
+		}
+	}
+	switch {
+	case !owned || !indexed || record.Status == fact.Skipped:
+		return r
+	case record.Status == fact.Parsed:
+		return whole
+	}
+	return broken
+}
+
+func declaresAnything(g *graph.Graph, name string) bool {
+	file, found := g.Find(graph.FileID(name))
+	return found && slices.ContainsFunc(g.Out(file), func(e graph.Edge) bool { return e.Type == graph.Contains })
+}
+
+func whyUnread(now, then reading) string {
+	return [...]string{
+		ignored:       "no lane reads it",
+		configuration: "only the paths and names in it are read",
+		whole:         "",
+		broken:        "it could not be fully parsed",
+	}[max(now, then)]
+}

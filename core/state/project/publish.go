@@ -1,0 +1,124 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/cascade-graph/cascade/core/analysis/pipeline"
+	"github.com/cascade-graph/cascade/core/state/store"
+)
+
+// A publication writes an accepted generation behind the answers that already use it.
+type publication struct {
+	generation *generation
+	// survey, when not nil, and receipts are stored for the next process.
+	survey   []byte
+	receipts []pipeline.Receipt
+	// lock is handed over by a refresh that held it, and otherwise taken later.
+	lock *store.Lock
+}
+
+// acceptAndPublish returns before the write. The caller holds mu.
+func (p *Project) acceptAndPublish(pub *publication) {
+	earlier, done := p.written, make(chan struct{})
+	p.accepted, p.absent, p.invocation, p.written = pub.generation, nil, pub.generation.Invocation, done
+	p.background.Go(func() {
+		defer close(done)
+		if earlier != nil {
+			<-earlier
+		}
+		err := p.publish(pub)
+		p.releaseMemorySoon()
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.unwritten = nil; err != nil {
+			p.unwritten = storeError(err)
+		}
+	})
+}
+
+func storeError(err error) *Error {
+	return &Error{
+		Code: RefreshFailed, Message: fmt.Sprintf("the analysis cannot be stored: %v", err),
+		Remedy: "make .cascade a writable folder with room on its disk; until then, queries analyse in memory",
+	}
+}
+
+func (p *Project) publish(pub *publication) error {
+	lock := pub.lock
+	defer func() { lock.Release() }()
+	if lock == nil {
+		if p.pause(); p.superseded(pub) {
+			return nil
+		}
+		// Close does not cancel this write, so it must not wait for ever on another process.
+		const longestWait = 10 * time.Second
+		ctx, cancel := context.WithTimeout(context.Background(), longestWait)
+		defer cancel()
+		var err error
+		if lock, err = p.store.Lock(ctx); err != nil {
+			if ctx.Err() != nil {
+				return nil // whoever holds the lock is about to publish
+			}
+			return err
+		}
+	}
+	if p.superseded(pub) {
+		return nil
+	}
+	draft, err := lock.Draft(pub.generation.graph, pub.generation.record, pub.generation.run())
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	cache := p.store.Cache()
+	if pub.survey != nil {
+		cache.Write(surveyEntry, pub.survey)
+	}
+	for _, receipt := range pub.receipts {
+		receipt.Store(cache)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	err = draft.Commit()
+	p.mark = p.store.Mark()
+	return err
+}
+
+// pause lets a burst of saves end in one write, and leaves the cores to the answers meanwhile.
+func (p *Project) pause() {
+	const lull = 500 * time.Millisecond
+	for busy := true; busy; {
+		select {
+		case <-time.After(lull):
+		case <-p.life.Done():
+			return
+		}
+		p.mu.Lock()
+		busy = p.refreshing
+		p.mu.Unlock()
+	}
+}
+
+// superseded reports whether this process has a newer generation, or another
+// has published one. The next check adopts that one, along with its selection.
+func (p *Project) superseded(pub *publication) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	mark := p.store.Mark()
+	return p.accepted != pub.generation || mark != p.mark && mark != ""
+}
+
+// awaitWritten waits for this process's publications, and returns the failure of the last.
+func (p *Project) awaitWritten() *Error {
+	p.mu.Lock()
+	written := p.written
+	p.mu.Unlock()
+	if written != nil {
+		<-written
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.unwritten
+}

@@ -1,0 +1,80 @@
+package project
+
+import (
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/cascade-graph/cascade/core/analysis/pipeline"
+)
+
+// warmUp takes the lanes and a pipeline through the unchanged inputs, so that the
+// first save is as quick as any other. It shares nothing with the checks but the
+// lanes, and whatever needs those waits for the pipeline that it hands over.
+func (p *Project) warmUp() {
+	handOver, done := make(chan *pipeline.Pipeline, 1), make(chan struct{})
+	p.work.Lock()
+	cold := p.pipeline == nil
+	if cold {
+		p.warming = handOver
+	}
+	p.work.Unlock()
+	if !cold {
+		return
+	}
+	go func() {
+		defer close(done)
+		defer close(handOver)
+		// A fault here comes back in the first real run, which reports it.
+		defer func() { _ = recover() }()
+		p.rehearse(handOver)
+	}()
+	select {
+	case <-done:
+	case <-p.life.Done():
+		// That is time for a lane that was starting to be cleared away. Merging has nothing to lose.
+		const grace = 100 * time.Millisecond
+		select {
+		case <-done:
+		case <-time.After(grace):
+		}
+	}
+}
+
+func (p *Project) rehearse(handOver chan<- *pipeline.Pipeline) {
+	defer p.releaseMemorySoon()
+	pl, err := p.makePlan(p.onShelf().invocation)
+	if err != nil {
+		return
+	}
+	cache := p.store.Cache().ReadOnly()
+	own := loadInputs(p.root, cache)
+	own.recheck()
+	if own.selected, err = p.selectFiles(p.life, pl, own.survey, cache); err != nil {
+		return
+	}
+	warm := pipeline.New(&p.host)
+	if _, err := warm.Run(p.life, p.pipelineInput(own.selected, cache)); err != nil {
+		return
+	}
+	handOver <- warm
+	// The walk is worth having too, unless a request has had to make its own.
+	if p.work.TryLock() {
+		defer p.work.Unlock()
+		if p.inputs.selected == nil {
+			p.inputs = own
+		}
+	}
+}
+
+// An idle process allocates nothing, so the collector would sit on the garbage of its last analysis.
+var idleTimer = sync.OnceValue(func() *time.Timer { return time.AfterFunc(idleAfter, debug.FreeOSMemory) })
+
+const idleAfter = 3 * time.Second
+
+// releaseMemorySoon gives memory back to the system, unless more work puts that off.
+func (p *Project) releaseMemorySoon() {
+	if p.options.Server {
+		idleTimer().Reset(idleAfter)
+	}
+}

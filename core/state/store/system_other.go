@@ -1,0 +1,16 @@
+//go:build !linux
+
+package store
+
+import (
+	"errors"
+	"os"
+
+	"github.com/cascade-graph/cascade/core/input/survey"
+)
+
+func birthOf(path string) string { return survey.Identity(path) }
+
+func exchange(_, _ string) error { return errors.ErrUnsupported }
+
+func mapFile(file *os.File, size int64) ([]byte, error) { return readWhole(file, size) }

@@ -1,0 +1,82 @@
+// Package jdbc finds the SQL that code hands to plain JDBC and to the thin layers over it.
+package jdbc
+
+import (
+	_ "embed"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+//go:embed library.stub
+var stubs string
+
+const rule = "jdbc-call"
+
+// Framework returns the framework.
+func Framework() link.Framework { return link.Framework{Stubs: stubs, Call: linkCall} }
+
+func linkCall(out *link.Out, call model.Call) {
+	read := readerOf(call)
+	if read == nil || out.File.Test {
+		return
+	}
+	id, original := inOriginal(call)
+	statement, complete := read(call)
+	if out.InCopy() {
+		shared, settled := read(original)
+		if settled && (!complete || slices.Equal(shared.SQL, statement.SQL) && slices.Equal(shared.Accesses, statement.Accesses)) {
+			sqlsite.Execute(out, call, id, fact.Exact, rule)
+			return
+		}
+		// SQL that a helper gets whole is its caller's own statement, not a copy of anything.
+		if !isEmpty(shared) {
+			statement.Specializes = id
+		}
+		id = fact.StatementPrefix + out.Site(call)
+	}
+	if !complete {
+		out.GapAt(call.Expr, fact.GapStatement, call.Name(), "the SQL is only known at run time")
+	}
+	if isEmpty(statement) {
+		return
+	}
+	digest := fnv.New64a()
+	_, _ = digest.Write([]byte(strings.Join(strings.Fields(strings.Join(statement.SQL, " ")), " ")))
+	statement.ID, statement.Span, statement.Digest = id, sqlsite.Place(out, call), digest.Sum64()
+	statement.Name, statement.DataSource = call.Name(), sqlsite.DataSourceAt(call)
+	out.Shard.Statements = append(out.Shard.Statements, statement)
+	sqlsite.Execute(out, call, id, fact.Exact, rule)
+}
+
+func isEmpty(s fact.Statement) bool { return len(s.SQL)+len(s.Accesses) == 0 }
+
+// inOriginal returns the id that the call's statement has in the method as written, and the call without any context.
+func inOriginal(call model.Call) (id string, original model.Call) {
+	frame, name, count := call.Frame, call.Name(), 0
+	if frame.Method != nil {
+		frame = frame.Method.Frame()
+	}
+	for original = range frame.Calls() {
+		if original.Name() == name {
+			count++
+		}
+		if original.Node() == call.Node() {
+			break
+		}
+	}
+	if call.Kind() == ir.New {
+		name = "new"
+	}
+	if count > 1 {
+		name += "~" + strconv.Itoa(count)
+	}
+	return model.StatementID(frame.Original(), "/"+name), original
+}

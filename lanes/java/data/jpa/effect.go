@@ -1,0 +1,162 @@
+package jpa
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+)
+
+const maxAliases = 8
+
+// An effect is code reading or changing one field of a mapped object.
+type effect struct {
+	// at is the code; object is absent for Type::method, where only the type is known.
+	at, object model.Expr
+	typ        *model.Type
+	// path holds field names, more than one inside an embeddable, joined by dots.
+	path    string
+	changes bool
+}
+
+var collectionChanges = []string{
+	"add", "addAll", "addFirst", "addLast", "remove", "removeAll", "removeIf", "removeFirst", "removeLast", "retainAll", "clear", "set", "sort",
+	"put", "putAll", "putIfAbsent", "compute", "computeIfAbsent", "computeIfPresent", "merge", "replace", "replaceAll",
+}
+
+// An effectFinder looks at one frame. The methods of a mapped class are summarised
+// by their effects on "this", which then count at each call.
+type effectFinder struct {
+	w *model.World
+	// entered holds the methods being summarised, and is nil outside a summary.
+	entered map[*model.Method]bool
+	found   []effect
+}
+
+func (f *effectFinder) search(frame *model.Frame) {
+	for e := range frame.Nodes() {
+		switch e.Kind() {
+		case ir.Name, ir.Select:
+			f.fieldAccess(e)
+		case ir.Call, ir.MethodRef:
+			call, _ := e.Call()
+			f.call(call)
+		}
+	}
+}
+
+func (f *effectFinder) fieldAccess(e model.Expr) {
+	object, field := f.attribute(e)
+	if field == nil {
+		return
+	}
+	parent := e.Parent()
+	changes := (parent.Kind() == ir.Assign && parent.Child(0) == e) || (parent.Kind() == ir.Unary && (parent.Name() == "++" || parent.Name() == "--"))
+	f.add(effect{at: e, object: object, typ: object.Type(), path: field.Name, changes: changes})
+}
+
+func (f *effectFinder) call(call model.Call) {
+	receiver, t := call.Receiver(), call.ReceiverType()
+	if slices.Contains(collectionChanges, call.Name()) && t.Is("java.util.Collection", "java.util.Map") {
+		if object, field := f.attribute(receiver); field != nil {
+			f.add(effect{at: call.Expr, object: object, typ: object.Type(), path: field.Name, changes: true})
+		}
+		return
+	}
+	for _, candidate := range t.Carried() {
+		if roleOf(f.w, candidate) == mapped {
+			for _, m := range candidate.Class.MethodsNamed(call.Name()) {
+				f.apply(call, candidate, m)
+			}
+		}
+	}
+	if call.Method().IsLibrary() || call.Method().Has(ir.Static|ir.Constructor) {
+		return
+	}
+	direct := roleOf(f.w, t) == mapped
+	if !direct && !t.Erasure().Has(ir.Interface) {
+		return
+	}
+	// A summary is about "this", and calls on other objects count where they are made.
+	if f.entered != nil && !isThis(receiver) && !mapping.IsEmbeddable(t.Erasure()) {
+		return
+	}
+	for _, target := range t.Targets(call.Method(), call.Frame.File()) {
+		if direct || roleOf(f.w, target.Method.Class.Type()) == mapped {
+			f.apply(call, t, target.Method)
+		}
+	}
+}
+
+func (f *effectFinder) apply(call model.Call, receiver *model.Type, m *model.Method) {
+	for _, inner := range f.summary(m) {
+		f.add(effect{at: call.Expr, object: call.Receiver(), typ: receiver, path: inner.path, changes: inner.changes})
+	}
+}
+
+// add moves an effect on an embedded object up to the object that holds it.
+func (f *effectFinder) add(e effect) {
+	for i := 0; i < maxAliases && !isThis(e.object) && mapping.IsEmbeddable(e.typ.Erasure()); i++ {
+		owner, field := f.attribute(e.object)
+		if field == nil {
+			return
+		}
+		e.object, e.typ, e.path = owner, owner.Type(), field.Name+"."+e.path
+	}
+	if isThis(e.object) == (f.entered != nil) && !slices.Contains(f.found, e) {
+		f.found = append(f.found, e)
+	}
+}
+
+func isThis(e model.Expr) bool { return e.Kind() == ir.This || e.Kind() == ir.Super }
+
+// attribute returns the object and the field that e reads, directly, by a getter or through a local.
+func (f *effectFinder) attribute(e model.Expr) (object model.Expr, field *model.Field) {
+	for i := 0; i < maxAliases && e.Kind() == ir.Local; i++ {
+		e = localValue(e)
+	}
+	if call, ok := e.Call(); ok && call.Kind() == ir.Call && roleOf(f.w, call.ReceiverType()) == mapped {
+		object, field = call.Receiver(), call.Method().Gets()
+		if field == nil {
+			field = call.ReceiverType().Erasure().Field(mapping.PropertyName(call.Name()))
+		}
+	} else {
+		object, field = e.Owner(), e.Field()
+	}
+	if field.IsLibrary() || field.Has(ir.Static) || roleOf(f.w, field.Class.Type()) != mapped {
+		return model.Expr{}, nil
+	}
+	return object, field
+}
+
+// localValue returns what a local variable is declared with, if anything.
+func localValue(local model.Expr) model.Expr {
+	if children := local.Variable().Children(); len(children) > 0 && children[len(children)-1].Kind().IsExpr() {
+		return children[len(children)-1]
+	}
+	return model.Expr{}
+}
+
+type summaryKey struct{ *model.Method }
+
+// summary returns the effects of a mapped class's method on its own object.
+func (f *effectFinder) summary(m *model.Method) []effect {
+	if field := m.Property(); field != nil {
+		return []effect{{path: field.Name, changes: len(m.Parameters()) > 0 && !strings.HasPrefix(m.Name, "with")}}
+	}
+	if !m.HasBody() || f.entered[m] {
+		return nil
+	}
+	search := func(entered map[*model.Method]bool) []effect {
+		entered[m] = true
+		inner := effectFinder{w: f.w, entered: entered}
+		inner.search(m.Frame())
+		return inner.found
+	}
+	if f.entered != nil {
+		return search(f.entered)
+	}
+	return model.Memo(f.w, summaryKey{m}, func() []effect { return search(map[*model.Method]bool{}) })
+}

@@ -1,0 +1,108 @@
+// Package jpa links JPA, Hibernate and Spring Data JPA to tables and columns.
+//
+// Package mapping reads the entities, and package orm says what each operation on
+// them touches. This one finds the operations in the code.
+package jpa
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+var (
+	//go:embed jpa.stub
+	frameworkStubs string
+	//go:embed persistence.stub
+	persistenceStubs string
+)
+
+// Framework reads entities, repositories, entity managers, criteria and changes to managed instances.
+func Framework() link.Framework {
+	stubs := frameworkStubs + persistenceStubs + strings.ReplaceAll(persistenceStubs, "jakarta.", "javax.")
+	return link.Framework{Stubs: stubs, Class: linkClass, Call: linkCall, Body: linkBody}
+}
+
+// A role is what a class is to JPA.
+type role uint8
+
+const (
+	unrelated role = iota
+	repository
+	manager
+	criteria
+	mapped
+)
+
+var (
+	managers = append(meta.EE("persistence.EntityManager"), "org.springframework.orm.hibernate5.HibernateTemplate",
+		"org.springframework.orm.hibernate4.HibernateTemplate", "org.springframework.orm.hibernate3.HibernateTemplate")
+	criteriaTypes = meta.EE("persistence.criteria.Path", "persistence.criteria.FetchParent",
+		"persistence.criteria.CommonAbstractCriteria", "persistence.criteria.CriteriaBuilder")
+)
+
+type roleKey struct{ *model.Class }
+
+// roleOf looks at the class alone, so that code which has no business with JPA does not depend on the entities.
+func roleOf(w *model.World, t *model.Type) role {
+	class := t.Erasure()
+	if class == nil || class.IsJDK() {
+		return unrelated
+	}
+	return model.Memo(w, roleKey{class}, func() role {
+		switch {
+		case class.Is(repositoryTypes...) || class.Annotations().Get(repositoryDefinition) != nil:
+			return repository
+		case class.Is(managers...):
+			return manager
+		case class.Is(criteriaTypes...):
+			return criteria
+		}
+		for _, ancestor := range class.Ancestors() {
+			if mapping.IsMapped(ancestor.Class) {
+				return mapped
+			}
+		}
+		return unrelated
+	})
+}
+
+func linkClass(out *link.Out, class *model.Class) {
+	if out.File.Test {
+		return
+	}
+	switch {
+	case mapping.IsEntity(class):
+		entities := mapping.Of(out.World)
+		e := entities.Entity(class)
+		out.Shard.Tables = append(out.Shard.Tables, entities.Tables(e)...)
+		for _, problem := range entities.Problems(e) {
+			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{Kind: fact.GapSchema, From: class.ID(), Name: class.Name, Line: class.Line(), Reason: problem})
+		}
+	case roleOf(out.World, class.Type()) == repository:
+		linkRepository(out, class)
+	}
+}
+
+func linkCall(out *link.Out, call model.Call) {
+	switch roleOf(out.World, call.ReceiverType()) {
+	case repository:
+		linkRepositoryCall(out, call)
+	case manager:
+		linkManagerCall(out, call)
+	}
+}
+
+func linkBody(out *link.Out, frame *model.Frame) {
+	if out.World.UsesAnnotation("Entity") && !frame.File().Test {
+		linkCriteria(out, frame)
+		linkQuerydsl(out, frame)
+		linkManaged(out, frame)
+		linkBoundParameters(out, frame)
+	}
+}

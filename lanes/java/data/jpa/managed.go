@@ -1,0 +1,138 @@
+package jpa
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A managedUse gathers what the provider does, unasked, because of what one method
+// does to instances: it flushes changes and loads lazy associations.
+type managedUse struct {
+	out         *link.Out
+	frame       *model.Frame
+	flush, load pending
+}
+
+// A pending statement exists from the first place that calls for it.
+type pending struct {
+	*statement
+	at model.Expr
+}
+
+func linkManaged(out *link.Out, frame *model.Frame) {
+	u := managedUse{out: out, frame: frame}
+	finder := effectFinder{w: out.World}
+	finder.search(frame)
+	for _, e := range finder.found {
+		if e.changes {
+			u.change(e)
+		} else {
+			u.read(e)
+		}
+	}
+	for call := range frame.Calls() {
+		u.copyInto(call)
+		u.mapFrom(call)
+	}
+	u.joinReadOnly()
+	u.serialize()
+	if u.flush.statement != nil {
+		u.flush.emitAt(u.flush.at, "flush", "flush of changed entities", fact.SoundSet, "dirty-checking")
+	}
+	if u.load.statement != nil {
+		u.load.emitAt(u.load.at, "lazy", "lazy loading", fact.SoundSet, "lazy-load")
+	}
+}
+
+func (u *managedUse) plan(p *pending, at model.Expr, rule string) orm.Plan {
+	if p.statement == nil {
+		for at.Frame != u.frame && at.Frame.Caller.Exists() {
+			at = at.Frame.Caller.Expr
+		}
+		p.statement, p.at = newStatement(u.out, u.frame.File(), rule), at
+	}
+	return p.At(fact.SoundSet, rule)
+}
+
+// attributes follows field names, which under property access need not be the attributes'.
+func attributes(entities *mapping.Model, e *orm.Entity, path string) []*orm.Attribute {
+	var found []*orm.Attribute
+	var candidates []*orm.Attribute
+	for _, member := range e.Family() {
+		candidates = append(candidates, member.Attributes...)
+	}
+	for name := range strings.SplitSeq(path, ".") {
+		found = slices.DeleteFunc(candidates, func(a *orm.Attribute) bool {
+			field := entities.Field(a)
+			return field == nil || field.Name != name
+		})
+		candidates = nil
+		for _, a := range found {
+			candidates = append(candidates, a.Parts...)
+		}
+	}
+	return found
+}
+
+func (u *managedUse) change(e effect) {
+	grade := u.flushGrade(e.at)
+	if grade == "" || isFresh(e.object) {
+		return
+	}
+	plan := u.plan(&u.flush, e.at, "dirty-checking").At(grade, "dirty-checking")
+	for _, entity := range u.flush.entitiesOf(e.at, u.typesOf(e)...) {
+		for _, a := range attributes(u.flush.entities, entity, e.path) {
+			plan.Change(entity, a)
+		}
+	}
+}
+
+// typesOf asks the context only where the declared type is no entity.
+func (u *managedUse) typesOf(e effect) []*model.Type {
+	if !e.typ.IsVariable() && mapping.Of(u.out.World).Entity(e.typ.Erasure()) != nil {
+		return []*model.Type{e.typ}
+	}
+	if !e.object.Exists() {
+		reference, _ := e.at.Call()
+		return elementsGiven(reference)
+	}
+	var types []*model.Type
+	for _, t := range e.object.Actual() {
+		if !t.Erasure().Has(ir.Interface) || (!u.out.InCopy() && u.frame.Need() != model.Need{}) {
+			types = append(types, t)
+			continue
+		}
+		for _, class := range meta.Running(t.Erasure().Subtypes(), u.frame.File()) {
+			if mapping.IsEntity(class) {
+				types = append(types, class.Type())
+			}
+		}
+	}
+	return types
+}
+
+func (u *managedUse) read(e effect) {
+	entities := mapping.Of(u.out.World)
+	entity := entities.Entity(e.typ.Erasure())
+	// A proxy knows its identifier, and a new instance has nothing to load.
+	if outer, _ := e.at.Parent().Call(); entity == nil || outer.Name() == "getId" && outer.Receiver() == e.at || localValue(e.object).Kind() == ir.New {
+		return
+	}
+	for _, a := range attributes(entities, entity, e.path) {
+		if a.Lazy {
+			u.fetch(e.at, a, "lazy-load")
+		}
+	}
+}
+
+func (u *managedUse) fetch(at model.Expr, a *orm.Attribute, rule string) {
+	u.plan(&u.load, at, rule).Select(orm.Path{Attributes: []*orm.Attribute{a}})
+}

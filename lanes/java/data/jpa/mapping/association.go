@@ -1,0 +1,135 @@
+package mapping
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+)
+
+var cascades = map[string]orm.Cascade{
+	"ALL": orm.Persist | orm.Merge | orm.Remove, "PERSIST": orm.Persist, "MERGE": orm.Merge, "REMOVE": orm.Remove,
+	"SAVE_UPDATE": orm.Persist | orm.Merge, "DELETE": orm.Remove,
+}
+
+func (m *Model) associate(s site, a *orm.Attribute, relation *model.Annotation) {
+	member, fetch := m.members[a], relation.Text("fetch")
+	a.Kind, a.Lazy = orm.ToOne, fetch == "LAZY"
+	if strings.HasSuffix(relation.Class.Name, "Many") {
+		a.Kind, a.Lazy = orm.ToMany, fetch != "EAGER"
+	}
+	if hibernate(member.annotations, "Fetch").Text("value") == "JOIN" {
+		a.Lazy = false
+	}
+	for _, item := range slices.Concat(relation.Value("cascade").Items(), hibernate(member.annotations, "Cascade").Value("value").Items()) {
+		a.Cascade |= cascades[item.Text]
+	}
+	a.Orphans = relation.Text("orphanRemoval") == "true"
+	a.Link.Extra = s.indexColumns(member)
+
+	var targetRow orm.Row
+	target := m.byClass[cmp.Or(relation.Value("targetEntity").Type, elementOf(member.typ)).Erasure()]
+	if target != nil {
+		a.Target, targetRow = target.Entity, m.key(target)
+	} else {
+		targetRow.Key = []string{"id"}
+		s.report("the association " + s.path + a.Name + " leads to no entity of the project")
+	}
+	if relation.Text("mappedBy") != "" {
+		a.Table, a.Link.Inverse = "", true
+		m.inverses = append(m.inverses, a)
+		return
+	}
+	m.link(s, a, target, targetRow)
+}
+
+// link maps the owning side of an association.
+func (m *Model) link(s site, a *orm.Attribute, target *entity, targetRow orm.Row) {
+	member := m.members[a]
+	columns, joinTable := Repeated(member.annotations, "JoinColumn", "JoinColumns"), member.jpa("JoinTable")
+	if override := s.overrides[s.path+a.Name]; override != nil {
+		columns = Nested(override, "joinColumns")
+		joinTable = cmp.Or(override.Value("joinTable").Annotation, joinTable)
+	}
+	var first *model.Annotation
+	if len(columns) > 0 {
+		first = columns[0]
+	}
+	a.NoInsert, a.NoUpdate = first.Text("insertable") == "false", first.Text("updatable") == "false"
+	switch {
+	case joinTable != nil || (a.Kind == orm.ToMany && first == nil):
+		suffix := a.Name
+		if !s.naming.JoinTableByAttribute && target != nil {
+			suffix = unqualified(target.table)
+		}
+		a.Table = s.tableName(joinTable, cmp.Or(unqualified(s.entity.table), s.Name)+"_"+suffix)
+		a.Link.Near, a.Link.Owner = s.foreignKey(Nested(joinTable, "joinColumns"), cmp.Or(inverseName(target, s.entity, a.Name), s.Name), m.key(s.entity))
+		a.Link.Far, a.Link.Target = s.foreignKey(Nested(joinTable, "inverseJoinColumns"), a.Name, targetRow)
+	case a.Kind == orm.ToMany:
+		a.Table = targetRow.Table
+		a.Link.Near, a.Link.Owner = s.foreignKey(columns, a.Name, m.key(s.entity))
+	case member.jpa("PrimaryKeyJoinColumn") != nil:
+		a.Link.Far, a.Link.Target, a.NoInsert, a.NoUpdate = m.key(s.entity).Key, targetRow, true, true
+	default:
+		a.Table = s.tableOf(first)
+		a.Link.Far, a.Link.Target = s.foreignKey(columns, s.implicitName(member), targetRow)
+		a.NoUpdate = a.NoUpdate || member.jpa("MapsId") != nil
+	}
+}
+
+// foreignKey returns the columns that refer to a row, and the row with the columns that they refer to.
+func (s site) foreignKey(written []*model.Annotation, prefix string, to orm.Row) (columns []string, referenced orm.Row) {
+	referenced.Table = to.Table
+	for i := range max(len(written), len(to.Key)) {
+		var a *model.Annotation
+		if i < len(written) {
+			a = written[i]
+		} else if len(written) > 0 {
+			break
+		}
+		key := s.naming.Physical(a.Text("referencedColumnName"))
+		if key == "" && i < len(to.Key) {
+			key = to.Key[i]
+		}
+		columns = append(columns, s.naming.Physical(cmp.Or(a.Text("name"), prefix+"_"+key)))
+		referenced.Key = append(referenced.Key, key)
+	}
+	return columns, referenced
+}
+
+func mappedBy(m member) string {
+	return cmp.Or(m.jpa("OneToOne"), m.jpa("OneToMany"), m.jpa("ManyToMany")).Text("mappedBy")
+}
+
+// inverseName returns the attribute of target that is mapped by an attribute of owner, or "".
+func inverseName(target, owner *entity, attribute string) string {
+	if target == nil {
+		return ""
+	}
+	for _, m := range target.members {
+		if mappedBy(m) == attribute && owner.class.Extends(elementOf(m.typ).Erasure()) {
+			return m.name
+		}
+	}
+	return ""
+}
+
+// invert gives an inverse side the columns of the side that owns it.
+func (m *Model) invert(a *orm.Attribute) {
+	owning := orm.Path{Entity: a.Target}
+	for name := range strings.SplitSeq(mappedBy(m.members[a]), ".") {
+		owning = owning.Child(name)
+	}
+	if !owning.Known() {
+		return
+	}
+	other := owning.Attributes[0]
+	a.Table = other.Table
+	a.Link.Near, a.Link.Owner, a.Link.Far, a.Link.Target = other.Link.Far, other.Link.Target, other.Link.Near, other.Link.Owner
+	// Some code names a plain column of the target where an association belongs.
+	if owner := m.byClass[m.members[a].declaring]; other.Kind == orm.Basic && owner != nil {
+		a.Link.Near, a.Link.Owner = other.Columns(), owner.Primary
+	}
+}

@@ -1,0 +1,176 @@
+package mapping
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+const maxEmbedding = 8
+
+// A site is where members are being mapped: in an entity, or in an embeddable somewhere inside one.
+type site struct {
+	*entity
+	table string
+	// path leads from the entity to the embeddable, and is empty or ends in a dot.
+	path string
+	// overrides are @AttributeOverride and @AssociationOverride by full path.
+	overrides map[string]*model.Annotation
+	inID      bool
+}
+
+func (m *Model) siteOf(e *entity) site {
+	s := site{entity: e, table: e.table}
+	for _, t := range e.class.Ancestors() {
+		s = s.overriding(t.Class.Annotations())
+	}
+	return s
+}
+
+// overriding adds overrides that are relative to the site. Those from further out win.
+func (s site) overriding(on model.Annotations) site {
+	written := slices.Concat(Repeated(on, "AttributeOverride", "AttributeOverrides"), Repeated(on, "AssociationOverride", "AssociationOverrides"))
+	if len(written) > 0 {
+		all := map[string]*model.Annotation{}
+		for _, a := range written {
+			all[s.path+strings.TrimPrefix(a.Text("name"), "value.")] = a
+		}
+		maps.Copy(all, s.overrides)
+		s.overrides = all
+	}
+	return s
+}
+
+func (s site) implicitName(m member) string {
+	if s.naming.EmbeddedPath {
+		return strings.ReplaceAll(s.path, ".", "_") + m.name
+	}
+	return m.name
+}
+
+// tableOf returns the secondary table that a column annotation names, or else the site's.
+func (s site) tableOf(column *model.Annotation) string {
+	if name := s.naming.Physical(column.Text("table")); name != "" {
+		for _, row := range s.Rows {
+			if strings.EqualFold(unqualified(row.Table), name) {
+				return row.Table
+			}
+		}
+	}
+	return s.table
+}
+
+func unqualified(table string) string { return table[strings.LastIndexByte(table, '.')+1:] }
+
+func (m *Model) attribute(s site, member member) *orm.Attribute {
+	a := &orm.Attribute{Name: member.name, Table: s.table, ID: s.inID || member.isID()}
+	m.members[a] = member
+	a.Stamped = member.jpa("Version") != nil || hibernate(member.annotations, "UpdateTimestamp") != nil || member.annotations.Get(
+		"org.springframework.data.annotation.LastModifiedDate", "org.springframework.data.annotation.LastModifiedBy") != nil
+	switch relation := cmp.Or(member.jpa("ManyToOne"), member.jpa("OneToOne"), member.jpa("OneToMany"), member.jpa("ManyToMany")); {
+	case relation != nil:
+		m.associate(s, a, relation)
+	case member.jpa("ElementCollection") != nil:
+		m.collect(s, a)
+	case member.jpa("Embedded") != nil, member.jpa("EmbeddedId") != nil, IsEmbeddable(member.typ.Erasure()):
+		a.Kind = orm.Embedded
+		m.embed(s, a, member.typ)
+	default:
+		m.basic(s, a, member.typ)
+	}
+	return a
+}
+
+func (m *Model) basic(s site, a *orm.Attribute, t *model.Type) {
+	member := m.members[a]
+	if a.Formula = hibernate(member.annotations, "Formula").Text("value"); a.Formula != "" {
+		return
+	}
+	column := member.jpa("Column")
+	for _, overridden := range Nested(s.overrides[s.path+member.name], "column") {
+		column = overridden
+	}
+	a.Table, a.NoInsert, a.NoUpdate = s.tableOf(column), column.Text("insertable") == "false", column.Text("updatable") == "false"
+	a.Column = fact.Column{
+		Name:    cmp.Or(m.derivedKey(s, a), s.naming.Physical(cmp.Or(column.Text("name"), s.implicitName(member)))),
+		Primary: a.ID, NotNull: a.ID || column.Text("nullable") == "false",
+		HasDefault: member.jpa("GeneratedValue") != nil || hibernate(member.annotations, "ColumnDefault") != nil,
+		Comment:    cmp.Or(hibernate(member.annotations, "Comment").Text("value"), column.Text("comment")),
+	}
+	if class := t.Erasure(); class != nil {
+		a.Column.Type = class.Name
+	}
+}
+
+// derivedKey returns the column of an identifier that @MapsId takes from an association.
+func (m *Model) derivedKey(s site, id *orm.Attribute) string {
+	if !id.ID {
+		return ""
+	}
+	for _, other := range s.members {
+		mapsID := other.jpa("MapsId")
+		if part := mapsID.Text("value"); mapsID == nil || other.isID() || (s.inID && part != id.Name) || (!s.inID && part != "" && part != id.Name) {
+			continue
+		}
+		if columns := m.attribute(m.siteOf(s.entity), other).Link.Far; len(columns) == 1 {
+			return columns[0]
+		}
+	}
+	return ""
+}
+
+func (m *Model) embed(s site, a *orm.Attribute, t *model.Type) {
+	if t.Erasure().IsLibrary() || strings.Count(s.path, ".") >= maxEmbedding {
+		s.report("the columns of " + s.path + a.Name + " are not in the project's source")
+		return
+	}
+	s.path, s.inID = s.path+a.Name+".", a.ID
+	s = s.overriding(m.members[a].annotations)
+	for _, part := range membersOf(t) {
+		// A class cannot embed itself; without this a half-written one would branch at every level.
+		if part.typ.Erasure() != t.Erasure() {
+			a.Parts = append(a.Parts, m.attribute(s, part))
+		}
+	}
+}
+
+func (m *Model) collect(s site, a *orm.Attribute) {
+	member := m.members[a]
+	written := member.jpa("CollectionTable")
+	s.table = s.tableName(written, s.Name+"_"+member.name)
+	a.Kind, a.Table, a.Lazy = orm.Elements, s.table, member.jpa("ElementCollection").Text("fetch") != "EAGER"
+	a.Link.Near, a.Link.Owner = s.foreignKey(Nested(written, "joinColumns"), s.Name, m.key(s.entity))
+	a.Link.Extra = s.indexColumns(member)
+	if element := elementOf(member.typ); IsEmbeddable(element.Erasure()) {
+		m.embed(s, a, element)
+	} else {
+		m.basic(s, a, element)
+	}
+}
+
+// elementOf returns what a collection holds, or a map's values; otherwise t itself.
+func elementOf(t *model.Type) *model.Type {
+	return cmp.Or(t.As("java.util.Map").Arg(1), t.Element(), t)
+}
+
+// indexColumns returns the column that holds a list's order or a map's key.
+func (s site) indexColumns(m member) []string {
+	switch order := m.jpa("OrderColumn"); {
+	case order != nil:
+		return []string{s.naming.Physical(cmp.Or(order.Text("name"), m.name+"_ORDER"))}
+	case m.typ.Is("java.util.Map") && m.jpa("MapKey") == nil:
+		return []string{s.naming.Physical(cmp.Or(m.jpa("MapKeyColumn").Text("name"), m.jpa("MapKeyJoinColumn").Text("name"), m.name+"_KEY"))}
+	}
+	return nil
+}
+
+func (e *entity) report(problem string) {
+	if !slices.Contains(e.problems, problem) {
+		e.problems = append(e.problems, problem)
+	}
+}

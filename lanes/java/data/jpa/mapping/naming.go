@@ -1,0 +1,70 @@
+package mapping
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/project/config"
+	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
+)
+
+// A strategy is how one module's entities get their names.
+type strategy struct {
+	orm.Naming
+	// custom names a strategy of the project's own, which is taken to do what its base class does.
+	custom string
+}
+
+func strategyOf(file *model.File) strategy {
+	env := setting.Env(file)
+	physical := cmp.Or(env.Get("spring.jpa.hibernate.naming.physical-strategy", "quarkus.hibernate-orm.physical-naming-strategy"),
+		providerProperty(env, "hibernate.physical_naming_strategy"), providerProperty(env, "hibernate.ejb.naming_strategy"))
+	implicit := cmp.Or(env.Get("spring.jpa.hibernate.naming.implicit-strategy"), providerProperty(env, "hibernate.implicit_naming_strategy"))
+	boot := isBoot(file, env)
+	s := strategy{Naming: orm.Naming{
+		Snake:                boot && physical == "",
+		JoinTableByAttribute: (boot && implicit == "") || strings.Contains(implicit, "SpringImplicit") || strings.Contains(implicit, "LegacyHbm"),
+		EmbeddedPath:         strings.Contains(strings.ToLower(implicit), "component"),
+	}}
+	if physical == "" {
+		return s
+	}
+	names := []string{physical}
+	if class := file.World().Class(physical, file); !class.IsLibrary() {
+		s.custom, names = class.Name, nil
+		for _, t := range class.Ancestors() {
+			names = append(names, t.Class.Name)
+		}
+	}
+	s.Snake = slices.ContainsFunc(names, func(name string) bool {
+		return slices.ContainsFunc([]string{"Underscore", "Snake", "SpringPhysical", "Improved"}, func(word string) bool { return strings.Contains(name, word) })
+	})
+	return s
+}
+
+// isBoot reports whether Spring Boot makes the entity manager factory, and so sets its defaults.
+func isBoot(file *model.File, env *config.Env) bool {
+	if len(env.Beans("EntityManagerFactoryBean", "SessionFactoryBean")) > 0 {
+		return false
+	}
+	return file.Module.HasLibrary("spring-boot") || file.World().UsesAnnotation("SpringBootApplication") || len(env.Keys("spring.jpa.")) > 0
+}
+
+// providerProperty finds one of Hibernate's own settings wherever it can be written.
+func providerProperty(env *config.Env, name string) string {
+	if value := env.Get("spring.jpa.properties."+name, name); value != "" {
+		return value
+	}
+	for _, root := range slices.Concat(env.Roots("persistence"), env.Roots("hibernate-configuration"), env.Roots("beans")) {
+		for _, node := range slices.Concat(root.Find("property"), root.Find("prop"), root.Find("entry")) {
+			if cmp.Or(node.Attr("name"), node.Attr("key")) == name {
+				value, _ := env.Resolve(cmp.Or(node.Attr("value"), node.Text()))
+				return value
+			}
+		}
+	}
+	return ""
+}

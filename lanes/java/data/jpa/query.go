@@ -1,0 +1,140 @@
+package jpa
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/jpql"
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+func (s *statement) jpql(text string) {
+	result := jpql.Read(text, func(name string) *orm.Entity { return s.entities.Named(name, s.file) }, s.At(fact.Exact, "jpql"))
+	for _, name := range result.Unknown {
+		s.gap(fact.GapStatement, name, "the query names it, but no entity maps it")
+	}
+	for _, hole := range result.Holes {
+		s.gap(fact.GapHole, hole, "this part of the query is only known at run time")
+	}
+}
+
+// Spring Data lets "%" touch a parameter, and Hibernate puts the brackets around a list itself.
+var (
+	parameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%?(\?\d+|[:?][#$]\{[^}]*\})%?|%:\w+%?|:\w+%`) })
+	bareList  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(in)\s+(\?|:\w+)`) })
+)
+
+// native hands SQL to the core, with JPA's own forms of parameter made plain.
+func (s *statement) native(text string, result *orm.Entity) {
+	text = strings.NewReplacer(`\:`, ":", "{h-schema}", "", "{h-catalog}", "", "{h-domain}", "").Replace(text)
+	s.AddSQL(bareList().ReplaceAllString(parameter().ReplaceAllString(text, "?"), "$1 (?)"))
+	if result != nil {
+		s.FetchEager(result)
+	}
+}
+
+// namedQuery reads the query of that name, and reports whether there is one.
+func (s *statement) namedQuery(name string) bool {
+	for _, q := range namedQueries(s.out.World)[name] {
+		if !s.file.Reaches(q.class.File()) {
+			continue
+		}
+		if text := q.Text("query"); strings.Contains(q.Class.Name, "Native") {
+			s.native(text, s.entities.Entity(q.Value("resultClass").Type.Erasure()))
+		} else {
+			s.jpql(text)
+		}
+		return true
+	}
+	return s.namedInXML(name)
+}
+
+func (s *statement) namedInXML(name string) bool {
+	env := setting.Env(s.file)
+	for _, root := range slices.Concat(env.Roots("entity-mappings"), env.Roots("hibernate-mapping")) {
+		for _, element := range []string{"named-query", "query", "named-native-query", "sql-query"} {
+			for _, q := range root.Find(element) {
+				if q.Attr("name") != name {
+					continue
+				}
+				if text := cmp.Or(q.Child("query").Text(), q.Text()); element == "named-query" || element == "query" {
+					s.jpql(text)
+				} else {
+					s.native(text, s.entities.Named(q.Attr("result-class"), s.file))
+				}
+				return true
+			}
+		}
+	}
+	return false
+}
+
+type namedQuery struct {
+	*model.Annotation
+	class *model.Class
+}
+
+type namedQueriesKey struct{}
+
+func namedQueries(w *model.World) map[string][]namedQuery {
+	return model.Memo(w, namedQueriesKey{}, func() map[string][]namedQuery {
+		byName := map[string][]namedQuery{}
+		for _, entity := range mapping.Of(w).Classes() {
+			for _, t := range entity.Ancestors() {
+				on := t.Class.Annotations()
+				for _, kind := range []string{"NamedQuer", "NamedNativeQuer"} {
+					for _, a := range mapping.Repeated(on, kind+"y", kind+"ies") {
+						byName[a.Text("name")] = append(byName[a.Text("name")], namedQuery{a, entity})
+					}
+				}
+			}
+		}
+		return byName
+	})
+}
+
+// entityGraph fetches what Spring Data's @EntityGraph asks for.
+func (s *statement) entityGraph(a *model.Annotation, e *orm.Entity) {
+	plan, root := s.At(fact.Exact, "entity-graph"), orm.Path{Entity: e}
+	for _, path := range a.Value("attributePaths").Items() {
+		if !plan.Fetch(root, strings.Split(path.Text, ".")...) {
+			s.gap(fact.GapStatement, path.Text, "the entity graph names it, but "+e.Name+" does not map it")
+		}
+	}
+	s.namedGraph(a.Text("value"), e)
+}
+
+func (s *statement) namedGraph(name string, e *orm.Entity) {
+	if name == "" {
+		return
+	}
+	for _, t := range s.entities.Class(e).Ancestors() {
+		for _, graph := range mapping.Repeated(t.Class.Annotations(), "NamedEntityGraph", "NamedEntityGraphs") {
+			if written := graph.Text("name"); written == name || (written == "" && name == e.Name) {
+				s.fetchNodes(graph, graph, orm.Path{Entity: e}, map[string]bool{})
+				return
+			}
+		}
+	}
+	s.gap(fact.GapStatement, name, "no entity graph of "+e.Name+" has this name")
+}
+
+func (s *statement) fetchNodes(graph, part *model.Annotation, from orm.Path, seen map[string]bool) {
+	for _, node := range mapping.Nested(part, "attributeNodes") {
+		path := from.Child(node.Text("value"))
+		s.At(fact.Exact, "entity-graph").Select(path)
+		for _, subgraph := range mapping.Nested(graph, "subgraphs") {
+			if name := subgraph.Text("name"); name == node.Text("subgraph") && !seen[name] {
+				seen[name] = true
+				s.fetchNodes(graph, subgraph, path, seen)
+			}
+		}
+	}
+}

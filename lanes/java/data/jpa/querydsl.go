@@ -1,0 +1,125 @@
+package jpa
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A querydslReader gathers one method's use of Querydsl. The query types, such as
+// QOrder, are generated and so not in the source: they are known by their names.
+type querydslReader struct{ *statement }
+
+func linkQuerydsl(out *link.Out, frame *model.Frame) {
+	if !slices.ContainsFunc(frame.File().Imports(), func(i model.Import) bool {
+		return strings.HasPrefix(i.Name, "com.querydsl.") || queriedClass(i.Name) != ""
+	}) {
+		return
+	}
+	r := querydslReader{newStatement(out, frame.File(), "querydsl")}
+	var first model.Expr
+	selects := false
+	for call := range frame.Calls() {
+		selects = selects || call.Name() == "select"
+	}
+	for e := range frame.Nodes() {
+		root, names := r.path(e, 0)
+		if root == nil || r.continues(e) {
+			continue
+		}
+		if !first.Exists() {
+			first = e
+		}
+		if path := r.Walk(orm.Path{Entity: root}, names...); path.Known() {
+			r.read(e, path, selects)
+		} else {
+			r.gap(fact.GapStatement, root.Name+"."+strings.Join(names, "."), "the query names it, but the entity does not map it")
+		}
+	}
+	if first.Exists() {
+		r.emitAt(first, "querydsl", "Querydsl query", fact.Exact, "querydsl")
+	}
+}
+
+// queriedClass returns "Order" if a segment of a dotted name is QOrder.
+func queriedClass(dotted string) string {
+	for segment := range strings.SplitSeq(dotted, ".") {
+		if len(segment) > 2 && segment[0] == 'Q' && segment[1] >= 'A' && segment[1] <= 'Z' {
+			return segment[1:]
+		}
+	}
+	return ""
+}
+
+// path returns the entity that e starts from and the attributes that it follows, or nil.
+func (r querydslReader) path(e model.Expr, depth int) (root *orm.Entity, names []string) {
+	switch kind := e.Kind(); {
+	case depth > maxPathDepth:
+	case kind == ir.Call && e.Name() == "any":
+		return r.path(e.Child(0), depth+1)
+	case kind == ir.Select && queriedClass(e.Child(0).Name()) != "":
+		return r.entities.Named(queriedClass(e.Child(0).Name()), r.file), nil
+	case kind == ir.Select && e.Field() == nil:
+		root, names = r.path(e.Child(0), depth+1)
+		return root, append(names, e.Name())
+	case kind == ir.Name && e.Field() == nil:
+		return r.imported(e.Name()), nil
+	case kind == ir.Local && localValue(e).Kind() == ir.Select:
+		return r.path(localValue(e), depth+1)
+	case kind == ir.Local || kind == ir.Name || kind == ir.Select || kind == ir.New:
+		if class := e.Type().Erasure(); class != nil && queriedClass(class.Name) != "" {
+			return r.entities.Named(queriedClass(class.Name), r.file), nil
+		}
+	}
+	return nil, nil
+}
+
+// imported finds the entity of a default instance that is imported statically.
+func (r querydslReader) imported(name string) *orm.Entity {
+	for _, i := range r.file.Imports() {
+		class := queriedClass(i.Name)
+		if i.Static && class != "" && (strings.HasSuffix(i.Name, "."+name) || (i.Wildcard && strings.EqualFold(strings.TrimSuffix(name, "1"), class))) {
+			return r.entities.Named(class, r.file)
+		}
+	}
+	return nil
+}
+
+// continues reports whether e is only the start of a longer path, or is being given a name.
+func (r querydslReader) continues(e model.Expr) bool {
+	parent := e.Parent()
+	return !parent.Exists() || parent.Kind() == ir.Select || parent.Kind() == ir.Var || parent.Kind() == ir.Assign || parent.Name() == "any"
+}
+
+func (r querydslReader) read(e model.Expr, path orm.Path, selects bool) {
+	call, _ := e.Parent().Call()
+	position := slices.Index(call.Args(), e)
+	switch name := call.Name(); {
+	case position < 0:
+		r.Use(path)
+	case slices.Contains([]string{"select", "selectFrom", "selectDistinct", "constructor", "fields", "bean", "list"}, name), call.Kind() == ir.New,
+		name == "from" && !selects:
+		r.Select(path)
+	case name == "from":
+		r.From(path.Entity)
+	case name == "delete":
+		r.DeleteRows(path.Entity)
+	case name == "update" || name == "insert":
+	case (name == "set" || name == "setNull") && position == 0:
+		r.Assign(path, fact.Write)
+	case name == "columns":
+		r.Assign(path, fact.Insert)
+	case strings.HasSuffix(strings.ToLower(name), "join"):
+		r.From(r.Join(path).Entity)
+		if call.Parent().Name() == "fetchJoin" && position == 0 {
+			r.Select(path)
+		}
+	default:
+		r.Use(path)
+	}
+}

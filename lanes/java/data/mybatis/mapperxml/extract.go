@@ -1,0 +1,232 @@
+package mapperxml
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"hash"
+	"hash/fnv"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Extract summarises an XML file, given its text without a byte-order mark.
+func Extract(raw []byte) *File {
+	if !bytes.Contains(raw, []byte("<mapper")) && !bytes.Contains(raw, []byte("<sqlMap")) {
+		return &File{}
+	}
+	text, err := decode(raw)
+	if err != nil {
+		return &File{Format: Mapper, Problem: &fact.Diagnostic{Line: 1, Message: err.Error()}}
+	}
+	x := extractor{reader: newReader(text), line: 1, linesOnly: len(text) != len(raw)}
+	root, err := x.open()
+	switch {
+	case err != nil && bytes.Contains(text, []byte("<mapper namespace")):
+		x.report(err)
+		x.seek(bytes.Index(text, []byte("<mapper namespace")))
+		root, _ = x.open() // a second failure leaves the namespace empty
+	case root.tag == "sqlMap":
+		return &File{Format: SQLMap}
+	case root.tag != "mapper" || root.attribute("namespace") == "":
+		return &File{}
+	}
+	x.file.Format, x.file.Namespace = Mapper, root.attribute("namespace")
+	x.elements(&root)
+	return &x.file
+}
+
+// Script reads the SQL of an annotation, which is XML when it starts with <script>.
+func Script(sql string) (s Statement, err error) {
+	root := node{children: []node{{text: sql}}}
+	if strings.HasPrefix(strings.TrimSpace(sql), "<script>") {
+		r := newReader([]byte(sql))
+		if root, err = r.open(); err == nil {
+			err = r.fill(&root, 1)
+		}
+	}
+	return Statement{Element: Element{Digest: digestOf(&root)}, Body: body(&root), Parameters: parameters(nil, &root)}, err
+}
+
+type extractor struct {
+	*reader
+	file File
+	// line is that of the offset counted, the latest one asked for.
+	line, counted int
+	// linesOnly is set when decoding has moved the bytes, so that offsets mean nothing in the file.
+	linesOnly bool
+}
+
+func (x *extractor) elements(root *node) {
+	rest := fnv.New64a()
+	hashNode(rest, root)
+	for {
+		n, err := x.open()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		resumeAt := n.start + 1
+		if err == nil {
+			err = x.fill(&n, 0)
+			resumeAt = max(resumeAt, n.end)
+			if !x.add(&n) {
+				hashNode(rest, &n)
+			}
+		}
+		if err != nil {
+			if x.report(err); !x.resume(resumeAt) {
+				break
+			}
+		}
+	}
+	if !bytes.Contains(x.text, []byte("</mapper")) {
+		x.report(errors.New("<mapper> is never closed"))
+	}
+	x.file.Digest = rest.Sum64()
+}
+
+func (x *extractor) add(n *node) bool {
+	switch {
+	case !isTopLevel(n.tag) || n.attribute("id") == "":
+		return false
+	case n.tag == "resultMap":
+		x.file.ResultMaps = append(x.file.ResultMaps, x.resultMap(n))
+	case n.tag == "sql":
+		x.file.Fragments = append(x.file.Fragments, x.statement(n))
+	default:
+		x.file.Statements = append(x.file.Statements, x.statement(n))
+	}
+	return true
+}
+
+func (x *extractor) report(err error) {
+	if x.file.Problem != nil {
+		return
+	}
+	message := err.Error()
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		message = syntax.Msg
+	}
+	x.file.Problem = &fact.Diagnostic{Line: x.lineAt(x.offset()), Message: "malformed XML: " + message}
+}
+
+func (x *extractor) lineAt(offset int) int {
+	if offset >= x.counted {
+		x.line += bytes.Count(x.text[x.counted:offset], []byte("\n"))
+	} else {
+		x.line -= bytes.Count(x.text[offset:x.counted], []byte("\n"))
+	}
+	x.counted = offset
+	return x.line
+}
+
+func (x *extractor) element(n *node) Element {
+	span := fact.Span{Line: x.lineAt(n.start), EndLine: x.lineAt(n.end)}
+	if !x.linesOnly {
+		span.Start, span.Column = n.start, n.start-bytes.LastIndexByte(x.text[:n.start], '\n')
+		span.End, span.EndColumn = n.end, n.end-bytes.LastIndexByte(x.text[:n.end], '\n')
+	}
+	return Element{ID: n.attribute("id"), Tag: n.tag, Span: span, Digest: digestOf(n)}
+}
+
+func digestOf(n *node) uint64 {
+	digest := fnv.New64a()
+	hashNode(digest, n)
+	return digest.Sum64()
+}
+
+func hashNode(h hash.Hash64, n *node) {
+	slices.SortFunc(n.attributes, func(a, b xml.Attr) int { return strings.Compare(a.Name.Local, b.Name.Local) })
+	n.tidy()
+	_, _ = io.WriteString(h, n.tag)
+	_, _ = h.Write(withoutLayout(n.text))
+	for _, a := range n.attributes {
+		_, _ = h.Write(withoutLayout(a.Name.Local + "=" + a.Value + ";"))
+	}
+	for i := range n.children {
+		hashNode(h, &n.children[i])
+	}
+	if n.tag != "" {
+		_, _ = h.Write([]byte{0})
+	}
+}
+
+// withoutLayout keeps only the white space that is quoted or parts two words.
+func withoutLayout(text string) []byte {
+	out := make([]byte, 0, len(text))
+	quoted, parted := false, false
+	for i := range len(text) {
+		c := text[i]
+		if c <= ' ' && !quoted {
+			parted = true
+			continue
+		}
+		if parted && len(out) > 0 && dynsql.IsWordByte(out[len(out)-1]) && dynsql.IsWordByte(c) {
+			out = append(out, ' ')
+		}
+		out, quoted, parted = append(out, c), quoted != (c == '\''), false
+	}
+	return out
+}
+
+func (x *extractor) statement(n *node) Statement {
+	s := Statement{Element: x.element(n), Database: n.attribute("databaseId"), Body: body(n), Parameters: parameters(nil, n)}
+	s.ParameterType, s.ResultType = n.attribute("parameterType"), n.attribute("resultType")
+	for id := range strings.SplitSeq(n.attribute("resultMap"), ",") {
+		if id = strings.TrimSpace(id); id != "" {
+			s.ResultMaps = append(s.ResultMaps, id)
+		}
+	}
+	for i := range n.children {
+		if n.children[i].tag == "selectKey" {
+			s.Keys = append(s.Keys, x.statement(&n.children[i]))
+		}
+	}
+	return s
+}
+
+func (x *extractor) resultMap(n *node) ResultMap {
+	m := ResultMap{Element: x.element(n), Extends: n.attribute("extends"), Targets: targets(nil, n)}
+	for i := range n.children {
+		property := n.children[i].attribute("property")
+		if m.Extends != "" && property != "" {
+			m.Overrides = append(m.Overrides, property)
+		}
+		m.Links = links(m.Links, &n.children[i], Link{Property: property})
+	}
+	return m
+}
+
+func links(all []Link, n *node, link Link) []Link {
+	link.Select, link.ResultMap = n.attribute("select"), n.attribute("resultMap")
+	link.Conditional = link.Conditional || n.tag == "case" || n.attribute("fetchType") == "lazy"
+	if link.Select != "" || link.ResultMap != "" {
+		all = append(all, link)
+	}
+	for i := range n.children {
+		all = links(all, &n.children[i], link)
+	}
+	return all
+}
+
+func targets(all []Target, n *node) []Target {
+	if len(n.children) == 0 {
+		return all
+	}
+	target := Target{Type: cmp.Or(n.attribute("type"), n.attribute("ofType"), n.attribute("javaType"))}
+	for i := range n.children {
+		if property := n.children[i].attribute("property"); property != "" {
+			target.Properties = append(target.Properties, property)
+		}
+		all = targets(all, &n.children[i])
+	}
+	if target.Type == "" || len(target.Properties) == 0 {
+		return all
+	}
+	return append(all, target)
+}

@@ -1,0 +1,134 @@
+// Package sqlsite holds what the SQL frameworks have in common at a call site.
+package sqlsite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// Execute links the frame being linked to a statement that the call runs.
+func Execute(out *link.Out, call model.Call, statement string, grade fact.Grade, rule string) {
+	if call.Kind() == ir.MethodRef && grade == fact.Exact {
+		grade = fact.SoundSet
+	}
+	out.EdgeAt(call.Expr, fact.Executes, statement, grade, rule)
+}
+
+// OneOf returns the grade of an edge to one of so many candidates.
+func OneOf(candidates int) fact.Grade {
+	if candidates > 1 {
+		return fact.SoundSet
+	}
+	return fact.Exact
+}
+
+// CopyID returns the id of a copy of a statement or method that is made for the call.
+func CopyID(out *link.Out, call model.Call, original string) string {
+	return strings.ReplaceAll(original, " @", "@") + " for " + out.Site(call)
+}
+
+// MemberID returns the id of the statement with that name in the namespace of a class.
+func MemberID(class *model.Class, name string) string {
+	return model.StatementID(class.ID(), "."+name)
+}
+
+// Place returns where the call, or the call that its frame was copied for, stands in the file being linked.
+func Place(out *link.Out, call model.Call) fact.Span {
+	for call.Exists() && call.Frame.File() != out.File {
+		call = call.Frame.Caller
+	}
+	return fact.Span{Line: max(call.Line(), 1)}
+}
+
+// DataSourceAnnotation chooses a data source for a class or a method.
+const DataSourceAnnotation = "com.baomidou.dynamic.datasource.annotation.DS"
+
+// DataSource returns the data source that the first annotated one of the declarations chooses.
+func DataSource(declarations ...model.Annotations) string {
+	for _, annotations := range declarations {
+		// A name that starts with "#" is an expression, evaluated for each call.
+		if name := annotations.Find(DataSourceAnnotation).Text("value"); name != "" && name[0] != '#' {
+			return name
+		}
+	}
+	return ""
+}
+
+// DataSourceAt returns the data source that the method or class around a call chooses.
+func DataSourceAt(call model.Call) string {
+	return DataSource(call.Frame.Method.Annotations(), call.Frame.Class.Annotations())
+}
+
+// Receivers returns the most exact types known for the object called, which in Type::method is any of that type.
+func Receivers(call model.Call) []*model.Type {
+	if call.Receiver().Exists() {
+		return call.Receiver().Actual()
+	}
+	return []*model.Type{call.Frame.Substitute(call.ReceiverType())}
+}
+
+// Strings returns the values of a string, with a fact.Hole for each unknown part.
+func Strings(e model.Expr) (values []string) {
+	for _, text := range e.Texts() {
+		if value := spell(text); !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// spell makes a parameter of each number that stands alone, since a number can name nothing.
+func spell(text model.Text) string {
+	text = slices.Clone(text)
+	for i, part := range text {
+		if i > 0 && IsNumber(part.Hole.Type()) && strings.TrimRight(text[i-1].Literal, " =<>(,+-*") != text[i-1].Literal {
+			text[i] = model.Part{Literal: "?"}
+		}
+	}
+	return text.String()
+}
+
+// IsNumber reports whether t is a primitive number or one of the JDK's.
+func IsNumber(t *model.Type) bool {
+	return t.Erasure().Named("int", "long", "short", "byte", "double", "float", "java.math.BigDecimal") || t.Erasure().Is("java.lang.Number")
+}
+
+// Classes returns the types that an expression of type Class can stand for, as far as they are known.
+func Classes(e model.Expr) (types []*model.Type) {
+	for _, origin := range e.Origins() {
+		if value := origin.Const(); value.Kind == model.ClassValue {
+			types = append(types, value.Type)
+		}
+	}
+	return types
+}
+
+// HasHole reports whether some part of a value from Strings is unknown.
+func HasHole(value string) bool { return strings.Contains(value, "${") }
+
+// IsHole reports whether nothing at all is known of a value from Strings.
+func IsHole(value string) bool {
+	for value = strings.TrimSpace(value); strings.HasPrefix(value, "${"); value = strings.TrimSpace(value) {
+		_, value, _ = strings.Cut(value, "}")
+	}
+	return value == ""
+}
+
+// Items returns the elements of an array, a collection or a variadic parameter, and any
+// other expression by itself. The result says whether those are all.
+func Items(e model.Expr) (items []model.Expr, complete bool) {
+	if t := e.Type(); t == nil || e.Kind() == ir.MethodRef || e.Kind() == ir.Lambda || t.Dims == 0 && !t.Is("java.util.Collection") {
+		return []model.Expr{e}, true
+	}
+	return e.Elements()
+}
+
+// IsOpen reports whether a type is unknown or has a part that no context has filled in.
+func IsOpen(t *model.Type) bool {
+	return t == nil || t.IsVariable() || slices.ContainsFunc(t.Args, func(arg *model.Type) bool { return arg.IsVariable() })
+}

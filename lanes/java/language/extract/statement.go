@@ -1,0 +1,204 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
+)
+
+// block reads any statement as a Block with a scope of its own.
+func (b *builder) block(n syntax.Node) {
+	scope := b.enterScope()
+	b.open(ir.Block, "", n)
+	if kind := n.Kind(); kind == "block" || kind == "constructor_body" {
+		b.statements(n)
+	} else if n.IsNamed() {
+		b.statement(n)
+	}
+	b.close()
+	b.leaveScope(scope)
+}
+
+func (b *builder) statements(parent syntax.Node) {
+	for n := range parent.NamedChildren() {
+		b.statement(n)
+	}
+}
+
+func (b *builder) statement(n syntax.Node) {
+	switch kind := n.Kind(); kind {
+	case "expression_statement", "assert_statement", "synchronized_statement", "finally_clause", "resource_specification":
+		b.statements(n)
+	case "labeled_statement":
+		b.statement(lastNamed(n))
+	case "local_variable_declaration", "field_declaration":
+		b.localVariables(n)
+	case "resource":
+		b.resource(n)
+	case "block":
+		b.block(n)
+	case "if_statement":
+		b.ifStatement(n)
+	case "while_statement", "do_statement", "for_statement":
+		b.compound(ir.Loop, n)
+	case "try_statement", "try_with_resources_statement":
+		b.compound(ir.Try, n)
+	case "enhanced_for_statement":
+		b.forEach(n)
+	case "catch_clause":
+		b.catch(n)
+	case "return_statement":
+		b.exit(ir.Return, n)
+	case "yield_statement":
+		b.exit(ir.Yield, n)
+	case "throw_statement":
+		b.exit(ir.Throw, n)
+	case "explicit_constructor_invocation":
+		b.delegate(n)
+	case "break_statement", "continue_statement":
+	default:
+		if isClass(kind) {
+			b.class(n)
+		} else {
+			b.expression(n)
+		}
+	}
+}
+
+func (b *builder) localVariables(n syntax.Node) {
+	declared := n.Field("type")
+	for declarator := n.Field("declarator"); declarator.Exists(); declarator = declarator.NextNamed() {
+		if name := declarator.Field("name"); name.Exists() {
+			b.variable(n, name, declared, dimensions(declarator.Field("dimensions")), declarator.Field("value"))
+		}
+	}
+}
+
+func (b *builder) resource(n syntax.Node) {
+	if name := n.Field("name"); name.Exists() {
+		b.variable(n, name, n.Field("type"), 0, n.Field("value"))
+	} else {
+		b.statements(n)
+	}
+}
+
+func (b *builder) ifStatement(n syntax.Node) {
+	scope, condition := b.enterScope(), n.Field("condition")
+	b.open(ir.If, "", n)
+	b.expression(condition)
+	b.block(n.Field("consequence"))
+	if alternative := n.Field("alternative"); alternative.Exists() {
+		b.block(alternative)
+	}
+	b.close()
+	// After "if (!(x instanceof T t)) return;" the pattern's variable lives on.
+	if !strings.Contains(condition.Text(), "!") && !n.Field("alternative").Exists() {
+		b.leaveScope(scope)
+	}
+}
+
+func (b *builder) compound(kind ir.Kind, n syntax.Node) {
+	scope := b.enterScope()
+	b.open(kind, "", n)
+	b.statements(n)
+	b.close()
+	b.leaveScope(scope)
+}
+
+func (b *builder) forEach(n syntax.Node) {
+	scope := b.enterScope()
+	b.open(ir.ForEach, "", n)
+	b.expression(n.Field("value"))
+	b.variable(n, n.Field("name"), n.Field("type"), dimensions(n.Field("dimensions")), syntax.Node{})
+	b.block(n.Field("body"))
+	b.close()
+	b.leaveScope(scope)
+}
+
+func (b *builder) catch(n syntax.Node) {
+	scope, parameter := b.enterScope(), n.Child("catch_formal_parameter")
+	b.open(ir.Catch, "", n)
+	id := b.open(ir.Var, parameter.Field("name").Text(), parameter)
+	for alternative := range parameter.Child("catch_type").NamedChildren() {
+		b.typeRef(alternative, 0)
+	}
+	b.close()
+	b.bind(b.nodes[id].Text, id)
+	b.block(n.Field("body"))
+	b.close()
+	b.leaveScope(scope)
+}
+
+func (b *builder) exit(kind ir.Kind, n syntax.Node) {
+	b.open(kind, "", n)
+	b.optional(n.FirstNamed())
+	b.close()
+}
+
+func (b *builder) delegate(n syntax.Node) {
+	keyword := n.Field("constructor")
+	b.open(ir.Delegate, keyword.Text(), keyword)
+	b.optional(n.Field("object"))
+	b.arguments(n.Field("arguments"))
+	b.close()
+}
+
+func (b *builder) switchExpression(n syntax.Node) {
+	scope := b.enterScope()
+	b.open(ir.Switch, "", n)
+	b.expression(n.Field("condition"))
+	for group := range n.Field("body").NamedChildren() {
+		b.switchCase(group)
+	}
+	b.close()
+	b.leaveScope(scope)
+}
+
+func (b *builder) switchCase(group syntax.Node) {
+	b.open(ir.Case, "", group)
+	part := group.FirstNamed()
+	for ; part.Kind() == "switch_label"; part = part.NextNamed() {
+		for label := range part.NamedChildren() {
+			b.label(label)
+		}
+	}
+	b.open(ir.Block, "", part)
+	if group.Kind() == "switch_rule" && part.Kind() == "expression_statement" {
+		b.exit(ir.Yield, part)
+		part = part.NextNamed()
+	}
+	for ; part.Exists(); part = part.NextNamed() {
+		b.statement(part)
+	}
+	b.close()
+	b.close()
+}
+
+func (b *builder) label(n syntax.Node) {
+	if n.Kind() == "guard" {
+		b.expression(n.FirstNamed())
+		return
+	}
+	b.open(ir.Label, "", n)
+	if n.Kind() == "pattern" {
+		b.pattern(n.FirstNamed())
+	} else {
+		b.expression(n)
+	}
+	b.close()
+}
+
+func (b *builder) pattern(n syntax.Node) {
+	first := n.FirstNamed()
+	if n.Kind() != "record_pattern" {
+		b.variable(n, lastNamed(n), first, 0, syntax.Node{})
+		return
+	}
+	b.open(ir.Pattern, "", n)
+	b.typeRef(first, 0)
+	for component := range n.Child("record_pattern_body").NamedChildren() {
+		b.pattern(component)
+	}
+	b.close()
+}

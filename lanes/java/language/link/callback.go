@@ -1,0 +1,86 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// linkCallbacks links the project's objects that are handed over as a library's type, such
+// as a task given to an executor: the library may call what they override.
+func (o *Out) linkCallbacks(call model.Call) {
+	if call.Name() == "start" && call.On("java.lang.Thread") {
+		o.passObject(call, call.ReceiverType(), false)
+	}
+	if m := call.Method(); m != nil && len(call.Args()) == 0 {
+		return
+	}
+	for i, arg := range call.Args() {
+		if kind := arg.Kind(); kind == ir.Literal || kind == ir.Lambda || kind == ir.MethodRef || kind == ir.Binary {
+			continue
+		}
+		parameter := call.ParameterType(i)
+		if parameter != nil && (parameter.Class == nil || !parameter.Class.IsLibrary() || parameter.Class.Named("java.lang.Object") || parameter.Class.Has(ir.Final)) {
+			continue
+		}
+		if arg.Kind() == ir.Local && arg.Type().Erasure().IsLibrary() {
+			if initial := arg.Variable().Children(); len(initial) > 0 && initial[len(initial)-1].Kind() == ir.New {
+				arg = initial[len(initial)-1]
+			}
+		}
+		o.passObject(call, arg.Type(), arg.Kind() == ir.New || arg.Kind() == ir.Local)
+	}
+}
+
+// passObject passes the methods that implement one of the JDK's functions and, for an
+// object made for the purpose, all that override a library's.
+func (o *Out) passObject(call model.Call, t *model.Type, purposeMade bool) {
+	class := t.Erasure()
+	if class.IsLibrary() || class.Name == "" {
+		return
+	}
+	for _, m := range callbacksOf(o.World, class) {
+		if !purposeMade && !m.functional {
+			continue
+		}
+		for _, target := range t.Targets(m.Method, call.Frame.File()) {
+			o.EdgeAt(call.Expr, fact.Passes, target.Method.ID(), fact.SoundSet, "callback-object")
+		}
+	}
+}
+
+type callback struct {
+	*model.Method
+	functional bool
+}
+
+type callbacksKey struct{ *model.Class }
+
+var functions = []string{
+	"java.lang.Runnable", "java.util.concurrent.Callable", "java.util.Comparator", "java.util.function.Function", "java.util.function.BiFunction",
+	"java.util.function.Consumer", "java.util.function.BiConsumer", "java.util.function.Supplier", "java.util.function.Predicate",
+}
+
+func callbacksOf(w *model.World, class *model.Class) []callback {
+	return model.Memo(w, callbacksKey{class}, func() (found []callback) {
+		extendsLibrary := false
+		for _, t := range class.Ancestors() {
+			if t.Class.Named(functions...) {
+				found = append(found, callback{t.Class.Methods()[0], true})
+			}
+			extendsLibrary = extendsLibrary || (t.Class.IsLibrary() && !t.Class.IsJDK())
+		}
+		if !extendsLibrary {
+			return found
+		}
+		for _, m := range class.AllMethods() {
+			if m.HasBody() && m.Annotations().Get("java.lang.Override") != nil && !slices.Contains([]string{"toString", "equals", "hashCode"}, m.Name) &&
+				!slices.ContainsFunc(m.Overridden(), func(other *model.Method) bool { return !other.IsLibrary() && len(other.Annotations()) == 0 }) {
+				found = append(found, callback{m, false})
+			}
+		}
+		return found
+	})
+}

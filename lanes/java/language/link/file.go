@@ -1,0 +1,151 @@
+package link
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+func (o *Out) linkJava() {
+	tree := o.File.Summary()
+	o.Shard.Language, o.Shard.Digest = "java", tree.Digest
+	if tree.ErrorLine != 0 {
+		o.Shard.Status = fact.Partial
+		o.Shard.Diagnostics = []fact.Diagnostic{{Line: int(tree.ErrorLine), Message: "syntax error; the code around it was read"}}
+	}
+	o.declareAll(tree)
+	o.linkImports()
+	classes := o.File.Classes()
+	for _, class := range classes {
+		o.linkClass(class)
+	}
+	for _, class := range classes {
+		for _, framework := range o.frameworks {
+			if framework.Class != nil {
+				framework.Class(o, class)
+			}
+		}
+	}
+	for _, class := range classes {
+		if !class.IsLocal() {
+			for _, frame := range class.Frames() {
+				o.linkOriginal(frame)
+				o.linkInitializer(class, frame)
+			}
+		}
+	}
+	for _, framework := range o.frameworks {
+		if framework.File != nil {
+			framework.File(o, o.File)
+		}
+	}
+}
+
+func (o *Out) declareAll(tree *ir.File) {
+	for i := range tree.Decls {
+		d := &tree.Decls[i]
+		declaration := fact.Declaration{
+			ID: o.File.IDOf(d.Node), Name: tree.Text(d.Node), Kind: kindOf(tree.Kind(d.Node), d.Flags),
+			Signature: tree.Strings[d.Signature], Span: model.SpanOf(d), Digest: d.Digest,
+		}
+		if owner := tree.Owner(d.Node); owner != 0 {
+			declaration.Parent = o.File.IDOf(owner)
+		}
+		if tree.Kind(d.Node) == ir.Initializer || declaration.Name == "" {
+			declaration.Name = firstWords(declaration.Signature)
+		}
+		o.Declare(declaration)
+		for _, field := range o.File.AnnotationConstants(d.Node) {
+			o.Edge(fact.Edge{From: declaration.ID, To: field.ID(), Type: fact.Uses, Line: declaration.Span.Line})
+		}
+	}
+}
+
+// firstWords names what has no name, such as "new Runnable" or "static", by words that its span holds.
+func firstWords(signature string) string {
+	if end := strings.IndexAny(signature, "<({"); end > 0 {
+		return strings.TrimSpace(signature[:end])
+	}
+	return "{"
+}
+
+var kindsByFlag = []struct {
+	flag ir.Flags
+	kind string
+}{
+	{ir.AnnotationType, "annotation"}, {ir.Interface, "interface"}, {ir.Enum, "enum"}, {ir.Record, "record"},
+	{ir.Constructor, "constructor"}, {ir.EnumConstant, "constant"},
+}
+
+func kindOf(kind ir.Kind, flags ir.Flags) string {
+	for _, k := range kindsByFlag {
+		if flags&k.flag != 0 {
+			return k.kind
+		}
+	}
+	return [...]string{ir.Class: "class", ir.Method: "method", ir.Field: "field", ir.Initializer: "initializer"}[kind]
+}
+
+func (o *Out) linkImports() {
+	libraries := map[string]bool{}
+	for _, i := range o.File.Imports() {
+		edge := fact.Edge{From: fact.FilePrefix + o.File.Path, Type: fact.Imports, Line: o.File.ImportLine(i)}
+		name := i.Name
+		if i.Static && !i.Wildcard {
+			name = name[:max(strings.LastIndexByte(name, '.'), 0)]
+		}
+		pkg := packageOf(name)
+		if pkg != name {
+			edge.To = o.World.Class(name, o.File).ID()
+		}
+		switch {
+		case edge.To != "" || libraries[pkg] || pkg == "":
+		case !o.World.DeclaresPackage(pkg):
+			edge.To, libraries[pkg] = fact.PackagePrefix+pkg, true
+		case pkg == name:
+			o.importUsedClasses(edge, pkg)
+		default:
+			o.Shard.Gaps = append(o.Shard.Gaps, fact.Gap{
+				Kind: fact.GapImport, Name: i.Name, Line: edge.Line, Reason: "its package is the project's, but no file declares it: it may be generated",
+			})
+		}
+		o.Edge(edge)
+	}
+}
+
+// packageOf returns the parts of a name before its first capitalised one.
+func packageOf(name string) string {
+	for i := 1; i < len(name); i++ {
+		if name[i-1] == '.' && 'A' <= name[i] && name[i] <= 'Z' {
+			return name[:i-1]
+		}
+	}
+	return name
+}
+
+// importUsedClasses stands for a wildcard import of one of the project's packages.
+func (o *Out) importUsedClasses(edge fact.Edge, pkg string) {
+	for _, class := range o.File.Mentioned(pkg) {
+		edge.To = class.ID()
+		o.Edge(edge)
+	}
+}
+
+func (o *Out) linkClass(class *model.Class) {
+	for _, supertype := range class.Supertypes() {
+		kind := fact.Extends
+		if supertype.Class.Has(ir.Interface) && !class.Has(ir.Interface) {
+			kind = fact.Implements
+		}
+		o.Edge(fact.Edge{From: class.ID(), To: supertype.Class.ID(), Type: kind, Line: class.Line()})
+	}
+	for _, m := range class.Methods() {
+		if m.IsImplied() && m.ID() != "" {
+			field := m.Property()
+			o.Declare(fact.Declaration{ID: m.ID(), Name: m.Name, Kind: "method", Parent: class.ID(), Span: field.Span(), Synthetic: true})
+			o.Edge(fact.Edge{From: m.ID(), To: field.ID(), Type: fact.Uses, Line: field.Line()})
+		}
+	}
+}

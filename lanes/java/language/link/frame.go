@@ -1,0 +1,200 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+func (o *Out) linkOriginal(frame *model.Frame) {
+	a := &activation{frame: frame, id: frame.Original()}
+	a.root = a
+	o.linkFrame(a)
+	if need := frame.Need(); frame.Method != nil && need != (model.Need{}) {
+		if o.needs == nil {
+			o.needs = map[string]model.Need{}
+		}
+		o.needs[a.id] = need
+	}
+}
+
+func (o *Out) linkFrame(a *activation) {
+	a.parent, o.current = o.current, a
+	for e := range a.frame.Nodes() {
+		switch e.Kind() {
+		case ir.Call, ir.New, ir.Delegate, ir.MethodRef:
+			call, _ := e.Call()
+			o.linkCall(call)
+		case ir.Name, ir.Select:
+			o.linkField(e, e.Field())
+		case ir.Class:
+			o.linkInner(e, e.Class())
+		}
+	}
+	o.linkImpliedSuper(a.frame)
+	for _, framework := range o.frameworks {
+		if framework.Body != nil {
+			framework.Body(o, a.frame)
+		}
+	}
+	o.current = a.parent
+}
+
+func (o *Out) linkField(at model.Expr, field *model.Field) {
+	a := o.current
+	if field.IsLibrary() || a.used[field] {
+		return
+	}
+	if a.used == nil {
+		a.used = map[*model.Field]bool{}
+	}
+	a.used[field] = true
+	if !o.InCopy() {
+		o.EdgeAt(at, fact.Uses, field.ID(), "", "")
+	}
+	if field.HoldsCode() {
+		o.EdgeAt(at, fact.Passes, field.ID(), fact.SoundSet, "function-in-field")
+	}
+}
+
+// linkInner links a class declared in code. Whoever makes an anonymous one hands its methods over.
+func (o *Out) linkInner(at model.Expr, class *model.Class) {
+	for _, frame := range o.current.frame.Inner(class) {
+		id := frame.Original()
+		if o.InCopy() {
+			id = o.linkCopy(frame, copyKey{})
+		} else {
+			o.linkOriginal(frame)
+		}
+		if class.Name == "" && !frame.Method.Has(ir.Private) && !class.Superclass().Erasure().Has(ir.Enum) {
+			o.EdgeAt(at, fact.Passes, id, fact.SoundSet, "anonymous-class")
+		}
+	}
+	for _, member := range class.MemberClasses() {
+		o.linkInner(at, member)
+	}
+}
+
+// linkImpliedSuper links the super() that a constructor starts with unless it says otherwise.
+func (o *Out) linkImpliedSuper(frame *model.Frame) {
+	if !frame.Method.Has(ir.Constructor) {
+		return
+	}
+	for call := range frame.Calls() {
+		if call.Kind() == ir.Delegate {
+			return
+		}
+	}
+	for _, m := range frame.Class.Superclass().Erasure().Constructors() {
+		if m.HasBody() && len(m.Parameters()) == 0 {
+			o.Edge(fact.Edge{From: o.From(), To: m.ID(), Type: fact.Calls, Grade: fact.Exact, Line: frame.Method.Line(), Rule: "implied-super"})
+		}
+	}
+}
+
+func (o *Out) linkCall(call model.Call) {
+	a := o.current
+	a.superseded = false
+	gaps := len(o.Shard.Gaps) + len(o.Shard.Edges)
+	for _, framework := range o.frameworks {
+		if framework.Call != nil {
+			framework.Call(o, call)
+		}
+	}
+	explained := len(o.Shard.Gaps)+len(o.Shard.Edges) > gaps
+	if call.Unresolved() {
+		if !explained {
+			o.reportUnresolved(call)
+		}
+		return
+	}
+	o.linkCallbacks(call)
+	o.linkReflection(call)
+	declared := call.Method()
+	if declared.IsImplied() && declared.ID() == "" {
+		o.linkField(call.Expr, declared.Property())
+	}
+	grade, rule := fact.Exact, "declared-type"
+	if slices.ContainsFunc(call.Rivals(), func(m *model.Method) bool { return m != declared }) {
+		grade, rule = fact.SoundSet, "overload-set"
+	}
+	superseded := o.dispatch(call, declared, call.Targets(), grade) || a.superseded
+	o.linkDeclared(call, declared, grade, rule, superseded)
+	for _, rival := range call.Rivals() {
+		if !rival.IsLibrary() {
+			o.linkDeclared(call, rival, grade, rule, o.dispatch(call, rival, call.TargetsOf(rival), grade))
+		}
+	}
+}
+
+func (o *Out) linkDeclared(call model.Call, m *model.Method, grade fact.Grade, rule string, superseded bool) {
+	edge := fact.Edge{From: o.From(), To: m.ID(), Type: fact.Calls, Grade: grade, Line: call.Line(), Rule: rule, Superseded: superseded}
+	if call.Kind() == ir.MethodRef {
+		edge.Type, edge.Grade, edge.Rule = fact.Passes, fact.SoundSet, "method-reference"
+		if !o.InCopy() {
+			o.EdgeAt(call.Expr, fact.ReferencesCallback, edge.To, "", edge.Rule)
+		}
+	}
+	o.Edge(edge)
+}
+
+// dispatch adds the edges to overrides and copies, and reports whether those replace the declared target.
+func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.Target, grade fact.Grade) (replaced bool) {
+	kind := fact.Dispatches
+	if call.Kind() == ir.MethodRef {
+		kind = fact.Passes
+	}
+	if len(targets) > 1 || kind == fact.Passes || (declared == nil && call.ReceiverType().Erasure().IsLibrary()) {
+		grade = fact.SoundSet
+	}
+	replaced = declared.HasBody() && len(targets) > 0 && o.InCopy()
+	for _, target := range targets {
+		if target.Method.IsLibrary() {
+			continue
+		}
+		ids, copied := []string{target.Method.ID()}, false
+		if len(targets) <= model.MaxReceivers {
+			ids, copied = o.idsFor(call, target)
+		}
+		if target.Method == declared {
+			if replaced = copied; !copied {
+				continue
+			}
+		}
+		for _, id := range ids {
+			o.EdgeAt(call.Expr, kind, id, weakened(grade, len(ids) > 1), dispatchRule(copied))
+		}
+	}
+	return replaced
+}
+
+func weakened(grade fact.Grade, several bool) fact.Grade {
+	if several {
+		return fact.SoundSet
+	}
+	return grade
+}
+
+func dispatchRule(copied bool) string {
+	if copied {
+		return "copy-for-call"
+	}
+	return "override"
+}
+
+func (o *Out) reportUnresolved(call model.Call) {
+	name, reason := call.Name(), "the receiver's type is unknown"
+	if class := call.ReceiverType().Erasure(); class != nil && !class.IsLibrary() {
+		reason = class.Name + " has nothing that fits these arguments"
+		if call.Kind() == ir.New || call.Kind() == ir.Delegate || name == "new" {
+			name = class.Name
+		}
+	} else if !o.World.DeclaresMethod(name) {
+		return
+	} else if !call.Receiver().Exists() {
+		reason = "no method in scope fits"
+	}
+	o.GapAt(call.Expr, fact.GapCall, name, reason)
+}

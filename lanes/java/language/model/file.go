@@ -1,0 +1,137 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+)
+
+// A File is a Java file, a stub, or a resource that a framework reads.
+type File struct {
+	Path   string
+	Module *layout.Module
+	Test   bool
+
+	w    *World
+	ir   *ir.File
+	data any
+	// header also collects what resolving the file's declarations read.
+	header, content record
+
+	classes   map[ir.ID]*Class
+	variables map[ir.ID]*TypeVar
+	names     map[string]*Class
+	imports   []Import
+	// scoped holds the type parameters and local classes, by name.
+	scoped map[string][]ir.ID
+}
+
+// An Import is one import declaration.
+type Import struct {
+	// Name leaves out the ".*" that Wildcard stands for.
+	Name             string
+	Static, Wildcard bool
+	node             ir.ID
+}
+
+func (w *World) fileOf(source *Source) *File {
+	f := w.files[source]
+	if f == nil {
+		f = &File{Path: source.Path, Module: source.Module, Test: source.Test, w: w, ir: source.Java, data: source.Resource}
+		if !f.isStub() {
+			f.header.keys, f.content.keys = []Key{keyOf(keyHeader, f.Path)}, []Key{keyOf(keyContent, f.Path)}
+		}
+		w.files[source] = f
+	}
+	return f
+}
+
+func (f *File) isStub() bool { return f.Path == "" }
+
+func (f *File) touch() {
+	if !f.isStub() {
+		f.w.use(&f.header)
+	}
+}
+
+// World returns the world that f belongs to.
+func (f *File) World() *World { return f.w }
+
+// Resource returns what a framework's reader made of the file; nil for Java.
+func (f *File) Resource() any {
+	f.w.use(&f.content)
+	return f.data
+}
+
+// Summary returns the file's whole tree; nil for a resource.
+func (f *File) Summary() *ir.File {
+	f.w.use(&f.content)
+	return f.ir
+}
+
+// Package returns the name of a Java file's package.
+func (f *File) Package() string {
+	f.touch()
+	return f.ir.Package
+}
+
+// Imports returns a Java file's imports.
+func (f *File) Imports() []Import {
+	f.Summary()
+	return f.importList()
+}
+
+// importList is for resolving a name, whose import counts as part of whatever spells it.
+func (f *File) importList() []Import {
+	f.touch()
+	if f.imports == nil {
+		f.imports = []Import{}
+		for n := range f.ir.Each(0, ir.Import) {
+			op := f.ir.Nodes[n].Op
+			f.imports = append(f.imports, Import{f.ir.Text(n), op&ir.ImportStatic != 0, op&ir.ImportAll != 0, n})
+		}
+	}
+	return f.imports
+}
+
+// ImportLine returns the line of one of f's imports.
+func (f *File) ImportLine(i Import) int { return f.line(i.node) }
+
+func (f *File) line(n ir.ID) int { return int(f.Summary().Nodes[n].Line) }
+
+// Classes returns every class of the file, nested and anonymous ones too, in source order.
+func (f *File) Classes() []*Class {
+	f.touch()
+	if f.ir == nil {
+		return nil
+	}
+	var classes []*Class
+	for _, d := range f.ir.Decls {
+		if f.ir.Kind(d.Node) == ir.Class {
+			classes = append(classes, f.class(d.Node))
+		}
+	}
+	return classes
+}
+
+// Reaches reports whether code of f can run code of other: both are on some
+// class path together, and production never runs tests.
+func (f *File) Reaches(other *File) bool {
+	if other.Test {
+		return f.Test && f.Module.Sees(other.Module)
+	}
+	return f.Module.Together(other.Module)
+}
+
+// memberClass returns the class that the file or class at n declares under that name.
+func (f *File) memberClass(n ir.ID, name string) *Class {
+	for c := range f.ir.Each(n, ir.Class) {
+		if f.ir.Text(c) == name {
+			return f.class(c)
+		}
+	}
+	return nil
+}
+
+var dollarsToDots = strings.NewReplacer("$", ".")

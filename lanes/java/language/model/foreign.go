@@ -1,0 +1,81 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+)
+
+// A foreign type is what a library returns when no stub says what. Its arguments are the
+// project's types that went into the call, nil for an unknown one: a library cannot name the
+// project's classes, so those are the only ones that can come out.
+const foreignName = "?"
+
+func (t *Type) isForeign() bool { return t != nil && t.Class != nil && t.Class.Name == foreignName }
+
+// Carried returns the project's types that a value from a library with no stub may be of; nil for any other type.
+func (t *Type) Carried() []*Type {
+	if !t.isForeign() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.Args), func(carried *Type) bool { return carried == nil })
+}
+
+// foreignFrom returns the type of what the library's callee can give, to its caller or to a lambda.
+func (b *binder) foreignFrom(c *callee, withFunctions bool) *Type {
+	var carried []*Type
+	if class := c.receiver.Erasure(); !class.IsLibrary() {
+		for _, ancestor := range class.Ancestors() {
+			if ancestor.Class.IsLibrary() {
+				carried = carry(carried, c.receiver.AsClass(ancestor.Class))
+			}
+		}
+	} else if c.receiver != nil {
+		carried = carry(carried, c.receiver)
+	}
+	for _, arg := range c.args {
+		switch {
+		case !b.isFunction(arg):
+			carried = carry(carried, b.shallowType(arg))
+		case withFunctions:
+			_, result := b.functionSignature(arg)
+			if result != nil || b.Kind(arg) == ir.Lambda && len(b.Results(arg)) > 0 {
+				carried = carry(carried, result)
+			}
+		}
+	}
+	if carried == nil {
+		return b.w.builtin.foreign
+	}
+	return &Type{Class: b.w.builtin.foreign.Class, Args: carried}
+}
+
+func carry(carried []*Type, t *Type) []*Type {
+	const maxCarried = 8
+	own := t
+	if t != nil && len(carried) < maxCarried {
+		for _, arg := range t.Args {
+			if arg != nil || t.isForeign() {
+				carried = carry(carried, arg)
+			}
+		}
+		class := t.withDims(0).Erasure()
+		if class.IsLibrary() {
+			return carried
+		}
+		own = &class.plain
+	} else if t != nil {
+		own = nil
+	}
+	if slices.Contains(carried, own) {
+		return carried
+	}
+	return append(carried, own)
+}
+
+// mayHave reports whether a value of the foreign type t can be a project's object with that method.
+func (t *Type) mayHave(method string) bool {
+	return slices.ContainsFunc(t.Args, func(carried *Type) bool {
+		return carried == nil || slices.ContainsFunc(carried.Class.MethodsNamed(method), func(m *Method) bool { return !m.IsLibrary() && !m.implied })
+	})
+}

@@ -1,0 +1,336 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+)
+
+// A Method is a method or constructor. A constructor has its class's name.
+type Method struct {
+	Name  string
+	Class *Class
+	declaration
+
+	arity    int
+	variadic bool
+	// implied marks what Lombok or the language adds. Its parameters are the fields in takes.
+	implied, accessor, fluent bool
+	property                  *Field
+	takes                     []*Field
+
+	resolved   bool
+	variables  []*TypeVar
+	parameters []*Type
+	result     *Type
+}
+
+// A Field is a field, an enum constant or a record's component.
+type Field struct {
+	Name  string
+	Class *Class
+	declaration
+
+	typ      *Type
+	constant *Value
+}
+
+// A Parameter belongs to a Method.
+type Parameter struct {
+	Name        string
+	Type        *Type
+	Annotations Annotations
+}
+
+type members struct {
+	methods       []*Method
+	constructors  []*Method
+	fields        []*Field
+	methodsByName map[string][]*Method
+	fieldsByName  map[string]*Field
+	byNode        map[ir.ID]*Method
+	// builds is the class that a Lombok builder makes.
+	builds *Class
+}
+
+var noMembers members
+
+func (c *Class) members() *members {
+	if c == nil || c.file == nil {
+		return &noMembers
+	}
+	c.touch()
+	if c.declared != nil {
+		return c.declared
+	}
+	c.declared = &members{methodsByName: map[string][]*Method{}, fieldsByName: map[string]*Field{}, byNode: map[ir.ID]*Method{}}
+	if !c.generated {
+		for n := range c.file.ir.Children(c.node) {
+			c.declare(n)
+		}
+	}
+	defer c.w.leave(c.w.enter(&c.file.header))
+	c.addImplied()
+	return c.declared
+}
+
+func (c *Class) declare(n ir.ID) {
+	f := c.file
+	switch f.ir.Kind(n) {
+	case ir.Field:
+		field := &Field{Name: f.ir.Text(n), Class: c, declaration: f.declaration(n)}
+		c.declared.fields, c.declared.fieldsByName[field.Name] = append(c.declared.fields, field), field
+	case ir.Method:
+		m := &Method{Name: f.ir.Text(n), Class: c, declaration: f.declaration(n)}
+		for parameter := range f.ir.Each(n, ir.Var) {
+			m.arity, m.variadic = m.arity+1, f.ir.Nodes[parameter].Op == ir.Variadic
+		}
+		c.declared.byNode[n] = m
+		c.declared.add(m)
+	}
+}
+
+func (ms *members) add(m *Method) {
+	if m.flags&ir.Constructor != 0 {
+		ms.constructors = append(ms.constructors, m)
+	} else {
+		ms.methods = append(ms.methods, m)
+	}
+	ms.methodsByName[m.Name] = append(ms.methodsByName[m.Name], m)
+}
+
+func (f *File) method(n ir.ID) *Method { return f.class(f.ir.Parent(n)).members().byNode[n] }
+
+func (f *File) field(n ir.ID) *Field {
+	fields := f.class(f.ir.Parent(n)).members().fields
+	at, _ := slices.BinarySearchFunc(fields, n, func(field *Field, n ir.ID) int { return int(field.node - n) })
+	return fields[at]
+}
+
+// Methods returns the methods that c itself declares, then those that it implies.
+func (c *Class) Methods() []*Method { return c.allMembers().methods }
+
+// Constructors returns c's constructors, written or implied.
+func (c *Class) Constructors() []*Method {
+	if c == nil {
+		return nil
+	}
+	return c.membersNamed(c.Name).constructors
+}
+
+// Fields returns the fields that c itself declares.
+func (c *Class) Fields() []*Field { return c.allMembers().fields }
+
+// Field returns the nearest field of that name in c or its supertypes, private or not.
+func (c *Class) Field(name string) *Field {
+	for _, t := range c.Ancestors() {
+		if f := t.Class.membersNamed(name).fieldsByName[name]; f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// MethodsNamed returns the methods of that name that c declares or inherits, without
+// those that it overrides.
+func (c *Class) MethodsNamed(name string) []*Method {
+	if c == nil || c.file == nil {
+		return nil
+	}
+	c.touch()
+	found, known := c.visible[name]
+	if known {
+		return found
+	}
+	defer c.w.leave(c.w.enter(&c.file.header))
+	for _, t := range c.Ancestors() {
+		for _, m := range t.Class.membersNamed(name).methodsByName[name] {
+			if m.flags&ir.Constructor == 0 && (t.Class == c || m.isInherited()) {
+				found = c.admit(found, m)
+			}
+		}
+	}
+	if len(found) == 0 {
+		found = c.impliedOnDemand(name)
+	}
+	if c.visible == nil {
+		c.visible = map[string][]*Method{}
+	}
+	c.visible[name] = found
+	return found
+}
+
+func (m *Method) isInherited() bool {
+	return m.flags&ir.Private == 0 && (m.flags&ir.Static == 0 || m.Class.flags&ir.Interface == 0)
+}
+
+// admit adds m unless a method already found overrides it.
+func (c *Class) admit(found []*Method, m *Method) []*Method {
+	for i, other := range found {
+		if other.Class == m.Class || !c.sameSignature(other, m) {
+			continue
+		}
+		if other.Class.flags&ir.Interface != 0 && m.Class.Extends(other.Class) {
+			found[i] = m
+		}
+		return found
+	}
+	return append(found, m)
+}
+
+// sameSignature reports whether two methods take the same parameters as members of c.
+func (c *Class) sameSignature(a, b *Method) bool {
+	if a.arity != b.arity {
+		return false
+	}
+	viewA, viewB := c.Type().AsClass(a.Class), c.Type().AsClass(b.Class)
+	for i := range a.arity {
+		x, y := a.resolve().parameters[i], b.resolve().parameters[i]
+		if !c.w.sameErasure(x, y) && !c.w.sameErasure(viewA.apply(x), viewB.apply(y)) {
+			return false
+		}
+	}
+	return true
+}
+
+// AllMethods returns every method that c declares or inherits, without the overridden ones.
+func (c *Class) AllMethods() []*Method {
+	var all []*Method
+	seen := map[string]bool{}
+	for _, t := range c.Ancestors() {
+		for _, m := range t.Class.Methods() {
+			if !seen[m.Name] {
+				all, seen[m.Name] = append(all, c.MethodsNamed(m.Name)...), true
+			}
+		}
+	}
+	return all
+}
+
+// Implementation returns the method that runs when m is called on an instance of c.
+// It is abstract, or a library's, if the project has no body for it.
+func (c *Class) Implementation(m *Method) *Method {
+	for _, candidate := range c.MethodsNamed(m.Name) {
+		if candidate == m || (candidate.Class != m.Class && c.sameSignature(candidate, m)) {
+			return candidate
+		}
+	}
+	return m
+}
+
+// Overridden returns the methods of its class's supertypes that m overrides, nearest first.
+func (m *Method) Overridden() []*Method {
+	if m == nil || m.Has(ir.Static|ir.Private|ir.Constructor) {
+		return nil
+	}
+	var found []*Method
+	for _, t := range m.Class.Ancestors()[1:] {
+		for _, other := range t.Class.membersNamed(m.Name).methodsByName[m.Name] {
+			if other.isInherited() && m.Class.sameSignature(m, other) {
+				found = append(found, other)
+			}
+		}
+	}
+	return found
+}
+
+func (m *Method) parameterNodes() []ir.ID {
+	if !m.implied {
+		return slices.Collect(m.file.ir.Each(m.node, ir.Var))
+	}
+	nodes := make([]ir.ID, len(m.takes))
+	for i, f := range m.takes {
+		nodes[i] = f.node
+	}
+	return nodes
+}
+
+func (m *Method) resolve() *Method {
+	m.touch()
+	if m.resolved {
+		return m
+	}
+	m.resolved = true
+	f := m.file
+	for _, n := range m.parameterNodes() {
+		m.parameters = append(m.parameters, f.resolve(f.ir.Child(n, ir.TypeRef)))
+	}
+	switch {
+	case !m.implied:
+		m.variables, m.result = f.typeVarsOf(m.node), f.resolve(f.ir.Child(m.node, ir.TypeRef))
+	case m.result == nil:
+		m.result = m.property.Type()
+	}
+	return m
+}
+
+// Result returns the declared return type; nil for a constructor.
+func (m *Method) Result() *Type {
+	if m == nil {
+		return nil
+	}
+	return m.resolve().result
+}
+
+// Parameters returns the declared parameters. A variadic one has an array type.
+func (m *Method) Parameters() []Parameter {
+	if m == nil {
+		return nil
+	}
+	parameters := make([]Parameter, m.arity)
+	for i, t := range m.resolve().parameters {
+		parameters[i].Type = t
+	}
+	for i, n := range m.parameterNodes() {
+		parameters[i].Name, parameters[i].Annotations = m.file.ir.Text(n), m.file.annotationsOf(n)
+	}
+	return parameters
+}
+
+// Annotations returns those written on the method itself.
+func (m *Method) Annotations() Annotations {
+	if m == nil || m.implied {
+		return nil
+	}
+	return m.written()
+}
+
+// HasBody reports whether the project's source holds code for m.
+func (m *Method) HasBody() bool {
+	if m == nil || m.implied || m.IsLibrary() {
+		return false
+	}
+	m.touch()
+	return m.file.ir.Child(m.node, ir.Block) != 0
+}
+
+// IsImplied reports whether Lombok or the language supplies m.
+func (m *Method) IsImplied() bool { return m != nil && m.implied }
+
+// Property returns the field that an implied getter, setter or builder method stands for.
+func (m *Method) Property() *Field {
+	if m == nil {
+		return nil
+	}
+	return m.property
+}
+
+// Type returns the field's declared type.
+func (f *Field) Type() *Type {
+	if f == nil {
+		return nil
+	}
+	f.touch()
+	if f.typ == nil {
+		f.typ = f.file.resolve(f.file.ir.Child(f.node, ir.TypeRef))
+	}
+	return f.typ
+}
+
+// Annotations returns those written on the field.
+func (f *Field) Annotations() Annotations {
+	if f == nil {
+		return nil
+	}
+	return f.written()
+}

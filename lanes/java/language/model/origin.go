@@ -1,0 +1,299 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+)
+
+// maxSteps bounds one walk over values, with all the walks that it starts. What lies
+// beyond counts as an origin of its own.
+const maxSteps = 5000
+
+// beginWalk starts a walk from e, to be ended by endWalk.
+func (e Expr) beginWalk() *World {
+	if !e.Exists() {
+		return nil
+	}
+	w := e.Frame.file.w
+	if w.walks++; w.walks == 1 {
+		w.steps = 0
+	}
+	return w
+}
+
+func (w *World) endWalk() {
+	if w != nil {
+		w.walks--
+	}
+}
+
+// step reports whether the walk may go on from e.
+func (e Expr) step() bool {
+	w := e.Frame.file.w
+	w.steps++
+	return w.steps < maxSteps
+}
+
+// Origins returns the expressions that can have made e's value, whatever the order of
+// statements. It looks through locals, casts, conditions, arguments, fields that their class
+// sets, the project's methods and calls that return their receiver. What is left are
+// creations, literals, operators, library calls, lambdas, fields set from outside, and the
+// Var of a parameter that no caller fills. Null is left out.
+func (e Expr) Origins() []Expr {
+	defer e.beginWalk().endWalk()
+	var t tracer
+	t.trace(e)
+	return t.found
+}
+
+type tracer struct {
+	seen  map[Expr]bool
+	found []Expr
+	// fields are the field reads passed on the way.
+	fields []Expr
+}
+
+func (t *tracer) trace(e Expr) {
+	if !e.Exists() || t.seen[e] {
+		return
+	}
+	if t.seen == nil {
+		t.seen = map[Expr]bool{}
+	}
+	t.seen[e] = true
+	var sources []Expr
+	origin := true
+	if e.step() {
+		sources, origin = e.sources()
+	}
+	if e.Field() != nil {
+		t.fields = append(t.fields, e)
+	}
+	if origin {
+		t.found = append(t.found, e)
+	}
+	for _, source := range sources {
+		t.trace(source)
+	}
+}
+
+// sources takes one step back from e, and says whether e is also an origin itself.
+func (e Expr) sources() (sources []Expr, origin bool) {
+	switch e.Kind() {
+	case ir.Local:
+		return []Expr{e.Variable()}, false
+	case ir.Var:
+		sources, origin = e.initialValues()
+		for _, read := range e.Reads() {
+			if change := read.Parent(); change.Kind() == ir.Assign && change.node == read.node-1 {
+				sources = append(sources, change)
+			}
+		}
+		return sources, origin
+	case ir.Assign:
+		return []Expr{e.Child(1)}, e.Name() != "="
+	case ir.Cast:
+		return []Expr{e.Child(1)}, false
+	case ir.Cond, ir.Switch:
+		return e.Results(), false
+	case ir.Literal:
+		return nil, e.tree().Nodes[e.node].Op != ir.LiteralNull
+	case ir.This, ir.Super:
+		object := e.object()
+		return []Expr{object}, !object.Exists()
+	case ir.Name, ir.Select:
+		return e.Field().values(e.owner())
+	case ir.Call:
+		return Call{e}.sources()
+	}
+	return nil, true
+}
+
+// object returns what the caller made the call on, for a This or Super.
+func (e Expr) object() Expr {
+	f, class := e.Frame, e.self()
+	for f != nil && f.Class != class {
+		f = f.around()
+	}
+	if f == nil || !f.Caller.Exists() {
+		return Expr{}
+	}
+	f.consulted = true
+	if f.Caller.Kind() == ir.New {
+		return f.Caller.Expr
+	}
+	return f.Caller.Receiver()
+}
+
+// owner returns the object whose field a Name or Select reads.
+func (e Expr) owner() Expr {
+	if e.Kind() == ir.Select {
+		return e.Child(0)
+	}
+	return Expr{e.Frame, -e.node}
+}
+
+// initialValues returns what a Var starts as, and whether that may be something unknown.
+func (e Expr) initialValues() (values []Expr, unknown bool) {
+	tree := e.tree()
+	switch parent := tree.Parent(e.node); tree.Kind(parent) {
+	case ir.Method:
+		if args, spread := e.arguments(); len(args) == 1 && !spread {
+			return args, false
+		}
+		return nil, true
+	case ir.ForEach:
+		values, complete := e.at(parent + 1).Elements()
+		return values, !complete
+	case ir.InstanceOf:
+		return []Expr{e.at(parent + 1)}, false
+	case ir.Block, ir.Loop, ir.Try:
+		if value := tree.Value(e.node); value != 0 {
+			return []Expr{e.at(value)}, false
+		}
+		return nil, false
+	}
+	return nil, true
+}
+
+// arguments returns what the caller passes for a parameter, and whether that is a list of elements.
+func (e Expr) arguments() (args []Expr, spread bool) {
+	f, i := e.Frame, 0
+	for parameter := range e.tree().Each(f.node, ir.Var) {
+		if parameter < e.node {
+			i++
+		}
+	}
+	if !f.Caller.Exists() {
+		f.require(1 + i)
+		return nil, false
+	}
+	f.consulted = true
+	args = f.Caller.Args()
+	if f.Caller.callee().spread && i == f.Method.arity-1 {
+		return args[min(i, len(args)):], true
+	}
+	if i >= len(args) || f.Caller.Method().IsLibrary() && f.Caller.Name() != f.Method.Name {
+		return nil, false
+	}
+	return args[i : i+1], false
+}
+
+func (c Call) sources() (sources []Expr, origin bool) {
+	if c.returnsReceiver() {
+		return []Expr{c.Receiver()}, false
+	}
+	if argument := c.returnedArgument(); argument.Exists() {
+		return []Expr{argument}, false
+	}
+	m := c.Method()
+	if m.Property() != nil && m.arity == 0 {
+		return m.property.values(c.Receiver())
+	}
+	callees := c.Callees()
+	for _, callee := range callees {
+		sources = append(sources, callee.Results()...)
+	}
+	// A getter of a field that is set from outside says no more than its call does.
+	if len(sources) == 1 && sources[0].Field() != nil && sources[0].Field().isSetFromOutside() && !sources[0].Field().Initializer().Exists() &&
+		c.Receiver().Kind() != ir.This {
+		return nil, true
+	}
+	return sources, len(sources) == 0
+}
+
+// Elements returns the expressions that an array, a variadic parameter or a collection
+// is made of, and whether those are all.
+func (e Expr) Elements() (elements []Expr, complete bool) {
+	defer e.beginWalk().endWalk()
+	complete = e.Exists()
+	for _, origin := range e.Origins() {
+		own, known := origin.ownElements()
+		elements, complete = append(elements, own...), complete && known
+	}
+	return elements, complete
+}
+
+func (e Expr) ownElements() (elements []Expr, complete bool) {
+	call, isCall := e.Call()
+	switch {
+	case e.Kind() == ir.Array && e.tree().Nodes[e.node].Op != ir.Sized:
+		return e.childrenWhere(ir.Kind.IsExpr), true
+	case e.Kind() == ir.Var && e.tree().Nodes[e.node].Op == ir.Variadic:
+		return e.arguments()
+	case !isCall || !e.Type().Is("java.util.Collection", "java.util.stream.Stream") || !call.Method().IsLibrary() || !e.step():
+		return nil, false
+	case e.Kind() == ir.New:
+		complete = len(call.Args()) == 0
+		for _, change := range e.CallsOn() {
+			if change.Name() == "add" && len(change.Args()) == 1 {
+				elements = append(elements, change.Arg(0))
+			} else if change.Name() == "addAll" || change.Name() == "set" || change.Name() == "add" {
+				complete = false
+			}
+		}
+		return elements, complete && len(elements) > 0
+	case !slices.Contains([]string{"of", "asList", "singleton", "singletonList", "newArrayList", "newHashSet"}, e.Name()):
+		return nil, false
+	case len(call.Args()) == 1 && call.Arg(0).Type().Element() != nil:
+		return call.Arg(0).Elements()
+	}
+	return call.Args(), true
+}
+
+// Actual returns the most exact types known for e's value in this context: type variables
+// are filled in, and a value declared as Object or an interface has the types of its origins.
+// A type is still a variable, or nil, where no context settles it.
+func (e Expr) Actual() []*Type {
+	static := e.Type()
+	switch {
+	case !e.Exists():
+		return nil
+	case e.Kind() == ir.This || e.Kind() == ir.Super:
+		return []*Type{e.Frame.thisOf(e.self())}
+	}
+	defer e.beginWalk().endWalk()
+	if !e.step() {
+		return []*Type{static}
+	}
+	declared := e.Frame.Substitute(static)
+	class := declared.Erasure()
+	if (class.Has(ir.Final) || !class.IsLibrary() && len(class.Subtypes()) == 0) && !declared.IsVariable() &&
+		len(declared.Args) == len(class.Type().Args) && !slices.Contains(declared.Args, nil) {
+		return []*Type{declared}
+	}
+	var types []*Type
+	for _, origin := range e.Origins() {
+		t := declared
+		if own := origin.ownType(); own != nil && (declared == nil || own.improves(declared)) {
+			t = own
+		}
+		if !slices.ContainsFunc(types, t.equal) {
+			types = append(types, t)
+		}
+	}
+	if len(types) == 0 {
+		return []*Type{declared}
+	}
+	return types
+}
+
+func (e Expr) ownType() *Type {
+	if e.Kind() == ir.This || e.Kind() == ir.Super {
+		return e.Frame.thisOf(e.self())
+	}
+	return e.Frame.Substitute(e.Type())
+}
+
+func (t *Type) improves(declared *Type) bool {
+	class := declared.Erasure()
+	switch {
+	case class == nil || t.Var != nil || t.isForeign() || class.w.isSubtype(t, declared) != yes:
+		return false
+	case t.Class == declared.Class:
+		return t.Arg(0) != nil && !t.isGeneric()
+	}
+	// A raw or diamond creation must not lose the arguments that the declaration has.
+	return declared.Arg(0) == nil || t.AsClass(class).Arg(0) != nil
+}

@@ -1,0 +1,161 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A Text is one value that a string can have. Adjacent literal parts are joined.
+type Text []Part
+
+// A Part is literal text, or a hole: an expression whose value only run time knows.
+type Part struct {
+	Literal string
+	Hole    Expr
+}
+
+// String spells t with a fact.Hole for each hole.
+func (t Text) String() string {
+	var text strings.Builder
+	for _, part := range t {
+		if text.WriteString(part.Literal); part.Hole.Exists() {
+			text.WriteString(fact.Hole(part.Hole.String()))
+		}
+	}
+	return text.String()
+}
+
+// Constant returns the text and true if it has no hole.
+func (t Text) Constant() (string, bool) {
+	return t.String(), !slices.ContainsFunc(t, func(p Part) bool { return p.Hole.Exists() })
+}
+
+func literal(text string) []Text { return []Text{{{Literal: text}}} }
+
+func hole(e Expr) []Text { return []Text{{{Hole: e}}} }
+
+// Limits on the values of one string, and on the parts of one value.
+const (
+	maxTexts = 32
+	maxParts = 512
+)
+
+// Texts returns values of a string or a string builder that together cover every branch
+// that makes it. It follows what Origins follows, and also concatenation, "+=", append,
+// format, join and the like. It is empty for an absent expression and for null.
+func (e Expr) Texts() []Text {
+	defer e.beginWalk().endWalk()
+	return (&speller{active: map[Expr]bool{}}).texts(e)
+}
+
+type speller struct {
+	active map[Expr]bool
+}
+
+func (s *speller) texts(e Expr) []Text {
+	if !e.Exists() {
+		return nil
+	}
+	if v := e.Const(); v.isScalar() {
+		return literal(v.Text)
+	}
+	if s.active[e] || !e.step() || !e.mayBeText() {
+		return hole(e)
+	}
+	s.active[e] = true
+	defer delete(s.active, e)
+	var texts []Text
+	switch call, isCall := e.Call(); {
+	case e.Type().Is("java.lang.StringBuilder", "java.lang.StringBuffer"):
+		texts = s.builder(e)
+	case e.Kind() == ir.Local:
+		texts = s.variable(e)
+	case e.Kind() == ir.Binary && e.Name() == "+":
+		texts = s.concatenation(e.Children())
+	case isCall && call.Method() != nil && call.Method().IsLibrary() && !call.returnedArgument().Exists():
+		texts = s.libraryCall(call)
+	default:
+		sources, origin := e.sources()
+		texts = s.union(e, sources, origin)
+	}
+	return texts
+}
+
+// mayBeText is false of numbers and objects, whose callers are not worth asking.
+func (e Expr) mayBeText() bool {
+	t := e.Type()
+	if t == nil || t.Var != nil || e.Kind() == ir.Literal {
+		return true
+	}
+	return t.Is("java.lang.CharSequence") || t.Class.Named("java.lang.Object", "?") && t.Dims == 0
+}
+
+func (s *speller) union(e Expr, sources []Expr, unknown bool) (texts []Text) {
+	for _, source := range sources {
+		texts = addTexts(texts, s.texts(source)...)
+	}
+	if unknown {
+		texts = addTexts(texts, hole(e)...)
+	}
+	return texts
+}
+
+func addTexts(texts []Text, more ...Text) []Text {
+	for _, t := range more {
+		if len(texts) < maxTexts && !slices.ContainsFunc(texts, func(other Text) bool { return slices.Equal(t, other) }) {
+			texts = append(texts, t)
+		}
+	}
+	return texts
+}
+
+// operand is texts for a part of a longer string, which must have some value.
+func (s *speller) operand(e Expr) []Text {
+	if texts := s.texts(e); len(texts) > 0 {
+		return texts
+	}
+	return hole(e)
+}
+
+func (s *speller) concatenation(operands []Expr) []Text {
+	texts := []Text{nil}
+	for _, operand := range operands {
+		texts = concat(texts, s.operand(operand))
+	}
+	return texts
+}
+
+// concat pairs every left with every right, or, when those are too many, each with some.
+func concat(lefts, rights []Text) (texts []Text) {
+	count := len(lefts) * len(rights)
+	if count > maxTexts {
+		for i := range max(len(lefts), len(rights)) {
+			texts = append(texts, join(lefts[i%len(lefts)], rights[i%len(rights)]))
+		}
+		return texts
+	}
+	for i := range count {
+		texts = append(texts, join(lefts[i/len(rights)], rights[i%len(rights)]))
+	}
+	return texts
+}
+
+func join(left, right Text) Text {
+	joined := slices.Clone(left)
+	for _, part := range right {
+		last := len(joined) - 1
+		switch {
+		case part == (Part{}) || last >= maxParts:
+		case last >= 0 && !part.Hole.Exists() && !joined[last].Hole.Exists():
+			if len(joined[last].Literal)+len(part.Literal) < maxConstantBytes {
+				joined[last].Literal += part.Literal
+			}
+		default:
+			joined = append(joined, part)
+		}
+	}
+	return joined
+}

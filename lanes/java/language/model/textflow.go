@@ -1,0 +1,189 @@
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+)
+
+// An edit sets or extends a variable or a builder.
+type edit struct {
+	value   []Text
+	appends bool
+	// arms are the branches that the edit lies in, by their If, Switch or Try.
+	arms choices
+}
+
+type choices map[Expr]Expr
+
+// armsOf returns the branches around e, in its frame and in those that it was entered from.
+func armsOf(e Expr) choices {
+	arms := choices{}
+	for ; e.Exists(); e = e.Frame.Caller.Expr {
+		for ; e.Parent().Exists(); e = e.Parent() {
+			switch parent := e.Parent(); {
+			case e.Kind() == ir.Case, e.Kind() == ir.Catch, e.Kind() == ir.Block && parent.Kind() == ir.If:
+				arms[parent] = e
+			}
+		}
+	}
+	return arms
+}
+
+func (c choices) allows(arms choices) bool {
+	for branch, arm := range arms {
+		if chosen, made := c[branch]; made && chosen != arm {
+			return false
+		}
+	}
+	return true
+}
+
+// precedes reports whether the call or assignment e has been made by the time that use is read.
+func precedes(e, use Expr) bool {
+	for ; e.Exists(); e = e.Frame.Caller.Expr {
+		for at := use; at.Exists(); at = at.Frame.Caller.Expr {
+			if at.Frame == e.Frame {
+				return e.tree().Nodes[e.Node()].End <= e.tree().Nodes[at.Node()].End && (e.Node() >= at.Node() || !e.tree().Contains(e.Node(), at.Node()))
+			}
+		}
+	}
+	return true
+}
+
+func (s *speller) variable(use Expr) []Text {
+	variable := use.Variable()
+	values, unknown := variable.initialValues()
+	edits := []edit{{value: s.union(use, values, unknown)}}
+	for _, read := range variable.Reads() {
+		if change := read.Parent(); change.Kind() == ir.Assign && change.node == read.node-1 && precedes(change, use) {
+			e := edit{appends: change.Name() != "=", arms: armsOf(change)}
+			if e.appends {
+				e.value = s.operand(change.Child(1))
+			} else if value := change.Child(1); value.Kind() == ir.Binary && value.Child(0).Variable() == variable {
+				e.value, e.appends = s.concatenation(value.Children()[1:]), true
+			} else {
+				e.value = s.texts(value)
+			}
+			edits = append(edits, e)
+		}
+	}
+	return render(edits, armsOf(use))
+}
+
+func (s *speller) builder(use Expr) (texts []Text) {
+	for _, origin := range use.Origins() {
+		edits := []edit{{value: hole(origin)}}
+		if origin.Kind() == ir.New {
+			edits[0].value = []Text{nil}
+			if initial := (Call{origin}).Arg(0); initial.Exists() && initial.mayBeText() {
+				edits[0].value = s.operand(initial)
+			}
+		}
+		for _, call := range origin.CallsOn() {
+			switch {
+			case !precedes(call.Expr, use):
+			case call.Name() == "append":
+				edits = append(edits, edit{s.operand(call.Arg(0)), true, armsOf(call.Expr)})
+			case call.Name() == "setLength" && call.Arg(0).Const().Text == "0":
+				edits = append(edits, edit{[]Text{nil}, false, armsOf(call.Expr)})
+			case call.Name() == "insert" || call.Name() == "replace":
+				edits = append(edits, edit{hole(call.Expr), true, armsOf(call.Expr)})
+			}
+		}
+		taken := armsOf(origin)
+		maps.Copy(taken, armsOf(use))
+		texts = addTexts(texts, render(edits, taken)...)
+	}
+	return texts
+}
+
+// render plays the edits along enough paths for each to show in some result: first the path
+// with the most edits, then one for each edit left out, and last the one with the fewest.
+func render(edits []edit, taken choices) (texts []Text) {
+	edits = slices.DeleteFunc(edits, func(e edit) bool { return !taken.allows(e.arms) })
+	shown := make([]bool, len(edits))
+	for i, wanted := range edits {
+		if shown[i] || len(texts) >= maxTexts {
+			continue
+		}
+		path := maps.Clone(taken)
+		maps.Copy(path, wanted.arms)
+		for j, e := range edits {
+			// A later assignment would hide the wanted edit, so its branch is avoided.
+			if path.allows(e.arms) && (e.appends || j <= i) {
+				maps.Copy(path, e.arms)
+			}
+		}
+		if len(wanted.arms) > 0 || avoidable(edits, path) {
+			texts = addTexts(texts, play(edits, path, shown)...)
+		}
+	}
+	if avoidable(edits, taken) {
+		texts = addTexts(texts, play(edits, taken, shown)...)
+	}
+	return texts
+}
+
+// avoidable reports whether the edits that path does not choose can all be skipped: they
+// cannot where both arms of an if-else hold one.
+func avoidable(edits []edit, path choices) bool {
+	var skipped []choices
+	for _, e := range edits {
+		if path.allows(e.arms) && !path.chooses(e.arms) {
+			skipped = append(skipped, e.arms)
+		}
+	}
+	for _, arms := range skipped {
+		for branch := range arms {
+			if _, chosen := path[branch]; !chosen && unavoidable(branch, skipped) && path.chooses(armsOf(branch)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// unavoidable reports whether every way through an If passes one of the edits.
+func unavoidable(branch Expr, edits []choices) bool {
+	if branch.Kind() != ir.If || !branch.Child(2).Exists() {
+		return false
+	}
+	depth := len(armsOf(branch)) + 1
+	for _, arm := range branch.Children()[1:] {
+		direct := slices.ContainsFunc(edits, func(arms choices) bool { return arms[branch] == arm && len(arms) == depth })
+		if !direct && !unavoidable(arm.Child(0), edits) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c choices) chooses(arms choices) bool {
+	for branch, arm := range arms {
+		if c[branch] != arm {
+			return false
+		}
+	}
+	return true
+}
+
+func play(edits []edit, path choices, shown []bool) (texts []Text) {
+	var since []int
+	for i, e := range edits {
+		switch {
+		case !path.chooses(e.arms):
+			continue
+		case e.appends && texts != nil:
+			texts = concat(texts, e.value)
+		default:
+			texts, since = e.value, nil
+		}
+		since = append(since, i)
+	}
+	for _, i := range since {
+		shown[i] = true
+	}
+	return texts
+}

@@ -1,0 +1,165 @@
+// Package config reads Spring Boot properties and YAML, Spring XML, web.xml and
+// persistence.xml, and answers look-ups as the running application would.
+//
+// What it reads stays in memory: configuration holds secrets, so none of it may
+// go into a cache on disk.
+package config
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/lanes/java/project/xmltree"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// Patterns names the files that Load reads, for the lane's description.
+func Patterns() []string {
+	return append([]string{"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml"}, apiPatterns...)
+}
+
+// A Config is the configuration of every module. It is safe for concurrent use.
+type Config struct {
+	Problems []layout.Problem
+
+	layout *layout.Layout
+	// files holds every candidate, so that an unchanged one is not read again.
+	files    map[string]*file
+	relevant []*file
+	byModule map[*layout.Module][]*file
+	envs     []func() *Env
+}
+
+// A file is parsed configuration, or a record that its content is none.
+type file struct {
+	path, hash string
+	documents  []*document
+	xml        *xmltree.Node
+	operations []Operation
+	problem    string
+}
+
+// Load reads the configuration among files, tests aside. It returns previous,
+// which may be nil, when neither the configuration nor the layout has changed.
+func Load(previous *Config, l *layout.Layout, files []wire.File, read layout.Reader) *Config {
+	c := &Config{layout: l, files: map[string]*file{}, byModule: map[*layout.Module][]*file{}}
+	for _, selected := range files {
+		if !isCandidate(selected.Path) || l.IsTest(selected.Path) {
+			continue
+		}
+		var f *file
+		if previous != nil {
+			f = previous.files[selected.Path]
+		}
+		if f == nil || f.hash != selected.Hash {
+			f = readFile(selected, read)
+		}
+		c.add(f)
+	}
+	if previous != nil && previous.layout == l && slices.Equal(previous.relevant, c.relevant) {
+		previous.files = c.files
+		return previous
+	}
+	for _, m := range l.Modules {
+		c.envs = append(c.envs, sync.OnceValue(func() *Env { return c.newEnv(m, m.IncludedBy) }))
+	}
+	return c
+}
+
+func (c *Config) add(f *file) {
+	c.files[f.path] = f
+	if f.problem != "" {
+		c.Problems = append(c.Problems, layout.Problem{File: f.path, Message: f.problem})
+	} else if f.xml == nil && len(f.documents)+len(f.operations) == 0 {
+		return
+	}
+	m := c.layout.ModuleOf(f.path)
+	c.relevant = append(c.relevant, f)
+	c.byModule[m] = append(c.byModule[m], f)
+}
+
+// For returns the configuration that a module's code runs under by default: its
+// own, then that of the modules it includes, then that of the modules including it,
+// then that of the modules which they all include too.
+func (c *Config) For(m *layout.Module) *Env { return c.envs[m.Index]() }
+
+// Alone returns the configuration of a module that is started by itself.
+func (c *Config) Alone(m *layout.Module) *Env { return c.newEnv(m, nil) }
+
+// Declares reports whether the module has a web.xml or a Spring Boot configuration file of its own.
+func (c *Config) Declares(m *layout.Module) bool {
+	return slices.ContainsFunc(c.byModule[m], func(f *file) bool {
+		return (f.xml != nil && f.xml.Name == "web-app") || (len(f.documents) > 0 && f.documents[0].boot)
+	})
+}
+
+func isCandidate(file string) bool {
+	name := path.Base(file)
+	switch path.Ext(name) {
+	case ".yml", ".yaml", ".json":
+		return true
+	case ".xml":
+		return name != "pom.xml" && !strings.HasSuffix(name, "Mapper.xml")
+	case ".properties":
+		_, boot := bootProfile(file)
+		return boot || !isResourceBundle(file)
+	}
+	return false
+}
+
+// bootProfile recognises the files that Spring Boot loads by name.
+func bootProfile(file string) (profile string, ok bool) {
+	base, profile, _ := strings.Cut(strings.TrimSuffix(path.Base(file), path.Ext(file)), "-")
+	return profile, base == "application" || base == "bootstrap"
+}
+
+func isResourceBundle(file string) bool {
+	name := strings.ToLower(strings.TrimSuffix(path.Base(file), ".properties"))
+	return strings.Contains(name, "message") || strings.Contains(file, "/i18n/") ||
+		(len(name) > 3 && name[len(name)-3] == '_' && !strings.HasSuffix(name, "_db"))
+}
+
+// readFile words its own problems: a parser's message may quote a secret.
+func readFile(selected wire.File, read layout.Reader) *file {
+	f := &file{path: selected.Path, hash: selected.Hash}
+	_, boot := bootProfile(f.path)
+	text, err := read(f.path)
+	switch ext := path.Ext(f.path); {
+	case err != nil:
+		if boot {
+			f.problem = err.Error()
+		}
+	case ext == ".xml":
+		switch xmltree.RootName(text) {
+		case "beans", "web-app", "persistence", "entity-mappings", "hibernate-mapping", "hibernate-configuration":
+			if f.xml, err = xmltree.Parse(text); err != nil {
+				f.problem = "malformed XML" + lineOf(err) + "; what follows is not read"
+			}
+		}
+	case ext == ".properties":
+		if f.documents, err = parseProperties(f.path, text); err != nil && boot {
+			f.problem = "malformed properties" + lineOf(err) + "; they are not read"
+		}
+	case !boot:
+		f.operations = parseOperations(text)
+	default:
+		if f.documents, err = parseYAML(f.path, text); errors.Is(err, errYAMLTooLarge) {
+			f.problem = err.Error()
+		} else if err != nil {
+			f.problem = "malformed YAML" + lineOf(err) + "; that document and those after it are not read"
+		}
+	}
+	return f
+}
+
+func lineOf(err error) string {
+	_, rest, _ := strings.Cut(strings.ToLower(err.Error()), "line ")
+	if digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]; digits != "" {
+		return " at line " + digits
+	}
+	return ""
+}
