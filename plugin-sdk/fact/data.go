@@ -104,9 +104,24 @@ type Column struct {
 	HasDefault bool        `msgpack:"hasDefault,omitempty"`
 	Primary    bool        `msgpack:"primary,omitempty"`
 	References *ColumnName `msgpack:"references,omitempty"`
-	Comment    string      `msgpack:"comment,omitempty"`
-	Line       int         `msgpack:"line,omitempty"`
+	// OnDelete and OnUpdate say what the database does to this column's row when
+	// the row that it references is deleted, or gets another key.
+	OnDelete Action `msgpack:"onDelete,omitempty"`
+	OnUpdate Action `msgpack:"onUpdate,omitempty"`
+	Comment  string `msgpack:"comment,omitempty"`
+	Line     int    `msgpack:"line,omitempty"`
 }
+
+// An Action is a foreign key's referential action. The empty one changes no row,
+// like RESTRICT and NO ACTION.
+type Action string
+
+// The actions that change rows.
+const (
+	Cascade    Action = "cascade"
+	SetNull    Action = "set-null"
+	SetDefault Action = "set-default"
+)
 
 // A DataSource is a database that the shard's application is configured for.
 // It never holds a host, a user or a password.

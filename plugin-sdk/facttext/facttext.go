@@ -159,7 +159,8 @@ func (w *writer) schema() {
 				references = columnName(c.References.Table, c.References.Column)
 			}
 			w.add("column", columnName(t.Name, c.Name), c.Type, flag("primary", c.Primary), flag("not-null", c.NotNull),
-				flag("has-default", c.HasDefault), field("references", references), field("field", short(c.Field)))
+				flag("has-default", c.HasDefault), field("references", references), field("on-delete", string(c.OnDelete)),
+				field("on-update", string(c.OnUpdate)), field("field", short(c.Field)))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Name is a table's name. Schema is empty for the default one.
@@ -94,6 +95,18 @@ type ForeignKey struct {
 	Columns       []string `json:"columns"`
 	Target        Name     `json:"target"`
 	TargetColumns []string `json:"targetColumns"`
+	// OnDelete and OnUpdate are empty where the key changes no row.
+	OnDelete fact.Action `json:"onDelete,omitempty"`
+	OnUpdate fact.Action `json:"onUpdate,omitempty"`
+}
+
+// ParseAction reads a referential action as SQL spells it, such as "SET NULL".
+func ParseAction(text string) fact.Action {
+	action := fact.Action(strings.Join(strings.Fields(strings.ToLower(text)), "-"))
+	if action != fact.Cascade && action != fact.SetNull && action != fact.SetDefault {
+		return ""
+	}
+	return action
 }
 
 // Column returns the column with this name, or nil.

@@ -137,6 +137,7 @@ func addColumns(t *catalog.Table, m Mapping) {
 		})
 		if c.References != nil {
 			key := catalog.ForeignKey{Columns: []string{name}, Target: catalog.ParseName(c.References.Table)}
+			key.OnDelete, key.OnUpdate = c.OnDelete, c.OnUpdate
 			if c.References.Column != "" {
 				key.TargetColumns = []string{catalog.Unquote(c.References.Column)}
 			}
