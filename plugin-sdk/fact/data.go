@@ -28,6 +28,22 @@ type Statement struct {
 	DataSource string   `msgpack:"dataSource,omitempty"`
 	Accesses   []Access `msgpack:"accesses,omitempty"`
 	Joins      []Join   `msgpack:"joins,omitempty"`
+	Faults     []Fault  `msgpack:"faults,omitempty"`
+}
+
+// A Fault is a name in a statement that the code's own model lacks, such as a
+// field that its entity has lost. The schema cannot show it, so the lane does.
+type Fault struct {
+	// Cause is a clause such as "Order has no field note". It identifies the
+	// fault from one commit to the next, so it holds no line number.
+	Cause string `msgpack:"cause"`
+	// Line is in the shard's file; zero stands for the statement's.
+	Line int `msgpack:"line,omitempty"`
+	// Doubt says why the name may exist after all. It is empty when the fault is certain.
+	Doubt string `msgpack:"doubt,omitempty"`
+	// Tolerated marks a fault that the library passes over in silence, losing
+	// the value. It counts only against the change that brings it in.
+	Tolerated bool `msgpack:"tolerated,omitempty"`
 }
 
 // Hole returns the mark for text that is only known at run time, in SQL or in

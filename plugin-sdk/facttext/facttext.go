@@ -144,6 +144,9 @@ func (w *writer) statements() {
 		for _, a := range s.Accesses {
 			w.add("access", id, string(a.Mode), columnName(a.Table, a.Column), grade(a.Grade), flag("implicit", a.Implicit))
 		}
+		for _, f := range s.Faults {
+			w.add("fault", id, line(f.Line), f.Cause, flag("tolerated", f.Tolerated), field("doubt", f.Doubt))
+		}
 		for _, j := range s.Joins {
 			w.add("join", id, columnName(j.Left.Table, j.Left.Column), "=", columnName(j.Right.Table, j.Right.Column))
 		}

@@ -111,6 +111,9 @@ func (v *validator) data(s *fact.Shard) {
 			v.require(a.Mode != fact.Delete || a.Column == "", statement.ID, "deletes a column; only tables are deleted from")
 			v.grade(a.Grade)
 		}
+		for _, f := range statement.Faults {
+			v.require(f.Cause != "", statement.ID, "has a fault with no cause")
+		}
 	}
 	for _, table := range s.Tables {
 		v.require(table.Name != "", table.Entity, "maps a table with no name")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // The kinds of Finding.
@@ -17,6 +18,7 @@ const (
 	BrokenView    = "broken-view"
 	MissingValue  = "missing-value"
 	WrongWidth    = "wrong-width"
+	UnknownField  = "unknown-field"
 
 	ChangedType = "changed-type"
 	NowNotNull  = "now-not-null"
@@ -58,6 +60,8 @@ type Report struct {
 	Unsure []Finding
 	// Blind lists the statements whose text is not all known, where that matters.
 	Blind []Finding
+	// Removed lists the names that the change takes out of the schema.
+	Removed []Removal
 	// Checked counts the statements, and HasSchema says whether there was anything to check them against.
 	Checked   int
 	HasSchema bool
@@ -75,15 +79,9 @@ func Current(model *data.Model) *Report {
 	}
 	for _, s := range a.statements {
 		report.addBlind(s)
+		report.addModelFaults(s, func(f fact.Fault) bool { return !f.Tolerated })
 	}
 	return report.finish()
-}
-
-// Since reports what does not fit at head, and did at base.
-func Since(base, head *data.Model) *Report {
-	parser := new(data.Parser)
-	c := comparison{before: newAudit(base.Sources, base.Layout, parser), after: newAudit(head.Sources, head.Layout, parser)}
-	return c.report()
 }
 
 func (r *Report) add(f fault) {

@@ -47,7 +47,9 @@ func (c *comparison) report() *Report {
 		report.add(f)
 		broken[f.Nodes[0]] = broken[f.Nodes[0]] || f.Doubt == ""
 	}
+	c.reportModelFaults(report)
 	c.review(report, broken)
+	report.Removed = removals(c.before.layout, c.after.layout)
 	return report.finish()
 }
 

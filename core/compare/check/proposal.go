@@ -37,7 +37,9 @@ func Proposed(model *data.Model, sql string) (*Report, error) {
 		lineage.Finish(d.Catalog)
 	}
 	c := comparison{before: newAudit(model.Sources, layout, parser), after: newAudit(model.Sources, p.layout, parser), proposed: true, renamed: p.renamed}
-	return c.report(), nil
+	report := c.report()
+	report.Removed = append(report.Removed, unknownRemovals(changes, layout)...)
+	return report, nil
 }
 
 // presumed returns the tables and columns that the code names where the schema
