@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/input/discover"
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -96,7 +96,7 @@ func inspect(path string) (Executable, bool) {
 		return Executable{}, false
 	}
 	path = resolve(path)
-	return Executable{Name: name, Path: path, Build: name + "-" + wire.Hash([]byte(survey.Identity(path)))[:16]}, true
+	return Executable{Name: name, Path: path, Build: name + "-" + wire.Hash([]byte(statcache.Identity(path)))[:16]}, true
 }
 
 // inRepository also refuses a PATH entry anywhere in the Git work tree around a

@@ -18,7 +18,7 @@ import (
 	"github.com/cascade-graph/cascade/core/input/discover"
 	"github.com/cascade-graph/cascade/core/input/git"
 	"github.com/cascade-graph/cascade/core/input/profile"
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -132,10 +132,10 @@ func (p *Past) Changed() []string { return slices.Sorted(maps.Keys(p.files)) }
 func (p *Past) Err() error { return p.err }
 
 // List implements discover.Source.
-func (p *Past) List(dir string) ([]survey.Entry, bool) {
+func (p *Past) List(dir string) ([]statcache.Entry, bool) {
 	saved, readable := p.now.List(dir)
 	former := p.folders[dir]
-	var entries []survey.Entry
+	var entries []statcache.Entry
 	for _, entry := range saved {
 		_, replaced := former[entry.Name]
 		if !replaced && (entry.Type.IsDir() || p.files[path.Join(dir, entry.Name)] == nil) {
@@ -143,9 +143,9 @@ func (p *Past) List(dir string) ([]survey.Entry, bool) {
 		}
 	}
 	for name, mode := range former {
-		entries = append(entries, survey.Entry{Name: name, Type: mode})
+		entries = append(entries, statcache.Entry{Name: name, Type: mode})
 	}
-	slices.SortFunc(entries, func(a, b survey.Entry) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(entries, func(a, b statcache.Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, readable || former != nil
 }
 

@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // A Source is a project's files: as saved, or as they were in a commit.
 type Source interface {
-	List(dir string) (entries []survey.Entry, readable bool)
+	List(dir string) (entries []statcache.Entry, readable bool)
 	Hashes(paths []string) []string
 	Open(path string) (io.ReadCloser, error)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -136,7 +136,7 @@ func TestSelection(t *testing.T) {
 			request := c.request
 			request.Root, request.Lanes, request.SchemaPatterns = filepath.Join(t.TempDir(), "project"), testLanes, []string{"*.sql"}
 			write(t, request.Root, c.files...)
-			result, err := Run(survey.New(request.Root), request)
+			result, err := Run(statcache.New(request.Root), request)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -164,7 +164,7 @@ func TestIgnoreRulesAgreeWithGit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := Run(survey.New(root), Request{Root: root, Lanes: testLanes})
+		result, err := Run(statcache.New(root), Request{Root: root, Lanes: testLanes})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -41,7 +41,7 @@ func (l *lane) covers(name string) bool {
 // A folder is one step of a walk.
 type folder struct {
 	path    string
-	entries []survey.Entry
+	entries []statcache.Entry
 	parent  *folder
 	// rootOf is the mask of the lanes whose root this is. It is worked out only
 	// for a folder above a file that several lanes want.
@@ -110,7 +110,7 @@ func (w *walker) rootsAt(dir *folder) uint64 {
 	if !dir.examined {
 		dir.examined = true
 		for i := range w.lanes {
-			if slices.ContainsFunc(dir.entries, func(entry survey.Entry) bool { return w.marksRoot(&w.lanes[i], dir, entry) }) {
+			if slices.ContainsFunc(dir.entries, func(entry statcache.Entry) bool { return w.marksRoot(&w.lanes[i], dir, entry) }) {
 				dir.rootOf |= 1 << i
 			}
 		}
@@ -118,7 +118,7 @@ func (w *walker) rootsAt(dir *folder) uint64 {
 	return dir.rootOf
 }
 
-func (w *walker) marksRoot(l *lane, dir *folder, entry survey.Entry) bool {
+func (w *walker) marksRoot(l *lane, dir *folder, entry statcache.Entry) bool {
 	for i, rule := range l.Roots {
 		if !entry.Type.IsRegular() || !l.markers[i].match(entry.Name, entry.Name) {
 			continue
@@ -140,14 +140,14 @@ func (w *walker) anyLaneOwns(inside, name string) bool {
 }
 
 // skipReason returns why some lane wants a folder of this name left out, or "".
-func (w *walker) skipReason(name string, beside []survey.Entry) string {
+func (w *walker) skipReason(name string, beside []statcache.Entry) string {
 	for i := range w.lanes {
 		for _, rule := range w.lanes[i].Skip {
 			if rule.Dir != name {
 				continue
 			}
 			markers := compileGlobs(rule.Beside...)
-			if len(markers) == 0 || slices.ContainsFunc(beside, func(e survey.Entry) bool { return markers.match(e.Name, e.Name) }) {
+			if len(markers) == 0 || slices.ContainsFunc(beside, func(e statcache.Entry) bool { return markers.match(e.Name, e.Name) }) {
 				return cmp.Or(rule.Reason, reasonSkipped)
 			}
 		}

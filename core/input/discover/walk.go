@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -96,7 +96,7 @@ func (w *walker) walkTree(t tree) bool {
 		return false
 	}
 	var outer *ignoreFile
-	if t.only == nobody && !survey.Has(entries, ".git") {
+	if t.only == nobody && !statcache.Has(entries, ".git") {
 		outer = w.ignoresAbove(t.top)
 	}
 	w.walk(t, &folder{path: t.top, entries: entries}, outer)
@@ -104,7 +104,7 @@ func (w *walker) walkTree(t tree) bool {
 }
 
 func (w *walker) walk(t tree, dir *folder, ignores *ignoreFile) {
-	if t.only == nobody && survey.Has(dir.entries, ".gitignore") {
+	if t.only == nobody && statcache.Has(dir.entries, ".gitignore") {
 		name := join(dir.path, ".gitignore")
 		ignores = &ignoreFile{outer: ignores, rules: w.readIgnoreRules(name), skip: len(t.inside(name)) - len(".gitignore")}
 	}
@@ -121,7 +121,7 @@ func (w *walker) walk(t tree, dir *folder, ignores *ignoreFile) {
 	}
 }
 
-func (w *walker) enter(t tree, parent *folder, entry survey.Entry, name string, ignores *ignoreFile) {
+func (w *walker) enter(t tree, parent *folder, entry statcache.Entry, name string, ignores *ignoreFile) {
 	if t.only == nobody && (w.aliases[name] || slices.Contains(w.ExtraRoots, name)) {
 		return
 	}
@@ -136,14 +136,14 @@ func (w *walker) enter(t tree, parent *folder, entry survey.Entry, name string, 
 	switch entries, readable := w.source.List(name); {
 	case !readable:
 		w.leaveOut(reasonUnreadable, name+"/")
-	case survey.Has(entries, ".git") && strings.Contains(w.read(name+"/.git"), "/.git/worktrees/"):
+	case statcache.Has(entries, ".git") && strings.Contains(w.read(name+"/.git"), "/.git/worktrees/"):
 		w.leaveOut(reasonWorktree, name+"/")
 	default:
 		w.walk(t, &folder{path: name, entries: entries, parent: parent}, ignores)
 	}
 }
 
-func (w *walker) visit(t tree, dir *folder, entry survey.Entry, name string, ignores *ignoreFile) {
+func (w *walker) visit(t tree, dir *folder, entry statcache.Entry, name string, ignores *ignoreFile) {
 	c := w.claimOn(t, dir, name, entry.Name)
 	wanted, language := c.readers != 0 || c.schema, languageOf(entry.Name)
 	if !wanted && language == "" && entry.Type&fs.ModeSymlink == 0 {
@@ -165,7 +165,7 @@ func (w *walker) visit(t tree, dir *folder, entry survey.Entry, name string, ign
 }
 
 // refusal returns why an entry is not read, or "".
-func (w *walker) refusal(t tree, entry survey.Entry, name string, ignores *ignoreFile) string {
+func (w *walker) refusal(t tree, entry statcache.Entry, name string, ignores *ignoreFile) string {
 	folder := entry.Type.IsDir()
 	switch {
 	case w.exclude.ignores(name, entry.Name, folder):

@@ -13,7 +13,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/analysis/web"
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/core/state/gate"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -50,7 +50,7 @@ type Profile struct {
 // Read loads the profile in a file. Its errors name the key or line at fault, but not the file.
 func Read(path string) (Profile, error) {
 	const limit = 1 << 20
-	file, err := survey.OpenRegular(path)
+	file, err := statcache.OpenRegular(path)
 	if err != nil {
 		return Profile{}, err
 	}

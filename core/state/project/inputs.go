@@ -13,7 +13,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/input/discover"
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/core/state/store"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
@@ -151,7 +151,7 @@ func (d digest) add(path, hash string, marked bool) {
 
 // inputs is what the project knows of its saved files.
 type inputs struct {
-	survey *survey.Survey
+	survey *statcache.Cache
 	// proof holds for as long as the survey finds no change.
 	proof *proof
 	// selected is the last walk, for as long as no folder has changed.
@@ -165,14 +165,14 @@ type proof struct {
 	Unread                   []Unread
 }
 
-func (p *Project) recheckInputs() survey.Change {
+func (p *Project) recheckInputs() statcache.Change {
 	if p.inputs.survey == nil {
 		p.inputs = loadInputs(p.root, p.store.Cache())
 	}
 	return p.inputs.recheck()
 }
 
-func (in *inputs) recheck() survey.Change {
+func (in *inputs) recheck() statcache.Change {
 	change := in.survey.Recheck()
 	if change.Content {
 		in.proof = nil
@@ -205,8 +205,8 @@ func loadInputs(root string, cache store.Cache) inputs {
 	line, rest, _ := bytes.Cut(cache.Read(surveyEntry), []byte("\n"))
 	var in inputs
 	var err error
-	if in.survey, err = survey.Decode(root, rest); err != nil || json.Unmarshal(line, &in.proof) != nil {
-		return inputs{survey: survey.New(root)}
+	if in.survey, err = statcache.Decode(root, rest); err != nil || json.Unmarshal(line, &in.proof) != nil {
+		return inputs{survey: statcache.New(root)}
 	}
 	return in
 }

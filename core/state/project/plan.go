@@ -15,7 +15,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/analysis/host"
 	"github.com/cascade-graph/cascade/core/input/profile"
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -63,7 +63,7 @@ type plan struct {
 // ownBuild is read once, so that a server keeps its identity when its file is replaced.
 var ownBuild = sync.OnceValue(func() string {
 	self, _ := os.Executable()
-	return survey.Identity(self)
+	return statcache.Identity(self)
 })
 
 func (p *Project) makePlan(inv Invocation) (*plan, error) {

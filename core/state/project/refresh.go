@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/core/state/gate"
 	"github.com/cascade-graph/cascade/core/state/store"
 )
@@ -63,7 +63,7 @@ func (r *refresher) run(ctx context.Context) error {
 	r.outcome.Disowned = errors.Is(r.onShelf().absent, store.ErrForeign)
 	if r.cache = r.store.Cache(); r.order.Cold {
 		r.cache.Tidy(nil)
-		r.inputs, r.pipeline = inputs{survey: survey.New(r.root)}, nil
+		r.inputs, r.pipeline = inputs{survey: statcache.New(r.root)}, nil
 		r.host.StopAllBut()
 	}
 	return r.analyseUntilStill(ctx, pl)
@@ -78,7 +78,7 @@ func (r *refresher) check() (*plan, error) {
 	surveying.Wait()
 	if accepted := r.onShelf().accepted; err == nil && !r.order.Cold && r.inputs.proves(pl, accepted) {
 		const worthStoring = 64
-		r.answerUnchanged(accepted, r.inputs.survey.News() > worthStoring)
+		r.answerUnchanged(accepted, r.inputs.survey.Unsaved() > worthStoring)
 	}
 	return pl, err
 }

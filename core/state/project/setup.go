@@ -8,7 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/analysis/host"
 	"github.com/cascade-graph/cascade/core/input/profile"
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 )
 
 // A Discovery is what `cascade init` found.
@@ -29,7 +29,7 @@ func (p *Project) Init(ctx context.Context) (*Discovery, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := p.selectFiles(ctx, pl, survey.New(p.root), p.store.Cache())
+	s, err := p.selectFiles(ctx, pl, statcache.New(p.root), p.store.Cache())
 	if err != nil {
 		return nil, explain(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cascade-graph/cascade/core/graph"
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/core/state/gate"
 )
 
@@ -49,7 +49,7 @@ func GenerationOf(g *graph.Graph) string {
 func (s Store) Mark() string { return MarkOf(s.path(packFolder)) }
 
 // MarkOf is Mark for any pack folder.
-func MarkOf(dir string) string { return survey.Identity(filepath.Join(dir, stateFile)) }
+func MarkOf(dir string) string { return statcache.Identity(filepath.Join(dir, stateFile)) }
 
 // A Draft is a whole generation that no reader sees yet.
 type Draft struct {

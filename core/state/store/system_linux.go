@@ -6,14 +6,14 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 )
 
 // birthOf prefers the time of creation, which survives chmod and a move.
 func birthOf(path string) string {
 	var st unix.Statx_t
 	if err := unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME|unix.STATX_INO, &st); err != nil || st.Mask&unix.STATX_BTIME == 0 {
-		return survey.Identity(path)
+		return statcache.Identity(path)
 	}
 	return fmt.Sprint(st.Ino, st.Btime.Sec, st.Btime.Nsec)
 }

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"os"
 
-	"github.com/cascade-graph/cascade/core/input/survey"
+	"github.com/cascade-graph/cascade/core/input/statcache"
 )
 
-func birthOf(path string) string { return survey.Identity(path) }
+func birthOf(path string) string { return statcache.Identity(path) }
 
 func exchange(_, _ string) error { return errors.ErrUnsupported }
 

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package survey
+package statcache
 
 import (
 	"os"
@@ -9,7 +9,7 @@ import (
 
 const nonBlocking = 0
 
-// stampOf gives no ctime, so that no look settles and every check hashes.
+// stampOf gives no ctime, so that no record settles and every check hashes.
 func stampOf(path string) stamp {
 	info, err := os.Stat(path)
 	if err != nil {

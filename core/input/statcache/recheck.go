@@ -1,4 +1,4 @@
-package survey
+package statcache
 
 import (
 	"sync"
@@ -16,33 +16,33 @@ type Change struct {
 	Written bool
 }
 
-// Recheck brings every look up to date. It reads again only what has a new
+// Recheck brings every record up to date. It reads again only what has a new
 // stamp, or had one too recent to trust.
-func (s *Survey) Recheck() Change {
+func (s *Cache) Recheck() Change {
 	change := Change{Content: s.unreported, Folders: s.unreported}
 	s.unreported = false
 	var mu sync.Mutex
 	stamps := openStamper(s.root)
 	defer stamps.close()
-	parallel.For(len(s.looks), func(i int) {
-		l := s.looks[i]
+	parallel.For(len(s.records), func(i int) {
+		l := s.records[i]
 		if l.settled && stamps.of(l.path) == l.stamp {
 			return
 		}
 		before := *l
-		s.take(l)
+		s.read(l)
 		mu.Lock()
 		defer mu.Unlock()
 		change.Content = change.Content || l.hash != before.hash
 		change.Folders = change.Folders || l.folder && l.hash != before.hash
 		change.Written = change.Written || !l.folder && l.stamp != before.stamp
 		if l.settled {
-			s.news++
+			s.unsaved++
 		}
 	})
 	return change
 }
 
-// News counts the looks taken since the survey was last encoded or decoded,
+// Unsaved counts the records taken since the cache was last encoded or decoded,
 // which is the work that storing it again would save.
-func (s *Survey) News() int { return s.news }
+func (s *Cache) Unsaved() int { return s.unsaved }

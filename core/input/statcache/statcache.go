@@ -1,6 +1,4 @@
-// Package survey reads a project's files and folders and remembers each look,
-// so that one quick pass can later tell whether any would now come out differently.
-package survey
+package statcache
 
 import (
 	"crypto/sha256"
@@ -26,26 +24,26 @@ type Entry struct {
 	Type fs.FileMode
 }
 
-// A Survey serves one caller at a time. Paths are relative to its root, with forward slashes.
-type Survey struct {
-	root  string
-	looks []*look
+// A Cache serves one caller at a time. Paths are relative to its root, with forward slashes.
+type Cache struct {
+	root    string
+	records []*record
 	// index is built on first use: a check that finds nothing changed never needs it.
-	index map[place]*look
-	// news counts the looks that a stored copy of the survey would have to repeat.
-	news int
+	index map[key]*record
+	// unsaved counts the records that a stored copy of the cache lacks.
+	unsaved int
 	// unreported says that List came upon a change before Recheck did.
 	unreported bool
 }
 
-type place struct {
+type key struct {
 	path   string
 	folder bool
 }
 
-// A look is what was last seen at a place.
-type look struct {
-	place
+// A record is what was last seen at a path.
+type record struct {
+	key
 	stamp stamp
 	// settled says that any later change must alter the stamp.
 	settled bool
@@ -55,83 +53,83 @@ type look struct {
 	used    bool
 }
 
-// New returns a survey that has seen nothing.
-func New(root string) *Survey { return &Survey{root: root} }
+// New returns a cache that has seen nothing.
+func New(root string) *Cache { return &Cache{root: root} }
 
 // List returns a folder's entries, ordered by name, and false when it cannot be read.
-func (s *Survey) List(dir string) ([]Entry, bool) {
-	l, known := s.find(place{dir, true})
+func (s *Cache) List(dir string) ([]Entry, bool) {
+	l, known := s.find(key{dir, true})
 	if before := l.hash; !known || l.entries == nil && before != "" {
-		s.take(l)
+		s.read(l)
 		s.unreported = s.unreported || known && l.hash != before
 	}
 	return l.entries, l.hash != ""
 }
 
 // Hashes returns the hex SHA-256 of each file; empty where no regular file can be read.
-func (s *Survey) Hashes(paths []string) []string {
-	looks := make([]*look, len(paths))
-	var unseen []*look
+func (s *Cache) Hashes(paths []string) []string {
+	records := make([]*record, len(paths))
+	var unseen []*record
 	for i, path := range paths {
 		var known bool
-		if looks[i], known = s.find(place{path, false}); !known {
-			unseen = append(unseen, looks[i])
+		if records[i], known = s.find(key{path, false}); !known {
+			unseen = append(unseen, records[i])
 		}
 	}
-	parallel.For(len(unseen), func(i int) { s.take(unseen[i]) })
+	parallel.For(len(unseen), func(i int) { s.read(unseen[i]) })
 	hashes := make([]string, len(paths))
-	for i, l := range looks {
+	for i, l := range records {
 		hashes[i] = l.hash
 	}
 	return hashes
 }
 
-// Open reads a regular file without recording the look. It is safe for concurrent use.
-func (s *Survey) Open(path string) (io.ReadCloser, error) { return OpenRegular(s.abs(path)) }
+// Open reads a regular file without recording it. It is safe for concurrent use.
+func (s *Cache) Open(path string) (io.ReadCloser, error) { return OpenRegular(s.abs(path)) }
 
-// Unmark starts over the record of which places have been asked about.
-func (s *Survey) Unmark() {
-	for _, l := range s.looks {
+// Unmark starts over the marking of which paths have been asked about.
+func (s *Cache) Unmark() {
+	for _, l := range s.records {
 		l.used = false
 	}
 }
 
-// Sweep forgets the places that nobody has asked about since Unmark.
-func (s *Survey) Sweep() {
-	s.looks = slices.DeleteFunc(s.looks, func(l *look) bool {
+// Sweep forgets the paths that nobody has asked about since Unmark.
+func (s *Cache) Sweep() {
+	s.records = slices.DeleteFunc(s.records, func(l *record) bool {
 		if !l.used {
-			delete(s.index, l.place)
+			delete(s.index, l.key)
 		}
 		return !l.used
 	})
 }
 
-func (s *Survey) find(at place) (l *look, known bool) {
+func (s *Cache) find(at key) (l *record, known bool) {
 	if s.index == nil {
-		s.index = make(map[place]*look, len(s.looks))
-		for _, l := range s.looks {
-			s.index[l.place] = l
+		s.index = make(map[key]*record, len(s.records))
+		for _, l := range s.records {
+			s.index[l.key] = l
 		}
 	}
 	if l, known = s.index[at]; !known {
-		l = &look{place: at}
+		l = &record{key: at}
 		s.index[at] = l
-		s.looks = append(s.looks, l)
-		s.news++
+		s.records = append(s.records, l)
+		s.unsaved++
 	}
 	l.used = true
 	return l, known
 }
 
-func (s *Survey) abs(path string) string {
+func (s *Cache) abs(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
 	return s.root + string(filepath.Separator) + filepath.FromSlash(path)
 }
 
-// take stamps before it reads, so a write in between shows as a changed stamp next time.
-func (s *Survey) take(l *look) {
+// read stamps before it reads, so a write in between shows as a changed stamp next time.
+func (s *Cache) read(l *record) {
 	path, now := s.abs(l.path), time.Now()
 	l.stamp = stampOf(path)
 	if l.folder {

@@ -1,18 +1,18 @@
-package survey
+package statcache
 
 import (
 	"encoding/binary"
 	"errors"
 )
 
-// A look is stored as its stamp, the lengths of its path and hash, two flags, and then those texts.
+// A record is stored as its stamp, the lengths of its path and hash, two flags, and then those texts.
 const fixedSize = 4*8 + 4 + 1 + 2
 
 var order = binary.LittleEndian
 
-// Append adds the survey's looks, less the folders' entries, to data.
-func (s *Survey) Append(data []byte) []byte {
-	for _, l := range s.looks {
+// Append adds the cache's records, less the folders' entries, to data.
+func (s *Cache) Append(data []byte) []byte {
+	for _, l := range s.records {
 		for _, n := range [...]int64{l.stamp.size, l.stamp.inode, l.stamp.mtime, l.stamp.ctime} {
 			data = order.AppendUint64(data, uint64(n))
 		}
@@ -20,7 +20,7 @@ func (s *Survey) Append(data []byte) []byte {
 		data = append(data, byte(len(l.hash)), flag(l.folder), flag(l.settled))
 		data = append(append(data, l.path...), l.hash...)
 	}
-	s.news = 0
+	s.unsaved = 0
 	return data
 }
 
@@ -31,13 +31,13 @@ func flag(set bool) byte {
 	return 0
 }
 
-var errTruncated = errors.New("the stored survey is cut short")
+var errTruncated = errors.New("the stored cache is cut short")
 
 // Decode is the inverse of Append.
-func Decode(root string, data []byte) (*Survey, error) {
+func Decode(root string, data []byte) (*Cache, error) {
 	const typicalSize = 160
 	text := string(data)
-	looks := make([]look, 0, len(data)/typicalSize)
+	records := make([]record, 0, len(data)/typicalSize)
 	for at := 0; at < len(data); {
 		if len(data)-at < fixedSize {
 			return nil, errTruncated
@@ -49,14 +49,14 @@ func Decode(root string, data []byte) (*Survey, error) {
 		if at = hashStart + int(fixed[36]); at > len(data) {
 			return nil, errTruncated
 		}
-		looks = append(looks, look{
-			place: place{text[pathStart:hashStart], fixed[37] == 1}, hash: text[hashStart:at],
+		records = append(records, record{
+			key: key{text[pathStart:hashStart], fixed[37] == 1}, hash: text[hashStart:at],
 			stamp: stamp{number(0), number(1), number(2), number(3)}, settled: fixed[38] == 1,
 		})
 	}
-	s := &Survey{root: root, looks: make([]*look, len(looks))}
-	for i := range looks {
-		s.looks[i] = &looks[i]
+	s := &Cache{root: root, records: make([]*record, len(records))}
+	for i := range records {
+		s.records[i] = &records[i]
 	}
 	return s, nil
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package survey
+package statcache
 
 import (
 	"os"
