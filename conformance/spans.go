@@ -24,7 +24,7 @@ func checkSpans(shards []*fact.Shard, files project, matchNames bool) error {
 		text := string(fact.Text([]byte(files[shard.File])))
 		lines := fact.NewLines(text)
 		for _, d := range shard.Declarations {
-			if d.Specializes != "" {
+			if d.Specializes != "" || d.Shared {
 				continue
 			}
 			if err := checkSpan(d.Span, text, lines); err != nil {
@@ -36,7 +36,7 @@ func checkSpans(shards []*fact.Shard, files project, matchNames bool) error {
 			}
 		}
 		for _, statement := range shard.Statements {
-			if err := checkSpan(statement.Span, text, lines); err != nil && statement.Specializes == "" {
+			if err := checkSpan(statement.Span, text, lines); err != nil && statement.Specializes == "" && !statement.Shared {
 				return fmt.Errorf("%s: %w", statement.ID, err)
 			}
 		}

@@ -110,11 +110,13 @@ func (g *Graph) Find(id string) (Ref, bool) {
 	return None, false
 }
 
-// WithPrefix yields the nodes whose ids start with prefix, in order.
+// WithPrefix yields the nodes whose ids start with prefix, in order, but no shared ones.
 func (g *Graph) WithPrefix(prefix string) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
-		for n := g.firstFrom(prefix); int(n) < len(g.nodes) && strings.HasPrefix(g.ID(n), prefix) && yield(n); {
-			n++
+		for n := g.firstFrom(prefix); int(n) < len(g.nodes) && strings.HasPrefix(g.ID(n), prefix); n++ {
+			if !g.IsShared(n) && !yield(n) {
+				return
+			}
 		}
 	}
 }
@@ -126,14 +128,14 @@ func (g *Graph) firstFrom(id string) Ref {
 	return Ref(sort.Search(len(g.nodes), func(i int) bool { return g.ID(Ref(i)) >= id }))
 }
 
-// Edges returns every edge, ordered by From, then To, type and place.
+// Edges returns every stored edge, those of shared nodes too, ordered by From, then To, type and place.
 func (g *Graph) Edges() []Edge { return g.edges }
 
-// Out returns the edges that leave n.
-func (g *Graph) Out(n Ref) []Edge { return g.edges[g.outStart[n]:g.outStart[n+1]] }
+// StoredOut returns the edges that leave n, which may end at shared nodes. See Out.
+func (g *Graph) StoredOut(n Ref) []Edge { return g.edges[g.outStart[n]:g.outStart[n+1]] }
 
-// In yields the edges that arrive at n, ordered by From.
-func (g *Graph) In(n Ref) iter.Seq[Edge] {
+// StoredIn yields the edges that arrive at n, ordered by From, which may be a shared node. See In.
+func (g *Graph) StoredIn(n Ref) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		for _, i := range g.inEdges[g.inStart[n]:g.inStart[n+1]] {
 			if !yield(g.edges[i]) {
@@ -148,7 +150,7 @@ func (g *Graph) Rule(e Edge) string { return g.texts.at(e.rule) }
 
 // Parent returns the node that contains n, or None.
 func (g *Graph) Parent(n Ref) Ref {
-	for e := range g.In(g.Original(n)) {
+	for e := range g.StoredIn(g.Original(n)) {
 		if e.Type == Contains {
 			return e.From
 		}

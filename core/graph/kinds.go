@@ -105,6 +105,7 @@ const (
 	Undeclared                      // table or column: named by code, absent from the schema
 	Implicit                        // edge: reached only through * or a whole entity
 	Superseded                      // edge: impact walks take the copy at the same call instead
+	Shared                          // symbol or statement: stands for what many nodes have in common
 )
 
 // Has reports whether any of the given flags is set.

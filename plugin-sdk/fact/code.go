@@ -46,6 +46,11 @@ type Declaration struct {
 	// generated accessor. Its span is that of whatever implies it.
 	Synthetic     bool `msgpack:"synthetic,omitempty"`
 	Transactional bool `msgpack:"transactional,omitempty"`
+	// Shared makes this stand for a set of targets that many calls have in common,
+	// such as every implementation of a method. Each call has one edge to it, and it
+	// has a Dispatches edge to each target; answers show an edge from the call to each
+	// target. It needs no file and no span, and has the name of its targets.
+	Shared bool `msgpack:"shared,omitempty"`
 }
 
 // An Edge relates two nodes by id. From is declared in the shard or is a

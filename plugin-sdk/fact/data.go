@@ -15,6 +15,11 @@ type Statement struct {
 	// Specializes makes this a copy of that statement for one call site. A copy
 	// reaches only what it lists itself.
 	Specializes string `msgpack:"specializes,omitempty"`
+	// Shared makes this a part that many statements have in common, such as loading
+	// an entity. Statements, shared ones too, run it by Executes edges, which may form
+	// cycles; code does not run it directly. Answers never show it: its accesses, joins
+	// and breaks are those of each statement that runs it, at the path's weakest grade.
+	Shared bool `msgpack:"shared,omitempty"`
 	// SQL holds renderings that together cover every branch. Parameters are
 	// "?", "$1" or ":name"; text spliced in at run time is a Hole.
 	SQL []string `msgpack:"sql,omitempty"`

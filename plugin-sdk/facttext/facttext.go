@@ -88,6 +88,10 @@ func (w *writer) code() {
 			w.add("copy", short(d.ID), "of", short(d.Specializes))
 			continue
 		}
+		if d.Shared {
+			w.add("shared", short(d.ID))
+			continue
+		}
 		w.add("symbol", short(d.ID), d.Kind, lines(d.Span), flag("synthetic", d.Synthetic), flag("transactional", d.Transactional))
 		if d.Signature != "" {
 			w.add("signature", short(d.ID), "=", d.Signature)
@@ -137,7 +141,8 @@ func (w *writer) applications() {
 func (w *writer) statements() {
 	for _, s := range w.shard.Statements {
 		id, dialect := strings.TrimPrefix(s.ID, fact.StatementPrefix), field("dialect", s.Dialect)
-		w.add("statement", id, lines(s.Span), field("specializes", s.Specializes), dialect, field("dataSource", s.DataSource))
+		w.add("statement", id, lines(s.Span), field("specializes", s.Specializes), dialect, field("dataSource", s.DataSource),
+			flag("shared", s.Shared))
 		for _, sql := range s.SQL {
 			w.add("sql", id, dialect, "=", sql)
 		}

@@ -96,6 +96,8 @@ func (r *reader) declaration(d *fact.Declaration) {
 			d.Synthetic = r.bool()
 		case "transactional":
 			d.Transactional = r.bool()
+		case "shared":
+			d.Shared = r.bool()
 		default:
 			r.skip()
 		}

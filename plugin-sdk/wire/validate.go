@@ -54,7 +54,8 @@ func (v *validator) code(s *fact.Shard) {
 		v.require(!v.declared[d.ID], d.ID, "is declared twice")
 		v.declared[d.ID] = true
 		v.require(d.Specializes != "" || d.Name != "" && d.Kind != "", d.ID, "needs a name and a kind")
-		v.require(d.Specializes != "" || s.File != "", d.ID, "is declared in no file")
+		v.require(d.Specializes != "" || d.Shared || s.File != "", d.ID, "is declared in no file")
+		v.require(d.Specializes == "" || !d.Shared, d.ID, "cannot be both shared and a copy")
 		v.require(d.Specializes != d.ID && d.Parent != d.ID, d.ID, "refers to itself")
 		v.span(d.ID, d.Span)
 	}
@@ -105,6 +106,7 @@ func (v *validator) data(s *fact.Shard) {
 		statement := &s.Statements[i]
 		v.id(statement.ID, fact.StatementPrefix)
 		v.span(statement.ID, statement.Span)
+		v.require(statement.Specializes == "" || !statement.Shared, statement.ID, "cannot be both shared and a copy")
 		for _, a := range statement.Accesses {
 			v.require(a.Table != "", statement.ID, "has an access with no table")
 			v.require(slices.Contains([]fact.Mode{fact.Read, fact.Write, fact.Insert, fact.Delete}, a.Mode), string(a.Mode), "is no access mode")

@@ -26,6 +26,7 @@ func appendDeclaration(b []byte, d *fact.Declaration) []byte {
 	m.string("specializes", d.Specializes)
 	m.bool("synthetic", d.Synthetic)
 	m.bool("transactional", d.Transactional)
+	m.bool("shared", d.Shared)
 	return m.b
 }
 

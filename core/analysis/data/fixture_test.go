@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/cascade-graph/cascade/core/analysis/code"
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -144,5 +145,8 @@ func (p *project) bind(t testing.TB, binder *data.Binder) (*data.Result, *graph.
 		}
 	}
 	parts := append(slices.Clone(result.Parts), symbols)
+	for _, shard := range p.shards {
+		parts = append(parts, &graph.Part{Links: code.Shard(shard).Links})
+	}
 	return result, graph.NewAssembler().Assemble(parts, result.Files, map[string][]byte{data.SectionName: result.Section})
 }

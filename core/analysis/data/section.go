@@ -31,6 +31,8 @@ type Source struct {
 	App, File  string
 	Statements []fact.Statement
 	Tables     []fact.Table
+	// Runs are the edges from its statements to other statements.
+	Runs []fact.Edge
 }
 
 // storedLayout holds no maps, whose order would vary.

@@ -36,7 +36,7 @@ type shardBinder struct {
 
 func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShard {
 	b := shardBinder{&boundShard{shape: w.shape, losers: losers, file: shard.File, part: &graph.Part{}}, w, shard, parser}
-	source := Source{App: shard.App, File: shard.File, Tables: shard.Tables}
+	source := Source{App: shard.App, File: shard.File, Tables: shard.Tables, Runs: runsOf(shard)}
 	for i := range shard.Statements {
 		if _, lost := slices.BinarySearch(losers, i); !lost {
 			b.statement(&shard.Statements[i])
@@ -59,8 +59,9 @@ func (b shardBinder) statement(s *fact.Statement) {
 	b.part.Nodes = append(b.part.Nodes, graph.Node{
 		ID: s.ID, Kind: graph.KindStatement, Name: cmp.Or(s.Name, strings.TrimPrefix(s.ID, fact.StatementPrefix)), File: b.file, Span: s.Span,
 		Signature: brief(s, scope, result), App: b.shard.App, Specializes: s.Specializes, Digest: s.Digest,
+		Flags: flag(graph.Shared, s.Shared),
 	})
-	if s.Specializes == "" {
+	if s.Specializes == "" && !s.Shared {
 		b.part.Links = append(b.part.Links, graph.Link{From: graph.FileID(b.file), To: s.ID, Type: graph.Contains, Line: s.Span.Line})
 	}
 	link := graph.Link{From: s.ID, Line: s.Span.Line}

@@ -30,6 +30,8 @@ type differ struct {
 	base, head *graph.Graph
 	// inHead and inBase give each node's counterpart, or graph.None.
 	inHead, inBase []graph.Ref
+	// shared holds the result of reboundShared.
+	shared map[graph.Ref]bool
 }
 
 // Diff returns what changed from base to head, in the order of ids. Comments,
@@ -43,7 +45,9 @@ func Diff(base, head *graph.Graph) []Change {
 		inHead: slices.Repeat([]graph.Ref{graph.None}, base.Len()), inBase: slices.Repeat([]graph.Ref{graph.None}, head.Len()),
 	}
 	var changes []Change
-	for _, pair := range d.pairs() {
+	pairs := d.pairs()
+	d.shared = d.reboundShared()
+	for _, pair := range pairs {
 		if pair.How = d.how(pair.Base, pair.Head); pair.How != "" {
 			changes = append(changes, pair)
 		}
@@ -84,7 +88,7 @@ func declared(g *graph.Graph, n graph.Ref) graph.Ref {
 
 func (d *differ) how(b, h graph.Ref) How {
 	switch {
-	case b == graph.None && h == graph.None:
+	case (b == graph.None || d.base.IsShared(b)) && (h == graph.None || d.head.IsShared(h)):
 		return ""
 	case b == graph.None:
 		return Added
@@ -111,8 +115,13 @@ func (d *differ) modified(was, is graph.Node) bool {
 // rebound looks only at targets that both graphs have. An edge to one that came
 // or went is found by walking from that target.
 func (d *differ) rebound(b, h graph.Ref) bool {
-	was := targets(d.base, b, func(n graph.Ref) graph.Ref { return d.inHead[n] })
-	is := targets(d.head, h, func(n graph.Ref) graph.Ref {
+	viaShared := slices.ContainsFunc(d.head.StoredOut(h), func(e graph.Edge) bool { return d.shared[e.To] })
+	return (viaShared || d.storedEdgesDiffer(b, h)) && d.targetsDiffer(d.base.Out(b), d.head.Out(h))
+}
+
+func (d *differ) targetsDiffer(before, after []graph.Edge) bool {
+	was := targets(d.base, before, func(n graph.Ref) graph.Ref { return d.inHead[n] })
+	is := targets(d.head, after, func(n graph.Ref) graph.Ref {
 		if d.inBase[n] == graph.None {
 			return graph.None
 		}
@@ -121,10 +130,10 @@ func (d *differ) rebound(b, h graph.Ref) bool {
 	return !slices.Equal(was, is)
 }
 
-// targets returns the set of a node's graded edges, each as its type and its end in head.
-func targets(g *graph.Graph, n graph.Ref, toHead func(graph.Ref) graph.Ref) []int64 {
+// targets returns the set of the graded edges, each as its type and its end in head.
+func targets(g *graph.Graph, edges []graph.Edge, toHead func(graph.Ref) graph.Ref) []int64 {
 	var set []int64
-	for _, e := range g.Out(n) {
+	for _, e := range edges {
 		if to := toHead(g.Original(e.To)); e.Type.Graded() && to != graph.None {
 			set = append(set, int64(to)<<8|int64(e.Type))
 		}

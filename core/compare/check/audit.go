@@ -20,6 +20,7 @@ type audit struct {
 	layout     *schema.Layout
 	scopes     *schema.Scopes
 	statements []*statement
+	sharing    *sharing
 	faults     []fault
 	// created holds the tables that statements make for themselves.
 	created map[string]bool
@@ -64,13 +65,15 @@ func newAudit(sources []data.Source, layout *schema.Layout, parser *data.Parser)
 	for i := range a.faults {
 		a.judge(&a.faults[i])
 	}
+	a.sharing = newSharing(sources, a.statements)
+	a.faults = a.sharing.spreadFaults(a.faults)
 	return a
 }
 
 func (a *audit) newReport() *Report {
 	report := &Report{}
 	for _, s := range a.statements {
-		if s.Specializes == "" {
+		if s.Specializes == "" && !s.Shared {
 			report.Checked++
 		}
 	}

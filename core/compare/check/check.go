@@ -81,6 +81,7 @@ func Current(model *data.Model) *Report {
 		report.addBlind(s)
 		report.addModelFaults(s, func(f fact.Fault) bool { return !f.Tolerated })
 	}
+	a.sharing.spreadReport(report)
 	return report.finish()
 }
 

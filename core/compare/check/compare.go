@@ -50,6 +50,7 @@ func (c *comparison) report() *Report {
 	c.reportModelFaults(report)
 	c.review(report, broken)
 	report.Removed = removals(c.before.layout, c.after.layout)
+	c.after.sharing.spreadReport(report)
 	return report.finish()
 }
 
@@ -121,6 +122,9 @@ func (c *comparison) review(report *Report, broken map[string]bool) {
 			}
 		}
 	}
+	report.Review = c.after.sharing.spread(report.Review, func(r runner) bool {
+		return r.grade > graph.Heuristic && earlier[r.ID] != nil && !broken[r.ID]
+	})
 }
 
 // stillHas reports whether the statement has a use of its earlier version, or would if the column were there.

@@ -62,6 +62,10 @@ func (w *jsonWriter) node(n graph.Node) {
 		w.number("line", s.Line).number("column", s.Column).number("endLine", s.EndLine).number("endColumn", s.EndColumn)
 		w.number("start", s.Start).number("end", s.End)
 	}
+	if n.Flags.Has(graph.Shared) {
+		w.key("shared")
+		w.line = append(w.line, "true"...)
+	}
 	if n.Flags.Has(graph.Test) {
 		w.key("test")
 		w.line = append(w.line, "true"...)

@@ -34,7 +34,9 @@ func (p fixedProject) Status() project.Status {
 	return project.Status{Snapshot: p.snapshot, Refresh: project.Idle}
 }
 
-func shopProject(t *testing.T) fixedProject {
+func shopProject(t *testing.T) fixedProject { return editedShop(t, func(*graph.Part) {}) }
+
+func editedShop(t *testing.T, edit func(*graph.Part)) fixedProject {
 	t.Helper()
 	text, err := os.ReadFile("testdata/shop.graph")
 	if err != nil {
@@ -46,6 +48,7 @@ func shopProject(t *testing.T) fixedProject {
 			b.read(strings.Split(line, " | "))
 		}
 	}
+	edit(&b.part)
 	return fixedProject{&project.Snapshot{
 		Graph:   graph.NewAssembler().Assemble([]*graph.Part{&b.part}, b.files, nil),
 		Project: "shop", Generation: "g1", Freshness: project.Current, Verdict: gate.Passed, Scope: project.Scope{Roots: []string{"."}},

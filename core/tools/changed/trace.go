@@ -55,10 +55,10 @@ func standsFor(g *graph.Graph, n graph.Ref, how changes.How) []graph.Ref {
 func withUsers(g *graph.Graph, nodes []graph.Ref) []graph.Ref {
 	seen := map[graph.Ref]bool{}
 	for i := 0; i < len(nodes); i++ {
-		if slices.ContainsFunc(g.Out(nodes[i]), func(e graph.Edge) bool { return e.Type == graph.Maps }) {
+		if slices.ContainsFunc(g.StoredOut(nodes[i]), func(e graph.Edge) bool { return e.Type == graph.Maps }) {
 			continue
 		}
-		for e := range g.In(nodes[i]) {
+		for e := range g.StoredIn(nodes[i]) {
 			if e.Type == graph.Uses && !seen[e.From] {
 				seen[e.From], nodes = true, append(nodes, e.From)
 			}

@@ -75,13 +75,8 @@ func runCoupling(call *tools.Call) (*couplingAnswer, error) {
 
 // columnsTouched grades each column by the best path that ends in an edge of one type.
 func columnsTouched(reach *walk.Reach, how graph.EdgeType) map[graph.Ref]graph.Grade {
-	grades := map[graph.Ref]graph.Grade{}
-	for _, e := range reach.Edges() {
-		if e.Type == how && reach.Graph.Kind(e.To) == graph.KindColumn {
-			statement, _ := reach.Hit(e.From)
-			grades[e.To] = max(grades[e.To], min(statement.Grade, e.Grade))
-		}
-	}
+	grades := reach.Touched(how)
+	maps.DeleteFunc(grades, func(n graph.Ref, _ graph.Grade) bool { return reach.Graph.Kind(n) != graph.KindColumn })
 	return grades
 }
 

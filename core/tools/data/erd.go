@@ -54,9 +54,9 @@ type relationRow struct {
 
 // A relation joins two columns. Its edge points at the referenced one.
 type relation struct {
-	edge       graph.Edge
-	from, to   graph.Ref // tables
-	statements []string
+	edge     graph.Edge
+	from, to graph.Ref // tables
+	joinedBy []string  // ids of statements, which may be copies or shared
 }
 
 func runERD(call *tools.Call) (*erdAnswer, error) {
@@ -127,8 +127,8 @@ func relationsOf(g *graph.Graph) []*relation {
 			byPair[pair] = r
 			if e.Type == graph.ForeignKey {
 				r.edge = e
-			} else if statement := originalID(g, g.Rule(e)); !slices.Contains(r.statements, statement) {
-				r.statements = append(r.statements, statement)
+			} else {
+				r.joinedBy = append(r.joinedBy, g.Rule(e))
 			}
 			r.from, r.to = g.Parent(r.edge.From), g.Parent(r.edge.To)
 		}
@@ -136,26 +136,42 @@ func relationsOf(g *graph.Graph) []*relation {
 	relations := slices.SortedFunc(maps.Values(byPair), func(a, b *relation) int {
 		return cmp.Or(cmp.Compare(a.edge.From, b.edge.From), cmp.Compare(a.edge.To, b.edge.To))
 	})
-	return slices.DeleteFunc(relations, func(r *relation) bool { return r.from == graph.None || r.to == graph.None })
+	return slices.DeleteFunc(relations, func(r *relation) bool { return r.from == graph.None || r.to == graph.None || !r.isMade(g) })
 }
 
-func originalID(g *graph.Graph, id string) string {
-	if n, ok := g.Find(id); ok {
-		return g.ID(g.Original(n))
+// statements returns the statements that join the two columns, as answers show them.
+func (r *relation) statements(g *graph.Graph) []graph.Ref {
+	var statements []graph.Ref
+	for _, id := range r.joinedBy {
+		if n, ok := g.Find(id); ok {
+			for _, user := range g.Users(n) {
+				statements = append(statements, g.Original(user))
+			}
+		}
 	}
-	return id
+	return statements
+}
+
+// isMade is false for a join that only a shared statement makes which nothing runs.
+func (r *relation) isMade(g *graph.Graph) bool {
+	return r.edge.Type == graph.ForeignKey || slices.ContainsFunc(r.joinedBy, func(id string) bool {
+		n, ok := g.Find(id)
+		return !ok || len(g.Users(n)) > 0
+	})
 }
 
 func (r *relation) row(g *graph.Graph) relationRow {
 	row := relationRow{
 		From: g.ID(r.from), To: g.ID(r.to), FromColumn: g.ID(r.edge.From), ToColumn: g.ID(r.edge.To),
-		Type: "join", Joins: len(r.statements), File: g.Path(r.edge.File), Line: int(r.edge.Line),
+		Type: "join", File: g.Path(r.edge.File), Line: int(r.edge.Line),
 	}
 	if r.edge.Type == graph.ForeignKey {
 		row.Type = "foreign-key"
 	}
-	if len(r.statements) > 0 {
-		row.Statement = r.statements[0]
+	if statements := r.statements(g); len(statements) > 0 {
+		row.Statement = g.ID(statements[0])
+		slices.Sort(statements)
+		row.Joins = len(slices.Compact(statements))
 	}
 	return row
 }

@@ -11,20 +11,29 @@ import (
 	"github.com/cascade-graph/cascade/core/tools"
 )
 
-// Write writes all of g, copies included.
+// Write writes all of g, copies included. Shared nodes are stepped over, so that a
+// reader finds every column of a statement among that statement's own edges.
 func Write(w io.Writer, g *graph.Graph) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	var line record
 	for n := range graph.Ref(g.Len()) {
+		if g.IsShared(n) {
+			continue
+		}
 		line.node(g.Node(n))
 		if err := line.flush(out); err != nil {
 			return err
 		}
 	}
-	for _, e := range g.Edges() {
-		line.edge(g, e)
-		if err := line.flush(out); err != nil {
-			return err
+	for n := range graph.Ref(g.Len()) {
+		if g.IsShared(n) {
+			continue
+		}
+		for _, e := range g.Out(n) {
+			line.edge(g, e)
+			if err := line.flush(out); err != nil {
+				return err
+			}
 		}
 	}
 	return out.Flush()

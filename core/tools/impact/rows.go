@@ -98,7 +98,7 @@ func (l List) hits(reach *walk.Reach) []walk.Hit {
 
 // onlyExecutes reports a mapper's method, which tells no more than its statement's row.
 func onlyExecutes(g *graph.Graph, n graph.Ref) bool {
-	out := g.Out(n)
+	out := g.StoredOut(n)
 	return len(out) == 1 && out[0].Type == graph.Executes && g.Name(out[0].To) == g.Name(n)
 }
 

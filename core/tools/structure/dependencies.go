@@ -63,7 +63,7 @@ func (all *grouping) dependencies() (internal, external dependencies) {
 	callbacks := map[[3]int32]bool{}
 	for _, e := range g.Edges() {
 		// A dispatch runs against the direction in which the code depends, and a copy repeats its original.
-		if !dependsBy(e.Type) || g.Original(e.From) != e.From {
+		if !dependsBy(e.Type) || g.Original(e.From) != e.From || g.IsShared(e.From) || g.IsShared(e.To) {
 			continue
 		}
 		e = shown(g, e)

@@ -57,11 +57,14 @@ func (r *Reach) Hit(n graph.Ref) (Hit, bool) {
 
 // Admits reports whether n, or any copy of its original, was reached within the floor.
 func (r *Reach) Admits(n graph.Ref) bool {
+	if r.Graph.IsShared(n) {
+		return r.visits[n] != nil && r.visits[n].grade >= r.Floor
+	}
 	i, ok := r.index[r.Graph.Original(n)]
 	return ok && i < r.floorAt
 }
 
-// Visited returns the nodes and copies that the floor admits, unfolded.
+// Visited returns all that the floor admits, with copies and shared nodes as they are.
 func (r *Reach) Visited() []graph.Ref {
 	if i := slices.IndexFunc(r.order, func(n graph.Ref) bool { return r.visits[n].grade < r.Floor }); i >= 0 {
 		return r.order[:i]
@@ -70,7 +73,18 @@ func (r *Reach) Visited() []graph.Ref {
 }
 
 // Edges returns the edges that the floor admits, between originals. Several may join one pair.
-func (r *Reach) Edges() []graph.Edge { return r.folded(r.steps) }
+func (r *Reach) Edges() []graph.Edge { return r.folded(r.stepsOverShared()) }
+
+// Touched grades the tables and columns by the best path of a downward walk that ends in an edge of one type.
+func (r *Reach) Touched(how graph.EdgeType) map[graph.Ref]graph.Grade {
+	grades := map[graph.Ref]graph.Grade{}
+	for _, e := range r.steps {
+		if e.Type == how {
+			grades[e.To] = max(grades[e.To], min(r.visits[e.From].grade, e.Grade))
+		}
+	}
+	return grades
+}
 
 // Path returns a hit's best path between originals, in the order of execution.
 func (r *Reach) Path(hit Hit) []graph.Edge {
@@ -81,7 +95,7 @@ func (r *Reach) Path(hit Hit) []graph.Edge {
 	if !r.up {
 		slices.Reverse(path)
 	}
-	return r.folded(path)
+	return r.folded(joinedAtShared(r.Graph, path))
 }
 
 func (r *Reach) folded(edges []graph.Edge) []graph.Edge {

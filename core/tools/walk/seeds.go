@@ -19,7 +19,7 @@ func Members(g *graph.Graph, n graph.Ref) []graph.Ref {
 	}
 	seen := map[graph.Ref]bool{n: true}
 	for i := 0; i < len(members); i++ {
-		for _, e := range g.Out(members[i]) {
+		for _, e := range g.StoredOut(members[i]) {
 			if e.Type == graph.Contains && !seen[e.To] {
 				seen[e.To] = true
 				members = append(members, e.To)
@@ -34,7 +34,7 @@ func Members(g *graph.Graph, n graph.Ref) []graph.Ref {
 func InFile(g *graph.Graph, file graph.Ref) []graph.Ref {
 	var nodes []graph.Ref
 	for n := range graph.Ref(g.Len()) {
-		if g.FileOf(n) == file && n != file && g.Original(n) == n {
+		if g.FileOf(n) == file && n != file && g.Original(n) == n && !g.IsShared(n) {
 			nodes = append(nodes, n)
 		}
 	}
@@ -70,18 +70,23 @@ func Dispatch(g *graph.Graph, method, override graph.Ref) graph.Edge {
 
 func dispatched(g *graph.Graph, method graph.Ref) []graph.Ref {
 	var targets []graph.Ref
-	for call := range g.In(method) {
+	seen := map[graph.Ref]bool{}
+	for call := range g.StoredIn(method) {
 		if call.Type != graph.Calls {
 			continue
 		}
 		beside := func(e graph.Edge) bool { return e.Line == call.Line && g.Name(e.To) == g.Name(method) }
-		out := g.Out(call.From)
+		out := g.StoredOut(call.From)
 		if slices.ContainsFunc(out, func(e graph.Edge) bool { return e.Type == graph.Calls && e.To != method && beside(e) }) {
 			continue // two methods of one name on one line: the dispatches may be the other's
 		}
 		for _, e := range out {
-			if e.Type == graph.Dispatches && e.Grade >= graph.SoundSet && beside(e) {
-				targets = append(targets, g.Original(e.To))
+			if e.Type != graph.Dispatches || e.Grade < graph.SoundSet || !beside(e) || seen[e.To] {
+				continue
+			}
+			seen[e.To] = true
+			for _, reached := range g.StepOver([]graph.Edge{e}, g.StoredOut) {
+				targets = append(targets, g.Original(reached.To))
 			}
 		}
 	}
@@ -131,7 +136,7 @@ func (r *Reach) growSeeds() {
 	g := r.Graph
 	for i := 0; i < len(r.seeds); i++ {
 		n := r.seeds[i]
-		for _, e := range g.Out(n) {
+		for _, e := range g.StoredOut(n) {
 			if e.Type == graph.Maps {
 				r.seedFrom(n, e.To, e)
 			}
@@ -148,7 +153,7 @@ func (r *Reach) growSeeds() {
 
 func (r *Reach) seedUsers(n graph.Ref) {
 	g := r.Graph
-	for e := range g.In(n) {
+	for e := range g.StoredIn(n) {
 		if e.Type != graph.Uses {
 			continue
 		}

@@ -71,8 +71,8 @@ func (r *Reach) run(starts []graph.Ref) {
 	r.growSeeds()
 	for grade := graph.Exact; grade >= graph.Heuristic; grade-- {
 		for depth := 0; depth < len(r.queue[grade]); depth++ {
-			for _, n := range r.queue[grade][depth] {
-				r.settle(n)
+			for i := 0; i < len(r.queue[grade][depth]); i++ { // shared nodes join the depth being settled
+				r.settle(r.queue[grade][depth][i])
 			}
 		}
 	}
@@ -88,12 +88,12 @@ func (r *Reach) settle(n graph.Ref) {
 	v.settled = true
 	r.order = append(r.order, n)
 	if !r.up {
-		for _, e := range r.Graph.Out(n) {
+		for _, e := range r.Graph.StoredOut(n) {
 			r.follow(v, e, n, e.To)
 		}
 		return
 	}
-	for e := range r.Graph.In(n) {
+	for e := range r.Graph.StoredIn(n) {
 		if v.seed {
 			e.Flags &^= graph.Superseded // whichever copy it runs, the caller depends on the target
 		}
@@ -112,7 +112,11 @@ func (r *Reach) follow(from *visit, e graph.Edge, here, next graph.Ref) {
 	if grade >= r.Floor {
 		r.steps = append(r.steps, e)
 	}
-	r.offer(next, visit{via: e, before: here, depth: from.depth + 1, grade: grade})
+	depth := from.depth
+	if !r.Graph.IsShared(next) {
+		depth++
+	}
+	r.offer(next, visit{via: e, before: here, depth: depth, grade: grade})
 }
 
 // entersTestDouble reports an override that only tests install: the application never runs it.
@@ -138,11 +142,14 @@ func (r *Reach) offer(n graph.Ref, way visit) bool {
 	return true
 }
 
-// fold merges copies into their originals.
+// fold merges copies into their originals, and leaves out shared nodes.
 func (r *Reach) fold() {
 	r.index = make(map[graph.Ref]int, len(r.order))
 	for _, n := range r.order {
 		v, original := r.visits[n], r.Graph.Original(n)
+		if r.Graph.IsShared(n) && !v.seed {
+			continue
+		}
 		if i, seen := r.index[original]; seen {
 			r.hits[i].Access |= v.access
 			continue
