@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/ui/term"
@@ -15,8 +16,8 @@ type Response struct {
 	Limits []Limit `json:"limits"`
 
 	Error *Error `json:"-"`
-	// Broken says that the answer is a Finding of breakage.
-	Broken bool `json:"-"`
+	// Outcome is set when the answer is a Finding.
+	Outcome verdict.Verdict `json:"-"`
 }
 
 // JSON returns the bytes that every face gives out.

@@ -70,7 +70,7 @@ func (s *Service) call(call *Call, name string, arguments []byte) (_ *Response, 
 	}
 	response := call.respond(answer)
 	if finding, ok := answer.(Finding); ok {
-		response.Broken = finding.Broken()
+		response.Outcome = finding.Outcome()
 	}
 	if call.tool.OwnBudget {
 		return response, nil

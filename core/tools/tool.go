@@ -8,6 +8,7 @@ import (
 	"io"
 	"reflect"
 
+	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/ui/term"
 )
@@ -44,10 +45,9 @@ type Answer interface {
 	Print(*term.Printer)
 }
 
-// A Finding is an Answer that can make its command exit with 4.
+// A Finding is an Answer whose verdict decides its command's exit code.
 type Finding interface {
-	// Broken reports breakage. It is asked before any list is cut or left out.
-	Broken() bool
+	Outcome() verdict.Verdict
 }
 
 // Define completes a tool with the function that answers it.
@@ -76,6 +76,8 @@ type Project interface {
 	Snapshot(context.Context, func(project.Progress)) (*project.Snapshot, error)
 	Compare(ctx context.Context, ref string, progress func(project.Progress)) (*project.Comparison, error)
 	Status() project.Status
+	Files(context.Context) ([]string, error)
+	MatchesSaved(context.Context) bool
 }
 
 // Snapshot waits for the current generation and makes it the answer's basis.

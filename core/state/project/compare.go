@@ -23,6 +23,8 @@ type Comparison struct {
 	// Base is the graph of Commit, analysed with today's selection and lanes.
 	Base   *graph.Graph
 	Commit string
+	// Edits lists the project's files that differ from Commit.
+	Edits []changes.Edit
 	// Unread lists the changed files whose change the graphs may not show.
 	Unread []UnreadFile
 	// Uncompared says which extra roots and submodules could not be compared as asked, and why.
@@ -156,6 +158,7 @@ func (p *Project) compareBase(ctx context.Context, c *Comparison, head analysed,
 		c.Base, p.base = out.Graph, baseGraph{base.fingerprint(probePaths(out)), out.Graph}
 	}
 	c.Commit, c.Uncompared = past.Commit, past.Uncompared
+	c.Edits = slices.DeleteFunc(past.Edits(), func(edit changes.Edit) bool { return !pl.covers(edit.Path) })
 	for _, name := range past.Changed() {
 		now, then := readingOf(name, head.selection, head.graph), readingOf(name, base, c.Base)
 		if reason := whyUnread(now, then); reason != "" && (now != ignored || then != ignored || pl.covers(name)) {

@@ -48,14 +48,18 @@ func (p *Project) selectFiles(ctx context.Context, pl *plan, source discover.Sou
 	if err := pl.profile.CheckLanes(lanes); err != nil {
 		return nil, profileError(pl.invocation, err)
 	}
-	found, err := discover.Run(source, discover.Request{
-		Root: p.root, ExtraRoots: pl.profile.ExtraRoots, LaneRoots: pl.profile.LaneRoots, Exclude: pl.profile.Exclude,
-		DDL: pl.profile.DDL, Lanes: lanes, SchemaPatterns: data.Patterns(),
-	})
+	found, err := discover.Run(source, pl.request(p.root, lanes))
 	if err != nil {
 		return nil, err
 	}
 	return newSelection(pl, source, lanes, found), nil
+}
+
+func (pl *plan) request(root string, lanes []wire.Description) discover.Request {
+	return discover.Request{
+		Root: root, ExtraRoots: pl.profile.ExtraRoots, LaneRoots: pl.profile.LaneRoots, Exclude: pl.profile.Exclude,
+		DDL: pl.profile.DDL, Lanes: lanes, SchemaPatterns: data.Patterns(),
+	}
 }
 
 // selectSaved selects among the saved files. An edit that moves no file needs no new walk.

@@ -30,6 +30,10 @@ func (fixedProject) Compare(context.Context, string, func(project.Progress)) (*p
 	return nil, errors.ErrUnsupported
 }
 
+func (fixedProject) Files(context.Context) ([]string, error) { return nil, nil }
+
+func (fixedProject) MatchesSaved(context.Context) bool { return true }
+
 func (p fixedProject) Status() project.Status {
 	return project.Status{Snapshot: p.snapshot, Refresh: project.Idle}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
@@ -53,6 +54,13 @@ type answer struct {
 }
 
 func (a *answer) Broken() bool { return len(a.report.Breaks) > 0 }
+
+func (a *answer) Outcome() verdict.Verdict {
+	if a.Broken() {
+		return verdict.Breaks
+	}
+	return verdict.Safe
+}
 
 func run(call *tools.Call) (*answer, error) {
 	a := &answer{proposed: call.Has("ddl")}

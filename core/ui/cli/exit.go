@@ -15,10 +15,11 @@ import (
 
 // The exit codes other than zero.
 const (
-	exitFailed   = 1
-	exitUsage    = 2
-	exitRejected = 3 // by the gate
-	exitBreakage = 4 // found by check
+	exitFailed     = 1
+	exitUsage      = 2
+	exitRejected   = 3 // by the gate
+	exitBreakage   = 4 // found by check
+	exitIncomplete = 5 // check could not see all that matters
 )
 
 // An exitError ends the program with a code. A nil cause means that the

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/catalog"
@@ -119,10 +120,15 @@ func (q *query) print(cmd *cobra.Command, response *tools.Response) error {
 	default:
 		err = q.tool.Formats[q.format](out, response)
 	}
-	if err == nil && response.Broken {
+	switch {
+	case err != nil:
+		return err
+	case response.Outcome == verdict.Breaks:
 		return exitWith(exitBreakage, nil)
+	case response.Outcome == verdict.Incomplete:
+		return exitWith(exitIncomplete, nil)
 	}
-	return err
+	return nil
 }
 
 func (q *query) fail(cmd *cobra.Command, err error) error {

@@ -1,0 +1,19 @@
+package discover
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
+)
+
+// AllFiles returns, in order, the files that a lane for every language would be given. It hashes none of them.
+func AllFiles(source Source, request Request) []string {
+	everything := wire.Description{Configuration: []string{"*"}}
+	request.Lanes = append(slices.Clone(request.Lanes[:min(len(request.Lanes), maxLanes-1)]), everything)
+	w := newWalker(source, request)
+	for _, t := range w.trees() {
+		w.walkTree(t)
+	}
+	return slices.Sorted(maps.Keys(w.files))
+}
