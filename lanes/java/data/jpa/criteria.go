@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const maxPathDepth = 16
@@ -141,7 +141,7 @@ func (r *criteriaReader) assign(call model.Call) {
 		}
 	}
 	for _, path := range paths {
-		r.Assign(path, fact.Write)
+		r.Columns(fact.Write, path.Attributes...)
 	}
 }
 
@@ -230,7 +230,7 @@ func (r *criteriaReader) dynamic() {
 func (r *criteriaReader) joinAny(e *orm.Entity) {
 	guess := r.At(fact.Heuristic, "dynamic-criteria")
 	for _, a := range e.Attributes {
-		guess.Scan(guess.Join(orm.Path{Attributes: []*orm.Attribute{a}}).Entity)
+		guess.Scan(guess.Join(a.Path()).Entity)
 	}
 }
 

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A managedUse gathers what the provider does, unasked, because of what one method
@@ -127,12 +127,12 @@ func (u *managedUse) read(e effect) {
 		return
 	}
 	for _, a := range attributes(entities, entity, e.path) {
-		if a.Lazy {
+		if a.Is(orm.Lazy) {
 			u.fetch(e.at, a, "lazy-load")
 		}
 	}
 }
 
 func (u *managedUse) fetch(at model.Expr, a *orm.Attribute, rule string) {
-	u.plan(&u.load, at, rule).Select(orm.Path{Attributes: []*orm.Attribute{a}})
+	u.plan(&u.load, at, rule).Select(a.Path())
 }

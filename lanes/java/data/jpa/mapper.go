@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/mapstruct"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A conversion follows MapStruct or ModelMapper from an entity to the object made of it.
@@ -99,7 +99,7 @@ func (c *conversion) follow(e *orm.Entity, source string) {
 }
 
 func (c *conversion) visit(a *orm.Attribute) {
-	if a.Lazy {
+	if a.Is(orm.Lazy) {
 		c.fetch(c.at, a, "lazy-load")
 	}
 }

@@ -6,11 +6,11 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/derived"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const dataJPA = "org.springframework.data.jpa.repository."

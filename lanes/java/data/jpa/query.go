@@ -9,10 +9,10 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/jpql"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 func (s *statement) jpql(text string) {

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A querydslReader gathers one method's use of Querydsl. The query types, such as
@@ -111,9 +111,9 @@ func (r querydslReader) read(e model.Expr, path orm.Path, selects bool) {
 		r.DeleteRows(path.Entity)
 	case name == "update" || name == "insert":
 	case (name == "set" || name == "setNull") && position == 0:
-		r.Assign(path, fact.Write)
+		r.Columns(fact.Write, path.Attributes...)
 	case name == "columns":
-		r.Assign(path, fact.Insert)
+		r.Columns(fact.Insert, path.Attributes...)
 	case strings.HasSuffix(strings.ToLower(name), "join"):
 		r.From(r.Join(path).Entity)
 		if call.Parent().Name() == "fetchJoin" && position == 0 {

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const (
@@ -101,7 +101,7 @@ func (r *response) entity(e *orm.Entity, ignored []string) {
 		if isHidden(on) {
 			continue
 		}
-		if r.seen[a] = true; a.Lazy {
+		if r.seen[a] = true; a.Is(orm.Lazy) {
 			r.fetch(r.at, a, "serialized")
 		}
 		r.entity(a.Target, ignoredBy(on))

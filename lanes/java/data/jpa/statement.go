@@ -6,11 +6,11 @@ import (
 	"strconv"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A statement is being gathered.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // Action is what a derived query does with the rows that it matches.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // from declares the variables of a FROM clause and returns its fetch joins. The

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A Result says what in a query stayed unknown.
@@ -145,7 +145,7 @@ func (r *reader) insert(tokens []token) {
 	root := orm.Path{Entity: r.named(tokens[0].text)}
 	for _, attribute := range at(tokens, 1).inner {
 		if attribute.kind == word {
-			r.plan.Assign(r.walk(root, attribute.text, strings.Split(attribute.text, ".")), fact.Insert)
+			r.plan.Columns(fact.Insert, r.walk(root, attribute.text, strings.Split(attribute.text, ".")).Attributes...)
 		}
 	}
 }
@@ -157,7 +157,7 @@ func (r *reader) assignments(tokens []token, s *scope) {
 			if !path.Known() {
 				r.unknown(assignment[0].text)
 			}
-			r.plan.Assign(path, fact.Write)
+			r.plan.Columns(fact.Write, path.Attributes...)
 			assignment = assignment[1:]
 		}
 		r.expression(assignment, s)

@@ -7,15 +7,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 func read(query string) (Result, []fact.Access) {
 	row := orm.Row{Table: "node", Key: []string{"id"}}
 	node := &orm.Entity{Name: "Node", Rows: []orm.Row{row}, Primary: row}
 	node.Attributes = []*orm.Attribute{
-		{Name: "id", ID: true, Table: "node", Column: fact.Column{Name: "id"}},
+		{Name: "id", Traits: orm.Key, Table: "node", Column: fact.Column{Name: "id"}},
 		{Name: "parent", Kind: orm.ToOne, Table: "node", Target: node, Link: orm.Link{Far: []string{"parent_id"}, Target: row}},
 	}
 	plan := orm.NewPlan("test")

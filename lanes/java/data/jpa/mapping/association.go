@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 var cascades = map[string]orm.Cascade{
@@ -16,17 +16,16 @@ var cascades = map[string]orm.Cascade{
 
 func (m *Model) associate(s site, a *orm.Attribute, relation *model.Annotation) {
 	member, fetch := m.members[a], relation.Text("fetch")
-	a.Kind, a.Lazy = orm.ToOne, fetch == "LAZY"
+	lazy := fetch == "LAZY"
+	a.Kind = orm.ToOne
 	if strings.HasSuffix(relation.Class.Name, "Many") {
-		a.Kind, a.Lazy = orm.ToMany, fetch != "EAGER"
+		a.Kind, lazy = orm.ToMany, fetch != "EAGER"
 	}
-	if hibernate(member.annotations, "Fetch").Text("value") == "JOIN" {
-		a.Lazy = false
-	}
+	a.Traits |= orm.Lazy.If(lazy && hibernate(member.annotations, "Fetch").Text("value") != "JOIN")
 	for _, item := range slices.Concat(relation.Value("cascade").Items(), hibernate(member.annotations, "Cascade").Value("value").Items()) {
 		a.Cascade |= cascades[item.Text]
 	}
-	a.Orphans = relation.Text("orphanRemoval") == "true"
+	a.Traits |= orm.RemovesOrphans.If(relation.Text("orphanRemoval") == "true")
 	a.Link.Extra = s.indexColumns(member)
 
 	var targetRow orm.Row
@@ -57,7 +56,7 @@ func (m *Model) link(s site, a *orm.Attribute, target *entity, targetRow orm.Row
 	if len(columns) > 0 {
 		first = columns[0]
 	}
-	a.NoInsert, a.NoUpdate = first.Text("insertable") == "false", first.Text("updatable") == "false"
+	a.Traits |= writeTraits(first)
 	switch {
 	case joinTable != nil || (a.Kind == orm.ToMany && first == nil):
 		suffix := a.Name
@@ -71,11 +70,12 @@ func (m *Model) link(s site, a *orm.Attribute, target *entity, targetRow orm.Row
 		a.Table = targetRow.Table
 		a.Link.Near, a.Link.Owner = s.foreignKey(columns, a.Name, m.key(s.entity))
 	case member.jpa("PrimaryKeyJoinColumn") != nil:
-		a.Link.Far, a.Link.Target, a.NoInsert, a.NoUpdate = m.key(s.entity).Key, targetRow, true, true
+		a.Link.Far, a.Link.Target = m.key(s.entity).Key, targetRow
+		a.Traits |= orm.NoInsert | orm.NoUpdate
 	default:
 		a.Table = s.tableOf(first)
 		a.Link.Far, a.Link.Target = s.foreignKey(columns, s.implicitName(member), targetRow)
-		a.NoUpdate = a.NoUpdate || member.jpa("MapsId") != nil
+		a.Traits |= orm.NoUpdate.If(member.jpa("MapsId") != nil)
 	}
 }
 
@@ -126,8 +126,9 @@ func (m *Model) invert(a *orm.Attribute) {
 		return
 	}
 	other := owning.Attributes[0]
-	a.Table = other.Table
-	a.Link.Near, a.Link.Owner, a.Link.Far, a.Link.Target = other.Link.Far, other.Link.Target, other.Link.Near, other.Link.Owner
+	link := other.Link.Reversed()
+	link.Extra, link.Inverse = a.Link.Extra, true
+	a.Table, a.Link = other.Table, link
 	// Some code names a plain column of the target where an association belongs.
 	if owner := m.byClass[m.members[a].declaring]; other.Kind == orm.Basic && owner != nil {
 		a.Link.Near, a.Link.Owner = other.Columns(), owner.Primary

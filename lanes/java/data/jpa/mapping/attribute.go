@@ -6,12 +6,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const maxEmbedding = 8
+
+var updateStamps = []string{
+	"org.hibernate.annotations.UpdateTimestamp",
+	"org.springframework.data.annotation.LastModifiedDate", "org.springframework.data.annotation.LastModifiedBy",
+}
+
+// writeTraits reads what @Column and @JoinColumn have in common.
+func writeTraits(column *model.Annotation) orm.Traits {
+	return orm.NoInsert.If(column.Text("insertable") == "false") | orm.NoUpdate.If(column.Text("updatable") == "false")
+}
 
 // A site is where members are being mapped: in an entity, or in an embeddable somewhere inside one.
 type site struct {
@@ -68,10 +78,9 @@ func (s site) tableOf(column *model.Annotation) string {
 func unqualified(table string) string { return table[strings.LastIndexByte(table, '.')+1:] }
 
 func (m *Model) attribute(s site, member member) *orm.Attribute {
-	a := &orm.Attribute{Name: member.name, Table: s.table, ID: s.inID || member.isID()}
+	a := &orm.Attribute{Name: member.name, Table: s.table, Traits: orm.Key.If(s.inID || member.isID())}
 	m.members[a] = member
-	a.Stamped = member.jpa("Version") != nil || hibernate(member.annotations, "UpdateTimestamp") != nil || member.annotations.Get(
-		"org.springframework.data.annotation.LastModifiedDate", "org.springframework.data.annotation.LastModifiedBy") != nil
+	a.Traits |= orm.SetOnUpdate.If(member.jpa("Version") != nil || member.annotations.Get(updateStamps...) != nil)
 	switch relation := cmp.Or(member.jpa("ManyToOne"), member.jpa("OneToOne"), member.jpa("OneToMany"), member.jpa("ManyToMany")); {
 	case relation != nil:
 		m.associate(s, a, relation)
@@ -95,10 +104,11 @@ func (m *Model) basic(s site, a *orm.Attribute, t *model.Type) {
 	for _, overridden := range Nested(s.overrides[s.path+member.name], "column") {
 		column = overridden
 	}
-	a.Table, a.NoInsert, a.NoUpdate = s.tableOf(column), column.Text("insertable") == "false", column.Text("updatable") == "false"
+	a.Table = s.tableOf(column)
+	a.Traits |= writeTraits(column)
 	a.Column = fact.Column{
 		Name:    cmp.Or(m.derivedKey(s, a), s.naming.Physical(cmp.Or(column.Text("name"), s.implicitName(member)))),
-		Primary: a.ID, NotNull: a.ID || column.Text("nullable") == "false",
+		Primary: a.Is(orm.Key), NotNull: a.Is(orm.Key) || column.Text("nullable") == "false",
 		HasDefault: member.jpa("GeneratedValue") != nil || hibernate(member.annotations, "ColumnDefault") != nil,
 		Comment:    cmp.Or(hibernate(member.annotations, "Comment").Text("value"), column.Text("comment")),
 	}
@@ -109,7 +119,7 @@ func (m *Model) basic(s site, a *orm.Attribute, t *model.Type) {
 
 // derivedKey returns the column of an identifier that @MapsId takes from an association.
 func (m *Model) derivedKey(s site, id *orm.Attribute) string {
-	if !id.ID {
+	if !id.Is(orm.Key) {
 		return ""
 	}
 	for _, other := range s.members {
@@ -129,7 +139,7 @@ func (m *Model) embed(s site, a *orm.Attribute, t *model.Type) {
 		s.report("the columns of " + s.path + a.Name + " are not in the project's source")
 		return
 	}
-	s.path, s.inID = s.path+a.Name+".", a.ID
+	s.path, s.inID = s.path+a.Name+".", a.Is(orm.Key)
 	s = s.overriding(m.members[a].annotations)
 	for _, part := range membersOf(t) {
 		// A class cannot embed itself; without this a half-written one would branch at every level.
@@ -143,7 +153,8 @@ func (m *Model) collect(s site, a *orm.Attribute) {
 	member := m.members[a]
 	written := member.jpa("CollectionTable")
 	s.table = s.tableName(written, s.Name+"_"+member.name)
-	a.Kind, a.Table, a.Lazy = orm.Elements, s.table, member.jpa("ElementCollection").Text("fetch") != "EAGER"
+	a.Kind, a.Table = orm.Elements, s.table
+	a.Traits |= orm.Lazy.If(member.jpa("ElementCollection").Text("fetch") != "EAGER")
 	a.Link.Near, a.Link.Owner = s.foreignKey(Nested(written, "joinColumns"), s.Name, m.key(s.entity))
 	a.Link.Extra = s.indexColumns(member)
 	if element := elementOf(member.typ); IsEmbeddable(element.Erasure()) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A Model holds every entity of the project.
@@ -29,7 +29,7 @@ type entity struct {
 	*orm.Entity
 	class   *model.Class
 	parent  *entity
-	naming  orm.Naming
+	naming  naming
 	members []member
 	// table is the table that the entity's own attributes go to by default.
 	table string
@@ -119,7 +119,9 @@ func (m *Model) declare(class *model.Class) *entity {
 		return e
 	}
 	on := class.Annotations()
-	e := &entity{Entity: &orm.Entity{Name: cmp.Or(JPA(on, "Entity").Text("name"), class.Name)}, class: class, members: membersOf(class.Type())}
+	e := &entity{class: class, members: membersOf(class.Type())}
+	// Hibernate takes "id" for an identifier of any name.
+	e.Entity = &orm.Entity{Name: cmp.Or(JPA(on, "Entity").Text("name"), class.Name), KeyAlias: "id"}
 	m.byClass[class], m.byEntity[e.Entity] = e, e
 	for _, t := range class.Ancestors()[1:] {
 		if e.parent == nil && !t.Class.Extends(class) {
@@ -153,7 +155,7 @@ func (m *Model) chooseNaming(e *entity) {
 		s = strategyOf(file)
 		m.strategies[file.Module] = s
 	}
-	e.naming = s.Naming
+	e.naming = s.naming
 	e.naming.Digits = e.class.Annotations().Get("jakarta.persistence.Entity") != nil
 	if s.custom != "" {
 		e.problems = append(e.problems, "its names come from "+s.custom+", whose code is not run")
@@ -236,7 +238,7 @@ func (m *Model) fill(e *entity) {
 	for _, member := range e.members {
 		if !e.sharesRows() || !e.parent.class.Extends(member.declaring) {
 			a := m.attribute(site, member)
-			a.Stamped = a.Stamped || slices.Contains(stamped, member.field)
+			a.Traits |= orm.SetOnUpdate.If(slices.Contains(stamped, member.field))
 			e.Attributes = append(e.Attributes, a)
 		}
 	}

@@ -5,15 +5,40 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/data/jpa/orm"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
+
+// naming holds the naming strategies of one persistence unit.
+type naming struct {
+	// Snake turns camelCase into snake_case, in explicit names too.
+	Snake bool
+	// Digits makes a digit count as a lower-case letter for Snake, as it does from Hibernate 6.
+	Digits bool
+	// JoinTableByAttribute names a join table after the attribute, as Spring Boot
+	// does, and not after the target's table.
+	JoinTableByAttribute bool
+	// EmbeddedPath puts an embedded attribute's name in front of its columns.
+	EmbeddedPath bool
+}
+
+// Physical returns the name that the database sees.
+func (n naming) Physical(logical string) string {
+	name := strings.Trim(logical, "`\"[]")
+	switch {
+	case !n.Snake:
+		return name
+	case n.Digits:
+		return orm.SnakeCase(name, orm.BetweenLowerOrDigit)
+	}
+	return orm.SnakeCase(name, orm.BetweenLower)
+}
 
 // A strategy is how one module's entities get their names.
 type strategy struct {
-	orm.Naming
+	naming
 	// custom names a strategy of the project's own, which is taken to do what its base class does.
 	custom string
 }
@@ -24,7 +49,7 @@ func strategyOf(file *model.File) strategy {
 		providerProperty(env, "hibernate.physical_naming_strategy"), providerProperty(env, "hibernate.ejb.naming_strategy"))
 	implicit := cmp.Or(env.Get("spring.jpa.hibernate.naming.implicit-strategy"), providerProperty(env, "hibernate.implicit_naming_strategy"))
 	boot := isBoot(file, env)
-	s := strategy{Naming: orm.Naming{
+	s := strategy{naming: naming{
 		Snake:                boot && physical == "",
 		JoinTableByAttribute: (boot && implicit == "") || strings.Contains(implicit, "SpringImplicit") || strings.Contains(implicit, "LegacyHbm"),
 		EmbeddedPath:         strings.Contains(strings.ToLower(implicit), "component"),

@@ -4,14 +4,14 @@ import "github.com/cascade-graph/cascade/plugin-sdk/fact"
 
 // Persist inserts an instance of e or of a subclass, and what cascades from it.
 func (p Plan) Persist(e *Entity) {
-	if p.first(e, "persist") {
+	if p.First(e, "persist") {
 		p.store(e, Persist)
 	}
 }
 
 // Save persists a new instance or merges a detached one, whichever it is given.
 func (p Plan) Save(e *Entity) {
-	if !p.first(e, "save") {
+	if !p.First(e, "save") {
 		return
 	}
 	p.store(e, Persist|Merge)
@@ -23,18 +23,21 @@ func (p Plan) Save(e *Entity) {
 
 func (p Plan) store(e *Entity, operations Cascade) {
 	for _, member := range e.Family() {
-		plan := p.whole()
+		plan := p.Whole()
 		if member != e {
 			plan = plan.At(fact.SoundSet, "subclass")
 		}
 		for i, row := range member.Rows {
-			plan.touch(fact.Insert, row.Table, row.Key...)
+			plan.Touch(fact.Insert, row.Table, row.Key...)
 			if i == 0 {
-				plan.touch(fact.Insert, row.Table, member.Discriminator, member.SoftDelete)
+				plan.Touch(fact.Insert, row.Table, member.Discriminator, member.SoftDelete)
 			}
 		}
-		for _, a := range Flatten(member.Attributes) {
+		for _, a := range p.resolve.flatten(member.Attributes) {
 			plan.storeAttribute(a, operations)
+		}
+		if member.Open {
+			plan.Maybe(true).Touch(fact.Insert, member.Primary.Table, fact.AllColumns)
 		}
 	}
 }
@@ -42,10 +45,10 @@ func (p Plan) store(e *Entity, operations Cascade) {
 func (p Plan) storeAttribute(a *Attribute, operations Cascade) {
 	switch {
 	case !a.IsLink() || a.InRow():
-		if !a.NoInsert {
-			p.setColumns(fact.Insert, a)
-		} else if operations&Merge != 0 && !a.NoUpdate {
-			p.setColumns(fact.Write, a)
+		if !a.Is(NoInsert) {
+			p.Columns(fact.Insert, a)
+		} else if operations&Merge != 0 && !a.Is(NoUpdate) {
+			p.Columns(fact.Write, a)
 		}
 	default:
 		p.At(fact.SoundSet, "association").relink(a, operations&Merge != 0)
@@ -56,14 +59,8 @@ func (p Plan) storeAttribute(a *Attribute, operations Cascade) {
 	} else if a.Cascade&operations != 0 {
 		cascade.Persist(a.Target)
 	}
-	if a.Orphans && operations&Merge != 0 {
+	if a.Is(RemovesOrphans) && operations&Merge != 0 {
 		p.At(fact.SoundSet, "orphan-removal").Remove(a.Target)
-	}
-}
-
-func (p Plan) setColumns(mode fact.Mode, a *Attribute) {
-	if a.Formula == "" {
-		p.touch(mode, a.Table, a.Columns()...)
 	}
 }
 
@@ -71,7 +68,7 @@ func (p Plan) setColumns(mode fact.Mode, a *Attribute) {
 func (p Plan) relink(a *Attribute, existing bool) {
 	if a.Link.Inverse {
 		if len(a.Link.Extra) > 0 {
-			p.touch(fact.Write, a.Table, a.Link.Extra...)
+			p.Touch(fact.Write, a.Table, a.Link.Extra...)
 		}
 		return
 	}
@@ -79,34 +76,32 @@ func (p Plan) relink(a *Attribute, existing bool) {
 	if a.OwnsTable() {
 		mode = fact.Insert
 		if existing {
-			p.touch(fact.Delete, a.Table)
+			p.Touch(fact.Delete, a.Table)
 		}
-	} else if a.NoInsert && a.NoUpdate {
+	} else if a.Is(NoInsert) && a.Is(NoUpdate) {
 		return
 	}
-	p.touch(mode, a.Table, a.Link.Near...)
-	p.touch(mode, a.Table, a.Link.Extra...)
-	p.setColumns(mode, a)
-	for _, part := range Flatten(a.Parts) {
-		p.setColumns(mode, part)
-	}
+	p.Touch(mode, a.Table, a.Link.Near...)
+	p.Touch(mode, a.Table, a.Link.Extra...)
+	p.Columns(mode, a)
+	p.Columns(mode, a.Parts...)
 }
 
 // Change flushes a new value of one attribute of a managed instance.
 func (p Plan) Change(e *Entity, changed *Attribute) {
-	for _, a := range Flatten([]*Attribute{changed}) {
+	for _, a := range p.resolve.flatten([]*Attribute{changed}) {
 		inRow := !a.IsLink() || a.InRow()
 		switch {
 		case !inRow:
 			p.relink(a, true)
-		case !a.ID && !a.NoUpdate && !e.Immutable && a.Formula == "":
-			p.setColumns(fact.Write, a)
-			p.stamp(e)
+		case !a.Is(Key|NoUpdate) && !e.Immutable && a.Formula == "":
+			p.Columns(fact.Write, a)
+			p.Whole().Columns(fact.Write, e.With(SetOnUpdate)...)
 		}
 		if a.Cascade&Persist != 0 {
 			p.At(fact.SoundSet, "cascade").Persist(a.Target)
 		}
-		if a.Orphans {
+		if a.Is(RemovesOrphans) {
 			p.At(fact.SoundSet, "orphan-removal").Remove(a.Target)
 		}
 	}
@@ -115,28 +110,13 @@ func (p Plan) Change(e *Entity, changed *Attribute) {
 // ChangeAll flushes a managed instance of which any attribute may have changed.
 func (p Plan) ChangeAll(e *Entity) {
 	for _, a := range e.Attributes {
-		p.whole().Change(e, a)
-	}
-}
-
-func (p Plan) stamp(e *Entity) {
-	for _, a := range Flatten(e.Attributes) {
-		if a.Stamped {
-			p.whole().setColumns(fact.Write, a)
-		}
-	}
-}
-
-// Assign sets a path in a bulk update or insert.
-func (p Plan) Assign(path Path, mode fact.Mode) {
-	for _, a := range Flatten(path.Attributes) {
-		p.setColumns(mode, a)
+		p.Whole().Change(e, a)
 	}
 }
 
 // Remove deletes instances one by one, so that removal cascades.
 func (p Plan) Remove(e *Entity) {
-	if !p.first(e, "remove") {
+	if !p.First(e, "remove") {
 		return
 	}
 	p.Use(Path{Entity: e})
@@ -146,23 +126,23 @@ func (p Plan) Remove(e *Entity) {
 		p.AddSQL(e.DeleteSQL)
 	}
 	for _, member := range e.Family() {
-		for _, a := range Flatten(member.Attributes) {
+		for _, a := range p.resolve.flatten(member.Attributes) {
 			p.release(a)
 		}
 	}
 }
 
 func (p Plan) release(a *Attribute) {
-	if a.Cascade&Remove != 0 || a.Orphans {
+	if a.Cascade&Remove != 0 || a.Is(RemovesOrphans) {
 		cascade := p.At(fact.SoundSet, "cascade")
-		cascade.Join(Path{Attributes: []*Attribute{a}})
+		cascade.Join(a.Path())
 		cascade.Scan(a.Target)
 		cascade.Remove(a.Target)
 	}
 	switch plan := p.At(fact.SoundSet, "association"); {
 	case !a.IsLink() || a.InRow() || a.Link.Inverse:
 	case a.OwnsTable():
-		plan.touch(fact.Delete, a.Table)
+		plan.Touch(fact.Delete, a.Table)
 	default:
 		plan.relink(a, true)
 	}
@@ -175,15 +155,15 @@ func (p Plan) DeleteRows(e *Entity) {
 	}
 	for _, member := range e.Family() {
 		if member.SoftDelete != "" && len(member.Rows) > 0 {
-			p.touch(fact.Write, member.Rows[0].Table, member.SoftDelete)
+			p.Touch(fact.Write, member.Rows[0].Table, member.SoftDelete)
 			continue
 		}
 		for _, row := range member.Rows {
-			p.touch(fact.Delete, row.Table)
+			p.Touch(fact.Delete, row.Table)
 		}
-		for _, a := range Flatten(member.Attributes) {
+		for _, a := range p.resolve.flatten(member.Attributes) {
 			if a.OwnsTable() && !a.Link.Inverse {
-				p.At(fact.SoundSet, "association").touch(fact.Delete, a.Table)
+				p.At(fact.SoundSet, "association").Touch(fact.Delete, a.Table)
 			}
 		}
 	}

@@ -1,0 +1,177 @@
+package orm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A Plan gathers what one statement touches. Its variants share what they gather.
+type Plan struct {
+	*gathered
+	grade    fact.Grade
+	rule     string
+	implicit bool
+}
+
+type gathered struct {
+	resolve  Resolver
+	accesses map[accessKey]fact.Access
+	joins    []fact.Join
+	sql      []string
+	faults   []fact.Fault
+	visited  map[visit]bool
+}
+
+type accessKey struct {
+	table, column string
+	mode          fact.Mode
+}
+
+type visit struct {
+	entity    *Entity
+	operation string
+	grade     fact.Grade
+}
+
+// NewPlan starts a plan whose accesses are exact and have that rule.
+func NewPlan(rule string) Plan { return Resolver(nil).NewPlan(rule) }
+
+// NewPlan starts a plan for entities with Deferred relations.
+func (r Resolver) NewPlan(rule string) Plan {
+	g := &gathered{resolve: r, accesses: map[accessKey]fact.Access{}, visited: map[visit]bool{}}
+	return Plan{gathered: g, grade: fact.Exact, rule: rule}
+}
+
+// At returns the plan with another rule and a grade no better than the one given.
+func (p Plan) At(grade fact.Grade, rule string) Plan {
+	if weakness(grade) > weakness(p.grade) {
+		p.grade = grade
+	}
+	p.rule = rule
+	return p
+}
+
+// Maybe returns the plan for what happens only in some cases, if the condition holds.
+func (p Plan) Maybe(condition bool) Plan {
+	if condition {
+		return p.At(fact.SoundSet, p.rule)
+	}
+	return p
+}
+
+// Whole returns the plan for columns that the code does not name, but reaches through a whole entity.
+func (p Plan) Whole() Plan {
+	p.implicit = true
+	return p
+}
+
+func weakness(grade fact.Grade) int {
+	switch grade {
+	case fact.Heuristic:
+		return 2
+	case fact.SoundSet:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// First reports whether the statement has yet to do the operation to the entity at this grade,
+// and notes that it now does. A walk over relations asks it to end cycles. It is false for nil.
+func (p Plan) First(e *Entity, operation string) bool {
+	v := visit{e, operation, p.grade}
+	if e == nil || p.visited[v] {
+		return false
+	}
+	p.visited[v] = true
+	return true
+}
+
+// Touch records an access to the table and to each of the columns. Empty names are skipped.
+func (p Plan) Touch(mode fact.Mode, table string, columns ...string) {
+	if table == "" {
+		return
+	}
+	access := fact.Access{Table: table, Mode: mode, Grade: p.grade, Rule: p.rule}
+	p.record(access)
+	for _, column := range columns {
+		if column != "" {
+			access.Column, access.Implicit = column, p.implicit || column == fact.AllColumns
+			p.record(access)
+		}
+	}
+}
+
+// Columns touches the columns of basic attributes, and the foreign keys of relations to their targets.
+func (p Plan) Columns(mode fact.Mode, attributes ...*Attribute) {
+	for _, a := range p.resolve.flatten(attributes) {
+		if a.Formula == "" {
+			p.Touch(mode, a.Table, a.Columns()...)
+		}
+	}
+}
+
+func (p Plan) record(access fact.Access) {
+	key := accessKey{access.Table, access.Column, access.Mode}
+	known, ok := p.accesses[key]
+	order := cmp.Compare(weakness(access.Grade), weakness(known.Grade))
+	if !ok || order < 0 || order == 0 && known.Implicit && !access.Implicit {
+		p.accesses[key] = access
+	}
+}
+
+// Equate reads two columns to join their tables.
+func (p Plan) Equate(left, right fact.ColumnName) {
+	p.Touch(fact.Read, left.Table, left.Column)
+	p.Touch(fact.Read, right.Table, right.Column)
+	join := fact.Join{Left: left, Right: right}
+	if left.Table != "" && right.Table != "" && left != right && !slices.Contains(p.joins, join) {
+		p.joins = append(p.joins, join)
+	}
+}
+
+// join reads both sides of a foreign key.
+func (p Plan) join(table string, columns []string, to Row) {
+	if len(columns) == 0 {
+		return
+	}
+	p.Touch(fact.Read, table, columns...)
+	p.Touch(fact.Read, to.Table, to.Key...)
+	for i := range min(len(columns), len(to.Key)) {
+		p.Equate(fact.ColumnName{Table: table, Column: columns[i]}, fact.ColumnName{Table: to.Table, Column: to.Key[i]})
+	}
+}
+
+// AddSQL adds SQL that runs as part of the statement.
+func (p Plan) AddSQL(sql string) {
+	if !slices.Contains(p.sql, sql) {
+		p.sql = append(p.sql, sql)
+	}
+}
+
+// AddFault records that the statement names something that its model lacks.
+func (p Plan) AddFault(fault fact.Fault) {
+	if !slices.Contains(p.faults, fault) {
+		p.faults = append(p.faults, fault)
+	}
+}
+
+// Empty reports whether the plan has gathered nothing.
+func (p Plan) Empty() bool { return len(p.accesses)+len(p.sql)+len(p.faults) == 0 }
+
+// Fill puts what was gathered into a statement, in a stable order.
+func (p Plan) Fill(s *fact.Statement) {
+	s.SQL, s.Joins, s.Faults, s.Accesses = p.sql, p.joins, p.faults, make([]fact.Access, 0, len(p.accesses))
+	for _, access := range p.accesses {
+		if access.Grade == fact.Exact {
+			access.Grade = ""
+		}
+		s.Accesses = append(s.Accesses, access)
+	}
+	slices.SortFunc(s.Accesses, func(a, b fact.Access) int {
+		return cmp.Or(cmp.Compare(a.Table, b.Table), cmp.Compare(a.Mode, b.Mode), strings.Compare(a.Column, b.Column))
+	})
+}

@@ -1,0 +1,153 @@
+package orm
+
+import "github.com/cascade-graph/cascade/plugin-sdk/fact"
+
+// From puts an entity in a query's FROM clause.
+func (p Plan) From(e *Entity) Path {
+	if !p.First(e, "from") {
+		return p.Root(e)
+	}
+	for _, member := range e.Family() {
+		if len(member.Rows) == 0 || (member != e && len(e.Rows) > 0 && member.Rows[0].Table == e.Rows[0].Table) {
+			continue
+		}
+		root := member.Rows[0].Table
+		p.Touch(fact.Read, member.Primary.Table)
+		if member.SoftDelete != "" {
+			p.Touch(fact.Read, root, member.SoftDelete)
+		}
+		if member.Parent != nil && member.Discriminator != "" {
+			p.Touch(fact.Read, root, member.Discriminator)
+		}
+		if member.Restriction != "" {
+			p.AddSQL("SELECT 1 FROM " + root + " WHERE " + member.Restriction)
+		}
+	}
+	return p.Root(e)
+}
+
+// Join joins the relation at the end of a path and returns what it leads to.
+func (p Plan) Join(path Path) Path {
+	path.resolve = p.resolve
+	for _, a := range path.Attributes {
+		if a.IsLink() {
+			a = p.resolve.complete(a)
+			p.join(a.Table, a.Link.Near, a.Link.Owner)
+			p.join(a.Table, a.Link.Far, a.Link.Target)
+			p.From(a.Target)
+		}
+	}
+	if target := path.Target(); target != nil {
+		return p.Root(target)
+	}
+	return path
+}
+
+// Use reads a path as a predicate, an ordering or a function's argument does.
+func (p Plan) Use(path Path) {
+	if path.Entity != nil {
+		for _, member := range path.Entity.Family() {
+			if member == path.Entity || len(path.Entity.Rows) == 0 {
+				p.Touch(fact.Read, member.Primary.Table, member.Primary.Key...)
+			}
+		}
+	}
+	for _, a := range p.resolve.flatten(path.Attributes) {
+		switch {
+		case a.Formula != "":
+			p.AddSQL("SELECT " + a.Formula + " FROM " + a.Table)
+		case a.IsLink():
+			p.join(a.Table, a.Link.Near, a.Link.Owner)
+			p.Touch(fact.Read, a.Table, a.Link.Far...)
+			p.Touch(fact.Read, a.Table, a.Column.Name)
+		default:
+			p.Touch(fact.Read, a.Table, a.Column.Name)
+		}
+	}
+}
+
+// Select reads a path as a query's result or a fetch: whole, if it is an entity.
+func (p Plan) Select(path Path) {
+	p.Load(path.Entity)
+	for _, a := range p.resolve.flatten(path.Attributes) {
+		one := a.Path()
+		if !a.IsLink() {
+			p.Use(one)
+			continue
+		}
+		p.Join(one)
+		p.Touch(fact.Read, a.Table, a.Column.Name)
+		p.Touch(fact.Read, a.Table, a.Link.Extra...)
+		p.Whole().loadAttributes(a.Parts, true)
+		p.Load(a.Target)
+	}
+}
+
+// Load reads whole instances, with everything that is fetched eagerly.
+func (p Plan) Load(e *Entity) {
+	if p.First(e, "load") {
+		p.loadRows(e, true)
+	}
+}
+
+func (p Plan) loadRows(e *Entity, eager bool) {
+	p.From(e)
+	whole := p.Whole()
+	for _, member := range e.Family() {
+		for i, row := range member.Rows {
+			if i == 0 {
+				whole.Touch(fact.Read, row.Table, member.Discriminator)
+			} else {
+				whole.join(row.Table, row.Key, member.Rows[0])
+			}
+		}
+		whole.loadAttributes(member.Attributes, eager)
+		if member.Open {
+			whole.Maybe(true).Touch(fact.Read, member.Primary.Table, fact.AllColumns)
+		}
+	}
+}
+
+func (p Plan) loadAttributes(attributes []*Attribute, eager bool) {
+	for _, a := range p.resolve.flatten(attributes) {
+		one := a.Path()
+		if (!a.IsLink() || a.InRow()) && !a.Is(NoSelect) {
+			p.Use(one)
+		}
+		if a.IsLink() && eager && !a.Is(Lazy) {
+			p.At(fact.Exact, "eager-fetch").Select(one)
+		}
+	}
+}
+
+// Find loads an instance by its identifier.
+func (p Plan) Find(e *Entity) {
+	p.Use(p.From(e))
+	p.Load(e)
+}
+
+// Scan reads any column of the entity's own rows, for a condition made at run time.
+func (p Plan) Scan(e *Entity) {
+	if e != nil {
+		p.loadRows(e, false)
+	}
+}
+
+// FetchEager loads the relations of instances that native SQL has returned.
+func (p Plan) FetchEager(e *Entity) {
+	for _, a := range p.resolve.flatten(e.Attributes) {
+		if a.IsLink() && !a.Is(Lazy) {
+			p.At(fact.SoundSet, "eager-fetch").Select(a.Path())
+		}
+	}
+}
+
+// Fetch loads each relation along a path, as an entity graph does.
+func (p Plan) Fetch(from Path, names ...string) bool {
+	from.resolve = p.resolve
+	for _, name := range names {
+		from = from.Child(name)
+		p.Select(from)
+	}
+	return from.Known()
+}
