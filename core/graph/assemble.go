@@ -186,7 +186,7 @@ func (b *build) placeGaps() {
 	for i, gap := range gaps {
 		b.graph.gaps[i] = gapRecord{
 			from: gap.from, line: gap.line, kind: add(gap.kind), app: add(gap.app), file: add(gap.file),
-			name: add(gap.name), reason: add(gap.reason), remedy: add(gap.remedy),
+			name: add(gap.name), reason: add(gap.reason), remedy: add(gap.remedy), data: gap.data,
 		}
 	}
 }

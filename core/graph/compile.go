@@ -101,6 +101,9 @@ func (in *interner) compile(part *Part) *compiledPart {
 			line: int32(g.Line), kind: in.intern(string(g.Kind)), app: in.intern(g.App), file: in.intern(g.File),
 			name: in.intern(g.Name), reason: in.intern(g.Reason), remedy: in.intern(g.Remedy),
 		}}
+		if g.Data {
+			c.gaps[i].data = 1
+		}
 	}
 	return c
 }

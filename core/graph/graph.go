@@ -184,7 +184,7 @@ func (g *Graph) gap(i int) Gap {
 	r, at := &g.gaps[i], g.texts.at
 	gap := Gap{
 		Kind: fact.GapKind(at(r.kind)), App: at(r.app), File: at(r.file), Line: int(r.line),
-		Name: at(r.name), Reason: at(r.reason), Remedy: at(r.remedy),
+		Name: at(r.name), Reason: at(r.reason), Remedy: at(r.remedy), Data: r.data != 0,
 	}
 	if r.from != None {
 		gap.From = g.ID(r.from)

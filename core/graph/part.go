@@ -57,6 +57,8 @@ type Gap struct {
 	Name   string
 	Reason string
 	Remedy string
+	// Data marks an unread technology that reaches tables.
+	Data bool
 }
 
 // A File is a source or schema file that was read.

@@ -41,6 +41,7 @@ func (s spanRecord) unpack() fact.Span {
 type gapRecord struct {
 	from                                  Ref
 	line                                  int32
+	data                                  uint32 // 1 or 0; a bool would leave padding in the pack
 	kind, app, file, name, reason, remedy text
 }
 

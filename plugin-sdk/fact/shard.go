@@ -31,6 +31,7 @@ type Shard struct {
 	Entries      []Entry       `msgpack:"entries,omitempty"`
 	Screens      []Screen      `msgpack:"screens,omitempty"`
 	Requests     []Request     `msgpack:"requests,omitempty"`
+	Messages     []Message     `msgpack:"messages,omitempty"`
 	Views        []View        `msgpack:"views,omitempty"`
 	Templates    []Template    `msgpack:"templates,omitempty"`
 	Statements   []Statement   `msgpack:"statements,omitempty"`
@@ -73,6 +74,8 @@ type Gap struct {
 	Line   int    `msgpack:"line,omitempty"`
 	Reason string `msgpack:"reason,omitempty"`
 	Remedy string `msgpack:"remedy,omitempty"`
+	// Data marks an unread technology that reaches tables, so that its file may name any table or column unseen.
+	Data bool `msgpack:"data,omitempty"`
 }
 
 // GapKind groups gaps in answers. Lanes may add kinds of their own.

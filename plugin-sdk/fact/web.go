@@ -13,6 +13,31 @@ type Endpoint struct {
 	Line   int      `msgpack:"line,omitempty"`
 	Grade  Grade    `msgpack:"grade,omitempty"`
 	Rule   string   `msgpack:"rule,omitempty"`
+	// Routing is nil for the usual rules: see Routing.
+	Routing *Routing `msgpack:"routing,omitempty"`
+}
+
+// Routing says how a router chooses this endpoint. Usually text must agree in case, a trailing slash makes no
+// difference, and at the first segment where two routes differ, text beats a parameter.
+type Routing struct {
+	IgnoresCase bool `msgpack:"ignoresCase,omitempty"`
+	// StrictSlash has a request end in a slash exactly if the endpoint's Path does.
+	StrictSlash bool `msgpack:"strictSlash,omitempty"`
+	// Subtree has the endpoint serve every path below its own too.
+	Subtree bool `msgpack:"subtree,omitempty"`
+	// Constraints hold, by a parameter's name, the regular expression that its whole value must match.
+	Constraints map[string]string `msgpack:"constraints,omitempty"`
+	// Order places the route among those that fit one request. Two orders are compared at the first step where they
+	// differ, and only if both have the same Scope there. The lower Position wins.
+	Order []Step `msgpack:"order,omitempty"`
+	// PassesOn says that the handler may leave a request to the routes after it.
+	PassesOn bool `msgpack:"passesOn,omitempty"`
+}
+
+// A Step is a part of Routing.Order, such as the place of a call in the function that Scope names.
+type Step struct {
+	Scope    string `msgpack:"scope,omitempty"`
+	Position int    `msgpack:"position,omitempty"`
 }
 
 // An Entry is a way in other than HTTP.
@@ -57,6 +82,15 @@ type Request struct {
 	// Line is in the shard's file, also when From is a copy.
 	Line  int   `msgpack:"line,omitempty"`
 	Grade Grade `msgpack:"grade,omitempty"`
+}
+
+// A Message is sent to a queue or as an event. The core leads it to the handlers of the entries with that name.
+type Message struct {
+	From string `msgpack:"from"`
+	// Topic has a Hole for each unknown part.
+	Topic string `msgpack:"topic"`
+	// Line is in the shard's file, also when From is a copy.
+	Line int `msgpack:"line,omitempty"`
 }
 
 // A View says that a handler answers with a server-rendered page.

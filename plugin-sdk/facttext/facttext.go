@@ -116,6 +116,9 @@ func (w *writer) web() {
 	for _, r := range s.Requests {
 		w.add("request", short(r.From), "->", r.Method, r.URL, grade(r.Grade), field("service", r.Service))
 	}
+	for _, m := range s.Messages {
+		w.add("message", short(m.From), "->", m.Topic)
+	}
 	for _, view := range s.Views {
 		w.add("view", short(view.Handler), "->", view.Name)
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -21,6 +22,8 @@ type Run struct {
 	Settings map[string]any
 	// Dialect is set when the user chose one.
 	Dialect string
+	// Libraries are the profile's rows; see library.NewTable.
+	Libraries []library.Row
 
 	ctx     context.Context
 	fail    context.CancelCauseFunc
@@ -38,7 +41,8 @@ type Run struct {
 func newRun(ctx context.Context, fail context.CancelCauseFunc, request *wire.AnalyzeRequest, m *memory, send func(*wire.AnalyzeResponse) error) *Run {
 	return &Run{
 		Files: request.Files, Roots: request.Roots, Settings: request.Settings, Dialect: request.Dialect,
-		ctx: ctx, fail: fail, request: request, memory: m, out: &outbox{send: send, fail: fail},
+		Libraries: request.Libraries,
+		ctx:       ctx, fail: fail, request: request, memory: m, out: &outbox{send: send, fail: fail},
 		live: make(map[string]string, len(request.Held)), parsed: map[string]bool{}, failures: map[string]error{},
 	}
 }

@@ -70,6 +70,7 @@ func (s *service) Analyze(ctx context.Context, request *wire.AnalyzeRequest, sen
 // recall returns the last run's memory if it still holds for this request.
 func (s *service) recall(request *wire.AnalyzeRequest) *memory {
 	setup := wire.AnalyzeRequest{Root: request.Root, Roots: request.Roots, Settings: request.Settings, Dialect: request.Dialect}
+	setup.Libraries = request.Libraries
 	if m := s.memory; m != nil && reflect.DeepEqual(m.setup, setup) && m.probesHold(request) {
 		return m
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cascade-graph/cascade/plugin-sdk/facttext"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -29,6 +30,7 @@ const factsFile = "facts"
 //	unowned: shared/**        another lane owns these sources
 //	settings: {"key": "x"}    the lane's settings
 //	dialect: postgresql       as if the user chose it
+//	library: {"role": …}      a row of the profile
 //
 // Each project must also give the same shards from the lane's disk cache.
 func Golden[L lane.Lane](t *testing.T, newLane func() L, dir string) {
@@ -97,6 +99,15 @@ func (p *Project) configure(comment string) (sorts []string) {
 			p.Owns = func(path string) bool { return !wire.Match(strings.Fields(value), path) }
 		case "dialect":
 			p.Dialect = strings.TrimSpace(value)
+		case "library":
+			var row library.Row
+			if err := json.Unmarshal([]byte(value), &row); err != nil {
+				p.t.Fatalf("library: %v", err)
+			}
+			if fault := row.Check(); fault != nil {
+				p.t.Fatalf("library: %v", fault)
+			}
+			p.Libraries = append(p.Libraries, row)
 		case "settings":
 			if err := json.Unmarshal([]byte(value), &p.Settings); err != nil {
 				p.t.Fatalf("settings: %v", err)

@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/facttext"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 	"github.com/cascade-graph/cascade/plugin-sdk/testhost"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
@@ -18,6 +19,8 @@ type Project struct {
 	Owns     func(path string) bool
 	Settings map[string]any
 	Dialect  string
+	// Libraries are rows as a profile would add them.
+	Libraries []library.Row
 
 	t         testing.TB
 	start     func() wire.Service
@@ -45,6 +48,7 @@ func (p *Project) anew(cacheDir string) *Project {
 func (p *Project) Analyze(files map[string]string) []*fact.Shard {
 	p.t.Helper()
 	p.workspace.Owns, p.workspace.Request.Settings, p.workspace.Request.Dialect = p.Owns, p.Settings, p.Dialect
+	p.workspace.Request.Libraries = p.Libraries
 	if err := p.workspace.Analyze(p.t.Context(), p.service, files); err != nil {
 		p.t.Fatal(err)
 	}

@@ -2,6 +2,10 @@
 // package lane instead; this one is for hosts.
 package wire
 
+import (
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
+)
+
 // ProtocolVersion changes only when an old lane could be misread. Adding a
 // field does not change it, because both sides ignore fields they do not know.
 const ProtocolVersion = 1
@@ -14,7 +18,7 @@ type Description struct {
 	Version  string `msgpack:"version"`
 	Protocol int    `msgpack:"protocol"`
 	// Sources are the files that the lane wants to own. It is not run on a
-	// project that has none.
+	// project where it owns none, unless one of Starters holds.
 	Sources []string `msgpack:"sources"`
 	// Configuration are further files that it reads but does not own.
 	Configuration []string `msgpack:"configuration,omitempty"`
@@ -23,6 +27,9 @@ type Description struct {
 	// it goes to the lowest priority, which is the most general lane.
 	Roots    []RootRule `msgpack:"roots,omitempty"`
 	Priority int        `msgpack:"priority,omitempty"`
+	// Starters start the lane though other lanes own all its sources, so that it can add facts about those. Here a
+	// marker is any pattern for a selected file.
+	Starters []RootRule `msgpack:"starters,omitempty"`
 	// Skip names folders of build output or dependencies. No lane gets their files.
 	Skip     []SkipRule `msgpack:"skip,omitempty"`
 	Settings []Setting  `msgpack:"settings,omitempty"`
@@ -77,6 +84,8 @@ type AnalyzeRequest struct {
 	Settings map[string]any `msgpack:"settings,omitempty"`
 	// Dialect is set when the user chose one.
 	Dialect string `msgpack:"dialect,omitempty"`
+	// Libraries are the profile's rows, the same for every lane.
+	Libraries []library.Row `msgpack:"libraries,omitempty"`
 	// Held maps the key of each shard that the host has to the hex SHA-256 of its bytes.
 	Held map[string]string `msgpack:"held,omitempty"`
 	// CacheDir is an existing folder for this lane alone; empty forbids writing.

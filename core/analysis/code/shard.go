@@ -106,6 +106,7 @@ func (c *converter) gaps() {
 	for _, g := range c.shard.Gaps {
 		c.part.Gaps = append(c.part.Gaps, graph.Gap{
 			Kind: g.Kind, From: g.From, App: c.shard.App, File: c.shard.File, Line: g.Line, Name: g.Name, Reason: g.Reason, Remedy: g.Remedy,
+			Data: g.Data,
 		})
 	}
 }

@@ -48,6 +48,7 @@ func (p *Pipeline) newLaneRun(lane host.Executable, h *holding, in Input, m *met
 	r := &laneRun{pipeline: p, lane: lane, holding: h, meter: m, received: map[string]*heldShard{}, request: wire.AnalyzeRequest{
 		Root: in.Root, Roots: append([]string{"."}, in.Profile.ExtraRoots...), Files: in.Found.Files[lane.Name],
 		Settings: in.Profile.Lanes[lane.Name], Dialect: in.Profile.Dialect, Build: lane.Build,
+		Libraries: in.Profile.Libraries,
 	}}
 	dir := &r.request.ReadOnlyCacheDir
 	if in.Cache.Writable() {

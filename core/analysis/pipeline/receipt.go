@@ -41,7 +41,8 @@ func requestDigest(request wire.AnalyzeRequest) string {
 	sum := sha256.New()
 	encoder := msgpack.NewEncoder(sum).SetSortMapKeys(true)
 	// Plain data always encodes, and a hash never fails.
-	_ = encoder.EncodeMulti(request.Build, request.Root, request.Roots, request.Settings, request.Dialect, request.Files)
+	_ = encoder.EncodeMulti(request.Build, request.Root, request.Roots, request.Settings, request.Dialect, request.Files,
+		request.Libraries)
 	return hex.EncodeToString(sum.Sum(nil))
 }
 

@@ -35,11 +35,13 @@ type Request struct {
 	DDL            []string
 	Lanes          []wire.Description
 	SchemaPatterns []string
+	// WaiveStarters runs each lane that has starters wherever it has sources, as if one held.
+	WaiveStarters bool
 }
 
 // A Result is the selected inputs, and an account of the rest.
 type Result struct {
-	// Files holds, for each lane that owns any, the files that it may read, ordered by path.
+	// Files holds, for each lane that is to run, the files that it may read, ordered by path.
 	Files map[string][]wire.File
 	// Schema holds the files that DDL names, in order, and then the candidates.
 	Schema  []SchemaFile
@@ -128,6 +130,7 @@ func (w *walker) collect(result *Result) {
 			running |= 1 << f.owner
 		}
 	}
+	running |= w.started(running)
 	var paths []string
 	for name, f := range w.files {
 		if f.readers&running != 0 || f.schema {

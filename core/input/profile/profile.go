@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
@@ -16,6 +17,7 @@ import (
 	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/core/state/gate"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 // Version is the format of profile that this build reads.
@@ -43,6 +45,8 @@ type Profile struct {
 	Exclude []string        `json:"exclude,omitempty"`
 	Clients []web.Client    `json:"clients,omitempty"`
 	Gate    gate.Thresholds `json:"gate,omitzero"`
+	// Libraries teach every lane what functions do.
+	Libraries []library.Row `json:"libraries,omitempty"`
 	// Lanes holds each lane's settings.
 	Lanes map[string]map[string]any `json:"lanes,omitempty"`
 }
@@ -104,5 +108,15 @@ func (p Profile) checkValues() error {
 			return fmt.Errorf(`"clients[%d].name" is missing`, i)
 		}
 	}
+	for i, row := range p.Libraries {
+		if fault := row.Check(); fault != nil {
+			return fmt.Errorf(`"libraries[%d].%s" %s`, i, fault.Key, fault.Problem)
+		}
+	}
 	return nil
+}
+
+// ModelsServers reports whether a library row is for more than a client, which a lane's starters cannot foresee.
+func (p Profile) ModelsServers() bool {
+	return slices.ContainsFunc(p.Libraries, func(row library.Row) bool { return row.Role != library.Request })
 }

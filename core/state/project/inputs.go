@@ -59,6 +59,7 @@ func (pl *plan) request(root string, lanes []wire.Description) discover.Request 
 	return discover.Request{
 		Root: root, ExtraRoots: pl.profile.ExtraRoots, LaneRoots: pl.profile.LaneRoots, Exclude: pl.profile.Exclude,
 		DDL: pl.profile.DDL, Lanes: lanes, SchemaPatterns: data.Patterns(),
+		WaiveStarters: pl.profile.ModelsServers(),
 	}
 }
 

@@ -1,0 +1,135 @@
+package library
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// Load reads every *.json file of a folder, each a list of rows. It is for a lane's embedded rows, so a bad one is the
+// lane's own fault, and a panic.
+func Load(files fs.FS, dir string) []Row {
+	var all []Row
+	names, err := fs.Glob(files, dir+"/*.json")
+	if err != nil || len(names) == 0 {
+		panic("no library rows in " + dir)
+	}
+	for _, name := range names {
+		rows, err := loadFile(files, name)
+		if err != nil {
+			panic(fmt.Sprintf("the library rows in %s: %v", name, err))
+		}
+		all = append(all, rows...)
+	}
+	return all
+}
+
+func loadFile(files fs.FS, name string) (rows []Row, err error) {
+	text, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&rows); err != nil {
+		return nil, err
+	}
+	for i, row := range rows {
+		if fault := row.Check(); fault != nil {
+			return nil, fmt.Errorf("row %d: %w", i, fault)
+		}
+	}
+	return rows, nil
+}
+
+// A Table finds rows by the function that is called. It never changes, so it is safe for concurrent use.
+type Table struct{ roles map[Role]*index }
+
+// An index holds the rows of one role.
+type index struct {
+	models []*Model
+	// byName holds the models by the function names that they spell out, and wild those that leave the name open.
+	byName map[string][]*Model
+	wild   []*Model
+}
+
+// A Model is a row in a Table.
+type Model struct {
+	Row
+	// FromProfile is set when the project supplied the row.
+	FromProfile bool
+
+	libraries, paths pattern
+	position         int
+}
+
+// NewTable returns a table in which the profile's rows come before the lane's own. It passes over a row that Check
+// rejects, such as one with a role from a later version.
+func NewTable(profile, builtIn []Row) *Table {
+	t := &Table{roles: map[Role]*index{}}
+	for i, row := range slices.Concat(profile, builtIn) {
+		m := &Model{Row: row, FromProfile: i < len(profile), position: i}
+		if m.FromProfile && row.Check() != nil {
+			continue
+		}
+		m.libraries, _ = parsePattern(row.Library)
+		m.paths, _ = parsePattern(row.Path)
+		if t.roles[row.Role] == nil {
+			t.roles[row.Role] = &index{byName: map[string][]*Model{}}
+		}
+		t.roles[row.Role].add(m)
+	}
+	return t
+}
+
+func (x *index) add(m *Model) {
+	x.models = append(x.models, m)
+	for _, path := range m.paths {
+		name := lastName(path)
+		switch wild := strings.Contains(name, "*"); {
+		case wild && !slices.Contains(x.wild, m):
+			x.wild = append(x.wild, m)
+		case !wild && !slices.Contains(x.byName[name], m):
+			x.byName[name] = append(x.byName[name], m)
+		}
+	}
+}
+
+// All returns the rows of a role, in order. The caller must not change them.
+func (t *Table) All(role Role) []*Model {
+	if x := t.roles[role]; x != nil {
+		return x.models
+	}
+	return nil
+}
+
+// Find returns the first row of a role for the function at a path of a library, or nil.
+func (t *Table) Find(role Role, library, path string) *Model {
+	return t.FindFunc(role, path, func(m *Model) bool { return m.Covers(library) })
+}
+
+// FindFunc returns the first row of a role that has the path and that accept takes, or nil. Accept is asked only about
+// rows with the path, so it may do costly work, such as listing a receiver's supertypes.
+func (t *Table) FindFunc(role Role, path string, accept func(*Model) bool) (found *Model) {
+	x := t.roles[role]
+	if x == nil {
+		return nil
+	}
+	for _, models := range [...][]*Model{x.byName[lastName(path)], x.wild} {
+		for _, m := range models {
+			if (found == nil || m.position < found.position) && m.paths.matches(path) && accept(m) {
+				found = m
+			}
+		}
+	}
+	return found
+}
+
+// Covers reports whether the row is for the library.
+func (m *Model) Covers(library string) bool { return m.libraries.matches(library) }
+
+// Libraries returns the names that the row's Library stands for. They may hold "*".
+func (m *Model) Libraries() []string { return m.libraries }
