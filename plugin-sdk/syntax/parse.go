@@ -32,12 +32,16 @@ type Language struct {
 	grammar unsafe.Pointer
 	kinds   []string
 	fields  []string
+	repairs []Repair
 }
 
 // NewLanguage wraps what a grammar's Go binding returns from Language().
-func NewLanguage(grammar unsafe.Pointer) *Language {
+func NewLanguage(grammar unsafe.Pointer, repairs ...Repair) *Language {
 	inner := treesitter.NewLanguage(grammar)
-	l := &Language{grammar: grammar, kinds: make([]string, inner.NodeKindCount()), fields: make([]string, inner.FieldCount()+1)}
+	l := &Language{
+		grammar: grammar, repairs: repairs,
+		kinds: make([]string, inner.NodeKindCount()), fields: make([]string, inner.FieldCount()+1),
+	}
 	for id := range l.kinds {
 		l.kinds[id] = inner.NodeKindForId(uint16(id))
 	}
@@ -53,6 +57,14 @@ func (l *Language) Parse(text []byte) (*Tree, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("the source is larger than the limit of %d MiB", MaxBytes>>20)
 	}
+	tree, err := l.parse(text)
+	if err != nil || l.repairs == nil {
+		return tree, err
+	}
+	return l.repair(tree), nil
+}
+
+func (l *Language) parse(text []byte) (*Tree, error) {
 	start := unsafe.SliceData(text)
 	flat := C.cascade_flat_parse(l.grammar, (*C.char)(unsafe.Pointer(start)), C.uint32_t(len(text)), MaxDepth)
 	defer C.free(unsafe.Pointer(flat.nodes))
@@ -65,7 +77,7 @@ func (l *Language) Parse(text []byte) (*Tree, error) {
 		return nil, errors.New("the grammar was built for another version of tree-sitter")
 	}
 	nodes := slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
-	return &Tree{language: l, text: unsafe.String(start, len(text)), nodes: nodes}, nil
+	return &Tree{language: l, text: asString(text), parsed: asString(text), nodes: nodes}, nil
 }
 
 // record mirrors flat_node.

@@ -1,15 +1,18 @@
 package syntax
 
 import (
+	"sort"
+
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Tree is one parsed text. Use it from one goroutine at a time.
 type Tree struct {
 	language *Language
-	text     string
-	nodes    []record
-	lines    *fact.Lines
+	// parsed is text as repairs respelled it.
+	text, parsed string
+	nodes        []record
+	lines        *fact.Lines
 }
 
 // Root returns the node of the whole text.
@@ -38,6 +41,15 @@ func (t *Tree) FirstError() Node {
 		} else {
 			child = child.Next()
 		}
+	}
+	return n
+}
+
+func (t *Tree) nodeAt(offset int) Node {
+	after := sort.Search(len(t.nodes), func(i int) bool { return int(t.nodes[i].start) > offset })
+	n := Node{t, uint32(max(0, after-1))}
+	for n.Exists() && n.End() <= offset {
+		n = n.Parent()
 	}
 	return n
 }

@@ -135,6 +135,7 @@ func (b *builder) invocation(kind ir.Kind, role ir.Role, n, callee syntax.Node) 
 	b.typeArguments(n.Field("type_arguments"))
 	if arguments := n.Field("arguments"); arguments.Kind() == "template_string" {
 		b.flag(at, ir.Tagged)
+		b.tagTypeArguments(n, callee, arguments)
 		b.template(arguments, ir.Arg)
 	} else {
 		b.children(arguments, ir.Arg)

@@ -28,9 +28,15 @@ const (
 )
 
 var grammars = [...]func() *syntax.Language{
-	JavaScript: sync.OnceValue(func() *syntax.Language { return syntax.NewLanguage(javascript.Language()) }),
-	TypeScript: sync.OnceValue(func() *syntax.Language { return syntax.NewLanguage(typescript.LanguageTypescript()) }),
-	TSX:        sync.OnceValue(func() *syntax.Language { return syntax.NewLanguage(typescript.LanguageTSX()) }),
+	JavaScript: sync.OnceValue(func() *syntax.Language {
+		return syntax.NewLanguage(javascript.Language(), append(scriptRepairs(), ampersands)...)
+	}),
+	TypeScript: sync.OnceValue(func() *syntax.Language {
+		return syntax.NewLanguage(typescript.LanguageTypescript(), typeRepairs()...)
+	}),
+	TSX: sync.OnceValue(func() *syntax.Language {
+		return syntax.NewLanguage(typescript.LanguageTSX(), append(typeRepairs(), ampersands)...)
+	}),
 }
 
 // A Document says where a file's code is. All of it shares one module scope.

@@ -9,9 +9,9 @@ import (
 
 func (b *builder) statement(n syntax.Node, role ir.Role) {
 	switch n.Kind() {
-	case "lexical_declaration", "variable_declaration", "using_declaration":
+	case "lexical_declaration", "variable_declaration":
 		for declarator := range n.NamedChildren() {
-			b.variable(declarator, role, n.First().Text())
+			b.variable(declarator, role, n.First().Kind())
 		}
 	case "statement_block":
 		b.scoped(ir.Block, role, "", n)

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"strings"
+
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
 )
@@ -82,6 +84,27 @@ func (b *builder) typeArguments(n syntax.Node) {
 	for argument := range n.NamedChildren() {
 		b.typ(argument, ir.TypeArg)
 	}
+}
+
+// tagTypeArguments adds the types that tag<T>`…` names. They were blanked for the
+// grammar's sake, so they are parsed by themselves, and declare nothing.
+func (b *builder) tagTypeArguments(call, tag, template syntax.Node) {
+	between := call.Text()[tag.End()-call.Start() : template.Start()-call.Start()]
+	if !strings.HasPrefix(between, "<") {
+		return
+	}
+	tree, err := grammars[TypeScript]().Parse([]byte("let a: A" + between))
+	if err != nil {
+		return
+	}
+	shift := b.lineShift
+	b.lineShift += tag.Span().EndLine - 1
+	for n := range tree.Root().FirstNamed().FirstNamed().Field("type").FirstNamed().Field("type_arguments").Descendants() {
+		if n.Kind() == "nested_type_identifier" || n.Kind() == "type_identifier" && n.Parent().Kind() != "nested_type_identifier" {
+			b.typeReference(ir.TypeArg, n, syntax.Node{})
+		}
+	}
+	b.lineShift = shift
 }
 
 func (b *builder) typeParameters(owner syntax.Node) {

@@ -86,16 +86,6 @@ func startsClass(n syntax.Node) bool {
 	return false
 }
 
-func (b *builder) importDeclaration(n syntax.Node) {
-	node := b.leaf(ir.Import, dotted(n), n)
-	if n.Child("static").Exists() {
-		node.Op |= ir.ImportStatic
-	}
-	if n.Child("asterisk").Exists() {
-		node.Op |= ir.ImportAll
-	}
-}
-
 // declare opens a declaration that spans n.
 func (b *builder) declare(kind ir.Kind, name string, at, n syntax.Node, flags ir.Flags, signature string) ir.ID {
 	id, span := b.open(kind, name, at), n.Span()

@@ -139,6 +139,10 @@ func (b *builder) receiver(object syntax.Node) {
 
 func (b *builder) call(n syntax.Node) {
 	name := n.Field("name")
+	if text := name.Text(); text == "super" || text == "this" {
+		b.delegate(n, name)
+		return
+	}
 	id := b.open(ir.Call, name.Text(), name)
 	if object := n.First(); object != name {
 		b.nodes[id].Op = ir.Qualified

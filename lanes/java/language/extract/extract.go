@@ -2,6 +2,7 @@
 package extract
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -12,10 +13,13 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
 )
 
-var java = sync.OnceValue(func() *syntax.Language { return syntax.NewLanguage(grammar.Language()) })
+var java = sync.OnceValue(func() *syntax.Language { return syntax.NewLanguage(grammar.Language(), repairs()...) })
 
 // File summarises text. Syntax errors are no failure: what surrounds them is kept.
-func File(text []byte) (*ir.File, error) {
+func File(text []byte) (*ir.File, error) { return FileAt("Main.java", text) }
+
+// FileAt is File for a text with a path, which names the class of a compact source file.
+func FileAt(name string, text []byte) (*ir.File, error) {
 	tree, err := java().Parse(text)
 	if err != nil {
 		return nil, err
@@ -24,7 +28,11 @@ func File(text []byte) (*ir.File, error) {
 	root := tree.Root()
 	b.intern("")
 	b.nodes = append(b.nodes, ir.Node{})
-	b.members(root)
+	if isCompact(root) {
+		b.compactClass(root, strings.TrimSuffix(path.Base(name), ".java"))
+	} else {
+		b.members(root)
+	}
 	b.nodes[0].End = b.next()
 	file := &ir.File{
 		Package: b.pkg, Strings: packed(b.strings), Nodes: slices.Clone(b.nodes), Decls: slices.Clone(b.decls),

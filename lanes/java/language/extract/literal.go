@@ -24,7 +24,7 @@ func (b *builder) literal(n syntax.Node) bool {
 		if op = ir.LiteralInt; strings.ContainsAny(text, "lL") {
 			text, op = text[:len(text)-1], ir.LiteralLong
 		}
-		if value, err := strconv.ParseInt(text, 0, 64); err == nil {
+		if value, err := strconv.ParseInt(strings.ReplaceAll(text, "_", ""), 0, 64); err == nil {
 			text = strconv.FormatInt(value, 10)
 		}
 	case "decimal_floating_point_literal", "hex_floating_point_literal":
@@ -100,9 +100,10 @@ func escape(text string) (meaning, rest string) {
 }
 
 func codeUnit(text string) (unit rune, rest string, ok bool) {
-	if len(text) < len("uXXXX") || text[0] != 'u' {
+	digits := strings.TrimLeft(text, "u")
+	if len(digits) < len("XXXX") || digits == text {
 		return 0, "", false
 	}
-	code, err := strconv.ParseUint(text[1:5], 16, 16)
-	return rune(code), text[5:], err == nil
+	code, err := strconv.ParseUint(digits[:4], 16, 16)
+	return rune(code), digits[4:], err == nil
 }

@@ -55,7 +55,7 @@ func (b *builder) statement(n syntax.Node) {
 	case "throw_statement":
 		b.exit(ir.Throw, n)
 	case "explicit_constructor_invocation":
-		b.delegate(n)
+		b.delegate(n, n.Field("constructor"))
 	case "break_statement", "continue_statement":
 	default:
 		if isClass(kind) {
@@ -136,8 +136,7 @@ func (b *builder) exit(kind ir.Kind, n syntax.Node) {
 	b.close()
 }
 
-func (b *builder) delegate(n syntax.Node) {
-	keyword := n.Field("constructor")
+func (b *builder) delegate(n, keyword syntax.Node) {
 	b.open(ir.Delegate, keyword.Text(), keyword)
 	b.optional(n.Field("object"))
 	b.arguments(n.Field("arguments"))
@@ -181,9 +180,18 @@ func (b *builder) label(n syntax.Node) {
 		return
 	}
 	b.open(ir.Label, "", n)
-	if n.Kind() == "pattern" {
+	switch n.Kind() {
+	case "pattern":
 		b.pattern(n.FirstNamed())
-	} else {
+	case "method_invocation": // no label calls anything: this is a pattern that declares no variable
+		name := n.Field("name").Text()
+		if outer := n.Field("object"); outer.Exists() {
+			name = outer.Text() + "." + name
+		}
+		b.open(ir.Pattern, "", n)
+		b.leaf(ir.TypeRef, name, n)
+		b.close()
+	default:
 		b.expression(n)
 	}
 	b.close()

@@ -25,7 +25,9 @@ type resource struct {
 
 func isJava(path string) bool { return strings.HasSuffix(path, ".java") }
 
-func extractJava(source lane.Source) (*ir.File, error) { return extract.File(source.Text()) }
+func extractJava(source lane.Source) (*ir.File, error) {
+	return extract.FileAt(source.Path, source.Text())
+}
 
 func (r *Reader) matches(file string) bool {
 	for i := 0; r != nil && i < len(r.patterns); i++ {
