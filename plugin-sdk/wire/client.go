@@ -14,11 +14,13 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 )
 
-// Limits say when a host gives up on a lane. A zero field takes its default.
+// Limits say when a host gives up on a lane. A zero field takes its default. Start and
+// Silence bound a lane that is asleep; one that is at work may take ten times as long.
 type Limits struct {
 	// Start bounds the handshake, and each of Describe and Samples. Default 10 s.
 	Start time.Duration
@@ -46,7 +48,7 @@ func Launch(ctx context.Context, executable string, limits Limits) (*Client, err
 		HandshakeConfig:  handshake,
 		Plugins:          plugin.PluginSet{pluginName: &grpcPlugin{}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		StartTimeout:     2 * limits.Start, // the timeout below comes first, and says more
+		StartTimeout:     never, // the watchdog decides
 		Logger:           hclog.NewNullLogger(),
 		GRPCDialOptions:  dialOptions(),
 		RunnerFunc: func(_ hclog.Logger, spec *exec.Cmd, dir string) (runner.Runner, error) {
@@ -54,8 +56,7 @@ func Launch(ctx context.Context, executable string, limits Limits) (*Client, err
 			return c.process, nil
 		},
 	})
-	ctx, cancel := context.WithTimeoutCause(ctx, limits.Start, fmt.Errorf("no handshake within %s", limits.Start))
-	defer cancel()
+	defer c.watchStart("no handshake within")()
 	defer context.AfterFunc(ctx, func() { c.process.stop(context.Cause(ctx)) })()
 
 	err := c.connect()
@@ -69,10 +70,13 @@ func Launch(ctx context.Context, executable string, limits Limits) (*Client, err
 	return c, nil
 }
 
+const never = 365 * 24 * time.Hour
+
 func dialOptions() []grpc.DialOption {
 	const window = 4 << 20
 	return []grpc.DialOption{
 		grpc.WithIdleTimeout(0), // there is no socket to dial again
+		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.DefaultConfig, MinConnectTimeout: never}),
 		grpc.WithInitialWindowSize(window),
 		grpc.WithInitialConnWindowSize(window),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxMessageBytes)),
@@ -106,15 +110,18 @@ func (c *Client) Samples(ctx context.Context) ([]Sample, error) {
 }
 
 func (c *Client) call(ctx context.Context, method string, reply any) error {
-	defer c.watchdog(c.limits.Start).Stop()
+	c.process.output.renew()
+	defer c.watchStart(saidNothing)()
 	err := c.conn.Invoke(ctx, "/"+serviceName+"/"+method, struct{}{}, reply, grpc.CallContentSubtype(codec{}.Name()))
 	return c.failure(ctx, err)
 }
 
 // Analyze runs the lane. It succeeds only if the last message had Done.
 func (c *Client) Analyze(ctx context.Context, request *AnalyzeRequest, receive func(*AnalyzeResponse) error) error {
-	watchdog := c.watchdog(c.limits.Silence)
-	defer watchdog.Stop()
+	const perFile = 50 * time.Millisecond
+	c.process.output.renew()
+	w := &watchdog{silence: c.limits.Silence, total: workFactor*c.limits.Silence + time.Duration(len(request.Files))*perFile}
+	defer w.watch(c.process, saidNothing)()
 	streamCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stream, err := c.conn.NewStream(streamCtx, &grpc.StreamDesc{ServerStreams: true},
@@ -131,17 +138,20 @@ func (c *Client) Analyze(ctx context.Context, request *AnalyzeRequest, receive f
 		if err := stream.RecvMsg(&response); err != nil {
 			return c.failure(ctx, err)
 		}
-		watchdog.Stop()
+		w.heard.Store(true)
+		w.excused.Store(true)
 		if err := receive(&response); err != nil || response.Done != nil {
 			return err
 		}
-		watchdog.Reset(c.limits.Silence)
+		w.excused.Store(false)
 	}
 }
 
-func (c *Client) watchdog(limit time.Duration) *time.Timer {
-	c.process.output.renew()
-	return time.AfterFunc(limit, func() { c.process.stop(fmt.Errorf("said nothing for %s", limit)) })
+const saidNothing = "said nothing for"
+
+func (c *Client) watchStart(complaint string) (stop func()) {
+	w := &watchdog{silence: c.limits.Start, total: workFactor * c.limits.Start}
+	return w.watch(c.process, complaint)
 }
 
 func (c *Client) failure(ctx context.Context, err error) error {
@@ -158,7 +168,7 @@ func (c *Client) failure(ctx context.Context, err error) error {
 		// The connection breaks a moment before the exit status and last words arrive.
 		select {
 		case <-c.Exited():
-		case <-time.After(time.Second):
+		case <-time.After(5 * time.Second):
 		}
 	}
 	return c.process.explain(errors.New(status.Convert(err).Message()))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -31,6 +32,14 @@ func (m misbehaving) Analyze(_ context.Context, _ *wire.AnalyzeRequest, send fun
 		os.Exit(3)
 	case "hangs":
 		time.Sleep(time.Hour)
+	case "spins":
+		for {
+			runtime.Gosched()
+		}
+	case "ponders":
+		for start := time.Now(); time.Since(start) < 3*time.Second; {
+			runtime.Gosched()
+		}
 	case "floods":
 		for range 1000 {
 			fmt.Println(strings.Repeat("blah ", 1000))
@@ -133,5 +142,25 @@ func TestARunningLaneHasNoSocketForOthersToReach(t *testing.T) {
 	}
 	if err := analyze(t.Context(), client); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestALaneAtWorkIsNotSilentButCannotSpinForEver(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux says what a process is doing")
+	}
+	run := func(behaviour string, silence time.Duration) error {
+		client, err := wire.Launch(t.Context(), laneThat(t, behaviour), wire.Limits{Silence: silence})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer client.Close()
+		return analyze(t.Context(), client)
+	}
+	if err := run("ponders", time.Second); err != nil {
+		t.Errorf("a busy lane was stopped: %v", err)
+	}
+	if err := run("spins", 100*time.Millisecond); !wire.Interrupted(err) || !strings.Contains(err.Error(), "within 1s") {
+		t.Errorf("a spinning lane gave %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -63,7 +64,7 @@ func (p *process) Start(context.Context) error {
 		started <- err
 		if err == nil {
 			_ = p.command.Wait() // its outcome is in ProcessState
-			p.stop(fmt.Errorf("its process ended (%s)", p.command.ProcessState))
+			p.stop(ending(p.command.ProcessState))
 		}
 	}()
 	return <-started
@@ -78,6 +79,32 @@ func (p *process) start() error {
 	err := p.command.Start()
 	p.running = err == nil
 	return err
+}
+
+// An interruption ended a lane from outside, and so says nothing certain about the next try.
+type interruption struct{ error }
+
+// Interrupted reports whether a lane failed because it was killed or ran out of time, and not by its own act.
+func Interrupted(err error) bool { return errors.As(err, new(interruption)) }
+
+func ending(state *os.ProcessState) error {
+	// A shell that wraps a lane reports a signal as 128 and its number.
+	const signalled = 128
+	err := fmt.Errorf("its process ended (%s)", state)
+	if !state.Exited() || state.ExitCode() > signalled {
+		return interruption{err}
+	}
+	return err
+}
+
+func (p *process) activity() activity {
+	p.mutex.Lock()
+	running := p.running
+	p.mutex.Unlock()
+	if !running {
+		return activity{busy: true} // the host has yet to start it
+	}
+	return activityOf(p.ID())
 }
 
 // relayHandshake passes the first line to go-plugin and keeps the rest as last words.

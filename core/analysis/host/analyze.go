@@ -12,13 +12,11 @@ import (
 // that the next run gets a new process. The error is a *LaneError, or that of ctx.
 func (h *Host) Analyze(ctx context.Context, lane Executable, request *wire.AnalyzeRequest, receive func(*wire.AnalyzeResponse) error) error {
 	a := newAllowance(len(request.Files))
-	limited, cancel := context.WithTimeout(ctx, a.time)
-	defer cancel()
 	for {
-		client, reused, err := h.start(limited, lane)
+		client, reused, err := h.start(ctx, lane)
 		began := time.Now()
 		if err == nil {
-			err = client.Analyze(limited, request, func(response *wire.AnalyzeResponse) error {
+			err = client.Analyze(ctx, request, func(response *wire.AnalyzeResponse) error {
 				if err := a.spend(response); err != nil {
 					return err
 				}
@@ -34,8 +32,6 @@ func (h *Host) Analyze(ctx context.Context, lane Executable, request *wire.Analy
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case limited.Err() != nil:
-			return &LaneError{lane.Name, fmt.Errorf("it did not finish within %s", a.time)}
 		case !diedIdle:
 			return &LaneError{lane.Name, err}
 		}
@@ -54,14 +50,12 @@ func hasExited(client *wire.Client) bool {
 // An allowance bounds a run whose lane keeps talking and never ends. It grows
 // with the project, and stays far above what a real one needs.
 type allowance struct {
-	time                           time.Duration
 	maxMessages, maxShards, maxMiB int
 	messages, shards, bytes        int
 }
 
 func newAllowance(files int) *allowance {
 	return &allowance{
-		time:        10*patience() + time.Duration(files)*50*time.Millisecond,
 		maxMessages: 100_000 + 32*files,
 		maxShards:   10_000 + 16*files,
 		maxMiB:      256 + files/4,

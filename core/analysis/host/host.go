@@ -40,7 +40,7 @@ type described struct {
 }
 
 // Describe asks one lane what it wants, unless that is known. A lane that could
-// not answer is not asked again until its executable changes.
+// not answer is not asked again until its executable changes, unless it was interrupted.
 func (h *Host) Describe(ctx context.Context, lane Executable) (wire.Description, error) {
 	h.mu.Lock()
 	known, asked := h.described[lane.Build]
@@ -62,7 +62,9 @@ func (h *Host) Describe(ctx context.Context, lane Executable) (wire.Description,
 	if ctx.Err() != nil {
 		return wire.Description{}, ctx.Err()
 	}
-	h.remember(lane, known)
+	if !wire.Interrupted(err) {
+		h.remember(lane, known)
+	}
 	return known.description, known.err
 }
 
