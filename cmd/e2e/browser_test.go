@@ -31,6 +31,7 @@ func openViewer(t *testing.T, args ...string) *browser {
 	}
 
 	server := cascadeCommand(t, t.TempDir(), append([]string{"view", "--port", "0"}, args...)...)
+	server.Env = append(os.Environ(), "XDG_CONFIG_HOME="+t.TempDir())
 	stdout, err := server.StdoutPipe()
 	must(t, err)
 	must(t, server.Start())

@@ -35,11 +35,26 @@ func TestViewer(t *testing.T) {
 		name string
 		walk func(*browser, string)
 	}{
+		{"the secret", walkSecret},
 		{"overview", walkOverview}, {"impact", walkImpact}, {"saving the picture", savePicture}, {"code", walkCode}, {"data", walkData},
 		{"narrow window", walkNarrow}, {"a save shows up", walkASave}, {"markup stays text", walkMarkup}, {"a hub folds", walkAHub},
 	} {
 		t.Run(step.name, func(t *testing.T) { step.walk(&browser{t, viewer.ctx, viewer.url}, root) })
 	}
+}
+
+func walkSecret(b *browser, _ string) {
+	printed, err := url.Parse(b.url)
+	must(b.t, err)
+	bookmark := "http://" + printed.Host + "/#/data"
+	b.do(chromedp.Navigate(bookmark))
+	b.see(".failure", "Open the URL that")
+
+	b.visit("data")
+	b.see("td a", "order_items")
+	b.until(`location.href === %s && document.cookie === ''`, bookmark)
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(bookmark))
+	b.see("td a", "order_items")
 }
 
 func walkOverview(b *browser, _ string) {

@@ -23,8 +23,13 @@ func newViewCommand(g *globals) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Open http://%s/ in a browser. Ctrl-C stops the viewer.\n", listener.Addr())
-		return viewer.Serve(cmd.Context(), listener, service)
+		secret, err := viewer.KeptSecret()
+		if err != nil {
+			secret = viewer.NewSecret()
+			cmd.PrintErrf("cascade: this URL will not survive a restart, for its secret cannot be kept: %v\n", err)
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "Open %s in a browser. Ctrl-C stops the viewer.\n", viewer.URL(listener, secret))
+		return viewer.Serve(cmd.Context(), listener, secret, service)
 	})
 	return cmd
 }

@@ -1,8 +1,10 @@
 package viewer
 
 import (
+	"crypto/subtle"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // The page makes no markup from strings, and Trusted Types hold it to that.
@@ -27,5 +29,24 @@ func guarded(next http.Handler) http.Handler {
 			return
 		}
 		next.ServeHTTP(w, r)
+	})
+}
+
+// behindSecret keeps other users of the machine out: it serves next only under /SECRET/. The secret
+// is in the path and never in a cookie, which a browser would also send to every other port of the host.
+func behindSecret(secret string, next, public http.Handler) http.Handler {
+	private := http.StripPrefix("/"+secret, next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		first, _, isFolder := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+		switch known := subtle.ConstantTimeCompare([]byte(first), []byte(secret)) == 1; {
+		case known && isFolder:
+			private.ServeHTTP(w, r)
+		case known:
+			http.Redirect(w, r, "/"+secret+"/", http.StatusFound)
+		case r.Method == http.MethodGet && !secretForm.MatchString(first):
+			public.ServeHTTP(w, r)
+		default:
+			http.Error(w, "Open the URL that `cascade view` printed: it holds the secret.", http.StatusForbidden)
+		}
 	})
 }

@@ -29,10 +29,15 @@ func Listen(port int) (net.Listener, error) {
 	return listener, err
 }
 
-// Serve answers on listener until ctx ends.
-func Serve(ctx context.Context, listener net.Listener, service *tools.Service) error {
+// URL is the address to open.
+func URL(listener net.Listener, secret string) string {
+	return fmt.Sprintf("http://%s/%s/", listener.Addr(), secret)
+}
+
+// Serve answers on listener until ctx ends. Without the secret it gives only the empty page.
+func Serve(ctx context.Context, listener net.Listener, secret string, service *tools.Service) error {
 	server := &http.Server{
-		Handler:           guarded(routes(service)),
+		Handler:           handler(secret, service),
 		ReadHeaderTimeout: 10 * time.Second,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
@@ -43,10 +48,18 @@ func Serve(ctx context.Context, listener net.Listener, service *tools.Service) e
 	return nil
 }
 
-func routes(service *tools.Service) http.Handler {
+func handler(secret string, service *tools.Service) http.Handler {
+	return guarded(behindSecret(secret, routes(service), pageFiles()))
+}
+
+func pageFiles() http.Handler {
 	page, _ := fs.Sub(embedded, "page") // the name is a valid path
+	return http.FileServerFS(page)
+}
+
+func routes(service *tools.Service) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /", http.FileServerFS(page))
+	mux.Handle("GET /", pageFiles())
 	mux.Handle("POST /api/projects", answering(func(*http.Request, []byte) []byte { return tools.Marshal(service.Projects()) }))
 	mux.Handle("POST /api/highlight", answering(func(r *http.Request, text []byte) []byte {
 		return tools.Marshal(highlight(r.URL.Query().Get("file"), string(text)))

@@ -1,6 +1,7 @@
 // Calls the server. Every figure on the page comes through here, from a tool.
 
 import { currentRoute } from './route.js';
+import { ROOT } from './secret.js';
 
 /** @import { Response, Tools } from './answers.js' */
 
@@ -23,7 +24,7 @@ export const EVERYTHING = { limit: 10000, maxBytes: 8 << 20 };
  * @param {string} [body]
  */
 export async function post(path, body) {
-  const response = await fetch(`api/${path}`, { method: 'POST', body }).catch(() => {
+  const response = await fetch(`${ROOT}api/${path}`, { method: 'POST', body }).catch(() => {
     throw new Failure({ code: 'offline', message: 'The server does not answer.', remedy: 'start `cascade view` again, then reload' });
   });
   if (!response.ok) throw new Failure({ code: `http-${response.status}`, message: await response.text() });
