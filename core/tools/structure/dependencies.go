@@ -67,6 +67,9 @@ func (all *grouping) dependencies() (internal, external dependencies) {
 			continue
 		}
 		e = shown(g, e)
+		if e.Type == graph.ReferencesCall && repeatsCall(g, e) {
+			continue
+		}
 		from, to := all.of(e.From), all.of(e.To)
 		if from == nil || from == to {
 			continue
@@ -86,6 +89,14 @@ func (all *grouping) dependencies() (internal, external dependencies) {
 		}
 	}
 	return internal, external
+}
+
+// repeatsCall reports whether a graded edge already counts what a reference records. Lines are
+// not compared: a chained call and the name that it calls may stand on different ones.
+func repeatsCall(g *graph.Graph, reference graph.Edge) bool {
+	return slices.ContainsFunc(g.Out(reference.From), func(e graph.Edge) bool {
+		return e.Type == graph.Calls && g.Original(e.To) == reference.To
+	})
 }
 
 func dependsBy(t graph.EdgeType) bool {
