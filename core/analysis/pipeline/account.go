@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -82,4 +83,18 @@ func (a *account) finish(more []graph.Diagnostic) *Output {
 	})
 	out.Probes = slices.Compact(out.Probes)
 	return out
+}
+
+// unowned returns the paths of the mentioned files that are neither source nor schema.
+func (a *account) unowned(schema []graph.File) []string {
+	paths := map[string]bool{}
+	for _, file := range a.mentioned {
+		paths[file.Path] = true
+	}
+	for _, files := range [][]graph.File{a.owned, schema} {
+		for _, file := range files {
+			delete(paths, file.Path)
+		}
+	}
+	return slices.Sorted(maps.Keys(paths))
 }

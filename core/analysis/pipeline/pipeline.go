@@ -50,6 +50,8 @@ type Output struct {
 	Diagnostics []graph.Diagnostic
 	// SetAside lists the files that their lanes left out on purpose.
 	SetAside []discover.LeftOut
+	// Configuration lists, in order, the files that facts point into although no lane owns them.
+	Configuration []string
 	// Probes are ordered by path. Where lanes saw different things, a path is there twice.
 	Probes         []wire.Probe
 	Parsed, Reused int
@@ -110,6 +112,7 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 		debug.FreeOSMemory()
 	}
 	out := a.finish(bound.Diagnostics)
+	out.Configuration = a.unowned(bound.Files)
 	out.Notes = slices.Concat(bound.Notes, web.Notes)
 	out.Graph = p.assembler.Assemble(slices.Concat(parts, bound.Parts, web.Parts), slices.Concat(bound.Files, a.owned, a.mentioned),
 		map[string][]byte{data.SectionName: bound.Section})

@@ -9,18 +9,21 @@ import (
 type Run struct {
 	// Inputs identifies the saved inputs, Engine the executables, and Digest the graph that they gave.
 	Inputs, Engine, Digest string
-	Figures                *Figures
+	// Settings identifies the selection flags and the profile. Early baselines lack it.
+	Settings string
+	Figures  *Figures
 }
 
 // storedVersion is that of the baselines written. Every release must go on reading every earlier one.
 const storedVersion = 1
 
 type storedRun struct {
-	Version int          `json:"version"`
-	Inputs  string       `json:"inputs"`
-	Engine  string       `json:"engine"`
-	Digest  string       `json:"digest"`
-	Files   []storedFile `json:"files"`
+	Version  int          `json:"version"`
+	Inputs   string       `json:"inputs"`
+	Engine   string       `json:"engine"`
+	Digest   string       `json:"digest"`
+	Settings string       `json:"settings,omitempty"`
+	Files    []storedFile `json:"files"`
 }
 
 // A storedFile gives each figure as understood and total.
@@ -35,7 +38,7 @@ type storedFile struct {
 
 // Encode returns the run as a baseline, which holds all of it but the graph.
 func (r Run) Encode() ([]byte, error) {
-	stored := storedRun{storedVersion, r.Inputs, r.Engine, r.Digest, make([]storedFile, len(r.Figures.files))}
+	stored := storedRun{storedVersion, r.Inputs, r.Engine, r.Digest, r.Settings, make([]storedFile, len(r.Figures.files))}
 	for i, t := range r.Figures.files {
 		pair := func(figure int) [2]int { return [2]int{t.shares[figure].Understood, t.shares[figure].Total} }
 		stored.Files[i] = storedFile{t.path, t.lane, t.hash, pair(filesParsed), pair(statementsParsed), pair(callsResolved)}
@@ -59,5 +62,5 @@ func Decode(baseline []byte) (Run, error) {
 			filesParsed: share(file.Parsed), statementsParsed: share(file.Statements), callsResolved: share(file.Calls),
 		}})
 	}
-	return Run{stored.Inputs, stored.Engine, stored.Digest, figures}, nil
+	return Run{stored.Inputs, stored.Engine, stored.Digest, stored.Settings, figures}, nil
 }

@@ -2,7 +2,7 @@
 // that has gone wrong never replaces a good one.
 package gate
 
-// A Verdict says why a run was accepted.
+// A Verdict is what the gate made of a run.
 type Verdict string
 
 // The verdicts.
@@ -10,6 +10,8 @@ const (
 	Passed Verdict = "passed"
 	// Baseline is the verdict on a first run, and on one that the user accepted.
 	Baseline Verdict = "baseline"
+	// Rejected is the verdict on a graph that is never published.
+	Rejected Verdict = "rejected"
 	// Unjudged is the verdict on a graph that was built for one request.
 	Unjudged Verdict = "unjudged"
 )

@@ -76,6 +76,7 @@ func (p *Project) newGeneration(s *selection, out *pipeline.Output) *generation 
 	scope := s.scope(func(lane string) (files, tests int) { return out.Counts[lane].Files, out.Counts[lane].Tests })
 	g := newGeneration(record{
 		Project: p.name, Invocation: s.plan.invocation, Roots: s.plan.roots(), Verdict: gate.Unjudged,
+		Settings: s.plan.settings, Configuration: out.Configuration,
 		Fingerprint: s.fingerprint(slices.Compact(probePaths(out))), Scope: scope, SetAside: out.SetAside,
 		Report: Report{Files: out.Parsed + out.Reused, Notes: out.Notes, Diagnostics: out.Diagnostics},
 	}, out.Graph)

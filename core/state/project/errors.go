@@ -14,6 +14,8 @@ type Error struct {
 	Remedy  string `json:"remedy,omitempty"`
 	// Rejected says that the gate refused the run, for which a command exits with 3.
 	Rejected bool `json:"-"`
+	// WorkingTree is the graph that the gate refused, for the tools that say what an edit broke.
+	WorkingTree *Snapshot `json:"-"`
 }
 
 func (e *Error) Error() string { return e.Message }

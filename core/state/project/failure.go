@@ -3,15 +3,42 @@ package project
 import (
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/cascade-graph/cascade/core/analysis/host"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// A failure stands until its inputs change or the process ends.
+// A failure is given again for the same inputs, so that a broken project does not cost an analysis
+// for every request.
 type failure struct {
 	fingerprint fingerprint
 	err         *Error
+	// count is how often these inputs have failed in a row.
+	count   int
+	retryAt time.Time
 }
+
+// newFailure follows previous, which may be nil. A lane that was killed is tried again at once, a few
+// times. After that, and after a lane's own crash, the wait doubles, for memory or disk may be short.
+func newFailure(previous *failure, f fingerprint, cause error) *failure {
+	const freeRetries, longestDoubling = 3, 6
+	failed := &failure{fingerprint: f, err: explain(cause), count: 1}
+	if previous != nil && previous.fingerprint.Inputs == f.Inputs && previous.fingerprint.Engine == f.Engine {
+		failed.count += previous.count
+	}
+	waits := failed.count
+	if wire.Interrupted(cause) {
+		waits -= freeRetries
+	}
+	if waits > 0 {
+		failed.retryAt = time.Now().Add(time.Minute << min(waits-1, longestDoubling))
+	}
+	return failed
+}
+
+// stands reports whether trying the same inputs again would be in vain. The gate never changes its mind.
+func (f *failure) stands() bool { return f != nil && (f.err.Rejected || time.Now().Before(f.retryAt)) }
 
 // explain gives any failure of a refresh its code and remedy.
 func explain(err error) *Error {

@@ -71,7 +71,8 @@ func (p *Project) makePlan(inv Invocation) (*plan, error) {
 	if err != nil && (inv.Profile != "" || p.hasProfile(err)) {
 		return nil, profileError(inv, err)
 	}
-	settings.Selection = settings.With(inv.Selection).MapPaths(func(path string) string { return profile.Relative(p.root, path) })
+	settings.Selection = settings.MapPaths(p.fromProfile).With(inv.Selection).
+		MapPaths(func(path string) string { return profile.Relative(p.root, path) })
 	// Two profiles that say the same are one input, whether or not they state their version.
 	settings.Version = 0
 	text, err := json.Marshal([]any{inv, settings})

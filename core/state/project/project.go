@@ -60,7 +60,10 @@ type Project struct {
 	lastFailure *Error
 	// unwritten is why the accepted generation is not on disk.
 	unwritten *Error
-	// written is closed when the latest publication has ended.
+	// pending is the publication that the writer has yet to take up, and queued counts all that there have been.
+	pending *publication
+	queued  int
+	// written is closed when the writer has nothing left to do. It is nil while there is no writer.
 	written chan struct{}
 }
 
@@ -76,6 +79,9 @@ func Open(options Options) (*Project, error) {
 		return nil, err
 	}
 	p.root, p.store = root, store.At(root)
+	if p.watching() {
+		p.store.MakePrivate()
+	}
 	settings, _ := profile.Read(filepath.Join(root, profile.DefaultPath)) // a refresh reports what is wrong with it
 	p.name = cmp.Or(settings.Name, filepath.Base(root))
 	return p, nil

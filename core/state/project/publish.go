@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -19,23 +20,58 @@ type publication struct {
 	lock *store.Lock
 }
 
-// acceptAndPublish returns before the write. The caller holds mu.
+// acceptAndPublish returns before the write. The caller holds mu. Only the newest publication
+// waits, so a burst of saves keeps no more graphs in memory than one save does.
 func (p *Project) acceptAndPublish(pub *publication) {
-	earlier, done := p.written, make(chan struct{})
-	p.accepted, p.absent, p.invocation, p.written = pub.generation, nil, pub.generation.Invocation, done
-	p.background.Go(func() {
-		defer close(done)
-		if earlier != nil {
-			<-earlier
-		}
-		err := p.publish(pub)
+	p.accepted, p.absent, p.invocation = pub.generation, nil, pub.generation.Invocation
+	if p.pending != nil {
+		pub.lock = cmp.Or(pub.lock, p.pending.lock)
+	}
+	p.pending = pub
+	p.queued++
+	if p.written == nil {
+		p.written = make(chan struct{})
+		p.background.Go(p.writePending)
+	}
+}
+
+func (p *Project) writePending() {
+	for more := true; more; {
+		err := p.publish(p.takePending())
 		p.releaseMemorySoon()
 		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.unwritten = nil; err != nil {
+		p.unwritten = nil
+		if err != nil {
 			p.unwritten = storeError(err)
 		}
-	})
+		more = p.pending != nil
+		if !more {
+			close(p.written)
+			p.written = nil
+		}
+		p.mu.Unlock()
+	}
+}
+
+// takePending waits for a lull, so that a burst of saves ends in one write and leaves the cores to
+// the answers meanwhile. A publication that holds the lock keeps other processes waiting, and goes at once.
+func (p *Project) takePending() *publication {
+	const lull = 500 * time.Millisecond
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for quiet := false; !quiet && p.pending.lock == nil && p.life.Err() == nil; {
+		queued := p.queued
+		p.mu.Unlock()
+		select {
+		case <-time.After(lull):
+		case <-p.life.Done():
+		}
+		p.mu.Lock()
+		quiet = p.queued == queued && !p.refreshing
+	}
+	pub := p.pending
+	p.pending = nil
+	return pub
 }
 
 func storeError(err error) *Error {
@@ -49,9 +85,6 @@ func (p *Project) publish(pub *publication) error {
 	lock := pub.lock
 	defer func() { lock.Release() }()
 	if lock == nil {
-		if p.pause(); p.superseded(pub) {
-			return nil
-		}
 		// Close does not cancel this write, so it must not wait for ever on another process.
 		const longestWait = 10 * time.Second
 		ctx, cancel := context.WithTimeout(context.Background(), longestWait)
@@ -84,21 +117,6 @@ func (p *Project) publish(pub *publication) error {
 	err = draft.Commit()
 	p.mark = p.store.Mark()
 	return err
-}
-
-// pause lets a burst of saves end in one write, and leaves the cores to the answers meanwhile.
-func (p *Project) pause() {
-	const lull = 500 * time.Millisecond
-	for busy := true; busy; {
-		select {
-		case <-time.After(lull):
-		case <-p.life.Done():
-			return
-		}
-		p.mu.Lock()
-		busy = p.refreshing
-		p.mu.Unlock()
-	}
 }
 
 // superseded reports whether this process has a newer generation, or another

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/cascade-graph/cascade/core/input/statcache"
-	"github.com/cascade-graph/cascade/core/state/gate"
 	"github.com/cascade-graph/cascade/core/state/store"
 )
 
@@ -154,7 +153,7 @@ func (r *refresher) settleWithoutAnalysis(s *selection) (settled bool, err error
 		r.inputs.prove(s, accepted.Fingerprint)
 		r.answerUnchanged(accepted, true)
 		return true, nil
-	case r.failed != nil && !r.order.explicit && s.matches(r.failed.fingerprint):
+	case r.failed.stands() && !r.order.explicit && s.matches(r.failed.fingerprint):
 		return true, r.failed.err
 	}
 	return false, nil
@@ -182,7 +181,7 @@ func (r *refresher) conclude(s *selection, a *attempt) error {
 		a.err = r.judge(a.generation, s.plan.profile.Gate)
 	}
 	if a.err != nil {
-		r.failed = &failure{a.fingerprint, explain(a.err)}
+		r.failed = newFailure(r.failed, a.fingerprint, a.err)
 		return r.failed.err
 	}
 	r.failed = nil
@@ -200,33 +199,4 @@ func (r *refresher) conclude(s *selection, a *attempt) error {
 	defer r.mu.Unlock()
 	r.acceptAndPublish(pub)
 	return nil
-}
-
-func (r *refresher) judge(g *generation, limits gate.Thresholds) error {
-	if g.Verdict = gate.Baseline; r.order.AcceptBaseline {
-		return nil
-	}
-	accepted, err := r.baseline()
-	if err != nil {
-		if !errors.Is(err, store.ErrNoBaseline) && !r.outcome.Disowned {
-			g.Report.Notes = append(g.Report.Notes, "this run sets a new baseline, because the accepted one cannot be read: "+err.Error())
-		}
-		return nil
-	}
-	if err := gate.Judge(accepted, g.run(), limits); err != nil {
-		return &Error{
-			Code: RefreshFailed, Message: "the gate rejected this analysis: " + err.Error(), Rejected: true,
-			Remedy: "what was accepted stays; mend the cause, or run `cascade analyze --accept-baseline` if this is expected",
-		}
-	}
-	g.Verdict = gate.Passed
-	return nil
-}
-
-// baseline prefers the pack, whose graph lets the gate see more.
-func (r *refresher) baseline() (gate.Run, error) {
-	if accepted := r.onShelf().accepted; accepted != nil {
-		return accepted.run(), nil
-	}
-	return r.store.Baseline()
 }

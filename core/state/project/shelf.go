@@ -18,13 +18,16 @@ type record struct {
 	Project    string     `json:"project"`
 	Invocation Invocation `json:"invocation"`
 	// Roots are all the folders walked, lane roots included.
-	Roots       []string     `json:"roots"`
-	Fingerprint fingerprint  `json:"fingerprint"`
-	Verdict     gate.Verdict `json:"verdict"`
+	Roots       []string    `json:"roots"`
+	Fingerprint fingerprint `json:"fingerprint"`
+	// Settings identifies the invocation and the profile.
+	Settings string       `json:"settings"`
+	Verdict  gate.Verdict `json:"verdict"`
 	// Scope holds what discovery left out, and SetAside what the lanes did.
-	Scope    Scope     `json:"scope"`
-	SetAside []LeftOut `json:"setAside,omitempty"`
-	Report   Report    `json:"report"`
+	Scope         Scope     `json:"scope"`
+	SetAside      []LeftOut `json:"setAside,omitempty"`
+	Report        Report    `json:"report"`
+	Configuration []string  `json:"configuration,omitempty"`
 }
 
 // A generation is a graph with its record. It never changes.
@@ -45,7 +48,10 @@ func (g *generation) hasRoots(roots []string) bool {
 }
 
 func (g *generation) run() gate.Run {
-	return gate.Run{Inputs: g.Fingerprint.Inputs, Engine: g.Fingerprint.Engine, Digest: g.graph.StructureDigest(), Figures: g.figures()}
+	return gate.Run{
+		Inputs: g.Fingerprint.Inputs, Engine: g.Fingerprint.Engine, Settings: g.Settings,
+		Digest: g.graph.StructureDigest(), Figures: g.figures(),
+	}
 }
 
 // The shelf is the project's view of what is published. Project.mu guards it.
@@ -158,6 +164,7 @@ func (p *Project) snapshotOf(g *generation, freshness Freshness, caveat string) 
 	s := &Snapshot{
 		Graph: g.graph, Project: p.name, Root: p.root, Generation: store.GenerationOf(g.graph),
 		Freshness: freshness, Caveat: caveat, Verdict: g.Verdict, Scope: g.Scope, Report: g.Report,
+		Configuration:   g.Configuration,
 		verifyStructure: func() error { return p.verifyStructure(g) },
 	}
 	s.Scope.LeftOut = slices.Concat(g.Scope.LeftOut, g.SetAside)

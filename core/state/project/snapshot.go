@@ -26,11 +26,13 @@ type Snapshot struct {
 	Root       string
 	Generation string
 	Freshness  Freshness
-	// Caveat says why the freshness is Unknown.
+	// Caveat says why the freshness is Unknown, or why the gate refused a Provisional graph.
 	Caveat  string
 	Verdict gate.Verdict
 	Scope   Scope
 	Report  Report
+	// Configuration lists the graph's files that are no source, and whose text must not be given out.
+	Configuration []string
 
 	verifyStructure func() error
 }

@@ -54,5 +54,5 @@ func (d *Draft) writeBaseline(run gate.Run, k *key) error {
 		return err
 	}
 	content := fmt.Appendf(nil, "{\"seal\":%q,\"baseline\":%s}\n", k.seal(baseline), baseline)
-	return os.WriteFile(filepath.Join(d.dir, baselineFile), content, 0o644)
+	return os.WriteFile(filepath.Join(d.dir, baselineFile), content, 0o600)
 }

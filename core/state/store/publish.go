@@ -70,7 +70,7 @@ func (l *Lock) Draft(g *graph.Graph, state any, baseline gate.Run) (*Draft, erro
 }
 
 func (d *Draft) write(g *graph.Graph, state any, baseline gate.Run, k *key) error {
-	if err := os.Mkdir(d.dir, 0o755); err != nil {
+	if err := os.Mkdir(d.dir, 0o700); err != nil {
 		return err
 	}
 	var structure errgroup.Group
@@ -79,10 +79,10 @@ func (d *Draft) write(g *graph.Graph, state any, baseline gate.Run, k *key) erro
 	if err := errors.Join(err, d.writeBaseline(baseline, k), structure.Wait()); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(d.dir, stateFile), sidecar, 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(d.dir, stateFile), sidecar, 0o600); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(d.dir, graphFile), pack, 0o644)
+	return os.WriteFile(filepath.Join(d.dir, graphFile), pack, 0o600)
 }
 
 func encode(g *graph.Graph, state any, k *key) (pack, sidecar []byte, err error) {
@@ -131,7 +131,7 @@ func (d *Draft) Commit() error {
 func (d *Draft) Discard() { _ = os.RemoveAll(d.dir) }
 
 func (d *Draft) writeStructure(g *graph.Graph) error {
-	file, err := os.Create(filepath.Join(d.dir, structureFile))
+	file, err := os.OpenFile(filepath.Join(d.dir, structureFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}

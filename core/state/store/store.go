@@ -32,16 +32,27 @@ func At(root string) Store { return Store{filepath.Join(root, folderName)} }
 
 func (s Store) path(name string) string { return filepath.Join(s.dir, name) }
 
-// Create makes the folder, and keeps all but the profile out of Git.
+// Create makes the folder, and keeps all but the profile out of Git. The analysis
+// quotes the source, so the folder is private to its owner, whoever made it.
 func (s Store) Create() error {
-	if err := os.Mkdir(s.dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := os.Mkdir(s.dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	if !isFolder(s.dir) {
 		return fmt.Errorf("%s is a link or a file, and Cascade writes only to a real folder", s.dir)
 	}
+	s.MakePrivate()
 	_, err := s.CreateFile(".gitignore", gitIgnore)
 	return err
+}
+
+// MakePrivate closes an existing folder to other users, as a checkout or an earlier release does not.
+func (s Store) MakePrivate() {
+	const others = 0o077
+	if info, err := os.Lstat(s.dir); err == nil && info.IsDir() && info.Mode()&others != 0 {
+		// Where this fails, on a shared folder, what is written inside is private by itself.
+		_ = os.Chmod(s.dir, info.Mode()&^others)
+	}
 }
 
 // CreateFile adds a file to the folder unless something has that name already.
@@ -145,7 +156,7 @@ func replaceFileWith(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(write(next), next.Chmod(0o644), next.Close()); err == nil {
+	if err = errors.Join(write(next), next.Close()); err == nil {
 		err = os.Rename(next.Name(), path)
 	}
 	if err != nil {

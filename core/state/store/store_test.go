@@ -111,7 +111,7 @@ func TestAVersion1BaselineOpensWhole(t *testing.T) {
 		files = append(files, graph.File{Path: path, Lane: "x", Hash: strings.Repeat(path[:1], 64), Status: fact.Parsed})
 	}
 	worse := graph.NewAssembler().Assemble([]*graph.Part{{Gaps: []graph.Gap{{Kind: fact.GapCall, From: "file:a.x"}}}}, files, nil)
-	err = gate.Judge(run, gate.Run{Figures: gate.Measure(worse)}, gate.Thresholds{Files: 1})
+	err = gate.Judge(run, gate.Run{Figures: gate.Measure(worse)}, gate.Thresholds{Files: 1}, nil)
 	if err == nil || !strings.Contains(err.Error(), "calls resolved fell from 71% to 0%") {
 		t.Errorf("against the sample, a run that resolves no call gave %v", err)
 	}

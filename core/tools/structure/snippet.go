@@ -64,6 +64,10 @@ func runSnippet(call *tools.Call) (*snippetAnswer, error) {
 	}
 	g := snapshot.Graph
 	answer := &snippetAnswer{ID: g.ID(n), File: g.Path(n), FromLine: span.Line, Cut: false}
+	// A query that a mapping file declares is code, wherever it stands.
+	if g.Kind(n) != graph.KindStatement && isConfiguration(snapshot, answer.File) {
+		return nil, tools.Errorf(tools.NotFound, "%s is configuration, which may hold secrets and is not given out", answer.File)
+	}
 	source, err := readSource(snapshot, answer.File)
 	if err != nil {
 		return nil, err

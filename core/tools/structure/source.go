@@ -6,7 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -79,4 +82,21 @@ func readInside(root, path string) ([]byte, error) {
 	}
 	content, err := io.ReadAll(io.LimitReader(file, maxSourceBytes))
 	return content, errors.Join(err, file.Close())
+}
+
+// settingsFormats are those in which programs keep their settings, and so their passwords.
+var settingsFormats = []string{".yml", ".yaml", ".properties", ".json", ".xml", ".toml", ".ini", ".conf", ".env"}
+
+// isConfiguration also covers a file that was taken for source or schema only because it could not be parsed.
+func isConfiguration(snapshot *project.Snapshot, path string) bool {
+	if slices.Contains(snapshot.Configuration, path) {
+		return true
+	}
+	g := snapshot.Graph
+	file, _ := g.File(path)
+	if file.Status == fact.Parsed || !slices.Contains(settingsFormats, strings.ToLower(filepath.Ext(path))) {
+		return false
+	}
+	n, found := g.Find(graph.FileID(path))
+	return !found || !slices.ContainsFunc(g.Out(n), func(e graph.Edge) bool { return e.Type == graph.Contains })
 }
