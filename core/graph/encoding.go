@@ -14,7 +14,7 @@ import (
 // by its length and padded to eight bytes. The header is layoutMark, which also
 // fails to match on a machine of the other byte order, and a checksum of the rest.
 const (
-	layoutMark  = 0xCA5C_0001
+	layoutMark  = 0xCA5C_0002
 	headerBytes = 8
 	alignment   = 8
 	fixedArrays = 12
