@@ -82,6 +82,7 @@ func Run(source Source, request Request) (*Result, error) {
 			result.Missing = append(result.Missing, t.top)
 		}
 	}
+	w.leaveOutLinks()
 	w.selectDDL(result)
 	w.collect(result)
 	result.LeftOut = w.leftOut.List()

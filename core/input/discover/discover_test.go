@@ -93,7 +93,13 @@ func TestSelection(t *testing.T) {
 		},
 		"links and other worktrees are not followed": {
 			files: []string{"a.b", "loop->.", "b.b->a.b", "wt/.git=gitdir: /x/.git/worktrees/wt", "wt/a.b", "sub/.git=gitdir: ../.git/modules/sub", "sub/c.b"},
-			want:  []string{"back owns a.b", "back owns sub/c.b", "another Git worktree: wt/", "symbolic links are not followed: b.b loop"},
+			want:  []string{"back owns a.b", "back owns sub/c.b", "another Git worktree: wt/", "symbolic links to no further source: b.b loop"},
+		},
+		"a link to source that is not read otherwise is an omission": {
+			files: []string{"a.b", "../lib/c.b", "c.b->../lib/c.b", "lib->../lib", "deps->../lib", "notes.md->../lib/c.b"},
+			want: []string{
+				"back owns a.b", "symbolic links are not followed: c.b lib/", "symbolic links to no further source: deps notes.md",
+			},
 		},
 		"the rules of the repository around the root apply": {
 			files: []string{"../.git/HEAD", "../.gitignore=\ufeffgen/\r\n/project/top.b\r\n", "top.b", "gen/a.b", "src/top.b"},

@@ -43,6 +43,9 @@ type folder struct {
 	path    string
 	entries []statcache.Entry
 	parent  *folder
+	// index is that of the nearest Git repository, if any. In an ignored folder only what it tracks is read.
+	index   *index
+	ignored bool
 	// rootOf is the mask of the lanes whose root this is. It is worked out only
 	// for a folder above a file that several lanes want.
 	rootOf   uint64

@@ -13,18 +13,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// The reasons for leaving something out, beside those that lanes give.
-const (
-	reasonIgnored    = "ignored by .gitignore"
-	reasonExcluded   = "excluded by the profile"
-	reasonSymlink    = "symbolic links are not followed"
-	reasonSpecial    = "not a regular file"
-	reasonUnreadable = "folder cannot be read"
-	reasonName       = "name is not UTF-8"
-	reasonWorktree   = "another Git worktree"
-	reasonSkipped    = "build output or dependencies"
-)
-
 // bookkeeping names the folders that hold no part of any project.
 var bookkeeping = []string{".git", ".hg", ".svn", ".jj", ".cascade"}
 
@@ -51,6 +39,8 @@ type walker struct {
 	exclude *ignoreFile
 	files   map[string]claim
 	leftOut Omissions
+	links   []link
+	walked  map[string]bool
 	unread  map[string]*Unread
 	// aliases are the other spellings by which a walk from above would reach a root.
 	aliases   map[string]bool
@@ -62,7 +52,7 @@ func newWalker(source Source, request Request) *walker {
 		Request: request, source: source, schema: compileGlobs(request.SchemaPatterns...),
 		exclude: &ignoreFile{rules: parseIgnoreRules(request.Exclude)},
 		files:   map[string]claim{}, leftOut: Omissions{}, unread: map[string]*Unread{},
-		aliases: map[string]bool{}, consulted: map[string]string{},
+		walked: map[string]bool{}, aliases: map[string]bool{}, consulted: map[string]string{},
 	}
 	for _, description := range request.Lanes {
 		w.lanes = append(w.lanes, newLane(description, request.LaneRoots[description.Name]))
@@ -99,11 +89,16 @@ func (w *walker) walkTree(t tree) bool {
 	if t.only == nobody && !statcache.Has(entries, ".git") {
 		outer = w.ignoresAbove(t.top)
 	}
-	w.walk(t, &folder{path: t.top, entries: entries}, outer)
+	dir := &folder{path: t.top, entries: entries}
+	if t.only == nobody {
+		dir.index = w.indexAround(t.top)
+	}
+	w.walk(t, dir, outer)
 	return true
 }
 
 func (w *walker) walk(t tree, dir *folder, ignores *ignoreFile) {
+	w.walked[dir.path] = true
 	if t.only == nobody && statcache.Has(dir.entries, ".gitignore") {
 		name := join(dir.path, ".gitignore")
 		ignores = &ignoreFile{outer: ignores, rules: w.readIgnoreRules(name), skip: len(t.inside(name)) - len(".gitignore")}
@@ -125,11 +120,12 @@ func (w *walker) enter(t tree, parent *folder, entry statcache.Entry, name strin
 	if t.only == nobody && (w.aliases[name] || slices.Contains(w.ExtraRoots, name)) {
 		return
 	}
-	reason := w.skipReason(entry.Name, parent.entries)
-	if reason == "" {
-		reason = w.refusal(t, entry, name, ignores)
+	if reason := w.skipReason(entry.Name, parent.entries); reason != "" {
+		w.leaveOutSkipped(t, parent.index, name, reason)
+		return
 	}
-	if reason != "" {
+	ignored := parent.ignored || ignores.ignores(t.inside(name), entry.Name, true)
+	if reason := w.refusal(entry, name, parent.index, ignored); reason != "" {
 		w.leaveOut(reason, name+"/")
 		return
 	}
@@ -139,7 +135,11 @@ func (w *walker) enter(t tree, parent *folder, entry statcache.Entry, name strin
 	case statcache.Has(entries, ".git") && strings.Contains(w.read(name+"/.git"), "/.git/worktrees/"):
 		w.leaveOut(reasonWorktree, name+"/")
 	default:
-		w.walk(t, &folder{path: name, entries: entries, parent: parent}, ignores)
+		dir := &folder{path: name, entries: entries, parent: parent, index: parent.index, ignored: ignored}
+		if t.only == nobody && statcache.Has(entries, ".git") {
+			dir.index, dir.ignored = &index{dir: name, top: name}, false
+		}
+		w.walk(t, dir, ignores)
 	}
 }
 
@@ -149,9 +149,14 @@ func (w *walker) visit(t tree, dir *folder, entry statcache.Entry, name string, 
 	if !wanted && language == "" && entry.Type&fs.ModeSymlink == 0 {
 		return
 	}
-	switch reason := w.refusal(t, entry, name, ignores); {
+	ignored := dir.ignored || ignores.ignores(t.inside(name), entry.Name, false)
+	switch reason := w.refusal(entry, name, dir.index, ignored); {
+	case reason == reasonSymlink && w.skipReason(entry.Name, dir.entries) != "":
+		w.leaveOut(reasonIdleLink, name)
+	case reason == reasonSymlink:
+		w.links = append(w.links, link{name, wanted || language != ""})
 	case reason != "":
-		if wanted || reason == reasonSymlink {
+		if wanted {
 			w.leaveOut(reason, name)
 		}
 	case wanted:
@@ -165,13 +170,13 @@ func (w *walker) visit(t tree, dir *folder, entry statcache.Entry, name string, 
 }
 
 // refusal returns why an entry is not read, or "".
-func (w *walker) refusal(t tree, entry statcache.Entry, name string, ignores *ignoreFile) string {
+func (w *walker) refusal(entry statcache.Entry, name string, x *index, ignored bool) string {
 	folder := entry.Type.IsDir()
 	switch {
+	case ignored && !w.tracks(x, name):
+		return reasonIgnored
 	case w.exclude.ignores(name, entry.Name, folder):
 		return reasonExcluded
-	case ignores.ignores(t.inside(name), entry.Name, folder):
-		return reasonIgnored
 	case entry.Type&fs.ModeSymlink != 0:
 		return reasonSymlink
 	case !folder && !entry.Type.IsRegular():

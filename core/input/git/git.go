@@ -1,4 +1,4 @@
-// Package git asks Git how a work tree differs from a commit. It writes nothing.
+// Package git asks Git what it tracks, and how a work tree differs from a commit. It writes nothing.
 //
 // A repository's own configuration can name programs: a file monitor, content
 // filters, hooks, a transport for missing objects. Only plumbing commands are
@@ -27,9 +27,14 @@ type Repository struct {
 	overrides []string
 }
 
+func at(dir string) *Repository {
+	overrides := []string{"core.fsmonitor=", "core.hooksPath=" + os.DevNull, "core.untrackedCache=false"}
+	return &Repository{Top: dir, overrides: overrides}
+}
+
 // Open returns the repository around dir.
 func Open(ctx context.Context, dir string) (*Repository, error) {
-	r := &Repository{Top: dir, overrides: []string{"core.fsmonitor=", "core.hooksPath=" + os.DevNull, "core.untrackedCache=false"}}
+	r := at(dir)
 	top, err := r.line(ctx, "rev-parse", "--show-toplevel")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

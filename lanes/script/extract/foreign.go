@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -36,7 +37,7 @@ func foreign(name string, text []byte, grammar Grammar) string {
 		return ""
 	case strings.Contains(path.Base(name), ".min.") || strings.HasSuffix(name, "-min.js") || isMinified(text):
 		return minified
-	case inVendorFolder(name) && !importsSibling(text) || isBundle(head, text):
+	case inVendorFolder(name) && !importsSibling(text) && !requiresPackage(head) || isBundle(head, text):
 		return vendored
 	case bytes.Contains(text[max(0, len(text)-headBytes):], []byte("\n//# sourceMappingURL=")):
 		return compiled
@@ -82,6 +83,11 @@ func importsSibling(text []byte) bool {
 	})
 }
 
+var leadingRequire = regexp.MustCompile(`(?m)^(?:const|let|var) [^=]+= require\(`)
+
+// requiresPackage recognises a CommonJS module. A library for browsers requires only inside its wrapper.
+func requiresPackage(head []byte) bool { return leadingRequire.Match(head) }
+
 // isBundle recognises a distributed library by its size, its banner or its module wrapper.
 func isBundle(head, text []byte) bool {
 	switch {
@@ -93,5 +99,6 @@ func isBundle(head, text []byte) bool {
 		return false
 	}
 	licensed := bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) && bytes.Contains(bytes.ToLower(head), []byte("licen"))
-	return licensed || len(text) > builtBytes || bytes.Contains(text, []byte("define.amd")) || bytes.Contains(text, []byte("__webpack_require__"))
+	return licensed || len(text) > builtBytes && !requiresPackage(head) ||
+		bytes.Contains(text, []byte("define.amd")) || bytes.Contains(text, []byte("__webpack_require__"))
 }
