@@ -32,6 +32,7 @@ const factsFile = "facts"
 //	dialect: postgresql       as if the user chose it
 //	library: {"role": …}      a row of the profile
 //
+// Shared statements are shown as answers show them, inside the statements that run them.
 // Each project must also give the same shards from the lane's disk cache.
 func Golden[L lane.Lane](t *testing.T, newLane func() L, dir string) {
 	t.Helper()
@@ -73,7 +74,7 @@ func (p *Project) checkArchive(path string) {
 	delete(files, factsFile)
 	sorts := p.configure(string(archive.Comment))
 
-	got := facttext.Lines(p.Analyze(files), sorts...)
+	got := facttext.Lines(inlineShared(p.Analyze(files)), sorts...)
 	if *update {
 		archive.Files = slices.DeleteFunc(archive.Files, func(f txtar.File) bool { return f.Name == factsFile })
 		archive.Files = append(archive.Files, txtar.File{Name: factsFile, Data: []byte(strings.Join(got, "\n"))})

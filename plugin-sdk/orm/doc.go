@@ -21,6 +21,9 @@
 // Load, Persist, Save and Remove follow eager relations and cascades, and end at cycles. A library
 // that behaves otherwise builds its operations from [Plan.Touch] and [Plan.Columns].
 //
+// Under [Sharing], each of those operations is declared once with its entity, and a statement
+// only runs it.
+//
 // Entities may point at each other directly. An adapter that reads one entity at a time marks its
 // relations [Deferred] and gives the plan a [Resolver], so that a statement depends only on the
 // entities that it reaches.

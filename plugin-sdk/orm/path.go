@@ -20,7 +20,10 @@ type Path struct {
 func (a *Attribute) Path() Path { return Path{Attributes: []*Attribute{a}} }
 
 // Root returns the path that is just the entity, and touches nothing.
-func (p Plan) Root(e *Entity) Path { return Path{Entity: e, resolve: p.resolve} }
+func (p Plan) Root(e *Entity) Path { return p.resolve.Root(e) }
+
+// Root returns the path that is just the entity, for use outside a plan.
+func (r Resolver) Root(e *Entity) Path { return Path{Entity: e, resolve: r} }
 
 // Known reports whether the path leads anywhere.
 func (p Path) Known() bool { return p.Entity != nil || len(p.Attributes) > 0 }

@@ -23,6 +23,11 @@ type gathered struct {
 	sql      []string
 	faults   []fact.Fault
 	visited  map[visit]bool
+
+	// sharedID is set under Sharing, and declaring when the statement is itself a shared one.
+	sharedID  func(e *Entity, operation string) string
+	declaring string
+	runs      []fact.Edge
 }
 
 type accessKey struct {
@@ -159,8 +164,27 @@ func (p Plan) AddFault(fault fact.Fault) {
 	}
 }
 
+// Include adds what another statement holds, at no better than the plan's grade.
+func (p Plan) Include(s fact.Statement) {
+	for _, access := range s.Accesses {
+		access.Grade = p.At(access.Grade, "").grade
+		p.record(access)
+	}
+	for _, join := range s.Joins {
+		if !slices.Contains(p.joins, join) {
+			p.joins = append(p.joins, join)
+		}
+	}
+	for _, sql := range s.SQL {
+		p.AddSQL(sql)
+	}
+	for _, fault := range s.Faults {
+		p.AddFault(fault)
+	}
+}
+
 // Empty reports whether the plan has gathered nothing.
-func (p Plan) Empty() bool { return len(p.accesses)+len(p.sql)+len(p.faults) == 0 }
+func (p Plan) Empty() bool { return len(p.accesses)+len(p.sql)+len(p.faults)+len(p.runs) == 0 }
 
 // Fill puts what was gathered into a statement, in a stable order.
 func (p Plan) Fill(s *fact.Statement) {

@@ -78,21 +78,31 @@ func (p Plan) Select(path Path) {
 		p.Join(one)
 		p.Touch(fact.Read, a.Table, a.Column.Name)
 		p.Touch(fact.Read, a.Table, a.Link.Extra...)
-		p.Whole().loadAttributes(a.Parts, true)
+		p.Whole().readRow(a.Parts)
+		p.Whole().fetchEager(a.Parts)
 		p.Load(a.Target)
 	}
 }
 
 // Load reads whole instances, with everything that is fetched eagerly.
-func (p Plan) Load(e *Entity) {
-	if p.First(e, "load") {
-		p.loadRows(e, true)
+func (p Plan) Load(e *Entity) { p.do(e, load) }
+
+func (p Plan) load(e *Entity) {
+	p.Scan(e)
+	for _, member := range e.Family() {
+		p.Whole().fetchEager(member.Attributes)
 	}
 }
 
-func (p Plan) loadRows(e *Entity, eager bool) {
-	p.From(e)
+// Scan reads any column of the entity's own rows, as a condition made at run time may.
+func (p Plan) Scan(e *Entity) { p.do(e, scan) }
+
+func (p Plan) scan(e *Entity) {
 	whole := p.Whole()
+	if p.declaring != "" {
+		p = whole // a statement that names the entity has these accesses itself
+	}
+	p.From(e)
 	for _, member := range e.Family() {
 		for i, row := range member.Rows {
 			if i == 0 {
@@ -101,21 +111,25 @@ func (p Plan) loadRows(e *Entity, eager bool) {
 				whole.join(row.Table, row.Key, member.Rows[0])
 			}
 		}
-		whole.loadAttributes(member.Attributes, eager)
+		whole.readRow(member.Attributes)
 		if member.Open {
 			whole.Maybe(true).Touch(fact.Read, member.Primary.Table, fact.AllColumns)
 		}
 	}
 }
 
-func (p Plan) loadAttributes(attributes []*Attribute, eager bool) {
+func (p Plan) readRow(attributes []*Attribute) {
 	for _, a := range p.resolve.flatten(attributes) {
-		one := a.Path()
 		if (!a.IsLink() || a.InRow()) && !a.Is(NoSelect) {
-			p.Use(one)
+			p.Use(a.Path())
 		}
-		if a.IsLink() && eager && !a.Is(Lazy) {
-			p.At(fact.Exact, "eager-fetch").Select(one)
+	}
+}
+
+func (p Plan) fetchEager(attributes []*Attribute) {
+	for _, a := range Flatten(attributes) {
+		if a.IsLink() && !a.Is(Lazy) {
+			p.At(fact.Exact, "eager-fetch").Select(a.Path())
 		}
 	}
 }
@@ -126,21 +140,8 @@ func (p Plan) Find(e *Entity) {
 	p.Load(e)
 }
 
-// Scan reads any column of the entity's own rows, for a condition made at run time.
-func (p Plan) Scan(e *Entity) {
-	if e != nil {
-		p.loadRows(e, false)
-	}
-}
-
 // FetchEager loads the relations of instances that native SQL has returned.
-func (p Plan) FetchEager(e *Entity) {
-	for _, a := range p.resolve.flatten(e.Attributes) {
-		if a.IsLink() && !a.Is(Lazy) {
-			p.At(fact.SoundSet, "eager-fetch").Select(a.Path())
-		}
-	}
-}
+func (p Plan) FetchEager(e *Entity) { p.Maybe(true).fetchEager(e.Attributes) }
 
 // Fetch loads each relation along a path, as an entity graph does.
 func (p Plan) Fetch(from Path, names ...string) bool {

@@ -3,17 +3,12 @@ package orm
 import "github.com/cascade-graph/cascade/plugin-sdk/fact"
 
 // Persist inserts an instance of e or of a subclass, and what cascades from it.
-func (p Plan) Persist(e *Entity) {
-	if p.First(e, "persist") {
-		p.store(e, Persist)
-	}
-}
+func (p Plan) Persist(e *Entity) { p.do(e, persist) }
 
 // Save persists a new instance or merges a detached one, whichever it is given.
-func (p Plan) Save(e *Entity) {
-	if !p.First(e, "save") {
-		return
-	}
+func (p Plan) Save(e *Entity) { p.do(e, save) }
+
+func (p Plan) save(e *Entity) {
 	p.store(e, Persist|Merge)
 	// A merge first reads the row. What that read fetches eagerly is seldom new to
 	// the caller, who has usually loaded the instance, and is not read at all for a new one.
@@ -115,10 +110,9 @@ func (p Plan) ChangeAll(e *Entity) {
 }
 
 // Remove deletes instances one by one, so that removal cascades.
-func (p Plan) Remove(e *Entity) {
-	if !p.First(e, "remove") {
-		return
-	}
+func (p Plan) Remove(e *Entity) { p.do(e, remove) }
+
+func (p Plan) remove(e *Entity) {
 	p.Use(Path{Entity: e})
 	if e.DeleteSQL == "" {
 		p.DeleteRows(e)
