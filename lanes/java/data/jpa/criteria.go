@@ -65,7 +65,7 @@ func metamodelClass(e model.Expr) string {
 }
 
 func (r *criteriaReader) metamodelPath(e model.Expr) orm.Path {
-	root := orm.Path{Entity: r.entities.Named(metamodelClass(e), r.file)}
+	root := r.Root(r.entities.Named(metamodelClass(e), r.file))
 	return root.Child(attributeName(e))
 }
 
@@ -135,7 +135,7 @@ func (r *criteriaReader) assign(call model.Call) {
 		paths = r.paths(target)
 	} else {
 		for _, e := range r.entitiesOf(call.Expr, call.Frame.Substitute(call.ReceiverType()).Arg(0)) {
-			if paths = r.step(orm.Path{Entity: e}, target, r.namesIn(target)); paths == nil && !r.open {
+			if paths = r.step(r.Root(e), target, r.namesIn(target)); paths == nil && !r.open {
 				r.At(fact.SoundSet, "dynamic-criteria").ChangeAll(e)
 			}
 		}
@@ -153,7 +153,7 @@ func (r *criteriaReader) paths(e model.Expr) (paths []orm.Path) {
 	defer func() { r.depth-- }()
 	if e.Kind() == ir.Local && !localValue(e).Exists() {
 		if root := r.entities.Entity(e.Type().As(pathTypes...).Arg(0).Erasure()); root != nil {
-			return []orm.Path{{Entity: root}}
+			return []orm.Path{r.Root(root)}
 		}
 	}
 	for _, origin := range e.Origins() {
@@ -184,7 +184,7 @@ func (r *criteriaReader) roots(origin model.Expr) (paths []orm.Path) {
 		types[0] = cmp.Or(specifiedBy(origin), types[0])
 	}
 	for _, e := range r.entitiesOf(origin, types...) {
-		paths = append(paths, orm.Path{Entity: e})
+		paths = append(paths, r.Root(e))
 	}
 	return paths
 }

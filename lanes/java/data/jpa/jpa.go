@@ -80,8 +80,12 @@ func linkClass(out *link.Out, class *model.Class) {
 	case mapping.IsEntity(class):
 		entities := mapping.Of(out.World)
 		e := entities.Entity(class)
-		out.Shard.Tables = append(out.Shard.Tables, entities.Tables(e)...)
-		for _, problem := range entities.Problems(e) {
+		if e == nil {
+			return // its hierarchy is a cycle
+		}
+		out.Shard.Tables = append(out.Shard.Tables, mapping.Tables(e)...)
+		entities.Sharing().Declare(out.Shard, e, class.Line())
+		for _, problem := range mapping.Problems(e) {
 			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{Kind: fact.GapSchema, From: class.ID(), Name: class.Name, Line: class.Line(), Reason: problem})
 		}
 	case roleOf(out.World, class.Type()) == repository:

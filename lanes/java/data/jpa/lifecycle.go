@@ -48,7 +48,7 @@ func linkLifecycle(out *link.Out, call model.Call, entity *model.Type, byReposit
 		classes = append(classes, meta.Classes(mapping.JPA(t.Class.Annotations(), "EntityListeners"), "value")...)
 	}
 	for _, class := range classes {
-		for _, m := range class.AllMethods() {
+		for _, m := range mapping.AnnotatedMethods(class) {
 			if m.HasBody() && (hasCallback(m, events) || (byRepository && m.Annotations().Get(entry.DomainEvents) != nil)) {
 				out.EdgeAt(call.Expr, fact.Dispatches, m.ID(), fact.SoundSet, "entity-lifecycle")
 			}

@@ -63,7 +63,7 @@ func (u *managedUse) plan(p *pending, at model.Expr, rule string) orm.Plan {
 }
 
 // attributes follows field names, which under property access need not be the attributes'.
-func attributes(entities *mapping.Model, e *orm.Entity, path string) []*orm.Attribute {
+func attributes(e *orm.Entity, path string) []*orm.Attribute {
 	var found []*orm.Attribute
 	var candidates []*orm.Attribute
 	for _, member := range e.Family() {
@@ -71,7 +71,7 @@ func attributes(entities *mapping.Model, e *orm.Entity, path string) []*orm.Attr
 	}
 	for name := range strings.SplitSeq(path, ".") {
 		found = slices.DeleteFunc(candidates, func(a *orm.Attribute) bool {
-			field := entities.Field(a)
+			field := mapping.Field(a)
 			return field == nil || field.Name != name
 		})
 		candidates = nil
@@ -89,7 +89,7 @@ func (u *managedUse) change(e effect) {
 	}
 	plan := u.plan(&u.flush, e.at, "dirty-checking").At(grade, "dirty-checking")
 	for _, entity := range u.flush.entitiesOf(e.at, u.typesOf(e)...) {
-		for _, a := range attributes(u.flush.entities, entity, e.path) {
+		for _, a := range attributes(entity, e.path) {
 			plan.Change(entity, a)
 		}
 	}
@@ -120,13 +120,12 @@ func (u *managedUse) typesOf(e effect) []*model.Type {
 }
 
 func (u *managedUse) read(e effect) {
-	entities := mapping.Of(u.out.World)
-	entity := entities.Entity(e.typ.Erasure())
+	entity := mapping.Of(u.out.World).Entity(e.typ.Erasure())
 	// A proxy knows its identifier, and a new instance has nothing to load.
 	if outer, _ := e.at.Parent().Call(); entity == nil || outer.Name() == "getId" && outer.Receiver() == e.at || localValue(e.object).Kind() == ir.New {
 		return
 	}
-	for _, a := range attributes(entities, entity, e.path) {
+	for _, a := range attributes(entity, e.path) {
 		if a.Is(orm.Lazy) {
 			u.fetch(e.at, a, "lazy-load")
 		}

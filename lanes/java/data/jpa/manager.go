@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -70,7 +71,7 @@ func (s *statement) operate(call model.Call, operation func(orm.Plan, *orm.Entit
 	entities := s.entitiesOf(call.Expr, types...)
 	for _, e := range entities {
 		operation(among(s.Plan, entities), e)
-		linkLifecycle(s.out, call, s.entities.Class(e).Type(), false)
+		linkLifecycle(s.out, call, mapping.Class(e).Type(), false)
 	}
 	if call.Name() == "createCriteria" {
 		s.gap(fact.GapStatement, call.Name(), "the associations that Hibernate's legacy criteria join are not read")

@@ -56,8 +56,8 @@ func (c *conversion) convert(from, to *model.Class, by *model.Method) {
 	for _, a := range e.Attributes {
 		if field := to.Field(a.Name); a.IsLink() && field != nil && !slices.Contains(told, a.Name) {
 			c.visit(a)
-			if a.Target != nil {
-				c.convert(entities.Class(a.Target), contentOf(field.Type()).Erasure(), nil)
+			if target := entities.Resolve(a).Target; target != nil {
+				c.convert(mapping.Class(target), contentOf(field.Type()).Erasure(), nil)
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func (c *conversion) readMappings(e *orm.Entity, by *model.Method) (targets []st
 
 // follow loads what lies along a dotted path, which may start with the parameter's name.
 func (c *conversion) follow(e *orm.Entity, source string) {
-	path := orm.Path{Entity: e}
+	path := mapping.Of(c.out.World).Root(e)
 	for i, name := range strings.Split(source, ".") {
 		next := path.Child(name)
 		if i == 0 && !next.Known() {

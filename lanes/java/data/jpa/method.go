@@ -37,7 +37,7 @@ func (s *statement) method(e *orm.Entity, repository *model.Type, name string, m
 		if !s.namedQuery(named) {
 			s.gap(fact.GapStatement, named, "no query of this name is declared")
 		}
-	case s.namedQuery(s.entities.Class(e).Name + "." + name), s.standard(e, name):
+	case s.namedQuery(mapping.Class(e).Name + "." + name), s.standard(e, name):
 	case m.IsLibrary():
 		s.gap(fact.GapStatement, name, "what this library method does to "+e.Name+" is not known")
 	default:
@@ -100,7 +100,7 @@ func (s *statement) argument(e *orm.Entity, method string, arg model.Expr) {
 func (s *statement) ordering(e *orm.Entity, arg model.Expr, depth int) {
 	const maxDepth = 6
 	if value := arg.Const(); value.Kind == model.String {
-		s.Use(s.Walk(orm.Path{Entity: e}, strings.Split(value.Text, ".")...))
+		s.Use(s.Walk(s.Root(e), strings.Split(value.Text, ".")...))
 	} else if arg.Kind() == ir.Local {
 		arg = localValue(arg)
 	}
@@ -130,7 +130,7 @@ func (s *statement) derived(e *orm.Entity, m *model.Method, result *model.Type) 
 
 // project reads only what a closed projection has, and reports whether the class is one.
 func (s *statement) project(plan orm.Plan, e *orm.Entity, class *model.Class) bool {
-	if class.IsLibrary() || s.entities.Entity(class) != nil || s.entities.Class(e).Extends(class) {
+	if class.IsLibrary() || s.entities.Entity(class) != nil || mapping.Class(e).Extends(class) {
 		return false
 	}
 	var properties []string
@@ -147,7 +147,7 @@ func (s *statement) project(plan orm.Plan, e *orm.Entity, class *model.Class) bo
 			properties = append(properties, f.Name)
 		}
 	}
-	root := orm.Path{Entity: e}
+	root := s.Root(e)
 	for _, property := range properties {
 		names := derived.Property(root, property)
 		if names == nil {

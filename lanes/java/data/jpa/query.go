@@ -102,7 +102,7 @@ func namedQueries(w *model.World) map[string][]namedQuery {
 
 // entityGraph fetches what Spring Data's @EntityGraph asks for.
 func (s *statement) entityGraph(a *model.Annotation, e *orm.Entity) {
-	plan, root := s.At(fact.Exact, "entity-graph"), orm.Path{Entity: e}
+	plan, root := s.At(fact.Exact, "entity-graph"), s.Root(e)
 	for _, path := range a.Value("attributePaths").Items() {
 		if !plan.Fetch(root, strings.Split(path.Text, ".")...) {
 			s.gap(fact.GapStatement, path.Text, "the entity graph names it, but "+e.Name+" does not map it")
@@ -115,10 +115,10 @@ func (s *statement) namedGraph(name string, e *orm.Entity) {
 	if name == "" {
 		return
 	}
-	for _, t := range s.entities.Class(e).Ancestors() {
+	for _, t := range mapping.Class(e).Ancestors() {
 		for _, graph := range mapping.Repeated(t.Class.Annotations(), "NamedEntityGraph", "NamedEntityGraphs") {
 			if written := graph.Text("name"); written == name || (written == "" && name == e.Name) {
-				s.fetchNodes(graph, graph, orm.Path{Entity: e}, map[string]bool{})
+				s.fetchNodes(graph, graph, s.Root(e), map[string]bool{})
 				return
 			}
 		}

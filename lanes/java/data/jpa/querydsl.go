@@ -35,7 +35,7 @@ func linkQuerydsl(out *link.Out, frame *model.Frame) {
 		if !first.Exists() {
 			first = e
 		}
-		if path := r.Walk(orm.Path{Entity: root}, names...); path.Known() {
+		if path := r.Walk(r.Root(root), names...); path.Known() {
 			r.read(e, path, selects)
 		} else {
 			r.gap(fact.GapStatement, root.Name+"."+strings.Join(names, "."), "the query names it, but the entity does not map it")

@@ -1,6 +1,7 @@
 package jpa
 
 import (
+	"github.com/cascade-graph/cascade/lanes/java/data/bean"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
@@ -86,25 +87,21 @@ func (r *response) entity(e *orm.Entity, ignored []string) {
 		return
 	}
 	entities := mapping.Of(r.out.World)
-	class := entities.Class(e)
+	class := mapping.Class(e)
 	ignored = slices.Concat(ignored, ignoredBy(class.Annotations()))
 	for _, a := range orm.Flatten(e.Attributes) {
 		if !a.IsLink() || r.seen[a] || slices.Contains(ignored, a.Name) {
 			continue
 		}
-		on := slices.Clone(entities.Annotations(a))
-		for _, m := range class.AllMethods() {
-			if m.HasBody() && mapping.PropertyName(m.Name) == a.Name {
-				on = append(on, m.Annotations()...)
-			}
-		}
+		on := slices.Concat(mapping.Annotations(a), bean.Getter(class, a.Name).Annotations())
 		if isHidden(on) {
 			continue
 		}
-		if r.seen[a] = true; a.Is(orm.Lazy) {
+		r.seen[a] = true
+		if a.Is(orm.Lazy) {
 			r.fetch(r.at, a, "serialized")
 		}
-		r.entity(a.Target, ignoredBy(on))
+		r.entity(entities.Resolve(a).Target, ignoredBy(on))
 	}
 }
 

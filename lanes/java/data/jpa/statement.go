@@ -17,7 +17,7 @@ import (
 type statement struct {
 	orm.Plan
 	out      *link.Out
-	entities *mapping.Model
+	entities mapping.Model
 	// file holds the code, which for a copy is not the file being linked.
 	file *model.File
 	gaps []fact.Gap
@@ -26,7 +26,8 @@ type statement struct {
 }
 
 func newStatement(out *link.Out, file *model.File, rule string) *statement {
-	return &statement{Plan: orm.NewPlan(rule), out: out, entities: mapping.Of(out.World), file: file}
+	entities := mapping.Of(out.World)
+	return &statement{Plan: entities.Sharing().NewPlan(rule), out: out, entities: entities, file: file}
 }
 
 func (s *statement) gap(kind fact.GapKind, name, reason string) {
@@ -69,6 +70,7 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 	s.out.Shard.Statements = append(s.out.Shard.Statements, declared)
 	edge.To, edge.Type = declared.ID, fact.Executes
 	s.out.Edge(edge)
+	s.out.Shard.Edges = append(s.out.Shard.Edges, s.Runs(declared.ID)...)
 	for _, gap := range s.gaps {
 		gap.From, gap.Line = declared.ID, cmp.Or(edge.Line, declared.Span.Line)
 		s.out.Shard.Gaps = append(s.out.Shard.Gaps, gap)

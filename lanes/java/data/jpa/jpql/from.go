@@ -48,7 +48,7 @@ func (r *reader) source(t token, s *scope, read bool) orm.Path {
 			return path
 		}
 	}
-	root := orm.Path{Entity: r.named(t.text)}
+	root := r.plan.Root(r.named(t.text))
 	if read {
 		r.plan.From(root.Entity)
 	}

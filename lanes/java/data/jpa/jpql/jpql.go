@@ -142,7 +142,7 @@ func (r *reader) insert(tokens []token) {
 	if len(tokens) == 0 {
 		return
 	}
-	root := orm.Path{Entity: r.named(tokens[0].text)}
+	root := r.plan.Root(r.named(tokens[0].text))
 	for _, attribute := range at(tokens, 1).inner {
 		if attribute.kind == word {
 			r.plan.Columns(fact.Insert, r.walk(root, attribute.text, strings.Split(attribute.text, ".")).Attributes...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
@@ -14,8 +15,10 @@ var cascades = map[string]orm.Cascade{
 	"SAVE_UPDATE": orm.Persist | orm.Merge, "DELETE": orm.Remove,
 }
 
-func (m *Model) associate(s site, a *orm.Attribute, relation *model.Annotation) {
-	member, fetch := m.members[a], relation.Text("fetch")
+var onDelete = map[string]fact.Action{"CASCADE": fact.Cascade, "SET_NULL": fact.SetNull, "SET_DEFAULT": fact.SetDefault}
+
+func (b *builder) associate(s site, a *orm.Attribute, relation *model.Annotation) {
+	member, fetch := sourceOf(a).member, relation.Text("fetch")
 	lazy := fetch == "LAZY"
 	a.Kind = orm.ToOne
 	if strings.HasSuffix(relation.Class.Name, "Many") {
@@ -27,26 +30,50 @@ func (m *Model) associate(s site, a *orm.Attribute, relation *model.Annotation) 
 	}
 	a.Traits |= orm.RemovesOrphans.If(relation.Text("orphanRemoval") == "true")
 	a.Link.Extra = s.indexColumns(member)
+	if hibernate(member.annotations, "OnDelete") != nil && relation.Text("mappedBy") == "" {
+		a.Column.OnDelete = onDelete[hibernate(member.annotations, "OnDelete").Text("action")]
+	}
 
 	var targetRow orm.Row
-	target := m.byClass[cmp.Or(relation.Value("targetEntity").Type, elementOf(member.typ)).Erasure()]
+	target := b.declare(cmp.Or(relation.Value("targetEntity").Type, elementOf(member.typ)).Erasure())
 	if target != nil {
-		a.Target, targetRow = target.Entity, m.key(target)
+		sourceOf(a).target, targetRow = target.class, b.key(target)
+		a.Traits |= orm.Deferred
 	} else {
 		targetRow.Key = []string{"id"}
 		s.report("the association " + s.path + a.Name + " leads to no entity of the project")
 	}
 	if relation.Text("mappedBy") != "" {
 		a.Table, a.Link.Inverse = "", true
-		m.inverses = append(m.inverses, a)
+		b.inverses = append(b.inverses, a)
 		return
 	}
-	m.link(s, a, target, targetRow)
+	b.link(s, a, target, targetRow)
+	// A proxy needs the target's key, and to know that there is a target. Lacking either, Hibernate loads it.
+	unsure := hibernate(member.annotations, "NotFound") != nil ||
+		member.jpa("PrimaryKeyJoinColumn") != nil && relation.Text("optional") != "false" ||
+		!sameNames(a.Link.Target.Key, targetRow.Key)
+	if unsure && target != nil {
+		s.loadAtOnce(a)
+	}
+}
+
+func sameNames(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(name string) bool {
+		return !slices.ContainsFunc(all, func(other string) bool { return strings.EqualFold(name, other) })
+	})
+}
+
+// loadAtOnce overrules LAZY on a to-one relation, unless the provider intercepts the field and so needs no proxy.
+func (e *entity) loadAtOnce(a *orm.Attribute) {
+	if a.Kind == orm.ToOne && !e.lazyAlways && hibernate(Annotations(a), "LazyToOne").Text("value") != "NO_PROXY" {
+		a.Traits &^= orm.Lazy
+	}
 }
 
 // link maps the owning side of an association.
-func (m *Model) link(s site, a *orm.Attribute, target *entity, targetRow orm.Row) {
-	member := m.members[a]
+func (b *builder) link(s site, a *orm.Attribute, target *entity, targetRow orm.Row) {
+	member := sourceOf(a).member
 	columns, joinTable := Repeated(member.annotations, "JoinColumn", "JoinColumns"), member.jpa("JoinTable")
 	if override := s.overrides[s.path+a.Name]; override != nil {
 		columns = Nested(override, "joinColumns")
@@ -64,13 +91,13 @@ func (m *Model) link(s site, a *orm.Attribute, target *entity, targetRow orm.Row
 			suffix = unqualified(target.table)
 		}
 		a.Table = s.tableName(joinTable, cmp.Or(unqualified(s.entity.table), s.Name)+"_"+suffix)
-		a.Link.Near, a.Link.Owner = s.foreignKey(Nested(joinTable, "joinColumns"), cmp.Or(inverseName(target, s.entity, a.Name), s.Name), m.key(s.entity))
+		a.Link.Near, a.Link.Owner = s.foreignKey(Nested(joinTable, "joinColumns"), cmp.Or(inverseName(target, s.entity, a.Name), s.Name), b.key(s.entity))
 		a.Link.Far, a.Link.Target = s.foreignKey(Nested(joinTable, "inverseJoinColumns"), a.Name, targetRow)
 	case a.Kind == orm.ToMany:
 		a.Table = targetRow.Table
-		a.Link.Near, a.Link.Owner = s.foreignKey(columns, a.Name, m.key(s.entity))
+		a.Link.Near, a.Link.Owner = s.foreignKey(columns, a.Name, b.key(s.entity))
 	case member.jpa("PrimaryKeyJoinColumn") != nil:
-		a.Link.Far, a.Link.Target = m.key(s.entity).Key, targetRow
+		a.Link.Far, a.Link.Target = b.key(s.entity).Key, targetRow
 		a.Traits |= orm.NoInsert | orm.NoUpdate
 	default:
 		a.Table = s.tableOf(first)
@@ -117,20 +144,45 @@ func inverseName(target, owner *entity, attribute string) string {
 }
 
 // invert gives an inverse side the columns of the side that owns it.
-func (m *Model) invert(a *orm.Attribute) {
-	owning := orm.Path{Entity: a.Target}
-	for name := range strings.SplitSeq(mappedBy(m.members[a]), ".") {
-		owning = owning.Child(name)
-	}
-	if !owning.Known() {
+func (b *builder) invert(a *orm.Attribute) {
+	own := sourceOf(a)
+	target := b.byClass[own.target]
+	other := b.attributeAt(target, strings.Split(mappedBy(own.member), "."))
+	if other == nil {
 		return
 	}
-	other := owning.Attributes[0]
 	link := other.Link.Reversed()
 	link.Extra, link.Inverse = a.Link.Extra, true
 	a.Table, a.Link = other.Table, link
 	// Some code names a plain column of the target where an association belongs.
-	if owner := m.byClass[m.members[a].declaring]; other.Kind == orm.Basic && owner != nil {
+	if owner := b.byClass[own.declaring]; other.Kind == orm.Basic && owner != nil {
 		a.Link.Near, a.Link.Owner = other.Columns(), owner.Primary
 	}
+	// Only a required target that shares the owner's key is known without a look at its table.
+	if own.jpa("OneToOne").Text("optional") != "false" || !sameNames(a.Link.Near, target.Primary.Key) {
+		target.loadAtOnce(a)
+	}
+}
+
+// attributeAt maps one attribute of an entity, which may lie inside embedded ones, and none of the others.
+func (b *builder) attributeAt(e *entity, names []string) *orm.Attribute {
+	if e == nil {
+		return nil
+	}
+	at := slices.IndexFunc(e.members, func(m member) bool { return m.name == names[0] })
+	if at < 0 {
+		return nil
+	}
+	member := e.members[at]
+	for e.sharesRows() && e.parent.class.Extends(member.declaring) {
+		e = e.parent
+	}
+	path := b.attribute(b.siteOf(e), member).Path()
+	for _, name := range names[1:] {
+		path = path.Child(name)
+	}
+	if !path.Known() {
+		return nil
+	}
+	return path.Attributes[0]
 }

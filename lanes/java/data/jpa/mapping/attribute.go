@@ -34,7 +34,7 @@ type site struct {
 	inID      bool
 }
 
-func (m *Model) siteOf(e *entity) site {
+func (b *builder) siteOf(e *entity) site {
 	s := site{entity: e, table: e.table}
 	for _, t := range e.class.Ancestors() {
 		s = s.overriding(t.Class.Annotations())
@@ -77,26 +77,26 @@ func (s site) tableOf(column *model.Annotation) string {
 
 func unqualified(table string) string { return table[strings.LastIndexByte(table, '.')+1:] }
 
-func (m *Model) attribute(s site, member member) *orm.Attribute {
-	a := &orm.Attribute{Name: member.name, Table: s.table, Traits: orm.Key.If(s.inID || member.isID())}
-	m.members[a] = member
+func (b *builder) attribute(s site, member member) *orm.Attribute {
+	a := &orm.Attribute{Name: member.name, Table: s.table, Source: &source{member: member}}
+	a.Traits = orm.Key.If(s.inID || member.isID())
 	a.Traits |= orm.SetOnUpdate.If(member.jpa("Version") != nil || member.annotations.Get(updateStamps...) != nil)
 	switch relation := cmp.Or(member.jpa("ManyToOne"), member.jpa("OneToOne"), member.jpa("OneToMany"), member.jpa("ManyToMany")); {
 	case relation != nil:
-		m.associate(s, a, relation)
+		b.associate(s, a, relation)
 	case member.jpa("ElementCollection") != nil:
-		m.collect(s, a)
+		b.collect(s, a)
 	case member.jpa("Embedded") != nil, member.jpa("EmbeddedId") != nil, IsEmbeddable(member.typ.Erasure()):
 		a.Kind = orm.Embedded
-		m.embed(s, a, member.typ)
+		b.embed(s, a, member.typ)
 	default:
-		m.basic(s, a, member.typ)
+		b.basic(s, a, member.typ)
 	}
 	return a
 }
 
-func (m *Model) basic(s site, a *orm.Attribute, t *model.Type) {
-	member := m.members[a]
+func (b *builder) basic(s site, a *orm.Attribute, t *model.Type) {
+	member := sourceOf(a).member
 	if a.Formula = hibernate(member.annotations, "Formula").Text("value"); a.Formula != "" {
 		return
 	}
@@ -107,7 +107,7 @@ func (m *Model) basic(s site, a *orm.Attribute, t *model.Type) {
 	a.Table = s.tableOf(column)
 	a.Traits |= writeTraits(column)
 	a.Column = fact.Column{
-		Name:    cmp.Or(m.derivedKey(s, a), s.naming.Physical(cmp.Or(column.Text("name"), s.implicitName(member)))),
+		Name:    cmp.Or(b.derivedKey(s, a), s.naming.Physical(cmp.Or(column.Text("name"), s.implicitName(member)))),
 		Primary: a.Is(orm.Key), NotNull: a.Is(orm.Key) || column.Text("nullable") == "false",
 		HasDefault: member.jpa("GeneratedValue") != nil || hibernate(member.annotations, "ColumnDefault") != nil,
 		Comment:    cmp.Or(hibernate(member.annotations, "Comment").Text("value"), column.Text("comment")),
@@ -118,7 +118,7 @@ func (m *Model) basic(s site, a *orm.Attribute, t *model.Type) {
 }
 
 // derivedKey returns the column of an identifier that @MapsId takes from an association.
-func (m *Model) derivedKey(s site, id *orm.Attribute) string {
+func (b *builder) derivedKey(s site, id *orm.Attribute) string {
 	if !id.Is(orm.Key) {
 		return ""
 	}
@@ -127,40 +127,40 @@ func (m *Model) derivedKey(s site, id *orm.Attribute) string {
 		if part := mapsID.Text("value"); mapsID == nil || other.isID() || (s.inID && part != id.Name) || (!s.inID && part != "" && part != id.Name) {
 			continue
 		}
-		if columns := m.attribute(m.siteOf(s.entity), other).Link.Far; len(columns) == 1 {
+		if columns := b.attribute(b.siteOf(s.entity), other).Link.Far; len(columns) == 1 {
 			return columns[0]
 		}
 	}
 	return ""
 }
 
-func (m *Model) embed(s site, a *orm.Attribute, t *model.Type) {
+func (b *builder) embed(s site, a *orm.Attribute, t *model.Type) {
 	if t.Erasure().IsLibrary() || strings.Count(s.path, ".") >= maxEmbedding {
 		s.report("the columns of " + s.path + a.Name + " are not in the project's source")
 		return
 	}
 	s.path, s.inID = s.path+a.Name+".", a.Is(orm.Key)
-	s = s.overriding(m.members[a].annotations)
+	s = s.overriding(sourceOf(a).member.annotations)
 	for _, part := range membersOf(t) {
 		// A class cannot embed itself; without this a half-written one would branch at every level.
 		if part.typ.Erasure() != t.Erasure() {
-			a.Parts = append(a.Parts, m.attribute(s, part))
+			a.Parts = append(a.Parts, b.attribute(s, part))
 		}
 	}
 }
 
-func (m *Model) collect(s site, a *orm.Attribute) {
-	member := m.members[a]
+func (b *builder) collect(s site, a *orm.Attribute) {
+	member := sourceOf(a).member
 	written := member.jpa("CollectionTable")
 	s.table = s.tableName(written, s.Name+"_"+member.name)
 	a.Kind, a.Table = orm.Elements, s.table
 	a.Traits |= orm.Lazy.If(member.jpa("ElementCollection").Text("fetch") != "EAGER")
-	a.Link.Near, a.Link.Owner = s.foreignKey(Nested(written, "joinColumns"), s.Name, m.key(s.entity))
+	a.Link.Near, a.Link.Owner = s.foreignKey(Nested(written, "joinColumns"), s.Name, b.key(s.entity))
 	a.Link.Extra = s.indexColumns(member)
 	if element := elementOf(member.typ); IsEmbeddable(element.Erasure()) {
-		m.embed(s, a, element)
+		b.embed(s, a, element)
 	} else {
-		m.basic(s, a, element)
+		b.basic(s, a, element)
 	}
 }
 

@@ -73,6 +73,28 @@ func (m member) jpa(name string) *model.Annotation { return JPA(m.annotations, n
 
 func (m member) isID() bool { return m.jpa("Id") != nil || m.jpa("EmbeddedId") != nil }
 
+type membersKey struct{ *model.Class }
+
+func entityMembers(class *model.Class) []member {
+	return model.Memo(class.File().World(), membersKey{class}, func() []member { return membersOf(class.Type()) })
+}
+
+func annotatedMethods(class *model.Class) []*model.Method {
+	return slices.DeleteFunc(slices.Clone(class.Methods()), func(m *model.Method) bool { return len(m.Annotations()) == 0 })
+}
+
+// AnnotatedMethods returns the annotated methods that a class declares, or inherits and does not override.
+func AnnotatedMethods(class *model.Class) (methods []*model.Method) {
+	for _, t := range class.Ancestors() {
+		for _, m := range annotatedMethods(t.Class) {
+			if t.Class == class || slices.Contains(class.MethodsNamed(m.Name), m) {
+				methods = append(methods, m)
+			}
+		}
+	}
+	return methods
+}
+
 // membersOf returns those of t and its mapped superclasses, the topmost first.
 func membersOf(t *model.Type) []member {
 	class := t.Erasure()
@@ -84,7 +106,7 @@ func membersOf(t *model.Type) []member {
 	}
 	byProperty := slices.ContainsFunc(chain, func(c *model.Class) bool {
 		return JPA(c.Annotations(), "Access").Text("value") == "PROPERTY" ||
-			slices.ContainsFunc(c.Methods(), func(m *model.Method) bool { return member{annotations: m.Annotations()}.isID() })
+			slices.ContainsFunc(annotatedMethods(c), func(m *model.Method) bool { return member{annotations: m.Annotations()}.isID() })
 	})
 	var members []member
 	for _, declaring := range slices.Backward(chain) {
@@ -100,7 +122,12 @@ func membersOf(t *model.Type) []member {
 func declaredMembers(class *model.Class, byProperty bool) []member {
 	getters := map[string]*model.Method{}
 	var properties []string
-	for _, m := range class.Methods() {
+	// Under field access a plain method changes nothing, so the mapping does not depend on those.
+	methods := annotatedMethods(class)
+	if byProperty {
+		methods = class.Methods()
+	}
+	for _, m := range methods {
 		if name := PropertyName(m.Name); name != "" && getters[name] == nil && !m.Has(ir.Static) && len(m.Parameters()) == 0 {
 			getters[name], properties = m, append(properties, name)
 		}

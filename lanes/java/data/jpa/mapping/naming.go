@@ -41,9 +41,20 @@ type strategy struct {
 	naming
 	// custom names a strategy of the project's own, which is taken to do what its base class does.
 	custom string
+	// lazyAlways says that the provider rewrites entity classes, and so can honour every LAZY.
+	lazyAlways bool
 }
 
+type strategyKey struct{ module int }
+
 func strategyOf(file *model.File) strategy {
+	return model.Memo(file.World(), strategyKey{file.Module.Index}, func() strategy { return readStrategy(file) })
+}
+
+// rewriters are the providers and build plugins that intercept an entity's fields.
+var rewriters = []string{"org.eclipse.persistence:org.eclipse", "eclipselink", "openjpa", "quarkus-hibernate", "hibernate-enhance"}
+
+func readStrategy(file *model.File) strategy {
 	env := setting.Env(file)
 	physical := cmp.Or(env.Get("spring.jpa.hibernate.naming.physical-strategy", "quarkus.hibernate-orm.physical-naming-strategy"),
 		providerProperty(env, "hibernate.physical_naming_strategy"), providerProperty(env, "hibernate.ejb.naming_strategy"))
@@ -54,6 +65,13 @@ func strategyOf(file *model.File) strategy {
 		JoinTableByAttribute: (boot && implicit == "") || strings.Contains(implicit, "SpringImplicit") || strings.Contains(implicit, "LegacyHbm"),
 		EmbeddedPath:         strings.Contains(strings.ToLower(implicit), "component"),
 	}}
+	s.lazyAlways = slices.ContainsFunc(rewriters, file.Module.HasLibrary) ||
+		providerProperty(env, "hibernate.enhancer.enableLazyInitialization") == "true"
+	for _, root := range env.Roots("persistence") {
+		for _, provider := range root.Find("provider") {
+			s.lazyAlways = s.lazyAlways || !strings.Contains(provider.Text(), "hibernate")
+		}
+	}
 	if physical == "" {
 		return s
 	}

@@ -13,12 +13,12 @@ import (
 
 // Tables returns the schema that an entity's class declares: its own tables, its
 // join and collection tables, and the columns that it adds to those of others.
-func (m *Model) Tables(e *orm.Entity) []fact.Table {
-	class := m.Class(e)
+func Tables(e *orm.Entity) []fact.Table {
+	class := Class(e)
 	return e.Tables(orm.Declaration{
 		Table: fact.Table{Entity: class.ID(), Managed: altersSchema(class.File()), Line: class.Line()},
 		Field: func(a *orm.Attribute) (id string, line int) {
-			field := m.Field(a)
+			field := Field(a)
 			if field.File() == class.File() {
 				line = field.Line()
 			}
