@@ -11,7 +11,7 @@ import (
 // Analyze runs a lane, starting it if need be. A lane that fails is stopped, so
 // that the next run gets a new process. The error is a *LaneError, or that of ctx.
 func (h *Host) Analyze(ctx context.Context, lane Executable, request *wire.AnalyzeRequest, receive func(*wire.AnalyzeResponse) error) error {
-	a := newAllowance(len(request.Files))
+	a := newBudget(len(request.Files))
 	for {
 		client, reused, err := h.start(ctx, lane)
 		began := time.Now()
@@ -27,7 +27,7 @@ func (h *Host) Analyze(ctx context.Context, lane Executable, request *wire.Analy
 			return nil
 		}
 		// A process that died while it was idle is no fault of this run.
-		diedIdle := reused && a.messages == 0 && time.Since(began) < patience() && hasExited(client)
+		diedIdle := reused && a.messages == 0 && time.Since(began) < silenceLimit() && hasExited(client)
 		h.Stop(lane)
 		switch {
 		case ctx.Err() != nil:
@@ -47,22 +47,22 @@ func hasExited(client *wire.Client) bool {
 	}
 }
 
-// An allowance bounds a run whose lane keeps talking and never ends. It grows
+// A budget bounds a run whose lane keeps talking and never ends. It grows
 // with the project, and stays far above what a real one needs.
-type allowance struct {
+type budget struct {
 	maxMessages, maxShards, maxMiB int
 	messages, shards, bytes        int
 }
 
-func newAllowance(files int) *allowance {
-	return &allowance{
+func newBudget(files int) *budget {
+	return &budget{
 		maxMessages: 100_000 + 32*files,
 		maxShards:   10_000 + 16*files,
 		maxMiB:      256 + files/4,
 	}
 }
 
-func (a *allowance) spend(response *wire.AnalyzeResponse) error {
+func (a *budget) spend(response *wire.AnalyzeResponse) error {
 	a.messages++
 	a.shards += len(response.Shards)
 	for _, shard := range response.Shards {

@@ -115,7 +115,7 @@ func (h *Host) start(ctx context.Context, lane Executable) (client *wire.Client,
 	if client != nil {
 		return client, true, nil
 	}
-	silence := patience()
+	silence := silenceLimit()
 	if client, err = wire.Launch(ctx, lane.Path, wire.Limits{Start: min(silence, startLimit), Silence: silence}); err != nil {
 		return nil, false, err
 	}
@@ -135,8 +135,8 @@ func (h *Host) start(ctx context.Context, lane Executable) (client *wire.Client,
 
 const startLimit = 10 * time.Second
 
-// patience is how long a lane may say nothing.
-func patience() time.Duration {
+// silenceLimit is how long a lane may say nothing.
+func silenceLimit() time.Duration {
 	if limit, err := time.ParseDuration(os.Getenv("CASCADE_LANE_TIMEOUT")); err == nil && limit > 0 {
 		return limit
 	}

@@ -18,8 +18,8 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// A holding is the shards that the core has of one lane, by key; nil before its first run.
-type holding struct{ shards map[string]*heldShard }
+// A laneShards is the shards that the core has of one lane, by key; nil before its first run.
+type laneShards struct{ shards map[string]*heldShard }
 
 // A heldShard has been merged. It keeps only the facts that are joined across shards.
 type heldShard struct {
@@ -33,19 +33,19 @@ type heldShard struct {
 type laneRun struct {
 	pipeline *Pipeline
 	lane     host.Executable
-	holding  *holding
+	held     *laneShards
 	request  wire.AnalyzeRequest
 	log      *store.ShardLog
-	meter    *meter
-	receipt  *storedReceipt // nil unless it may stand in for the lane
+	progress *progressCounter
+	record   *storedRecord // nil unless it may stand in for the lane
 
 	received  map[string]*heldShard
 	extracted int
 	outcome   wire.Outcome
 }
 
-func (p *Pipeline) newLaneRun(lane host.Executable, h *holding, in Input, m *meter) *laneRun {
-	r := &laneRun{pipeline: p, lane: lane, holding: h, meter: m, received: map[string]*heldShard{}, request: wire.AnalyzeRequest{
+func (p *Pipeline) newLaneRun(lane host.Executable, h *laneShards, in Input, m *progressCounter) *laneRun {
+	r := &laneRun{pipeline: p, lane: lane, held: h, progress: m, received: map[string]*heldShard{}, request: wire.AnalyzeRequest{
 		Root: in.Root, Roots: append([]string{"."}, in.Profile.ExtraRoots...), Files: in.Found.Files[lane.Name],
 		Settings: in.Profile.Lanes[lane.Name], Dialect: in.Profile.Dialect, Build: lane.Build,
 		Libraries: in.Profile.Libraries,
@@ -55,8 +55,8 @@ func (p *Pipeline) newLaneRun(lane host.Executable, h *holding, in Input, m *met
 		dir = &r.request.CacheDir
 	}
 	*dir, r.log = in.Cache.Lane(lane.Build)
-	if in.Frugal {
-		r.receipt = r.findReceipt(in)
+	if in.SkipUnchanged {
+		r.record = r.findRecord(in)
 	}
 	m.total += len(r.request.Files)
 	return r
@@ -64,12 +64,12 @@ func (p *Pipeline) newLaneRun(lane host.Executable, h *holding, in Input, m *met
 
 // run changes what is held only if the lane succeeds.
 func (r *laneRun) run(ctx context.Context, last bool) error {
-	r.request.Held = make(map[string]string, len(r.holding.shards))
-	for key, held := range r.holding.shards {
+	r.request.Held = make(map[string]string, len(r.held.shards))
+	for key, held := range r.held.shards {
 		r.request.Held[key] = held.hash
 	}
 	var restoring errgroup.Group
-	if r.holding.shards == nil {
+	if r.held.shards == nil {
 		logged := r.log.Index()
 		defer logged.Close()
 		for _, entry := range logged.Entries {
@@ -79,7 +79,7 @@ func (r *laneRun) run(ctx context.Context, last bool) error {
 		restoring.Go(func() error { return r.restore(logged) })
 	}
 	var err error
-	if !r.redeem() {
+	if !r.replay() {
 		err = r.pipeline.host.Analyze(ctx, r.lane, &r.request, r.receive)
 	}
 	if last {
@@ -88,7 +88,7 @@ func (r *laneRun) run(ctx context.Context, last bool) error {
 	if err := cmp.Or(err, restoring.Wait()); err != nil {
 		return err
 	}
-	r.meter.advance(len(r.request.Files) - r.extracted)
+	r.progress.advance(len(r.request.Files) - r.extracted)
 	r.hold()
 	return nil
 }
@@ -109,10 +109,10 @@ func (r *laneRun) restore(logged *store.Index) error {
 	if err := cmp.Or(failures...); err != nil {
 		return err
 	}
-	r.holding.shards = make(map[string]*heldShard, len(merged))
+	r.held.shards = make(map[string]*heldShard, len(merged))
 	for i, held := range merged {
 		if held != nil {
-			r.holding.shards[logged.Entries[i].Key] = held
+			r.held.shards[logged.Entries[i].Key] = held
 		}
 	}
 	return nil
@@ -120,7 +120,7 @@ func (r *laneRun) restore(logged *store.Index) error {
 
 func (r *laneRun) receive(response *wire.AnalyzeResponse) error {
 	if extracted := min(response.Extracted, len(r.request.Files)); extracted > r.extracted {
-		r.meter.advance(extracted - r.extracted)
+		r.progress.advance(extracted - r.extracted)
 		r.extracted = extracted
 	}
 	encoded := make([]store.Shard, len(response.Shards))
@@ -165,9 +165,9 @@ func (r *laneRun) merge(encoded *store.Shard) (*heldShard, error) {
 	return &heldShard{hash: encoded.Hash, size: encoded.Size(), facts: shard, part: part}, nil
 }
 
-// hold applies the run to the holding.
+// hold applies the run to the held shards.
 func (r *laneRun) hold() {
-	shards := r.holding.shards
+	shards := r.held.shards
 	for _, key := range r.outcome.Gone {
 		delete(shards, key)
 	}

@@ -37,8 +37,8 @@ type Input struct {
 	Progress func(done, total int)
 	// Last says that no run follows, so each lane's memory is given back as soon as it is done.
 	Last bool
-	// Frugal starts no lane for which the cache has a receipt. A server would rather have its lanes warm.
-	Frugal bool
+	// SkipUnchanged starts no lane for which the cache has a record. A server would rather have its lanes warm.
+	SkipUnchanged bool
 }
 
 // Output is a graph and an account of how it was made.
@@ -55,7 +55,7 @@ type Output struct {
 	// Probes are ordered by path. Where lanes saw different things, a path is there twice.
 	Probes         []wire.Probe
 	Parsed, Reused int
-	Receipts       []Receipt
+	RunRecords     []RunRecord
 }
 
 // A Count is the files that a lane read.
@@ -64,10 +64,10 @@ type Count struct{ Files, Tests int }
 // A Pipeline serves one run at a time.
 type Pipeline struct {
 	host *host.Host
-	// holdings is by lane build.
-	holdings map[string]*holding
-	binder   data.Binder
-	wiring   web.Wiring
+	// held is by lane build.
+	held   map[string]*laneShards
+	binder data.Binder
+	wiring web.Wiring
 
 	assembling sync.Mutex
 	assembler  *graph.Assembler
@@ -75,23 +75,23 @@ type Pipeline struct {
 
 // New returns a pipeline that runs its lanes on h.
 func New(h *host.Host) *Pipeline {
-	return &Pipeline{host: h, holdings: map[string]*holding{}, assembler: graph.NewAssembler()}
+	return &Pipeline{host: h, held: map[string]*laneShards{}, assembler: graph.NewAssembler()}
 }
 
 // Run fails if any lane does.
 func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
-	first := len(p.holdings) == 0
+	first := len(p.held) == 0
 	runs, err := p.runLanes(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	a := newAccount()
+	a := newSummary()
 	var shards []*fact.Shard
 	var parts []*graph.Part
 	for _, run := range runs {
-		hashes := make([]string, 0, len(run.holding.shards))
-		for _, key := range slices.Sorted(maps.Keys(run.holding.shards)) {
-			held := run.holding.shards[key]
+		hashes := make([]string, 0, len(run.held.shards))
+		for _, key := range slices.Sorted(maps.Keys(run.held.shards)) {
+			held := run.held.shards[key]
 			shards, parts, hashes = append(shards, held.facts), append(parts, held.part), append(hashes, held.hash)
 			a.addShard(run, held.facts)
 		}
@@ -122,14 +122,14 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 func (p *Pipeline) runLanes(ctx context.Context, in Input) ([]*laneRun, error) {
 	var runs []*laneRun
 	lanes := slices.DeleteFunc(slices.Clone(in.Lanes), func(lane host.Executable) bool { return in.Found.Files[lane.Name] == nil })
-	holdings, meter := map[string]*holding{}, &meter{report: in.Progress}
+	held, progress := map[string]*laneShards{}, &progressCounter{report: in.Progress}
 	for _, lane := range lanes {
-		if holdings[lane.Build] = p.holdings[lane.Build]; holdings[lane.Build] == nil {
-			holdings[lane.Build] = &holding{}
+		if held[lane.Build] = p.held[lane.Build]; held[lane.Build] == nil {
+			held[lane.Build] = &laneShards{}
 		}
-		runs = append(runs, p.newLaneRun(lane, holdings[lane.Build], in, meter))
+		runs = append(runs, p.newLaneRun(lane, held[lane.Build], in, progress))
 	}
-	p.holdings = holdings
+	p.held = held
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -150,15 +150,15 @@ func schemaFiles(found *discover.Result) []data.SchemaFile {
 	return files
 }
 
-// A meter adds up the progress of all lanes.
-type meter struct {
+// A progressCounter adds up the progress of all lanes.
+type progressCounter struct {
 	report func(done, total int)
 
 	mu          sync.Mutex
 	done, total int
 }
 
-func (m *meter) advance(files int) {
+func (m *progressCounter) advance(files int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.done += files; files > 0 && m.report != nil {

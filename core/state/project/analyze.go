@@ -47,7 +47,7 @@ func (p *Project) Analyze(ctx context.Context, options AnalyzeOptions, progress 
 	}
 	var outcome *Outcome
 	err := p.perform(ctx, progress, func(ctx context.Context) (err error) {
-		outcome, err = p.refresh(ctx, order{explicit: true, AnalyzeOptions: options})
+		outcome, err = p.refresh(ctx, refreshRequest{explicit: true, AnalyzeOptions: options})
 		return err
 	})
 	if err == nil {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -15,7 +16,8 @@ import (
 
 // A Comparison holds the working tree beside an earlier commit.
 type Comparison struct {
-	// Head is the working tree. Under --no-watch it is an overlay, and Provisional.
+	// Head is the working tree. Under --no-watch, or when the gate rejects it, it
+	// is an overlay, and Provisional.
 	Head *Snapshot
 	// Published is the graph that the overlay stands in for; nil when Head is
 	// no overlay or nothing was ever published.
@@ -35,12 +37,6 @@ type Comparison struct {
 type UnreadFile struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
-}
-
-// baseGraph is the last base analysed, which the next comparison most often needs again.
-type baseGraph struct {
-	fingerprint fingerprint
-	graph       *graph.Graph
 }
 
 // Compare analyses the working tree and the merge base of HEAD and ref, or
@@ -65,70 +61,90 @@ func (p *Project) Compare(ctx context.Context, ref string, progress func(Progres
 
 // compare starts again when a file is saved meanwhile, for then the two graphs could differ in what was not edited.
 func (p *Project) compare(ctx context.Context, ref string) (*Comparison, error) {
-	for range mostPasses {
+	for range maxPasses {
+		p.reload()
+		earlier := p.lastPublished().accepted
 		c, head, err := p.compareHead(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if err := p.compareBase(ctx, c, head, ref); err != nil {
+		err = p.compareBase(ctx, c, head, earlier, ref)
+		if err != nil && !errors.Is(err, errSavedMeanwhile) {
 			return nil, err
 		}
-		if change := p.recheckInputs(); !change.Written && !change.Content {
+		if err == nil && !p.inputsChanged() {
 			return c, nil
 		}
 	}
-	return nil, errRestless
+	return nil, errNeverStable
+}
+
+var errSavedMeanwhile = errors.New("a file was saved during the comparison")
+
+func (p *Project) inputsChanged() bool {
+	change := p.recheckInputs()
+	return change.Written || change.Content
 }
 
 // An analysed selection is one with its graph.
 type analysed struct {
 	*selection
-	*generation
+	graph *graph.Graph
 }
 
 func (p *Project) compareHead(ctx context.Context) (*Comparison, analysed, error) {
 	c := &Comparison{}
 	if p.watching() {
-		outcome, err := p.refresh(ctx, order{more: true})
-		if err != nil {
+		outcome, err := p.refresh(ctx, refreshRequest{more: true})
+		if refusal, ok := errors.AsType[*Error](err); ok && refusal.WorkingTree != nil {
+			c.Head = refusal.WorkingTree
+		} else if err != nil {
 			return nil, analysed{}, err
+		} else {
+			c.Head = outcome.Snapshot
 		}
-		c.Head = outcome.Snapshot
 	} else {
-		p.adopt()
+		p.reload()
 		p.recheckInputs()
 	}
-	shelf := p.onShelf()
-	pl, err := p.makePlan(shelf.invocation)
+	published := p.lastPublished()
+	pl, err := p.makePlan(published.invocation)
 	if err != nil {
 		return nil, analysed{}, err
 	}
-	head := analysed{generation: shelf.accepted}
+	if published.accepted != nil && (c.Head == nil || c.Head.Freshness == Provisional) {
+		c.Published = published.accepted.graph
+	}
+	var head analysed
 	if head.selection, err = p.selectSaved(ctx, pl, p.cacheInUse()); err == nil {
 		err = head.checkComplete()
 	}
-	if err != nil || p.watching() {
-		return c, head, err
+	if err == nil && c.Head == nil {
+		c.Head, err = p.overlay(ctx, head.selection, published.accepted)
 	}
-
-	if shelf.accepted != nil {
-		c.Published = shelf.accepted.graph
+	if err != nil {
+		return nil, head, err
 	}
-	if shelf.accepted == nil || !head.matches(shelf.accepted.Fingerprint) {
-		out, err := p.runPipeline(ctx, head.selection, p.cacheInUse(), stageAnalysing, false)
-		if err != nil {
-			return nil, head, err
-		}
-		head.generation = p.newGeneration(head.selection, out)
-	}
-	c.Head = p.snapshotOf(head.generation, Provisional, "")
+	head.graph = c.Head.Graph
 	return c, head, nil
 }
 
-// compareBase takes the running lanes back to the base as if the user had undone the edits.
-func (p *Project) compareBase(ctx context.Context, c *Comparison, head analysed, ref string) error {
+// overlay returns the graph of the saved files without publishing it. Accepted may be nil.
+func (p *Project) overlay(ctx context.Context, s *selection, accepted *generation) (*Snapshot, error) {
+	if accepted != nil && s.matches(accepted.Fingerprint) {
+		return p.snapshotOf(accepted, Provisional, ""), nil
+	}
+	out, err := p.runPipeline(ctx, s, p.cacheInUse(), stageAnalysing, false)
+	if err != nil {
+		return nil, err
+	}
+	return p.snapshotOf(p.newGeneration(s, out), Provisional, ""), nil
+}
+
+// compareBase fills in the base. Earlier is the generation that head replaced, or nil.
+func (p *Project) compareBase(ctx context.Context, c *Comparison, head analysed, earlier *generation, ref string) error {
 	pl := head.plan
-	past, err := changes.OpenPast(ctx, p.inputs.survey, p.root, pl.roots(), ref)
+	past, err := changes.OpenPast(ctx, p.inputs.stats, p.root, pl.roots(), ref)
 	if err != nil {
 		return &Error{Code: BadArgument, Message: err.Error(), Remedy: "a comparison needs Git, and a base that shares history with HEAD"}
 	}
@@ -139,23 +155,11 @@ func (p *Project) compareBase(ctx context.Context, c *Comparison, head analysed,
 	if err := past.Err(); err != nil {
 		return err
 	}
-	switch {
-	case base.digest == head.digest:
-		c.Base = head.graph
-	case p.base.graph != nil && base.matches(p.base.fingerprint):
-		c.Base = p.base.graph
-	default:
-		for _, files := range base.found.Files {
-			for i := range files {
-				files[i].Content, files[i].Inline = past.Content(files[i].Path)
-			}
-		}
-		p.setRefreshing(true)
-		out, err := p.runPipeline(ctx, base, p.cacheInUse(), stageBase, false)
-		if err != nil {
+	c.Base = head.graph
+	if base.digest != head.digest {
+		if c.Base, err = p.graphOfBase(ctx, base, past, earlier); err != nil {
 			return err
 		}
-		c.Base, p.base = out.Graph, baseGraph{base.fingerprint(probePaths(out)), out.Graph}
 	}
 	c.Commit, c.Uncompared = past.Commit, past.Uncompared
 	c.Edits = slices.DeleteFunc(past.Edits(), func(edit changes.Edit) bool { return !pl.covers(edit.Path) })

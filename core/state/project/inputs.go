@@ -67,12 +67,12 @@ func (pl *plan) request(root string, lanes []wire.Description) discover.Request 
 func (p *Project) selectSaved(ctx context.Context, pl *plan, cache store.Cache) (s *selection, err error) {
 	in := &p.inputs
 	if last := in.selected; last != nil && last.plan.sameAs(pl) {
-		if found := last.found.Rehash(in.survey); found != nil {
-			return newSelection(pl, in.survey, last.lanes, found), nil
+		if found := last.found.Rehash(in.stats); found != nil {
+			return newSelection(pl, in.stats, last.lanes, found), nil
 		}
 	}
-	in.survey.Unmark()
-	in.selected, err = p.selectFiles(ctx, pl, in.survey, cache)
+	in.stats.Unmark()
+	in.selected, err = p.selectFiles(ctx, pl, in.stats, cache)
 	return in.selected, err
 }
 
@@ -156,31 +156,31 @@ func (d digest) add(path, hash string, marked bool) {
 
 // inputs is what the project knows of its saved files.
 type inputs struct {
-	survey *statcache.Cache
-	// proof holds for as long as the survey finds no change.
-	proof *proof
+	stats *statcache.Cache
+	// summary holds for as long as the stat cache finds no change.
+	summary *summary
 	// selected is the last walk, for as long as no folder has changed.
 	selected *selection
 }
 
-// A proof is what discovery last made of the surveyed files. With it, a check needs no discovery.
-type proof struct {
+// A summary is what discovery last made of the checked files. With it, a check needs no discovery.
+type summary struct {
 	Settings, Engine, Inputs string
 	LeftOut                  []LeftOut
 	Unread                   []Unread
 }
 
 func (p *Project) recheckInputs() statcache.Change {
-	if p.inputs.survey == nil {
+	if p.inputs.stats == nil {
 		p.inputs = loadInputs(p.root, p.store.Cache())
 	}
 	return p.inputs.recheck()
 }
 
 func (in *inputs) recheck() statcache.Change {
-	change := in.survey.Recheck()
+	change := in.stats.Recheck()
 	if change.Content {
-		in.proof = nil
+		in.summary = nil
 	}
 	if change.Folders {
 		in.selected = nil
@@ -188,30 +188,30 @@ func (in *inputs) recheck() statcache.Change {
 	return change
 }
 
-func (in *inputs) prove(s *selection, f fingerprint) {
-	in.survey.Sweep()
-	in.proof = &proof{Settings: s.plan.settings, Engine: f.Engine, Inputs: f.Inputs, LeftOut: s.found.LeftOut, Unread: s.found.Unread}
+func (in *inputs) summarise(s *selection, f fingerprint) {
+	in.stats.Sweep()
+	in.summary = &summary{Settings: s.plan.settings, Engine: f.Engine, Inputs: f.Inputs, LeftOut: s.found.LeftOut, Unread: s.found.Unread}
 }
 
-func (in *inputs) proves(pl *plan, g *generation) bool {
-	return g != nil && in.proof != nil && in.proof.Settings == pl.settings &&
-		in.proof.Engine == pl.engine && g.Fingerprint.Engine == pl.engine && in.proof.Inputs == g.Fingerprint.Inputs
+func (in *inputs) unchangedSince(pl *plan, g *generation) bool {
+	return g != nil && in.summary != nil && in.summary.Settings == pl.settings &&
+		in.summary.Engine == pl.engine && g.Fingerprint.Engine == pl.engine && in.summary.Inputs == g.Fingerprint.Inputs
 }
 
-const surveyEntry = "survey"
+const statsEntry = "stats"
 
-// encode gives the proof as a line of JSON, and then the survey.
+// encode gives the summary as a line of JSON, and then the stat cache.
 func (in *inputs) encode() []byte {
-	line, _ := json.Marshal(in.proof) // plain data always has a JSON form
-	return in.survey.Append(append(line, '\n'))
+	line, _ := json.Marshal(in.summary) // plain data always has a JSON form
+	return in.stats.Append(append(line, '\n'))
 }
 
 func loadInputs(root string, cache store.Cache) inputs {
-	line, rest, _ := bytes.Cut(cache.Read(surveyEntry), []byte("\n"))
+	line, rest, _ := bytes.Cut(cache.Read(statsEntry), []byte("\n"))
 	var in inputs
 	var err error
-	if in.survey, err = statcache.Decode(root, rest); err != nil || json.Unmarshal(line, &in.proof) != nil {
-		return inputs{survey: statcache.New(root)}
+	if in.stats, err = statcache.Decode(root, rest); err != nil || json.Unmarshal(line, &in.summary) != nil {
+		return inputs{stats: statcache.New(root)}
 	}
 	return in
 }

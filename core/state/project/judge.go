@@ -14,7 +14,7 @@ import (
 // judge gives g the gate's verdict, and returns an error if that is a rejection.
 func (r *refresher) judge(g *generation, limits gate.Thresholds) error {
 	g.Verdict = gate.Baseline
-	if r.order.AcceptBaseline {
+	if r.request.AcceptBaseline {
 		return nil
 	}
 	accepted, err := r.baseline()
@@ -40,7 +40,7 @@ func (r *refresher) judge(g *generation, limits gate.Thresholds) error {
 
 // baseline prefers the pack, whose graph lets the gate see more.
 func (r *refresher) baseline() (gate.Run, error) {
-	if accepted := r.onShelf().accepted; accepted != nil {
+	if accepted := r.lastPublished().accepted; accepted != nil {
 		return accepted.run(), nil
 	}
 	return r.store.Baseline()

@@ -1,4 +1,3 @@
-// Package project runs the pipeline for one project and keeps its graph current.
 package project
 
 import (
@@ -53,8 +52,8 @@ type Project struct {
 
 	// mu guards the rest, and is never held for long.
 	mu sync.Mutex
-	shelf
-	next        *flight
+	published
+	next        *sharedCheck
 	listeners   map[chan Progress]bool
 	refreshing  bool
 	lastFailure *Error
@@ -116,7 +115,7 @@ func (p *Project) Snapshot(ctx context.Context, progress func(Progress)) (*Snaps
 	if !p.watching() {
 		return p.stored()
 	}
-	f := p.join()
+	f := p.joinCheck()
 	if err := p.await(ctx, f.done, progress); err != nil {
 		return nil, err
 	}
@@ -147,14 +146,14 @@ func (p *Project) Watch() {
 	if !p.watching() {
 		return
 	}
-	first := p.join()
+	first := p.joinCheck()
 	p.background.Go(func() {
 		if <-first.done; first.err == nil && first.snapshot.Freshness == Current {
 			p.warmUp()
 		}
 	})
 	p.background.Go(func() {
-		for ticks := time.Tick(interval); ; p.join() {
+		for ticks := time.Tick(interval); ; p.joinCheck() {
 			select {
 			case <-p.life.Done():
 				return

@@ -13,9 +13,9 @@ import (
 // A publication writes an accepted generation behind the answers that already use it.
 type publication struct {
 	generation *generation
-	// survey, when not nil, and receipts are stored for the next process.
-	survey   []byte
-	receipts []pipeline.Receipt
+	// stats, when not nil, and runRecords are stored for the next process.
+	stats      []byte
+	runRecords []pipeline.RunRecord
 	// lock is handed over by a refresh that held it, and otherwise taken later.
 	lock *store.Lock
 }
@@ -106,11 +106,11 @@ func (p *Project) publish(pub *publication) error {
 	}
 	defer draft.Discard()
 	cache := p.store.Cache()
-	if pub.survey != nil {
-		cache.Write(surveyEntry, pub.survey)
+	if pub.stats != nil {
+		cache.Write(statsEntry, pub.stats)
 	}
-	for _, receipt := range pub.receipts {
-		receipt.Store(cache)
+	for _, record := range pub.runRecords {
+		record.Store(cache)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

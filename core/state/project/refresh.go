@@ -10,8 +10,8 @@ import (
 	"github.com/cascade-graph/cascade/core/state/store"
 )
 
-// An order says how a refresh differs from the automatic one, which is the zero value.
-type order struct {
+// A refreshRequest says how a refresh differs from the automatic one, which is the zero value.
+type refreshRequest struct {
 	// explicit marks `cascade analyze`, which must publish and takes no old failure for an answer.
 	explicit bool
 	// more says that the caller has another run for the lanes.
@@ -22,15 +22,15 @@ type order struct {
 // A refresher is one refresh. Its project's work lock is held throughout.
 type refresher struct {
 	*Project
-	order order
+	request refreshRequest
 	// lock is nil in a warm server, which takes it only to publish, and in a project that cannot be written to.
 	lock    *store.Lock
 	cache   store.Cache
 	outcome Outcome
 }
 
-func (p *Project) refresh(ctx context.Context, o order) (*Outcome, error) {
-	r := &refresher{Project: p, order: o}
+func (p *Project) refresh(ctx context.Context, request refreshRequest) (*Outcome, error) {
+	r := &refresher{Project: p, request: request}
 	defer func() { r.lock.Release() }()
 	if err := r.run(ctx); err != nil {
 		if ctx.Err() != nil {
@@ -49,9 +49,9 @@ func (r *refresher) run(ctx context.Context) error {
 	if err != nil || r.outcome.Snapshot != nil {
 		return err
 	}
-	if r.pipeline == nil && r.warming == nil || r.order.explicit {
+	if r.pipeline == nil && r.warming == nil || r.request.explicit {
 		_ = r.awaitWritten() // a write of our own needs the lock first
-		if r.lock, err = r.store.Lock(ctx); err != nil && (r.order.explicit || ctx.Err() != nil) {
+		if r.lock, err = r.store.Lock(ctx); err != nil && (r.request.explicit || ctx.Err() != nil) {
 			return storeError(err)
 		}
 		// Whoever held the lock may have done the work.
@@ -59,108 +59,108 @@ func (r *refresher) run(ctx context.Context) error {
 			return err
 		}
 	}
-	r.outcome.Disowned = errors.Is(r.onShelf().absent, store.ErrForeign)
-	if r.cache = r.store.Cache(); r.order.Cold {
-		r.cache.Tidy(nil)
-		r.inputs, r.pipeline = inputs{survey: statcache.New(r.root)}, nil
+	r.outcome.Disowned = errors.Is(r.lastPublished().absent, store.ErrForeign)
+	if r.cache = r.store.Cache(); r.request.Cold {
+		r.cache.Empty()
+		r.inputs, r.pipeline = inputs{stats: statcache.New(r.root)}, nil
 		r.host.StopAllBut()
 	}
-	return r.analyseUntilStill(ctx, pl)
+	return r.analyseUntilStable(ctx, pl)
 }
 
 // check is the quick look that settles most requests: it answers if nothing has changed.
 func (r *refresher) check() (*plan, error) {
-	var surveying sync.WaitGroup
-	surveying.Go(func() { r.recheckInputs() })
-	r.adopt()
+	var checking sync.WaitGroup
+	checking.Go(func() { r.recheckInputs() })
+	r.reload()
 	pl, err := r.currentPlan()
-	surveying.Wait()
-	if accepted := r.onShelf().accepted; err == nil && !r.order.Cold && r.inputs.proves(pl, accepted) {
+	checking.Wait()
+	if accepted := r.lastPublished().accepted; err == nil && !r.request.Cold && r.inputs.unchangedSince(pl, accepted) {
 		const worthStoring = 64
-		r.answerUnchanged(accepted, r.inputs.survey.Unsaved() > worthStoring)
+		r.answerUnchanged(accepted, r.inputs.stats.Unsaved() > worthStoring)
 	}
 	return pl, err
 }
 
 func (r *refresher) currentPlan() (*plan, error) {
-	if r.order.Invocation != nil {
-		return r.makePlan(*r.order.Invocation)
+	if r.request.Invocation != nil {
+		return r.makePlan(*r.request.Invocation)
 	}
-	return r.makePlan(r.onShelf().invocation)
+	return r.makePlan(r.lastPublished().invocation)
 }
 
-func (r *refresher) answerUnchanged(g *generation, storeSurvey bool) {
+func (r *refresher) answerUnchanged(g *generation, storeStats bool) {
 	r.outcome.Unchanged, r.outcome.Reused = true, g.Report.Files
 	r.answer(g)
-	// A server keeps its survey in memory, and writes nothing while nothing changes.
-	if storeSurvey && !r.options.Server {
-		r.store.Cache().Write(surveyEntry, r.inputs.encode())
+	// A server keeps its stat cache in memory, and writes nothing while nothing changes.
+	if storeStats && !r.options.Server {
+		r.store.Cache().Write(statsEntry, r.inputs.encode())
 	}
 }
 
-// answer takes what discovery left out from the proof, since that can change while the inputs do not.
+// answer takes what discovery left out from the summary, since that can change while the inputs do not.
 func (r *refresher) answer(g *generation) {
 	snapshot := r.snapshotOf(g, Current, "")
-	snapshot.Scope.LeftOut, snapshot.Scope.Unread = slices.Concat(r.inputs.proof.LeftOut, g.SetAside), r.inputs.proof.Unread
+	snapshot.Scope.LeftOut, snapshot.Scope.Unread = slices.Concat(r.inputs.summary.LeftOut, g.SetAside), r.inputs.summary.Unread
 	r.outcome.Snapshot, r.outcome.Invocation = snapshot, g.Invocation
 	r.forgetFailure()
 }
 
-// mostPasses bounds the wait for inputs that never stop changing.
-const mostPasses = 20
+// maxPasses bounds the wait for inputs that never stop changing.
+const maxPasses = 20
 
-var errRestless = &Error{Code: RefreshFailed, Message: "the inputs changed during every pass of the analysis", Remedy: "ask again when the edits have stopped"}
+var errNeverStable = &Error{Code: RefreshFailed, Message: "the inputs changed during every pass of the analysis", Remedy: "ask again when the edits have stopped"}
 
-// analyseUntilStill repeats the analysis until its inputs are the same after it as before.
-func (r *refresher) analyseUntilStill(ctx context.Context, pl *plan) error {
+// analyseUntilStable repeats the analysis until its inputs are the same after it as before.
+func (r *refresher) analyseUntilStable(ctx context.Context, pl *plan) error {
 	before, err := r.selectSaved(ctx, pl, r.cache)
-	var watched []string
-	if accepted := r.onShelf().accepted; accepted != nil {
-		watched = accepted.Fingerprint.Probes
+	var knownProbes []string
+	if accepted := r.lastPublished().accepted; accepted != nil {
+		knownProbes = accepted.Fingerprint.Probes
 	}
 	for pass := 0; err == nil; pass++ {
 		if settled, err := r.settleWithoutAnalysis(before); settled {
 			return err
 		}
-		if pass == mostPasses {
-			return errRestless
+		if pass == maxPasses {
+			return errNeverStable
 		}
 		r.setRefreshing(true)
-		a := r.attempt(ctx, before, watched)
+		a := r.analyse(ctx, before, knownProbes)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		var still bool
-		if before, still, err = r.lookAgain(ctx, before, a); still {
+		var stable bool
+		if before, stable, err = r.reselect(ctx, before, a); stable {
 			return r.conclude(before, a)
 		}
-		watched = a.fingerprint.Probes
+		knownProbes = a.fingerprint.Probes
 	}
 	return err
 }
 
 // settleWithoutAnalysis deals with the selections that need no lane to run.
 func (r *refresher) settleWithoutAnalysis(s *selection) (settled bool, err error) {
-	accepted := r.onShelf().accepted
+	accepted := r.lastPublished().accepted
 	incomplete := s.checkComplete()
 	switch missing := s.found.Missing; {
-	case len(missing) > 0 && !r.order.explicit && accepted != nil && accepted.hasRoots(missing):
+	case len(missing) > 0 && !r.request.explicit && accepted != nil && accepted.hasRoots(missing):
 		r.outcome.Snapshot = r.snapshotOf(accepted, Unknown, incomplete.Error())
 		return true, nil
 	case incomplete != nil:
 		return true, incomplete
-	case accepted != nil && !r.order.Cold && s.matches(accepted.Fingerprint):
-		r.inputs.prove(s, accepted.Fingerprint)
+	case accepted != nil && !r.request.Cold && s.matches(accepted.Fingerprint):
+		r.inputs.summarise(s, accepted.Fingerprint)
 		r.answerUnchanged(accepted, true)
 		return true, nil
-	case r.failed.stands() && !r.order.explicit && s.matches(r.failed.fingerprint):
+	case r.failed.stands() && !r.request.explicit && s.matches(r.failed.fingerprint):
 		return true, r.failed.err
 	}
 	return false, nil
 }
 
-// lookAgain returns the selection as it is now, and whether the attempt saw exactly that.
-func (r *refresher) lookAgain(ctx context.Context, before *selection, a *attempt) (after *selection, still bool, err error) {
+// reselect returns the selection as it is now, and whether the analysis saw exactly that.
+func (r *refresher) reselect(ctx context.Context, before *selection, a *analysis) (after *selection, stable bool, err error) {
 	change := r.recheckInputs()
 	pl, err := r.currentPlan()
 	if err != nil {
@@ -172,11 +172,11 @@ func (r *refresher) lookAgain(ctx context.Context, before *selection, a *attempt
 		}
 	}
 	// A file that was changed and changed back may have been read in between.
-	return after, !change.Written && !a.probeMoved && after.matches(a.fingerprint), nil
+	return after, !change.Written && !a.probeChanged && after.matches(a.fingerprint), nil
 }
 
-// conclude judges an attempt whose inputs held still, and publishes it if it passes.
-func (r *refresher) conclude(s *selection, a *attempt) error {
+// conclude judges an analysis whose inputs held still, and publishes it if it passes.
+func (r *refresher) conclude(s *selection, a *analysis) error {
 	if a.err == nil {
 		a.err = r.judge(a.generation, s.plan.profile.Gate)
 	}
@@ -185,7 +185,7 @@ func (r *refresher) conclude(s *selection, a *attempt) error {
 		return r.failed.err
 	}
 	r.failed = nil
-	r.inputs.prove(s, a.fingerprint)
+	r.inputs.summarise(s, a.fingerprint)
 	r.answer(a.generation)
 	var builds []string
 	for _, lane := range s.plan.found {
@@ -193,7 +193,7 @@ func (r *refresher) conclude(s *selection, a *attempt) error {
 	}
 	r.cache.Tidy(builds)
 
-	pub := &publication{generation: a.generation, survey: r.inputs.encode(), receipts: a.receipts, lock: r.lock}
+	pub := &publication{generation: a.generation, stats: r.inputs.encode(), runRecords: a.runRecords, lock: r.lock}
 	r.lock = nil
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -21,7 +21,7 @@ func (p *Project) Files(ctx context.Context) ([]string, error) {
 func (p *Project) MatchesSaved(ctx context.Context) bool {
 	var matches bool
 	err := p.withSaved(ctx, func(s *selection) {
-		accepted := p.onShelf().accepted
+		accepted := p.lastPublished().accepted
 		matches = accepted != nil && s.checkComplete() == nil &&
 			s.fingerprint(accepted.Fingerprint.Probes).Inputs == accepted.Fingerprint.Inputs
 	})
@@ -34,7 +34,7 @@ func (p *Project) withSaved(ctx context.Context, use func(*selection)) error {
 	}
 	return p.perform(ctx, nil, func(ctx context.Context) error {
 		p.recheckInputs()
-		pl, err := p.makePlan(p.onShelf().invocation)
+		pl, err := p.makePlan(p.lastPublished().invocation)
 		if err != nil {
 			return err
 		}

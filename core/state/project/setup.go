@@ -24,8 +24,8 @@ type Discovery struct {
 func (p *Project) Init(ctx context.Context) (*Discovery, error) {
 	p.work.Lock()
 	defer p.work.Unlock()
-	p.adopt()
-	pl, err := p.makePlan(p.onShelf().invocation)
+	p.reload()
+	pl, err := p.makePlan(p.lastPublished().invocation)
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +65,8 @@ type Lane struct {
 func (p *Project) Lanes(ctx context.Context) []Lane {
 	p.work.Lock()
 	defer p.work.Unlock()
-	p.adopt()
-	pl, err := p.makePlan(p.onShelf().invocation)
+	p.reload()
+	pl, err := p.makePlan(p.lastPublished().invocation)
 	if err != nil {
 		pl = &plan{found: host.Find([]string{p.root})}
 	}

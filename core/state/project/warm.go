@@ -27,7 +27,7 @@ func (p *Project) warmUp() {
 		defer close(handOver)
 		// A fault here comes back in the first real run, which reports it.
 		defer func() { _ = recover() }()
-		p.rehearse(handOver)
+		p.warmPipeline(handOver)
 	}()
 	select {
 	case <-done:
@@ -41,16 +41,16 @@ func (p *Project) warmUp() {
 	}
 }
 
-func (p *Project) rehearse(handOver chan<- *pipeline.Pipeline) {
+func (p *Project) warmPipeline(handOver chan<- *pipeline.Pipeline) {
 	defer p.releaseMemorySoon()
-	pl, err := p.makePlan(p.onShelf().invocation)
+	pl, err := p.makePlan(p.lastPublished().invocation)
 	if err != nil {
 		return
 	}
 	cache := p.store.Cache().ReadOnly()
 	own := loadInputs(p.root, cache)
 	own.recheck()
-	if own.selected, err = p.selectFiles(p.life, pl, own.survey, cache); err != nil {
+	if own.selected, err = p.selectFiles(p.life, pl, own.stats, cache); err != nil {
 		return
 	}
 	warm := pipeline.New(&p.host)

@@ -78,6 +78,14 @@ func (c Cache) Lane(build string) (dir string, shards *ShardLog) {
 	return dir, &ShardLog{path: filepath.Join(home, "shards"), readOnly: c.readOnly}
 }
 
+// Empty drops what the lanes and earlier comparisons have left.
+func (c Cache) Empty() {
+	c.Tidy(nil)
+	if c.Writable() {
+		_ = os.RemoveAll(filepath.Join(c.dir, graphsFolder))
+	}
+}
+
 // Tidy drops what belongs to any lane build but these, and what killed processes left unfinished.
 func (c Cache) Tidy(builds []string) {
 	const abandoned = time.Minute

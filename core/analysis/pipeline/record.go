@@ -11,28 +11,28 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// A Receipt says which shards a lane gave for a request. A later command with the
+// A RunRecord says which shards a lane gave for a request. A later command with the
 // same request, and those shards in its cache, has no need to start that lane.
-type Receipt struct {
+type RunRecord struct {
 	lane    string
 	request wire.AnalyzeRequest
 	probes  []wire.Probe
 	shards  []string
 }
 
-type storedReceipt struct {
+type storedRecord struct {
 	Request string
 	Probes  []wire.Probe
 	// Shards are their hashes.
 	Shards []string
 }
 
-func receiptEntry(lane string) string { return "receipt-" + lane }
+func recordEntry(lane string) string { return "run-" + lane }
 
 // Store is only for a run whose inputs held still. In any other, the lane may have read what the request does not name.
-func (r Receipt) Store(cache store.Cache) {
-	if content, err := msgpack.Marshal(storedReceipt{requestDigest(r.request), r.probes, r.shards}); err == nil {
-		cache.Write(receiptEntry(r.lane), content)
+func (r RunRecord) Store(cache store.Cache) {
+	if content, err := msgpack.Marshal(storedRecord{requestDigest(r.request), r.probes, r.shards}); err == nil {
+		cache.Write(recordEntry(r.lane), content)
 	}
 }
 
@@ -46,28 +46,28 @@ func requestDigest(request wire.AnalyzeRequest) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// findReceipt returns the stored receipt if it answers this run's request, or else nil.
-func (r *laneRun) findReceipt(in Input) *storedReceipt {
-	var receipt storedReceipt
-	if msgpack.Unmarshal(in.Cache.Read(receiptEntry(r.lane.Name)), &receipt) != nil || receipt.Request != requestDigest(r.request) {
+// findRecord returns the stored record if it answers this run's request, or else nil.
+func (r *laneRun) findRecord(in Input) *storedRecord {
+	var record storedRecord
+	if msgpack.Unmarshal(in.Cache.Read(recordEntry(r.lane.Name)), &record) != nil || record.Request != requestDigest(r.request) {
 		return nil
 	}
-	if slices.ContainsFunc(receipt.Probes, func(probe wire.Probe) bool { return in.Source.Hashes([]string{probe.Path})[0] != probe.Hash }) {
+	if slices.ContainsFunc(record.Probes, func(probe wire.Probe) bool { return in.Source.Hashes([]string{probe.Path})[0] != probe.Hash }) {
 		return nil
 	}
-	return &receipt
+	return &record
 }
 
-// redeem gives the run the outcome that its lane would have, if every shard on the receipt is held.
-func (r *laneRun) redeem() bool {
-	if r.receipt == nil {
+// replay gives the run the outcome that its lane would have, if every shard on the record is held.
+func (r *laneRun) replay() bool {
+	if r.record == nil {
 		return false
 	}
-	live := make(map[string]bool, len(r.receipt.Shards))
-	for _, hash := range r.receipt.Shards {
+	live := make(map[string]bool, len(r.record.Shards))
+	for _, hash := range r.record.Shards {
 		live[hash] = true
 	}
-	outcome := wire.Outcome{Probes: r.receipt.Probes}
+	outcome := wire.Outcome{Probes: r.record.Probes}
 	for key, hash := range r.request.Held {
 		if !live[hash] {
 			outcome.Gone = append(outcome.Gone, key)

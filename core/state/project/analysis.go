@@ -9,31 +9,32 @@ import (
 	"github.com/cascade-graph/cascade/core/state/store"
 )
 
-// An attempt is one pass of the pipeline, which has yet to be shown current.
-type attempt struct {
+// An analysis is one pass of the pipeline, which has yet to be shown current.
+type analysis struct {
 	generation  *generation
 	err         error
 	fingerprint fingerprint
-	receipts    []pipeline.Receipt
-	// probeMoved says that a lane saw something other than what is there now.
-	probeMoved bool
+	runRecords  []pipeline.RunRecord
+	// probeChanged says that a lane saw something other than what is there now.
+	probeChanged bool
 }
 
-// attempt trusts the survey, and not the lanes, on the watched probes: it knew
-// them before the run. A lane may never agree on a file that it finds too large.
-func (r *refresher) attempt(ctx context.Context, s *selection, watched []string) *attempt {
-	s.source.Hashes(watched)
-	out, err := r.runPipeline(ctx, s, r.cache, stageAnalysing, !r.options.Server && !r.order.more)
+// analyse runs the pipeline once. The known probes are hashed first, so the stat cache notices a change
+// to them during the run. For a new probe the lane's own hash must be compared instead. That is not
+// done for all, because a lane gives no hash for a file that it finds too large, and would never agree.
+func (r *refresher) analyse(ctx context.Context, s *selection, knownProbes []string) *analysis {
+	s.source.Hashes(knownProbes)
+	out, err := r.runPipeline(ctx, s, r.cache, stageAnalysing, !r.options.Server && !r.request.more)
 	if err != nil {
-		return &attempt{err: err, fingerprint: s.fingerprint(watched)}
+		return &analysis{err: err, fingerprint: s.fingerprint(knownProbes)}
 	}
 	r.outcome.Parsed += out.Parsed
 	r.outcome.Reused = max(0, out.Parsed+out.Reused-r.outcome.Parsed)
-	a := &attempt{generation: r.newGeneration(s, out), receipts: out.Receipts}
+	a := &analysis{generation: r.newGeneration(s, out), runRecords: out.RunRecords}
 	a.fingerprint = a.generation.Fingerprint
 	for i, hash := range s.source.Hashes(probePaths(out)) {
-		if _, known := slices.BinarySearch(watched, out.Probes[i].Path); !known && hash != out.Probes[i].Hash {
-			a.probeMoved = true
+		if _, known := slices.BinarySearch(knownProbes, out.Probes[i].Path); !known && hash != out.Probes[i].Hash {
+			a.probeChanged = true
 		}
 	}
 	return a
@@ -60,7 +61,7 @@ func (p *Project) runPipeline(ctx context.Context, s *selection, cache store.Cac
 
 func (p *Project) pipelineInput(s *selection, cache store.Cache) pipeline.Input {
 	return pipeline.Input{
-		Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Source: s.source, Cache: cache, Frugal: !p.options.Server,
+		Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Source: s.source, Cache: cache, SkipUnchanged: !p.options.Server,
 	}
 }
 

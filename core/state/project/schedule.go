@@ -6,33 +6,33 @@ import (
 	"runtime/debug"
 )
 
-// A flight is one check, with any analysis that it calls for, shared by all who wait for it.
-type flight struct {
+// A sharedCheck is one check, with any analysis that it calls for, shared by all who wait for it.
+type sharedCheck struct {
 	done     chan struct{}
 	snapshot *Snapshot
 	err      error
 }
 
-// join returns a flight that has not begun. One already under way will not do,
+// joinCheck returns a sharedCheck that has not begun. One already under way will not do,
 // because it may have looked at the files before the caller's last save.
-func (p *Project) join() *flight {
+func (p *Project) joinCheck() *sharedCheck {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.next == nil {
-		f := &flight{done: make(chan struct{})}
+		f := &sharedCheck{done: make(chan struct{})}
 		p.next = f
-		p.spawn(func() { p.fly(f) })
+		p.spawn(func() { p.runCheck(f) })
 	}
 	return p.next
 }
 
-func (p *Project) fly(f *flight) {
+func (p *Project) runCheck(f *sharedCheck) {
 	defer close(f.done)
 	f.err = p.exclusively(func() error {
 		p.mu.Lock()
 		p.next = nil
 		p.mu.Unlock()
-		outcome, err := p.refresh(p.life, order{})
+		outcome, err := p.refresh(p.life, refreshRequest{})
 		if err == nil {
 			f.snapshot = outcome.Snapshot
 		}

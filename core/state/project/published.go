@@ -54,8 +54,8 @@ func (g *generation) run() gate.Run {
 	}
 }
 
-// The shelf is the project's view of what is published. Project.mu guards it.
-type shelf struct {
+// published is this process's view of what has been accepted. Project.mu guards it.
+type published struct {
 	// accepted may be ahead of the disk; when it is nil, absent says why.
 	accepted *generation
 	absent   error
@@ -65,10 +65,10 @@ type shelf struct {
 	mark string
 }
 
-func (p *Project) onShelf() shelf {
+func (p *Project) lastPublished() published {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.shelf
+	return p.published
 }
 
 func (p *Project) openPack() error {
@@ -78,13 +78,13 @@ func (p *Project) openPack() error {
 	}
 	p.options.Pack = dir
 	if _, err = p.stored(); err == nil {
-		p.name = p.onShelf().accepted.Project
+		p.name = p.lastPublished().accepted.Project
 	}
 	return err
 }
 
-// adopt takes over what another process has published. The caller holds work.
-func (p *Project) adopt() {
+// reload takes over what another process has published. The caller holds work.
+func (p *Project) reload() {
 	p.firstLoad.Do(p.loadFirst)
 	p.mu.Lock()
 	same := p.diskMark() == p.mark
@@ -139,10 +139,10 @@ func (p *Project) load() {
 func (p *Project) stored() (*Snapshot, error) {
 	p.firstLoad.Do(p.loadFirst)
 	if p.work.TryLock() {
-		p.adopt()
+		p.reload()
 		p.work.Unlock()
 	}
-	s := p.onShelf()
+	s := p.lastPublished()
 	switch {
 	case s.accepted == nil && p.options.Pack != "":
 		return nil, &Error{
