@@ -18,7 +18,17 @@ type address struct {
 	// relative says that the path had no leading slash.
 	relative bool
 	path     string
+	ending   ending
 }
+
+// An ending says whether a path ended in a slash before it was cleaned.
+type ending uint8
+
+const (
+	anyEnding ending = iota // not known
+	plainEnding
+	slashEnding
+)
 
 func parseAddress(url string) address {
 	url = markHoles(strings.TrimSpace(url))
@@ -41,6 +51,13 @@ func parseAddress(url string) address {
 	}
 	a.relative = !strings.HasPrefix(url, "/")
 	a.path = cleanPath(url)
+	switch {
+	case strings.HasSuffix(url, hole):
+	case strings.HasSuffix(url, "/"):
+		a.ending = slashEnding
+	default:
+		a.ending = plainEnding
+	}
 	return a
 }
 

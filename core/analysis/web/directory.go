@@ -34,13 +34,13 @@ func newDirectory(servers []*application, endpoints []*endpoint) *directory {
 	return d
 }
 
-// candidates returns, in order, at least every server that has a route for the journey or may forward it.
-func (d *directory) candidates(j journey) []*application {
-	if j.guess {
+// candidates returns, in order, at least every server that has a route for the attempt or may forward it.
+func (d *directory) candidates(a attempt) []*application {
+	if a.guess {
 		return d.servers
 	}
 	positions := slices.Clone(d.gateways)
-	d.routes.eachFit(segments(j.path), func(endpoints []*endpoint) {
+	d.routes.eachFit(segments(strings.ToLower(a.path)), func(endpoints []*endpoint) {
 		for _, e := range endpoints {
 			for _, host := range e.hosts {
 				if i, serves := d.position[host]; serves {
@@ -55,20 +55,4 @@ func (d *directory) candidates(j journey) []*application {
 		apps = append(apps, d.servers[i])
 	}
 	return apps
-}
-
-// eachFit takes every branch that search.find could, short of guessing.
-func (t *trie) eachFit(path []string, visit func([]*endpoint)) {
-	if t == nil {
-		return
-	}
-	if visit(t.rest); len(path) == 0 {
-		visit(t.here)
-		return
-	}
-	t.literals[strings.TrimRight(path[0], hole)].eachFit(path[1:], visit)
-	for _, child := range t.mixed {
-		child.eachFit(path[1:], visit)
-	}
-	t.parameter.eachFit(path[1:], visit)
 }

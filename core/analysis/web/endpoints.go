@@ -15,6 +15,9 @@ type endpoint struct {
 	id, method, path, app string
 	hosts                 []*application
 	declarations          []declaration
+	// pattern is path in segments.
+	pattern []string
+	rules   []*rule
 }
 
 type declaration struct {
@@ -37,11 +40,12 @@ func addEndpoints(out *output, shards []*fact.Shard, apps *applications) []*endp
 			key := claim{"endpoint:" + method + " " + path, home}
 			e := byClaim[key]
 			if e == nil {
-				e = &endpoint{id: key.id, method: method, path: path, app: home, hosts: hosts}
+				e = &endpoint{id: key.id, method: method, path: path, app: home, hosts: hosts, pattern: segments(path)}
 				byClaim[key] = e
 				counts[key.id]++
 				endpoints = append(endpoints, e)
 			}
+			e.rules = append(e.rules, newRule(declared, e.pattern))
 			if !slices.ContainsFunc(e.declarations, func(d declaration) bool { return d.Handler == declared.Handler }) {
 				e.declarations = append(e.declarations, declaration{declared, s.File})
 			}

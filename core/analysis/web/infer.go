@@ -24,11 +24,11 @@ const (
 // A shift changes the front of every path of one client.
 type shift struct{ strip, prefix string }
 
-func (s shift) apply(j journey) journey {
-	if rest, ok := cutFolder(j.path, s.strip); ok {
-		j.path = cleanPath(s.prefix + rest)
+func (s shift) apply(a attempt) attempt {
+	if rest, ok := cutFolder(a.path, s.strip); ok {
+		a.path = cleanPath(s.prefix + rest)
 	}
-	return j
+	return a
 }
 
 func (s shift) String() string {
@@ -54,12 +54,12 @@ func evidence(matched, total int) graph.Grade {
 	return graph.Ungraded
 }
 
-// infer finds the shift under which the most journeys arrive, and how many do.
+// infer finds the shift under which the most attempts match, and how many do.
 // Two shifts that do equally well settle nothing.
-func (r *router) infer(journeys []journey) (shift, int) {
+func (r *router) infer(attempts []attempt) (shift, int) {
 	votes := map[shift]int{}
-	for i := 0; i < len(journeys); i += 1 + len(journeys)/voters {
-		for s := range r.shiftsFor(journeys[i]) {
+	for i := 0; i < len(attempts); i += 1 + len(attempts)/voters {
+		for s := range r.shiftsFor(attempts[i]) {
 			votes[s]++
 		}
 	}
@@ -68,38 +68,38 @@ func (r *router) infer(journeys []journey) (shift, int) {
 	if len(ranked) == 0 || len(ranked) > 1 && rank(ranked[0], ranked[1]) == 0 {
 		return shift{}, 0
 	}
-	arrived := 0
-	for _, j := range journeys {
-		if r.supports(j, ranked[0]) {
-			arrived++
+	matched := 0
+	for _, a := range attempts {
+		if r.supports(a, ranked[0]) {
+			matched++
 		}
 	}
-	return ranked[0], arrived
+	return ranked[0], matched
 }
 
-// supports reports whether a journey arrives under a shift on the strength of its
+// supports reports whether an attempt matches under a shift on the strength of its
 // own text. With /posts in front, any one segment would fit /posts/{id}.
-func (r *router) supports(j journey, s shift) bool {
-	shifted := s.apply(j)
+func (r *router) supports(a attempt, s shift) bool {
+	shifted := s.apply(a)
 	shifted.servers = nil
-	return len(r.arrive(shifted)) > 0 && (s.prefix == "" || shifted.path == j.path || r.shiftsFor(j)[s])
+	return len(r.resolve(shifted)) > 0 && (s.prefix == "" || shifted.path == a.path || r.shiftsFor(a)[s])
 }
 
-// shiftsFor returns every shift that would take this journey to an endpoint.
-func (r *router) shiftsFor(j journey) map[shift]bool {
+// shiftsFor returns every shift that would take this attempt to an endpoint.
+func (r *router) shiftsFor(a attempt) map[shift]bool {
 	shifts := map[shift]bool{}
-	path := segments(j.path)
+	path := segments(a.path)
 	for stripped := 0; stripped <= maxShift && stripped < len(path); stripped++ {
 		if strings.Contains(joinPath(path[:stripped]), hole) {
 			break // a prefix is the same text in every request
 		}
 		for added, tails := range r.tailIndex() {
-			m := j.find(tails, path[stripped:])
+			m := a.find(tails, path[stripped:])
 			if m.literals == 0 || len(m.endpoints) > maxProposals {
 				continue
 			}
 			for _, e := range m.endpoints {
-				shifts[shift{joinPath(path[:stripped]), joinPath(segments(e.path)[:added])}] = true
+				shifts[shift{joinPath(path[:stripped]), joinPath(e.pattern[:added])}] = true
 			}
 		}
 	}
@@ -109,9 +109,9 @@ func (r *router) shiftsFor(j journey) map[shift]bool {
 // tailIndex returns, at position n, the endpoints without their first n segments.
 func (r *router) tailIndex() []*trie {
 	for dropped := len(r.tails); dropped <= maxShift; dropped++ {
-		tails := &trie{}
+		tails := &trie{dropped: dropped}
 		for _, e := range r.endpoints {
-			if pattern := segments(e.path); len(pattern) > dropped && !strings.ContainsAny(joinPath(pattern[:dropped]), "{*") {
+			if pattern := e.pattern; len(pattern) > dropped && !strings.ContainsAny(joinPath(pattern[:dropped]), "{*") {
 				tails.insert(pattern[dropped:], e)
 			}
 		}

@@ -9,9 +9,9 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// withoutIdleSpellings drops the unmatched spellings of a request that matched
+// withoutUnmatchedSpellings drops the unmatched spellings of a request that matched
 // in another. Branches that never run together make such URLs.
-func withoutIdleSpellings(calls []*call) []*call {
+func withoutUnmatchedSpellings(calls []*call) []*call {
 	type site struct {
 		from string
 		line int
@@ -23,7 +23,7 @@ func withoutIdleSpellings(calls []*call) []*call {
 		}
 	}
 	return slices.DeleteFunc(calls, func(c *call) bool {
-		return len(c.hits) == 0 && c.Grade == fact.SoundSet && !c.journey.unknown() && matched[site{c.from, c.Line}]
+		return len(c.hits) == 0 && c.Grade == fact.SoundSet && !c.attempt.unknown() && matched[site{c.from, c.Line}]
 	})
 }
 
@@ -46,7 +46,7 @@ func (r *router) write(out *output, key caller, c *call) {
 	for _, h := range c.hits {
 		grade = min(grade, h.grade)
 	}
-	if c.Method == "" || c.journey.open && len(c.journey.servers) == 0 {
+	if c.Method == "" || c.attempt.open && len(c.attempt.servers) == 0 {
 		grade = min(grade, graph.SoundSet)
 	}
 	for _, e := range targets {
@@ -63,25 +63,29 @@ func (r *router) write(out *output, key caller, c *call) {
 
 // explain says why a call matched nothing.
 func (r *router) explain(c *call) (reason, remedy string) {
-	j := c.journey
+	a := c.attempt
 	switch {
-	case j.unknown():
+	case a.unknown():
 		return "its URL is only known at run time", ""
 	case c.foreign():
-		return j.host + " is outside the project", `if it is not, name it under "clients" in the profile`
-	case strings.HasSuffix(j.path, hole) && !strings.HasSuffix(j.path, "/"+hole):
+		return a.host + " is outside the project", `if it is not, name it under "clients" in the profile`
+	case strings.HasSuffix(a.path, hole) && !strings.HasSuffix(a.path, "/"+hole):
 		return "the end of its path is only known at run time", ""
 	case len(r.endpoints) == 0:
 		return "the project has no endpoints", "add the back end with --extra-root"
 	case c.Service != "" && len(r.apps.called(c.Service)) == 0:
 		return "no application is called " + c.Service, "add that service with --extra-root"
 	}
-	j.method = ""
-	if hits := r.arrive(j); len(hits) > 0 {
+	a.ending = anyEnding
+	if hits := r.resolve(a); len(hits) > 0 {
+		return "it differs from " + hits[0].endpoints[0].path + " in the trailing slash, which that server minds", ""
+	}
+	a.method = ""
+	if hits := r.resolve(a); len(hits) > 0 {
 		other := hits[0].endpoints[0]
 		return fmt.Sprintf("%s takes %s, not %s", other.path, other.method, c.Method), ""
 	}
-	return "no endpoint has the path " + strings.ReplaceAll(j.path, hole, "{}"), ""
+	return "no endpoint has the path " + strings.ReplaceAll(a.path, hole, "{}"), ""
 }
 
 // checkClients tells the user of profile rules that name nothing, since they change nothing.

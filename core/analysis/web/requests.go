@@ -15,7 +15,7 @@ import (
 type call struct {
 	*fact.Request
 	from, file string
-	journey    journey
+	attempt    attempt
 	hits       []hit
 	// limit is the best grade that its edges can have.
 	limit graph.Grade
@@ -58,7 +58,7 @@ func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clie
 	r.checkClients(out, clients, callers)
 	for _, key := range callers {
 		r.route(out, key, calls[key], clients)
-		for _, c := range withoutIdleSpellings(calls[key]) {
+		for _, c := range withoutUnmatchedSpellings(calls[key]) {
 			r.write(out, key, c)
 		}
 	}
@@ -69,11 +69,11 @@ func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clie
 func (r *router) callsOf(s *fact.Shard, app *application, request *fact.Request, to address, visits []visit) []*call {
 	grade := graph.GradeOf(request.Grade)
 	if !to.relative || len(visits) == 0 {
-		j := r.depart(app, request, to)
-		if len(j.servers) == 0 && to.host == "" && len(visits) > 0 {
-			j.servers = visits[0].endpoint.hosts
+		a := r.start(app, request, to)
+		if len(a.servers) == 0 && to.host == "" && len(visits) > 0 {
+			a.servers = visits[0].endpoint.hosts
 		}
-		return []*call{{Request: request, from: request.From, file: s.File, journey: j, limit: grade}}
+		return []*call{{Request: request, from: request.From, file: s.File, attempt: a, limit: grade}}
 	}
 	var calls []*call
 	for _, v := range visits {
@@ -81,9 +81,9 @@ func (r *router) callsOf(s *fact.Shard, app *application, request *fact.Request,
 		if reference, _, _ := strings.Cut(markHoles(request.URL), "?"); reference != "" {
 			target = path.Join(path.Dir(target), reference)
 		}
-		j := journey{search: search{method: request.Method}, servers: v.endpoint.hosts, rule: "page-relative"}
-		j.address = address{path: markHoles(target), relative: true}
-		calls = append(calls, &call{Request: request, from: v.screen.node.ID, file: s.File, journey: j, limit: grade})
+		a := attempt{method: request.Method, servers: v.endpoint.hosts, rule: "page-relative"}
+		a.address = address{path: markHoles(target), relative: true}
+		calls = append(calls, &call{Request: request, from: v.screen.node.ID, file: s.File, attempt: a, limit: grade})
 	}
 	return calls
 }
@@ -93,10 +93,10 @@ func (r *router) route(out *output, key caller, calls []*call, clients []Client)
 	stated, overridden := clientFor(key, clients)
 	for _, c := range calls {
 		if overridden {
-			c.journey = r.stated(stated, c)
+			c.attempt = r.stated(stated, c)
 		}
-		if !c.journey.unknown() {
-			c.hits = r.arrive(c.journey)
+		if !c.attempt.unknown() {
+			c.hits = r.resolve(c.attempt)
 		}
 	}
 	if !overridden {
@@ -105,7 +105,7 @@ func (r *router) route(out *output, key caller, calls []*call, clients []Client)
 	}
 	preferUsualServer(calls)
 	for _, c := range calls {
-		if len(c.hits) == 0 && !c.journey.unknown() && !c.foreign() {
+		if len(c.hits) == 0 && !c.attempt.unknown() && !c.foreign() {
 			r.guess(c)
 		}
 	}
@@ -121,43 +121,45 @@ func clientFor(key caller, clients []Client) (Client, bool) {
 	return Client{}, false
 }
 
-func (r *router) stated(client Client, c *call) journey {
-	j := journey{search: c.journey.search, servers: r.apps.called(client.Application), rule: "profile"}
-	j.address = address{path: parseAddress(c.URL).path, relative: true}
-	return shift{cleanPath(client.Strip), client.Prefix}.apply(j)
+func (r *router) stated(client Client, c *call) attempt {
+	a := attempt{method: c.Method, servers: r.apps.called(client.Application), rule: "profile"}
+	a.address = address{path: parseAddress(c.URL).path, relative: true}
+	return shift{cleanPath(client.Strip), client.Prefix}.apply(a)
 }
 
-// distinct returns one journey for each method and path that is known, and how many of them arrived.
-func distinct(calls []*call) (journeys []journey, arrived int) {
+// distinct returns one attempt for each method and path that is known, and how many of them matched.
+func distinct(calls []*call) (attempts []attempt, matched int) {
 	seen := map[[2]string]bool{}
 	for _, c := range calls {
-		if key := [2]string{c.Method, c.journey.path}; !seen[key] && !c.journey.unknown() {
+		if key := [2]string{c.Method, c.attempt.path}; !seen[key] && !c.attempt.unknown() {
 			seen[key] = true
-			journeys = append(journeys, c.journey)
-			arrived += min(len(c.hits), 1)
+			attempts = append(attempts, c.attempt)
+			matched += min(len(c.hits), 1)
 		}
 	}
-	return journeys, arrived
+	return attempts, matched
 }
 
 func (r *router) inferPrefix(out *output, key caller, calls []*call) {
-	journeys, arrived := distinct(calls)
-	if arrived*2 >= len(journeys) {
+	// Any API has paths that end like some of ours, so a shift says nothing about a host that is not ours.
+	calls = slices.DeleteFunc(slices.Clone(calls), (*call).foreign)
+	attempts, matched := distinct(calls)
+	if matched*2 >= len(attempts) {
 		return
 	}
-	best, votes := r.infer(journeys)
-	grade := evidence(votes, len(journeys))
-	if votes <= arrived || grade == graph.Ungraded || best == (shift{}) || grade == graph.Heuristic && calls[0].foreign() {
+	best, votes := r.infer(attempts)
+	grade := evidence(votes, len(attempts))
+	if votes <= matched || grade == graph.Ungraded || best == (shift{}) {
 		return
 	}
 	for _, c := range calls {
-		j := best.apply(c.journey)
-		j.rule, j.servers = "inferred-prefix", nil
-		if hits := r.arrive(j); !j.unknown() && (len(hits) > 0 || len(c.hits) == 0) {
-			c.journey, c.hits, c.limit = j, hits, min(c.limit, grade)
+		a := best.apply(c.attempt)
+		a.rule, a.servers = "inferred-prefix", nil
+		if hits := r.resolve(a); !a.unknown() && (len(hits) > 0 || len(c.hits) == 0) {
+			c.attempt, c.hits, c.limit = a, hits, min(c.limit, grade)
 		}
 	}
-	reason := fmt.Sprintf("inferred: %d of %d requests of %s match %s", votes, len(journeys), key, best)
+	reason := fmt.Sprintf("inferred: %d of %d requests of %s match %s", votes, len(attempts), key, best)
 	if grade == graph.Heuristic {
 		reason += "; that is too few to be sure, so they are followed in heuristic mode only"
 	}
@@ -169,14 +171,14 @@ func (r *router) inferPrefix(out *output, key caller, calls []*call) {
 }
 
 // foreign reports whether the call names a public host that no application answers to.
-func (c *call) foreign() bool { return !c.journey.local() && len(c.journey.servers) == 0 }
+func (c *call) foreign() bool { return !c.attempt.local() && len(c.attempt.servers) == 0 }
 
 // doubtForeignHosts keeps the matches of a public host only when nearly all of
 // its requests match, which makes it a deployment of this project.
 func doubtForeignHosts(calls []*call) {
 	foreign := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return !c.foreign() })
-	journeys, arrived := distinct(foreign)
-	grade := evidence(arrived, len(journeys))
+	attempts, matched := distinct(foreign)
+	grade := evidence(matched, len(attempts))
 	for _, c := range foreign {
 		if c.limit = min(c.limit, grade); grade == graph.Ungraded {
 			c.hits = nil
@@ -208,11 +210,11 @@ func preferUsualServer(calls []*call) {
 // guess looks for endpoints that the call might reach: in applications that its
 // address does not name, or with unknown segments standing for literal ones.
 func (r *router) guess(c *call) {
-	j := c.journey
-	j.servers = nil
-	if c.hits = r.arrive(j); len(c.hits) == 0 && strings.Contains(j.path, hole) {
-		j.guess, j.servers = true, c.journey.servers
-		c.hits = r.arrive(j)
+	a := c.attempt
+	a.servers = nil
+	if c.hits = r.resolve(a); len(c.hits) == 0 && strings.Contains(a.path, hole) {
+		a.guess, a.servers = true, c.attempt.servers
+		c.hits = r.resolve(a)
 	}
 	c.limit = graph.Heuristic
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// maxHops bounds a chain of proxies, which may loop.
+// maxHops bounds a chain of proxies, which may loop. A request that needs more is reported as unmatched.
 const maxHops = 4
 
 // A router follows a request through proxies and context paths to endpoints.
@@ -34,38 +34,40 @@ func newRouter(apps *applications, endpoints []*endpoint) *router {
 	return r
 }
 
-// A journey is a request on its way.
-type journey struct {
-	search
+// An attempt is a request as far as it has been routed: proxies and inferred prefixes make new ones.
+type attempt struct {
+	method string
 	address
+	// guess lets an unknown segment stand for a literal one.
+	guess bool
 	// servers are the applications that it is known to go to; empty when any may serve it.
 	servers []*application
 	rule    string
 	hops    int
 }
 
-// A hit is where a journey ends in one application.
+// A hit is what an attempt matches in one application.
 type hit struct {
 	match
 	app  *application
 	rule string
 }
 
-// depart starts a request's journey from the application that sends it.
-func (r *router) depart(from *application, request *fact.Request, to address) journey {
-	j := journey{search: search{method: request.Method}, address: to, rule: "path"}
+// start makes the first attempt for a request, from the application that sends it.
+func (r *router) start(from *application, request *fact.Request, to address) attempt {
+	a := attempt{method: request.Method, address: to, rule: "path"}
 	if named := r.apps.called(request.Service); len(named) > 0 {
 		// Code that names a service leaves the context path to its configuration.
-		j.servers, j.rule, j.open = named, "service-name", true
-		return j
+		a.servers, a.rule, a.open = named, "service-name", true
+		return a
 	}
 	if to.host == "" && to.port == 0 {
-		if forwarded, ok := r.forward(from, j); ok {
+		if forwarded, ok := r.forward(from, a); ok {
 			return forwarded
 		}
 	}
-	j.servers = r.serversAt(to)
-	return j
+	a.servers = r.serversAt(to)
+	return a
 }
 
 func (r *router) serversAt(a address) []*application {
@@ -81,59 +83,61 @@ func (r *router) serversAt(a address) []*application {
 }
 
 // forward applies the application's proxy rule with the longest fitting prefix.
-func (r *router) forward(app *application, j journey) (journey, bool) {
+func (r *router) forward(app *application, a attempt) (attempt, bool) {
 	var best *fact.Proxy
 	for i := range app.Proxies {
 		proxy := &app.Proxies[i]
-		if strings.HasPrefix(j.path+"/", proxy.Prefix) && (best == nil || len(proxy.Prefix) > len(best.Prefix)) {
+		if strings.HasPrefix(a.path+"/", proxy.Prefix) && (best == nil || len(proxy.Prefix) > len(best.Prefix)) {
 			best = proxy
 		}
 	}
-	if best == nil || j.hops == maxHops {
-		return j, false
+	if best == nil || a.hops == maxHops {
+		return a, false
 	}
 	target := parseAddress(best.Target)
 	if target.unknown() {
 		target.path = ""
 	}
-	target.path = cleanPath(target.path + "/" + best.Replacement + (j.path + "/")[len(best.Prefix):])
-	return journey{search: j.search, address: target, servers: r.serversAt(target), rule: "proxy", hops: j.hops + 1}, true
+	target.path = cleanPath(target.path + "/" + best.Replacement + (a.path + "/")[len(best.Prefix):])
+	target.ending = a.ending
+	a.address, a.servers, a.rule, a.hops = target, r.serversAt(target), "proxy", a.hops+1
+	return a, true
 }
 
-// arrive returns the journey's best match in each application that may serve it.
-func (r *router) arrive(j journey) []hit {
-	servers := j.servers
+// resolve returns the attempt's best match in each application that may serve it.
+func (r *router) resolve(a attempt) []hit {
+	servers := a.servers
 	if len(servers) == 0 {
-		servers = r.directory.candidates(j)
+		servers = r.directory.candidates(a)
 	}
 	var hits []hit
 	for _, app := range servers {
-		m := r.serve(app, j)
+		m := r.serve(app, a)
 		// A route of parameters alone would take every stray request.
-		if m.found() && (m.literals > 0 || j.path == "/" || j.rule == "service-name") {
-			hits = append(hits, hit{m, app, j.rule})
-		} else if next, ok := r.forward(app, j); ok && (len(j.servers) > 0 || len(next.servers) > 0) {
-			hits = append(hits, r.arrive(next)...)
+		if m.found() && (m.literals > 0 || a.path == "/" || a.rule == "service-name") {
+			hits = append(hits, hit{m, app, a.rule})
+		} else if next, ok := r.forward(app, a); ok && (len(a.servers) > 0 || len(next.servers) > 0) {
+			hits = append(hits, r.resolve(next)...)
 		}
 	}
 	return bestHits(hits)
 }
 
-// serve matches a journey inside one application, under each of its context paths.
-func (r *router) serve(app *application, j journey) match {
+// serve matches an attempt inside one application, under each of its context paths.
+func (r *router) serve(app *application, a attempt) match {
 	routes := r.routes[app]
 	if routes == nil {
 		return match{}
 	}
 	for _, context := range app.ContextPaths {
-		if inner, ok := cutFolder(j.path, context); ok && context != "" {
-			if m := j.find(routes, segments(inner)); m.found() {
+		if inner, ok := cutFolder(a.path, context); ok && context != "" {
+			if m := a.find(routes, segments(inner)); m.found() {
 				return m
 			}
 		}
 	}
-	m := j.find(routes, segments(j.path))
-	if len(app.ContextPaths) > 0 && !slices.Contains(app.ContextPaths, "") && !j.open && !j.relative {
+	m := a.find(routes, segments(a.path))
+	if len(app.ContextPaths) > 0 && !slices.Contains(app.ContextPaths, "") && !a.open && !a.relative {
 		// The deployment must supply the context path that the URL lacks.
 		m.grade = min(m.grade, graph.SoundSet)
 	}

@@ -1,6 +1,3 @@
-// Package web joins the web facts of all lanes: endpoints to their handlers,
-// screens to their code, views to their templates, and requests to the endpoints
-// that serve them. It knows no language, framework or lane.
 package web
 
 import (
@@ -60,6 +57,7 @@ func (w *Wiring) Update(all []*fact.Shard, clients []Client) Result {
 	pages := addPages(out, shards, apps, endpoints, screens)
 	screens.write(out)
 	addRequests(out, shards, newRouter(apps, endpoints), pages, clients)
+	addMessages(out, shards)
 
 	w.result = Result{Notes: out.notes}
 	for _, file := range out.order {
@@ -75,7 +73,8 @@ func (w *Wiring) Update(all []*fact.Shard, clients []Client) Result {
 func webShards(all []*fact.Shard) []*fact.Shard {
 	var shards []*fact.Shard
 	for _, s := range all {
-		facts := len(s.Endpoints) + len(s.Screens) + len(s.Requests) + len(s.Views) + len(s.Templates) + len(s.Applications)
+		facts := len(s.Endpoints) + len(s.Screens) + len(s.Requests) + len(s.Views) + len(s.Templates) + len(s.Applications) +
+			len(s.Messages) + len(s.Entries)
 		if facts > 0 && !s.Test {
 			shards = append(shards, s)
 		}
@@ -89,6 +88,7 @@ func webShards(all []*fact.Shard) []*fact.Shard {
 func sameWebFacts(a, b *fact.Shard) bool {
 	return a == b || a.File == b.File && a.App == b.App &&
 		slices.Equal(a.Requests, b.Requests) && slices.Equal(a.Views, b.Views) && slices.Equal(a.Templates, b.Templates) &&
+		slices.Equal(a.Messages, b.Messages) && slices.Equal(a.Entries, b.Entries) &&
 		reflect.DeepEqual(a.Endpoints, b.Endpoints) && reflect.DeepEqual(a.Screens, b.Screens) &&
 		reflect.DeepEqual(a.Applications, b.Applications)
 }

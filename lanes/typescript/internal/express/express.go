@@ -31,7 +31,11 @@ func file(u *script.Unit) {
 			for _, env := range u.Iterations(call, nil) {
 				declare(u, &eval.Args{Call: call, Env: env})
 			}
-		case name == "listen" && slices.ContainsFunc(routers(u, callee.Get(ir.Base), nil, maxHandings), isApplication):
+		case callee.Kind() == ir.Member && name == "use":
+			for _, env := range u.Iterations(call, nil) {
+				declareMounted(u, &eval.Args{Call: call, Env: env})
+			}
+		case name == "listen" && slices.ContainsFunc(routers(u, callee.Get(ir.Base), nil), isApplication):
 			route.Serve(u, route.Ports(u.Eval(call.Get(ir.Arg), nil)))
 		}
 	}
@@ -47,45 +51,82 @@ func mayUse(u *script.Unit) bool {
 // declare reads router.get(path, …, handler) and router.route(path).get(…, handler).
 func declare(u *script.Unit, args *eval.Args) {
 	callee := args.Call.Get(ir.Callee)
-	last := len(slices.Collect(args.Call.All(ir.Arg))) - 1
-	receiver, path := callee.Get(ir.Base), args
-	if start := routeCall(receiver, args.Env); start != nil {
-		receiver, path = start.Call.Get(ir.Callee).Get(ir.Base), start
-	} else if last < 1 {
+	path, first := args, 1
+	if start := routeCall(callee.Get(ir.Base), args.Env); start != nil {
+		path, first = start, 0
+	}
+	if !args.Node(first).Exists() {
 		return
 	}
-	on := routers(u, receiver, path.Env, maxHandings)
-	if on == nil || last < 0 {
+	on := routers(u, path.Call.Get(ir.Callee).Get(ir.Base), path.Env)
+	if on == nil {
 		return
 	}
-	var prefixes []route.Path
-	for _, router := range on {
-		prefixes = append(prefixes, mountPoints(u, router, nil)...)
+	h, ok := lastHandler(u, args, first)
+	// In route(path).all(check).get(…), a check that is a library's is middleware too.
+	leads := first == 0 && !h.code.Exists() && slices.Contains(verbs, args.Call.Parent().Text())
+	if !ok || callee.Text() == "all" && (leads || h.isMiddleware()) {
+		return
 	}
-	paths := route.Join(prefixes, route.Fold(u, u.Arg(path, 0), path.Node(0)))
-	all := u.AllArgs(args)
-	handlers := route.Handlers(u, eval.OneOf(all[max(0, len(all)-1):]...), args.Node(last))
-	if handlers == nil {
-		// The route exists all the same, and needs something to hang from.
-		handlers = []string{placeholder(u, args.Call, paths, args.Node(last))}
+	routing := fact.Routing{Order: []fact.Step{stepOf(path.Call), stepOf(args.Call)}, PassesOn: h.mayPassOn()}
+	emit(u, on, path, h, methods(u, callee, args.Env), routing, args.Call)
+}
+
+// declareMounted reads router.use(path, handler), where the handler answers every request at the path and below.
+func declareMounted(u *script.Unit, args *eval.Args) {
+	if !args.Node(1).Exists() || u.Arg(args, 0).Constants() == nil {
+		return
 	}
-	for _, method := range methods(u, callee, args.Env) {
-		for _, handler := range handlers {
-			route.Emit(u.Out, fact.Endpoint{Method: method, Handler: handler, Line: args.Call.Line(), Rule: "express-route"}, paths)
+	on := routers(u, args.Call.Get(ir.Callee).Get(ir.Base), args.Env)
+	if on == nil || mounted(u, args) != nil {
+		return
+	}
+	// What a library makes of a function, such as a rate limiter of its callback, need not be a handler.
+	h, ok := lastHandler(u, args, 1)
+	if ok && h.value.Kind == eval.Function && !h.mayPassOn() && len(h.usesOf(1)) > 0 {
+		routing := fact.Routing{Order: []fact.Step{stepOf(args.Call)}, Subtree: !h.mayRefuseUnknownPaths()}
+		emit(u, on, args, h, []string{"ANY"}, routing, args.Call)
+	}
+}
+
+// emit adds a route's endpoints at each place where its routers are mounted.
+func emit(u *script.Unit, on []router, path *eval.Args, h handler, methods []string, routing fact.Routing, call ir.Node) {
+	own := route.Fold(u, u.Arg(path, 0), path.Node(0))
+	handlers := route.Handlers(u, h.value, h.written)
+	for _, r := range on {
+		for _, m := range mountPoints(u, r, nil) {
+			paths := route.Join(m.paths, own)
+			if handlers == nil {
+				// The route exists all the same, and needs something to hang from.
+				handlers = []string{placeholder(u, call, paths, h)}
+			}
+			placed := routing
+			placed.Order = slices.Concat(m.order, routing.Order)
+			placed.PassesOn = routing.PassesOn || m.conditional || isConditional(call)
+			placed.IgnoresCase = !r.has(u, "caseSensitive", "case sensitive routing")
+			placed.StrictSlash = !routing.Subtree && !slices.Contains(own, route.Path{Text: "/"}) && r.has(u, "strict", "strict routing")
+			endpoint := fact.Endpoint{Line: call.Line(), Rule: "express-route", Routing: &placed}
+			for _, endpoint.Method = range methods {
+				for _, endpoint.Handler = range handlers {
+					route.Emit(u.Out, endpoint, paths)
+				}
+			}
 		}
 	}
 }
 
 // placeholder declares a handler that is a library's, or that could not be followed.
-func placeholder(u *script.Unit, call ir.Node, paths []route.Path, written ir.Node) string {
+func placeholder(u *script.Unit, call ir.Node, paths []route.Path, h handler) string {
 	name := call.Get(ir.Callee).Text() + "(" + strings.Join(route.Patterns(append(paths, route.Path{})[0].Text), ",") + ")"
 	id := fmt.Sprintf("%s%s#%s handler", fact.SymbolPrefix, u.File.Path, name)
 	if !slices.ContainsFunc(u.Out.Declarations, func(d fact.Declaration) bool { return d.ID == id }) {
 		u.Out.Declarations = append(u.Out.Declarations, fact.Declaration{ID: id, Name: name, Kind: "function", Span: fact.Span{Line: call.Line()}, Synthetic: true})
-		if u.From = id; u.Eval(written, nil).Kind != eval.External {
-			u.Gap(fact.GapCall, call, written.Source(), "the route's handler could not be followed")
+		if h.value.Kind != eval.External {
+			u.Out.Gaps = append(u.Out.Gaps, fact.Gap{
+				Kind: fact.GapCall, From: id, Name: h.written.Source(), Line: call.Line(),
+				Reason: "the route's handler could not be followed",
+			})
 		}
-		u.From = call.Symbol()
 	}
 	return id
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
-	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 )
 
 // What surveys publish: the use() calls that mount a router, and the arguments
@@ -18,11 +17,6 @@ const (
 	handedKey = "express handed:"
 	// abstractKey lists the mounts of routers that are known only by an interface.
 	abstractKey = "express abstract mount"
-)
-
-const (
-	maxHandings = 6
-	maxMounts   = 16
 )
 
 // A router is an application or a Router, known by the call that made it. One
@@ -53,14 +47,22 @@ func asRouter(v *eval.Value) (router, bool) {
 }
 
 // routers returns what an expression may be. A parameter is whatever callers hand to it.
-func routers(u *script.Unit, n ir.Node, env *eval.Env, handings int) (found []router) {
+func routers(u *script.Unit, n ir.Node, env *eval.Env) []router {
+	return routersBehind(u, n, env, map[ir.Node]bool{})
+}
+
+func routersBehind(u *script.Unit, n ir.Node, env *eval.Env, visited map[ir.Node]bool) (found []router) {
 	for n.Kind() == ir.Call && (n.Get(ir.Callee).Text() == "use" || slices.Contains(verbs, n.Get(ir.Callee).Text())) && n.Get(ir.Callee).Kind() == ir.Member {
 		n = n.Get(ir.Callee).Get(ir.Base)
 	}
 	value := u.Eval(n, env)
-	if param := parameterBehind(n); param.Exists() && handings > 0 && value.Open != 0 {
+	if param := parameterBehind(n); param.Exists() && value.Open != 0 {
+		if visited[param] {
+			return nil
+		}
+		visited[param] = true
 		for _, arg := range u.Lookup(handedKey + nodeKey(param)) {
-			found = append(found, routers(u, arg, nil, handings-1)...)
+			found = append(found, routersBehind(u, arg, nil, visited)...)
 		}
 		if found != nil {
 			return found
@@ -176,71 +178,4 @@ func mayBeRouter(u *script.Unit, arg ir.Node) bool {
 	v := u.Eval(arg, nil)
 	_, is := asRouter(v)
 	return is || v.Kind == eval.Unknown && arg.Definition().Kind() == ir.Parameter
-}
-
-// mountPoints returns the paths under which a router is served. Inside lists
-// the routers that are being placed, which a cycle would meet again.
-func mountPoints(u *script.Unit, r router, inside []ir.Node) (paths []route.Path) {
-	if !r.made.Exists() {
-		return route.Root
-	}
-	if len(inside) == maxMounts || slices.Contains(inside, r.made) {
-		return nil
-	}
-	for _, call := range slices.Concat(u.Lookup(mountKey+nodeKey(r.made)), u.Lookup(abstractKey)) {
-		for _, env := range u.Iterations(call, nil) {
-			args := &eval.Args{Call: call, Env: env}
-			if slices.Contains(mounted(u, args), r) {
-				paths = append(paths, mountedAt(u, args, append(slices.Clip(inside), r.made))...)
-			}
-		}
-	}
-	switch {
-	case paths != nil:
-		return paths
-	case r.application:
-		return route.Root
-	}
-	return route.Prefix(u, u.Package.App, []route.Path{{Unknown: "where the router is mounted"}})
-}
-
-func mountedAt(u *script.Unit, args *eval.Args, inside []ir.Node) []route.Path {
-	var outer []route.Path
-	parents := routers(u, args.Call.Get(ir.Callee).Get(ir.Base), args.Env, maxHandings)
-	for _, parent := range parents {
-		outer = append(outer, mountPoints(u, parent, inside)...)
-	}
-	if parents == nil {
-		outer = route.Root // a server of another library that takes Express routers
-	}
-	if first := u.Arg(args, 0); isPath(u, first, args.Node(0)) {
-		return route.Join(outer, route.Prefix(u, u.Package.App, route.Fold(u, first, args.Node(0))))
-	}
-	return outer
-}
-
-// isPath tells the path of use(path, router) from the middleware of use(middleware, router).
-func isPath(u *script.Unit, v *eval.Value, written ir.Node) bool {
-	if v.Kind == eval.List {
-		v = eval.OneOf(u.Elements(v)...)
-	}
-	return slices.ContainsFunc(v.Alternatives(), func(v *eval.Value) bool {
-		switch v.Kind {
-		case eval.String:
-			return true
-		case eval.Literal:
-			return !v.Absent()
-		case eval.External:
-			return v.Package == eval.Global || v.From("config") || v.Package != "express" && written.Kind() == ir.Member && namesPath(written)
-		default:
-			return v.Kind == eval.Unknown && namesPath(written)
-		}
-	})
-}
-
-// namesPath decides only whether a limit is stated: an unknown path and an
-// unknown middleware both leave the route where it is.
-func namesPath(n ir.Node) bool {
-	name := strings.ToLower(n.Source())
-	return slices.ContainsFunc([]string{"prefix", "path", "base", "root", "url"}, func(word string) bool { return strings.Contains(name, word) })
 }

@@ -46,12 +46,18 @@ func endpoints(u *script.Unit, class ir.Node, controller decorator.Decorator) {
 	base := route.Fold(u, controller.Named(u, "path"), argument(controller))
 	baseVersions := versions(u, u.Member(controller.Options(u), "version"), controller.Node)
 	hosts := hostsOf(u, class)
-	for _, m := range methods(u, class) {
+	for position, m := range methods(u, class) {
 		mapping, ok := m.decorators.Find(common, "Get", "Post", "Put", "Patch", "Delete", "Head", "Options", "Search", "All", "Sse")
 		if !ok {
 			continue
 		}
 		endpoint := fact.Endpoint{Method: verb(mapping.Name), Handler: u.Specific(m.value), Line: m.line, Rule: "nest-controller"}
+		if !u.Package.Has("@nestjs/platform-fastify") {
+			// Express tries a controller's routes in the order of its methods.
+			_, versioned := m.decorators.Find(common, "Version")
+			order := []fact.Step{{Scope: class.Symbol(), Position: position}}
+			endpoint.Routing = &fact.Routing{IgnoresCase: true, Order: order, PassesOn: versioned}
+		}
 		paths := route.Join(base, route.Fold(u, mapping.Arg(u, 0), argument(mapping)))
 		routeVersions := baseVersions
 		if version, ok := m.decorators.Find(common, "Version"); ok {

@@ -6,18 +6,20 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Handlers returns the ids of the code that runs when a framework calls v,
 // seeing through wrappers such as asyncHandler(fn). Written is v's expression, if there is one.
 func Handlers(u *script.Unit, v *eval.Value, written ir.Node) []string {
-	return handlers(u, v, written, maxWrappers)
+	return handlers(u, v, written, wrapperCap.Most)
 }
 
-const maxWrappers = 6
+var wrapperCap = fact.Cap{Most: 6, Of: "wrappers around a handler"}
 
 func handlers(u *script.Unit, v *eval.Value, written ir.Node, depth int) (ids []string) {
 	if depth == 0 {
+		u.Out.Gaps = append(u.Out.Gaps, wrapperCap.Gap(u.From, written.Line()))
 		return nil
 	}
 	for _, alternative := range v.Present().Alternatives() {
@@ -60,7 +62,7 @@ func handler(u *script.Unit, v *eval.Value, written ir.Node, depth int) []string
 
 // Unwrapped returns the function inside wrappers such as withAuth(fn), or else v.
 func Unwrapped(u *script.Unit, v *eval.Value) *eval.Value {
-	for range maxWrappers {
+	for range wrapperCap.Most {
 		args := u.AllArgs(wrapperArgs(v))
 		inner := slices.IndexFunc(args, func(arg *eval.Value) bool { return arg.Kind == eval.Function || arg.Args != nil })
 		if inner < 0 {

@@ -3,11 +3,19 @@ package route
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-const maxOptional = 5
+var optionalCap = fact.Cap{Most: 5, Of: "optional parts of one route"}
+
+func optionalParts(text string) int {
+	text = withoutConstraints(text)
+	return strings.Count(text, "{") - strings.Count(text, "${") + strings.Count(text, "?")
+}
 
 // Patterns spells a path of Express or NestJS as the core does, once for each
 // way to take its optional parts.
@@ -15,7 +23,7 @@ func Patterns(text string) (patterns []string) {
 	text = replaceHoles(text, func(name string) string {
 		return ":" + cmp.Or(identifier(name[strings.LastIndexByte(name, '.')+1:]), "value")
 	})
-	for _, variant := range expand(text, maxOptional) {
+	for _, variant := range expand(text, optionalCap.Most) {
 		segments := strings.Split(variant, "/")
 		for i, segment := range segments {
 			segments[i] = spell(segment)
@@ -60,6 +68,20 @@ func expand(text string, budget int) []string {
 		return append(expand(before[:max(0, strings.LastIndexByte(before, '/'))]+after, budget-1), expand(before+after, budget-1)...)
 	}
 	return []string{text}
+}
+
+var constrained = regexp.MustCompile(`:(\w+)\(((?:[^()]|\([^()]*\))*)\)`)
+
+// constraints returns the regular expression of each ":id(\d+)".
+func constraints(text string) map[string]string {
+	var byName map[string]string
+	for _, found := range constrained.FindAllStringSubmatch(text, -1) {
+		if byName == nil {
+			byName = map[string]string{}
+		}
+		byName[found[1]] = found[2]
+	}
+	return byName
 }
 
 // withoutConstraints drops the regular expression of ":id(\d+)".

@@ -26,6 +26,8 @@ type Path struct {
 	Configured bool
 	// Unknown names a part that only run time knows.
 	Unknown string
+	// more marks the last of a list that pathCap cut short.
+	more bool
 }
 
 // Root is the empty path.
@@ -117,7 +119,7 @@ func Prefix(u *script.Unit, app string, paths []Path) []Path {
 	return settled
 }
 
-const maxPaths = 256
+var pathCap = fact.Cap{Most: 256, Of: "paths of one route"}
 
 // Join returns every path of outer followed by every path of inner.
 func Join(outer, inner []Path) (joined []Path) {
@@ -127,9 +129,15 @@ func Join(outer, inner []Path) (joined []Path) {
 			if p.Unknown == "" {
 				p.Unknown = b.Unknown
 			}
-			if !slices.Contains(joined, p) && len(joined) < maxPaths {
-				joined = append(joined, p)
+			p.more = a.more || b.more
+			if slices.Contains(joined, p) {
+				continue
 			}
+			if pathCap.Exceeded(len(joined) + 1) {
+				joined[len(joined)-1].more = true
+				return joined
+			}
+			joined = append(joined, p)
 		}
 	}
 	return joined
@@ -137,11 +145,23 @@ func Join(outer, inner []Path) (joined []Path) {
 
 // Emit adds an endpoint at each of the paths, and a gap where one is not wholly known.
 func Emit(out *fact.Shard, endpoint fact.Endpoint, paths []Path) {
+	routing := endpoint.Routing
 	for _, p := range paths {
-		if endpoint.Grade = fact.Exact; p.Configured || p.Unknown != "" {
+		if p.more {
+			out.Gaps = append(out.Gaps, pathCap.Gap(endpoint.Handler, endpoint.Line))
+		}
+		if optionalCap.Exceeded(optionalParts(p.Text)) {
+			out.Gaps = append(out.Gaps, optionalCap.Gap(endpoint.Handler, endpoint.Line))
+		}
+		endpoint.Grade = fact.Exact
+		if p.Configured || p.Unknown != "" {
 			endpoint.Grade = fact.SoundSet
 		}
+		endpoint.Routing = routingAt(routing, p)
 		for _, pattern := range Patterns(p.Text) {
+			if routing != nil && routing.StrictSlash && pattern != "/" && strings.HasSuffix(p.Text, "/") {
+				pattern += "/"
+			}
 			endpoint.Path = pattern
 			if !slices.ContainsFunc(out.Endpoints, func(e fact.Endpoint) bool {
 				return e.Path == pattern && e.Method == endpoint.Method && e.Handler == endpoint.Handler
@@ -159,6 +179,17 @@ func Emit(out *fact.Shard, endpoint fact.Endpoint, paths []Path) {
 		}
 		out.Gaps = append(out.Gaps, gap)
 	}
+}
+
+// routingAt adds what one path says to a route's routing. A path that is partly unknown may not take all that fits it.
+func routingAt(routing *fact.Routing, p Path) *fact.Routing {
+	if routing == nil {
+		return nil
+	}
+	at := *routing
+	at.Constraints = constraints(p.Text)
+	at.PassesOn = at.PassesOn || p.Unknown != ""
+	return &at
 }
 
 // Serve describes the package of a file as an application that runs by itself.

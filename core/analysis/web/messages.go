@@ -1,0 +1,45 @@
+package web
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// GapMessage is the kind of gap that reports a message with no listener.
+const GapMessage fact.GapKind = "unmatched-message"
+
+// addMessages leads each message to the handlers of the entries that listen to its topic. Which of them gets it is up
+// to the broker, so no such edge is exact.
+func addMessages(out *output, shards []*fact.Shard) {
+	listeners := map[string][]string{}
+	for _, s := range shards {
+		for _, entry := range s.Entries {
+			for topic := range strings.SplitSeq(entry.Name, ", ") {
+				listeners[topic] = append(listeners[topic], entry.Handler)
+			}
+		}
+	}
+	delete(listeners, "")
+	for _, s := range shards {
+		for _, m := range s.Messages {
+			for _, handler := range listeners[m.Topic] {
+				out.link(s.File, graph.Link{
+					From: m.From, To: handler, Type: graph.Dispatches, Grade: graph.SoundSet,
+					File: s.File, Line: m.Line, Rule: "message",
+				})
+			}
+			if listeners[m.Topic] != nil {
+				continue
+			}
+			reason := "nothing in the project listens to it"
+			if strings.Contains(m.Topic, "${") {
+				reason = "its topic is only known at run time"
+			}
+			out.gap(graph.Gap{
+				Kind: GapMessage, From: m.From, App: s.App, File: s.File, Line: m.Line, Name: m.Topic, Reason: reason,
+			})
+		}
+	}
+}
