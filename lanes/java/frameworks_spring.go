@@ -3,6 +3,7 @@ package java
 import (
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/mapstruct"
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
@@ -18,9 +19,10 @@ import (
 
 // springFrameworks lists the packages for Spring, JAX-RS and JPA. A route written as a
 // lambda takes over the edges that the others have added, so mvc comes last.
-func springFrameworks() []link.Framework {
+func springFrameworks(models *libraries.Models) []link.Framework {
 	return []link.Framework{
 		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(), security.Framework(), httpclient.Framework(),
-		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(), unread.Framework(), mvc.Framework(),
+		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(),
+		libraries.Framework(models), unread.Framework(models), mvc.Framework(),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -17,11 +18,13 @@ import (
 // Lane implements lane.Lane.
 type Lane struct {
 	linker *link.Linker
+	models *libraries.Models
 }
 
 // New returns a lane that has seen nothing yet.
 func New() *Lane {
-	return &Lane{link.New(slices.Concat(sqlFrameworks(), springFrameworks())...)}
+	models := &libraries.Models{}
+	return &Lane{link.New(slices.Concat(sqlFrameworks(), springFrameworks(models))...), models}
 }
 
 // Describe implements lane.Lane.
@@ -36,4 +39,7 @@ func (l *Lane) Describe() lane.Description {
 }
 
 // Analyze implements lane.Lane.
-func (l *Lane) Analyze(_ context.Context, run *lane.Run) error { return l.linker.Analyze(run) }
+func (l *Lane) Analyze(_ context.Context, run *lane.Run) error {
+	l.models.Use(run.Libraries)
+	return l.linker.Analyze(run)
+}

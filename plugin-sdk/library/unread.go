@@ -30,6 +30,16 @@ var unreadKinds = map[string]struct {
 	Audits:      {"its audit tables are not read", true},
 }
 
+// FileGap returns the gap for a file that uses an Unread library, at the line of its import. One that may hide
+// statements or endpoints bears on every answer about the application, and any other only on those through the file.
+func (r Row) FileGap(found, file string, line int) fact.Gap {
+	gap := r.Gap(found, line)
+	if r.Kind == Store || r.Kind == Remote {
+		gap.From = fact.FilePrefix + file
+	}
+	return gap
+}
+
 // Gap returns the gap for a use of an Unread library. Found is the library as the code names it.
 func (r Row) Gap(found string, line int) fact.Gap {
 	kind := unreadKinds[r.Kind]

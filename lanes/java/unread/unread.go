@@ -1,66 +1,159 @@
-// Package unread names the technologies that reach data or serve requests but
-// that no package here reads, so that the answers they affect say so.
+// Package unread names the technologies that reach data or serve requests but that no package here reads, so that the
+// answers they affect say so. They are the library rows with the role "unread".
 package unread
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
-// Framework reports each such technology on the classes built on it and the methods that call it.
-func Framework() link.Framework {
-	return link.Framework{Class: reportClass, Call: reportCall, Project: reportConfiguration}
+// Framework reports each such technology in the files that use it, on the classes built on it and on the methods that
+// call it.
+func Framework(models *libraries.Models) link.Framework {
+	r := reporter{models}
+	return link.Framework{File: r.file, Class: r.class, Call: r.call, Project: reportConfiguration}
 }
 
-func reportClass(out *link.Out, class *model.Class) {
+type reporter struct{ *libraries.Models }
+
+// file runs last. Where the file uses a technology without importing it, the first use stands for the import.
+func (r reporter) file(out *link.Out, file *model.File) {
+	if file.Test {
+		return
+	}
+	uses := slices.Clone(out.Shard.Gaps)
+	reported := map[string]bool{}
+	report := func(row *library.Model, line int) {
+		gap := row.FileGap(row.Library, file.Path, line)
+		if !reported[gap.Name] && !rewrites(row) {
+			reported[gap.Name] = true
+			out.Shard.Gaps = append(out.Shard.Gaps, gap)
+		}
+	}
+	for _, imported := range file.Imports() {
+		if row := r.ofImport(out, imported); row != nil {
+			report(row, file.ImportLine(imported))
+		}
+	}
+	for _, use := range uses {
+		for _, row := range r.All(library.Unread) {
+			if use.Kind == fact.GapTechnology && row.Kind == library.Database && row.Gap(row.Library, 0).Name == use.Name {
+				report(row, use.Line)
+			}
+		}
+	}
+}
+
+type importKey struct {
+	name     string
+	wildcard bool
+}
+
+func (r reporter) ofImport(out *link.Out, imported model.Import) *library.Model {
+	name := imported.Name
+	if imported.Static && !imported.Wildcard {
+		name = name[:max(0, strings.LastIndexByte(name, '.'))]
+	}
+	key := importKey{name, imported.Wildcard && !imported.Static}
+	return model.Memo(out.World, key, func() *library.Model {
+		return r.FindFunc(library.Unread, "", func(row *library.Model) bool {
+			if !key.wildcard {
+				return row.Covers(name)
+			}
+			// A package that also has classes for other ends says nothing: their uses will.
+			return row.Covers(name + ".*")
+		})
+	})
+}
+
+func (r reporter) class(out *link.Out, class *model.Class) {
 	if out.File.Test {
 		return
 	}
-	t := technologyOf(out, class)
+	row := r.ofClass(out, class)
 	for _, a := range class.Annotations() {
-		if t == nil {
-			t = technologyOf(out, a.Class)
+		if row == nil {
+			row = r.ofClass(out, a.Class)
 		}
 	}
-	if t != nil {
-		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{Kind: fact.GapTechnology, From: class.ID(), Name: t.name, Line: class.Line(), Reason: t.reason})
+	if row != nil && !rewrites(row) {
+		gap := row.Gap(row.Library, class.Line())
+		gap.From = class.ID()
+		out.Shard.Gaps = append(out.Shard.Gaps, gap)
 	}
 }
 
-func reportCall(out *link.Out, call model.Call) {
-	reportRewriter(out, call)
+// rewrites reports whether a technology changes statements that never mention it. Its gap belongs to the whole module,
+// from the place where it is made.
+func rewrites(row *library.Model) bool {
+	return row.Kind == library.AddsColumns || row.Kind == library.MovesTables
+}
+
+func (r reporter) call(out *link.Out, call model.Call) {
 	class := call.ReceiverType().Erasure()
-	if class == nil || class.IsJDK() || out.File.Test || call.Method().HasBody() || call.Method().IsImplied() {
+	if class == nil || class.IsJDK() || out.File.Test {
 		return
 	}
-	t := technologyOf(out, class)
-	if t == nil && !class.IsLibrary() && len(call.Targets()) < 2 {
-		t = remoteReference(out, call)
-	}
-	if t == nil || t.reason == ways {
+	row := r.ofClass(out, class)
+	if row != nil && rewrites(row) {
+		if call.Kind() == ir.New && !out.InCopy() {
+			out.Shard.Gaps = append(out.Shard.Gaps, row.Gap(row.Library, call.Line()))
+		}
 		return
 	}
-	report := func(kind fact.GapKind) {
-		if !slices.ContainsFunc(out.Shard.Gaps, func(g fact.Gap) bool { return g.Kind == kind && g.Name == t.name && g.From == out.From() }) {
-			out.GapAt(call.Expr, kind, t.name, t.reason)
+	if call.Method().HasBody() || call.Method().IsImplied() {
+		return
+	}
+	if row == nil && !class.IsLibrary() && len(call.Targets()) < 2 {
+		row = r.remoteReference(out, call)
+	}
+	if row == nil || row.Kind == library.Server || r.ForCall(library.SQL, call) != nil {
+		return
+	}
+	gap := row.Gap(row.Library, call.Line())
+	gap.From = out.From()
+	if row.Kind == library.Database {
+		gap.Remedy = r.remedy(call)
+	}
+	add(out, gap)
+	if row.Kind == library.Database {
+		// An unknown statement also limits the answers about any table, which it may touch.
+		gap.Kind, gap.Data = fact.GapStatement, false
+		add(out, gap)
+	}
+}
+
+// remedy offers a row for a call that is given SQL as text.
+func (reporter) remedy(call model.Call) string {
+	for i, arg := range call.Args() {
+		if library.StartsLikeSQL(arg.Const().Text) {
+			return libraries.SQLRemedy(call, i)
 		}
 	}
-	report(fact.GapTechnology)
-	// An unknown statement also limits the answers about any table, which it may touch.
-	if t.reason == sql {
-		report(fact.GapStatement)
+	return ""
+}
+
+// add keeps one gap of a kind for each technology and method, but also one that has a remedy.
+func add(out *link.Out, gap fact.Gap) {
+	if !slices.ContainsFunc(out.Shard.Gaps, func(g fact.Gap) bool {
+		return g.Kind == gap.Kind && g.Name == gap.Name && g.From == gap.From && (gap.Remedy == "" || g.Remedy == gap.Remedy)
+	}) {
+		out.Shard.Gaps = append(out.Shard.Gaps, gap)
 	}
 }
 
 // remoteReference recognises a call through a field that an RPC library fills.
-func remoteReference(out *link.Out, call model.Call) *technology {
+func (r reporter) remoteReference(out *link.Out, call model.Call) *library.Model {
 	for _, a := range call.Receiver().Field().Annotations() {
-		if t := technologyOf(out, a.Class); t != nil && t.reason == remote {
-			return t
+		if row := r.ofClass(out, a.Class); row != nil && row.Kind == library.Remote {
+			return row
 		}
 	}
 	return nil
@@ -68,47 +161,20 @@ func remoteReference(out *link.Out, call model.Call) *technology {
 
 type classKey struct{ *model.Class }
 
-// technologyOf returns the one that a class or one of its supertypes is from, or nil.
-func technologyOf(out *link.Out, class *model.Class) *technology {
-	return model.Memo(out.World, classKey{class}, func() *technology {
+// ofClass returns the row for a class or the nearest of its supertypes that has one, or nil.
+func (r reporter) ofClass(out *link.Out, class *model.Class) *library.Model {
+	return model.Memo(out.World, classKey{class}, func() *library.Model {
 		for _, t := range class.Ancestors() {
-			if !t.Class.IsLibrary() || t.Class.IsJDK() {
+			if t.Class.IsJDK() {
 				continue
 			}
-			// Stubs that a build generates from a .proto file.
-			if name := t.Class.Qualified; strings.Contains(name, "Grpc.") && (strings.HasSuffix(name, "Stub") || strings.HasSuffix(name, "ImplBase")) {
-				return &grpc
-			}
-			for i := range technologies {
-				if slices.ContainsFunc(technologies[i].prefixes, t.Class.IsUnder) {
-					return &technologies[i]
-				}
+			row := r.FindFunc(library.Unread, "", func(row *library.Model) bool {
+				return (row.FromProfile || t.Class.IsLibrary()) && libraries.Covers(row, t.Class)
+			})
+			if row != nil {
+				return row
 			}
 		}
 		return nil
 	})
-}
-
-// reportConfiguration names what shows in no Java code: mappings in XML, and repositories exported over HTTP.
-func reportConfiguration(w *model.World) (shards []*fact.Shard) {
-	for _, m := range w.Layout.Modules {
-		if !m.HasCode {
-			continue
-		}
-		if len(m.IncludedBy) == 0 && m.HasLibrary("starter-data-rest") {
-			shards = append(shards, &fact.Shard{Key: "unread:" + m.Name, App: m.Name, Gaps: []fact.Gap{{Kind: fact.GapTechnology, Name: "Spring Data REST", Reason: ways}}})
-		}
-		if len(m.IncludedBy) == 0 && (m.HasLibrary("shardingsphere-jdbc") || m.HasLibrary("sharding-jdbc")) {
-			shards = append(shards, &fact.Shard{Key: "unread:sharding:" + m.Name, App: m.Name, Gaps: []fact.Gap{{Kind: fact.GapTechnology, Name: "ShardingSphere", Reason: movesTables}}})
-		}
-		env := w.Config.For(m)
-		for _, root := range slices.Concat(env.Roots("entity-mappings"), env.Roots("hibernate-mapping")) {
-			if w.Layout.ModuleOf(root.File) == m && (root.Child("entity") != nil || root.Child("class") != nil) {
-				shards = append(shards, &fact.Shard{Key: "unread:" + root.File, File: root.File, App: m.Name, Gaps: []fact.Gap{{
-					Kind: fact.GapTechnology, Name: "JPA and Hibernate XML mappings", Line: root.Line, Reason: "entities declared in XML are not read",
-				}}})
-			}
-		}
-	}
-	return shards
 }

@@ -11,9 +11,6 @@ import (
 // linkCallbacks links the project's objects that are handed over as a library's type, such
 // as a task given to an executor: the library may call what they override.
 func (o *Out) linkCallbacks(call model.Call) {
-	if call.Name() == "start" && call.On("java.lang.Thread") {
-		o.passObject(call, call.ReceiverType(), false)
-	}
 	if m := call.Method(); m != nil && len(call.Args()) == 0 {
 		return
 	}
@@ -25,11 +22,26 @@ func (o *Out) linkCallbacks(call model.Call) {
 		if parameter != nil && (parameter.Class == nil || !parameter.Class.IsLibrary() || parameter.Class.Named("java.lang.Object") || parameter.Class.Has(ir.Final)) {
 			continue
 		}
-		if arg.Kind() == ir.Local && arg.Type().Erasure().IsLibrary() {
-			if initial := arg.Variable().Children(); len(initial) > 0 && initial[len(initial)-1].Kind() == ir.New {
-				arg = initial[len(initial)-1]
-			}
+		o.passArgument(call, arg, func() bool {
+			return !slices.ContainsFunc(o.frameworks, func(f Framework) bool { return f.Inspects != nil && f.Inspects(call) })
+		})
+	}
+}
+
+// PassObject links a call to the methods that a library calls on an object of the project's.
+func (o *Out) PassObject(call model.Call, object model.Expr) {
+	o.passArgument(call, object, func() bool { return true })
+}
+
+// passArgument asks mayRun only about an object that has something to run, which few have.
+func (o *Out) passArgument(call model.Call, arg model.Expr, mayRun func() bool) {
+	if arg.Kind() == ir.Local && arg.Type().Erasure().IsLibrary() {
+		if initial := arg.Variable().Children(); len(initial) > 0 && initial[len(initial)-1].Kind() == ir.New {
+			arg = initial[len(initial)-1]
 		}
+	}
+	class := arg.Type().Erasure()
+	if !class.IsLibrary() && class.Name != "" && len(callbacksOf(o.World, class)) > 0 && mayRun() {
 		o.passObject(call, arg.Type(), arg.Kind() == ir.New || arg.Kind() == ir.Local)
 	}
 }
@@ -37,11 +49,7 @@ func (o *Out) linkCallbacks(call model.Call) {
 // passObject passes the methods that implement one of the JDK's functions and, for an
 // object made for the purpose, all that override a library's.
 func (o *Out) passObject(call model.Call, t *model.Type, purposeMade bool) {
-	class := t.Erasure()
-	if class.IsLibrary() || class.Name == "" {
-		return
-	}
-	for _, m := range callbacksOf(o.World, class) {
+	for _, m := range callbacksOf(o.World, t.Erasure()) {
 		if !purposeMade && !m.functional {
 			continue
 		}

@@ -39,6 +39,8 @@ type Framework struct {
 	// Call runs for each call, creation and method reference, resolved or not. There are
 	// many: test the name or the static receiver type first.
 	Call func(out *Out, call model.Call)
+	// Inspects reports whether a call is known never to run the objects that it is given.
+	Inspects func(call model.Call) bool
 	// Project returns shards that belong to no one Java file or resource.
 	Project func(world *model.World) []*fact.Shard
 }

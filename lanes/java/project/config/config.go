@@ -19,7 +19,7 @@ import (
 
 // Patterns names the files that Load reads, for the lane's description.
 func Patterns() []string {
-	return append([]string{"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml"}, apiPatterns...)
+	return append([]string{"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml", "**/src/main/resources/**/*.{yml,yaml}"}, apiPatterns...)
 }
 
 // A Config is the configuration of every module. It is safe for concurrent use.
@@ -41,22 +41,44 @@ type file struct {
 	xml        *xmltree.Node
 	operations []Operation
 	problem    string
+	// imported marks YAML that Spring Boot loads only through spring.config.import.
+	imported bool
 }
 
 // Load reads the configuration among files, tests aside. It returns previous,
 // which may be nil, when neither the configuration nor the layout has changed.
 func Load(previous *Config, l *layout.Layout, files []wire.File, read layout.Reader) *Config {
 	c := &Config{layout: l, files: map[string]*file{}, byModule: map[*layout.Module][]*file{}}
-	for _, selected := range files {
-		if !isCandidate(selected.Path) || l.IsTest(selected.Path) {
-			continue
-		}
-		var f *file
+	files = slices.DeleteFunc(slices.Clone(files), func(f wire.File) bool { return !isCandidate(f.Path) || l.IsTest(f.Path) })
+	load := func(selected wire.File, imported bool) *file {
 		if previous != nil {
-			f = previous.files[selected.Path]
+			if f := previous.files[selected.Path]; f != nil && f.hash == selected.Hash && f.imported == imported {
+				return f
+			}
 		}
-		if f == nil || f.hash != selected.Hash {
-			f = readFile(selected, read)
+		return readFile(selected, imported, read)
+	}
+	// Other YAML is read as settings only if something imports it, and may then import more.
+	loaded := make([]*file, len(files))
+	var importers []*document
+	for again := true; again; {
+		again = false
+		for i, selected := range files {
+			other := isOtherYAML(selected.Path)
+			if loaded[i] != nil || other && !mayBeImported(selected.Path, importers) {
+				continue
+			}
+			loaded[i] = load(selected, other)
+			for _, d := range loaded[i].documents {
+				if d.list("spring.config.import") != nil {
+					importers, again = append(importers, d), true
+				}
+			}
+		}
+	}
+	for i, f := range loaded {
+		if f == nil {
+			f = load(files[i], false)
 		}
 		c.add(f)
 	}
@@ -111,6 +133,11 @@ func isCandidate(file string) bool {
 	return false
 }
 
+func isOtherYAML(file string) bool {
+	_, boot := bootProfile(file)
+	return !boot && (path.Ext(file) == ".yml" || path.Ext(file) == ".yaml")
+}
+
 // bootProfile recognises the files that Spring Boot loads by name.
 func bootProfile(file string) (profile string, ok bool) {
 	base, profile, _ := strings.Cut(strings.TrimSuffix(path.Base(file), path.Ext(file)), "-")
@@ -124,8 +151,8 @@ func isResourceBundle(file string) bool {
 }
 
 // readFile words its own problems: a parser's message may quote a secret.
-func readFile(selected wire.File, read layout.Reader) *file {
-	f := &file{path: selected.Path, hash: selected.Hash}
+func readFile(selected wire.File, imported bool, read layout.Reader) *file {
+	f := &file{path: selected.Path, hash: selected.Hash, imported: imported}
 	_, boot := bootProfile(f.path)
 	text, err := read(f.path)
 	switch ext := path.Ext(f.path); {
@@ -144,8 +171,10 @@ func readFile(selected wire.File, read layout.Reader) *file {
 		if f.documents, err = parseProperties(f.path, text); err != nil && boot {
 			f.problem = "malformed properties" + lineOf(err) + "; they are not read"
 		}
-	case !boot:
-		f.operations = parseOperations(text)
+	case !boot && !imported:
+		if wire.Match(apiPatterns, f.path) {
+			f.operations = parseOperations(text)
+		}
 	default:
 		if f.documents, err = parseYAML(f.path, text); errors.Is(err, errYAMLTooLarge) {
 			f.problem = err.Error()

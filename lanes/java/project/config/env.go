@@ -97,7 +97,7 @@ func (e *Env) selectDocuments() {
 	imported := e.importedProperties()
 	for _, f := range e.files {
 		for _, d := range slices.Backward(f.documents) {
-			if !e.holds(d.conditions...) {
+			if f.imported || !e.holds(d.conditions...) {
 				continue
 			}
 			e.documents = append(e.documents, d)
@@ -117,16 +117,24 @@ func (e *Env) selectDocuments() {
 		return 0
 	}
 	slices.SortStableFunc(e.documents, func(a, b *document) int {
-		return cmp.Or(own(b)-own(a), rank[b]-rank[a], rootward(a.file)-rootward(b.file))
+		return cmp.Or(own(b)-own(a), rank[b]-rank[a], folderRank(a.file)-folderRank(b.file), formatRank(a.file)-formatRank(b.file))
 	})
+	e.addImports()
 }
 
-// rootward prefers the resources to copies kept for deployment.
-func rootward(file string) int {
-	if dir := path.Dir(file); strings.HasSuffix(dir, "resources") || strings.HasSuffix(dir, "resources/config") {
+// folderRank follows Spring Boot within the resources, and prefers those to copies kept for deployment.
+func folderRank(file string) int {
+	switch dir := path.Dir(file); {
+	case strings.HasSuffix(dir, "resources/config"):
 		return 0
+	case strings.HasSuffix(dir, "resources"):
+		return 1
 	}
-	return 1
+	return 2
+}
+
+func formatRank(file string) int {
+	return slices.Index([]string{".properties", ".yml", ".yaml"}, path.Ext(file))
 }
 
 // specificity is higher for the documents of later profiles.

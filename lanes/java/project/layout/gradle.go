@@ -163,6 +163,9 @@ func (b *gradleBuild) apply(s statement, m *Module) {
 	case s.inside("dependencies"):
 		b.addDependency(s, m)
 	case s.inside("plugins") || s.head() == "apply":
+		if len(s.strings) == 2 && s.has("version") {
+			m.setVersion(s.strings[0], s.strings[1])
+		}
 		m.Archive = m.Archive || s.head() == "war" || slices.Contains(s.strings, "war") || slices.Contains(s.strings, "ear")
 	case s.has("srcDir") && (s.inside("test") || s.has("test.")):
 		for _, dir := range s.strings {
@@ -186,6 +189,7 @@ func (b *gradleBuild) addDependency(s statement, m *Module) {
 		for _, coordinates := range s.strings {
 			if parts := strings.Split(coordinates, ":"); len(parts) > 1 {
 				libraries = append(libraries, parts[0]+":"+parts[1])
+				m.setVersion(parts[1], parts[len(parts)-1])
 			}
 		}
 	}

@@ -100,6 +100,11 @@ func (p *pom) readBuild(all reactor) {
 	m := p.module
 	packaging := p.value(p.root.Child("packaging"))
 	m.Archive = packaging == "war" || packaging == "ear"
+	for _, ancestor := range slices.Backward(p.lineage()) {
+		for _, node := range append(ancestor.root.Find("dependency"), ancestor.root.Child("parent")) {
+			m.setVersion(node.Child("artifactId").Text(), p.value(node.Child("version")))
+		}
+	}
 	for _, ancestor := range p.lineage() {
 		if dir := p.value(ancestor.root.Child("build", "testSourceDirectory")); dir != "" {
 			m.testDirs = append(m.testDirs, path.Clean(dir))

@@ -28,9 +28,11 @@ type Module struct {
 	group, artifact string
 	properties      map[string]string
 	libraries       []string
-	testDirs        []string
-	dependencies    []dependency
-	distances       map[*Module]int
+	// versions are major versions, by artifact.
+	versions     map[string]int
+	testDirs     []string
+	dependencies []dependency
+	distances    map[*Module]int
 }
 
 type dependency struct {

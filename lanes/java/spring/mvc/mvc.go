@@ -60,6 +60,7 @@ func linkController(out *link.Out, class *model.Class) {
 		for _, prefix := range prefixes {
 			for _, mapping := range mappings {
 				endpoint.Method, endpoint.Path = mapping.Method, route.Join(prefix, mapping.Path)
+				endpoint.Routing = routingOf(out, endpoint.Path)
 				route.Add(out, endpoint)
 			}
 		}

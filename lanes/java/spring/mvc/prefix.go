@@ -29,6 +29,9 @@ var configurers = []string{
 	"org.springframework.boot.autoconfigure.web.reactive.WebFluxRegistrations",
 }
 
+// pathConfigurers are the methods of a configurer that say how paths are matched.
+var pathConfigurers = []string{"configurePathMatch", "configurePathMatching", "getRequestMappingHandlerMapping"}
+
 // prefixesOf applies the first rule that accepts the class. Where a predicate cannot
 // be decided, both outcomes are kept.
 func prefixesOf(out *link.Out, class *model.Class) (prefixes []string, grade fact.Grade) {
@@ -56,7 +59,7 @@ func prefixRules(w *model.World) []prefixRule {
 	return model.Memo(w, prefixRulesKey{}, func() (rules []prefixRule) {
 		for _, class := range meta.Subtypes(w, configurers...) {
 			for _, m := range class.Methods() {
-				if m.HasBody() && slices.Contains([]string{"configurePathMatch", "configurePathMatching", "getRequestMappingHandlerMapping"}, m.Name) {
+				if m.HasBody() && slices.Contains(pathConfigurers, m.Name) {
 					rules = append(rules, rulesIn(m.Frame(), helperDepth)...)
 				}
 			}

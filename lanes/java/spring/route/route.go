@@ -4,6 +4,7 @@ package route
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,11 +106,37 @@ func Add(out *link.Out, endpoint fact.Endpoint) {
 		})
 	}
 	endpoint.Path = path.Clean("/" + WithoutPatterns(strings.ReplaceAll(resolved, "${", "{")))
+	routing := fact.Routing{}
+	if endpoint.Routing != nil {
+		routing = *endpoint.Routing
+	}
+	// A part that is unknown may not take all that fits the parameter in its place.
+	routing.Constraints, routing.PassesOn = constraints(resolved), strings.Contains(resolved, "${")
+	if endpoint.Routing != nil || routing.Constraints != nil {
+		endpoint.Routing = &routing
+	}
+	if routing.StrictSlash && endpoint.Path != "/" && strings.HasSuffix(resolved, "/") {
+		endpoint.Path += "/"
+	}
 	if !slices.ContainsFunc(out.Shard.Endpoints, func(e fact.Endpoint) bool {
 		return e.Method == endpoint.Method && e.Path == endpoint.Path && e.Handler == endpoint.Handler
 	}) {
 		out.Shard.Endpoints = append(out.Shard.Endpoints, endpoint)
 	}
+}
+
+var constrained = regexp.MustCompile(`(?:^|[^$])\{\s*(\w+)\s*:\s*((?:[^{}]|\{[^{}]*\})+?)\s*\}`)
+
+// constraints returns the regular expression of each "{id:\d+}".
+func constraints(template string) map[string]string {
+	var byName map[string]string
+	for _, found := range constrained.FindAllStringSubmatch(template, -1) {
+		if byName == nil {
+			byName = map[string]string{}
+		}
+		byName[found[1]] = found[2]
+	}
+	return byName
 }
 
 // WithoutPatterns turns "{id: [0-9]{3}}" into "{id}".

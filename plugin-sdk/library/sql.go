@@ -1,0 +1,14 @@
+package library
+
+import "regexp"
+
+var sqlStart = regexp.MustCompile(`(?is)^[\s(]*(?:` +
+	`select\s.+\sfrom\s+\S+(?:\s*$|\s*[,;)]|\s+(?:\w+\s+)?(?:where|join|left|inner|order|group|limit)\s)|` +
+	`insert\s+into\s+\S+\s*(?:\(|values|select|set)|update\s+\S+\s+(?:\w+\s+)?set\s+\S+\s*=|` +
+	`delete\s+from\s+\S+(?:\s*$|\s+(?:\w+\s+)?where\s))`)
+
+// StartsLikeSQL reports whether text has the outline of a statement, so that a function which is given it, and has no
+// row, is worth a gap.
+func StartsLikeSQL(text string) bool {
+	return len(text) >= len("delete from t") && sqlStart.MatchString(text)
+}
