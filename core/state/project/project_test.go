@@ -31,7 +31,9 @@ func TestOnlyAChangedInputRunsTheLane(t *testing.T) {
 
 func TestAKilledLaneIsTriedAgainAndACrashedOneWaits(t *testing.T) {
 	w := newWorkspace(t)
+	w.query() // a process that was started for its description, and then dies, is replaced unnoticed
 	p := w.open(true)
+	w.write("a.words", "first ")
 	w.tellLane("kill")
 	if _, err := p.Snapshot(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "killed") {
 		t.Fatalf("got %v", err)
