@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -55,12 +56,26 @@ func Parse(text []byte) (*Document, error) {
 	}
 	top := &node{attributes: map[string]string{}}
 	if err := parse(text, top); err != nil {
-		return nil, err
+		return nil, withoutQuotes(err)
 	}
 	if root := top.child(rootName); root != nil {
 		return &Document{root}, nil
 	}
 	return nil, nil
+}
+
+var parserComplaint = regexp.MustCompile(`^(?:yaml:|XML syntax error on)( line \d+)?`)
+
+// withoutQuotes keeps only the line of a parser's message, for the rest may quote a password.
+func withoutQuotes(err error) error {
+	switch match := parserComplaint.FindStringSubmatch(err.Error()); {
+	case match == nil:
+		return err
+	case match[1] == "":
+		return errors.New("syntax error")
+	default:
+		return errors.New("syntax error on" + match[1])
+	}
 }
 
 func parseXML(text []byte, top *node) error {
