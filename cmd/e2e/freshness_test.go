@@ -218,6 +218,7 @@ func TestTheGate(t *testing.T) {
 	}
 	fill("")
 	p.lists(p.run("analyze --json"), "verdict=baseline")
+	p.git("git init -q; git add .; git commit -qm shop")
 	p.write("many/00.toy", "broken")
 	p.lists(p.run("analyze --json"), "verdict=passed")
 
@@ -225,6 +226,8 @@ func TestTheGate(t *testing.T) {
 	fill("broken")
 	p.exits(3, "analyze", "files parsed fell from 97% to 14%", "many/01.toy", "--accept-baseline")
 	p.exits(3, loadCallers, "refresh-failed")
+	p.lists(p.run("changed --json"), "basis.freshness=provisional", "trust.verdict=rejected")
+	p.lists(s.ask("schema_check", "base", "HEAD"), "basis.freshness=provisional")
 	p.lists(s.callers(), "error.code=refresh-failed")
 	p.unchanged(".cascade/pack", pack)
 	p.replace(".cascade/pack/refresh-state.json", `"format":1`, `"format":99`)
