@@ -4,6 +4,7 @@ package frontend
 
 import (
 	"context"
+	"embed"
 	"slices"
 	"strings"
 
@@ -18,11 +19,18 @@ import (
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/routes"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/vue"
 	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 const name = "frontend"
+
+//go:embed rows/*.json
+var rows embed.FS
+
+var builtIn = libraries.BuiltIn(rows)
 
 var (
 	frameworks = []string{"vue", "nuxt", "react", "next", "preact", "umi", "@umijs/max", "@angular/core", "angular"}
@@ -32,6 +40,7 @@ var (
 // A Lane analyses front ends.
 type Lane struct {
 	linker *script.Linker
+	table  *library.Table
 	// hasScripts is set while the lane owns a script, without which no library has a screen to serve.
 	hasScripts bool
 }
@@ -41,9 +50,11 @@ func New() *Lane {
 	l := &Lane{}
 	l.linker = script.NewLinker(script.Config{
 		Name: name, Document: document.Split, Supplements: l.isSharedLibrary,
+		Libraries: func() *library.Table { return l.table },
 		Frameworks: []script.Framework{
 			routes.Framework(), httpclient.Framework(), vue.Framework(), react.Framework(), redux.Framework(),
 			angular.Framework(), angularjs.Framework(), pages.Framework(), bundler.Framework(),
+			libraries.Framework,
 		},
 	})
 	return l
@@ -76,6 +87,9 @@ func (*Lane) Describe() lane.Description {
 
 // Analyze implements lane.Lane.
 func (l *Lane) Analyze(ctx context.Context, run *lane.Run) error {
+	if l.table == nil {
+		l.table = library.NewTable(run.Libraries, builtIn())
+	}
 	l.hasScripts = slices.ContainsFunc(run.Files, func(f lane.File) bool { return f.Owned && modules.IsScript(f.Path) })
 	return l.linker.Analyze(ctx, run)
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 // Sources are the patterns of the files that both lanes read.
@@ -51,6 +52,8 @@ type Config struct {
 	// Name keeps the lane's supplementary shards apart from another's.
 	Name       string
 	Frameworks []Framework
+	// Libraries gives the rows for Unit.Libraries.
+	Libraries func() *library.Table
 	// Document finds the code in a file, from its arguments alone. Nil means extract.Split.
 	Document func(path string, text []byte) extract.Document
 	// Supplements chooses the selected files, among those that the lane does not

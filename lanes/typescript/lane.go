@@ -3,12 +3,16 @@
 package typescript
 
 import (
+	"context"
+	"embed"
 	"path"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/extract"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/lanes/script/request"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/express"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/jobs"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/nest"
@@ -18,24 +22,50 @@ import (
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/typeorm"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 const name = "typescript"
 
+//go:embed rows/*.json
+var rows embed.FS
+
+var builtIn = libraries.BuiltIn(rows)
+
 // A Lane implements lane.Lane.
-type Lane struct{ *script.Linker }
+type Lane struct {
+	*script.Linker
+	// These follow from the library rows, which stay the same for as long as the lane lives.
+	table                *library.Table
+	serverLibraries      []string
+	profileModelsServers bool
+}
 
 // New returns a lane that has seen no project yet.
 func New() *Lane {
-	return &Lane{script.NewLinker(script.Config{
+	l := &Lane{}
+	l.Linker = script.NewLinker(script.Config{
 		Name: name,
 		Frameworks: []script.Framework{
-			typeorm.Framework, prisma.Framework, rawsql.Framework, nest.Framework, express.Framework, next.Framework, jobs.Framework,
-			{Call: reportUnread, File: includeLibraries}, {File: markTransactional}, {Result: fromContainer},
+			typeorm.Framework, prisma.Framework, rawsql.Framework, nest.Framework, express.Framework, next.Framework,
+			route.Framework, jobs.Framework, unread, {Call: request.Call}, {Call: libraries.SendMessage},
+			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
 		},
+		Libraries:   func() *library.Table { return l.table },
 		Document:    document,
-		Supplements: mayServe,
-	})}
+		Supplements: l.mayServe,
+	})
+	return l
+}
+
+// Analyze implements lane.Lane.
+func (l *Lane) Analyze(ctx context.Context, run *lane.Run) error {
+	if l.table == nil {
+		l.table = library.NewTable(run.Libraries, builtIn())
+		l.serverLibraries = serverLibraries(l.table)
+		l.profileModelsServers = slices.ContainsFunc(run.Libraries, func(row library.Row) bool { return row.Role != library.Request })
+	}
+	return l.Linker.Analyze(ctx, run)
 }
 
 // Describe implements lane.Lane.
@@ -46,6 +76,7 @@ func (*Lane) Describe() lane.Description {
 		Sources:       append(slices.Clone(script.Sources), "*.prisma"),
 		Configuration: modules.Configuration,
 		Roots:         []lane.RootRule{{Marker: "package.json"}, {Marker: "project.json"}},
+		Starters:      starters(),
 		Skip:          script.Skip,
 		Settings: []lane.Setting{{
 			Key: route.PrefixSetting, Type: "map", Doc: "For each application, the route prefix that its source leaves to run time.",
@@ -58,15 +89,4 @@ func document(file string, text []byte) extract.Document {
 		return prisma.Document(text)
 	}
 	return extract.Split(file, text)
-}
-
-// mayServe chooses the scripts of a front end's package that can hold server code too.
-func mayServe(pkg *modules.Package, file string) bool {
-	if !modules.IsScript(file) || path.Ext(file) == ".vue" {
-		return false
-	}
-	if pkg.Inherited {
-		return next.IsApp(pkg)
-	}
-	return pkg.Has("next", "express", "@nestjs/core", "@prisma/client", "typeorm") || pkg.Has(rawsql.Drivers...) || pkg.Has(unreadData...)
 }

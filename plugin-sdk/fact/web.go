@@ -84,6 +84,9 @@ type Request struct {
 	Grade Grade `msgpack:"grade,omitempty"`
 }
 
+// CallersURL as a Request's URL says that it is a parameter: the request is only sent if something calls From.
+const CallersURL = "${url from the caller}"
+
 // A Message is sent to a queue or as an event. The core leads it to the handlers of the entries with that name.
 type Message struct {
 	From string `msgpack:"from"`

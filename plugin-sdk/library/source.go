@@ -12,6 +12,7 @@ import (
 //	arg0, arg1…    an argument
 //	last           the last argument
 //	args           every argument
+//	template       the text of a tagged template
 //	arg1.url       a member of one
 //	receiver       the object that the function is called on
 //	receiver.arg0  an argument of the call that made that object
@@ -39,6 +40,7 @@ const (
 	Argument Root = iota
 	LastArgument
 	EveryArgument
+	Template
 	Receiver
 	ReceiverArgument
 	FunctionName
@@ -46,7 +48,10 @@ const (
 	Element
 )
 
-var namedRoots = map[string]Root{"last": LastArgument, "args": EveryArgument, "receiver": Receiver, "name": FunctionName}
+var namedRoots = map[string]Root{
+	"last": LastArgument, "args": EveryArgument, "template": Template,
+	"receiver": Receiver, "name": FunctionName,
+}
 
 // Places returns the alternatives of a Source that is valid.
 func (s Source) Places() []Place {

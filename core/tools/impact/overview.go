@@ -91,7 +91,7 @@ func runOverview(call *tools.Call) (*overviewAnswer, error) {
 func allGaps(snapshot *project.Snapshot) []tools.Limit {
 	g, tally := snapshot.Graph, gapTally{byRemedy: true}
 	for from, gap := range g.Gaps() {
-		if from == graph.None || !g.Flags(from).Has(graph.Test) && !bypassed(g, from) {
+		if from == graph.None || !g.Flags(from).Has(graph.Test) && !bypassed(g, from) && !unsent(g, from, gap) {
 			tally.add(gap)
 		}
 	}

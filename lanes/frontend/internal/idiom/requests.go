@@ -1,204 +1,40 @@
 package idiom
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/document"
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
-	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/request"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// maxSpellings bounds the requests made of one call; more say nothing about it.
-const maxSpellings = 32
-
 // A Request is an HTTP call as a client library was given it.
-type Request struct {
-	At        ir.Node
-	Base, URL *eval.Value
-	Method    *eval.Value
-	// Usual is the method when Method is nil or absent; empty means unknown.
-	Usual string
-	// Client names the instance whose requests share a base address.
-	Client string
-}
+type Request = request.Request
 
-// Send records a request, once for each way of spelling it.
+// Send records a request whose URL may hold text that a server fills into the page.
 func Send(u *script.Unit, r Request) {
-	base := baseOf(r.Base)
-	urls, methods := urlsOf(r.URL, base), methodsOf(r.Method, r.Usual)
-	if slices.ContainsFunc(urlsOf(r.URL, ""), callerMayKnow) && u.Need(r.URL) && !r.At.Owner().Exists() && !u.InCopy() && r.At.File == u.File {
-		// A helper in a page's script: its callers make the request.
-		urls = slices.DeleteFunc(urls, func(url string) bool { return !spellsPath(url) })
+	r.URL = withServerHoles(r.URL)
+	if r.Base != nil {
+		r.Base = withServerHoles(r.Base)
 	}
-	if r.Base != nil && eval.HasHole(base) {
-		u.Need(r.Base)
-	}
-	if r.Method != nil && (len(methods) > 1 || methods[0] == "") {
-		u.Need(r.Method)
-	}
-	request := fact.Request{From: u.From, Client: r.Client, Line: cmp.Or(u.Origin(), r.At).Line()}
-	if len(urls)*len(methods) > 1 {
-		request.Grade = fact.SoundSet
-	}
-	for _, request.URL = range urls {
-		for _, request.Method = range methods {
-			if !isRepeat(u.Out.Requests[max(0, len(u.Out.Requests)-maxSpellings):], request) {
-				u.Out.Requests = append(u.Out.Requests, request)
-			}
-		}
-	}
+	request.Send(u, r)
 }
 
-var unknownBase = fact.Hole("base URL")
+var serverHoles = strings.NewReplacer(
+	document.ContextPath, fact.Hole("context path"), document.ServerText, fact.Hole("server text"))
 
-// isRepeat reports whether a request was just recorded, perhaps with a base that was known.
-func isRepeat(earlier []fact.Request, r fact.Request) bool {
-	path, open := strings.CutPrefix(r.URL, unknownBase)
-	return slices.ContainsFunc(earlier, func(e fact.Request) bool {
-		return e.From == r.From && e.Line == r.Line && e.Method == r.Method && (e.URL == r.URL || open && strings.HasSuffix(e.URL, path))
-	})
+func withServerHoles(url *eval.Value) *eval.Value {
+	var spellings []*eval.Value
+	for _, v := range url.Alternatives() {
+		if v.Kind == eval.String && strings.Contains(v.Text, "__") {
+			v = &eval.Value{Kind: eval.String, Text: serverHoles.Replace(v.Text), Open: v.Open}
+		}
+		spellings = append(spellings, v)
+	}
+	return eval.OneOf(spellings...)
 }
 
-// baseOf picks one base address. Where it differs by deployment, a local one is
-// the one that the repository's proxies and ports describe.
-func baseOf(base *eval.Value) string {
-	if base == nil || base.Absent() {
-		return ""
-	}
-	best, bestRank := unknownBase, 0
-	for _, v := range base.Alternatives() {
-		rank := 1
-		if !eval.HasHole(v.Text) {
-			rank++
-		}
-		if !strings.Contains(v.Text, "//") || strings.Contains(v.Text, "localhost") || strings.Contains(v.Text, "127.0.0.1") {
-			rank += 2
-		}
-		if v.Kind == eval.String && v.Text != "" && rank > bestRank {
-			best, bestRank = v.Text, rank
-		}
-	}
-	if text, ok := base.Constant(); ok {
-		return text
-	}
-	return best
-}
-
-func urlsOf(url *eval.Value, base string) (urls []string) {
-	open := false
-	for _, v := range url.Present().Alternatives() {
-		text := Public(v.Text)
-		if v.Kind != eval.String || !spellsPath(text) && (text != "" || !hasPath(base)) {
-			open = open || isCallers(v)
-			continue
-		}
-		if base != "" && !strings.Contains(text, "://") {
-			text = strings.TrimSuffix(Public(base), "/") + "/" + strings.TrimPrefix(text, "/")
-		}
-		if !slices.Contains(urls, text) {
-			urls = append(urls, text)
-		}
-	}
-	if len(urls) > maxSpellings {
-		urls = nil
-	}
-	// Beside a known URL, an unknown one matters only if a caller may supply it.
-	if open || len(urls) == 0 {
-		urls = append(urls, fact.Hole("url"))
-	}
-	return urls
-}
-
-// isCallers reports whether v is what a caller supplies, and not merely a library's type for it.
-func isCallers(v *eval.Value) bool { return v.Open != 0 && v.Kind != eval.External }
-
-// spellsPath reports whether a URL has any text outside its holes.
-func spellsPath(url string) bool {
-	for url != "" {
-		var text string
-		text, url, _ = strings.Cut(url, "${")
-		if strings.Trim(text, "/") != "" {
-			return true
-		}
-		_, url, _ = strings.Cut(url, "}")
-	}
-	return false
-}
-
-func methodsOf(method *eval.Value, usual string) (methods []string) {
-	if method == nil {
-		return []string{usual}
-	}
-	open := false
-	for _, v := range method.Alternatives() {
-		name, ok := v.Constant()
-		if v.Absent() {
-			name, ok = usual, true
-		}
-		if name = strings.ToUpper(name); ok && !slices.Contains(methods, name) {
-			methods = append(methods, name)
-		}
-		open = open || !ok && isCallers(v)
-	}
-	if len(methods) == 0 || open {
-		return []string{""}
-	}
-	return methods
-}
-
-// callerMayKnow reports whether a URL has a hole that could change which
-// endpoint it names. A record's key does not, and is not worth a copy for each caller.
-func callerMayKnow(url string) bool {
-	if name, path, _ := strings.Cut(url, "}"); strings.HasPrefix(name, "${") && isDeployments(name) && spellsPath(path) {
-		url = path
-	}
-	before, rest, found := strings.Cut(url, "${")
-	if found && !hasPath(strings.TrimSuffix(strings.TrimSuffix(before, "/"), "/api")) {
-		return true
-	}
-	for ; found; _, rest, found = strings.Cut(rest, "${") {
-		name, _, _ := strings.Cut(rest, "}")
-		name = strings.ToLower(strings.TrimRight(name, "()"))
-		if !slices.ContainsFunc(keyWords, func(end string) bool { return strings.HasSuffix(name, end) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// isDeployments reports whether a hole is named after something that no caller supplies.
-func isDeployments(name string) bool {
-	return strings.Contains(name, "env.") || strings.Contains(name, "location.") || strings.HasSuffix(name, "…") || strings.HasSuffix(name, " path")
-}
-
-// keyWords end the names of values that pick a record.
-var keyWords = strings.Fields("id ids code key slug name token hash email login locale lang encodeuricomponent")
-
-// hasPath reports whether a URL spells out anything after its host.
-func hasPath(url string) bool {
-	if _, rest, absolute := strings.Cut(url, "//"); absolute {
-		_, url, _ = strings.Cut(rest, "/")
-	}
-	return spellsPath(url)
-}
-
-var serverWords = strings.NewReplacer(document.ContextPath, fact.Hole("context path"), document.ServerText, fact.Hole("server text"))
-
-// Public returns a URL as a shard may hold it: without a query, a fragment or credentials.
-func Public(url string) string {
-	if i := strings.IndexAny(url, "?#"); i >= 0 {
-		url = url[:i]
-	}
-	if scheme, rest, ok := strings.Cut(url, "//"); ok {
-		authority, _, _ := strings.Cut(rest, "/")
-		url = scheme + "//" + rest[strings.LastIndexByte(authority, '@')+1:]
-	}
-	if strings.Contains(url, "__") {
-		url = serverWords.Replace(url)
-	}
-	return strings.TrimSpace(url)
-}
+// Public is request.Public for a URL in a page.
+func Public(url string) string { return serverHoles.Replace(request.Public(url)) }

@@ -10,51 +10,31 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
-// Framework is those libraries.
+// Framework applies the library rows with the role "listen".
 var Framework = script.Framework{Call: call}
 
 func call(u *script.Unit, site *script.Site) bool {
-	callee := site.Callee
-	if callee.Kind != eval.External || u.InCopy() {
+	row := libraries.ForCall(u, library.Listen, site)
+	if row == nil || u.InCopy() || libraries.Described(u, library.Listen, site, row.Handler) {
 		return false
 	}
-	args := site.Args
-	register := func(kind, name string, handler *eval.Value, written ir.Node) {
-		for _, id := range route.Handlers(u, handler, written) {
-			Emit(u, kind, name, id, site.Node.Line())
-		}
+	topic := libraries.At(u, site, row.Topic, func(v *eval.Value) bool { return route.Unwrapped(u, v).Kind != eval.Function })
+	name := Label(u, topic.Value, topic.Written)
+	// Where the queue is the receiver's, a name among the arguments picks some of its jobs.
+	if job, ok := u.Arg(site.Args, 0).Constant(); ok && strings.HasPrefix(string(row.Topic), "receiver") {
+		name = strings.TrimSpace(name + " " + job)
 	}
-	last := max(0, len(slices.Collect(site.Node.All(ir.Arg)))-1)
-	switch {
-	case callee.Is("cron", "CronJob", "CronJob.from") && u.Arg(args, 0).Kind == eval.Object:
-		options := u.Arg(args, 0)
-		register("schedule", Label(u, u.Member(options, "cronTime"), ir.Node{}), u.Member(options, "onTick"), ir.Node{})
-	case callee.Is("node-cron", "schedule") || callee.Is("cron", "CronJob"):
-		register("schedule", argumentLabel(u, args, 0), u.Arg(args, 1), args.Node(1))
-	case callee.Is("node-schedule", "scheduleJob"):
-		register("schedule", argumentLabel(u, args, max(0, last-1)), u.Arg(args, last), args.Node(last))
-	case callee.Is("bullmq", "Worker") || callee.Is("amqplib", "connect().createChannel().consume", "Channel#.consume"):
-		register("queue", argumentLabel(u, args, 0), u.Arg(args, 1), args.Node(1))
-	case callee.Is("bull", "#.process", "().process", "Queue#.process") || callee.Is("bee-queue", "#.process"):
-		name := argumentLabel(u, callee.Base.Args, 0)
-		if job, ok := u.Arg(args, 0).Constant(); ok {
-			name = strings.TrimSpace(name + " " + job)
-		}
-		register("queue", name, u.Arg(args, last), args.Node(last))
-	case callee.Is("agenda", "#.define", "Agenda#.define"):
-		register("queue", argumentLabel(u, args, 0), u.Arg(args, last), args.Node(last))
-	case callee.Is("events", "#.on", "#.once", "EventEmitter#.on", "EventEmitter#.once") || callee.Is("eventemitter2", "#.on", "EventEmitter2#.on"):
-		register("event", argumentLabel(u, args, 0), u.Arg(args, 1), args.Node(1))
+	handler := libraries.At(u, site, row.Handler, nil)
+	for _, id := range route.Handlers(u, handler.Value, handler.Written) {
+		Emit(u, row.Kind, name, id, site.Node.Line())
 	}
 	return false
-}
-
-func argumentLabel(u *script.Unit, args *eval.Args, position int) string {
-	return Label(u, u.Arg(args, position), args.Node(position))
 }
 
 // Label spells a cron expression, queue or event: by its value if that is known, or else as it is written.

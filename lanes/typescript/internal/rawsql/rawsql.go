@@ -2,90 +2,65 @@
 package rawsql
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
-	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
-// Framework is the drivers.
-var Framework = script.Framework{Call: call, Result: result}
+// Framework applies the library rows with the role "sql".
+var Framework = script.Framework{Call: call, Result: result, File: reportUnseen}
 
-// A driver runs the SQL that its methods take first. With tag set, its client is itself a template tag.
-type driver struct {
-	dialect string
-	methods []string
-	tag     bool
-}
-
-var drivers = map[string]driver{
-	"pg":                       {dialect: "postgresql", methods: []string{"query"}},
-	"pg-pool":                  {dialect: "postgresql", methods: []string{"query"}},
-	"pg-promise":               {dialect: "postgresql", methods: strings.Fields("query any one many none oneOrNone manyOrNone result multi")},
-	"postgres":                 {dialect: "postgresql", methods: []string{"unsafe"}, tag: true},
-	"slonik":                   {dialect: "postgresql", methods: strings.Fields("query any one many maybeOne exists oneFirst anyFirst manyFirst maybeOneFirst")},
-	"@vercel/postgres":         {dialect: "postgresql", methods: []string{"query"}, tag: true},
-	"@neondatabase/serverless": {dialect: "postgresql", methods: []string{"query"}, tag: true},
-	"mysql":                    {dialect: "mysql", methods: []string{"query"}},
-	"mysql2":                   {dialect: "mysql", methods: []string{"query", "execute", "prepare"}},
-	"mariadb":                  {dialect: "mysql", methods: []string{"query", "execute", "batch"}},
-	"better-sqlite3":           {dialect: "sqlite", methods: []string{"prepare", "exec"}},
-	"sqlite3":                  {dialect: "sqlite", methods: strings.Fields("run get all each exec prepare")},
-	"mssql":                    {dialect: "sqlserver", methods: []string{"query", "batch"}},
-	"sequelize":                {methods: []string{"query"}},
-	"knex":                     {methods: []string{"raw"}},
-}
-
-// Drivers are the packages whose SQL is read.
-var Drivers = slices.Sorted(maps.Keys(drivers))
-
-func driverOf(v *eval.Value) (driver, bool) {
-	if v.Kind != eval.External {
-		return driver{}, false
+// isClient reports whether v is a driver's, and not what one of its queries returned: that is rows, whatever their
+// members are called.
+func isClient(u *script.Unit, v *eval.Value) bool {
+	if v == nil || v.Kind != eval.External || libraries.ForPackage(u, library.SQL, v.Package) == nil {
+		return false
 	}
-	d, ok := drivers[modules.PackageName(v.Package)]
-	// What a query returns is rows, whatever their members are called.
-	return d, ok && !slices.ContainsFunc(d.methods, func(method string) bool { return strings.Contains(v.Path, "."+method+"()") })
+	for step := v; step != nil && step.Kind == eval.External; step = step.Base {
+		if row := libraries.ForValue(u, library.SQL, step.Base); step.Args != nil && row != nil && row.Text != tagged {
+			return false
+		}
+	}
+	return true
 }
 
-func isClient(v *eval.Value) bool {
-	_, ok := driverOf(v)
-	return ok
-}
+// tagged is the text of a row for a client that is itself a template tag.
+const tagged library.Source = "template"
 
-// result sees through util.promisify(pool.query).bind(pool).
+// result sees through pool.query.bind(pool).
 func result(u *script.Unit, call *eval.Value) *eval.Value {
-	switch {
-	case call.Is("util", "promisify()"):
-		return u.Arg(call.Args, 0)
-	case call.Base.Text == "bind" && isClient(call.Base.Base):
+	if call.Base.Text == "bind" && isClient(u, call.Base.Base) {
 		return call.Base.Base
 	}
 	return nil
 }
 
 func call(u *script.Unit, site *script.Site) bool {
-	if site.Callee.Kind == eval.Function {
-		site.Specialise = site.Specialise || u.Package.Has(Drivers...) && statement.HandsOver(u, site, isClient)
+	if site.Callee.Kind == eval.Function && !site.Specialise && hasDriver(u) {
+		site.Specialise = statement.HandsOver(u, site, func(v *eval.Value) bool { return isClient(u, v) })
 	}
-	d, ok := driverOf(site.Callee)
-	if !ok || site.Node.Kind() != ir.Call {
+	row := libraries.ForCall(u, library.SQL, site)
+	if row == nil || site.Node.Kind() != ir.Call || row.Text == tagged && !site.Node.Has(ir.Tagged) ||
+		!row.FromProfile && !isClient(u, site.Callee) || isSpliced(site.Node) || !emit(u, site, row.Text) {
 		return false
 	}
-	tagged := d.tag && site.Node.Has(ir.Tagged)
-	if !tagged && !slices.Contains(d.methods, site.Callee.Text) || isSpliced(site.Node) || !Emit(u, site) {
-		return false
-	}
-	if source := (fact.DataSource{Dialect: d.dialect, Inactive: true}); d.dialect != "" && len(u.Out.DataSources) == 0 && !u.Out.Test {
-		u.Out.DataSources = append(u.Out.DataSources, source)
+	if row.Dialect != "" && len(u.Out.DataSources) == 0 && !u.Out.Test {
+		u.Out.DataSources = append(u.Out.DataSources, fact.DataSource{Dialect: row.Dialect, Inactive: true})
 	}
 	return false
+}
+
+func hasDriver(u *script.Unit) bool {
+	return slices.ContainsFunc(u.Libraries().All(library.SQL), func(row *library.Model) bool {
+		return u.Package.Has(row.Libraries()...)
+	})
 }
 
 // isSpliced reports whether a query is written inside another, as part of which it is read.
@@ -93,10 +68,15 @@ func isSpliced(call ir.Node) bool { return call.Enclosing(ir.Template).Parent().
 
 // Emit adds the statement of a call whose first argument, or template, is SQL.
 // It reports whether that reads or changes rows.
-func Emit(u *script.Unit, site *script.Site) bool {
+func Emit(u *script.Unit, site *script.Site) bool { return emit(u, site, "arg0") }
+
+func emit(u *script.Unit, site *script.Site, source library.Source) bool {
+	if libraries.Described(u, library.SQL, site, source) {
+		return false
+	}
 	b := statement.New(u, site)
 	unknown := false
-	for _, spelling := range sqlOf(u, site.Args).Alternatives() {
+	for _, spelling := range sqlOf(u, site, source).Alternatives() {
 		if eval.HasHole(spelling.Text) {
 			u.Need(spelling)
 		}
@@ -114,7 +94,8 @@ func Emit(u *script.Unit, site *script.Site) bool {
 		return false
 	}
 	if u.InCopy() && !b.Standalone {
-		b.Standalone = !slices.ContainsFunc(sqlOf(u, &eval.Args{Call: site.Node}).Alternatives(), func(v *eval.Value) bool {
+		original := &script.Site{Callee: site.Callee, Args: &eval.Args{Call: site.Node}}
+		b.Standalone = !slices.ContainsFunc(sqlOf(u, original, source).Alternatives(), func(v *eval.Value) bool {
 			return slices.Contains(queryWords, firstWord(v.Text))
 		})
 	}

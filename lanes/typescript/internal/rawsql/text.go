@@ -1,38 +1,42 @@
 package rawsql
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 const (
+	// maxFragmentDepth ends fragments that hold themselves. What lies deeper is a hole, which the core reports.
 	maxFragmentDepth = 8
 	parameter        = "?"
 )
 
 // sqlOf returns the spellings of the SQL in a call's arguments.
-func sqlOf(u *script.Unit, args *eval.Args) *eval.Value {
-	if args.Call.Has(ir.Tagged) {
-		return template(u, args, maxFragmentDepth)
+func sqlOf(u *script.Unit, site *script.Site, source library.Source) *eval.Value {
+	if site.Args.Call.Has(ir.Tagged) {
+		return template(u, site.Args, maxFragmentDepth)
 	}
+	found := libraries.At(u, site, source, nil)
+	written := cmp.Or(found.Written, site.Args.Node(0))
 	var spellings []*eval.Value
-	for _, v := range u.Arg(args, 0).Present().Alternatives() {
+	for _, v := range found.Present().Alternatives() {
 		switch {
-		case v.Kind == eval.Object:
-			v = eval.OneOf(u.Member(v, "text"), u.Member(v, "sql")).Present()
-		case isFragment(v):
+		case isFragment(u, v):
 			v = fragment(u, v, maxFragmentDepth)
 		case v.Kind == eval.External && v.Base != nil && v.Base.Text == "format":
 			v = u.Arg(v.Args, 0)
 		}
-		spellings = append(spellings, v.Spelled(args.Node(0)))
+		spellings = append(spellings, v.Spelled(written))
 	}
-	all := eval.OneOf(spellings...).Spelled(args.Node(0)).Alternatives()
+	all := eval.OneOf(spellings...).Spelled(written).Alternatives()
 	numbered := make([]*eval.Value, len(all))
 	for i, spelling := range all {
 		numbered[i] = &eval.Value{Kind: eval.String, Text: withoutCounters(spelling.Text), Open: spelling.Open}
@@ -92,12 +96,12 @@ func template(u *script.Unit, args *eval.Args, depth int) *eval.Value {
 	return text
 }
 
-func isFragment(v *eval.Value) bool {
+func isFragment(u *script.Unit, v *eval.Value) bool {
 	if v.Kind != eval.External {
 		return false
 	}
 	return v.Node.Has(ir.Tagged) && !isRun(v) || slices.Contains([]string{"Prisma.raw()", "Prisma.join()", "Prisma.empty", "Prisma.Sql#"}, v.Path) ||
-		v.Args != nil && isClient(v.Base) && (v.Base.Text == "unsafe" || v.Base.Text == "" && v.Package == "postgres" && strings.HasSuffix(v.Path, "()()"))
+		v.Args != nil && isClient(u, v.Base) && (v.Base.Text == "unsafe" || v.Base.Text == "" && v.Package == "postgres" && strings.HasSuffix(v.Path, "()()"))
 }
 
 // isRun reports whether a tagged call gives rows and not SQL.
@@ -107,7 +111,7 @@ func isRun(v *eval.Value) bool {
 
 func fragment(u *script.Unit, v *eval.Value, depth int) *eval.Value {
 	switch {
-	case !isFragment(v):
+	case !isFragment(u, v):
 		return eval.Text(parameter)
 	case v.Path == "Prisma.empty":
 		return eval.Text("")

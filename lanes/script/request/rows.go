@@ -1,0 +1,32 @@
+package request
+
+import (
+	"cmp"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
+)
+
+// ByRow reads the request of a call from the places that its row names. It reports false if the call sends none: it
+// has no URL where the row wants one among options, or its callers state the request.
+func ByRow(u *script.Unit, site *script.Site, row *library.Model) (Request, bool) {
+	url := libraries.At(u, site, row.URL, libraries.NoFunction)
+	places := row.URL.Places()
+	if url.Absent() && len(places[len(places)-1].Members) > 0 || libraries.Described(u, library.Request, site, row.URL) {
+		return Request{}, false
+	}
+	r := Request{At: site.Node, URL: url.Value, Client: cmp.Or(row.Name, row.Library)}
+	r.Method, r.Base = libraries.Method(u, site, row.Method), libraries.At(u, site, row.Base, nil).Value
+	return r, true
+}
+
+// Call is a hook that sends the requests that rows describe, for a lane that knows no more of any client than that.
+func Call(u *script.Unit, site *script.Site) bool {
+	if row := libraries.ForCall(u, library.Request, site); row != nil && u.Owned {
+		if r, ok := ByRow(u, site, row); ok {
+			Send(u, r)
+		}
+	}
+	return false
+}
