@@ -19,7 +19,8 @@ import (
 // A Binder keeps what one run can reuse from the last. The zero value is ready;
 // it serves one run at a time.
 type Binder struct {
-	loader schema.Loader
+	loader   schema.Loader
+	mentions schema.Mentions
 	// declared is what the files say, and world that with the lanes' tables.
 	files    []SchemaFile
 	declared *schema.Layout
@@ -43,6 +44,7 @@ func (b *Binder) Bind(ctx context.Context, in Input) (*Result, error) {
 	}
 	settings, sources := gather(in.Shards)
 	settings.Dialect = chosen
+	b.mentions.Add(settings, sources)
 	if err := b.loadSchema(ctx, in, settings); err != nil {
 		return nil, err
 	}

@@ -118,31 +118,3 @@ func InPath(path string) Dialect {
 	}
 	return ""
 }
-
-// InScript returns the dialect whose marks the start of a script shows most, or none.
-func InScript(head string) Dialect {
-	head = strings.ToLower(head)
-	var best Dialect
-	most := 0
-	for _, sign := range signs {
-		count := 0
-		for _, mark := range sign.marks {
-			count += strings.Count(head, mark)
-		}
-		if count > most {
-			best, most = sign.dialect, count
-		}
-	}
-	return best
-}
-
-var signs = []struct {
-	dialect Dialect
-	marks   []string
-}{
-	{MySQL, []string{"engine=", "engine =", "auto_increment", "table `", "exists `", "into `", "/*!4", " unsigned", "\ndelimiter "}},
-	{PostgreSQL, []string{"serial,", "serial primary", "serial not", "::regclass", "::character", "jsonb", "pg_catalog", "timestamptz", "bytea", "owner to ", "plpgsql", "from stdin"}},
-	{SQLServer, []string{"\ngo\n", "\ngo\r", "[dbo]", "identity(1,", "sp_addextendedproperty", "uniqueidentifier"}},
-	{Oracle, []string{"varchar2", " number(", "pctfree"}},
-	{SQLite, []string{"autoincrement", "pragma "}},
-}

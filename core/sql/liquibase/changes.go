@@ -165,6 +165,10 @@ func (e *expander) foreignKey(n *node, columns []string) catalog.ForeignKey {
 		Name: cmp.Or(e.value(n, "constraintName"), e.value(n, "foreignKeyName")), Columns: columns,
 		Target:        catalog.Name{Schema: e.schema(n, "referencedTableSchemaName"), Name: e.value(n, "referencedTableName")},
 		TargetColumns: list(e.value(n, "referencedColumnNames")),
+		OnDelete:      catalog.ParseAction(e.value(n, "onDelete")), OnUpdate: catalog.ParseAction(e.value(n, "onUpdate")),
+	}
+	if e.value(n, "deleteCascade") == "true" {
+		key.OnDelete = catalog.ParseAction("CASCADE")
 	}
 	if table, targets, _ := strings.Cut(e.value(n, "references"), "("); table != "" {
 		key.Target, key.TargetColumns = catalog.ParseName(table), list(strings.TrimRight(targets, ") "))

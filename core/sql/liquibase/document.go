@@ -23,6 +23,8 @@ const (
 
 var errTooDeep = fmt.Errorf("the changelog is nested more than %d deep, or expands to too many elements", maxDepth)
 
+var xmlVersion = regexp.MustCompile(`^(\s*<\?xml\s+version\s*=\s*["'])1\.1`)
+
 // A Document is one parsed changelog.
 type Document struct{ root *node }
 
@@ -79,7 +81,8 @@ func withoutQuotes(err error) error {
 }
 
 func parseXML(text []byte, top *node) error {
-	decoder := xml.NewDecoder(bytes.NewReader(text))
+	// The decoder refuses XML 1.1, which differs in nothing that a changelog uses.
+	decoder := xml.NewDecoder(bytes.NewReader(xmlVersion.ReplaceAll(text, []byte("${1}1.0"))))
 	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // already decoded by its byte-order mark
 			return input, nil

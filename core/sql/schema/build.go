@@ -37,9 +37,9 @@ func (d *draft) overlap(u *unit) int {
 	return n
 }
 
-// rivals reports whether a dump lies beside one of the draft's, shares few of
-// its tables, and gives one of those other columns. They are then two databases.
-func (d *draft) rivals(u *unit) bool {
+// rivals reports whether a unit gives a table of the draft other columns because it is for another database:
+// each has a module of its own, or they share few tables and are two series, or two dumps side by side.
+func (l *load) rivals(d *draft, u *unit) bool {
 	var rival *unit
 	shared := 0
 	for change := range u.all {
@@ -50,11 +50,18 @@ func (d *draft) rivals(u *unit) bool {
 			}
 		}
 	}
-	if rival == nil || u.role != dump || rival.role != dump || 3*shared > 2*min(u.created(), rival.created()) {
+	if rival == nil || u.role == upgrade || u.steps[0].entry.Explicit {
 		return false
 	}
+	if l.serveDifferentModules(u.tables(), rival.tables()) {
+		return true
+	}
 	a, b := u.steps[0].entry, rival.steps[0].entry
-	return !a.Explicit && path.Dir(a.Path) == path.Dir(b.Path) && edition(a.Path) != edition(b.Path) && a.dialect == b.dialect
+	if 3*shared > 2*min(u.created(), rival.created()) {
+		return false
+	}
+	sideBySide := path.Dir(a.Path) == path.Dir(b.Path) && edition(a.Path) != edition(b.Path) && a.dialect == b.dialect
+	return u.role == dump && rival.role == dump && sideBySide || isFlyway(u) && isFlyway(rival)
 }
 
 func (l *load) build(units []*unit) []*Database {
@@ -72,7 +79,7 @@ func (l *load) build(units []*unit) []*Database {
 	}
 	var databases []*Database
 	for _, d := range drafts {
-		d.Catalog, d.Stem = l.newCatalog(d), stemOf(d.units[0].steps[0].entry.Path)
+		d.Catalog, d.Stem = l.newCatalog(d), telling(d.units[0].steps[0].entry.Path)
 		(&replay{load: l, Database: d.Database}).run(d.units)
 		lineage.Finish(d.Catalog)
 		d.Routines = l.routinesOf(d)
@@ -82,9 +89,9 @@ func (l *load) build(units []*unit) []*Database {
 }
 
 // rank puts dumps first, the most trusted one ahead: the configured one, then
-// that in the right dialect, the latest edition, the largest.
+// that in the right dialect, the latest edition, the most used by the code, the largest.
 func (l *load) rank(units []*unit) {
-	type rank struct{ series, unconfigured, foreign, outdated, size int }
+	type rank struct{ series, unconfigured, foreign, outdated, usage, size int }
 	ranks := make(map[*unit]rank, len(units))
 	editions := map[string]*unit{}
 	for _, u := range units { // these come in natural order
@@ -97,13 +104,14 @@ func (l *load) rank(units []*unit) {
 		r := rank{series: int(u.role), unconfigured: count(l.configured(e.Path) == nil)}
 		if u.role == dump {
 			r.foreign = count(u.dialect.Family() != e.assumed.Family()) * (1 + count(u.dialect != ""))
-			r.outdated, r.size = count(editions[edition(e.Path)] != u), u.created()
+			r.outdated, r.usage, r.size = count(editions[edition(e.Path)] != u), l.usage(u), u.created()
 		}
 		ranks[u] = r
 	}
 	slices.SortStableFunc(units, func(x, y *unit) int {
 		a, b := ranks[x], ranks[y]
-		return cmp.Or(a.series-b.series, a.unconfigured-b.unconfigured, a.foreign-b.foreign, a.outdated-b.outdated, b.size-a.size)
+		return cmp.Or(a.series-b.series, a.unconfigured-b.unconfigured, a.foreign-b.foreign,
+			a.outdated-b.outdated, b.usage-a.usage, b.size-a.size)
 	})
 }
 
@@ -115,7 +123,7 @@ func (l *load) belongs(u *unit, d *draft) bool {
 	switch {
 	case u.database != "" && d.Name != "":
 		return u.database == d.Name || l.claimants[u.database] == nil && l.claimants[d.Name] == nil && d.repeats(u)
-	case d.rivals(u):
+	case l.rivals(d, u):
 		return false
 	case u.database == d.Name:
 		return u.owner == "" || slices.Contains(d.Owners, u.owner) || !slices.Contains(d.Owners, "") || d.touches(u)

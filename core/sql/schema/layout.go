@@ -19,7 +19,7 @@ type Layout struct {
 type Database struct {
 	// Name is in lower case, and empty when nothing gives one.
 	Name string
-	// Stem is the name of its main schema file, if it has one.
+	// Stem is the most telling name in the path of its main schema file, if it has one.
 	Stem     string
 	Owners   []string
 	Catalog  *catalog.Catalog

@@ -4,6 +4,7 @@ package schema
 
 import (
 	"context"
+	"path"
 	"runtime"
 	"slices"
 
@@ -63,7 +64,7 @@ func (l *Loader) Load(ctx context.Context, files []File, open Opener, settings S
 		return nil, Report{}, err
 	}
 	run.preferByContent()
-	layout := &Layout{Settings: settings, Databases: run.build(run.units())}
+	layout := &Layout{Settings: settings, Databases: run.build(run.withoutUnrelated(run.units()))}
 	run.describe(layout)
 	l.cache = run.kept
 	return layout, run.report, nil
@@ -72,6 +73,10 @@ func (l *Loader) Load(ctx context.Context, files []File, open Opener, settings S
 func (l *load) enter(files []File) {
 	l.explicit = slices.ContainsFunc(files, func(f File) bool { return f.Explicit })
 	assumed, owners := map[string]dialect.Dialect{}, map[string]bool{}
+	folders := map[string][]string{}
+	for _, f := range files {
+		folders[path.Dir(f.Path)] = append(folders[path.Dir(f.Path)], path.Base(f.Path))
+	}
 	for _, f := range files {
 		if known := l.byPath[f.Path]; known != nil && (known.Explicit || !f.Explicit) {
 			continue
@@ -83,12 +88,13 @@ func (l *load) enter(files []File) {
 		if !owners[e.owner] {
 			owners[e.owner], assumed[e.owner] = true, first(l.wanted(e.owner))
 		}
-		e.reading = reading{f.Path, f.Hash, dialect.InPath(e.inside), assumed[e.owner]}
+		beside := folders[path.Dir(f.Path)]
+		e.reading = reading{f.Path, f.Hash, dialectInPath(e.inside, beside), assumed[e.owner]}
 		switch {
-		case isRollback(e.inside) && (!l.explicit || len(files) > 1):
+		case isRollback(e.inside, beside) && (!l.explicit || len(files) > 1):
 			e.leftOut = forRollback
 		case !l.explicit && l.configured(f.Path) == nil:
-			e.leftOut = notSchema(f.Path)
+			e.leftOut = inForeignFolder(f.Path)
 		}
 		l.byPath[f.Path], l.paths = e, append(l.paths, f.Path)
 		if f.Explicit == l.explicit { // the others stay within a changelog's reach
@@ -152,6 +158,13 @@ func (l *load) keep(e *entry) {
 
 // Paths lists what a changelog can include.
 func (l *load) Paths() []string { return l.paths }
+
+// ClassPath lists the files of the modules that can run with a changelog's own, tests aside.
+func (l *load) ClassPath(changelog string) []string {
+	return slices.DeleteFunc(slices.Clone(l.paths), func(file string) bool {
+		return inForeignFolder(file) != "" || !l.related(l.byPath[changelog].owner, l.byPath[file].owner)
+	})
+}
 
 // Load reads a file for a changelog, even one that would be left out by itself.
 func (l *load) Load(path string) (*liquibase.Document, *ddl.Script) {

@@ -18,6 +18,8 @@ type Module struct {
 	Sources   []fact.DataSource
 	// UsesData says that it has statements or entities.
 	UsesData bool
+	// Tables are those that they name, in order.
+	Tables []string
 }
 
 // Settings are what the configuration and the user say about databases.
@@ -36,10 +38,15 @@ type project struct {
 	hosts map[string][]string
 	// claimants maps a database to the modules whose active configuration names it.
 	claimants map[string][]string
+	// named remembers what namedBy returned.
+	named map[string]tableSet
 }
 
 func newProject(settings Settings) *project {
-	p := &project{Settings: settings, byDir: map[string]string{}, hosts: map[string][]string{}, claimants: map[string][]string{}}
+	p := &project{
+		Settings: settings, byDir: map[string]string{}, hosts: map[string][]string{},
+		claimants: map[string][]string{}, named: map[string]tableSet{},
+	}
 	for _, m := range settings.Modules {
 		if _, taken := p.byDir[m.Dir]; m.Dir != "" && (!taken || m.UsesData) {
 			p.byDir[m.Dir] = m.Name

@@ -15,6 +15,7 @@ const (
 	forRollback      = "for rollback"
 	forNoSchema      = "with no schema"
 	forOtherDialects = "for other dialects"
+	forUnrelated     = "whose tables the code does not use"
 	forSuperseded    = "that the schema read already covers"
 )
 
@@ -26,8 +27,8 @@ func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), pat
 
 func isOneOf(word string, list ...string) bool { return slices.Contains(list, word) }
 
-// notSchema returns why a path holds no schema of the product, or nothing.
-func notSchema(file string) string {
+// inForeignFolder returns why a path holds no schema of the product, or nothing.
+func inForeignFolder(file string) string {
 	for dir := range strings.SplitSeq(path.Dir(file), "/") {
 		switch lower := strings.ToLower(dir); {
 		case isOneOf(lower, "test", "tests", "__tests__", "testdata", "test-data", "test-resources", "fixtures", "__fixtures__", "e2e"),
@@ -47,18 +48,6 @@ func notSchema(file string) string {
 func isNamedForTests(file string) bool {
 	words := wordsOf(stemOf(file))
 	return len(words) > 0 && !isNumbered(stemOf(file)) && (words[0] == "test" || isOneOf(words[len(words)-1], "test", "fixture", "fixtures"))
-}
-
-func isRollback(file string) bool {
-	if kind, _ := flywayVersion(file); kind != 0 {
-		return kind == 'U'
-	}
-	undoing := []string{"down", "downgrade", "rollback", "rollbacks", "undo", "revert", "uninstall"}
-	words := wordsOf(stemOf(file))
-	if n := len(words); n > 0 && (isOneOf(words[n-1], undoing...) || words[0] == "rollback" || words[0] == "downgrade") {
-		return true
-	}
-	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), func(dir string) bool { return isOneOf(dir, undoing...) })
 }
 
 // flywayVersion returns the prefix letter and the version of a name such as V1_2__add.sql.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -18,6 +17,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/ddl"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/liquibase"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 const (
@@ -52,8 +52,8 @@ type reading struct {
 type content struct {
 	script    *ddl.Script
 	changelog *liquibase.Document
-	// dialect is the one that the path or the text shows.
-	dialect dialect.Dialect
+	// dialect is the one that the path or the text shows, and marked the same unless only its quotes suggest one.
+	dialect, marked dialect.Dialect
 	// database is the one that a dump's header says it was taken from.
 	database string
 	// defaultSchema is a snapshot's.
@@ -78,19 +78,34 @@ func (r reading) read(open Opener) *content {
 		return r.document(text)
 	}
 	start := string(head)
-	c := &content{dialect: r.named, database: headerDatabase(start), managed: strings.Contains(start[:min(len(start), 200)], "liquibase formatted sql")}
-	if !slices.Contains(dialect.Supported, r.named) { // the rarer names, such as dm, also occur by chance
-		c.dialect = cmp.Or(dialect.InScript(start), r.named)
+	c := &content{database: headerDatabase(start), managed: liquibase.IsFormatted(start)}
+	c.marked = shownDialect(r.named, start)
+	c.dialect = cmp.Or(c.marked, dialect.ByQuotes(start, r.assumed))
+	var source io.Reader = text
+	if c.managed {
+		if r.named == "" && r.assumed != "" { // the marks may be those of a change set for another dialect
+			c.marked, c.dialect = "", ""
+		}
+		whole, err := readWhole(text)
+		if err != nil {
+			return &content{err: err}
+		}
+		source = strings.NewReader(liquibase.Applicable(string(fact.Text(whole)), cmp.Or(c.dialect, r.assumed)))
 	}
-	c.script = ddl.Read(text, cmp.Or(c.dialect, r.assumed), catalog.Place{File: r.path, Line: 1})
+	c.script = ddl.Read(source, cmp.Or(c.dialect, r.assumed), catalog.Place{File: r.path, Line: 1})
 	return c
 }
 
-func (r reading) document(source io.Reader) *content {
+func readWhole(source io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(source, maxDocument+1))
 	if len(text) > maxDocument {
-		err = fmt.Errorf("the file is larger than %d MiB", maxDocument>>20)
+		return nil, fmt.Errorf("the file is larger than %d MiB", maxDocument>>20)
 	}
+	return text, err
+}
+
+func (r reading) document(source io.Reader) *content {
+	text, err := readWhole(source)
 	if err != nil {
 		return &content{err: err}
 	}

@@ -78,6 +78,7 @@ func (s *Scopes) Of(module, dataSource string) *Scope {
 		for _, d := range s.layout.Databases {
 			scope.see(d, p)
 		}
+		scope.settle(p)
 		s.known[key] = scope
 	}
 	return s.known[key]

@@ -33,6 +33,8 @@ type unit struct {
 	folder  string
 	dialect dialect.Dialect
 	steps   []step
+	// names remembers what tables returned.
+	names tableSet
 }
 
 // A step is what one file does.
@@ -77,10 +79,28 @@ func (l *load) units() []*unit {
 	units = slices.DeleteFunc(units, func(u *unit) bool {
 		return !slices.ContainsFunc(u.steps, func(s step) bool { return s.changes != nil || s.entry.changelog != nil })
 	})
+	if !l.explicit {
+		units = joinLocations(units)
+	}
 	for _, u := range units {
+		u.dialect = cmp.Or(mostMarked(u.steps), u.dialect)
 		slices.SortStableFunc(u.steps, func(a, b step) int { return compareMigrations(a.entry.Path, b.entry.Path) })
 	}
 	return units
+}
+
+// mostMarked returns the dialect that most files of a series are marked with, and the earliest of equals.
+func mostMarked(steps []step) (most dialect.Dialect) {
+	votes := map[dialect.Dialect]int{}
+	for _, s := range steps {
+		if d := s.entry.marked; d != "" {
+			votes[d]++
+			if votes[d] > votes[most] {
+				most = d
+			}
+		}
+	}
+	return most
 }
 
 // byDatabase yields each run of changes that a script makes in one database.
@@ -102,8 +122,10 @@ func byDatabase(changes []catalog.Change) func(func(string, []catalog.Change) bo
 func roleOf(e *entry) (role, string) {
 	folder, isSeries := seriesFolder(e.inside)
 	switch kind, _ := flywayVersion(e.Path); {
-	case kind != 0:
+	case kind != 0 && e.Explicit:
 		return managed, ""
+	case kind != 0:
+		return managed, path.Dir(e.Path)
 	case e.managed, isSeries && path.Base(e.Path) == "migration.sql":
 		return managed, folder
 	case isSeries && isUpgrade(e.inside):

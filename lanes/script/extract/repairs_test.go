@@ -71,3 +71,11 @@ func TestBlankedCodeCountsAsAChange(t *testing.T) {
 		t.Error("formatting changed the digest")
 	}
 }
+
+func TestAQueryIsNoCredential(t *testing.T) {
+	const sql = "UPDATE account SET hash = $1 WHERE id = $2"
+	kept := summaryOf(t, "a.js", "const setPassword = '"+sql+"', dbPassword = 'x9!'").Strings
+	if !slices.Contains(kept, sql) || slices.Contains(kept, "x9!") {
+		t.Errorf("kept %q", kept)
+	}
+}

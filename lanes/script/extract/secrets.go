@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -11,13 +12,17 @@ import (
 // longestString is far more than any path or query needs; longer ones are images and data.
 const longestString = 32 << 10
 
+// query matches SQL that reads or writes rows, which is kept whatever its length or its variable's name.
+var query = regexp.MustCompile(`(?is)^\s*(?:select\s.*\sfrom|insert\s+into|update\s.*\sset|delete\s+from|with\s.*\sas)\b`)
+
 // redact drops credentials, which configuration written as code holds, so that they reach no cache.
 func (b *builder) redact() {
 	hole := b.intern(fact.Hole("redacted"))
 	kept := make([]bool, len(b.Strings))
 	for i := range b.Cells {
 		cell := &b.Cells[i]
-		if cell.Kind == ir.String && (len(b.Strings[cell.Text]) > longestString || isCredential(b.at(int32(i)))) {
+		text := b.Strings[cell.Text]
+		if cell.Kind == ir.String && (len(text) > longestString || isCredential(b.at(int32(i)))) && !query.MatchString(text) {
 			cell.Text = hole
 		}
 		kept[cell.Text] = true
