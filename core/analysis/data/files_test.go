@@ -127,7 +127,7 @@ func TestDeepSQLIsRefused(t *testing.T) {
 			"\nnegated: SELECT "+strings.Repeat("NOT ", depth)+"1"+
 			"\nwithin-limits: SELECT "+strings.Repeat("(", 190)+"x"+strings.Repeat(" + 1", 2900)+strings.Repeat(")", 190)+" FROM a")
 		got := p.describe(t)
-		for want, count := range map[string]int{"nested more than 200 deep": 1, "more than 3000 operators": 2, "within-limits: reads(a a.x)\n": 1} {
+		for want, count := range map[string]int{"gap cap-reached nested parentheses": 1, "gap cap-reached operators": 2, "within-limits: reads(a a.x)\n": 1} {
 			if strings.Count(got, want) != count {
 				t.Errorf("%s: want %q %d times in\n%.2000s", dialect, want, count, got)
 			}

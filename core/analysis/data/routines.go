@@ -10,7 +10,6 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/core/sql/schema"
-	"github.com/cascade-graph/cascade/core/sql/sqlscan"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -39,75 +38,110 @@ type trigger struct {
 func newRoutines(layout *schema.Layout) (r *routines, shape string) {
 	r = &routines{callable: map[routineKey]string{}, triggers: map[*catalog.Table][]trigger{}}
 	var names strings.Builder
-	uses := map[string]int{}
-	for _, d := range layout.Databases {
-		for i := range d.Routines {
-			uses[routineID(&d.Routines[i])]++
+	databases := map[string]int{}
+	grouped := make([][][]*catalog.Object, len(layout.Databases))
+	for i, d := range layout.Databases {
+		grouped[i] = byRoutineID(d.Catalog)
+		for _, overloads := range grouped[i] {
+			databases[routineID(overloads[0])]++
 		}
 	}
 	for i, label := range layout.Labels() {
 		d := layout.Databases[i]
-		for j := range d.Routines {
-			routine := &d.Routines[j]
-			s := routineStatement(routine, d)
-			if uses[s.ID] > 1 {
+		for _, overloads := range grouped[i] {
+			routine, s := overloads[0], routineStatement(overloads, d.Catalog)
+			if databases[s.ID] > 1 {
 				s.ID += " @" + label
 			}
-			fmt.Fprint(&names, r.add(routine, d, s), routine.Name, routine.Events, i)
+			fmt.Fprint(&names, r.add(routine, d, s), routine.Name, routine.Code.Events, i)
 		}
 	}
 	return r, names.String()
 }
 
-func (r *routines) add(routine *catalog.Routine, d *schema.Database, s fact.Statement) (id string) {
+// Routines returns the statements that stand for the code in the databases.
+func Routines(layout *schema.Layout) []Source {
+	r, _ := newRoutines(layout)
+	sources := make([]Source, len(r.shards))
+	for i, shard := range r.shards {
+		sources[i] = Source{App: shard.App, File: shard.File, Statements: shard.Statements}
+	}
+	return sources
+}
+
+// byRoutineID groups the routines and triggers that share a node.
+func byRoutineID(c *catalog.Catalog) (groups [][]*catalog.Object) {
+	places := map[string]int{}
+	for i := range c.Objects {
+		o := &c.Objects[i]
+		if o.Code == nil {
+			continue
+		}
+		id := strings.ToLower(routineID(o))
+		if _, seen := places[id]; !seen {
+			places[id], groups = len(groups), append(groups, nil)
+		}
+		groups[places[id]] = append(groups[places[id]], o)
+	}
+	return groups
+}
+
+func (r *routines) add(routine *catalog.Object, d *schema.Database, s fact.Statement) (id string) {
 	table := d.Catalog.Table(routine.Table)
 	if len(s.SQL)+len(s.Accesses) > 0 && (table != nil || routine.Kind != catalog.Trigger) {
 		id = s.ID
 		r.shards = append(r.shards, &fact.Shard{App: slices.Max(d.Owners), File: routine.Place.File, Statements: []fact.Statement{s}})
 	}
 	if routine.Kind != catalog.Trigger {
-		r.callable[routineKey{d, strings.ToLower(routine.Name)}] = id
+		r.callable[routineKey{d, strings.ToLower(routine.Name.Name)}] = id
 	} else if id != "" {
-		r.triggers[table] = append(r.triggers[table], trigger{id, routine.Events})
+		r.triggers[table] = append(r.triggers[table], trigger{id, routine.Code.Events})
 	}
 	return id
 }
 
-func routineID(r *catalog.Routine) string {
+func routineID(r *catalog.Object) string {
 	if r.Kind == catalog.Trigger {
-		return fact.StatementPrefix + "trigger:" + r.Table.Name + "." + r.Name
+		return fact.StatementPrefix + "trigger:" + r.Table.Name + "." + r.Name.Name
 	}
-	return fact.StatementPrefix + string(r.Kind) + ":" + r.Name
+	return fact.StatementPrefix + string(r.Kind) + ":" + r.Name.Name
 }
 
 // IsRoutine reports whether a statement stands for a stored procedure, function or trigger.
 func IsRoutine(id string) bool {
 	kind, _, found := strings.Cut(strings.TrimPrefix(id, fact.StatementPrefix), ":")
-	return found && slices.Contains([]catalog.RoutineKind{catalog.Procedure, catalog.Function, catalog.Trigger}, catalog.RoutineKind(kind))
+	return found && slices.Contains([]catalog.Kind{catalog.Procedure, catalog.Function, catalog.Trigger}, catalog.Kind(kind))
 }
 
-func routineStatement(r *catalog.Routine, d *schema.Database) fact.Statement {
-	s := fact.Statement{ID: routineID(r), Name: r.Name, Span: fact.Span{Line: r.Place.Line}, SQL: slices.Clone(r.SQL)}
-	fields := r.Fields
-	for _, name := range r.Invokes {
-		at := slices.IndexFunc(d.Routines, func(other catalog.Routine) bool {
-			return other.Kind != catalog.Trigger && catalog.SameName(other.Name, name)
-		})
-		if at >= 0 { // PostgreSQL keeps a trigger's code in a function
-			s.SQL, fields = append(s.SQL, "CALL "+name+"()"), slices.Concat(fields, d.Routines[at].Fields)
+func routineStatement(overloads []*catalog.Object, c *catalog.Catalog) fact.Statement {
+	r := overloads[0]
+	s := fact.Statement{ID: routineID(r), Name: r.Name.Name, Span: fact.Span{Line: r.Place.Line}}
+	for _, o := range overloads {
+		s.SQL = append(s.SQL, o.Code.SQL...)
+		for _, name := range o.Code.Invokes {
+			if isOrWasRoutine(c, name) { // the arguments are not known, and a hole would be a gap
+				s.SQL = append(s.SQL, "CALL "+name)
+			}
 		}
 	}
-	for _, field := range fields {
-		access := fact.Access{Table: r.Table.String(), Column: field.Name, Mode: fact.Read, Rule: ruleTriggerRow}
-		if field.Assigned {
-			access.Mode = fact.Write
-		}
-		if r.Kind == catalog.Trigger {
+	if r.Kind == catalog.Trigger {
+		for _, field := range c.RowFields(r) {
+			access := fact.Access{Table: r.Table.String(), Column: field.Name, Mode: fact.Read, Rule: ruleTriggerRow}
+			if field.Assigned {
+				access.Mode = fact.Write
+			}
 			s.Accesses = append(s.Accesses, access)
 		}
 	}
-	s.Digest = digest(fmt.Sprint(s.SQL, s.Accesses, r.Events))
+	s.Digest = digest(fmt.Sprint(s.SQL, s.Accesses, r.Code.Events))
 	return s
+}
+
+func isOrWasRoutine(c *catalog.Catalog, name string) bool {
+	return slices.ContainsFunc([]catalog.Kind{catalog.Function, catalog.Procedure}, func(kind catalog.Kind) bool {
+		named := catalog.ObjectName{Kind: kind, Name: catalog.Name{Name: name}}
+		return c.Find(named) != nil || c.WasRemoved(named)
+	})
 }
 
 // linkRoutines links a statement to the routines that it runs, and returns the procedures that no schema file has.
@@ -131,13 +165,17 @@ func (b shardBinder) linkRoutines(from graph.Link, s *fact.Statement, renderings
 	if len(known.shards) == 0 {
 		return unknown
 	}
-	for _, name := range appliedNames(s, scope) {
-		id, _ := known.find(name, scope)
-		execute(id, graph.Exact, "stored-routine")
+	for _, parsed := range renderings {
+		for _, m := range parsed.Mentions {
+			if m.Kind == catalog.Function {
+				id, _ := known.find(m.Name.Name, scope)
+				execute(id, graph.Exact, "stored-routine")
+			}
+		}
 	}
 	for _, use := range uses {
 		for _, t := range known.triggers[use.Table] {
-			if use.Column == "" && t.events&eventsOf(use.Mode, s, renderings) != 0 {
+			if use.Column == "" && t.events&eventsOf(use, s, renderings) != 0 {
 				execute(t.id, min(use.Grade, graph.SoundSet), "trigger")
 			}
 		}
@@ -154,27 +192,15 @@ func (r *routines) find(name string, scope *schema.Scope) (id string, found bool
 	return id, found
 }
 
-// appliedNames lists the names that a statement calls as functions.
-func appliedNames(s *fact.Statement, scope *schema.Scope) (names []string) {
-	for _, text := range s.SQL {
-		tokens := sqlscan.Scan(text, scope.Dialect(), 1)
-		for i, t := range tokens {
-			if t.IsName() && tokens.At(i+1).Is("(") && !tokens.At(i-1).Is("into") {
-				names = append(names, t.Value())
-			}
-		}
-	}
-	return names
-}
-
-// eventsOf returns the ways in which a statement may change a table that it uses in this mode.
-func eventsOf(mode fact.Mode, s *fact.Statement, renderings []*query.Parsed) (events catalog.Events) {
-	switch mode {
-	case fact.Read:
+// eventsOf returns the ways in which a statement may change a table that it uses.
+func eventsOf(use lineage.Use, s *fact.Statement, renderings []*query.Parsed) (events catalog.Events) {
+	switch {
+	case use.Mode == fact.Read:
 		return 0
-	case fact.Delete:
+	case use.Mode == fact.Delete:
 		return catalog.OnDelete
-	default:
+	case use.Rule == ruleOnDelete || use.Rule == ruleOnUpdate:
+		return catalog.OnUpdate
 	}
 	byMode := map[fact.Mode]catalog.Events{fact.Insert: catalog.OnInsert, fact.Write: catalog.OnUpdate}
 	for _, access := range s.Accesses {

@@ -22,7 +22,8 @@ import (
 // A Model is all that is needed to bind a graph's statements to another schema.
 type Model struct {
 	// Layout includes the tables that lanes supply.
-	Layout  *schema.Layout
+	Layout *schema.Layout
+	// Sources are the lanes'. See Routines for the code in the databases.
 	Sources []Source
 }
 
@@ -47,6 +48,7 @@ type storedDatabase struct {
 	Dialect                     dialect.Dialect
 	Tables                      []*catalog.Table
 	Gone                        [][2]string
+	Extras                      catalog.Extras
 }
 
 func encode(value any) []byte {
@@ -73,6 +75,7 @@ func encodeLayout(layout *schema.Layout) []byte {
 	for _, d := range layout.Databases {
 		c := d.Catalog
 		database := storedDatabase{Name: d.Name, Stem: d.Stem, Partial: d.Partial, Unsure: d.Unsure, Owners: d.Owners, Defaults: c.Defaults, Dialect: c.Dialect, Tables: c.Sorted()}
+		database.Extras = c.Extras
 		for _, key := range slices.Sorted(maps.Keys(c.Gone)) {
 			database.Gone = append(database.Gone, [2]string{key, c.Gone[key]})
 		}
@@ -114,6 +117,7 @@ func (s *storedLayout) layout() *schema.Layout {
 	layout := &schema.Layout{Settings: s.Settings}
 	for _, d := range s.Databases {
 		c := catalog.New(d.Dialect, d.Defaults...)
+		c.Extras = d.Extras
 		for _, t := range d.Tables {
 			if t != nil {
 				c.Put(t)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/core/sql/schema"
@@ -46,7 +47,8 @@ func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShar
 	for i := range shard.Tables {
 		b.mapping(&shard.Tables[i])
 	}
-	if len(source.Statements)+len(source.Tables) > 0 {
+	isRoutine := len(source.Statements) == 1 && IsRoutine(source.Statements[0].ID) // the layout holds those
+	if len(source.Statements)+len(source.Tables) > 0 && !isRoutine {
 		b.encoded = encode(source)
 	}
 	return b.boundShard
@@ -68,9 +70,14 @@ func (b shardBinder) statement(s *fact.Statement) {
 	if link.Line > 0 {
 		link.File = b.file
 	}
-	unknownProcedures := b.linkRoutines(link, s, renderings, result.Uses, scope)
+	effects := b.world.sideEffects(&result)
+	firing := result.Uses
+	if scope.Dialect().Family() != dialect.MySQL && effects != nil { // there a key's changes fire no trigger
+		firing = slices.Concat(firing, effects)
+	}
+	unknownProcedures := b.linkRoutines(link, s, renderings, firing, scope)
 	b.part.Links = slices.Grow(b.part.Links, len(result.Uses))
-	for _, use := range result.Uses {
+	for _, use := range append(result.Uses, effects...) {
 		link.Type, link.Grade, link.Flags, link.Rule = edgeType(use.Mode), use.Grade, flag(graph.Implicit, use.Implicit), use.Rule
 		b.link(link, use.Target, scope)
 	}
@@ -149,7 +156,14 @@ func (b shardBinder) textGaps(gap graph.Gap, s *fact.Statement, renderings []*qu
 	understood := false
 	for _, parsed := range renderings {
 		holes = append(holes, parsed.Holes...)
-		failure, understood = cmp.Or(failure, parsed.Err), understood || parsed.Err == nil
+		understood = understood || parsed.Err == nil
+		if parsed.Cap == nil {
+			failure = cmp.Or(failure, parsed.Err)
+			continue
+		}
+		reached := parsed.Cap.Gap(s.ID, s.Span.Line)
+		gap.Kind, gap.Name, gap.Reason = reached.Kind, reached.Name, reached.Reason
+		b.part.Gaps = append(b.part.Gaps, gap)
 	}
 	add := func(kind fact.GapKind, names []string, reason string) {
 		gap.Kind, gap.Name, gap.Reason = kind, strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "), reason

@@ -21,7 +21,9 @@ import (
 type world struct {
 	scopes   *schema.Scopes
 	routines *routines
-	ids      map[*catalog.Table]*tableIDs
+	// referrers holds the foreign keys that act on changes to each table.
+	referrers map[*catalog.Table][]referrer
+	ids       map[*catalog.Table]*tableIDs
 	// taken holds the lower-case names of all tables.
 	taken map[string]int
 	// supplied counts the tables that only entities declare.
@@ -55,6 +57,7 @@ var shapeSeed = maphash.MakeSeed()
 
 func newWorld(layout *schema.Layout, files []graph.File) *world {
 	w := &world{scopes: layout.Scopes(), ids: map[*catalog.Table]*tableIDs{}, taken: map[string]int{}, part: &graph.Part{}, encoded: encodeLayout(layout)}
+	w.referrers = map[*catalog.Table][]referrer{}
 	for _, d := range layout.Databases {
 		for key := range d.Catalog.Tables {
 			w.taken[key]++
@@ -75,12 +78,12 @@ func newWorld(layout *schema.Layout, files []graph.File) *world {
 	w.routines, callable = newRoutines(layout)
 	fmt.Fprint(&shape, layout.Settings, callable)
 	for _, d := range layout.Databases {
-		fmt.Fprint(&shape, d.Name, d.Owners, d.Catalog.Dialect, d.Catalog.Defaults, slices.Sorted(maps.Keys(d.Catalog.Gone)))
+		fmt.Fprint(&shape, d.Name, d.Owners, d.Catalog.Dialect, d.Catalog.Defaults, d.Catalog.SearchPath, slices.Sorted(maps.Keys(d.Catalog.Gone)))
 		for _, t := range d.Catalog.Sorted() {
 			w.addTable(d, t)
-			fmt.Fprint(&shape, w.ids[t].table, t.Open, t.View, t.Origin, t.Reads)
+			fmt.Fprint(&shape, w.ids[t].table, t.Open, t.View, t.Origin, t.Reads, t.Parents, t.ForeignKeys, t.ReadOnly)
 			for _, c := range t.Columns {
-				maphash.WriteComparable(&shape, [2]any{c.Name, refsText(c.Sources)})
+				maphash.WriteComparable(&shape, [5]any{c.Name, refsText(c.Sources), strings.Join(c.Inputs, ","), c.Exact, c.Primary})
 			}
 		}
 	}
@@ -152,9 +155,14 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 		})
 		part.Links = append(part.Links, graph.Link{From: ids.table, To: id, Type: graph.Contains, File: place.File, Line: place.Line})
 		w.addViewReads(d, id, c.Sources, place.Line)
+		for _, input := range c.Inputs {
+			if to := w.idOf(t, input); to != "" {
+				part.Links = append(part.Links, graph.Link{From: id, To: to, Type: graph.Reads, Grade: graph.Exact, Line: place.Line, Rule: ruleGenerated})
+			}
+		}
 	}
-	for _, key := range t.ForeignKeys {
-		w.addForeignKey(d, t, key)
+	for i := range t.ForeignKeys {
+		w.addForeignKey(d, t, &t.ForeignKeys[i])
 	}
 }
 
@@ -167,16 +175,13 @@ func (w *world) addViewReads(d *schema.Database, from string, refs []catalog.Ref
 	}
 }
 
-func (w *world) addForeignKey(d *schema.Database, t *catalog.Table, key catalog.ForeignKey) {
-	target := d.Catalog.Table(key.Target)
+func (w *world) addForeignKey(d *schema.Database, t *catalog.Table, key *catalog.ForeignKey) {
+	target, targets := d.Catalog.Referenced(t, key)
 	if target == nil {
-		if target = d.Catalog.Table(catalog.Name{Schema: t.Name.Schema, Name: key.Target.Name}); target == nil {
-			return
-		}
+		return
 	}
-	targets := key.TargetColumns
-	if len(targets) == 0 {
-		targets = target.PrimaryKey()
+	if key.OnDelete != "" || key.OnUpdate != "" {
+		w.referrers[target] = append(w.referrers[target], referrer{t, key, targets})
 	}
 	for i := range min(len(key.Columns), len(targets)) {
 		if from, to := w.idOf(t, key.Columns[i]), w.idOf(target, targets[i]); from != "" && to != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
+	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/core/sql/schema"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -24,6 +25,8 @@ type audit struct {
 	faults     []fault
 	// created holds the tables that statements make for themselves.
 	created map[string]bool
+	// mapped holds the columns that the code's models have, by mappedKey.
+	mapped map[string]bool
 	// named holds the tables that each module names, and under "" those that any does.
 	named map[string]map[string]*catalog.Table
 }
@@ -40,7 +43,10 @@ type statement struct {
 	*fact.Statement
 	subject
 	uses  []lineage.Use
+	needs []need.Need
 	blind Finding
+	// refused says that the text has no holes, and that no rendering of it parses.
+	refused bool
 }
 
 // A fault is a problem of a subject.
@@ -48,13 +54,17 @@ type fault struct {
 	Finding
 	subject
 	problem lineage.Problem
+	// need and verdict are set for a problem of the kind Unmet.
+	need    *need.Need
+	verdict need.Verdict
 	// quiet marks a doubt that is not worth the user's time.
 	quiet bool
 }
 
 func newAudit(sources []data.Source, layout *schema.Layout, parser *data.Parser) *audit {
 	a := &audit{layout: layout, scopes: layout.Scopes(), created: map[string]bool{}, named: map[string]map[string]*catalog.Table{}}
-	for _, source := range sources {
+	a.mapped = map[string]bool{}
+	for _, source := range slices.Concat(sources, data.Routines(layout)) {
 		for i := range source.Statements {
 			a.statement(source, &source.Statements[i], parser)
 		}
@@ -95,8 +105,10 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 	}
 	renderings := parser.Renderings(declared, scope)
 	result := lineage.Resolve(declared, renderings, scope)
-	s.uses, a.statements = result.Uses, append(a.statements, s)
+	s.uses, s.needs, s.refused = result.Uses, result.Needs, true
+	a.statements = append(a.statements, s)
 	for _, parsed := range renderings {
+		s.refused = s.refused && parsed.Err != nil && parsed.Holes == nil && parsed.Cap == nil
 		for _, name := range parsed.Creates {
 			a.created[strings.ToLower(name)] = true
 		}
@@ -107,13 +119,25 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 		}
 	}
 	for _, problem := range result.Problems {
-		a.report(s.subject, problem)
+		if problem.Kind != lineage.MissingValue || !a.isFilled(problem.Tables[0], problem.Name) {
+			a.report(s.subject, problem)
+		}
 	}
+	a.reportNeeds(s)
 	for _, use := range result.Uses {
 		if use.Grade > graph.Heuristic {
 			a.inspect(s.subject, use.Target)
 		}
 	}
+}
+
+func (a *audit) isFilled(t *catalog.Table, column string) bool {
+	c := a.catalogOf(t)
+	return c != nil && c.FilledByTrigger(t, column)
+}
+
+func mappedKey(table catalog.Name, column string) string {
+	return strings.ToLower(table.Name + "." + catalog.Unquote(column))
 }
 
 // inspect reports the names that lineage accepts only because the schema is not all known.
@@ -139,6 +163,9 @@ func (a *audit) mapping(source data.Source, mapped *fact.Table) {
 	at := func(symbol string, line int) subject {
 		about := Finding{Symbol: symbol, File: source.File, Line: cmp.Or(line, mapped.Line), Nodes: []string{symbol}}
 		return subject{about: about, app: source.App, dataSource: mapped.DataSource}
+	}
+	for _, c := range mapped.Columns {
+		a.mapped[mappedKey(catalog.ParseName(mapped.Name), c.Name)] = true
 	}
 	if mapped.Entity == "" {
 		return

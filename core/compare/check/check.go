@@ -19,16 +19,26 @@ const (
 	MissingValue  = "missing-value"
 	WrongWidth    = "wrong-width"
 	UnknownField  = "unknown-field"
+	UnknownObject = "unknown-object"
+	InvalidValue  = "invalid-value"
+	MissingKey    = "missing-key"
+	ReadOnly      = "read-only"
+	WrongCase     = "wrong-case"
+	SyntaxError   = "syntax-error"
 
-	ChangedType = "changed-type"
-	NowNotNull  = "now-not-null"
-	LostColumn  = "lost-column"
+	RefusedMigration = "refused-migration"
+	OpaqueMigration  = "opaque-migration"
+
+	ChangedType       = "changed-type"
+	NowNotNull        = "now-not-null"
+	LostColumn        = "lost-column"
+	ChangedConstraint = "changed-constraint"
 
 	Hole     = "sql-hole"
 	Unparsed = "unparsed-sql"
 )
 
-// A Finding is about one statement or one mapped symbol.
+// A Finding is about one statement, one mapped symbol, or a place in a migration.
 type Finding struct {
 	Statement string `json:"statement,omitempty"`
 	Symbol    string `json:"symbol,omitempty"`
@@ -49,6 +59,8 @@ type Finding struct {
 
 // ID returns the id of the statement or symbol.
 func (f Finding) ID() string { return cmp.Or(f.Statement, f.Symbol) }
+
+func (f Finding) isOfCopy() bool { return len(f.Nodes) > 0 && f.Nodes[0] != f.ID() }
 
 // A Report is the outcome of a check. Its lists are ordered by place.
 type Report struct {
@@ -73,7 +85,7 @@ func Current(model *data.Model) *Report {
 	report := a.newReport()
 	for _, f := range a.faults {
 		// Whether an insert that leaves out a column fails depends on triggers and server modes.
-		if f.Kind != MissingValue {
+		if f.Kind != MissingValue && !f.verdict.Runs {
 			report.add(f)
 		}
 	}
@@ -87,6 +99,10 @@ func Current(model *data.Model) *Report {
 
 func (r *Report) add(f fault) {
 	switch {
+	case f.verdict.Runs:
+		if f.Doubt == "" {
+			r.Review = append(r.Review, f.Finding)
+		}
 	case f.Doubt == "":
 		r.Breaks = append(r.Breaks, f.Finding)
 	case !f.quiet:
@@ -113,14 +129,14 @@ func fold(findings []Finding) []Finding {
 	}
 	ofOriginal := map[key]bool{}
 	for _, f := range findings {
-		if f.Nodes[0] == f.ID() {
+		if !f.isOfCopy() {
 			ofOriginal[key{id: f.ID(), cause: f.Cause}] = true
 		}
 	}
 	var folded []Finding
 	positions := map[key]int{}
 	for _, f := range findings {
-		if f.Nodes[0] != f.ID() && ofOriginal[key{id: f.ID(), cause: f.Cause}] {
+		if f.isOfCopy() && ofOriginal[key{id: f.ID(), cause: f.Cause}] {
 			continue
 		}
 		k := key{f.ID(), f.Cause, f.File, f.Line}

@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
+	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/core/sql/schema"
 )
 
@@ -28,6 +29,8 @@ func (a *audit) doubt(f *fault, scope *schema.Scope) (reason string, quiet bool)
 	isOpen := func(t *catalog.Table) bool { return t.Open }
 	family := scope.Dialect().Family()
 	switch {
+	case p.Kind == lineage.Unmet && f.verdict.Status != need.Contradicted:
+		return "the database may have what the schema files do not show", true
 	case data.IsRoutine(f.Statement) && p.Kind != lineage.MissingValue:
 		return "it is in a stored routine, where the name may be a variable's", true
 	case p.Kind == lineage.NoColumn && slices.ContainsFunc(p.Tables, isOpen):

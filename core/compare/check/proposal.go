@@ -23,11 +23,14 @@ var ErrMisfit = errors.New("does not fit the schema")
 func Proposed(model *data.Model, sql string) (*Report, error) {
 	parser := new(data.Parser)
 	layout := model.Layout.With(newAudit(model.Sources, model.Layout, parser).presumed())
-	changes, err := readProposal(sql, layout)
+	changes, unread, err := readProposal(sql, layout)
 	if err != nil {
 		return nil, err
 	}
 	p := &proposal{layout: layout.Clone(), labels: layout.Labels(), renamed: map[string]string{}}
+	if len(layout.Databases) == 0 {
+		unread = append(unread, opaque(changes)...)
+	}
 	for i := range changes {
 		if err := p.apply(&changes[i]); err != nil {
 			return nil, fmt.Errorf("line %d of the proposed DDL %w: %w", changes[i].Place.Line, ErrMisfit, err)
@@ -39,6 +42,7 @@ func Proposed(model *data.Model, sql string) (*Report, error) {
 	c := comparison{before: newAudit(model.Sources, layout, parser), after: newAudit(model.Sources, p.layout, parser), proposed: true, renamed: p.renamed}
 	report := c.report()
 	report.Removed = append(report.Removed, unknownRemovals(changes, layout)...)
+	report.Unsure = append(report.Unsure, unread...)
 	return report, nil
 }
 
@@ -61,7 +65,12 @@ func (a *audit) presumed() []schema.Mapping {
 	return mappings
 }
 
-func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, error) {
+// proposalFile stands for the file of a finding about the proposal itself.
+const proposalFile = "proposed"
+
+// readProposal also returns a finding for each part that may be valid and was not understood.
+func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, []Finding, error) {
+	sql = string(fact.Text([]byte(sql)))
 	d := dialect.InScript(sql)
 	if main := largest(layout.Databases); main != nil {
 		uses := func(other *schema.Database) bool { return d != "" && other.Catalog.Dialect.Family() == d }
@@ -69,15 +78,38 @@ func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, error) {
 			d = cmp.Or(main.Catalog.Dialect, d)
 		}
 	}
-	script := ddl.Read(strings.NewReader(string(fact.Text([]byte(sql)))), d, catalog.Place{File: "proposed", Line: 1})
-	if faults := slices.Concat(script.Faults, script.Strays); len(faults) > 0 {
-		fault := slices.MinFunc(faults, func(a, b ddl.Fault) int { return a.Line - b.Line })
-		return nil, fmt.Errorf("line %d of the proposed DDL does not parse: %s", fault.Line, fault.Message)
+	script := ddl.Read(strings.NewReader(sql), d, catalog.Place{File: proposalFile, Line: 1})
+	refused := ddl.Verify(sql, d)
+	wrong, unclear := slices.Concat(script.Faults, script.Strays, refused), []ddl.Fault(nil)
+	doubt := "Cascade does not know this form"
+	switch {
+	case d == "":
+		wrong, unclear = slices.Concat(script.Faults, script.Strays), refused
+		doubt = "neither PostgreSQL nor MySQL would parse it, and nothing says which database it is for"
+	case d == dialect.PostgreSQL && refused == nil: // the server's own grammar has the last word
+		wrong, unclear = nil, script.Faults
 	}
-	if script.Dynamic {
-		return nil, errors.New("the proposed DDL builds statements at run time, so what it changes cannot be told")
+	if len(wrong) > 0 {
+		fault := slices.MinFunc(wrong, func(a, b ddl.Fault) int { return a.Line - b.Line })
+		return nil, nil, fmt.Errorf("line %d of the proposed DDL does not parse: %s", fault.Line, fault.Message)
 	}
-	return script.Changes, nil
+	var unread []Finding
+	for _, fault := range unclear {
+		unread = append(unread, Finding{Kind: OpaqueMigration, Cause: fault.Message, Doubt: doubt, File: proposalFile, Line: fault.Line})
+	}
+	return script.Changes, unread, nil
+}
+
+// opaque returns findings for the SQL that is put together at run time, where no database is there to record it.
+func opaque(changes []catalog.Change) []Finding {
+	scratch, report := &schema.Database{Catalog: catalog.New("")}, &Report{}
+	for i := range changes {
+		if changes[i].Op == catalog.RunUnknown {
+			_ = scratch.Catalog.Apply(&changes[i]) // it names nothing that could be missing
+		}
+	}
+	reportObstacles(report, nil, []*schema.Database{scratch})
+	return report.Unsure
 }
 
 func largest(databases []*schema.Database) *schema.Database {
@@ -131,7 +163,7 @@ func (p *proposal) database(change *catalog.Change) (*schema.Database, error) {
 		if isCalled(change.Database) {
 			named = append(named, d)
 		}
-		if d.Catalog.Target(change) != nil {
+		if d.Catalog.Target(change) != nil || change.Object != nil && d.Catalog.Existing(change) != nil {
 			holding, labels = append(holding, d), append(labels, p.labels[i])
 		}
 	}
@@ -139,7 +171,11 @@ func (p *proposal) database(change *catalog.Change) (*schema.Database, error) {
 	case named != nil:
 		return named[0], nil
 	case len(holding) > 1 && !slices.Contains(holding, p.last):
-		return nil, fmt.Errorf("table %s is in several databases; start with USE and one of %s", change.Table, strings.Join(labels, ", "))
+		what := "table " + change.Table.String()
+		if change.Object != nil {
+			what = change.Object.String()
+		}
+		return nil, fmt.Errorf("%s is in several databases; start with USE and one of %s", what, strings.Join(labels, ", "))
 	case len(holding) == 1:
 		return holding[0], nil
 	}

@@ -1,5 +1,3 @@
-// Package catalog models a database's tables, and the changes that migrations
-// make to them. Names are compared without regard to case.
 package catalog
 
 import (
@@ -8,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Name is a table's name. Schema is empty for the default one.
@@ -60,100 +57,6 @@ const (
 	Undeclared        // nothing: SQL names it, and no more is known
 )
 
-// A Table is a table or a view.
-type Table struct {
-	Name        Name
-	Comment     string
-	Place       Place
-	Origin      Origin
-	Columns     []Column
-	ForeignKeys []ForeignKey
-	// Open says that the table may have columns that are not listed.
-	Open bool
-	View bool
-	// Query defines a view. It is kept until all that it names is known.
-	Query string
-	// Reads lists a view's tables, and the columns that choose its rows.
-	Reads []Ref
-}
-
-// A Column belongs to a Table.
-type Column struct {
-	Name, Type, Comment string
-	Place               Place
-	NotNull, Primary    bool
-	// HasDefault covers every way in which the database fills the column itself.
-	HasDefault bool
-	// Sources are what a view's column is computed from.
-	Sources []Ref
-}
-
-// A ForeignKey leads from Columns to as many columns of Target, or to its
-// primary key when TargetColumns is empty.
-type ForeignKey struct {
-	Name          string   `json:"name"`
-	Columns       []string `json:"columns"`
-	Target        Name     `json:"target"`
-	TargetColumns []string `json:"targetColumns"`
-	// OnDelete and OnUpdate are empty where the key changes no row.
-	OnDelete fact.Action `json:"onDelete,omitempty"`
-	OnUpdate fact.Action `json:"onUpdate,omitempty"`
-}
-
-// ParseAction reads a referential action as SQL spells it, such as "SET NULL".
-func ParseAction(text string) fact.Action {
-	action := fact.Action(strings.Join(strings.Fields(strings.ToLower(text)), "-"))
-	if action != fact.Cascade && action != fact.SetNull && action != fact.SetDefault {
-		return ""
-	}
-	return action
-}
-
-// Column returns the column with this name, or nil.
-func (t *Table) Column(name string) *Column {
-	if i := t.position(name); i >= 0 {
-		return &t.Columns[i]
-	}
-	return nil
-}
-
-func (t *Table) position(name string) int {
-	for i := range t.Columns {
-		if SameName(t.Columns[i].Name, name) {
-			return i
-		}
-	}
-	return -1
-}
-
-// SameName reports whether two names differ at most in case.
-func SameName(a, b string) bool { return len(a) == len(b) && strings.EqualFold(a, b) }
-
-// PrimaryKey returns the names of the key's columns.
-func (t *Table) PrimaryKey() []string {
-	var key []string
-	for _, c := range t.Columns {
-		if c.Primary {
-			key = append(key, c.Name)
-		}
-	}
-	return key
-}
-
-// Clone returns a copy that shares nothing changeable with t.
-func (t *Table) Clone() *Table {
-	c := *t
-	c.Columns, c.ForeignKeys, c.Reads = slices.Clone(t.Columns), slices.Clone(t.ForeignKeys), slices.Clone(t.Reads)
-	for i := range c.Columns {
-		c.Columns[i].Sources = slices.Clone(c.Columns[i].Sources)
-	}
-	for i := range c.ForeignKeys {
-		key := &c.ForeignKeys[i]
-		key.Columns, key.TargetColumns = slices.Clone(key.Columns), slices.Clone(key.TargetColumns)
-	}
-	return &c
-}
-
 // A Catalog holds the tables of one database.
 type Catalog struct {
 	Dialect dialect.Dialect
@@ -163,8 +66,20 @@ type Catalog struct {
 	Tables map[string]*Table
 	// Gone maps the key of each table that was dropped or renamed to its new name, if any.
 	Gone map[string]string
+	Extras
 	// qualified says that some table may be outside the default schema.
 	qualified bool
+}
+
+// Extras is what a Catalog holds beside its tables.
+type Extras struct {
+	Objects []Object
+	// Removed names the objects and indexes that were dropped or renamed, whether or not they were known.
+	Removed []ObjectName
+	// SearchPath is the one that a migration set for the database or a role.
+	SearchPath []string
+	// Obstacles are those that the changes so far have met.
+	Obstacles []Obstacle
 }
 
 // New returns an empty catalog.
@@ -180,7 +95,9 @@ func New(d dialect.Dialect, defaults ...string) *Catalog {
 func (c *Catalog) Clone() *Catalog {
 	clone := New(c.Dialect, c.Defaults...)
 	maps.Copy(clone.Gone, c.Gone)
-	clone.qualified = c.qualified
+	clone.qualified, clone.SearchPath = c.qualified, c.SearchPath
+	clone.Objects, clone.Removed = slices.Clone(c.Objects), slices.Clone(c.Removed)
+	clone.Obstacles = slices.Clone(c.Obstacles)
 	for key, t := range c.Tables {
 		clone.Tables[key] = t.Clone()
 	}
@@ -196,8 +113,25 @@ func (c *Catalog) Local(name Name) Name {
 	return name
 }
 
-// Key is the same for all spellings of a name.
-func (c *Catalog) Key(name Name) string { return strings.ToLower(c.Local(name).String()) }
+// Key is the same for all spellings of a name, unless two tables differ only in case.
+func (c *Catalog) Key(name Name) string {
+	spelled := c.Local(name).String()
+	key := strings.ToLower(spelled)
+	if key != spelled && c.Tables[spelled] != nil {
+		return spelled
+	}
+	return key
+}
+
+// Search returns the table that a name without a schema means on a search path, or nil.
+func (c *Catalog) Search(path []string, name string) *Table {
+	for _, schema := range path {
+		if t := c.Table(Name{Schema: schema, Name: name}); t != nil {
+			return t
+		}
+	}
+	return nil
+}
 
 // Table returns the table with this name, or nil.
 func (c *Catalog) Table(name Name) *Table { return c.Tables[c.Key(name)] }
@@ -230,21 +164,63 @@ func (c *Catalog) Elsewhere(name string) []*Table {
 // Put adds a table, or replaces the one of the same name.
 func (c *Catalog) Put(t *Table) {
 	t.Name = c.Local(t.Name)
-	c.Tables[c.Key(t.Name)], c.qualified = t, c.qualified || t.Name.Schema != ""
+	key := c.Key(t.Name)
+	if twin := c.Tables[key]; twin != nil && twin.Exact && t.Exact && twin.Name.Name != t.Name.Name {
+		if key == t.Name.String() {
+			c.Tables[twin.Name.String()] = twin
+		} else {
+			key = t.Name.String()
+		}
+	}
+	c.Tables[key], c.qualified = t, c.qualified || t.Name.Schema != ""
 	delete(c.Gone, c.Key(t.Name))
+}
+
+func (c *Catalog) isPostgres() bool { return c.Dialect.Family() == dialect.PostgreSQL }
+
+func (c *Catalog) isMySQL() bool { return c.Dialect.Family() == dialect.MySQL }
+
+// is reports whether a name means the table.
+func (c *Catalog) is(name Name, t *Table) bool {
+	return SameName(name.Name, t.Name.Name) && c.Key(name) == c.Key(t.Name)
+}
+
+// where returns the tables that match, in the order of their names.
+func (c *Catalog) where(match func(*Table) bool) []*Table {
+	var found []*Table
+	for _, t := range c.Tables {
+		if match(t) {
+			found = append(found, t)
+		}
+	}
+	slices.SortFunc(found, func(a, b *Table) int { return strings.Compare(a.Name.String(), b.Name.String()) })
+	return found
+}
+
+// Children returns a table's partitions, and the tables that inherit from it.
+func (c *Catalog) Children(t *Table) []*Table {
+	if !c.isPostgres() {
+		return nil
+	}
+	return c.where(func(child *Table) bool {
+		return slices.ContainsFunc(child.Parents, func(parent Name) bool { return c.is(parent, t) })
+	})
+}
+
+// Referenced returns the table and columns that a foreign key of t leads to, or nil.
+func (c *Catalog) Referenced(t *Table, key *ForeignKey) (*Table, []string) {
+	target := c.Table(key.Target)
+	if target == nil {
+		target = c.Search([]string{t.Name.Schema, ""}, key.Target.Name)
+	}
+	if target != nil && len(key.TargetColumns) == 0 {
+		return target, target.PrimaryKey()
+	}
+	return target, key.TargetColumns
 }
 
 // Has reports whether the catalog may hold what ref names.
 func (c *Catalog) Has(ref Ref) bool {
 	t := c.Table(ref.Table)
 	return t != nil && (ref.Column == "" || t.Open || t.Column(ref.Column) != nil)
-}
-
-// Dependencies returns everything that a view reads.
-func (t *Table) Dependencies() []Ref {
-	refs := slices.Clone(t.Reads)
-	for _, c := range t.Columns {
-		refs = append(refs, c.Sources...)
-	}
-	return refs
 }

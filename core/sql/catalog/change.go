@@ -1,11 +1,10 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/cascade-graph/cascade/core/sql/dialect"
 )
 
 // Op is the kind of a Change.
@@ -13,8 +12,8 @@ type Op uint8
 
 // The operations, with the fields of Change that each uses beside Table.
 const (
-	CreateTable    Op = iota // Definition, Like
-	DropTable                //
+	CreateTable    Op = iota // Definition, Like, Replace
+	DropTable                // Kind
 	RenameTable              // To
 	CommentTable             // Column.Comment
 	LoseTrack                // the table changed in a way that was not understood
@@ -22,15 +21,37 @@ const (
 	DropColumn               // Name
 	RenameColumn             // Name, Column.Name
 	RedefineColumn           // Name, Column, After
-	SetType                  // Name, Column.Type
+	SetType                  // Name, Column.Type, Converts
 	SetNotNull               // Name, Column.NotNull
-	SetDefault               // Name, Column.HasDefault
+	SetDefault               // Name, Column.HasDefault, Column.Uses
+	SetIdentity              // Name, Column.Counter, Column.Always
 	CommentColumn            // Name, Column.Comment
-	AddPrimaryKey            // Key.Columns
+	AddPrimaryKey            // Key.Columns, Key.Name; or Name, an index that becomes the key
 	DropPrimaryKey           //
 	AddForeignKey            // Key
 	DropForeignKey           // Name
+	DropConstraint           // Name, of any kind
 	DropSchema               // Table.Schema
+	RenameSchema             // Table.Schema, To.Schema
+
+	AddIndex    // Index; Name, an index that becomes the constraint
+	DropIndex   // Name; Table.Name may be empty
+	RenameIndex // Name, To.Name; also for a constraint, and Table.Name may be empty
+	AddCheck    // Check
+	Attach      // To, the parent; Kind
+	Detach      // To, the parent
+
+	// The rest have no Table.
+
+	CreateObject  // Object, Replace
+	DropObject    // Object
+	RenameObject  // Object, To
+	AddValue      // Object, Name
+	RenameValue   // Object, Name, To.Name
+	OwnSequence   // Object, with its Table and Column
+	SetSearchPath // Path
+	CallRoutine   // Object
+	RunUnknown    // Name, a digest of SQL that is put together at run time
 )
 
 // First as Change.After puts a column before all others.
@@ -43,11 +64,25 @@ type Change struct {
 	Place Place
 	// Database is the one that the script had selected, if any.
 	Database string
+	// Path is the script's search path, if it gave the table no schema.
+	Path []string
 	// Optional marks a change guarded by IF EXISTS or the like: where it does
 	// not fit, it does nothing.
 	Optional bool
-	// Cascade also drops the views that depend on what is dropped.
-	Cascade    bool
+	// Cascade also drops what depends on what is dropped.
+	Cascade bool
+	// Exact says that case matters in its names.
+	Exact bool
+	// Only keeps it from the tables that inherit.
+	Only bool
+	// Replace marks OR REPLACE, and Converts a new type with a USING clause.
+	Replace, Converts bool
+	// Unchecked says that keys cannot stand in its way: the script turned them off, or replaces the one that it drops.
+	Unchecked bool
+	// Together names all the tables or columns that the statement drops.
+	Together []string
+	// Kind is what the statement calls the table, where it says.
+	Kind       Kind
 	Definition *Table
 	// Like lists tables whose columns come before the Definition's own.
 	Like   []Name
@@ -56,14 +91,24 @@ type Change struct {
 	Column Column
 	After  string
 	Key    ForeignKey
+	Index  *Index
+	Check  *Check
+	Object *Object
 }
+
+// ShapesTable reports whether the change bears on which tables, columns and keys there are.
+func (change *Change) ShapesTable() bool { return change.Op < AddIndex }
 
 // ErrNoTable is wrapped by the error for a change to a table that does not exist.
 var ErrNoTable = errors.New("does not exist")
 
-// Apply makes a change. It returns the error that the database would give; a
-// table or column that is declared a second time is replaced all the same.
+// Apply makes a change, and records the Obstacle that it meets. It returns an error for a table or column that is
+// missing or is there already; one that is declared a second time is replaced all the same.
 func (c *Catalog) Apply(change *Change) error {
+	if change.Optional && c.misspells(change) {
+		return nil
+	}
+	c.noteObstacle(change)
 	if err := c.apply(change); err != nil && !change.Optional {
 		return err
 	}
@@ -72,8 +117,17 @@ func (c *Catalog) Apply(change *Change) error {
 
 // Target returns the table that a change is about, or nil.
 func (c *Catalog) Target(change *Change) *Table {
+	if change.Table.Name == "" {
+		if change.Op == DropIndex || change.Op == RenameIndex {
+			return c.indexed(Name{Schema: change.Table.Schema, Name: change.Name})
+		}
+		return nil
+	}
 	t := c.Table(change.Table)
-	if t == nil && change.Table.Schema == "" && change.Op != CreateTable && change.Op != DropTable {
+	if t != nil || change.Op == CreateTable {
+		return t
+	}
+	if t = c.Search(change.Path, change.Table.Name); t == nil && change.Table.Schema == "" && change.Op != DropTable {
 		if others := c.Elsewhere(change.Table.Name); len(others) == 1 {
 			return others[0]
 		}
@@ -81,40 +135,57 @@ func (c *Catalog) Target(change *Change) *Table {
 	return t
 }
 
-func (c *Catalog) apply(change *Change) error {
-	switch change.Op {
-	case CreateTable:
-		return c.create(change)
-	case DropSchema:
-		for _, t := range c.Sorted() {
-			if SameName(t.Name.Schema, c.Local(change.Table).Schema) {
-				c.drop(t, true)
-			}
-		}
-		return nil
-	default:
+// misspells reports whether a change finds its table or column only by ignoring case that matters.
+func (c *Catalog) misspells(change *Change) bool {
+	if !change.Exact || change.Op == CreateTable || change.Table.Name == "" {
+		return false
 	}
 	t := c.Target(change)
-	if t == nil {
+	if t == nil || t.Exact && t.Name.Name != change.Table.Name {
+		return t != nil
+	}
+	column := t.Column(change.Name)
+	return change.Op > AddColumn && change.Op <= CommentColumn && column != nil && column.Exact && column.Name != change.Name
+}
+
+func (c *Catalog) apply(change *Change) error {
+	t := c.Target(change)
+	switch {
+	case change.Op == CreateTable:
+		return c.create(change)
+	case change.Op == DropSchema:
+		c.dropSchema(change.Table.Schema)
+	case change.Op == RenameSchema:
+		c.renameSchema(change.Table.Schema, change.To.Schema)
+	case change.Op >= CreateObject:
+		c.applyToObject(change)
+	case t != nil:
+		return c.alter(t, change)
+	case change.Op == RenameTable && c.renameNonTable(change), !change.ShapesTable():
+	default:
 		return fmt.Errorf("table %s %w", change.Table, ErrNoTable)
 	}
-	return c.alter(t, change)
+	return nil
 }
 
 func (c *Catalog) create(change *Change) error {
 	existing := c.Table(change.Table)
-	if existing != nil && change.Optional {
+	if existing != nil && existing.Exact && change.Exact && existing.Name.Name != change.Table.Name {
+		existing = nil
+	}
+	if existing != nil && change.Optional && !change.Replace {
 		return nil
 	}
 	t := change.Definition.Clone()
-	t.Name = change.Table
-	for _, name := range slices.Backward(change.Like) {
-		model := c.Table(name)
-		if t.Open = t.Open || model == nil || model.Open; model != nil {
-			inherited := slices.DeleteFunc(slices.Clone(model.Columns), func(c Column) bool { return t.Column(c.Name) != nil })
-			t.Columns = append(inherited, t.Columns...)
-		}
+	t.Name, t.Exact = c.Local(change.Table), change.Exact
+	for i := range t.Columns {
+		t.Columns[i].Exact = change.Exact
 	}
+	c.copyModels(t, change)
+	for i := range t.Columns {
+		c.settleColumn(t, &t.Columns[i])
+	}
+	c.nameConstraints(t)
 	c.Put(t)
 	if existing != nil && !t.View {
 		return fmt.Errorf("table %s already exists", change.Table)
@@ -122,175 +193,82 @@ func (c *Catalog) create(change *Change) error {
 	return nil
 }
 
+// copyModels gives a new table what it takes from LIKE and from its parents.
+func (c *Catalog) copyModels(t *Table, change *Change) {
+	for _, name := range slices.Backward(change.Like) {
+		model := cmp.Or(c.Table(name), c.Search(change.Path, name.Name))
+		if model == nil {
+			t.Open = true
+			continue
+		}
+		columns := slices.DeleteFunc(slices.Clone(model.Columns), func(c Column) bool { return t.Column(c.Name) != nil })
+		parent := slices.Index(t.Parents, name)
+		// PostgreSQL copies keys and defaults only on request, and a plain child inherits no keys.
+		keys := !c.isPostgres() || t.Partition || change.Kind == WholeCopy
+		for i := range columns {
+			column := &columns[i]
+			column.Primary = column.Primary && keys
+			column.Counter = column.Counter && !c.isPostgres() // the sequence stays the model's
+			if !keys && parent < 0 && change.Kind != DefaultsCopy {
+				column.HasDefault, column.Generated, column.Always, column.Uses = false, false, false, nil
+			}
+		}
+		t.Open, t.Columns = t.Open || model.Open, append(columns, t.Columns...)
+		if parent >= 0 {
+			t.Parents[parent] = model.Name
+		}
+		if keys || parent >= 0 {
+			t.Checks = append(t.Checks, model.Checks...)
+		}
+		for _, index := range model.Indexes {
+			if c.isPostgres() {
+				index.Name = ""
+			}
+			if keys {
+				t.Indexes = append(t.Indexes, index)
+			}
+		}
+	}
+}
+
 func (c *Catalog) alter(t *Table, change *Change) error {
 	switch change.Op {
 	case DropTable:
 		c.drop(t, change.Cascade)
 	case RenameTable:
-		c.rename(t, change.To)
+		c.rename(t, change.To, change.Exact)
 	case CommentTable:
 		t.Comment = change.Column.Comment
 	case LoseTrack:
-		t.Open = true
-	case AddColumn:
-		return t.add(change)
-	case AddPrimaryKey:
-		for _, name := range change.Key.Columns {
-			if column := t.Column(name); column != nil {
-				column.Primary, column.NotNull = true, true
-			}
+		t.Open, t.Drifted = true, true
+	case Attach:
+		if parent := c.Table(change.To); parent != nil && !c.descends(parent, t) {
+			t.Parents, t.Partition = append(t.Parents, parent.Name), change.Kind == PartitionKind
 		}
-	case DropPrimaryKey:
-		for i := range t.Columns {
-			t.Columns[i].Primary = false
-		}
-	case AddForeignKey:
-		key := change.Key
-		key.Columns, key.TargetColumns = slices.Clone(key.Columns), slices.Clone(key.TargetColumns)
-		t.ForeignKeys = append(t.ForeignKeys, key)
-	case DropForeignKey:
-		t.ForeignKeys = slices.DeleteFunc(t.ForeignKeys, func(key ForeignKey) bool { return SameName(key.Name, change.Name) })
+	case Detach:
+		t.Parents = slices.DeleteFunc(t.Parents, func(parent Name) bool { return SameName(parent.Name, change.To.Name) })
+		t.Partition = false
 	default:
-		return c.alterColumn(t, change)
+		if change.Op <= CommentColumn {
+			return c.alterFamily(t, change)
+		}
+		c.alterConstraint(t, change)
 	}
 	return nil
 }
 
-func (c *Catalog) alterColumn(t *Table, change *Change) error {
-	column := t.Column(change.Name)
-	if column == nil && t.Open {
-		return nil
-	}
-	if column == nil {
-		return fmt.Errorf("table %s has no column %s", t.Name, change.Name)
-	}
-	switch change.Op {
-	case DropColumn:
-		c.dropColumn(t, change.Name, change.Cascade)
-	case RenameColumn:
-		c.renameColumn(t, column, change.Column.Name)
-	case RedefineColumn:
-		c.renameColumn(t, column, change.Column.Name)
-		primary := column.Primary || change.Column.Primary
-		*column = change.Column
-		column.Primary, column.NotNull = primary, column.NotNull || primary
-		t.move(column.Name, change.After)
-	case SetType:
-		column.Type = change.Column.Type
-	case SetNotNull:
-		column.NotNull = change.Column.NotNull
-	case SetDefault:
-		column.HasDefault = change.Column.HasDefault
-	default:
-		column.Comment = change.Column.Comment
-	}
-	return nil
-}
+// descends reports whether t is the ancestor, or inherits from it.
+func (c *Catalog) descends(t, ancestor *Table) bool { return slices.Contains(c.family(ancestor), t) }
 
-func (t *Table) add(change *Change) error {
-	if existing := t.Column(change.Column.Name); existing != nil {
-		return fmt.Errorf("table %s already has a column %s", t.Name, existing.Name)
-	}
-	t.Columns = append(t.Columns, change.Column)
-	t.move(change.Column.Name, change.After)
-	return nil
-}
-
-func (t *Table) move(name, after string) {
-	if after == "" || after != First && (t.position(after) < 0 || SameName(name, after)) {
-		return
-	}
-	from := t.position(name)
-	column := t.Columns[from]
-	t.Columns = slices.Delete(t.Columns, from, from+1)
-	t.Columns = slices.Insert(t.Columns, t.position(after)+1, column)
-}
-
-func (c *Catalog) drop(t *Table, cascade bool) {
-	delete(c.Tables, c.Key(t.Name))
-	c.Gone[c.Key(t.Name)] = ""
-	if cascade {
-		c.dropViewsOf(t, "")
-	}
-}
-
-func (c *Catalog) dropColumn(t *Table, name string, cascade bool) {
-	t.Columns = slices.DeleteFunc(t.Columns, func(c Column) bool { return SameName(c.Name, name) })
-	t.ForeignKeys = slices.DeleteFunc(t.ForeignKeys, func(key ForeignKey) bool {
-		return slices.ContainsFunc(key.Columns, func(column string) bool { return SameName(column, name) })
-	})
-	if cascade {
-		c.dropViewsOf(t, name)
-	}
-}
-
-func (c *Catalog) dropViewsOf(t *Table, column string) {
-	if c.Dialect.Family() == dialect.MySQL { // accepts CASCADE and ignores it
-		return
-	}
-	for _, view := range c.Tables {
-		if view.View && slices.ContainsFunc(view.Dependencies(), func(ref Ref) bool {
-			return c.Key(ref.Table) == c.Key(t.Name) && SameName(ref.Column, column)
-		}) {
-			c.drop(view, true)
-		}
-	}
-}
-
-func (c *Catalog) rename(t *Table, to Name) {
-	if to.Schema == "" {
-		to.Schema = t.Name.Schema
-	}
-	c.follow(t, func(table *Name, _ *string) { *table = to })
-	delete(c.Tables, c.Key(t.Name))
-	c.Gone[c.Key(t.Name)] = c.Local(to).String()
-	t.Name = to
-	c.Put(t)
-}
-
-func (c *Catalog) renameColumn(t *Table, column *Column, to string) {
-	from := column.Name
-	if column.Name = to; from == to {
-		return
-	}
-	update := func(_ *Name, name *string) {
-		if SameName(*name, from) {
-			*name = to
-		}
-	}
-	c.follow(t, update)
-	for _, key := range t.ForeignKeys {
-		for i := range key.Columns {
-			update(nil, &key.Columns[i])
-		}
-	}
-}
-
-// follow visits the references to t that the database updates on a rename:
-// foreign keys, and views where they are not stored as text.
-func (c *Catalog) follow(t *Table, update func(table *Name, column *string)) {
-	key := c.Key(t.Name)
-	followRefs := func(refs []Ref) {
-		for i := range refs {
-			if c.Key(refs[i].Table) == key {
-				update(&refs[i].Table, &refs[i].Column)
+// family returns a table and all that inherit from it, parents first.
+func (c *Catalog) family(t *Table) []*Table {
+	family := []*Table{t}
+	for i := 0; i < len(family); i++ {
+		for _, child := range c.Children(family[i]) {
+			if !slices.Contains(family, child) {
+				family = append(family, child)
 			}
 		}
 	}
-	for _, other := range c.Tables {
-		for i := range other.ForeignKeys {
-			if foreign := &other.ForeignKeys[i]; c.Key(foreign.Target) == key {
-				update(&foreign.Target, new(string))
-				for j := range foreign.TargetColumns {
-					update(&foreign.Target, &foreign.TargetColumns[j])
-				}
-			}
-		}
-		if other.View && (c.Dialect.Family() == dialect.PostgreSQL || c.Dialect == dialect.SQLite) {
-			followRefs(other.Reads)
-			for _, column := range other.Columns {
-				followRefs(column.Sources)
-			}
-		}
-	}
+	return family
 }

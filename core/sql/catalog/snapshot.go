@@ -20,8 +20,16 @@ type Snapshot struct {
 	Dialect  dialect.Dialect `json:"dialect"`
 	Database string          `json:"database"`
 	// DefaultSchema is the one in which the session found unqualified names.
-	DefaultSchema string          `json:"defaultSchema,omitempty"`
-	Tables        []SnapshotTable `json:"tables"`
+	DefaultSchema string           `json:"defaultSchema,omitempty"`
+	Tables        []SnapshotTable  `json:"tables"`
+	Objects       []SnapshotObject `json:"objects,omitempty"`
+}
+
+// A SnapshotObject is an enum type or a sequence.
+type SnapshotObject struct {
+	Kind Kind `json:"kind"`
+	Name
+	Values []string `json:"values,omitempty"`
 }
 
 // A SnapshotTable is a table or view of a Snapshot.
@@ -30,19 +38,28 @@ type SnapshotTable struct {
 	Comment string `json:"comment,omitempty"`
 	View    bool   `json:"view,omitempty"`
 	// Query is a view's definition, where the user may see it.
-	Query       string           `json:"query,omitempty"`
-	Columns     []SnapshotColumn `json:"columns"`
-	ForeignKeys []ForeignKey     `json:"foreignKeys,omitempty"`
+	Query        string           `json:"query,omitempty"`
+	Columns      []SnapshotColumn `json:"columns"`
+	ForeignKeys  []ForeignKey     `json:"foreignKeys,omitempty"`
+	Materialized bool             `json:"materialized,omitempty"`
+	PrimaryName  string           `json:"primaryName,omitempty"`
+	Indexes      []Index          `json:"indexes,omitempty"`
+	Parents      []Name           `json:"parents,omitempty"`
+	Partition    bool             `json:"partition,omitempty"`
 }
 
 // A SnapshotColumn says whether there is a default, and never what it is.
 type SnapshotColumn struct {
-	Name       string `json:"name"`
-	Type       string `json:"type"`
-	NotNull    bool   `json:"notNull,omitempty"`
-	HasDefault bool   `json:"hasDefault,omitempty"`
-	Primary    bool   `json:"primary,omitempty"`
-	Comment    string `json:"comment,omitempty"`
+	Name       string   `json:"name"`
+	Type       string   `json:"type"`
+	NotNull    bool     `json:"notNull,omitempty"`
+	HasDefault bool     `json:"hasDefault,omitempty"`
+	Primary    bool     `json:"primary,omitempty"`
+	Comment    string   `json:"comment,omitempty"`
+	Counter    bool     `json:"counter,omitempty"`
+	Always     bool     `json:"always,omitempty"`
+	Generated  bool     `json:"generated,omitempty"`
+	Inputs     []string `json:"inputs,omitempty"`
 }
 
 // DecodeSnapshot reads a snapshot and checks its marks.
@@ -61,15 +78,26 @@ func DecodeSnapshot(text []byte) (*Snapshot, error) {
 // Changes returns the steps that build the snapshot's tables.
 func (s *Snapshot) Changes(file string) []Change {
 	place := Place{File: file, Line: 1}
-	changes := make([]Change, len(s.Tables))
-	for i, t := range s.Tables {
-		table := &Table{Comment: t.Comment, Place: place, View: t.View, Query: t.Query, ForeignKeys: t.ForeignKeys}
+	exact := s.Dialect == dialect.PostgreSQL
+	var changes []Change
+	for _, o := range s.Objects {
+		object := &Object{ObjectName: ObjectName{o.Kind, o.Name}, Place: place, Values: o.Values}
+		if o.Kind == Type || o.Kind == Sequence {
+			changes = append(changes, Change{Op: CreateObject, Place: place, Database: s.Database, Object: object})
+		}
+	}
+	for _, t := range s.Tables {
+		table := &Table{
+			Comment: t.Comment, Place: place, View: t.View, Materialized: t.Materialized, Query: t.Query, ForeignKeys: t.ForeignKeys,
+			PrimaryName: t.PrimaryName, Indexes: t.Indexes, Parents: t.Parents, Partition: t.Partition,
+		}
 		for _, c := range t.Columns {
 			table.Columns = append(table.Columns, Column{
-				Name: c.Name, Type: c.Type, Comment: c.Comment, Place: place, NotNull: c.NotNull, Primary: c.Primary, HasDefault: c.HasDefault,
+				Name: c.Name, Type: c.Type, Comment: c.Comment, Place: place, NotNull: c.NotNull, Primary: c.Primary,
+				HasDefault: c.HasDefault, Counter: c.Counter, Always: c.Always, Generated: c.Generated, Inputs: c.Inputs,
 			})
 		}
-		changes[i] = Change{Op: CreateTable, Table: t.Name, Place: place, Database: s.Database, Definition: table}
+		changes = append(changes, Change{Op: CreateTable, Table: t.Name, Place: place, Database: s.Database, Definition: table, Exact: exact})
 	}
 	return changes
 }

@@ -13,7 +13,8 @@ import (
 // A body picks the statements out of a routine's code. Every one may run, so
 // the procedural language around them needs no grammar.
 type body struct {
-	*catalog.Routine
+	*catalog.Object
+	*catalog.Code
 	family dialect.Dialect
 	// variables is keyed by names in lower case, and true for those that hold a row.
 	variables map[string]bool
@@ -28,6 +29,9 @@ func (b *body) read(code sqlscan.Tokens) {
 			i++
 		case t.Is("exec", "execute") && (b.family != dialect.SQLServer || !next.IsName() || next.Is("sp_executesql")) && !next.Is("as"):
 			b.unknown("dynamic SQL")
+			b.Alters = b.Alters || !onlyAdds(firstString(code[i:b.endOfStatement(code, i)]))
+		case t.Is("alter", "drop", "rename") && !next.Is("temporary"):
+			b.Alters = true
 		case startsStatement(code, i):
 			end := b.endOfStatement(code, i)
 			b.SQL, i = append(b.SQL, b.plain(code[i:end]).String()), end-1
@@ -35,7 +39,7 @@ func (b *body) read(code sqlscan.Tokens) {
 			b.Invokes = append(b.Invokes, strings.Clone(t.Value()))
 		}
 	}
-	// A script without a DELIMITER ends the definition at its first semicolon.
+	// In an unknown dialect, a script without a DELIMITER ends the definition at its first semicolon.
 	if code.Index("begin") >= 0 && code.Index("end") < 0 {
 		b.unknown("the rest of its body")
 	}

@@ -1,28 +1,66 @@
 package ddl
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
 )
 
 func (p *parser) create() error {
 	replace := p.take("or", "replace") || p.take("or", "alter")
+	if kind := objectKind(p.peek()); kind == catalog.Type || kind == catalog.Sequence {
+		p.pos++
+		return p.createObject(kind, replace)
+	}
 	temporary := false
-	for i := 0; i < 16 && !p.done() && !p.peek().Is("table", "view", "(", "on", "as", "for"); i++ {
+	for !p.done() && !p.peek().Is("table", "view", "index", "(", "on", "as", "for") {
 		temporary = p.peek().Is("temporary", "temp") && !p.tokens[p.pos-1].Is("global") || temporary
 		p.pos++
 	}
 	switch {
 	case temporary:
+		p.pos++
+		p.condition()
+		name, _ := catalog.NameAt(p.tokens, p.pos)
+		p.temporary = append(p.temporary, strings.Clone(name.Name))
 		return nil
 	case p.take("table"):
 		return p.createTable(replace)
 	case p.take("view"):
-		return p.createView()
+		return p.createView(replace)
+	case p.take("index"):
+		return p.createIndex(replace)
 	}
 	return p.otherObject()
+}
+
+// selectsIntoTable tells SELECT … INTO a new table from one into variables.
+func (p *parser) selectsIntoTable() bool {
+	family := p.dialect.Family()
+	if !p.peek().Is("select") || p.depth > 0 || family != dialect.PostgreSQL && family != dialect.SQLServer {
+		return false
+	}
+	into := p.tokens.Index("into")
+	return into > 0 && p.tokens.At(into+1).IsName() && p.tokens[into+1].Text[0] != '#'
+}
+
+func (p *parser) selectInto() error {
+	into := p.tokens.Index("into")
+	p.pos = into + 1
+	temporary := p.takeAny("temporary", "temp")
+	p.take("unlogged")
+	p.take("table")
+	t, err := p.startDefinition()
+	if temporary {
+		p.temporary = append(p.temporary, p.table.Name)
+	}
+	t.Query = slices.Concat(p.tokens[:into], p.rest()).String()
+	p.emit(catalog.Change{Op: catalog.CreateTable, Definition: t})
+	return err
 }
 
 func (p *parser) startDefinition() (*catalog.Table, error) {
@@ -38,6 +76,7 @@ func (p *parser) createTable(replace bool) error {
 	if err != nil || strings.HasPrefix(p.table.Name, "#") {
 		return err
 	}
+	p.temporary = slices.DeleteFunc(p.temporary, func(name string) bool { return catalog.SameName(name, p.table.Name) })
 	change := catalog.Change{Op: catalog.CreateTable, Definition: t}
 	if p.peek().Is("(") && !startsQuery(p.rest()) {
 		if err := p.elements(&change); err != nil {
@@ -79,6 +118,11 @@ func (p *parser) elements(change *catalog.Change) error {
 				return err
 			}
 			change.Like = append(change.Like, model)
+			if item.Index("including", "all") >= 0 || item.Index("including", "indexes") >= 0 {
+				change.Kind = catalog.WholeCopy
+			} else if item.Index("including") >= 0 {
+				change.Kind = catalog.DefaultsCopy
+			}
 			continue
 		}
 		found, err := e.element()
@@ -90,6 +134,8 @@ func (p *parser) elements(change *catalog.Change) error {
 			t.Columns = append(t.Columns, found.column)
 		}
 		primary, t.ForeignKeys = append(primary, found.primary...), append(t.ForeignKeys, found.foreign...)
+		t.Indexes, t.Checks = append(t.Indexes, found.indexes...), append(t.Checks, found.checks...)
+		t.PrimaryName = cmp.Or(t.PrimaryName, found.primaryName)
 	}
 	for _, name := range primary {
 		if column := t.Column(name); column != nil {
@@ -108,13 +154,20 @@ func (p *parser) tableOptions(change *catalog.Change) error {
 		case p.take("comment"):
 			p.take("=")
 			change.Definition.Comment = p.text(p.peek())
+		case p.take("partition", "by"):
+			change.Definition.PartitionKey = p.partitionKey()
 		case p.take("like"), p.take("partition", "of"), p.take("inherits", "("):
+			opener := p.tokens[p.pos-1]
+			change.Definition.Partition = opener.Is("of")
 			for more := true; more; more = p.take(",") {
 				model, err := p.tableName()
 				if err != nil {
 					return err
 				}
 				change.Like = append(change.Like, model)
+				if !opener.Is("like") {
+					change.Definition.Parents = append(change.Definition.Parents, model)
+				}
 			}
 		case p.take("of"), p.take("using"):
 			change.Definition.Open = true
@@ -125,7 +178,14 @@ func (p *parser) tableOptions(change *catalog.Change) error {
 	return nil
 }
 
-func (p *parser) createView() error {
+func (p *parser) partitionKey() []string {
+	var key catalog.Index
+	p.indexKeys(&key)
+	return key.Columns
+}
+
+func (p *parser) createView(replace bool) error {
+	materialized := p.tokens.At(p.pos - 2).Is("materialized")
 	t, err := p.startDefinition()
 	if err != nil {
 		return err
@@ -143,8 +203,8 @@ func (p *parser) createView() error {
 	if as < 0 || as == len(p.rest())-1 {
 		return p.expected("AS and a query")
 	}
-	t.View, t.Query = true, queryText(p.rest()[as+1:])
-	p.emit(catalog.Change{Op: catalog.CreateTable, Definition: t})
+	t.View, t.Materialized, t.Query = true, materialized, queryText(p.rest()[as+1:])
+	p.emit(catalog.Change{Op: catalog.CreateTable, Definition: t, Kind: catalog.ViewKind, Replace: replace})
 	return nil
 }
 
@@ -156,131 +216,4 @@ func queryText(tokens sqlscan.Tokens) string {
 		}
 	}
 	return tokens.String()
-}
-
-func (p *parser) drop() error {
-	p.takeAny("materialized", "foreign")
-	op := catalog.DropTable
-	switch {
-	case p.takeAny("table", "tables", "view"):
-	case p.peek().Is("schema") && p.tokens[len(p.tokens)-1].Is("cascade"):
-		p.pos++
-		op = catalog.DropSchema
-	default:
-		return p.otherObject()
-	}
-	p.condition()
-	p.optional = p.optional || p.rest().Index("if", "exists") >= 0
-	cascade := p.rest().Index("cascade") >= 0 && p.rest().Index("cascade", "constraints") < 0
-	for more := true; more; more = p.take(",") {
-		var err error
-		if p.table, err = p.tableName(); err != nil {
-			return err
-		}
-		if op == catalog.DropSchema {
-			p.table = catalog.Name{Schema: p.table.Name}
-		}
-		p.emit(catalog.Change{Op: op, Cascade: cascade})
-	}
-	if p.peek().Is("cascade", "restrict", "purge", "if", "set", "print") {
-		return nil
-	}
-	return p.finish()
-}
-
-func (p *parser) renameTables() error {
-	if p.peek().Is("user", "index", "column") {
-		return nil
-	}
-	p.optional = !p.takeAny("table", "tables") // Oracle's RENAME also takes sequences
-	p.condition()
-	for more := true; more; more = p.take(",") {
-		var err error
-		if p.table, err = p.tableName(); err != nil {
-			return err
-		}
-		if !p.take("to") {
-			return p.expected("TO")
-		}
-		if err := p.renameTo(); err != nil {
-			return err
-		}
-	}
-	return p.finish()
-}
-
-func (p *parser) renameTo() error {
-	to, err := p.tableName()
-	if err == nil {
-		p.emit(catalog.Change{Op: catalog.RenameTable, To: to})
-	}
-	return err
-}
-
-func (p *parser) comment() error {
-	p.take("materialized")
-	onColumn := p.peek().Is("column")
-	if !p.takeAny("table", "view", "column") {
-		return nil
-	}
-	parts, err := p.dotted()
-	if err != nil || onColumn && len(parts) < 2 {
-		return err
-	}
-	change := catalog.Change{Op: catalog.CommentTable, Optional: true}
-	if onColumn {
-		change.Op, change.Name, parts = catalog.CommentColumn, parts[len(parts)-1], parts[:len(parts)-1]
-	}
-	if p.take("is") && !p.peek().Is("null") {
-		change.Column.Comment = p.text(p.peek())
-	}
-	p.table = p.qualify(parts)
-	p.emit(change)
-	return nil
-}
-
-// arguments returns the strings passed to one of SQL Server's system procedures.
-func (p *parser) arguments() []string {
-	var values []string
-	for _, t := range p.tokens {
-		if t.Kind == sqlscan.String {
-			values = append(values, p.text(t))
-		}
-	}
-	return values
-}
-
-func (p *parser) storedRename() error {
-	args := append(p.arguments(), "")
-	if len(args) < 3 {
-		return p.expected("the old and the new name as strings")
-	}
-	old, to := args[0], catalog.Unquote(args[1])
-	switch dot, kind := strings.LastIndexByte(old, '.'), strings.ToLower(args[2]); {
-	case dot > 0 && (kind == "column" || kind == ""):
-		p.table = catalog.ParseName(old[:dot])
-		p.emit(catalog.Change{Op: catalog.RenameColumn, Name: catalog.Unquote(old[dot+1:]), Column: catalog.Column{Name: to}, Optional: kind == ""})
-		if kind != "" {
-			return nil
-		}
-	case kind != "" && kind != "object":
-		return nil
-	}
-	p.table = catalog.ParseName(old)
-	p.emit(catalog.Change{Op: catalog.RenameTable, To: catalog.Name{Name: to}, Optional: true})
-	return nil
-}
-
-// storedComment reads the arguments 'MS_Description', text, 'SCHEMA', s, 'TABLE', t and perhaps 'COLUMN', c.
-func (p *parser) storedComment() {
-	args := p.arguments()
-	if len(args) < 6 || args[0] != "MS_Description" {
-		return
-	}
-	p.table = catalog.Name{Schema: args[3], Name: args[5]}
-	change := catalog.Change{Op: catalog.CommentTable, Column: catalog.Column{Comment: args[1]}, Optional: true}
-	if len(args) >= 8 {
-		change.Op, change.Name = catalog.CommentColumn, args[7]
-	}
-	p.emit(change)
 }

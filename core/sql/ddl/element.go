@@ -12,10 +12,15 @@ import (
 type element struct {
 	column catalog.Column
 	// statesNull says that NULL or NOT NULL is spelled out.
-	statesNull bool
-	after      string
-	primary    []string
-	foreign    []catalog.ForeignKey
+	statesNull  bool
+	after       string
+	primary     []string
+	primaryName string
+	foreign     []catalog.ForeignKey
+	indexes     []catalog.Index
+	checks      []catalog.Check
+	// adopted is the index that a USING INDEX makes a constraint of.
+	adopted string
 	// defaulted is the column that a DEFAULT … FOR constraint fills.
 	defaulted string
 }
@@ -25,68 +30,6 @@ func (p *parser) element() (element, error) {
 		return p.constraint()
 	}
 	return p.column()
-}
-
-// atConstraint tells "KEY idx (a)" from a column that is called key.
-func (p *parser) atConstraint() bool {
-	first, second := p.peek(), p.tokens.At(p.pos+1)
-	switch {
-	case first.Is("constraint", "unique", "default"):
-		return true
-	case first.Is("primary", "foreign"):
-		return second.Is("key")
-	case first.Is("period", "supplemental"):
-		return second.Is("for", "log")
-	case first.Is("check", "exclude"):
-		return second.Is("(", "using")
-	case !first.Is("key", "index", "fulltext", "spatial", "vector"):
-		return false
-	case second.Is("(", "key", "index", "using", "if"):
-		return true
-	}
-	i := p.pos + 2
-	if p.tokens.At(i).Is("using", "clustered", "nonclustered", "unique") {
-		return true
-	}
-	return p.tokens.At(i).Is("(") && p.tokens.At(i+1).Kind != sqlscan.Number && !second.Is("enum", "set") && !p.tokens.At(i+1).Is("max")
-}
-
-func (p *parser) constraint() (element, error) {
-	var e element
-	var name string
-	var err error
-	if p.take("constraint") {
-		if p.condition(); !p.peek().Is("primary", "foreign", "unique", "check") {
-			name, err = p.name()
-		}
-	}
-	switch {
-	case err != nil:
-	case p.take("primary", "key") && p.rest().Index("(") >= 0:
-		e.primary, err = p.names()
-	case p.take("foreign", "key"):
-		key := catalog.ForeignKey{Name: name}
-		if key.Columns, err = p.names(); err == nil {
-			err = p.references(&key)
-		}
-		e.foreign = append(e.foreign, key)
-	case p.take("default"):
-		e.defaulted = p.rest().At(p.rest().Index("for") + 1).Value()
-	}
-	return e, err
-}
-
-func (p *parser) references(key *catalog.ForeignKey) (err error) {
-	if !p.take("references") {
-		return p.expected("REFERENCES")
-	}
-	if key.Target, err = p.tableName(); err == nil && p.peek().Is("(") {
-		key.TargetColumns, err = p.names()
-	}
-	if key.Name == "" { // PostgreSQL's own choice, by which later scripts drop it
-		key.Name = p.table.Name + "_" + strings.Join(key.Columns, "_") + "_fkey"
-	}
-	return err
 }
 
 func (p *parser) column() (element, error) {
@@ -102,7 +45,11 @@ func (p *parser) column() (element, error) {
 			constraint, err = p.name()
 		} else {
 			err = p.attribute(&e, constraint)
+			constraint = ""
 		}
+	}
+	if strings.Contains(c.Type, "serial") && p.fillsItself(c) {
+		c.Counter, c.NotNull = true, c.NotNull || p.dialect.Family() == dialect.PostgreSQL
 	}
 	c.HasDefault = c.HasDefault || p.fillsItself(c)
 	return e, err
@@ -165,15 +112,25 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 	case p.take("null"):
 		e.statesNull = true
 	case p.take("primary", "key"):
-		c.Primary, c.NotNull = true, true
+		c.Primary, c.NotNull, e.primaryName = true, true, constraint
+	case p.take("unique"):
+		e.indexes = append(e.indexes, catalog.Index{Name: constraint, Columns: []string{c.Name}, Unique: true, Constraint: true})
+	case p.take("check"):
+		if constraint == "" && p.dialect == dialect.MariaDB {
+			constraint = c.Name
+		}
+		e.checks = append(e.checks, p.check(constraint))
 	case p.take("set", "null"), p.take("set", "default"):
 	case p.take("default"):
 		if p.done() {
 			return p.expected("a default value")
 		}
+		c.Uses = catalog.NamesIn(p.expression())
 		c.HasDefault = c.HasDefault || !p.take("null")
-	case p.takeAny("auto_increment", "autoincrement", "identity", "generated", "as"):
-		c.HasDefault = true
+	case p.takeAny("auto_increment", "autoincrement", "identity"):
+		c.HasDefault, c.Counter = true, true
+	case p.take("generated"), p.peek().Is("as"):
+		p.generated(c)
 	case p.take("comment"):
 		c.Comment = p.text(p.peek())
 	case p.peek().Is("references"):
@@ -188,4 +145,32 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 		p.skip()
 	}
 	return err
+}
+
+// expression returns the tokens up to the next attribute, without consuming them.
+func (p *parser) expression() sqlscan.Tokens {
+	ahead := *p
+	for ahead.skip(); !ahead.done() && !ahead.atAttribute(true); {
+		ahead.skip()
+	}
+	return p.tokens[min(p.pos, ahead.pos):ahead.pos]
+}
+
+// generated reads what follows GENERATED: an identity, a period's bound or an expression.
+func (p *parser) generated(c *catalog.Column) {
+	always := p.take("always")
+	p.take("by", "default")
+	p.take("on", "null")
+	p.take("as")
+	switch c.HasDefault = true; {
+	case p.done(), p.peek().Is("identity"):
+		p.take("identity")
+		c.Counter, c.Always = true, always
+	case !p.take("row"):
+		expression := p.expression()
+		if p.peek().Is("(") {
+			expression = expression[:expression.After(0)]
+		}
+		c.Generated, c.Inputs, c.Uses = true, p.words(expression), catalog.NamesIn(expression)
+	}
 }

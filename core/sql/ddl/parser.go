@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
@@ -18,10 +19,12 @@ type parser struct {
 	table catalog.Name
 	// optional is set by IF EXISTS and IF NOT EXISTS.
 	optional bool
+	// only keeps a change from the tables that inherit.
+	only bool
 }
 
 func (p *parser) part(tokens sqlscan.Tokens) *parser {
-	return &parser{reader: p.reader, tokens: tokens, table: p.table, optional: p.optional}
+	return &parser{reader: p.reader, tokens: tokens, table: p.table, optional: p.optional, only: p.only}
 }
 
 // peek returns the next token; at the end, one of kind End on the last line.
@@ -84,10 +87,15 @@ func (p *parser) name() (string, error) {
 		return "", p.expected("a name")
 	}
 	p.pos++
-	if t.Kind == sqlscan.Word && p.dialect.Family() == dialect.PostgreSQL {
+	return p.spelling(t), nil
+}
+
+// spelling returns a name as the database stores it.
+func (r *reader) spelling(t sqlscan.Token) string {
+	if t.Kind == sqlscan.Word && r.dialect.Family() == dialect.PostgreSQL {
 		t.Text = strings.ToLower(t.Text)
 	}
-	return strings.ToValidUTF8(strings.Clone(t.Value()), "\uFFFD"), nil
+	return strings.ToValidUTF8(strings.Clone(t.Value()), "\uFFFD")
 }
 
 func (p *parser) dotted() ([]string, error) {
@@ -111,10 +119,18 @@ func (p *parser) tableName() (catalog.Name, error) {
 	return p.qualify(parts), nil
 }
 
-// qualify takes a placeholder for the default schema, as migration tools fill it in.
 func (p *parser) qualify(parts []string) catalog.Name {
-	name := catalog.Name{Schema: p.schema, Name: parts[len(parts)-1]}
+	name := p.inSchema(parts)
 	p.script.Dynamic = p.script.Dynamic || strings.Contains(name.Name, "${")
+	return name
+}
+
+// inSchema takes a placeholder for the default schema, as migration tools fill it in.
+func (p *parser) inSchema(parts []string) catalog.Name {
+	name := catalog.Name{Name: parts[len(parts)-1]}
+	if len(p.path) > 0 {
+		name.Schema = p.path[0]
+	}
 	if len(parts) > 1 {
 		name.Schema = parts[len(parts)-2]
 	}
@@ -151,9 +167,22 @@ func (p *parser) names() ([]string, error) {
 func (p *parser) place() catalog.Place { return catalog.Place{File: p.file, Line: p.peek().Line} }
 
 func (p *parser) emit(change catalog.Change) {
-	change.Table, change.Database = p.table, p.database
+	if p.table.Name != "" && catalog.HasName(p.temporary, p.table.Name) {
+		return
+	}
+	change.Table, change.Database, change.Only = p.table, p.database, p.only
 	change.Place = catalog.Place{File: p.file, Line: p.tokens[0].Line}
 	change.Optional = change.Optional || p.optional || p.guarded
+	change.Unchecked = change.Unchecked || p.unchecked
+	// A script with backticks was taken for PostgreSQL's only for want of other signs.
+	change.Exact = p.dialect.Family() == dialect.PostgreSQL &&
+		!slices.ContainsFunc(p.tokens, func(t sqlscan.Token) bool { return t.Text[0] == '`' })
+	if change.Path == nil && len(p.path) > 0 && (p.table.Schema == p.path[0] || change.Object != nil) {
+		change.Path = p.path
+	}
+	if strings.Contains(p.table.Name, "${") && change.Op != catalog.CreateTable && change.ShapesTable() {
+		p.unknown(change.Place.Line, p.tokens)
+	}
 	p.script.Changes = append(p.script.Changes, change)
 }
 
@@ -178,6 +207,8 @@ func (p *parser) statement() error {
 		return p.storedRename()
 	case p.tokens.Index("sp_addextendedproperty") >= 0:
 		p.storedComment()
+	case p.selectsIntoTable():
+		return p.selectInto()
 	default:
 		p.run(p.tokens)
 	}

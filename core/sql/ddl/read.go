@@ -1,15 +1,14 @@
-// Package ddl reads the changes that a SQL script makes to tables and views.
+// Package ddl reads the changes that a SQL script makes to a database.
 //
 // It works on tokens, not on one dialect's grammar: the few shapes that matter
 // are alike everywhere, while the storage clauses around them are not, and a
-// table must never be lost to one of those.
+// table must never be lost to one of those. Verify is the strict reading, for SQL
+// that no database has run yet.
 package ddl
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -20,15 +19,10 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
 )
 
-// maxBlockDepth bounds blocks of SQL quoted inside each other.
-const maxBlockDepth = 8
-
 // A Script is what was understood of some SQL.
 type Script struct {
 	Changes []catalog.Change
-	// Routines lists their definitions and removals, in order.
-	Routines []catalog.Routine
-	// Parsed counts the statements that gave changes.
+	// Parsed counts the statements that shape tables.
 	Parsed int
 	// Faults are the definitions that were not understood.
 	Faults []Fault
@@ -38,6 +32,16 @@ type Script struct {
 	Garbled int
 	// Dynamic says that the script builds further DDL, or a table's name, at run time.
 	Dynamic bool
+}
+
+// ShapesTables reports whether any of the changes bears on which tables, columns and keys there are.
+func ShapesTables(changes []catalog.Change) bool {
+	for i := range changes {
+		if changes[i].ShapesTable() {
+			return true
+		}
+	}
+	return false
 }
 
 // A Fault is a statement that could not be read.
@@ -57,9 +61,14 @@ type reader struct {
 	dialect dialect.Dialect
 	file    string
 	script  *Script
-	// database and schema are those that the script has selected.
-	database, schema string
-	charset          encoding.Encoding
+	// database and path are the database and the schemas that the script has selected.
+	database string
+	path     []string
+	// unchecked says that it has turned foreign keys off.
+	unchecked bool
+	// temporary names its own scratch tables.
+	temporary []string
+	charset   encoding.Encoding
 	// routines holds bodies, whose DDL counts only once the script calls them.
 	routines map[string]sqlscan.Tokens
 	depth    int
@@ -80,6 +89,7 @@ func (r *reader) read(text io.Reader, line int) {
 func (r *reader) fault(line int, err error) {
 	if r.depth > 0 {
 		r.script.Dynamic = true
+		r.unknown(line, nil)
 		return
 	}
 	r.script.Faults = append(r.script.Faults, Fault{line, err.Error()})
@@ -87,15 +97,11 @@ func (r *reader) fault(line int, err error) {
 
 func (r *reader) statement(tokens sqlscan.Tokens) {
 	first := tokens[0]
-	switch name, body := routine(tokens); {
+	switch body := routine(tokens); {
 	case body != nil:
-		r.routines[strings.ToLower(name)] = slices.Clone(body)
-		r.defineRoutine(first, body)
-	case first.Is("drop") && routineKind(tokens.At(1)) != "":
-		r.dropRoutine(tokens[1:])
-		r.pieces(tokens)
+		r.defineRoutine(tokens, body)
 	case first.Is("grant", "revoke", "show", "deny"):
-	case first.Is("set") && r.setting(tokens):
+	case first.Is("set", "reset") && r.setting(tokens):
 	case first.Is(`\`):
 		r.connect(tokens)
 	default:
@@ -110,7 +116,7 @@ var verbs = []string{
 	"create", "alter", "drop", "rename", "comment", "use", "set", "select", "with", "merge", "truncate", "call", "exec",
 	"execute", "do", "begin", "start", "commit", "rollback", "savepoint", "release", "end", "if", "else", "declare", "lock",
 	"unlock", "prepare", "deallocate", "analyze", "vacuum", "optimize", "reindex", "refresh", "cluster", "flush", "pragma",
-	"print", "reset", "copy", "load", "sp_rename",
+	"print", "reset", "copy", "load", "sp_rename", "explain", "repair", "check", "describe",
 }
 
 // pieces reads each definition in a statement. There are several in a block,
@@ -120,7 +126,7 @@ func (r *reader) pieces(tokens sqlscan.Tokens) {
 	defer func() { r.guarded = outer }()
 	start := 0
 	for i := tokens.After(0); start < len(tokens); i = tokens.After(i) {
-		if i < len(tokens) && !startsPiece(tokens, i) {
+		if i < len(tokens) && !r.startsPiece(tokens, i) {
 			continue
 		}
 		r.piece(tokens[start:i])
@@ -129,11 +135,17 @@ func (r *reader) pieces(tokens sqlscan.Tokens) {
 	}
 }
 
-func startsPiece(tokens sqlscan.Tokens, i int) bool {
+func (r *reader) startsPiece(tokens sqlscan.Tokens, i int) bool {
 	t, next := tokens[i], tokens.At(i+1)
 	switch {
 	case tokens[i-1].Is(";"):
 		return true
+	case t.Is("create", "alter", "drop") && tokens[i-1].Is("begin", "then", "else", "loop"):
+		return true
+	case t.Is("create", "alter", "drop") && r.dialect.Family() == dialect.SQLServer && (next.Is("index") || objectKind(next) != ""):
+		return true
+	case t.Is("execute") && next.Is("function", "procedure"):
+		return false
 	case t.Is("create"):
 		return next.Is("table", "view", "or", "index", "unique", "nonclustered", "clustered")
 	case t.Is("alter", "drop", "rename"):
@@ -148,6 +160,10 @@ func (r *reader) piece(tokens sqlscan.Tokens) {
 	for len(tokens) > 1 && (tokens[len(tokens)-1].Is(";") || r.guarded && tokens[len(tokens)-1].Is("end", "else", "begin")) {
 		tokens = tokens[:len(tokens)-1]
 	}
+	if body := routine(tokens); body != nil && r.depth > 0 && r.dialect.Family() == dialect.PostgreSQL {
+		r.defineRoutine(tokens, body)
+		return
+	}
 	before := len(r.script.Changes)
 	p := &parser{reader: r, tokens: tokens}
 	if err := p.statement(); err != nil {
@@ -156,60 +172,45 @@ func (r *reader) piece(tokens sqlscan.Tokens) {
 			p.emit(catalog.Change{Op: catalog.LoseTrack, Optional: true})
 		}
 		r.fault(p.peek().Line, err)
-	} else if len(r.script.Changes) > before && r.depth == 0 {
+	} else if ShapesTables(r.script.Changes[before:]) && r.depth == 0 {
 		r.script.Parsed++
 	}
 }
 
-// run follows a statement that may run other SQL: a routine of this script, a
-// quoted block, or DDL in a string.
-func (r *reader) run(tokens sqlscan.Tokens) {
-	if r.depth >= maxBlockDepth {
-		r.fault(tokens[0].Line, errors.New("blocks are nested too deeply"))
-		return
-	}
-	outer := r.guarded
-	r.depth, r.guarded = r.depth+1, true
-	defer func() { r.depth, r.guarded = r.depth-1, outer }()
-	if name := strings.ToLower(routineName(tokens[1:])); tokens[0].Is("call", "exec", "execute", "select", "perform") && r.routines[name] != nil {
-		body := r.routines[name]
-		delete(r.routines, name) // a second call would repeat the same changes
-		r.pieces(body)
-	}
-	for i, t := range tokens {
-		if t.Kind != sqlscan.String || t.Text[0] != '$' && !tokens[0].Is("do") && !definesTable(t.Value()) {
-			continue
-		}
-		if tokens.At(i+1).Is("|", "+") || strings.Contains(t.Text, "%I") || tokens.At(i-2).Is("concat") {
-			r.script.Dynamic = true
-			continue
-		}
-		r.read(strings.NewReader(t.Value()), t.Line)
-	}
-}
-
-func definesTable(text string) bool {
-	words := strings.Fields(strings.ToLower(text[:min(len(text), 40)]))
-	return len(words) > 1 && slices.Contains([]string{"create", "alter", "drop", "rename"}, words[0]) && (words[1] == "table" || words[1] == "view")
-}
-
 // setting notes a SET that bears on later statements.
 func (r *reader) setting(tokens sqlscan.Tokens) bool {
+	if tokens.At(1).Is("local", "session") {
+		tokens = tokens[1:]
+	}
 	value := tokens.At(2)
 	if value.Is("=", "to") {
 		value = tokens.At(3)
+	}
+	for i, t := range tokens {
+		if strings.HasSuffix(strings.ToLower(t.Text), "foreign_key_checks") && tokens.At(i+1).Is("=") && !strings.HasPrefix(strings.ToLower(t.Text), "@old") {
+			r.unchecked = tokens.At(i+2).Is("0", "off", "false")
+		}
 	}
 	switch name := tokens.At(1); {
 	case name.Is("names", "client_encoding"):
 		r.charset, _ = htmlindex.Get(value.Value()) // an unknown name leaves the text as it is
 	case name.Is("search_path", "schema"):
-		if r.schema = value.Value(); strings.ContainsAny(r.schema, "$,") {
-			r.schema = ""
-		}
+		r.path = r.searchPath(tokens[2:])
 	default:
 		return false
 	}
 	return true
+}
+
+// searchPath reads a list of schemas, and leaves out those that only the session knows.
+func (r *reader) searchPath(tokens sqlscan.Tokens) []string {
+	var path []string
+	for _, t := range tokens {
+		if (t.IsName() || t.Kind == sqlscan.String) && !t.Is("to", "default") && !strings.ContainsAny(t.Value(), "$,") {
+			path = append(path, r.spelling(t))
+		}
+	}
+	return path
 }
 
 // connect reads psql's \connect, which ends at its line's end.

@@ -1,75 +1,54 @@
 package ddl
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
 )
 
-// routine returns the name of a procedure, function or trigger, and its definition from the word for its kind on.
-func routine(tokens sqlscan.Tokens) (string, sqlscan.Tokens) {
+// routine returns the definition of a procedure, function or trigger, from the word for its kind on.
+func routine(tokens sqlscan.Tokens) sqlscan.Tokens {
 	if !tokens[0].Is("create", "alter") {
-		return "", nil
+		return nil
 	}
-	for i := 1; i < min(len(tokens)-2, 12) && !tokens[i].Is("table", "view", "index"); i++ {
+	for i := 1; i < len(tokens)-2 && !tokens[i].Is("table", "view", "index", "(") && !tokens[i].Is(holdingNoCode...); i++ {
 		if tokens[i].Is("procedure", "proc", "function", "trigger", "package", "event") {
-			return routineName(tokens[i+1:]), tokens[i:]
+			if tokens[0].Is("alter") && tokens.Index("as") < 0 {
+				return nil
+			}
+			return tokens[i:]
 		}
 	}
-	return "", nil
+	return nil
 }
 
-// routineName returns the last part of the dotted name at the start of tokens.
-func routineName(tokens sqlscan.Tokens) string {
-	i := 0
-	for tokens.At(i).Is("if", "not", "exists") {
-		i++
-	}
-	for tokens.At(i + 1).Is(".") {
-		i += 2
-	}
-	return strings.ToValidUTF8(strings.Clone(tokens.At(i).Value()), "\uFFFD")
-}
-
-func routineKind(word sqlscan.Token) catalog.RoutineKind {
-	switch {
-	case word.Is("procedure", "proc"):
-		return catalog.Procedure
-	case word.Is("function"):
-		return catalog.Function
-	case word.Is("trigger"):
-		return catalog.Trigger
-	}
-	return ""
-}
-
-func (r *reader) newRoutine(definition sqlscan.Tokens) catalog.Routine {
-	return catalog.Routine{
-		Kind: routineKind(definition[0]), Name: routineName(definition[1:]), Database: r.database,
-		Place: catalog.Place{File: r.file, Line: definition[0].Line},
-	}
-}
-
-func (r *reader) dropRoutine(tokens sqlscan.Tokens) {
-	dropped := r.newRoutine(tokens)
-	if dropped.Dropped = true; dropped.Kind == catalog.Trigger {
-		(&parser{reader: r, tokens: tokens}).firing(&dropped)
-	}
-	r.script.Routines = append(r.script.Routines, dropped)
-}
+var holdingNoCode = []string{"type", "domain", "sequence", "schema", "database", "policy", "extension", "default", "on"}
 
 // defineRoutine records what a routine's body runs. Packages and scheduled events are passed over.
-func (r *reader) defineRoutine(verb sqlscan.Token, definition sqlscan.Tokens) {
-	defined := r.newRoutine(definition)
-	if defined.Kind == "" || verb.Is("alter") && definition.Index("as") < 0 {
+func (r *reader) defineRoutine(statement, definition sqlscan.Tokens) {
+	kind := objectKind(definition[0])
+	p := &parser{reader: r, tokens: definition, pos: 1}
+	p.condition()
+	place := p.place()
+	parts, err := p.dotted()
+	if err != nil {
 		return
 	}
-	b := &body{Routine: &defined, family: r.dialect.Family(), variables: map[string]bool{}}
-	p := &parser{reader: r, tokens: definition}
-	if defined.Kind == catalog.Trigger {
-		p.firing(&defined)
-	} else if parameters, found := p.parameters(); found {
+	defined := &catalog.Object{ObjectName: catalog.ObjectName{Kind: kind, Name: p.inSchema(parts)}, Place: place, Code: &catalog.Code{}}
+	r.routines[strings.ToLower(defined.Name.Name)] = slices.Clone(definition[p.pos:])
+	if kind == "" {
+		return
+	}
+	b := &body{Object: defined, Code: defined.Code, family: r.dialect.Family(), variables: map[string]bool{}}
+	if kind == catalog.Trigger {
+		defined.Name.Schema = ""
+		p.firing(defined)
+	} else {
+		parameters := p.parameters()
+		p.signature(defined.Code, parameters)
 		b.declareParameters(parameters)
 	}
 	code := p.rest()
@@ -82,29 +61,60 @@ func (r *reader) defineRoutine(verb sqlscan.Token, definition sqlscan.Tokens) {
 	} else {
 		b.read(code)
 	}
-	r.script.Routines = append(r.script.Routines, defined)
+	p.emit(catalog.Change{Op: catalog.CreateObject, Object: defined, Replace: statement.At(1).Is("or") || statement[0].Is("alter")})
 }
 
 // parameters consumes the header up to the list of parameters, if there is one.
-func (p *parser) parameters() ([]sqlscan.Tokens, bool) {
+func (p *parser) parameters() []sqlscan.Tokens {
 	for !p.done() && !p.peek().Is("(", "as", "is", "begin") {
 		p.pos++
 	}
-	items, err := p.group()
-	return items, err == nil
+	items, _ := p.group() // without the list there are none
+	return items
+}
+
+// signature notes the types that a routine takes, and how many arguments a call may give.
+func (p *parser) signature(code *catalog.Code, parameters []sqlscan.Tokens) {
+	for _, parameter := range parameters {
+		code.Most++
+		if parameter[0].Is("out") || parameter.At(1).Is("out") {
+			continue
+		}
+		if parameter[0].Is("variadic") {
+			code.Most = math.MaxInt16
+		}
+		if parameter[0].Is("in", "inout", "variadic") && len(parameter) > 1 {
+			parameter = parameter[1:]
+		}
+		if end := max(parameter.Index("default"), parameter.Index("="), parameter.Index(":=")); end > 0 {
+			parameter = parameter[:end]
+		} else {
+			code.Least++
+		}
+		if parameter.At(1).IsName() && !parameter.At(1).Is("precision", "varying", "with", "without") {
+			parameter = parameter[1:] // its name
+		}
+		kind, _, _ := strings.Cut(p.part(parameter).columnType(), "(")
+		code.Inputs = append(code.Inputs, kind)
+	}
 }
 
 // firing consumes a trigger's events and table, which SQL Server gives in the opposite order.
-func (p *parser) firing(trigger *catalog.Routine) {
-	for !p.done() && (trigger.Events == 0 || trigger.Table.Name == "" || p.peek().Is(",", "or")) {
+func (p *parser) firing(trigger *catalog.Object) {
+	code := trigger.Code
+	for !p.done() && (code.Events == 0 || trigger.Table.Name == "" || p.peek().Is(",", "or")) {
 		p.takeAny(",", "or")
 		switch {
 		case p.take("insert"):
-			trigger.Events |= catalog.OnInsert
+			code.Events |= catalog.OnInsert
 		case p.take("update"):
-			trigger.Events |= catalog.OnUpdate
+			code.Events |= catalog.OnUpdate
+			for more := p.take("of"); more; more = p.take(",") {
+				code.Watches = append(code.Watches, p.spelling(p.peek()))
+				p.skip()
+			}
 		case p.takeAny("delete", "truncate"):
-			trigger.Events |= catalog.OnDelete
+			code.Events |= catalog.OnDelete
 		case p.take("on"):
 			trigger.Table, _ = p.tableName() // without one, nothing fires it
 		default:

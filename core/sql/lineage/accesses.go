@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -65,8 +66,16 @@ func (r *resolver) access(a fact.Access, rel *relation) {
 		r.use(rel.unlisted(query.Star), use)
 	default:
 		before := len(r.problems)
-		r.use(r.inRelation(query.Column{Name: catalog.Unquote(a.Column)}, rel).targets, use)
+		column := catalog.Unquote(a.Column)
+		m := r.inRelation(query.Column{Name: column}, rel)
+		r.use(m.targets, use)
 		r.doubtSince(before, a.Grade)
+		if a.Mode == fact.Write && !a.Implicit {
+			r.noteUpdate(match{targets: m.targets, grade: use.Grade})
+		}
+		if use.Mode == fact.Write && use.Grade > graph.Heuristic && isGenerated(rel, column) {
+			r.require(rel, need.Need{Kind: need.Assigns, Column: column})
+		}
 	}
 }
 

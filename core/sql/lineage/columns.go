@@ -7,6 +7,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -29,6 +30,7 @@ func (r *resolver) expr(e *query.Expr, s *scope, rule string) []Target {
 			origins = addTargets(origins, found)
 		}
 	}
+	r.requireOfExpr(e, s)
 	for _, pair := range e.Equal {
 		r.equate(r.column(pair[0], s, rule), r.column(pair[1], s, rule))
 	}
@@ -43,7 +45,12 @@ func (r *resolver) expr(e *query.Expr, s *scope, rule string) []Target {
 
 // late resolves the clauses in which a name of the select list is also a column.
 func (r *resolver) late(e *query.Expr, s *scope) {
-	rest := query.Expr{Queries: e.Queries}
+	rest := query.Expr{Queries: e.Queries, Searches: e.Searches}
+	for _, literal := range e.Literals {
+		if _, isField := outputNamed(s.fields, literal.Column.Name); !isField {
+			rest.Literals = append(rest.Literals, literal)
+		}
+	}
 	for _, c := range e.Columns {
 		origins, isField := outputNamed(s.fields, c.Name)
 		if !isField || c.Table.Name != "" {
@@ -51,7 +58,7 @@ func (r *resolver) late(e *query.Expr, s *scope) {
 			continue
 		}
 		r.fitting = append(r.fitting, c)
-		if m := known(c.Name, s); len(m.relations) == 1 && len(origins) == 0 {
+		if m := known(c.Name, s, false); len(m.relations) == 1 && len(origins) == 0 {
 			r.use(m.targets, Use{Mode: fact.Read, Grade: m.grade, Rule: ruleExpression})
 		} else if len(m.relations) == 1 && len(origins) == 1 && origins[0] == m.targets[0] {
 			r.use(origins, Use{Mode: fact.Read, Grade: m.grade, Rule: ruleExpression})
@@ -78,7 +85,7 @@ func (r *resolver) find(c query.Column, s *scope) match {
 		r.readAll(r.qualifier(c, s))
 		return match{}
 	case c.Table.Name == "":
-		return r.unqualified(c, s)
+		return r.unqualified(c, s, r.exact)
 	case isPseudoColumn(c) && s.named(c.Table) == nil:
 		return match{}
 	}
@@ -102,7 +109,7 @@ func (r *resolver) inRelation(c query.Column, rel *relation) match {
 	switch {
 	case has:
 		m.targets = origins
-		r.fitting = append(r.fitting, c)
+		r.fits(c, rel)
 	case r.guessing || isPseudoColumn(c):
 	case rel.open:
 		m.targets = rel.unlisted(c.Name)
@@ -113,11 +120,19 @@ func (r *resolver) inRelation(c query.Column, rel *relation) match {
 	return m
 }
 
+// fits notes that a relation has a column, if perhaps in another case.
+func (r *resolver) fits(c query.Column, rel *relation) {
+	r.fitting = append(r.fitting, c)
+	if r.exact && !rel.spells(c.Name) {
+		r.require(rel, need.Need{Kind: need.Spells, Column: c.Name})
+	}
+}
+
 // known looks for a name among the listed columns of one scope.
-func known(name string, s *scope) match {
+func known(name string, s *scope, exact bool) match {
 	m := match{grade: graph.Exact}
 	for _, rel := range s.relations {
-		if origins, has := rel.column(name); has && !rel.hides(name) {
+		if origins, has := rel.column(name); has && !rel.hides(name) && (!exact || rel.spells(name)) {
 			if m.targets == nil {
 				m.targets = slices.Clip(origins)
 			} else {
@@ -129,12 +144,13 @@ func known(name string, s *scope) match {
 	return m
 }
 
-func (r *resolver) unqualified(c query.Column, inner *scope) match {
+// unqualified looks for the very spelling first if exact is set, and then for any.
+func (r *resolver) unqualified(c query.Column, inner *scope, exact bool) match {
 	// open holds the relations of the nearest scope that could have the column unlisted.
 	var open []*relation
 	grade := graph.Exact
 	for s := inner; s != nil; s = s.outer {
-		if m := known(c.Name, s); m.relations != nil {
+		if m := known(c.Name, s, exact); m.relations != nil {
 			return r.settle(c, m, s, open)
 		}
 		if _, isField := outputNamed(s.fields, c.Name); isField && open == nil && r.seesFields(s != inner) {
@@ -145,6 +161,9 @@ func (r *resolver) unqualified(c query.Column, inner *scope) match {
 		} else if more != nil {
 			grade = graph.SoundSet
 		}
+	}
+	if exact && open == nil {
+		return r.unqualified(c, inner, false)
 	}
 	if rel := inner.named(catalog.Name{Name: c.Name}); rel != nil && open == nil && r.schema.Dialect().Family() == dialect.PostgreSQL {
 		r.readAll(rel) // a whole row as a value
@@ -171,7 +190,7 @@ func openRelations(s *scope) []*relation {
 
 // settle finishes a match. A nearer relation with unknown columns may shadow it.
 func (r *resolver) settle(c query.Column, m match, s *scope, nearer []*relation) match {
-	r.fitting = append(r.fitting, c)
+	r.fits(c, m.relations[0])
 	if len(m.relations) > 1 {
 		m.grade = min(m.grade, graph.SoundSet)
 		if !s.loose && nearer == nil {

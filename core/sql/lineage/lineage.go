@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -50,6 +51,7 @@ const (
 	MissingValue                    // an insert into Tables gives no value for Name
 	WrongWidth                      // lists that must be equally long are not; Name says which
 	Unsettled                       // Name is in one of Tables, whose columns are unknown
+	Unmet                           // Name is the key of a need, which only a check reports
 )
 
 // A Problem is a name that does not fit the schema.
@@ -77,6 +79,10 @@ type Result struct {
 	// Joins are the pairs of columns that the statement equates.
 	Joins    [][2]Target
 	Problems []Problem
+	// Needs may repeat.
+	Needs []need.Need
+	// Updated lists the uses that give a column of an existing row another value by name. It may repeat.
+	Updated []Use
 }
 
 // Resolve resolves the renderings of a statement's SQL, and what an ORM has already named.
@@ -84,7 +90,8 @@ func Resolve(s *fact.Statement, renderings []*query.Parsed, schema Schema) Resul
 	r := newResolver(schema)
 	passes := make([]pass, len(renderings))
 	for i, parsed := range renderings {
-		r.pass = pass{open: parsed.Open, holes: parsed.Holes != nil, combined: s.Combined}
+		r.pass = pass{open: parsed.Open, holes: parsed.Holes != nil, combined: s.Combined, exact: parsed.Exact}
+		r.requireObjects(parsed.Mentions)
 		for _, q := range parsed.Queries {
 			r.query(q, nil)
 		}
@@ -97,13 +104,18 @@ func Resolve(s *fact.Statement, renderings []*query.Parsed, schema Schema) Resul
 	}
 	r.pass = pass{}
 	r.accesses(s.Accesses, s.Joins)
-	return Result{Uses: distinctUses(r.uses), Joins: distinctJoins(r.joins), Problems: append(mergeProblems(passes), mergeProblems([]pass{r.pass})...)}
+	return Result{
+		Uses: distinctUses(r.uses), Joins: distinctJoins(r.joins), Needs: r.needs, Updated: r.updated,
+		Problems: append(mergeProblems(passes), mergeProblems([]pass{r.pass})...),
+	}
 }
 
 // A pass is what one rendering found.
 type pass struct {
 	open, holes, combined bool
-	problems              []Problem
+	// exact says that case matters in its names.
+	exact    bool
+	problems []Problem
 	// fitting lists the names that caused no problem somewhere in the rendering.
 	fitting []query.Column
 }

@@ -34,6 +34,8 @@ type relation struct {
 type output struct {
 	name    string
 	origins []Target
+	// anyCase marks a table's column whose spelling in the database is not known.
+	anyCase bool
 }
 
 // A scope holds the names that an expression can see.
@@ -90,6 +92,16 @@ func (rel *relation) column(name string) (origins []Target, known bool) {
 	return outputNamed(rel.outputs, name)
 }
 
+// spells reports whether the relation has a column of this name where case matters.
+func (rel *relation) spells(name string) bool {
+	for _, t := range rel.tables {
+		if c := t.Column(name); c != nil && (c.Name == name || !c.Exact) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(rel.outputs, func(o output) bool { return o.name == name || o.anyCase && catalog.SameName(o.name, name) })
+}
+
 func outputNamed(outputs []output, name string) ([]Target, bool) {
 	for _, o := range outputs {
 		if catalog.SameName(o.name, name) {
@@ -129,7 +141,7 @@ func (rel *relation) columns() []output {
 				i = slices.IndexFunc(all, func(o output) bool { return catalog.SameName(o.name, c.Name) })
 			}
 			if i < 0 {
-				i, all = len(all), append(all, output{name: c.Name})
+				i, all = len(all), append(all, output{name: c.Name, anyCase: !c.Exact})
 			}
 			all[i].origins = append(all[i].origins, Target{t, c.Name})
 		}
@@ -147,7 +159,7 @@ func (rel *relation) renamed(names []string) *relation {
 		if i == len(outputs) {
 			outputs = append(outputs, output{})
 		}
-		outputs[i].name = name
+		outputs[i].name, outputs[i].anyCase = name, false
 	}
 	return &relation{name: rel.name, grade: rel.grade, outputs: outputs, open: rel.open}
 }

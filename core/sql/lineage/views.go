@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -8,9 +9,6 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/query"
 )
-
-// maxViewDepth ends a cycle of views.
-const maxViewDepth = 6
 
 // Apply makes a change to a catalog. It also works out the columns of a view or
 // table that a query defines, as the database does at that moment.
@@ -20,7 +18,11 @@ func Apply(c *catalog.Catalog, change *catalog.Change) error {
 	}
 	derived := *change
 	derived.Definition = change.Definition.Clone()
-	derive(c, derived.Definition)
+	missing := derive(oneCatalog{c, change}, derived.Definition)
+	if missing != nil && (c.Dialect.Family() == dialect.PostgreSQL || c.Dialect.Family() == dialect.MySQL) {
+		cause := "cannot create " + change.Table.String() + ": " + missing.String()
+		c.Obstacles = append(c.Obstacles, catalog.Obstacle{Place: change.Place, Cause: cause})
+	}
 	return c.Apply(&derived)
 }
 
@@ -30,32 +32,47 @@ func Finish(c *catalog.Catalog) {
 		progress = false
 		for _, t := range c.Sorted() {
 			if t.Query != "" {
-				derive(c, t)
+				derive(oneCatalog{c, &catalog.Change{}}, t)
 				progress = progress || t.Query == ""
 			}
 		}
 	}
 }
 
-type oneCatalog struct{ catalog *catalog.Catalog }
+// oneCatalog is what the query in a change can see.
+type oneCatalog struct {
+	catalog *catalog.Catalog
+	change  *catalog.Change
+}
 
 func (c oneCatalog) Dialect() dialect.Dialect { return c.catalog.Dialect }
 
 func (c oneCatalog) Find(name catalog.Name) ([]*catalog.Table, graph.Grade) {
-	if t := c.catalog.Target(&catalog.Change{Op: catalog.LoseTrack, Table: name}); t != nil {
+	var t *catalog.Table
+	if name.Schema == "" {
+		t = c.catalog.Search(c.change.Path, name.Name)
+	}
+	if t = cmp.Or(t, c.catalog.Target(&catalog.Change{Op: catalog.LoseTrack, Table: name})); t != nil {
 		return []*catalog.Table{t}, graph.Exact
 	}
 	return nil, graph.Exact
 }
 
-func derive(c *catalog.Catalog, t *catalog.Table) {
-	parsed := query.Parse(t.Query, c.Dialect)
+// derive completes a table from its query, and returns a column that the query surely misses.
+func derive(c oneCatalog, t *catalog.Table) (missing *Problem) {
+	parsed := query.Parse(t.Query, c.Dialect())
 	if len(parsed.Queries) != 1 {
 		t.Open = true
-		return
+		return nil
 	}
-	r := newResolver(oneCatalog{c})
-	result, _ := r.query(parsed.Queries[0], nil)
+	q, r := parsed.Queries[0], newResolver(c)
+	r.exact = parsed.Exact
+	result, _ := r.query(q, nil)
+	for i, p := range r.problems {
+		if p.Kind == NoColumn && len(p.Tables) > 0 && !parsed.Open && !c.change.Optional {
+			missing = &r.problems[i]
+		}
+	}
 	// Columns without a file were derived on an earlier try; the others were spelled out.
 	t.Columns = slices.DeleteFunc(t.Columns, func(c catalog.Column) bool { return c.Place.File == "" })
 	spelled := len(t.Columns)
@@ -63,7 +80,13 @@ func derive(c *catalog.Catalog, t *catalog.Table) {
 	if !t.View {
 		addSelectedColumns(t, result.outputs)
 		t.Query = ""
-		return
+		return missing
+	}
+	t.ReadOnly = q.Summary || len(q.From) != 1 && c.Dialect().Family() != dialect.MySQL || q.From == nil ||
+		q.From[0].Left != nil && c.Dialect().Family() == dialect.PostgreSQL
+	t.Uses = nil
+	for _, m := range parsed.Mentions {
+		t.Uses = append(t.Uses, m.ObjectName)
 	}
 	for i, o := range result.outputs {
 		if i >= spelled {
@@ -75,7 +98,7 @@ func derive(c *catalog.Catalog, t *catalog.Table) {
 	t.Columns = slices.DeleteFunc(t.Columns, func(c catalog.Column) bool { return c.Name == "" })
 	var reads []Target
 	for _, use := range r.uses {
-		if use.Rule != ruleSelected && use.Rule != ruleStar {
+		if use.Rule != ruleSelected && use.Rule != ruleStar && use.Rule != ruleInherited {
 			reads = addTargets(reads, []Target{use.Target})
 		}
 	}
@@ -83,6 +106,7 @@ func derive(c *catalog.Catalog, t *catalog.Table) {
 	if t.Reads = declaredRefs(reads); len(r.problems) == 0 {
 		t.Query = ""
 	}
+	return missing
 }
 
 // addSelectedColumns completes CREATE TABLE … AS. Columns without a type only rename those of the query.
@@ -120,35 +144,54 @@ func declaredRefs(targets []Target) []catalog.Ref {
 }
 
 // checkView reports what a view, or a view under it, reads and the schema lacks.
-func (r *resolver) checkView(used, view *catalog.Table, depth int) {
-	for _, ref := range view.Dependencies() {
-		tables, _ := r.schema.Find(ref.Table)
-		switch {
-		case tables == nil:
-			r.report(BrokenView, ref.Table.String(), []*catalog.Table{used}, false)
-		case ref.Column != "" && !tables[0].Open && tables[0].Column(ref.Column) == nil:
-			r.report(BrokenView, ref.Table.String()+"."+ref.Column, []*catalog.Table{used}, false)
-		case ref.Column == "" && tables[0].View && depth < maxViewDepth:
-			r.checkView(used, tables[0], depth+1)
+func (r *resolver) checkView(used *catalog.Table) {
+	views := []*catalog.Table{used}
+	for i := 0; i < len(views); i++ {
+		for _, name := range views[i].Uses {
+			r.requireObjects([]catalog.Mention{{ObjectName: name, Arguments: -1}})
+		}
+		for _, ref := range views[i].Dependencies() {
+			tables, _ := r.schema.Find(ref.Table)
+			switch {
+			case tables == nil:
+				r.report(BrokenView, ref.Table.String(), []*catalog.Table{used}, false)
+			case ref.Column != "" && !tables[0].Open && tables[0].Column(ref.Column) == nil:
+				r.report(BrokenView, ref.Table.String()+"."+ref.Column, []*catalog.Table{used}, false)
+			case tables[0].View && !slices.Contains(views, tables[0]):
+				views = append(views, tables[0])
+			}
 		}
 	}
 }
 
-// writeThrough passes a change of a view on to what the view is made of.
-func (r *resolver) writeThrough(use Use, depth int) {
-	refs := slices.DeleteFunc(slices.Clone(use.Table.Reads), func(ref catalog.Ref) bool { return ref.Column != "" || use.Column != "" })
-	if c := use.Table.Column(use.Column); c != nil {
-		refs = c.Sources
+// passOn gives a change of a view to what the view is made of, and any use of a
+// partition or child to its parent, whose rows those are too. path ends a cycle.
+func (r *resolver) passOn(use Use, path []*catalog.Table) {
+	t := use.Table
+	var refs []catalog.Ref
+	switch c := t.Column(use.Column); {
+	case !t.View:
+		use.Rule = ruleInherited
+		for _, parent := range t.Parents {
+			refs = append(refs, catalog.Ref{Table: parent, Column: use.Column})
+		}
+	case c != nil:
+		use.Rule, refs = ruleThroughView, c.Sources
+	case use.Column == "":
+		use.Rule = ruleThroughView
+		refs = slices.DeleteFunc(slices.Clone(t.Reads), func(ref catalog.Ref) bool { return ref.Column != "" })
 	}
-	if use.Rule = ruleThroughView; len(refs) > 1 {
+	if len(refs) > 1 {
 		use.Grade = min(use.Grade, graph.SoundSet)
 	}
+	path = append(path, t)
 	for _, ref := range refs {
-		if tables, _ := r.schema.Find(ref.Table); tables != nil {
-			use.Target = Target{tables[0], ref.Column}
-			if r.uses = append(r.uses, use); tables[0].View && depth < maxViewDepth {
-				r.writeThrough(use, depth+1)
-			}
+		tables, _ := r.schema.Find(ref.Table)
+		if tables == nil || slices.Contains(path, tables[0]) || !t.View && ref.Column != "" && tables[0].Column(ref.Column) == nil {
+			continue
 		}
+		use.Target = Target{tables[0], ref.Column}
+		r.uses = append(r.uses, use)
+		r.passOn(use, path)
 	}
 }

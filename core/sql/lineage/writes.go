@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -42,6 +43,9 @@ func (r *resolver) change(rel *relation, mode fact.Mode) {
 	rel.written = true
 	r.useTable(rel, mode)
 	if rel.tables != nil {
+		if rel.tables[0].View {
+			r.require(rel, need.Need{Kind: need.Changes})
+		}
 		return
 	}
 	for _, o := range rel.outputs { // a subquery that is updated in place
@@ -52,15 +56,18 @@ func (r *resolver) change(rel *relation, mode fact.Mode) {
 }
 
 func (r *resolver) update(w *query.Write, target *relation, s *scope) {
-	for _, c := range w.Columns {
+	for i, c := range w.Columns {
 		if w.Target != "" || len(s.relations) == 1 || strings.Contains(c.Name, query.HoleMark) {
-			r.assign(c, target)
+			r.noteUpdate(r.assign(c, target))
+			r.requireWritable(w, i, c.Name, target)
 			continue
 		}
 		m := r.find(c, s)
 		r.use(m.targets, Use{Mode: fact.Write, Grade: m.grade, Rule: ruleAssigned})
+		r.noteUpdate(m)
 		for _, rel := range m.relations {
 			r.change(rel, fact.Write)
+			r.requireWritable(w, i, c.Name, rel)
 		}
 		if m.relations == nil { // the column is in doubt; that the first table is written hardly is
 			r.change(target, fact.Write)
@@ -68,16 +75,25 @@ func (r *resolver) update(w *query.Write, target *relation, s *scope) {
 	}
 }
 
-func (r *resolver) assign(c query.Column, target *relation) {
+func (r *resolver) noteUpdate(m match) {
+	for _, target := range m.targets {
+		if !r.guessing {
+			r.updated = append(r.updated, Use{Target: target, Mode: fact.Write, Grade: m.grade})
+		}
+	}
+}
+
+func (r *resolver) assign(c query.Column, target *relation) match {
 	if !target.written {
 		defer r.change(target, fact.Write)
 	}
 	if strings.Contains(c.Name, query.HoleMark) {
 		r.writeAll(target, -1, Use{Grade: graph.Heuristic, Rule: ruleHole})
-		return
+		return match{}
 	}
 	m := r.inRelation(query.Column{Name: c.Name}, target)
 	r.use(m.targets, Use{Mode: fact.Write, Grade: m.grade, Rule: ruleAssigned})
+	return m
 }
 
 // writeAll writes the first count columns, or all if count is negative.
@@ -109,8 +125,15 @@ func (r *resolver) insert(w *query.Write, target *relation, s *scope) {
 	} else if exact && width != len(given) {
 		r.report(WrongWidth, fmt.Sprintf("the INSERT names %d columns and gives %d values", len(given), width), target.tables, false)
 	}
-	if !slices.ContainsFunc(given, func(name string) bool { return strings.Contains(name, query.HoleMark) }) {
-		r.requireValues(target.tables, given)
+	r.requireConflict(w.Conflict, target)
+	if slices.ContainsFunc(given, func(name string) bool { return strings.Contains(name, query.HoleMark) }) || w.Ignores {
+		return
+	}
+	r.requireValues(target.tables, given)
+	for i, name := range given {
+		if exact && width == len(given) || w.Values == nil && !w.Positional {
+			r.requireWritable(w, i, name, target)
+		}
 	}
 }
 
@@ -138,10 +161,30 @@ func (r *resolver) requireValues(tables []*catalog.Table, given []string) {
 		if !t.Open && slices.ContainsFunc(given, func(name string) bool { return t.Column(name) == nil }) {
 			continue // the unknown name is the fault, and may be the old one of a column that seems left out
 		}
-		for _, c := range t.Columns {
-			if c.NotNull && !c.HasDefault && !slices.ContainsFunc(given, func(name string) bool { return catalog.SameName(name, c.Name) }) {
+		t, given := r.beneath(t, given)
+		for i := range t.Columns {
+			if c := &t.Columns[i]; !c.HasDefault && t.Required(c) && !catalog.HasName(given, c.Name) {
 				r.report(MissingValue, c.Name, []*catalog.Table{t}, false)
 			}
 		}
 	}
+}
+
+// beneath returns the table that an insert into a view fills, and the names that its columns have there.
+func (r *resolver) beneath(t *catalog.Table, columns []string) (*catalog.Table, []string) {
+	base := t.Base()
+	if base == nil || t.Open {
+		return t, columns
+	}
+	tables, _ := r.schema.Find(*base)
+	if len(tables) != 1 {
+		return t, columns
+	}
+	var names []string
+	for _, name := range columns {
+		for _, source := range t.Column(name).Sources {
+			names = append(names, source.Column)
+		}
+	}
+	return tables[0], names
 }

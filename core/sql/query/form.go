@@ -29,7 +29,16 @@ type Query struct {
 	// Loose says that parts of the query see fewer sources than From lists, so a
 	// name that fits several is no fault.
 	Loose bool
+	// Summary says that its rows are not those of its sources one by one, as with DISTINCT or GROUP BY.
+	Summary bool
+	// Grouping is set for PostgreSQL's GROUP BY.
+	Grouping *Grouping
+	// Concurrently marks a materialized view's refresh that lets others read it.
+	Concurrently bool
 }
+
+// A Grouping lists the columns that a query groups by, and those that it uses outside aggregates.
+type Grouping struct{ By, Bare []Column }
 
 // A CTE is a named query of a WITH clause.
 type CTE struct {
@@ -55,6 +64,8 @@ type Source struct {
 	Alias   string
 	Columns []string
 	Lateral bool
+	// Hints are the indexes that it asks for or against.
+	Hints []string
 
 	Left, Right *Source
 	Using       []string
@@ -68,7 +79,40 @@ type Expr struct {
 	Columns []Column
 	Queries []*Query
 	// Equal holds the pairs of Columns that are compared with "=".
-	Equal [][2]Column
+	Equal    [][2]Column
+	Literals []Literal
+	// Searches holds the columns of each MATCH … AGAINST.
+	Searches [][]Column
+}
+
+// A Literal is a string that a column is compared with.
+type Literal struct {
+	Column Column
+	Text   string
+}
+
+// ValueKind says how much of a Value the text shows.
+type ValueKind uint8
+
+// The kinds of value.
+const (
+	Computed ValueKind = iota
+	Text
+	Null
+	Default
+)
+
+// A Value is what a Write gives to a column.
+type Value struct {
+	Kind ValueKind
+	Text string
+}
+
+// A Conflict is the key on which an insert gives way. With neither Columns nor Constraint, it is any key.
+type Conflict struct {
+	Columns             []string
+	Constraint          string
+	Partial, Expression bool
 }
 
 // A Column is a column's name as it was written, with its qualifier.
@@ -106,6 +150,11 @@ type Write struct {
 	// Rows gives an insert's rows. Otherwise Width counts its values.
 	Rows  *Query
 	Width int
+	// Values holds the rows of values that are spelled out.
+	Values   [][]Value
+	Conflict *Conflict
+	// Ignores marks MySQL's IGNORE, and Overrides PostgreSQL's OVERRIDING.
+	Ignores, Overrides bool
 }
 
 func (s *Source) visibleName() string {

@@ -52,9 +52,6 @@ func aliasAt(tokens sqlscan.Tokens, i int) string {
 
 // dottedName returns the last two parts of the name at i, and its end.
 func dottedName(tokens sqlscan.Tokens, i int) (catalog.Name, int) {
-	name := catalog.Name{Name: markHoles(tokens.At(i).Value())}
-	for i++; tokens.At(i).Is(".") && tokens.At(i+1).IsName(); i += 2 {
-		name = catalog.Name{Schema: name.Name, Name: markHoles(tokens[i+1].Value())}
-	}
-	return name, i
+	name, end := catalog.NameAt(tokens, i)
+	return catalog.Name{Schema: markHoles(name.Schema), Name: markHoles(name.Name)}, end
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/sqlc-dev/marino/ast"
-	"github.com/sqlc-dev/marino/opcode"
 	"github.com/sqlc-dev/marino/parser"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
@@ -90,7 +89,7 @@ func mysqlQuery(node ast.Node) *Query {
 		return mysqlInsert(n)
 	case *ast.UpdateStmt:
 		q := mysqlFiltered(n.With, n.TableRefs, n.Where, n.Order)
-		q.Writes = []Write{{Op: Update, Columns: q.Where.addAssignments(n.List)}}
+		q.Writes = []Write{{Op: Update, Columns: q.Where.addAssignments(n.List), Values: mysqlAssigned(n.List), Ignores: n.IgnoreErr}}
 		return q
 	case *ast.DeleteStmt:
 		return mysqlDelete(n)
@@ -142,6 +141,7 @@ func mysqlSelect(n *ast.SelectStmt) *Query {
 	for i, field := range n.Fields.Fields {
 		q.Fields[i] = mysqlField(field)
 	}
+	q.Summary = n.Distinct || n.GroupBy != nil || n.Having != nil || n.Limit != nil
 	if n.GroupBy != nil {
 		q.Late.addMySQL(n.GroupBy)
 	}
@@ -173,7 +173,11 @@ func mysqlField(n *ast.SelectField) Field {
 func mysqlSource(node ast.ResultSetNode) *Source {
 	switch n := node.(type) {
 	case *ast.TableName:
-		return &Source{Table: catalog.Name{Schema: n.Schema.O, Name: n.Name.O}}
+		source := &Source{Table: catalog.Name{Schema: n.Schema.O, Name: n.Name.O}}
+		for _, hint := range n.IndexHints {
+			source.Hints = append(source.Hints, originals(hint.IndexNames)...)
+		}
+		return source
 	case *ast.TableSource:
 		source := mysqlSource(n.Source)
 		source.Alias, source.Columns, source.Lateral = n.AsName.O, originals(n.ColumnNames), n.Lateral
@@ -200,7 +204,10 @@ func mysqlSource(node ast.ResultSetNode) *Source {
 
 func mysqlInsert(n *ast.InsertStmt) *Query {
 	q := mysqlFiltered(nil, n.Table, nil, nil)
-	insert := Write{Op: Insert, Positional: len(n.Columns) == 0}
+	insert := Write{Op: Insert, Positional: len(n.Columns) == 0, Ignores: n.IgnoreErr}
+	if n.IgnoreErr || n.IsReplace || n.OnDuplicate != nil {
+		insert.Conflict = &Conflict{}
+	}
 	for _, column := range n.Columns {
 		insert.Columns = append(insert.Columns, mysqlColumn(column))
 	}
@@ -209,6 +216,7 @@ func mysqlInsert(n *ast.InsertStmt) *Query {
 	}
 	for _, row := range n.Lists {
 		insert.Width, insert.Positional = len(row), insert.Positional && len(row) > 0
+		insert.Values = append(insert.Values, mysqlValues(row))
 		for _, value := range row {
 			q.Where.addMySQL(value)
 		}
@@ -218,7 +226,8 @@ func mysqlInsert(n *ast.InsertStmt) *Query {
 		q.Writes = append(q.Writes, Write{Op: Delete})
 	}
 	if n.OnDuplicate != nil {
-		q.Writes, q.Incoming = append(q.Writes, Write{Op: Update, Columns: q.Where.addAssignments(n.OnDuplicate)}), incomingRow
+		update := Write{Op: Update, Columns: q.Where.addAssignments(n.OnDuplicate), Values: mysqlAssigned(n.OnDuplicate)}
+		q.Writes, q.Incoming = append(q.Writes, update), incomingRow
 	}
 	if n.RowAlias != nil {
 		q.Incoming = n.RowAlias.O
@@ -241,48 +250,3 @@ func mysqlDelete(n *ast.DeleteStmt) *Query {
 func mysqlColumn(n *ast.ColumnName) Column {
 	return Column{Table: catalog.Name{Schema: n.Schema.O, Name: n.Table.O}, Name: n.Name.O}
 }
-
-// addAssignments adds the values to e, and returns the columns that get them.
-func (e *Expr) addAssignments(list []*ast.Assignment) []Column {
-	columns := make([]Column, len(list))
-	for i, assignment := range list {
-		columns[i] = mysqlColumn(assignment.Column)
-		e.addMySQL(assignment.Expr)
-	}
-	return columns
-}
-
-func (e *Expr) addOrder(order *ast.OrderByClause) {
-	if order != nil {
-		e.addMySQL(order)
-	}
-}
-
-func (e *Expr) addMySQL(node ast.Node) {
-	if node != nil {
-		node.Accept(mysqlVisitor{e})
-	}
-}
-
-type mysqlVisitor struct{ *Expr }
-
-func (v mysqlVisitor) Enter(node ast.Node) (ast.Node, bool) {
-	switch n := node.(type) {
-	case *ast.ColumnName:
-		v.Columns = append(v.Columns, mysqlColumn(n))
-	case *ast.ValuesExpr:
-		v.Columns = append(v.Columns, Column{Table: catalog.Name{Name: incomingRow}, Name: n.Column.Name.Name.O})
-		return node, true
-	case *ast.SelectStmt, *ast.SetOprStmt:
-		v.Queries = append(v.Queries, mysqlQuery(n))
-		return node, true
-	case *ast.BinaryOperationExpr:
-		left, isLeft := n.L.(*ast.ColumnNameExpr)
-		if right, isRight := n.R.(*ast.ColumnNameExpr); isLeft && isRight && n.Op == opcode.EQ {
-			v.Equal = append(v.Equal, [2]Column{mysqlColumn(left.Name), mysqlColumn(right.Name)})
-		}
-	}
-	return node, false
-}
-
-func (mysqlVisitor) Leave(node ast.Node) (ast.Node, bool) { return node, true }

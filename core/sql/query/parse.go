@@ -2,20 +2,21 @@ package query
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // The parsers recurse, one of them on the C stack, so text that could make a
 // deep tree is refused before they see it.
-const (
-	maxBytes     = 1 << 20
-	maxNesting   = 200
-	maxOperators = 3000
+var (
+	statementBytes = fact.Cap{Most: 1 << 20, Of: "bytes in one statement"}
+	nesting        = fact.Cap{Most: 200, Of: "nested parentheses"}
+	operators      = fact.Cap{Most: 3000, Of: "operators in one statement"}
 )
 
 // Parsed is what one piece of SQL text says. It is never changed, and can be shared.
@@ -24,6 +25,12 @@ type Parsed struct {
 	// Guesses stand for the statements that did not parse. Err says why.
 	Guesses []*Query
 	Err     error
+	// Cap is the bound that kept the text from being read at all, if one did.
+	Cap *fact.Cap
+	// Exact says that PostgreSQL's grammar read it for PostgreSQL, so its names have the case that counts.
+	Exact bool
+	// Mentions are the routines, sequences and types that it may name.
+	Mentions []catalog.Mention
 	// Holes are the source expressions of the text spliced in at run time.
 	Holes []string
 	// Open says that a hole could bring tables or aliases of its own, or that the
@@ -37,15 +44,14 @@ type Parsed struct {
 
 // Parse reads one or more statements. Parameters are "?", "$1" or ":name".
 func Parse(text string, d dialect.Dialect) *Parsed {
-	p := &Parsed{}
-	if len(text) > maxBytes {
-		p.Err = fmt.Errorf("the statement is longer than %d MiB", maxBytes>>20)
-		return p
+	if statementBytes.Exceeded(len(text)) {
+		return tooLarge(&statementBytes)
 	}
 	tokens := sqlscan.Scan(text, d, 1)
-	if p.Err = checkLimits(tokens); p.Err != nil {
-		return p
+	if limit := exceeded(tokens); limit != nil {
+		return tooLarge(limit)
 	}
+	p := &Parsed{Exact: d.Family() == dialect.PostgreSQL}
 	if strings.Contains(text, "${") {
 		p.Holes = holesIn(tokens)
 	}
@@ -55,18 +61,24 @@ func Parse(text string, d dialect.Dialect) *Parsed {
 	return p
 }
 
-func checkLimits(tokens sqlscan.Tokens) error {
-	depth, operators := 0, 0
+func tooLarge(limit *fact.Cap) *Parsed {
+	return &Parsed{Cap: limit, Err: errors.New("it has " + limit.String())}
+}
+
+// exceeded returns the cap that a statement is too large for, or nil.
+func exceeded(tokens sqlscan.Tokens) *fact.Cap {
+	depth, count := 0, 0
 	for _, t := range tokens {
-		if depth = max(depth+t.Nesting(), 0); depth > maxNesting {
-			return fmt.Errorf("parentheses are nested more than %d deep", maxNesting)
+		depth = max(depth+t.Nesting(), 0)
+		if nesting.Exceeded(depth) {
+			return &nesting
 		}
 		if t.Kind == sqlscan.Symbol && !t.Is("(", ")", ",", ".", "=") || t.Kind == sqlscan.Word && t.Is(chainingWords...) {
-			operators++
+			count++
 		}
 	}
-	if operators > maxOperators {
-		return fmt.Errorf("the statement has more than %d operators", maxOperators)
+	if operators.Exceeded(count) {
+		return &operators
 	}
 	return nil
 }
@@ -74,6 +86,9 @@ func checkLimits(tokens sqlscan.Tokens) error {
 var chainingWords = []string{"not", "case", "union", "except", "intersect", "join", "is", "collate", "at", "isnull", "notnull"}
 
 func (p *Parsed) statement(tokens sqlscan.Tokens, family dialect.Dialect) {
+	if !tokens[0].Is("create", "alter", "drop") {
+		p.Mentions = append(p.Mentions, catalog.Mentions(tokens)...)
+	}
 	if tokens = p.unwrap(tokens); len(tokens) == 0 {
 		return
 	}
@@ -124,7 +139,7 @@ func (p *Parsed) unwrap(tokens sqlscan.Tokens) sqlscan.Tokens {
 
 var rowlessVerbs = []string{
 	"show", "set", "drop", "alter", "rename", "use", "lock", "unlock", "commit", "rollback", "savepoint", "release", "start", "end", "desc",
-	"describe", "analyze", "optimize", "vacuum", "grant", "revoke", "comment", "declare", "pragma", "refresh", "shutdown", "flush", "listen", "notify",
+	"describe", "analyze", "optimize", "vacuum", "grant", "revoke", "comment", "declare", "pragma", "shutdown", "flush", "listen", "notify",
 }
 
 // parse tries the dialect's own grammar first, then both grammars on text
@@ -145,7 +160,8 @@ func (p *Parsed) parse(tokens sqlscan.Tokens, family dialect.Dialect) (*Query, e
 			return q, nil
 		}
 	}
-	tokens = standardize(tokens, family)
+	p.Exact = false
+	tokens = standardize(withoutPivots(tokens), family)
 	for i, grammar := range grammars {
 		q, err := grammar(tokens)
 		if err == nil {
@@ -159,8 +175,8 @@ func (p *Parsed) parse(tokens sqlscan.Tokens, family dialect.Dialect) (*Query, e
 	return nil, first
 }
 
-// write spells tokens for a parser, with names in the given quotes. Values do
-// not matter, so each becomes the simplest literal that fits its place.
+// write spells tokens for a parser, with names in the given quotes. A value that is
+// not a simple string becomes the simplest literal that fits its place.
 func write(tokens sqlscan.Tokens, quote string) string {
 	var b strings.Builder
 	b.Grow(8 * len(tokens))
@@ -173,12 +189,12 @@ func write(tokens sqlscan.Tokens, quote string) string {
 			b.WriteByte(' ')
 		}
 		switch {
-		case t.Kind == sqlscan.Hole, isQuotedName(t, quote), t.Is(lateReserved...) && !tokens.At(i+1).Is("("):
+		case t.Kind == sqlscan.Hole, isQuotedName(t, quote), quote == "`" && t.Is(lateReserved...) && !tokens.At(i+1).Is("("):
 			b.WriteString(quote + strings.ReplaceAll(markHoles(t.Value()), quote, quote+quote) + quote)
-		case t.Kind == sqlscan.String && isPlainWord(t.Value()): // it may be an alias
-			b.WriteString("'" + t.Value() + "'")
+		case isSimpleString(t) && (!isValue(tokens.At(i+1)) || isQuotedName(tokens[i+1], quote)) && !before.Is("escape"):
+			b.WriteString("'" + strings.ReplaceAll(t.Value(), "'", "''") + "'")
 		case t.Kind == sqlscan.String, t.Kind == sqlscan.Parameter && before.Is("interval", "date", "timestamp", "escape", "separator"):
-			b.WriteString("'s'")
+			b.WriteString("'" + unknownText + "'")
 		case t.Kind == sqlscan.Parameter && t.Text[0] == '@' && quote == "`":
 			b.WriteString(t.Text)
 		case t.Kind == sqlscan.Parameter:
@@ -201,8 +217,11 @@ func isQuotedName(t sqlscan.Token, quote string) bool {
 	return t.Kind == sqlscan.Quoted || t.Kind == sqlscan.String && quote == `"` && t.Text[0] == '"' && len(t.Text) > 2
 }
 
-func isPlainWord(text string) bool {
-	return len(text) <= 64 && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r == '\\' || r == '\uFFFD' })
+// isSimpleString reports whether a token is a string that means what it shows, such as an alias or an enum's value.
+func isSimpleString(t sqlscan.Token) bool {
+	const labelBytes = 255
+	return t.Kind == sqlscan.String && len(t.Text) <= labelBytes && strings.IndexByte("xXbB", t.Text[0]) < 0 &&
+		!strings.Contains(t.Text, "${") && !strings.ContainsFunc(t.Text, func(r rune) bool { return r < ' ' || r == '\\' || r == '\uFFFD' })
 }
 
 // Brief returns the start of some SQL on one line, without comments.

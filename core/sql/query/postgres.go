@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
@@ -28,6 +27,7 @@ func pgQuery(node *pg.Node) *Query {
 		s := n.UpdateStmt
 		q, target := pgChange(s.WithClause, s.Relation, s.FromClause, s.WhereClause, s.ReturningList)
 		q.Writes = []Write{{Op: Update, Target: target, Columns: q.Where.addTargets(s.TargetList, target)}}
+		q.Writes[0].Values = [][]Value{pgValues(s.TargetList)}
 		return q
 	case *pg.Node_DeleteStmt:
 		s := n.DeleteStmt
@@ -36,6 +36,8 @@ func pgQuery(node *pg.Node) *Query {
 		return q
 	case *pg.Node_MergeStmt:
 		return pgMerge(n.MergeStmt)
+	case *pg.Node_RefreshMatViewStmt:
+		return &Query{From: []*Source{pgTable(n.RefreshMatViewStmt.Relation)}, Concurrently: n.RefreshMatViewStmt.Concurrent}
 	case *pg.Node_TruncateStmt:
 		q := &Query{From: pgSources(n.TruncateStmt.Relations)}
 		for _, source := range q.From {
@@ -48,6 +50,12 @@ func pgQuery(node *pg.Node) *Query {
 
 func pgSelect(s *pg.SelectStmt) *Query {
 	q := &Query{With: pgWith(s.WithClause), Fields: pgFields(s.TargetList), From: pgSources(s.FromClause)}
+	q.Grouping = pgGrouping(s, q.Fields)
+	q.Summary = len(s.GroupClause)+len(s.DistinctClause) > 0 || s.LimitCount != nil || s.HavingClause != nil ||
+		slices.ContainsFunc(s.TargetList, func(target *pg.Node) bool {
+			call := target.GetResTarget().GetVal().GetFuncCall()
+			return call != nil && (call.Over != nil || isAggregate(call))
+		})
 	if s.Larg != nil {
 		q.Branches = []*Query{pgSelect(s.Larg), pgSelect(s.Rarg)}
 	}
@@ -182,11 +190,16 @@ func pgInsert(s *pg.InsertStmt) *Query {
 	if s.SelectStmt != nil {
 		insert.Rows, insert.Positional = pgQuery(s.SelectStmt), len(s.Cols) == 0
 	}
+	for _, row := range s.SelectStmt.GetSelectStmt().GetValuesLists() {
+		insert.Values = append(insert.Values, pgValues(row.GetList().GetItems()))
+	}
+	insert.Conflict, insert.Overrides = pgConflict(conflict), s.Override > pg.OverridingKind_OVERRIDING_NOT_SET
 	q.Writes = []Write{insert}
 	q.Where.addPostgres(conflict.GetInfer().GetIndexElems()...)
 	q.Where.addPostgres(conflict.GetInfer().GetWhereClause())
 	if assignments := conflict.GetTargetList(); assignments != nil {
-		q.Writes, q.Incoming = append(q.Writes, Write{Op: Update, Columns: q.Where.addTargets(assignments, target)}), "excluded"
+		update := Write{Op: Update, Columns: q.Where.addTargets(assignments, target), Values: [][]Value{pgValues(assignments)}}
+		q.Writes, q.Incoming = append(q.Writes, update), "excluded"
 	}
 	return q
 }
@@ -199,8 +212,10 @@ func pgMerge(s *pg.MergeStmt) *Query {
 		q.Where.addPostgres(when.Condition)
 		q.Where.addPostgres(when.Values...)
 		write := Write{Target: target, Columns: q.Where.addTargets(when.TargetList, target), Width: len(when.Values)}
+		write.Values = [][]Value{pgValues(when.TargetList)}
 		switch when.CommandType {
 		case pg.CmdType_CMD_INSERT:
+			write.Values, write.Overrides = [][]Value{pgValues(when.Values)}, when.Override > pg.OverridingKind_OVERRIDING_NOT_SET
 			write.Op, write.Positional = Insert, len(when.TargetList) == 0 && write.Width > 0
 		case pg.CmdType_CMD_UPDATE:
 			write.Op = Update
@@ -228,44 +243,35 @@ func (e *Expr) addTargets(targets []*pg.Node, table string) []Column {
 	return columns
 }
 
-func (e *Expr) addPostgres(nodes ...*pg.Node) {
-	for _, node := range nodes {
-		if node != nil {
-			e.addMessage(node.ProtoReflect())
-		}
-	}
-}
+func (e *Expr) addPostgres(nodes ...*pg.Node) { walk(nodes, e.addPostgresNode) }
 
-func (e *Expr) addMessage(message protoreflect.Message) {
-	switch n := message.Interface().(type) {
+func (e *Expr) addPostgresNode(node any) (descend bool) {
+	switch n := node.(type) {
 	case *pg.TypeName, *pg.A_Const, *pg.String:
-		return
+		return false
 	case *pg.ColumnRef:
 		e.Columns = append(e.Columns, pgColumn(n))
-		return
+		return false
 	case *pg.SelectStmt:
 		e.Queries = append(e.Queries, pgSelect(n))
-		return
+		return false
 	case *pg.IndexElem:
 		if n.Name != "" {
 			e.Columns = append(e.Columns, Column{Name: n.Name})
+		}
+	case *pg.CaseExpr:
+		for _, when := range n.Args {
+			e.addPostgresLiterals(n.Arg, when.GetCaseWhen().GetExpr())
 		}
 	case *pg.A_Expr:
 		left, right := n.Lexpr.GetColumnRef(), n.Rexpr.GetColumnRef()
 		if left != nil && right != nil && n.Kind == pg.A_Expr_Kind_AEXPR_OP && n.Name[0].GetString_().GetSval() == "=" {
 			e.Equal = append(e.Equal, [2]Column{pgColumn(left), pgColumn(right)})
 		}
-	}
-	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		switch {
-		case field.Kind() != protoreflect.MessageKind:
-		case field.IsList():
-			for i := range value.List().Len() {
-				e.addMessage(value.List().Get(i).Message())
-			}
-		default:
-			e.addMessage(value.Message())
+		if isComparison(n) {
+			e.addPostgresLiterals(n.Lexpr, n.Rexpr)
+			e.addPostgresLiterals(n.Rexpr, n.Lexpr)
 		}
-		return true
-	})
+	}
+	return true
 }

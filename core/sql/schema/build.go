@@ -80,9 +80,10 @@ func (l *load) build(units []*unit) []*Database {
 	var databases []*Database
 	for _, d := range drafts {
 		d.Catalog, d.Stem = l.newCatalog(d), telling(d.units[0].steps[0].entry.Path)
-		(&replay{load: l, Database: d.Database}).run(d.units)
+		r := &replay{load: l, Database: d.Database}
+		r.run(d.units)
+		r.addLooseObjects(d)
 		lineage.Finish(d.Catalog)
-		d.Routines = l.routinesOf(d)
 		databases = append(databases, d.Database)
 	}
 	return databases

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/sql/ddl"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -29,7 +30,7 @@ func (l *load) describe(layout *Layout) {
 		case e.leftOut != "":
 			leftOut[e.leftOut] += count(isScript(path))
 		case e.content == nil || e.script == nil:
-		case len(e.script.Changes) == 0:
+		case !ddl.ShapesTables(e.script.Changes):
 			leftOut[forNoSchema]++
 		default:
 			leftOut[forSuperseded]++
@@ -72,7 +73,7 @@ func (l *load) diagnose(e *entry, layout *Layout) {
 	switch {
 	case e.err != nil:
 		diagnostic.Message = "cannot read this schema file: " + e.err.Error()
-	case e.script != nil && len(e.script.Faults) > 0 && (e.used || len(e.script.Changes) == 0):
+	case e.script != nil && len(e.script.Faults) > 0 && (e.used || !ddl.ShapesTables(e.script.Changes)):
 		diagnostic.Line, diagnostic.Message = e.script.Faults[0].Line, "DDL not understood: "+e.script.Faults[0].Message
 		if more := len(e.script.Faults) - 1; more > 0 {
 			diagnostic.Message += fmt.Sprintf(" (and %d more)", more)

@@ -20,10 +20,9 @@ type Database struct {
 	// Name is in lower case, and empty when nothing gives one.
 	Name string
 	// Stem is the most telling name in the path of its main schema file, if it has one.
-	Stem     string
-	Owners   []string
-	Catalog  *catalog.Catalog
-	Routines []catalog.Routine
+	Stem    string
+	Owners  []string
+	Catalog *catalog.Catalog
 	// Partial says why the catalog may lack tables, and Unsure why it may lack anything.
 	Partial, Unsure string
 }
@@ -77,6 +76,9 @@ func (s *Scopes) supply(m Mapping) {
 			t.Origin, t.Open = catalog.FromEntity, true
 		}
 		addColumns(t, m)
+		if existing != nil {
+			t.KeepConstraints(existing)
+		}
 		database.Catalog.Put(t)
 	case existing.Origin == catalog.FromEntity, m.Table.Authoritative:
 		addColumns(existing, m)

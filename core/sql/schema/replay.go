@@ -12,6 +12,9 @@ import (
 type replay struct {
 	*load
 	*Database
+	// inOrder says that the changes being applied run as they are replayed, so that the server would meet their
+	// obstacles. fromNothing says that they also built all that is there.
+	inOrder, fromNothing bool
 }
 
 // run applies the dumps, then the migrations that they do not already reflect,
@@ -33,10 +36,12 @@ func (r *replay) run(units []*unit) {
 			continue
 		}
 		editions[name] = true
-		own := map[string]bool{}
+		own, contributes := map[string]bool{}, u.created() == 0 || u.created() > r.repeated(u)
 		for _, s := range u.steps {
 			for i := range s.changes {
-				if !r.applyOwn(s, &s.changes[i], own) {
+				if change := &s.changes[i]; change.Table.Name == "" && !change.ShapesTable() {
+					r.applyDumped(s, change, contributes)
+				} else if !r.applyOwn(s, change, own) {
 					leftovers = append(leftovers, leftover{s, &s.changes[i]})
 				}
 			}
@@ -75,7 +80,15 @@ func (r *replay) applyOwn(s step, change *catalog.Change, own map[string]bool) (
 
 func (r *replay) apply(s step, change *catalog.Change) {
 	r.use(s)
-	if err := lineage.Apply(r.Catalog, change); errors.Is(err, catalog.ErrNoTable) && change.Op != catalog.DropTable && r.Partial == "" {
+	c := r.Catalog
+	known := len(c.Obstacles)
+	err := lineage.Apply(c, change)
+	if !r.inOrder {
+		c.Obstacles = c.Obstacles[:known]
+	} else if err != nil && r.fromNothing && r.Partial == "" {
+		c.NoteMisfit(change, err)
+	}
+	if errors.Is(err, catalog.ErrNoTable) && change.Op != catalog.DropTable && r.Partial == "" {
 		r.Partial = change.Place.File + " changes " + change.Table.String() + ", which no schema file creates"
 	}
 }
@@ -99,6 +112,10 @@ func (r *replay) use(s step) {
 // be older than the dump must not take anything away.
 func (r *replay) add(s step, change *catalog.Change) {
 	t := r.Catalog.Target(change)
+	if !change.ShapesTable() {
+		r.addObject(s, change)
+		return
+	}
 	addition := *change
 	switch change.Op {
 	case catalog.CreateTable:
@@ -132,14 +149,23 @@ func (r *replay) migrate(u *unit) {
 	case u.role == managed && r.isWhole(u):
 		r.makeWay(u)
 	default:
-		steps = steps[r.reflected(steps):]
+		reflected := r.reflected(steps)
+		if u.role != upgrade {
+			r.replayRoutines(steps[:reflected])
+		}
+		steps = steps[reflected:]
 	}
+	r.inOrder, r.fromNothing = u.role == managed || u.role == numbered, !overDump
+	defer func() { r.inOrder = false }()
 	for _, s := range steps {
 		for i := range s.changes {
+			change := s.changes[i]
+			// A dump shows whether it has a table or column, and not how far it is with the rest.
+			change.Optional = change.Optional || overDump && (!change.ShapesTable() || change.Op == catalog.AddPrimaryKey)
 			if overDump && u.role == upgrade && !r.explicit {
-				r.add(s, &s.changes[i])
+				r.add(s, &change)
 			} else {
-				r.apply(s, &s.changes[i])
+				r.apply(s, &change)
 			}
 		}
 	}

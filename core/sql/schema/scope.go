@@ -143,13 +143,27 @@ func (s *Scope) Databases() []*Database {
 	return list
 }
 
+// Catalogs returns those of Databases.
+func (s *Scope) Catalogs() []*catalog.Catalog {
+	var list []*catalog.Catalog
+	for _, d := range s.Databases() {
+		list = append(list, d.Catalog)
+	}
+	return list
+}
+
 // Dialect returns the dialect of the module's SQL.
-func (s *Scope) Dialect() dialect.Dialect {
+func (s *Scope) Dialect() dialect.Dialect { return cmp.Or(s.shownDialect(), dialect.MySQL) }
+
+// KnowsDialect reports whether Dialect rests on the configuration or the schema.
+func (s *Scope) KnowsDialect() bool { return s.shownDialect() != "" }
+
+func (s *Scope) shownDialect() dialect.Dialect {
 	var ofSchema dialect.Dialect
 	if len(s.visible) > 0 && s.visible[0].tier < tierForeign {
 		ofSchema = s.visible[0].Catalog.Dialect
 	}
-	return cmp.Or(s.configured, ofSchema, first(s.Wanted), dialect.MySQL)
+	return cmp.Or(s.configured, ofSchema, first(s.Wanted))
 }
 
 // Elsewhere reports whether the code chose a data source that no schema is known to describe.
@@ -211,7 +225,8 @@ func (s *Scope) nearest(name catalog.Name) ([]*catalog.Table, graph.Grade) {
 func (s *Scope) in(d *Database, name catalog.Name) []*catalog.Table {
 	t := d.Catalog.Table(catalog.Name{Schema: cmp.Or(name.Schema, s.schema), Name: name.Name})
 	if t == nil && name.Schema == "" {
-		if t = d.Catalog.Table(name); t == nil && !s.Dropped(name) {
+		t = cmp.Or(d.Catalog.Table(name), d.Catalog.Search(d.Catalog.SearchPath, name.Name))
+		if t == nil && !s.Dropped(name) {
 			return d.Catalog.Elsewhere(name.Name)
 		}
 	}

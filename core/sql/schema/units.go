@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/ddl"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/liquibase"
 )
@@ -71,13 +72,10 @@ func (l *load) units() []*unit {
 		for database, changes := range byDatabase(e.script.Changes) {
 			add(database, changes)
 		}
-		if len(e.script.Changes) == 0 && len(e.script.Routines) > 0 && (role == managed || role == numbered) {
-			add(e.script.Routines[0].Database, nil)
-		}
 	}
-	// Routines alone make no database.
+	// Routines and indexes alone make no database.
 	units = slices.DeleteFunc(units, func(u *unit) bool {
-		return !slices.ContainsFunc(u.steps, func(s step) bool { return s.changes != nil || s.entry.changelog != nil })
+		return !slices.ContainsFunc(u.steps, func(s step) bool { return ddl.ShapesTables(s.changes) || s.entry.changelog != nil })
 	})
 	if !l.explicit {
 		units = joinLocations(units)

@@ -2,6 +2,7 @@ package sqlscan
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
@@ -21,7 +22,7 @@ func Scan(text string, d dialect.Dialect, line int) Tokens {
 			tokens = append(tokens, Token{Kind: kind, Text: text[i:end], Line: line, Spaced: spaced})
 		}
 		if kind != Word && kind != Symbol {
-			line += strings.Count(text[i:end], "\n")
+			line += countLines(text[i:end])
 		}
 		spaced, i = kind == blank, end
 	}
@@ -40,6 +41,8 @@ func (l *lexer) next(s string, i int) (Kind, int) {
 	switch {
 	case c <= ' ':
 		return blank, skipWhile(s, i, func(c byte) bool { return c <= ' ' })
+	case c >= utf8.RuneSelf && wideSpace(s[i:]) > 0:
+		return blank, i + wideSpace(s[i:])
 	case isDigit(c):
 		return number(s, i)
 	case c == '\'':
@@ -58,7 +61,7 @@ func (l *lexer) next(s string, i int) (Kind, int) {
 	if kind, end := l.comment(s, i); end > i {
 		return kind, end
 	}
-	return punctuation(s, i)
+	return l.punctuation(s, i)
 }
 
 func (l *lexer) comment(s string, i int) (Kind, int) {
@@ -153,6 +156,8 @@ func word(s string, i int) (Kind, int) {
 				return Unclosed, len(s)
 			}
 			kind, i = Hole, i+n+1
+		case s[i] >= utf8.RuneSelf && wideSpace(s[i:]) > 0:
+			return kind, i
 		case isWord(s[i]) || s[i] == '$' && at(s, i+1) != '$':
 			i++
 		default:
@@ -175,17 +180,41 @@ func number(s string, i int) (Kind, int) {
 	return Word, wordEnd
 }
 
-func punctuation(s string, i int) (Kind, int) {
+func (l *lexer) punctuation(s string, i int) (Kind, int) {
 	c, following := s[i], at(s, i+1)
 	switch {
 	case c == '?':
 		return Parameter, skipWhile(s, i+1, isDigit)
 	case c == ':' && (following == ':' || following == '='):
 		return Symbol, i + 2
+	case c == '@' && following == '@' && (l.family == dialect.PostgreSQL || !isWord(at(s, i+2)) || followsOperand(s, i)):
+		return Symbol, i + 2 // a text search, and not a server's variable
+	case c == '@' && at(s, i-1) == '<' && l.family == dialect.PostgreSQL:
+		return Symbol, i + 1
 	case c == ':' && isWord(following), c == '@' && (isWord(following) || following == '@'):
 		return Parameter, skipWhile(s, i+2, func(c byte) bool { return isWord(c) || c == '.' })
 	}
 	return Symbol, i + 1
+}
+
+func followsOperand(s string, i int) bool { return isWord(at(s, i-1)) || at(s, i-1) == ')' }
+
+// wideSpace returns the length of the space beyond ASCII that text starts with, or 0. A byte-order mark counts,
+// since joining two files leaves one between statements.
+func wideSpace(text string) int {
+	if r, size := utf8.DecodeRuneInString(text); unicode.Is(unicode.Zs, r) || r == '\uFEFF' || r == '\u200B' {
+		return size
+	}
+	return 0
+}
+
+// countLines counts line ends: LF, CR LF, or a CR alone.
+func countLines(text string) int {
+	lines := strings.Count(text, "\n")
+	if returns := strings.Count(text, "\r"); returns > 0 {
+		lines += returns - strings.Count(text, "\r\n")
+	}
+	return lines
 }
 
 func at(s string, i int) byte {
@@ -203,10 +232,7 @@ func skipWhile(s string, i int, match func(byte) bool) int {
 }
 
 func lineEnd(s string, i int) int {
-	if n := strings.IndexByte(s[i:], '\n'); n >= 0 {
-		return i + n
-	}
-	return len(s)
+	return skipWhile(s, i, func(c byte) bool { return c != '\n' && c != '\r' })
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -23,6 +23,9 @@ const (
 // A Script reads the statements of a dump or migration through a small window,
 // and passes over its data without making tokens of it.
 type Script struct {
+	// KeepData makes Next return the statements that change rows as well.
+	KeepData bool
+
 	source    io.Reader
 	lexer     lexer
 	window    string
@@ -105,8 +108,11 @@ func (s *Script) terminator(sofar Tokens) bool {
 	return false
 }
 
-// inRoutine reports whether semicolons belong to a body that only GO or a slash ends, or in SQLite an END.
+// inRoutine reports whether semicolons belong to a body that only GO or a slash ends, or elsewhere an END.
 func (s *Script) inRoutine(sofar Tokens) bool {
+	if s.lexer.family == dialect.MySQL || s.lexer.family == dialect.PostgreSQL {
+		return s.delimiter == ";" && sofar.At(0).Is("create") && inBlock(sofar)
+	}
 	if s.lexer.family == dialect.SQLite {
 		return sofar.Has(0, "create", "trigger") && !sofar.Has(len(sofar)-2, ";", "end")
 	}
@@ -120,10 +126,29 @@ func (s *Script) inRoutine(sofar Tokens) bool {
 	return sofar.At(kind).Is("procedure", "proc", "function", "trigger", "package")
 }
 
+// inBlock reports whether a routine's definition has a BEGIN that is not closed yet.
+func inBlock(definition Tokens) bool {
+	isRoutine, depth := false, 0
+	for i := 1; i < len(definition); i = definition.After(i) {
+		switch t := definition[i]; {
+		case !isRoutine && t.Is("table", "view", "index", "type", "sequence"):
+			return false
+		case !isRoutine:
+			isRoutine = t.Is("procedure", "function", "trigger", "event")
+		case definition[i-1].Is(".", "end"):
+		case t.Is("begin", "case"):
+			depth++
+		case t.Is("end") && !definition.At(i+1).Is("if", "loop", "while", "repeat", "for"):
+			depth--
+		}
+	}
+	return depth > 0
+}
+
 // passOver consumes a statement that starts with t if it is data or a client's command.
 func (s *Script) passOver(t Token) bool {
 	switch {
-	case t.Is("insert", "replace", "update", "delete"):
+	case t.Is("insert", "replace", "update", "delete") && !s.KeepData:
 		s.skipData()
 	case t.Is("delimiter"):
 		if fields := strings.Fields(s.restOfLine()); len(fields) > 0 {
@@ -175,9 +200,8 @@ func startsDefinition(text string) bool {
 
 func (s *Script) skipCopyRows() {
 	for s.more() && strings.TrimSpace(s.restOfLine()) != `\.` {
-		if s.pos < len(s.window) {
-			s.pos++
-			s.line++
+		if s.more() {
+			s.token() // the line's end
 		}
 	}
 }
@@ -208,7 +232,7 @@ func (s *Script) token() Token {
 		s.pos, s.drained = len(s.window), true
 		return t
 	}
-	lines := strings.Count(t.Text, "\n")
+	lines := countLines(t.Text)
 	s.pos, s.line, s.lineStart = end, s.line+lines, kind == blank && (lines > 0 || s.lineStart)
 	return t
 }

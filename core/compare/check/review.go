@@ -1,0 +1,220 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/lineage"
+	"github.com/cascade-graph/cascade/core/sql/need"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// review looks at what each statement that still runs touched before.
+func (c *comparison) review(report *Report, broken map[string]bool) {
+	earlier := map[string]*statement{}
+	for _, s := range c.before.statements {
+		earlier[s.ID] = s
+	}
+	for _, s := range c.after.statements {
+		was := earlier[s.ID]
+		if broken[s.ID] || c.reportSyntax(report, s, was) {
+			continue
+		}
+		if s.blind.Kind != "" && (was == nil || was.Digest != s.Digest || c.touchesChange(was)) {
+			report.addBlind(s)
+		}
+		if was == nil {
+			continue
+		}
+		r := reviewer{c, report, s}
+		for _, use := range was.uses {
+			if use.Grade > graph.Heuristic && s.stillHas(use) {
+				r.use(use, nil)
+			}
+		}
+		r.upserts()
+	}
+	report.Review = c.after.sharing.spread(report.Review, func(r runner) bool {
+		return r.grade > graph.Heuristic && earlier[r.ID] != nil && !broken[r.ID]
+	})
+}
+
+// reportSyntax reports SQL that the change has made unparsable, and says whether it did.
+func (c *comparison) reportSyntax(report *Report, s, was *statement) bool {
+	if s.blind.Kind != Unparsed || c.proposed || was != nil && (was.blind.Kind == Unparsed || slices.Equal(was.SQL, s.SQL)) {
+		return false
+	}
+	f := fault{Finding: s.about}
+	f.Kind, f.Cause = SyntaxError, "the SQL does not parse: "+s.blind.Cause
+	scope := c.after.scope(s.subject)
+	family := scope.Dialect().Family()
+	switch {
+	case !s.refused:
+		f.Doubt = "it depends on a branch of the SQL, or on text that is only known at run time"
+	case family != dialect.MySQL && family != dialect.PostgreSQL:
+		f.Doubt = "there is no parser for " + string(scope.Dialect()) + " here"
+	case !scope.KnowsDialect():
+		f.Doubt = "nothing says which database it is for"
+	case was == nil || data.IsRoutine(s.ID):
+		f.Doubt = "the database may know syntax that the parser does not"
+	}
+	// Nothing shows that a new statement was ever meant to be read whole, unless its text is all there.
+	if was == nil && (!s.refused || data.IsRoutine(s.ID) || c.before.hasSQL(s.SQL)) {
+		return false
+	}
+	report.add(f)
+	return true
+}
+
+// hasSQL reports whether a statement has this text, as one that only moved does.
+func (a *audit) hasSQL(sql []string) bool {
+	return slices.ContainsFunc(a.statements, func(s *statement) bool { return slices.Equal(s.SQL, sql) })
+}
+
+// stillHas reports whether the statement has a use of its earlier version, or would if the column were there.
+func (s *statement) stillHas(use lineage.Use) bool {
+	return slices.ContainsFunc(s.uses, func(now lineage.Use) bool {
+		return now.Table.Name == use.Table.Name && (catalog.SameName(now.Column, use.Column) || now.Implicit && use.Implicit && now.Rule == use.Rule)
+	})
+}
+
+// A reviewer adds the rows to review for one statement.
+type reviewer struct {
+	*comparison
+	to *Report
+	*statement
+}
+
+func (r reviewer) add(kind, format string, args ...any) {
+	f := r.about
+	f.Kind, f.Cause = kind, fmt.Sprintf(format, args...)
+	r.to.Review = append(r.to.Review, f)
+}
+
+// use compares what a use touched with what is there now. views are those that it came through.
+func (r reviewer) use(use lineage.Use, views []*catalog.Table) {
+	old, table := use.Table.Column(use.Column), r.after.table(r.subject, use.Table.Name)
+	if use.Column == "" && use.Mode == fact.Write && table != nil {
+		r.partitions(use.Table, table)
+	}
+	if old == nil || table == nil {
+		return
+	}
+	name := use.Table.Name.String() + "." + old.Name
+	switch now := table.Column(old.Name); {
+	case now == nil:
+		modelLostIt := r.before.mapped[mappedKey(use.Table.Name, old.Name)] && !r.after.mapped[mappedKey(use.Table.Name, old.Name)]
+		if use.Implicit && (r.proposed || isDeclared(table)) && !modelLostIt {
+			r.add(LostColumn, "it %ss %s without naming it, and that column is gone", use.Mode, name)
+		}
+	case table.View:
+	case !catalog.SameType(old.Type, now.Type) && old.Type != "" && now.Type != "":
+		r.add(ChangedType, "%s changes from %s to %s", name, old.Type, now.Type)
+	case table.Required(now) && !use.Table.Required(old) && use.Mode == fact.Write:
+		r.add(NowNotNull, "it writes %s, which no longer takes NULL", name)
+	default:
+		if lost := lostValues(r.before.enumValues(use.Table, old), r.after.enumValues(table, now)); len(lost) > 0 {
+			r.add(ChangedType, "%s no longer takes '%s'", name, strings.Join(lost, "', '"))
+		} else if use.Mode == fact.Write {
+			r.constraints(use.Table, table, old.Name)
+		}
+	}
+	views = append(views, use.Table)
+	for _, source := range old.Sources {
+		if base := r.before.table(r.subject, source.Table); base != nil && !slices.Contains(views, base) {
+			r.use(lineage.Use{Target: lineage.Target{Table: base, Column: source.Column}, Mode: fact.Read}, views)
+		}
+	}
+}
+
+// constraints reports the new checks and unique keys on a column that is written.
+func (r reviewer) constraints(old, now *catalog.Table, column string) {
+	for _, check := range now.Checks {
+		same := func(other catalog.Check) bool { return other.Digest == check.Digest }
+		if catalog.HasName(check.Columns, column) && !slices.ContainsFunc(old.Checks, same) {
+			r.add(ChangedConstraint, "what it writes to %s must now pass check %s", now.Name, check.Name)
+		}
+	}
+	for _, key := range newKeys(old, now) {
+		if catalog.HasName(key.Columns, column) {
+			r.add(ChangedConstraint, "what it writes to %s (%s) must now be unique", now.Name, strings.Join(key.Columns, ", "))
+		}
+	}
+}
+
+// newKeys returns the unique keys of one version of a table that the other lacks under any name.
+func newKeys(old, now *catalog.Table) []catalog.Index {
+	if old.Origin != catalog.FromDDL || now.Origin != catalog.FromDDL {
+		return nil
+	}
+	return slices.DeleteFunc(now.UniqueKeys(), func(key catalog.Index) bool {
+		return slices.ContainsFunc(old.UniqueKeys(), func(other catalog.Index) bool {
+			return catalog.SameNames(other.Columns, key.Columns) && other.Partial == key.Partial
+		})
+	})
+}
+
+// upserts reports a key that an insert gave way to, and that is gone: the insert now adds a second row.
+func (r reviewer) upserts() {
+	for _, n := range r.needs {
+		if n.Kind != need.Upserts {
+			continue
+		}
+		old, now := r.before.table(r.subject, n.Table), r.after.table(r.subject, n.Table)
+		if old == nil || now == nil {
+			continue
+		}
+		for _, key := range newKeys(now, old) {
+			if now.Index(key.Name) == nil || !slices.ContainsFunc(key.Columns, func(name string) bool { return now.Column(name) == nil }) {
+				r.add(ChangedConstraint, "it may rely on %s (%s) being unique, which it no longer is", now.Name, strings.Join(key.Columns, ", "))
+			}
+		}
+	}
+}
+
+func (r reviewer) partitions(old, now *catalog.Table) {
+	if old.PartitionKey == nil {
+		return
+	}
+	before, after := r.before.catalogOf(old), r.after.catalogOf(now)
+	if before != nil && after != nil && len(after.Children(now)) < len(before.Children(old)) {
+		r.add(ChangedConstraint, "%s loses a partition, so some rows may no longer fit it", now.Name)
+	}
+}
+
+func (a *audit) catalogOf(t *catalog.Table) *catalog.Catalog {
+	for _, d := range a.layout.Databases {
+		if d.Catalog.Table(t.Name) == t {
+			return d.Catalog
+		}
+	}
+	return nil
+}
+
+func (a *audit) enumValues(t *catalog.Table, column *catalog.Column) []string {
+	if c := a.catalogOf(t); c != nil {
+		return c.EnumValues(column)
+	}
+	return nil
+}
+
+// touchesChange reports whether a statement names a table that changed, or names none that is known.
+func (c *comparison) touchesChange(s *statement) bool {
+	if len(s.uses) == 0 {
+		return c.proposed
+	}
+	return slices.ContainsFunc(s.uses, func(use lineage.Use) bool {
+		if use.Column != "" || use.Table.Origin == catalog.Undeclared {
+			return false
+		}
+		now := c.after.table(s.subject, use.Table.Name)
+		return now == nil || !slices.EqualFunc(now.Columns, use.Table.Columns, func(a, b catalog.Column) bool {
+			return a.Name == b.Name && a.Type == b.Type && a.NotNull == b.NotNull && a.HasDefault == b.HasDefault
+		})
+	})
+}

@@ -1,0 +1,95 @@
+package ddl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/sqlscan"
+)
+
+// asMySQL respells what MariaDB adds to a statement that MySQL has too, so that the grammar can judge the rest.
+func asMySQL(tokens sqlscan.Tokens) (respelled sqlscan.Tokens) {
+	for i := 0; i < len(tokens); {
+		end, replacement := mariaDBPhrase(tokens, i)
+		if end == i {
+			respelled = append(respelled, tokens[i])
+			i++
+			continue
+		}
+		respelled = append(respelled, sqlscan.Scan(" "+replacement, dialect.MySQL, tokens[i].Line)...)
+		i = end
+	}
+	return respelled
+}
+
+// mariaDBPhrase returns the end of such an addition at i, or i, and what stands for it.
+func mariaDBPhrase(tokens sqlscan.Tokens, i int) (end int, replacement string) {
+	t, before, next := tokens[i], tokens.At(i-1), tokens.At(i+1)
+	followsName := before.IsName() && !before.Is("add", "column", "exists", "modify", "change", "drop", "table", "to", "after")
+	switch {
+	case tokens.Has(i, "if", "not", "exists"):
+		return i + 3, ""
+	case tokens.Has(i, "if", "exists"), tokens.Has(i, "or", "replace"), t.Is("wait") && next.Kind == sqlscan.Number:
+		return i + 2, ""
+	case i == 1 && t.Is("online"), t.Is("nowait") && followsName:
+		return i + 1, ""
+	case tokens.Has(i, "not", "ignored"):
+		return i + 2, "visible"
+	case t.Is("ignored") && (followsName || before.Is(")")):
+		return i + 1, "invisible"
+	case t.Is("persistent") && before.Is(")"):
+		return i + 1, "stored"
+	case t.Is("invisible", "compressed") && (followsName || before.Is(")")) && !tokens.At(i-2).Is("index", "key"):
+		if next.Is("=") {
+			return i + 3, ""
+		}
+		return i + 1, ""
+	case t.Is(mariaDBTypes...) && followsName && !next.Is("("):
+		return i + 1, "text"
+	case t.Is("algorithm") && next.Is("=") && tokens.At(i+2).Is("nocopy"):
+		return i + 3, "algorithm = instant"
+	case t.Is("default") && followsDefinition(tokens, i):
+		return endOfDefault(tokens, i+1), "default 1"
+	case t.IsName() && next.Is("=") && isMariaDBOption(t.Value()):
+		return i + 3, "comment = ''"
+	}
+	return i, ""
+}
+
+var mariaDBTypes = []string{
+	"uuid", "inet4", "inet6", "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon",
+	"geometrycollection",
+}
+
+func isMariaDBOption(name string) bool {
+	return slices.Contains([]string{
+		"page_compressed", "page_compression_level", "page_checksum", "encrypted", "encryption_key_id", "transactional", "sequence",
+	}, strings.ToLower(name))
+}
+
+// followsDefinition tells a column's DEFAULT from a table's, which a word or "=" comes before or after.
+func followsDefinition(tokens sqlscan.Tokens, i int) bool {
+	next := tokens.At(i + 1)
+	return next.Kind != sqlscan.End && !next.Is("charset", "character", "collate", ",", ")") && !tokens.At(i-1).Is("=", "drop", "set")
+}
+
+// endOfDefault passes over a default, which in MariaDB may be any expression without parentheses around it.
+func endOfDefault(tokens sqlscan.Tokens, i int) int {
+	for {
+		if tokens.Has(i, "next", "value", "for") {
+			i += 3
+		}
+		if tokens.At(i).Is("-", "+", "interval") {
+			i++
+		}
+		i = tokens.After(i)
+		if tokens.At(i).Is("(", "day", "hour", "minute", "second", "month", "year") {
+			i = tokens.After(i)
+		}
+		if !tokens.At(i).Is("+", "-", "*", "/", ".") {
+			return i
+		}
+		i++
+	}
+}

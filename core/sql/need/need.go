@@ -1,0 +1,130 @@
+// Package need says what a statement asks of a database beside its tables and columns, and whether a schema has it.
+//
+// Most needs cannot be judged by one schema alone: a function that no script defines may be built in, and an index may
+// have been made by hand. So a Verdict tells what the schema is silent about from what it contradicts, and a check
+// counts silence only where an earlier version of the schema met the need.
+package need
+
+import (
+	"fmt"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+)
+
+// Kind is the sort of a Need.
+type Kind uint8
+
+// The kinds, with the fields that each uses beside Table.
+const (
+	Compares   Kind = iota // Column with the text in Name
+	Stores                 // the text in Name in Column
+	StoresNull             // in Column
+	Assigns                // Column a value of its own
+	Overrides              // the same, with OVERRIDING SYSTEM VALUE
+	Spells                 // the table's name, or Column, in this very case
+	Changes                // rows, though it may be a view
+	Conflict               // on a unique key of Columns
+	Constraint             // called Name
+	Hint                   // at the index called Name
+	FullText               // an index of Columns
+	Groups                 // by Columns, and selects Column
+	Refreshes              // a materialized view concurrently
+	Upserts                // on whichever key there is; always met
+	Names                  // Object, and has no Table
+)
+
+// A Need is one thing that a statement relies on.
+type Need struct {
+	Kind    Kind
+	Table   catalog.Name
+	Column  string
+	Columns []string
+	Name    string
+	// Partial and Expression describe a conflict target, as they do an index.
+	Partial, Expression bool
+	Object              catalog.Mention
+}
+
+// Key is the same for equal needs.
+func (n *Need) Key() string { return fmt.Sprint(*n) }
+
+// A Schema is what a statement can see.
+type Schema interface {
+	Find(name catalog.Name) ([]*catalog.Table, graph.Grade)
+	Dialect() dialect.Dialect
+	Catalogs() []*catalog.Catalog
+}
+
+// Status says how a schema stands to a Need.
+type Status uint8
+
+// The statuses, from best to worst.
+const (
+	Met Status = iota
+	// Absent means that the schema does not show what is needed, which the database may have all the same.
+	Absent
+	// Removed means that a migration dropped or renamed something of that name.
+	Removed
+	// Contradicted means that the schema rules it out.
+	Contradicted
+)
+
+// A Verdict is the outcome of holding a Need against a Schema.
+type Verdict struct {
+	Status Status
+	Cause  string
+	// Runs says that the statement would not fail, and only behave differently.
+	Runs bool
+}
+
+func verdict(status Status, format string, args ...any) Verdict {
+	return Verdict{Status: status, Cause: fmt.Sprintf(format, args...)}
+}
+
+// In holds the need against a schema. A missing table or column is another's to report, so it counts as met.
+func (n *Need) In(schema Schema) Verdict {
+	if n.Kind == Names {
+		return n.ofObject(schema.Catalogs())
+	}
+	tables, _ := schema.Find(n.Table)
+	if len(tables) != 1 {
+		return Verdict{}
+	}
+	for _, c := range schema.Catalogs() {
+		if c.Table(tables[0].Name) != tables[0] {
+			continue
+		}
+		j := judge{Need: n, catalog: c, table: tables[0], mysql: schema.Dialect().Family() == dialect.MySQL}
+		if n.Kind <= Spells {
+			return j.ofColumn()
+		}
+		return j.ofTable()
+	}
+	return Verdict{}
+}
+
+func (n *Need) ofObject(catalogs []*catalog.Catalog) Verdict {
+	names := []catalog.ObjectName{n.Object.ObjectName}
+	if n.Object.Kind == catalog.Function {
+		names = append(names, catalog.ObjectName{Kind: catalog.Procedure, Name: n.Object.Name})
+	}
+	worst := verdict(Absent, "the schema has no %s", names[0])
+	for _, c := range catalogs {
+		for _, name := range names {
+			found := c.Find(name)
+			for _, o := range found {
+				count := n.Object.Arguments
+				if o.Code == nil || count < 0 || o.Code.Least <= count && count <= o.Code.Most {
+					return Verdict{}
+				}
+				worst = verdict(Absent, "%s does not take %d arguments", name, count)
+			}
+			if found == nil && c.WasRemoved(name) {
+				worst = verdict(Removed, "the schema has no %s", name)
+			}
+		}
+	}
+	return worst
+}
