@@ -2,14 +2,12 @@ package lane
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
-	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // A Source is a file's content as a Cache hands it to be extracted.
@@ -72,9 +70,7 @@ func (c *Cache[T]) Get(run *Run, file File) *T {
 		run.out.extracted.Add(1)
 	})
 	if file.Owned && e.err != nil {
-		run.mutex.Lock()
-		run.failures[file.Path] = e.err
-		run.mutex.Unlock()
+		run.noteFailure(file.Path, failure{err: e.err})
 	}
 	return e.summary
 }
@@ -85,9 +81,7 @@ func (c *Cache[T]) entry(run *Run, file File) *entry[T] {
 	if c.run != run {
 		c.run = run
 		c.journal.open(run.request, c.name)
-		run.mutex.Lock()
-		run.atEnd = append(run.atEnd, c.endRun)
-		run.mutex.Unlock()
+		run.onEnd(c.endRun)
 	}
 	e := c.entries[file.Path]
 	if e == nil || e.hash != file.Hash {
@@ -105,36 +99,30 @@ func (c *Cache[T]) load(run *Run, file File, e *entry[T]) {
 			return
 		}
 	}
-	content, err := run.Read(file.Path)
+	content, settled, err := run.read(file.Path)
 	// A file saved since the host hashed it must not be remembered under that hash.
-	if e.unsettled = err != nil || wire.Hash(content) != file.Hash; err != nil {
+	e.unsettled = err != nil || !settled
+	if err != nil {
 		e.err = err
 		return
 	}
-	if e.summary, e.err = c.extractSafely(Source{Path: file.Path, Bytes: content}); e.summary == nil || e.unsettled || !c.journal.writable() {
-		return
-	}
-	stored, err := encodeSummary(e.summary)
-	if err != nil {
-		run.fail(fmt.Errorf("the summary of %s cannot be stored: %w", file.Path, err))
-		return
-	}
-	c.journal.put(journalKey(file), stored)
-}
-
-func (c *Cache[T]) extractSafely(source Source) (summary *T, err error) {
-	err = guard(func() (err error) {
-		summary, err = c.extract(source)
+	var stored []byte
+	e.err = forShard(guard(func() (err error) {
+		e.summary, err = c.extract(Source{Path: file.Path, Bytes: content})
+		if err != nil || e.summary == nil || e.unsettled || !c.journal.writable() {
+			return err
+		}
+		stored, err = encodeSummary(e.summary)
+		if err != nil { // the fault is in the summary's type, not in this file
+			run.fail(fmt.Errorf("the summary of %s cannot be stored: %w", file.Path, err))
+		}
 		return err
-	})
-	if crash, ok := errors.AsType[*panicError](err); ok {
-		// Without the stack, whose addresses would make the shard differ from run to run.
-		err = fmt.Errorf("the lane failed on this file: %v", crash.cause)
+	}))
+	if e.err != nil {
+		e.summary = nil
+	} else if stored != nil {
+		c.journal.put(journalKey(file), stored)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return summary, nil
 }
 
 func (c *Cache[T]) endRun() {

@@ -23,7 +23,8 @@ type (
 // One value serves run after run, never two at once, and may remember what it
 // likes. It is replaced by a new one whenever that memory could mislead: after
 // a run that failed or was cancelled, and when the root, the settings, the
-// dialect, the library rows or an unselected file that it looked at has changed.
+// dialect, the library rows or an unselected file that it looked at has changed. One
+// that keeps a Record is also replaced when a file was saved while it was being read.
 type Lane interface {
 	// Describe says which files the lane wants. Protocol is filled in for it.
 	Describe() Description

@@ -15,11 +15,19 @@ import (
 // maxFileBytes keeps a stray dump or archive out of memory.
 const maxFileBytes = 32 << 20
 
+var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", maxFileBytes>>20)
+
 // Read returns the bytes of any file, by its path relative to the project root;
 // fact.Text turns them into text. Reading or missing an unselected file is
 // reported to the host, so that a change to it is noticed. Never open files
 // any other way. The error names no absolute path and may go into a shard.
 func (r *Run) Read(path string) ([]byte, error) {
+	content, _, err := r.read(path)
+	return content, err
+}
+
+// read also reports whether a selected file is still as the host hashed it.
+func (r *Run) read(path string) (content []byte, settled bool, err error) {
 	r.out.active.Store(true)
 	file, selected := r.File(path)
 	if file.Owned {
@@ -28,16 +36,20 @@ func (r *Run) Read(path string) ([]byte, error) {
 		r.mutex.Unlock()
 	}
 	if file.Inline {
-		return file.Content, nil
+		return file.Content, true, nil
 	}
-	content, err := readFile(r.request.Root, path)
+	content, err = readFile(r.request.Root, path)
+	hash := hashOf(content, err)
+	if selected && hash != file.Hash && !errors.Is(err, errTooLarge) {
+		r.unsettled.Store(true)
+		return content, false, err
+	}
 	if !selected {
-		hash := hashOf(content, err)
 		r.mutex.Lock()
 		r.memory.probes[path] = hash
 		r.mutex.Unlock()
 	}
-	return content, err
+	return content, true, err
 }
 
 func hashOf(content []byte, err error) string {
@@ -69,7 +81,7 @@ func readRegular(name string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
 	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxFileBytes>>20)
+		return nil, errTooLarge
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = buffer.ReadFrom(file)

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
@@ -30,20 +29,25 @@ type Run struct {
 	request *wire.AnalyzeRequest
 	memory  *memory
 	out     *outbox
+	// unsettled says that a selected file was saved after the host hashed it.
+	unsettled atomic.Bool
 
 	mutex    sync.Mutex
-	live     map[string]string // the hash of each shard emitted or kept
-	parsed   map[string]bool   // the owned files that were read
-	failures map[string]error  // owned files that a Cache could not extract
+	live     map[string]string  // the hash of each shard emitted or kept
+	parsed   map[string]bool    // the owned files that were read
+	failures map[string]failure // by the path of an owned file, or the name of a unit
 	atEnd    []func()
 }
 
-func newRun(ctx context.Context, fail context.CancelCauseFunc, request *wire.AnalyzeRequest, m *memory, send func(*wire.AnalyzeResponse) error) *Run {
+func newRun(
+	ctx context.Context, fail context.CancelCauseFunc, request *wire.AnalyzeRequest, m *memory,
+	send func(*wire.AnalyzeResponse) error,
+) *Run {
 	return &Run{
 		Files: request.Files, Roots: request.Roots, Settings: request.Settings, Dialect: request.Dialect,
 		Libraries: request.Libraries,
 		ctx:       ctx, fail: fail, request: request, memory: m, out: &outbox{send: send, fail: fail},
-		live: make(map[string]string, len(request.Held)), parsed: map[string]bool{}, failures: map[string]error{},
+		live: make(map[string]string, len(request.Held)), parsed: map[string]bool{}, failures: map[string]failure{},
 	}
 }
 
@@ -74,9 +78,9 @@ func (r *Run) Parallel(count int, work func(i int)) error {
 }
 
 func (r *Run) finish() error {
+	r.reportFailures()
 	outcome := &wire.Outcome{Probes: r.memory.probeList()}
 	for _, file := range r.Files {
-		r.reportFailure(file.Path)
 		if r.parsed[file.Path] {
 			outcome.Parsed++
 		} else if file.Owned {
@@ -97,10 +101,9 @@ func (r *Run) finish() error {
 	return context.Cause(r.ctx)
 }
 
-// reportFailure gives a file that could not be extracted its one diagnostic,
-// unless the lane has spoken for it.
-func (r *Run) reportFailure(path string) {
-	if err, failed := r.failures[path]; failed && r.live[path] == "" {
-		r.Emit(&fact.Shard{Key: path, File: path, Status: fact.Failed, Diagnostics: []fact.Diagnostic{{Message: err.Error()}}})
-	}
+// onEnd has finish called when the run has succeeded.
+func (r *Run) onEnd(finish func()) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.atEnd = append(r.atEnd, finish)
 }

@@ -2,10 +2,8 @@ package lane
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -27,6 +25,8 @@ type memory struct {
 	sent map[string]string
 	// probes accumulate, because a kept shard still depends on what was looked at to make it.
 	probes map[string]string
+	// misleading asks for a new lane in the next run.
+	misleading bool
 }
 
 func (s *service) Describe(context.Context) (Description, error) {
@@ -63,7 +63,9 @@ func (s *service) Analyze(ctx context.Context, request *wire.AnalyzeRequest, sen
 	if err := run.finish(); err != nil {
 		return err
 	}
-	s.memory = m
+	if !m.misleading {
+		s.memory = m
+	}
 	return nil
 }
 
@@ -71,14 +73,14 @@ func (s *service) Analyze(ctx context.Context, request *wire.AnalyzeRequest, sen
 func (s *service) recall(request *wire.AnalyzeRequest) *memory {
 	setup := wire.AnalyzeRequest{Root: request.Root, Roots: request.Roots, Settings: request.Settings, Dialect: request.Dialect}
 	setup.Libraries = request.Libraries
-	if m := s.memory; m != nil && reflect.DeepEqual(m.setup, setup) && m.probesHold(request) {
+	if m := s.memory; m != nil && reflect.DeepEqual(m.setup, setup) && probesHold(m.probes, request) {
 		return m
 	}
 	return &memory{lane: s.newLane(), setup: setup, probes: map[string]string{}}
 }
 
-func (m *memory) probesHold(request *wire.AnalyzeRequest) bool {
-	for path, hash := range m.probes {
+func probesHold(probes map[string]string, request *wire.AnalyzeRequest) bool {
+	for path, hash := range probes {
 		if _, selected := wire.Find(request.Files, path); selected || hashOf(readFile(request.Root, path)) != hash {
 			return false
 		}
@@ -93,20 +95,3 @@ func (m *memory) probeList() []wire.Probe {
 	}
 	return probes
 }
-
-// guard turns a panic into an error that says where it happened.
-func guard(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = &panicError{cause, debug.Stack()}
-		}
-	}()
-	return work()
-}
-
-type panicError struct {
-	cause any
-	stack []byte
-}
-
-func (e *panicError) Error() string { return fmt.Sprintf("panic: %v\n%.2500s", e.cause, e.stack) }

@@ -69,19 +69,31 @@ func (p *Project) Expect(files map[string]string, want string) {
 	}
 }
 
+// Restart ends the lane, as the end of a command does. The next run starts a new one, with the
+// same cache folder and the same shards held.
+func (p *Project) Restart() { p.service = p.start() }
+
 // RandomEdits edits, renames, deletes and restores files at random, and after
 // each step checks that the incremental result equals a cold one, byte for byte.
+// It checks a lane that keeps running, and another that is restarted before most steps.
 func (p *Project) RandomEdits(files map[string]string, seed uint64, steps int) {
 	p.t.Helper()
 	p.Analyze(files)
+	restarted := p.anew(p.t.TempDir())
+	restarted.Analyze(files)
 	editor := testhost.NewEditor(files, seed)
 	var edits []string
-	for range steps {
+	for step := range steps {
 		edits = append(edits, editor.Edit())
 		p.Analyze(editor.Files)
+		if step%4 != 3 { // now and then a lane that began from its cache gets a second run
+			restarted.Restart()
+		}
+		restarted.Analyze(editor.Files)
 		cold := p.anew("")
 		cold.Analyze(editor.Files)
-		if !p.agreesWith(cold, "after these edits, incremental differs from cold:\n  "+strings.Join(edits, "\n  ")) {
+		after := " differs from cold after these edits:\n  " + strings.Join(edits, "\n  ")
+		if !p.agreesWith(cold, "a running lane"+after) || !restarted.agreesWith(cold, "a restarted lane"+after) {
 			return
 		}
 	}

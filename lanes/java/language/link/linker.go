@@ -1,7 +1,8 @@
 package link
 
 import (
-	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -11,39 +12,27 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
-// A Linker analyses one project, run after run. It remembers what each file's facts depend on.
+// A Linker analyses one project, run after run, in two steps. The first enters each file in the
+// index. The second links each file, and repeats that for the callers of the methods that turn
+// out to need something of them. The record decides which files either step visits.
 type Linker struct {
 	frameworks []Framework
 	library    *model.Library
 	java       *lane.Cache[ir.File]
 	resources  *lane.Cache[resource]
+	record     *lane.Record
 
-	program *model.Program
-	units   map[string]*unit
-	project *unit
-	// needOwners holds the file that last gave each method id a need, since a method can move.
-	needOwners map[string]string
-	linked     int
+	layout *layout.Layout
+	config *config.Config
+	linked atomic.Int64
 }
 
-// A unit is what is linked as a whole: a file, or the frameworks' facts about the project.
-type unit struct {
-	file    lane.File
-	summary any // the cache's pointer, which changes when the file does
-	source  *model.Source
-	reader  *Reader
-
-	dependencies *model.Dependencies // nil until the unit is linked
-	needs        map[string]model.Need
-	keys         []string
-	// shards wait, encoded, until no later round can change them.
-	shards []lane.Encoded
-	linked bool // in this run
-}
+// projectUnit names the unit that makes the frameworks' facts about the whole project. No file has that path.
+const projectUnit = "/project"
 
 // New returns a linker with the given frameworks, whose hooks run in that order.
 func New(frameworks ...Framework) *Linker {
-	l := &Linker{frameworks: frameworks, java: lane.NewCache("java", extractJava)}
+	l := &Linker{frameworks: frameworks, java: lane.NewCache("java", extractJava), record: lane.NewRecord("java")}
 	l.resources = lane.NewCache("resources", l.extractResource)
 	stubs := make([]string, len(frameworks))
 	for i, framework := range frameworks {
@@ -68,146 +57,46 @@ func (l *Linker) Patterns() []string {
 func (l *Linker) Library() *model.Library { return l.library }
 
 // Linked returns how many files the last run linked.
-func (l *Linker) Linked() int { return l.linked }
+func (l *Linker) Linked() int { return int(l.linked.Load()) }
 
 // Analyze emits or keeps the shard of every file, linking only what the changes can affect.
 func (l *Linker) Analyze(run *lane.Run) error {
-	l.loadProject(run)
-	units, changed, err := l.update(run)
-	if err != nil {
-		return err
-	}
-	units = append(units, l.project)
-	var due []*unit
-	for _, u := range units {
-		if u.dependencies == nil || !u.isHeld(run) {
-			u.dependencies, due = nil, append(due, u)
+	l.linked.Store(0)
+	project := l.loadProject(run)
+	files := sources{l, run}
+	var declared, linked []lane.Unit
+	for _, file := range run.Files {
+		if !l.reads(file.Path) {
+			continue
+		}
+		content := lane.NewKey(file.Hash)
+		declared = append(declared, lane.Unit{Name: file.Path, Input: content})
+		if file.Owned {
+			linked = append(linked, lane.Unit{Name: file.Path, Input: content.And(project)})
 		}
 	}
-	if err := l.settle(run, units, due, changed); err != nil {
+	if err := l.record.Update(run, "declare", declared, files.declare); err != nil {
 		return err
 	}
-	l.linked = 0
-	for _, u := range units {
-		if u.linked && u != l.project {
-			l.linked++
+	worlds := newPool(model.NewProgram(l.library, l.layout, l.config, l.record, files))
+	linked = append(linked, lane.Unit{Name: projectUnit, Input: project})
+	var seen sync.Map
+	return l.record.Settle(run, "link", linked, func(task *lane.Task) {
+		_, again := seen.LoadOrStore(task.Name, true)
+		if !again && task.Name != projectUnit {
+			l.linked.Add(1)
 		}
-		u.report(run)
-	}
-	return nil
+		l.link(task, files, worlds)
+	})
 }
 
-// loadProject starts afresh when modules or configuration changed, which anything may depend on.
-func (l *Linker) loadProject(run *lane.Run) {
+// loadProject reads the modules and the configuration, and returns their digest. Any file may depend on them.
+func (l *Linker) loadProject(run *lane.Run) lane.Key {
 	read := func(path string) ([]byte, error) {
 		content, err := run.Read(path)
 		return fact.Text(content), err
 	}
-	previous := l.program
-	if previous == nil {
-		previous = &model.Program{}
-	}
-	modules := layout.Load(previous.Layout, run.Files, read)
-	settings := config.Load(previous.Config, modules, run.Files, read)
-	if modules != previous.Layout || settings != previous.Config {
-		l.program, l.units, l.project = model.NewProgram(l.library, modules, settings), map[string]*unit{}, &unit{}
-		l.needOwners = map[string]string{}
-	}
-}
-
-// update extracts what changed and puts it into the program. It returns the units to report, in path order.
-func (l *Linker) update(run *lane.Run) (units []*unit, changed []model.Key, err error) {
-	fresh := make([]*unit, len(run.Files))
-	failures := make([]error, len(run.Files))
-	err = run.Parallel(len(run.Files), func(i int) { fresh[i], failures[i] = l.load(run, run.Files[i]) })
-	if failed := slices.IndexFunc(failures, func(e error) bool { return e != nil }); err == nil && failed >= 0 {
-		err = failures[failed]
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	present := 0
-	for _, u := range fresh {
-		if u == nil {
-			continue
-		}
-		if old := l.units[u.file.Path]; old != u {
-			if old != nil {
-				u.needs = old.needs
-			}
-			l.units[u.file.Path] = u
-			changed = l.program.Replace(u.file.Path, u.source, changed)
-		}
-		if present++; u.file.Owned && u.summary != nil {
-			units = append(units, u)
-		} else {
-			changed = l.publish(u, nil, changed)
-		}
-	}
-	if present < len(l.units) {
-		changed = l.removeGone(run, changed)
-	}
-	return units, changed, nil
-}
-
-func (l *Linker) removeGone(run *lane.Run, changed []model.Key) []model.Key {
-	for path, u := range l.units {
-		if _, selected := run.File(path); !selected {
-			delete(l.units, path)
-			changed = l.publish(u, nil, l.program.Replace(path, nil, changed))
-		}
-	}
-	return changed
-}
-
-// load returns the file's unit: the old one if the file is unchanged, nil if it is not the linker's.
-func (l *Linker) load(run *lane.Run, file lane.File) (*unit, error) {
-	old := l.units[file.Path]
-	var summary any
-	switch {
-	case isJava(file.Path):
-		if tree := l.java.Get(run, file); tree != nil {
-			summary = tree
-		}
-	case old != nil || slices.ContainsFunc(l.frameworks, func(f Framework) bool { return f.Reader.matches(file.Path) }):
-		if r := l.resources.Get(run, file); r != nil {
-			summary = r
-		}
-	default:
-		return nil, nil
-	}
-	if old != nil && old.summary == summary && old.file.Owned == file.Owned {
-		return old, nil
-	}
-	modules := l.program.Layout
-	u := &unit{file: lane.File{Path: file.Path, Owned: file.Owned}, summary: summary}
-	u.source = &model.Source{Path: file.Path, Module: modules.ModuleOf(file.Path), Test: modules.IsTest(file.Path)}
-	var keys []string
-	var err error
-	switch summary := summary.(type) {
-	case *ir.File:
-		u.source.Java = summary
-	case *resource:
-		if u.source.Resource, err = l.open(summary); u.source.Resource != nil {
-			keys, u.reader = summary.Keys, l.frameworks[summary.Reader].Reader
-		}
-	}
-	u.source.Index(keys)
-	return u, err
-}
-
-func (u *unit) isHeld(run *lane.Run) bool {
-	return !slices.ContainsFunc(u.keys, func(key string) bool { return !run.Holds(key) })
-}
-
-func (u *unit) report(run *lane.Run) {
-	if !u.linked {
-		for _, key := range u.keys {
-			run.Keep(key)
-		}
-	}
-	for _, shard := range u.shards {
-		run.EmitEncoded(shard)
-	}
-	u.shards, u.linked = nil, false
+	l.layout = layout.Load(l.layout, run.Files, read)
+	l.config = config.Load(l.config, l.layout, run.Files, read)
+	return lane.Key(l.layout.Digest()).And(lane.NewKey(l.config.Sources()...))
 }

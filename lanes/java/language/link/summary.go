@@ -2,14 +2,15 @@ package link
 
 import (
 	"bytes"
-	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/extract"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
@@ -55,18 +56,53 @@ func (l *Linker) extractResource(source lane.Source) (*resource, error) {
 	return &resource{}, nil
 }
 
-// open returns the resource's value, and lets go of its stored form.
-func (l *Linker) open(r *resource) (any, error) {
+// reads reports whether a file is Java or may be a framework's resource.
+func (l *Linker) reads(path string) bool {
+	return isJava(path) || slices.ContainsFunc(l.frameworks, func(f Framework) bool { return f.Reader.matches(path) })
+}
+
+// sources are the linker's files in one run. They implement model.Files.
+type sources struct {
+	*Linker
+	run *lane.Run
+}
+
+func (s sources) Has(path string) bool {
+	_, selected := s.run.File(path)
+	return selected && s.reads(path)
+}
+
+// extracted returns a file's tree or its resource; neither if it cannot be extracted.
+func (s sources) extracted(path string) (*ir.File, *resource) {
+	file, _ := s.run.File(path)
+	if isJava(path) {
+		return s.java.Get(s.run, file), nil
+	}
+	return nil, s.resources.Get(s.run, file)
+}
+
+func (s sources) Summary(path string) model.Summary {
+	tree, r := s.extracted(path)
+	if r == nil {
+		return model.Summary{Java: tree}
+	}
 	if r.value == nil && len(r.Stored) > 0 {
-		if r.Reader >= len(l.frameworks) || l.frameworks[r.Reader].Reader == nil {
-			return nil, errors.New("a cached resource names no reader")
-		}
-		value, err := l.frameworks[r.Reader].Reader.decode(msgpack.NewDecoder(bytes.NewReader(r.Stored)))
+		value, err := s.frameworks[r.Reader].Reader.decode(msgpack.NewDecoder(bytes.NewReader(r.Stored)))
 		if err != nil {
-			return nil, err
+			panic(err) // this very build stored it; the file being linked reports the fault
 		}
 		r.value = value
 	}
 	r.Stored = nil
-	return r.value, nil
+	return model.Summary{Resource: r.value}
+}
+
+func (s sources) declare(task *lane.Task) {
+	file, _ := s.run.File(task.Name)
+	tree, r := s.extracted(task.Name)
+	var keys []string
+	if r != nil {
+		keys = r.Keys
+	}
+	model.Declare(task, file, tree, keys)
 }

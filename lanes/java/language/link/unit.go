@@ -2,8 +2,10 @@ package link
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -15,32 +17,45 @@ import (
 // buffers lends room for declarations and edges, which is free again once they are encoded.
 var buffers = sync.Pool{New: func() any { return new(fact.Shard) }}
 
-// link makes a unit's shards, and returns what its methods need of their callers.
-func (l *Linker) link(run *lane.Run, u *unit, worlds pool) (needs map[string]model.Need) {
-	w, fresh := worlds.get()
+// link makes a unit's shards, and publishes what its methods need of their callers.
+func (l *Linker) link(task *lane.Task, files sources, worlds *pool) {
+	var reader *Reader
+	if task.Name != projectUnit {
+		tree, r := files.extracted(task.Name)
+		if tree == nil && r == nil {
+			return // the cache reports why
+		}
+		if r != nil {
+			reader = l.frameworks[r.Reader].Reader
+		}
+	}
+	w, fresh := worlds.get(task.Round)
 	room := buffers.Get().(*fact.Shard) //nolint:errcheck // the pool holds nothing else
 	defer buffers.Put(room)
 	var shards []*fact.Shard
+	var needs map[string]model.Need
 	work := func() {
-		if u == l.project {
+		if task.Name == projectUnit {
 			shards = l.projectShards(w)
 		} else {
 			shards = make([]*fact.Shard, 1)
-			shards[0], needs = l.fileShard(run, u, w, room)
+			shards[0], needs = l.fileShard(files.run, w.File(task.Name), reader, room)
 		}
 	}
-	dependencies, reliable := w.Track(work)
+	reads, reliable := w.Track(work)
 	if reliable {
-		worlds.put(w)
+		worlds.put(w, task.Round)
 	} else if !fresh {
-		w = model.NewWorld(l.program)
-		dependencies, _ = w.Track(work)
+		w = model.NewWorld(worlds.program)
+		reads, _ = w.Track(work)
 	}
-	u.dependencies, u.keys, u.shards, u.linked = dependencies, nil, nil, true
+	task.Reads = reads
+	for _, id := range slices.Sorted(maps.Keys(needs)) {
+		model.PublishNeed(task, id, needs[id])
+	}
 	for _, shard := range shards {
-		u.keys, u.shards = append(u.keys, shard.Key), append(u.shards, run.Encode(shard))
+		task.Emit(shard)
 	}
-	return needs
 }
 
 func (l *Linker) projectShards(w *model.World) (shards []*fact.Shard) {
@@ -53,8 +68,9 @@ func (l *Linker) projectShards(w *model.World) (shards []*fact.Shard) {
 }
 
 // fileShard sees to it that a file which trips the lane costs its own facts, not the run.
-func (l *Linker) fileShard(run *lane.Run, u *unit, w *model.World, room *fact.Shard) (shard *fact.Shard, needs map[string]model.Need) {
-	file := w.File(u.file.Path)
+func (l *Linker) fileShard(
+	run *lane.Run, file *model.File, reader *Reader, room *fact.Shard,
+) (shard *fact.Shard, needs map[string]model.Need) {
 	shard = &fact.Shard{Key: file.Path, File: file.Path, Test: file.Test, App: file.Module.Name}
 	failed := *shard
 	fail := func(cause string) {
@@ -63,7 +79,7 @@ func (l *Linker) fileShard(run *lane.Run, u *unit, w *model.World, room *fact.Sh
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.Abandon()
+			file.World().Abandon()
 			fail(fmt.Sprint(cause) + crashSite())
 		}
 	}()
@@ -72,8 +88,8 @@ func (l *Linker) fileShard(run *lane.Run, u *unit, w *model.World, room *fact.Sh
 	switch {
 	case isJava(file.Path):
 		out.linkJava()
-	case u.reader != nil:
-		u.reader.link(out, file.Resource())
+	case file.Resource() != nil:
+		reader.link(out, file.Resource())
 	default:
 		return &fact.Shard{Key: file.Path, File: file.Path, Status: fact.Unrelated}, nil
 	}

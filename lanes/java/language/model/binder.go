@@ -54,7 +54,7 @@ func (f *File) binderAt(n ir.ID) *binder {
 	if b == nil {
 		b = &binder{File: f.ir, w: f.w, file: f, root: root, class: f.classAround(root), meanings: make([]meaning, f.ir.Nodes[root].End-root)}
 		if f.touch(); f.ir.Kind(root) == ir.Method || f.ir.Kind(root) == ir.Initializer {
-			f.w.use(&f.content)
+			f.code(root)
 		}
 		if r.bodies == nil {
 			r.bodies = map[bodyKey]*binder{}

@@ -28,7 +28,7 @@ type Class struct {
 	resolving, resolved   bool
 	declared              *members
 	nested                map[string]*Class
-	visible               map[string][]*Method
+	visible               map[string]*namedMethods
 }
 
 func (f *File) class(n ir.ID) *Class {

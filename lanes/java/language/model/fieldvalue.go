@@ -118,7 +118,7 @@ func (f *Field) valuesThrough(creation Call) []Expr {
 }
 
 func (f *Field) valuesInConstructor(frame *Frame) (values []Expr) {
-	tree := frame.file.Summary()
+	tree := frame.file.code(frame.node)
 	if delegate := tree.Child(tree.Child(frame.node, ir.Block), ir.Delegate); delegate != 0 {
 		values = f.valuesThrough(Call{frame.expr(delegate)})
 	}

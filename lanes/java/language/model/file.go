@@ -5,6 +5,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
 // A File is a Java file, a stub, or a resource that a framework reads.
@@ -18,6 +19,10 @@ type File struct {
 	data any
 	// header also collects what resolving the file's declarations read.
 	header, content record
+	// key is that of the path, from which those of the file's parts are made.
+	key        lane.Key
+	regions    map[ir.ID]*region
+	lastRegion *region
 
 	classes   map[ir.ID]*Class
 	variables map[ir.ID]*TypeVar
@@ -38,9 +43,11 @@ type Import struct {
 func (w *World) fileOf(source *Source) *File {
 	f := w.files[source]
 	if f == nil {
-		f = &File{Path: source.Path, Module: source.Module, Test: source.Test, w: w, ir: source.Java, data: source.Resource}
+		summary := source.summary()
+		f = &File{Path: source.Path, Module: source.Module, Test: source.Test, w: w, ir: summary.Java, data: summary.Resource}
 		if !f.isStub() {
-			f.header.keys, f.content.keys = []Key{keyOf(keyHeader, f.Path)}, []Key{keyOf(keyContent, f.Path)}
+			f.key = lane.NewKey(f.Path)
+			f.header.keys, f.content.keys = []lane.Key{f.key.And(keyHeader)}, []lane.Key{f.key.And(keyContent)}
 		}
 		w.files[source] = f
 	}
@@ -64,7 +71,7 @@ func (f *File) Resource() any {
 	return f.data
 }
 
-// Summary returns the file's whole tree; nil for a resource.
+// Summary returns the file's whole tree; nil for a resource. The caller then depends on all of it.
 func (f *File) Summary() *ir.File {
 	f.w.use(&f.content)
 	return f.ir
@@ -78,7 +85,7 @@ func (f *File) Package() string {
 
 // Imports returns a Java file's imports.
 func (f *File) Imports() []Import {
-	f.Summary()
+	f.w.read(f.key.And(keyImports))
 	return f.importList()
 }
 
@@ -97,8 +104,6 @@ func (f *File) importList() []Import {
 
 // ImportLine returns the line of one of f's imports.
 func (f *File) ImportLine(i Import) int { return f.line(i.node) }
-
-func (f *File) line(n ir.ID) int { return int(f.Summary().Nodes[n].Line) }
 
 // Classes returns every class of the file, nested and anonymous ones too, in source order.
 func (f *File) Classes() []*Class {

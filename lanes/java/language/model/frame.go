@@ -45,9 +45,7 @@ func (m *Method) Needs() Need {
 	if !m.HasBody() {
 		return Need{}
 	}
-	id := m.ID()
-	m.file.w.read(NeedsKey(id))
-	return m.file.w.program.Needs[id]
+	return m.file.w.needOf(m.ID())
 }
 
 // Need returns what has been asked of f that only a caller could answer.
@@ -78,6 +76,7 @@ func (m *Method) FrameOn(receiver *Type) *Frame {
 	if !m.HasBody() {
 		return nil
 	}
+	m.file.code(m.node)
 	return &Frame{Class: m.Class, Method: m, file: m.file, node: m.node, this: receiver}
 }
 
@@ -179,7 +178,7 @@ func (f *Frame) Receiver() *Type { return f.this }
 // receiver. A class declared inside is yielded without its members.
 func (f *Frame) Nodes() iter.Seq[Expr] {
 	return func(yield func(Expr) bool) {
-		nodes := f.file.Summary().Nodes
+		nodes := f.file.code(f.node).Nodes
 		for n := f.node + 1; n < nodes[f.node].End && yield(Expr{f, n}); n++ {
 			if nodes[n].Kind == ir.Class {
 				n = nodes[n].End - 1
@@ -306,7 +305,7 @@ func (f *Frame) parent() *Frame {
 
 // RunsOnCreation reports whether f is an instance block, or the value of an instance field that holds no function.
 func (f *Frame) RunsOnCreation() bool {
-	tree := f.file.Summary()
+	tree := f.file.code(f.node)
 	if tree.Decl(f.node).Flags&(ir.Static|ir.EnumConstant) != 0 || f.Class.Has(ir.Interface) {
 		return false
 	}

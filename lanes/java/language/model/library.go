@@ -55,7 +55,7 @@ func (l *Library) add(text string) {
 			if err != nil {
 				panic(fmt.Sprintf("the stub of %s: %v", name, err))
 			}
-			return &Source{Java: file}
+			return &Source{summary: func() Summary { return Summary{Java: file} }}
 		})})
 	}
 }
@@ -64,7 +64,7 @@ func (l *Library) add(text string) {
 func (l *Library) Check() error {
 	for name, stubs := range l.packages {
 		for _, s := range stubs {
-			if line := s.source().Java.ErrorLine; line != 0 {
+			if line := s.source().summary().Java.ErrorLine; line != 0 {
 				return fmt.Errorf("the stub of %s has a syntax error on its line %d", name, line)
 			}
 		}

@@ -108,7 +108,18 @@ func (f *File) field(n ir.ID) *Field {
 }
 
 // Methods returns the methods that c itself declares, then those that it implies.
-func (c *Class) Methods() []*Method { return c.allMembers().methods }
+func (c *Class) Methods() []*Method { return c.membersUnder(keyMembers).methods }
+
+// AnnotatedMethods returns the Methods that carry an annotation. Unlike Methods, it leaves its
+// caller untouched by the edits that add or change any other.
+func (c *Class) AnnotatedMethods() (found []*Method) {
+	for _, m := range c.membersUnder(keyAnnotated).methods {
+		if !m.implied && m.file.ir.Child(m.node, ir.Annotation) != 0 {
+			found = append(found, m)
+		}
+	}
+	return found
+}
 
 // Constructors returns c's constructors, written or implied.
 func (c *Class) Constructors() []*Method {
@@ -119,7 +130,7 @@ func (c *Class) Constructors() []*Method {
 }
 
 // Fields returns the fields that c itself declares.
-func (c *Class) Fields() []*Field { return c.allMembers().fields }
+func (c *Class) Fields() []*Field { return c.membersUnder(keyFields).fields }
 
 // Field returns the nearest field of that name in c or its supertypes, private or not.
 func (c *Class) Field(name string) *Field {
@@ -131,6 +142,12 @@ func (c *Class) Field(name string) *Field {
 	return nil
 }
 
+// namedMethods has a record of its own, so that a class's users depend only on the names that they ask for.
+type namedMethods struct {
+	record
+	methods []*Method
+}
+
 // MethodsNamed returns the methods of that name that c declares or inherits, without
 // those that it overrides.
 func (c *Class) MethodsNamed(name string) []*Method {
@@ -138,11 +155,13 @@ func (c *Class) MethodsNamed(name string) []*Method {
 		return nil
 	}
 	c.touch()
-	found, known := c.visible[name]
-	if known {
-		return found
+	if known := c.visible[name]; known != nil {
+		c.w.use(&known.record)
+		return known.methods
 	}
-	defer c.w.leave(c.w.enter(&c.file.header))
+	answer := &namedMethods{}
+	defer c.w.leave(c.w.enter(&answer.record))
+	var found []*Method
 	for _, t := range c.Ancestors() {
 		for _, m := range t.Class.membersNamed(name).methodsByName[name] {
 			if m.flags&ir.Constructor == 0 && (t.Class == c || m.isInherited()) {
@@ -154,9 +173,9 @@ func (c *Class) MethodsNamed(name string) []*Method {
 		found = c.impliedOnDemand(name)
 	}
 	if c.visible == nil {
-		c.visible = map[string][]*Method{}
+		c.visible = map[string]*namedMethods{}
 	}
-	c.visible[name] = found
+	answer.methods, c.visible[name] = found, answer
 	return found
 }
 

@@ -1,47 +1,64 @@
 package model
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
-// An outline digests what other files can see of a file: each member under the names that
-// find it, and all the rest as the header. Comparing two says whom an edit can affect.
+// An outline digests the parts of a file that others can depend on: each member under the names
+// that find it, its code, its lines, and all the rest as the header.
 type outline struct {
-	tree    *ir.File
-	imports map[string]uint64 // by simple name
-	header  uint64
-	members map[string]uint64
-	// all covers the members in their order.
-	all uint64
+	task *lane.Task
+	path lane.Key
+	tree *ir.File
+	// texts digests each of the tree's strings, with the import that gives it its meaning.
+	texts []lane.Key
+
+	header, members, fields, annotated lane.Key
 }
 
-func mix(digest, value uint64) uint64 { return (digest ^ value ^ digest>>29) * 1099511628211 }
-
-func outlineOf(tree *ir.File) *outline {
-	o := &outline{tree: tree, imports: map[string]uint64{}, members: map[string]uint64{}, header: maphash.String(seed, tree.Package)}
-	for n := range tree.Each(0, ir.Import) {
-		name, digest := tree.Text(n), o.digest(n, false)
-		if tree.Nodes[n].Op&ir.ImportAll != 0 || strings.HasPrefix(name, "lombok") {
-			o.header = mix(o.header, digest)
-		} else {
-			o.imports[simpleName(name)] = mix(o.imports[simpleName(name)], digest)
-		}
-	}
+func defineOutline(task *lane.Task, path lane.Key, tree *ir.File) {
+	o := &outline{task: task, path: path, tree: tree, header: lane.NewKey(tree.Package)}
+	o.addImports()
 	for n := range tree.Each(0, ir.Class) {
 		o.addClass(n)
 	}
-	return o
+	o.addRegions()
+	task.Define(path.And(keyHeader), o.header)
+	task.Define(path.And(keyMembers), o.members)
+	task.Define(path.And(keyFields), o.fields)
+	task.Define(path.And(keyAnnotated), o.annotated)
+}
+
+// addImports counts the import of one name as part of whatever spells that name.
+func (o *outline) addImports() {
+	var all lane.Key
+	byName := map[string]lane.Key{}
+	for n := range o.tree.Each(0, ir.Import) {
+		name, op := o.tree.Text(n), o.tree.Nodes[n].Op
+		digest := lane.Key(op).With(name)
+		all = all.And(digest)
+		if op&ir.ImportAll != 0 || strings.HasPrefix(name, "lombok") {
+			o.header = o.header.And(digest)
+		} else {
+			byName[simpleName(name)] = byName[simpleName(name)].And(digest)
+		}
+	}
+	o.task.Define(o.path.And(keyImports), all)
+	o.texts = make([]lane.Key, len(o.tree.Strings))
+	for i, text := range o.tree.Strings {
+		first, _, _ := strings.Cut(text, ".")
+		o.texts[i] = byName[first].With(text)
+	}
 }
 
 // addClass adds a class, and those inside it.
 func (o *outline) addClass(class ir.ID) {
 	tree := o.tree
-	own := o.digest(class, false)
-	o.header = mix(o.header, own)
+	o.header = o.header.And(o.digest(class, false))
 	place := o.header
 	// An annotation's defaults and Lombok's factories are reached by no member's name.
 	whole := tree.Decl(class).Flags&ir.AnnotationType != 0 || o.mentions(class, "staticName", "staticConstructor")
@@ -52,12 +69,13 @@ func (o *outline) addClass(class ir.ID) {
 		case kind.IsDecl():
 			o.addMember(n, place)
 			// The id and scope of a class in a member depend on the code around it.
-			if o.addClassesIn(n) || whole || o.mentions(n, "Builder") {
-				o.header = mix(o.header, o.digest(n, true))
+			holdsClasses := o.addClassesIn(n)
+			if holdsClasses || whole || o.mentions(n, "Builder") {
+				o.header = o.header.And(o.digest(n, true))
 			}
 		}
 	}
-	o.header = mix(o.header, 1)
+	o.header = o.header.And(1)
 }
 
 func (o *outline) addClassesIn(member ir.ID) (found bool) {
@@ -70,19 +88,49 @@ func (o *outline) addClassesIn(member ir.ID) (found bool) {
 	return found
 }
 
-func (o *outline) addMember(n ir.ID, place uint64) {
-	name := o.tree.Text(n)
-	digest, names := mix(place, o.digest(n, false)), []string{name}
-	if o.tree.Kind(n) == ir.Field { // with the accessors and constructors that it may imply
-		names = append(names, o.tree.Text(o.tree.Parent(n)))
-		for _, verb := range []string{"get", "is", "set", "with"} {
-			names = append(names, verb+capitalise(name), verb+strings.TrimPrefix(name, "is"))
+func (o *outline) addMember(n ir.ID, place lane.Key) {
+	name, digest, member := o.tree.Text(n), place.And(o.digest(n, false)), o.path.And(keyMember)
+	o.task.Define(member.With(name), digest)
+	o.members = o.members.And(digest)
+	if o.tree.Kind(n) != ir.Field {
+		if o.tree.Child(n, ir.Annotation) != 0 {
+			o.annotated = o.annotated.And(digest)
+		}
+		return
+	}
+	o.fields = o.fields.And(digest)
+	// A field may imply constructors and accessors.
+	o.task.Define(member.With(o.tree.Text(o.tree.Parent(n))), digest)
+	property := capitalise(name)
+	flag, isFlag := strings.CutPrefix(name, "is")
+	for _, verb := range [...]string{"get", "is", "set", "with"} {
+		o.task.Define(member.With(verb+property), digest)
+		if isFlag {
+			o.task.Define(member.With(verb+flag), digest)
 		}
 	}
-	for _, name := range names {
-		o.members[name] = mix(o.members[name], digest)
+}
+
+// addRegions defines the code and the lines of each region; see File.regionAt.
+func (o *outline) addRegions() {
+	tree := o.tree
+	var rest lane.Key
+	for n := ir.ID(1); int(n) < len(tree.Nodes); n++ {
+		if kind := tree.Kind(n); !kind.IsDecl() || kind == ir.Class {
+			rest = rest.And(lane.Key(tree.Nodes[n].Line))
+			continue
+		}
+		var lines lane.Key
+		end := tree.Nodes[n].End
+		for _, node := range tree.Nodes[n:end] {
+			lines = lines.And(lane.Key(node.Line))
+		}
+		name := regionName(tree, n)
+		o.task.Define(o.path.And(keyLines).With(name), lines)
+		o.task.Define(o.path.And(keyCode).With(name), o.digest(n, true))
+		n = end - 1
 	}
-	o.all = mix(o.all, digest)
+	o.task.Define(o.path.And(keyLines).With(regionName(tree, 0)), rest)
 }
 
 // mentions reports whether an annotation on n, or an element of one, has one of the names.
@@ -97,68 +145,28 @@ func (o *outline) mentions(n ir.ID, names ...string) bool {
 	return false
 }
 
-// digest covers n without the declarations inside it, and with the imports of the names in it.
-func (o *outline) digest(n ir.ID, withBody bool) uint64 {
+// digest covers n without the declarations inside it.
+func (o *outline) digest(n ir.ID, withBody bool) lane.Key {
 	tree, node := o.tree, &o.tree.Nodes[n]
-	first, _, _ := strings.Cut(tree.Text(n), ".")
-	digest := mix(mix(uint64(node.Kind)<<8|uint64(node.Op), maphash.String(seed, tree.Text(n))), o.imports[first])
+	digest := o.texts[node.Text].And(lane.Key(node.Kind)<<8 | lane.Key(node.Op))
 	switch {
 	case node.Kind.IsDecl():
-		digest = mix(digest, uint64(tree.Decl(n).Flags))
+		digest = digest.And(lane.Key(tree.Decl(n).Flags))
 	case node.Kind == ir.TypeRef:
-		digest = mix(digest, uint64(node.Ref))
+		digest = digest.And(lane.Key(node.Ref))
+	case node.Kind == ir.Local: // which of two variables of one name it is
+		digest = digest.And(lane.Key(n - node.Ref))
+	case node.Kind == ir.Call, node.Kind == ir.New, node.Kind == ir.Delegate: // where the arguments start
+		digest = digest.And(lane.Key(node.Ref - n))
 	case node.Kind == ir.Block && !withBody && tree.Kind(node.Parent).IsDecl():
 		return digest
 	}
-	for child := range tree.Children(n) {
+	for child := n + 1; child < node.End; child = tree.Nodes[child].End {
 		if !tree.Kind(child).IsDecl() {
-			digest = mix(digest, o.digest(child, withBody))
+			digest = digest.And(o.digest(child, withBody))
 		} else if node.Kind != ir.Class {
-			digest = mix(digest, 2)
+			digest = digest.And(2)
 		}
 	}
-	return mix(digest, 1)
-}
-
-// changedKeys appends the keys of what differs between two versions of the file at path.
-func changedKeys(path string, old, next *ir.File, changed []Key) []Key {
-	header := keyOf(keyHeader, path)
-	if old == nil || next == nil {
-		return append(changed, header)
-	}
-	before, after := outlineOf(old), outlineOf(next)
-	if before.header != after.header {
-		return append(changed, header)
-	}
-	if before.all != after.all {
-		changed = append(changed, keyOf(keyMembers, path))
-	}
-	for name, digest := range before.members {
-		if after.members[name] != digest {
-			changed = append(changed, memberKey(header, name))
-		}
-		delete(after.members, name)
-	}
-	for name := range after.members {
-		changed = append(changed, memberKey(header, name))
-	}
-	return changed
-}
-
-func memberKey(header Key, name string) Key { return header*31 ^ keyOf(keyMembers, name) }
-
-// membersNamed returns c's members, of which the caller reads only those of one name.
-func (c *Class) membersNamed(name string) *members {
-	if !c.IsLibrary() {
-		c.w.read(memberKey(c.file.header.keys[0], name))
-	}
-	return c.members()
-}
-
-// allMembers returns c's members to a caller that reads them all.
-func (c *Class) allMembers() *members {
-	if !c.IsLibrary() {
-		c.w.read(keyOf(keyMembers, c.file.Path))
-	}
-	return c.members()
+	return digest.And(1)
 }

@@ -26,157 +26,61 @@
 package model
 
 import (
-	"cmp"
-	"hash/maphash"
-	"slices"
-	"strings"
+	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
-// A Key names something that linking can depend on. It has no meaning outside the process.
-type Key uint64
-
-type keyKind uint64
-
-const (
-	keyClass      keyKind = iota + 1 // the files that declare a top-level class
-	keyPackage                       // the files of a package
-	keySupertype                     // the files that extend a simple name
-	keyAnnotation                    // the files that use an annotation's simple name
-	keyMethod                        // the files that declare a method name
-	keyResource                      // the resources that a reader filed under a key
-	keyHeader                        // what other files can see of one file, its members aside
-	keyMembers                       // the members of one file; see also memberKey
-	keyContent                       // all of one file
-	keyNeeds                         // what one method needs of its callers
-)
-
-var seed = maphash.MakeSeed()
-
-func keyOf(kind keyKind, name string) Key {
-	return Key(maphash.String(seed, name) + uint64(kind)*0x9e3779b97f4a7c15)
-}
-
-func classKey(pkg, name string) Key { return keyOf(keyClass, pkg)*31 ^ keyOf(keyClass, name) }
-
-// NeedsKey is the key that Method.Needs depends on.
-func NeedsKey(methodID string) Key { return keyOf(keyNeeds, methodID) }
-
-// A Source is one extracted file: Java, or a resource that a framework reads.
+// A Source is one of the lane's files: Java, or a resource that a framework reads.
 type Source struct {
 	Path   string
 	Module *layout.Module
 	Test   bool
-	Java   *ir.File
+
+	// summary loads the file on first use, so that a run touches only the files that it needs.
+	summary func() Summary
+}
+
+// A Summary is what was extracted from a file. It is empty if that failed.
+type Summary struct {
+	Java *ir.File
 	// Resource is what a framework's reader made of the file.
 	Resource any
-
-	tags []Key
 }
 
-// Index files the source under its declarations, or under a resource's keys.
-func (s *Source) Index(resourceKeys []string) {
-	for _, key := range resourceKeys {
-		s.tags = append(s.tags, keyOf(keyResource, key))
-	}
-	if s.Java != nil {
-		s.indexJava()
-	}
-	slices.Sort(s.tags)
-	s.tags = slices.Clone(slices.Compact(s.tags))
+// Files are where a Program gets its sources. The methods are called from several goroutines.
+type Files interface {
+	// Has reports whether path is a Java file or a possible resource.
+	Has(path string) bool
+	Summary(path string) Summary
 }
 
-func (s *Source) indexJava() {
-	f := s.Java
-	s.tags = append(s.tags, keyOf(keyPackage, f.Package))
-	for _, d := range f.Decls {
-		n := d.Node
-		switch {
-		case f.Kind(n) == ir.Method:
-			s.tags = append(s.tags, keyOf(keyMethod, f.Text(n)))
-		case f.Parent(n) == 0:
-			s.tags = append(s.tags, classKey(f.Package, f.Text(n)))
-		}
-		for c := range f.Children(n) {
-			switch f.Kind(c) {
-			case ir.Annotation:
-				s.tags = append(s.tags, keyOf(keyAnnotation, simpleName(f.Text(c))))
-			case ir.Extends, ir.Implements:
-				for supertype := range f.Children(c) {
-					s.tags = append(s.tags, keyOf(keySupertype, simpleName(f.Text(supertype))))
-				}
-			}
-		}
-	}
-}
-
-func simpleName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
-// A Program is every source of a project. It changes only between links.
+// A Program is a project as one run sees it. Its index is in the record, where Declare put it.
 type Program struct {
-	Layout *layout.Layout
-	Config *config.Config
-	// Needs holds, by method id, what linking found each method to need of its callers.
-	Needs map[string]Need
-
+	layout  *layout.Layout
+	config  *config.Config
 	library *Library
-	sources map[string]*Source
-	index   map[Key][]*Source // each ordered by path
+	record  *lane.Record
+	files   Files
+	sources sync.Map // *Source by path
 }
 
-// NewProgram returns a program without sources.
-func NewProgram(library *Library, l *layout.Layout, c *config.Config) *Program {
-	return &Program{Layout: l, Config: c, Needs: map[string]Need{}, library: library, sources: map[string]*Source{}, index: map[Key][]*Source{}}
+// NewProgram returns the program of one run.
+func NewProgram(library *Library, l *layout.Layout, c *config.Config, record *lane.Record, files Files) *Program {
+	return &Program{layout: l, config: c, library: library, record: record, files: files}
 }
 
-// Replace sets the source at path, or removes it if next is nil, and appends to changed
-// the keys whose meaning that changes.
-func (p *Program) Replace(path string, next *Source, changed []Key) []Key {
-	old := p.sources[path]
-	switch {
-	case old == nil:
-		old = &Source{}
-		p.sources[path] = old
-	case next == nil:
-		delete(p.sources, path)
+func (p *Program) source(path string) *Source {
+	known, ok := p.sources.Load(path)
+	if !ok {
+		known, _ = p.sources.LoadOrStore(path, &Source{
+			Path: path, Module: p.layout.ModuleOf(path), Test: p.layout.IsTest(path),
+			summary: sync.OnceValue(func() Summary { return p.files.Summary(path) }),
+		})
 	}
-	if next == nil {
-		next = &Source{Path: path}
-	}
-	changed = append(changed, keyOf(keyContent, path))
-	changed = changedKeys(path, old.Java, next.Java, changed)
-	oldTags := old.tags
-	*old = *next
-	return p.retag(old, oldTags, changed)
-}
-
-func (p *Program) retag(s *Source, oldTags, changed []Key) []Key {
-	for _, tag := range oldTags {
-		if _, kept := slices.BinarySearch(s.tags, tag); !kept {
-			at := position(p.index[tag], s.Path)
-			if p.index[tag] = slices.Delete(p.index[tag], at, at+1); len(p.index[tag]) == 0 {
-				delete(p.index, tag)
-			}
-			changed = append(changed, tag)
-		}
-	}
-	for _, tag := range s.tags {
-		if _, had := slices.BinarySearch(oldTags, tag); !had {
-			list := p.index[tag]
-			p.index[tag] = slices.Insert(list, position(list, s.Path), s)
-			changed = append(changed, tag)
-		}
-	}
-	return changed
-}
-
-func position(list []*Source, path string) int {
-	if len(list) == 0 || list[len(list)-1].Path < path {
-		return len(list)
-	}
-	at, _ := slices.BinarySearchFunc(list, path, func(s *Source, path string) int { return cmp.Compare(s.Path, path) })
-	return at
+	source, _ := known.(*Source)
+	return source
 }

@@ -7,7 +7,7 @@ import (
 
 // UsesAnnotation reports whether any declaration of the project carries an annotation of that simple name.
 func (w *World) UsesAnnotation(name string) bool {
-	return len(w.lookup(keyOf(keyAnnotation, name))) > 0
+	return len(w.published(keyOf(keyAnnotation, name))) > 0
 }
 
 // Gets returns the field that m returns and does nothing else with, or nil.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
 // A World is one goroutine's view of a Program, resolved as far as it has been asked.
@@ -20,9 +21,12 @@ type World struct {
 	memos     map[any]*memo
 	builtin   builtins
 
-	current *record
-	visit   int
-	tracked int
+	// root is the record of the work that Track runs, and current is the one being charged.
+	root, current *record
+	keyBuffer     []lane.Key
+	keepsNeeds    bool
+	visit         int
+	tracked       int
 	// cyclic says that a cycle was cut, so answers now depend on the order of the questions.
 	cyclic bool
 	// distance is that of the needs now being recorded.
@@ -34,7 +38,7 @@ type World struct {
 // NewWorld returns an empty view of p.
 func NewWorld(p *Program) *World {
 	w := &World{
-		Layout: p.Layout, Config: p.Config, program: p, current: &record{}, distance: 1,
+		Layout: p.layout, Config: p.config, program: p, current: &record{}, distance: 1,
 		files: map[*Source]*File{}, libraries: map[string]*Class{}, unstubbed: map[string]*Class{}, memos: map[any]*memo{},
 	}
 	w.builtin = newBuiltins(w)
@@ -66,16 +70,11 @@ func Memo[T any](w *World, key any, compute func() T) T {
 	return value
 }
 
-func (w *World) lookup(key Key) []*Source {
-	w.read(key)
-	return w.program.index[key]
-}
-
 // File returns the Java file or resource at path, or nil.
 func (w *World) File(path string) *File {
-	w.read(keyOf(keyHeader, path))
-	if source := w.program.sources[path]; source != nil {
-		return w.fileOf(source)
+	w.read(lane.NewKey(path).And(keyHeader))
+	if w.program.files.Has(path) {
+		return w.fileOf(w.program.source(path))
 	}
 	return nil
 }
@@ -102,7 +101,7 @@ func (w *World) Annotated(qualified string) []*Class {
 	for _, source := range w.lookup(keyOf(keyAnnotation, simpleName(qualified))) {
 		for _, c := range w.fileOf(source).Classes() {
 			if c.Annotations().Get(qualified) != nil ||
-				slices.ContainsFunc(c.Methods(), func(m *Method) bool { return m.Annotations().Get(qualified) != nil }) ||
+				slices.ContainsFunc(c.AnnotatedMethods(), func(m *Method) bool { return m.Annotations().Get(qualified) != nil }) ||
 				slices.ContainsFunc(c.Fields(), func(f *Field) bool { return f.Annotations().Get(qualified) != nil }) {
 				found = append(found, c)
 			}
@@ -112,7 +111,9 @@ func (w *World) Annotated(qualified string) []*Class {
 }
 
 // DeclaresMethod reports whether any class of the project has a method of that name.
-func (w *World) DeclaresMethod(name string) bool { return len(w.lookup(keyOf(keyMethod, name))) > 0 }
+func (w *World) DeclaresMethod(name string) bool { return len(w.published(keyOf(keyMethod, name))) > 0 }
 
 // DeclaresPackage reports whether any file of the project is in that package.
-func (w *World) DeclaresPackage(name string) bool { return len(w.lookup(keyOf(keyPackage, name))) > 0 }
+func (w *World) DeclaresPackage(name string) bool {
+	return len(w.published(keyOf(keyPackage, name))) > 0
+}
