@@ -35,8 +35,9 @@ func forShard(err error) error {
 
 // A failure is why a file has no summary, or why a unit has no facts.
 type failure struct {
-	err     error
-	crashed bool
+	err error
+	// gap is set when the lane itself may not know of the failure.
+	gap fact.GapKind
 }
 
 func (r *Run) noteFailure(name string, f failure) {
@@ -55,7 +56,7 @@ func (r *Run) hasFailed(name string) bool {
 }
 
 // reportFailures gives each failed file its one diagnostic, unless the lane has spoken for it.
-// A crash is reported even then, because the lane may not know of it.
+// One with a gap is reported even then.
 func (r *Run) reportFailures() {
 	for name, f := range r.failures {
 		file, _ := r.File(name)
@@ -63,9 +64,9 @@ func (r *Run) reportFailures() {
 		switch {
 		case file.Owned && r.live[name] == "":
 			r.Emit(&fact.Shard{Key: name, File: name, Status: fact.Failed, Diagnostics: diagnostics})
-		case f.crashed:
-			gap := fact.Gap{Kind: fact.GapTechnology, Name: name, Reason: f.err.Error()}
-			r.Emit(&fact.Shard{Key: "crash:" + name, File: file.Path, Gaps: []fact.Gap{gap}, Diagnostics: diagnostics})
+		case f.gap != "":
+			gap := fact.Gap{Kind: f.gap, Name: name, Reason: f.err.Error()}
+			r.Emit(&fact.Shard{Key: "failure:" + name, File: file.Path, Gaps: []fact.Gap{gap}, Diagnostics: diagnostics})
 		}
 	}
 }

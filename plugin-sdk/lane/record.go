@@ -2,12 +2,15 @@ package lane
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sync/atomic"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// maxRounds ends a Settle whose units keep changing each other's keys.
-const maxRounds = 64
+// rounds ends a Settle whose units keep changing each other's keys.
+var rounds = fact.Cap{Most: 64, Of: "rounds of linking"}
 
 // A Record remembers, in memory and on disk, what each unit of a lane's work looked up and what
 // came of it, so that a run repeats only the units that an edit can affect, in a new process too.
@@ -83,7 +86,7 @@ func (r *Record) Update(run *Run, step string, units []Unit, work func(*Task)) e
 func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) error {
 	latest := map[string]*Task{}
 	due := r.plan(run, step, units)
-	for round := 0; len(due) > 0 && round < maxRounds; round++ {
+	for round := 0; len(due) > 0 && round < rounds.Most; round++ {
 		tasks, err := r.perform(due, round, work, func(*Task) {})
 		if err != nil {
 			return err
@@ -96,6 +99,7 @@ func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) e
 	}
 	for _, u := range due {
 		r.steps[step][u.Name].unfinished = true
+		run.noteFailure(u.Name, failure{errors.New(rounds.String()), fact.GapCap})
 		r.unsaved[unitID{step, u.Name}] = true
 	}
 	for _, u := range units {

@@ -67,7 +67,7 @@ func (t *Task) perform(work func(*Task)) {
 	err := guard(func() error { work(t); return nil })
 	if err != nil {
 		t.Reads, t.defined, t.published, t.shards = nil, nil, nil, nil
-		t.run.noteFailure(t.Name, failure{forShard(err), true})
+		t.run.noteFailure(t.Name, failure{forShard(err), fact.GapTechnology})
 	}
 	t.outcome = &outcome{
 		input: t.Input, reads: cmp.Or(t.Reads, &Reads{}), defined: merged(t.defined), published: slices.Clone(t.published),

@@ -8,7 +8,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
@@ -88,15 +87,4 @@ func (l *Linker) Analyze(run *lane.Run) error {
 		}
 		l.link(task, files, worlds)
 	})
-}
-
-// loadProject reads the modules and the configuration, and returns their digest. Any file may depend on them.
-func (l *Linker) loadProject(run *lane.Run) lane.Key {
-	read := func(path string) ([]byte, error) {
-		content, err := run.Read(path)
-		return fact.Text(content), err
-	}
-	l.layout = layout.Load(l.layout, run.Files, read)
-	l.config = config.Load(l.config, l.layout, run.Files, read)
-	return lane.Key(l.layout.Digest()).And(lane.NewKey(l.config.Sources()...))
 }

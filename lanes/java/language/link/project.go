@@ -1,0 +1,49 @@
+package link
+
+import (
+	"fmt"
+
+	"github.com/cascade-graph/cascade/lanes/java/project/config"
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+)
+
+// loadProject reads the modules and the configuration, and returns their digest. Any file may depend on them.
+func (l *Linker) loadProject(run *lane.Run) lane.Key {
+	reader := projectReader{run: run, failed: map[string]error{}}
+	reader.load(func() { l.layout = layout.Load(l.layout, run.Files, reader.read) })
+	reader.load(func() { l.config = config.Load(l.config, l.layout, run.Files, reader.read) })
+	return lane.Key(l.layout.Digest()).And(lane.NewKey(l.config.Sources()...))
+}
+
+// A projectReader makes a build or configuration file that trips its parser count as unreadable.
+type projectReader struct {
+	run    *lane.Run
+	last   string
+	failed map[string]error
+}
+
+func (r *projectReader) read(path string) ([]byte, error) {
+	if err := r.failed[path]; err != nil {
+		return nil, err
+	}
+	r.last = path
+	content, err := r.run.Read(path)
+	return fact.Text(content), err
+}
+
+// load runs work, and after a panic runs it again without the file that it read last.
+func (r *projectReader) load(work func()) {
+	r.last = ""
+	defer func() {
+		if r.last == "" {
+			return // with no file to blame, a panic goes on
+		}
+		if cause := recover(); cause != nil {
+			r.failed[r.last] = fmt.Errorf("the lane failed on this file: %v", cause)
+			r.load(work)
+		}
+	}()
+	work()
+}
