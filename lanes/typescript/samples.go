@@ -33,6 +33,7 @@ export class NotesController {
 			"calls notes.controller.ts#NotesController.list -> notes.service.ts#Notes.texts EXACT L6 (receiver-type)",
 			"access notes.service.ts#Notes.texts:note.findMany read Note",
 			"access notes.service.ts#Notes.texts:note.findMany read Note.body",
+			"access notes.service.ts#Notes.texts:note.findMany read Note.id implicit",
 		},
 	}, {
 		Name: "express-sql",

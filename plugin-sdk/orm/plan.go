@@ -183,6 +183,9 @@ func (p Plan) Include(s fact.Statement) {
 	}
 }
 
+// HasJoins reports whether the plan has equated any columns.
+func (p Plan) HasJoins() bool { return len(p.joins) > 0 }
+
 // Empty reports whether the plan has gathered nothing.
 func (p Plan) Empty() bool { return len(p.accesses)+len(p.sql)+len(p.faults)+len(p.runs) == 0 }
 

@@ -123,6 +123,22 @@ func (p Plan) readRow(attributes []*Attribute) {
 		if (!a.IsLink() || a.InRow()) && !a.Is(NoSelect) {
 			p.Use(a.Path())
 		}
+		if a.Is(LoadsKeys) {
+			p.LoadKeys(a)
+		}
+	}
+}
+
+// LoadKeys reads the keys of a relation's targets, and not the targets themselves.
+func (p Plan) LoadKeys(a *Attribute) {
+	a = p.resolve.complete(a)
+	if a.InRow() || a.Target == nil {
+		p.Use(a.Path())
+		return
+	}
+	p.Use(p.Join(a.Path()))
+	if !a.OwnsTable() {
+		p.Columns(fact.Read, a.Target.With(DefaultOrder)...)
 	}
 }
 

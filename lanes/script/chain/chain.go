@@ -49,17 +49,17 @@ func (steps Steps) Has(names ...string) bool {
 
 // Origin returns the result of the call that made a builder, given that builder
 // or one of its methods. For any other value it returns nil.
-func (l *Library) Origin(v *eval.Value) (origin *eval.Value) {
+func (l *Library) Origin(v *eval.Value) *eval.Value {
 	for ; v != nil && v.Kind == eval.External; v = v.Base {
 		switch {
 		case v.Args == nil || v.Base == nil:
 		case l.Starts(v.Base):
-			origin = v
-		case origin == nil && l.Ends(v.Base.Text):
+			return v
+		case l.Ends(v.Base.Text):
 			return nil
 		}
 	}
-	return origin
+	return nil
 }
 
 // At returns the chains that are reported at a call: one for each builder that
@@ -70,10 +70,11 @@ func (l *Library) At(u *script.Unit, site *script.Site) (chains []Chain) {
 	}
 	env, source, start := site.Args.Env, site.Node, site.Node
 	switch {
-	case l.Origin(site.Callee) != nil:
-		source = foreignSource(u, site.Node.Get(ir.Callee).Get(ir.Base), env)
-	case !l.Starts(site.Callee):
+	case l.Starts(site.Callee):
+	case l.Origin(site.Callee) == nil:
 		return nil
+	default:
+		source = foreignSource(u, site.Node.Get(ir.Callee).Get(ir.Base), env)
 	}
 	if source.Kind() == ir.Call {
 		start = source

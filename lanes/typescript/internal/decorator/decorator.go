@@ -2,11 +2,13 @@
 package decorator
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Decorator is a library's decorator as it was applied.
@@ -24,23 +26,28 @@ type List []Decorator
 // library's ones that it returns or composes.
 func Of(u *script.Unit, n ir.Node, env *eval.Env) (list List) {
 	for written := range n.All(ir.Decorator) {
-		list = list.add(u, u.Eval(written, env), written, maxComposition)
+		list = list.add(u, u.Eval(written, env), written, 0)
 	}
 	return list
 }
 
-const maxComposition = 6
+var composition = fact.Cap{Most: 8, Of: "decorators composed inside one another"}
 
 func (l List) add(u *script.Unit, v *eval.Value, written ir.Node, depth int) List {
 	for _, applied := range v.Alternatives() {
 		switch {
-		case applied.Kind != eval.External || depth == 0:
+		case applied.Kind != eval.External:
+		case composition.Exceeded(depth):
+			if gap := composition.Gap(u.From, written.Line()); !slices.Contains(u.Out.Gaps, gap) {
+				u.Out.Gaps = append(u.Out.Gaps, gap)
+			}
 		case applied.Is("@nestjs/common", "applyDecorators()"):
 			for _, part := range u.AllArgs(applied.Args) {
-				l = l.add(u, part, written, depth-1)
+				l = l.add(u, part, written, depth+1)
 			}
 		default:
-			l = append(l, Decorator{Package: applied.Package, Name: strings.TrimSuffix(applied.Path, "()"), Args: applied.Args, Node: written})
+			name := strings.TrimSuffix(applied.Path, "()")
+			l = append(l, Decorator{Package: applied.Package, Name: name, Args: applied.Args, Node: written})
 		}
 	}
 	return l

@@ -1,9 +1,7 @@
 package prisma
 
 import (
-	"cmp"
 	"hash/fnv"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +14,9 @@ import (
 // A schemaFile is what one .prisma file declares. It holds no connection URL.
 type schemaFile struct {
 	Models []*model
+	Enums  []enum
+	// Damaged is set when a syntax error may hide some of the file.
+	Damaged bool
 	// Provider is the datasource's, and Outputs are the folders that generators write clients to.
 	Provider string
 	Outputs  []string
@@ -39,6 +40,11 @@ type model struct {
 	Ignored bool
 }
 
+type enum struct {
+	Name   string
+	Values []string
+}
+
 type key struct {
 	Name   string
 	Fields []string
@@ -52,7 +58,7 @@ type field struct {
 	NativeType                        string
 	List, Optional, ID, Ignored       bool
 	HasDefault, ClientDefault, Stamps bool
-	Relation                          string
+	Relation, OnDelete, OnUpdate      string
 	Keys, References                  []string
 }
 
@@ -60,10 +66,12 @@ type field struct {
 func Document(text []byte) extract.Document {
 	p := parser{text: string(text), lines: fact.NewLines(string(text))}
 	p.parse()
+	p.file.Damaged = p.errorLine != 0
 	data, _ := msgpack.Marshal(&p.file) // plain structs always encode
 	document := extract.Document{Data: data, Digest: p.digest}
-	if p.fault != 0 {
-		document.Status, document.Problem = fact.Partial, fact.Diagnostic{Line: p.fault, Message: "syntax error; the rest of the schema was read"}
+	if p.errorLine != 0 {
+		document.Status = fact.Partial
+		document.Problem = fact.Diagnostic{Line: p.errorLine, Message: "syntax error; the rest of the schema was read"}
 	}
 	return document
 }
@@ -73,7 +81,8 @@ type parser struct {
 	lines  *fact.Lines
 	file   schemaFile
 	digest uint64
-	fault  int
+	// errorLine is the line of the first syntax error.
+	errorLine int
 
 	// block is the keyword of the open block, and model that block if it is one.
 	block   string
@@ -97,13 +106,13 @@ func (p *parser) parse() {
 		}
 	}
 	if p.block != "" {
-		p.complain(p.start)
+		p.syntaxError(p.start)
 	}
 }
 
-func (p *parser) complain(offset int) {
-	if p.fault == 0 {
-		p.fault = p.lines.Line(offset)
+func (p *parser) syntaxError(offset int) {
+	if p.errorLine == 0 {
+		p.errorLine = p.lines.Line(offset)
 	}
 }
 
@@ -183,7 +192,7 @@ func (p *parser) statement(line tokens) {
 		}
 		p.block, p.model = "", nil
 	case p.block == "" || p.model != nil && len(words) < 2 && !strings.HasPrefix(words[0], "@@"):
-		p.complain(line.start)
+		p.syntaxError(line.start)
 	case p.model == nil:
 		p.setting(words)
 	case strings.HasPrefix(words[0], "@@"):
@@ -196,7 +205,7 @@ func (p *parser) statement(line tokens) {
 
 func (p *parser) open(line tokens) {
 	if p.block != "" {
-		p.complain(p.start)
+		p.syntaxError(p.start)
 	}
 	p.block, p.start, p.model = line.words[0], line.start, nil
 	if p.block == "model" || p.block == "view" {
@@ -205,12 +214,15 @@ func (p *parser) open(line tokens) {
 		p.model.Definition.Signature = strings.Join(line.words, " ")
 		p.file.Models = append(p.file.Models, p.model)
 	}
+	if p.block == "enum" {
+		p.file.Enums = append(p.file.Enums, enum{Name: line.words[1]})
+	}
 }
 
 func (p *parser) define(name string, line tokens) definition {
 	return definition{
-		Name: name, Comment: strings.Join(p.comment, " "), Span: p.lines.Span(line.start, line.end), Digest: mix(0, line.words),
-		Signature: strings.Join(strings.Fields(p.text[line.start:line.end]), " "),
+		Name: name, Comment: strings.Join(p.comment, " "), Span: p.lines.Span(line.start, line.end),
+		Digest: mix(0, line.words), Signature: strings.Join(strings.Fields(p.text[line.start:line.end]), " "),
 	}
 }
 
@@ -223,8 +235,21 @@ func (p *parser) setting(words []string) {
 		return
 	case p.block == "generator" && words[0] == "output":
 		p.file.Outputs = append(p.file.Outputs, value)
+	case p.block == "enum":
+		p.file.Enums[len(p.file.Enums)-1].add(words)
 	}
 	p.digest = mix(p.digest, words)
+}
+
+// add reads a line of an enum, which holds values and their attributes.
+func (e *enum) add(words []string) {
+	depth := 0
+	for _, word := range words {
+		depth += nesting(word)
+		if depth == 0 && word != ")" && word[0] != '@' {
+			e.Values = append(e.Values, word)
+		}
+	}
 }
 
 func mix(digest uint64, words []string) uint64 {
@@ -238,79 +263,4 @@ func unquote(word string) string {
 		return text
 	}
 	return word
-}
-
-// arguments reads "(a, name: [b, c(sort: Desc)])" into the plain values of each
-// argument. The one without a name is under "".
-func arguments(words []string) map[string][]string {
-	args, name, depth := map[string][]string{}, "", 0
-	for i, word := range words {
-		switch {
-		case word == "(":
-			depth++
-		case word == ")":
-			depth--
-		case depth != 1 || strings.Trim(word, "[],:") == "":
-		case i+1 < len(words) && words[i+1] == ":":
-			name = word
-		default:
-			args[name] = append(args[name], unquote(word))
-		}
-		if depth == 0 {
-			break
-		}
-	}
-	return args
-}
-
-func first(args map[string][]string, name string) string {
-	return append(slices.Concat(args[name], args[""]), "")[0]
-}
-
-func (m *model) attribute(name string, args map[string][]string) {
-	switch name {
-	case "@@map":
-		m.Table = cmp.Or(first(args, "name"), m.Table)
-	case "@@schema":
-		m.Schema = first(args, "")
-	case "@@ignore":
-		m.Ignored = true
-	case "@@id", "@@unique":
-		k := key{Fields: slices.Concat(args[""], args["fields"])}
-		k.Name = append(args["name"], strings.Join(k.Fields, "_"))[0]
-		m.Keys = append(m.Keys, k)
-		for _, f := range m.Fields {
-			f.ID = f.ID || name == "@@id" && slices.Contains(k.Fields, f.Definition.Name)
-		}
-	}
-}
-
-func newField(words []string, d definition) *field {
-	f := &field{Definition: d, Column: words[0], Type: words[1]}
-	attributes := false
-	for i, word := range words {
-		attributes = attributes || strings.HasPrefix(word, "@")
-		switch args := arguments(words[i+1:]); {
-		case word == "?" && !attributes:
-			f.Optional = true
-		case word == "[" && !attributes:
-			f.List = true
-		case word == "@id":
-			f.ID = true
-		case word == "@ignore":
-			f.Ignored = true
-		case word == "@updatedAt":
-			f.Stamps = true
-		case word == "@map":
-			f.Column = cmp.Or(first(args, "name"), f.Column)
-		case word == "@default":
-			value := first(args, "value")
-			f.HasDefault, f.ClientDefault = true, value != "autoincrement" && value != "dbgenerated"
-		case word == "@relation":
-			f.Relation, f.Keys, f.References = first(args, "name"), args["fields"], args["references"]
-		case strings.HasPrefix(word, "@db."):
-			f.NativeType = strings.ToLower(word[len("@db."):])
-		}
-	}
-	return f
 }

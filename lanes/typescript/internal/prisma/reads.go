@@ -4,240 +4,236 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-// A reader turns the argument of one call into accesses.
+// A reader reads the argument of one call.
 type reader struct {
-	statement.Builder
 	schema *schema
-	// maybe is set while reading a part that is there only in some cases.
-	maybe bool
-	depth int
+	// client is the value that the call was traced to.
+	client *eval.Value
+	// isContinued marks a call whose row is not returned, because a fluent call goes on to one of its relations.
+	isContinued bool
 }
 
-// maxDepth ends an argument that is built by recursion.
-const maxDepth = 24
+// groups hold more conditions on the same model, or on a relation's.
+var groups = strings.Fields("AND OR NOT some every none is isNot")
 
-var operations = map[string]func(*reader, *model, *eval.Value){
+var aggregates = strings.Fields("_sum _avg _min _max _count")
+
+func (r *reader) start(b statement.Builder) ormcall.Query {
+	style := ormcall.Style{Groups: groups, Condition: r.condition, Value: r.value, SkipsUndefined: true, WholeTables: true}
+	return ormcall.New(b, &style, "prisma-model")
+}
+
+type operation func(*reader, ormcall.Query, *orm.Entity, *eval.Value)
+
+var operations = map[string]operation{
 	"findMany": (*reader).find, "findFirst": (*reader).find, "findFirstOrThrow": (*reader).find,
 	"findUnique": (*reader).find, "findUniqueOrThrow": (*reader).find,
-	"count": (*reader).aggregate, "aggregate": (*reader).aggregate, "groupBy": (*reader).aggregate,
+	"count": (*reader).count, "aggregate": (*reader).aggregate, "groupBy": (*reader).aggregate,
 	"create": returning((*reader).create), "createMany": (*reader).create, "createManyAndReturn": returning((*reader).create),
 	"update": returning((*reader).update), "updateMany": (*reader).update, "updateManyAndReturn": returning((*reader).update),
 	"delete": returning((*reader).delete), "deleteMany": (*reader).delete, "upsert": returning((*reader).upsert),
 }
 
-func returning(write func(*reader, *model, *eval.Value)) func(*reader, *model, *eval.Value) {
-	return func(r *reader, m *model, args *eval.Value) {
-		write(r, m, args)
-		r.selection(m, args)
+func returning(write operation) operation {
+	return func(r *reader, q ormcall.Query, e *orm.Entity, args *eval.Value) {
+		write(r, q, e, args)
+		r.selection(q, e, args)
 	}
 }
 
-func (r *reader) touch(m *model, column string, mode fact.Mode, rule string) {
-	r.Add(fact.Access{Table: m.table(), Column: column, Mode: mode, Grade: statement.Grade(r.maybe), Implicit: column == fact.AllColumns, Rule: rule})
-}
-
-func (r *reader) anyColumn(m *model, mode fact.Mode, unknown []*eval.Value) {
-	for _, v := range unknown {
-		r.Add(fact.Access{Table: m.table(), Column: fact.AllColumns, Mode: mode, Grade: fact.SoundSet, Implicit: true, Rule: "unfollowed-argument"})
-		r.Unfollowed(v)
+func filterBy(q ormcall.Query, e *orm.Entity, args *eval.Value, options ...string) {
+	for _, name := range options {
+		q.Rule(name).Filter(e, q.Option(args, name))
 	}
 }
 
-// each visits the properties of an argument. What cannot be followed may be any column.
-func (r *reader) each(m *model, v *eval.Value, mode fact.Mode, visit func(eval.Prop)) {
-	if r.depth == maxDepth {
-		return
+func (r *reader) find(q ormcall.Query, e *orm.Entity, args *eval.Value) {
+	criteria(q, e, args)
+	if !r.isContinued {
+		r.selection(q, e, args)
 	}
-	r.depth++
-	outer := r.maybe
-	unknown := r.Entries(v, outer, func(p eval.Prop) {
-		r.maybe = p.Maybe
-		visit(p)
-	})
-	r.maybe = outer
-	r.depth--
-	r.anyColumn(m, mode, unknown)
 }
 
-func (r *reader) option(args *eval.Value, name string) *eval.Value {
-	return statement.Option(r.Unit, args, name)
+func criteria(q ormcall.Query, e *orm.Entity, args *eval.Value) {
+	q.From(e)
+	filterBy(q, e, args, "where", "cursor", "orderBy")
+	q.Rule("distinct").Names(e, q.Option(args, "distinct"), fact.Read)
 }
 
-func (r *reader) join(m *model, f *field) *model {
-	relation := r.schema.relation(m, f)
-	r.touch(relation.to, "", fact.Read, "relation")
-	for i := range min(len(relation.keys), len(relation.references)) {
-		r.Join(relation.keys[i], relation.references[i], statement.Grade(r.maybe))
-	}
-	return relation.to
+func (r *reader) count(q ormcall.Query, e *orm.Entity, args *eval.Value) {
+	r.aggregate(q, e, args)
+	readKey(q, e)
 }
 
-func (r *reader) find(m *model, args *eval.Value) {
-	r.criteria(m, args)
-	r.selection(m, args)
+func (*reader) aggregate(q ormcall.Query, e *orm.Entity, args *eval.Value) {
+	criteria(q, e, args)
+	q.Rule("by").Names(e, q.Option(args, "by"), fact.Read)
+	filterBy(q, e, args, append([]string{"having", "select"}, aggregates...)...)
 }
 
-func (r *reader) criteria(m *model, args *eval.Value) {
-	r.touch(m, "", fact.Read, "prisma-model")
-	for _, name := range []string{"where", "cursor", "orderBy"} {
-		r.filter(m, r.option(args, name), name)
-	}
-	r.named(m, r.option(args, "distinct"), "distinct")
-}
-
-// named reads the fields that a string or a list of strings names.
-func (r *reader) named(m *model, v *eval.Value, what string) {
-	for _, alternative := range v.Alternatives() {
-		names := []*eval.Value{alternative}
-		if alternative.Kind == eval.List {
-			names = r.Unit.Elements(alternative)
+// condition reads the keys of a filter that are neither fields nor groups.
+func (*reader) condition(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eval.Prop) bool {
+	u, keys := q.Unit(), modelOf(e).Keys
+	compound := slices.IndexFunc(keys, func(k key) bool { return k.Name == p.Name })
+	switch {
+	case a != nil:
+		return false
+	case p.Name == "_all":
+	case p.Name == "_relevance":
+		q.Names(e, u.Member(u.Value(p), "fields"), fact.Read)
+	case slices.Contains(aggregates, p.Name):
+		if inner := u.Value(p); inner.Kind == eval.Object {
+			q.Filter(e, inner)
 		}
-		for _, name := range eval.OneOf(names...).Alternatives() {
-			if f := m.field(name.Text); f != nil && name.Kind != eval.Unknown {
-				r.touch(m, f.Column, fact.Read, what)
-			} else if !name.Absent() {
-				r.anyColumn(m, fact.Read, []*eval.Value{name})
+	case compound >= 0:
+		q.Touch(fact.Read, e.Primary.Table, modelOf(e).columns(keys[compound].Fields)...)
+		q.Entries(u.Value(p), func(q ormcall.Query, part eval.Prop) {
+			if !slices.Contains(keys[compound].Fields, part.Name) {
+				q.LacksKey(ormcall.Parts(e, p.Name, nil), "field", part)
 			}
-		}
+		})
+	default:
+		return false
 	}
-}
-
-// combinators hold more conditions on the same model, or on a relation's.
-var combinators = []string{"AND", "OR", "NOT", "some", "every", "none", "is", "isNot", "_sum", "_avg", "_min", "_max", "_count"}
-
-// filter reads a where, an orderBy or anything else shaped like them.
-func (r *reader) filter(m *model, v *eval.Value, what string) {
-	r.each(m, v, fact.Read, func(p eval.Prop) {
-		switch f := m.field(p.Name); {
-		case f != nil && r.schema.target(f) == nil:
-			r.touch(m, f.Column, fact.Read, what)
-		case f != nil:
-			if condition := r.Unit.Value(p); condition.Kind != eval.Literal || condition.Text == "null" {
-				r.filter(r.join(m, f), condition, what)
-			}
-		case slices.Contains(combinators, p.Name):
-			if inner := r.Unit.Value(p); p.Name[0] != '_' || inner.Kind == eval.Object {
-				r.filter(m, inner, what)
-			}
-		case p.Name == "_relevance":
-			r.named(m, r.Unit.Member(r.Unit.Value(p), "fields"), what)
-		default:
-			r.compoundKey(m, p.Name, what)
-		}
-	})
-}
-
-func (r *reader) compoundKey(m *model, name, what string) {
-	for _, k := range m.Keys {
-		if k.Name == name {
-			for _, column := range m.columns(k.Fields) {
-				r.touch(m, column.Column, fact.Read, what)
-			}
-		}
-	}
+	return true
 }
 
 // selection reads what a call returns: select, or else every column but those omitted, and include.
-func (r *reader) selection(m *model, args *eval.Value) {
-	selected := r.option(args, "select")
+func (r *reader) selection(q ormcall.Query, e *orm.Entity, args *eval.Value) {
+	selected := q.Option(args, "select")
 	if slices.ContainsFunc(selected.Alternatives(), (*eval.Value).Absent) {
-		r.wholeRow(m, r.option(args, "omit"), !selected.Absent())
+		r.wholeRow(q.Maybe(!selected.Absent()), e, q.Option(args, "omit"))
 	}
-	r.fields(m, selected, "select")
-	r.fields(m, r.option(args, "include"), "include")
-}
-
-func (r *reader) wholeRow(m *model, omit *eval.Value, maybe bool) {
-	var omitted []string
-	r.Entries(omit, false, func(p eval.Prop) {
-		if !p.Maybe && r.Unit.Value(p).Text == "true" {
-			omitted = append(omitted, p.Name)
+	readKey(q, e)
+	q.Rule("select").Flags(e, selected, r.selected)
+	q.Rule("include").Each(e, q.Option(args, "include"), fact.Read, func(q ormcall.Query, p eval.Prop) {
+		on, value := q.Switched(p)
+		if a := q.Attribute(e, p.Name); a != nil && a.IsLink() || p.Name == "_count" {
+			r.selected(on, e, a, p, value)
+		} else {
+			q.LacksKey(e, "relation", p)
 		}
 	})
-	for _, f := range m.Fields {
-		if r.schema.target(f) == nil && !f.Ignored && !slices.Contains(omitted, f.Definition.Name) {
-			r.Add(fact.Access{Table: m.table(), Column: f.Column, Mode: fact.Read, Grade: statement.Grade(r.maybe || maybe), Implicit: true, Rule: "whole-model"})
-		}
-	}
 }
 
-func (r *reader) fields(m *model, v *eval.Value, what string) {
-	r.each(m, v, fact.Read, func(p eval.Prop) {
-		value := r.switched(p)
-		switch f := m.field(p.Name); {
-		case value == nil:
-		case p.Name == "_count":
-			r.counts(m, value)
-		case f == nil:
-		case r.schema.target(f) == nil:
-			r.touch(m, f.Column, fact.Read, what)
+// readKey reads the key, by which Prisma tells apart the rows that it returns, counts or relates.
+func readKey(q ormcall.Query, e *orm.Entity) { q.Rule("key").Whole().Use(q.Root(e)) }
+
+// wholeRow reads every column but those that the client or the call omits. The call has the last word.
+func (r *reader) wholeRow(q ormcall.Query, e *orm.Entity, omit *eval.Value) {
+	u, omitted := q.Unit(), map[string]eval.Verdict{}
+	note := func(q ormcall.Query, p eval.Prop) {
+		if q.Attribute(e, p.Name) == nil && needsOf(u, e, p.Name) == nil {
+			q.LacksKey(e, "field", p)
+		}
+		switch value := u.Value(p); {
+		case value.Kind != eval.Literal || p.Maybe:
+			omitted[p.Name] = eval.Undecided
+		case value.Text == "true":
+			omitted[p.Name] = eval.Yes
 		default:
-			r.find(r.join(m, f), value)
-		}
-	})
-}
-
-// switched returns the value of an option that is true, false or an argument; nil when it is off.
-func (r *reader) switched(p eval.Prop) *eval.Value {
-	var on []*eval.Value
-	for _, v := range r.Unit.Value(p).Alternatives() {
-		switch {
-		case statement.Off(v):
-			r.maybe = true
-		case v.Kind == eval.Object || v.Kind == eval.Literal:
-			on = append(on, v)
-		case v.Kind == eval.External && v.Package != eval.Global:
-			on = append(on, v)
-		default: // a flag that run time sets
-			r.maybe = true
-			on = append(on, eval.Undefined)
+			delete(omitted, p.Name)
 		}
 	}
-	if on == nil {
-		return nil
+	if r.client.Args != nil {
+		q.Entries(u.Path(u.Arg(r.client.Args, 0), "omit", accessor(e.Name)), note)
 	}
-	return eval.OneOf(on...)
+	q.Entries(omit, note)
+	for _, a := range q.Stored(e, fact.Read) {
+		verdict, isOmitted := omitted[a.Name]
+		isNeeded := isOmitted && extensionsOf(u).isNeeded(e, a.Name)
+		if !a.IsLink() && !a.Is(orm.NoSelect) && (verdict != eval.Yes || isNeeded) {
+			q.Maybe(isOmitted).Rule("whole-model").Whole().Columns(fact.Read, a)
+		}
+	}
 }
 
-// counts reads _count, which joins relations without returning their columns.
-func (r *reader) counts(m *model, v *eval.Value) {
-	selected := r.option(v, "select")
-	if selected.Absent() {
-		for _, f := range m.Fields {
-			if f.List && r.schema.target(f) != nil {
-				r.join(m, f)
+// needsOf returns the fields that a computed field is made from, or nil if there is no such field.
+func needsOf(u *script.Unit, e *orm.Entity, name string) []string {
+	needs := extensionsOf(u).needs
+	if own, ok := needs[accessor(e.Name)+"."+name]; ok {
+		return own
+	}
+	return needs[allModels+"."+name]
+}
+
+// selected reads the keys of a select or an include that are not columns.
+func (r *reader) selected(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eval.Prop, value *eval.Value) {
+	switch {
+	case a == nil && p.Name != "_count":
+		computed(q, e, p, value != nil)
+	case value == nil:
+	case a == nil:
+		counts(q, e, value)
+	default:
+		r.find(q, q.Follow(a), value)
+	}
+}
+
+func computed(q ormcall.Query, e *orm.Entity, p eval.Prop, isOn bool) {
+	u := q.Unit()
+	if needsOf(u, e, p.Name) == nil {
+		if extensionsOf(u).unread {
+			q = q.Doubting("an extension that could not be read may compute it")
+		}
+		q.LacksKey(e, "field", p)
+	}
+	for names, i := []string{p.Name}, 0; isOn && i < len(names); i++ {
+		for _, need := range needsOf(u, e, names[i]) {
+			if needsOf(u, e, need) == nil {
+				q.Rule("computed-field").Names(e, eval.Text(need), fact.Read)
+			} else if !slices.Contains(names, need) {
+				names = append(names, need)
 			}
 		}
 	}
-	r.each(m, selected, fact.Read, func(p eval.Prop) {
-		if f, value := m.field(p.Name), r.switched(p); f != nil && value != nil && r.schema.target(f) != nil {
-			r.filter(r.join(m, f), r.option(value, "where"), "where")
+}
+
+// counts reads _count, which joins relations without returning their columns.
+func counts(q ormcall.Query, e *orm.Entity, v *eval.Value) {
+	selected := q.Option(v, "select")
+	for _, a := range e.Attributes {
+		if selected.Absent() && a.Kind == orm.ToMany {
+			q.Follow(a)
+		}
+	}
+	q.Flags(e, selected, func(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eval.Prop, value *eval.Value) {
+		if a == nil {
+			q.LacksKey(e, "relation", p)
+		} else if value != nil {
+			filterBy(q, q.Follow(a), value, "where")
 		}
 	})
 }
 
-func (r *reader) aggregate(m *model, args *eval.Value) {
-	r.criteria(m, args)
-	r.named(m, r.option(args, "by"), "by")
-	for _, name := range []string{"having", "select", "_sum", "_avg", "_min", "_max", "_count"} {
-		r.filter(m, r.option(args, name), name)
+// fluent reads findUnique(…).posts(args), and touches nothing unless the names are relations.
+func (r *reader) fluent(q ormcall.Query, e *orm.Entity, names []string, site *script.Site) {
+	var relations []*orm.Attribute
+	for i, name := range names {
+		a := q.Attribute(e, strings.TrimSuffix(name, "()"))
+		// An awaited row has methods of its own, and so has a list of rows or a promise.
+		isChained := site.Node.Get(ir.Callee).Get(ir.Base).Kind() == ir.Call
+		if a == nil && i == len(names)-1 && isChained && !slices.Contains(promiseMethods, name) {
+			q.Lacks(e, "relation", name)
+		}
+		if a == nil || !a.IsLink() {
+			return
+		}
+		relations, e = append(relations, a), a.Target
 	}
+	for _, a := range relations {
+		q.Follow(a)
+	}
+	r.find(q, e, q.Unit().Arg(site.Args, 0))
 }
 
-// fluent reads findUnique(…).posts(args). It reports whether the names are relations.
-func (r *reader) fluent(m *model, names []string, args *eval.Value) bool {
-	for _, name := range names {
-		f := m.field(strings.TrimSuffix(name, "()"))
-		if f == nil || r.schema.target(f) == nil {
-			return false
-		}
-		m = r.join(m, f)
-	}
-	r.find(m, args)
-	return true
-}
+var promiseMethods = strings.Fields("then catch finally withAccelerateInfo")

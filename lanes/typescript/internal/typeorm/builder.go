@@ -1,114 +1,269 @@
 package typeorm
 
 import (
+	"cmp"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/chain"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
-	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-// A step is one call on a query builder.
-type step struct {
-	name string
-	args *eval.Args
+var builders = chain.Library{
+	Starts: func(callee *eval.Value) bool { return callee.From(pkg) && methodOf(callee) == "createQueryBuilder" },
+	Ends: func(method string) bool {
+		return strings.HasPrefix(method, "get") || slices.Contains([]string{"execute", "stream", "createQueryBuilder"}, method)
+	},
+	Forks: []string{"subQuery", "clone"},
 }
 
-// builderOrigin returns the createQueryBuilder call that a value is a step of, or nil.
-func builderOrigin(v *eval.Value) *eval.Value {
-	for ; v != nil && v.Kind == eval.External; v = v.Base {
-		if v.Args != nil && v.Base != nil && methodOf(v.Base) == "createQueryBuilder" {
-			return v
-		}
-	}
-	return nil
+// A builder reads the steps of one query builder, or of one of its subqueries.
+type builder struct {
+	ormcall.Scope
+	steps chain.Steps
+	// selected holds the aliases whose every column is returned, and partial those with only some.
+	selected, partial map[string]ormcall.Query
+	mainAlias         string
+	// inner is the entity of the first subquery, which stands in for a main one.
+	inner  *orm.Entity
+	writes bool
 }
 
-// build makes one statement of all that is done to a builder, where that builder
-// first appears: at createQueryBuilder, or at the call of a function that returns one.
 func build(u *script.Unit, site *script.Site) {
-	start := site.Node
-	if methodOf(site.Callee) != "createQueryBuilder" {
-		if start = site.Node.Get(ir.Callee).Get(ir.Base); start.Kind() == ir.Ident {
-			start = start.Definition().Get(ir.Value)
+	for _, c := range builders.At(u, site) {
+		standalone := u.InCopy() && (c.Start != site.Node || newStatement(u, site).Standalone)
+		q := newQuery(statement.Builder{Unit: u, Call: c.Start, Standalone: standalone}).Rule("query-builder")
+		b := newBuilder(newScope(q, nil), c.Steps)
+		if named, args := subject(u, c.Origin.Base.Base, c.Origin.Args); !named.Absent() {
+			b.source(q, named, u.Arg(args, 0))
+			b.selected[b.mainAlias] = q
 		}
-		if start.Kind() != ir.Call || u.Eval(start.Get(ir.Callee), site.Args.Env).Kind != eval.Function {
-			return
-		}
-	}
-	for _, v := range u.Eval(start, site.Args.Env).Alternatives() {
-		origin := builderOrigin(v)
-		if origin == nil {
+		b.read(q)
+		main := cmp.Or(b.Main, b.inner)
+		if main == nil {
+			u.Need(c.Origin)
+			u.Gap(fact.GapStatement, c.Start, c.Start.Source(), "the query builder's entity is not known here")
 			continue
 		}
-		g := gatherer{u: u, seen: map[ir.Node]bool{}}
-		for earlier := v; earlier != origin; earlier = earlier.Base {
-			if earlier.Args != nil {
-				g.steps = slices.Insert(g.steps, 0, step{earlier.Base.Text, earlier.Args})
-			}
+		if len(c.Lost) > 0 {
+			q.Gap(eval.Anything, "the query builder is handed to code that could not be followed, which may add to it")
 		}
-		g.follow(start, site.Args.Env)
-		q := query{reader: reader{Builder: statement.Builder{Unit: u, Call: start}}, steps: g.steps, aliases: map[string]*entity{}}
-		if u.InCopy() {
-			q.Standalone = start != site.Node || newStatement(u, site).Standalone
-		}
-		q.read(origin)
+		q.Emit(main.Name + ".createQueryBuilder")
 	}
 }
 
-// A gatherer finds the steps of a builder through variables, helpers and callbacks.
-type gatherer struct {
-	u     *script.Unit
-	seen  map[ir.Node]bool
-	steps []step
+func newScope(q ormcall.Query, main *orm.Entity) ormcall.Scope {
+	u := q.Unit()
+	scope := ormcall.Scope{Main: main, Aliases: map[string]*orm.Entity{}}
+	scope.Table = func(name string) *orm.Entity { return entityOf(u, classOf(u, eval.Text(name))) }
+	if main != nil {
+		scope.Aliases[main.Name] = main
+	}
+	return scope
 }
 
-func (g *gatherer) follow(n ir.Node, env *eval.Env) {
-	if g.seen[n] {
+func newBuilder(outer ormcall.Scope, steps chain.Steps) *builder {
+	scope := ormcall.Scope{Aliases: maps.Clone(outer.Aliases), Table: outer.Table}
+	return &builder{Scope: scope, steps: inline(steps, false), selected: map[string]ormcall.Query{}, partial: map[string]ormcall.Query{}}
+}
+
+func isSubquery(s chain.Step) bool {
+	return s.Name == "subQuery" || s.Inner.Has("from") && s.Name != "clone"
+}
+
+// inline puts the steps of brackets and clones among the builder's own, and leaves subqueries as they are.
+func inline(steps chain.Steps, optional bool) (flat chain.Steps) {
+	for _, s := range steps {
+		s.Optional = s.Optional || optional
+		flat = append(flat, s)
+		if !isSubquery(s) {
+			flat = append(flat, inline(s.Inner, s.Optional || s.Name == "clone")...)
+		}
+	}
+	return flat
+}
+
+func (b *builder) read(q ormcall.Query) {
+	// A condition may name an alias that a later step declares.
+	for _, s := range b.steps {
+		b.declare(q.Maybe(s.Optional), s)
+	}
+	for _, s := range b.steps {
+		if isSubquery(s) {
+			inner := newBuilder(b.Scope, s.Inner)
+			inner.read(q.Maybe(s.Optional))
+			b.inner = cmp.Or(b.inner, inner.Main, inner.inner)
+		}
+		b.apply(q.Maybe(s.Optional), s)
+	}
+	if b.Main != nil && !b.writes {
+		b.finishSelect(q)
+	}
+}
+
+func (b *builder) finishSelect(q ormcall.Query) {
+	from(q, b.Main, b.steps.Has("withDeleted"))
+	returnsRaw := b.steps.Has("getRawMany", "getRawOne", "execute", "stream", "getQuery")
+	returnsEntities := b.steps.Has("getMany", "getOne", "getOneOrFail", "getManyAndCount", "getRawAndEntities")
+	if b.steps.Has("getCount", "getExists") && !returnsRaw && !returnsEntities {
+		countKeys(q, b.Main)
 		return
 	}
-	g.seen[n] = true
-	switch parent := n.Parent(); {
-	case n.Role() == ir.Base && parent.Role() == ir.Callee:
-		g.step(parent.Text(), &eval.Args{Call: parent.Parent(), Env: env})
-	case n.Role() == ir.Value && (parent.Kind() == ir.Var || parent.Kind() == ir.Assign):
-		g.uses(parent, env)
-	case n.Role() == ir.Arg:
-		args := &eval.Args{Call: parent, Env: env}
-		if helper := g.u.Eval(parent.Get(ir.Callee), env); helper.Kind == eval.Function {
-			g.uses(helper.Node.Nth(ir.Param, n.Position()), eval.Enter(helper, args))
-			g.follow(parent, env)
-		}
-	case parent.Kind() == ir.Cast || parent.Kind() == ir.Conditional || parent.Kind() == ir.Unary:
-		g.follow(parent, env)
+	if !b.steps.Has("orderBy", "addOrderBy") {
+		defaultOrder(q, b.Main)
 	}
-}
-
-func (g *gatherer) uses(variable ir.Node, env *eval.Env) {
-	for use := range variable.Uses() {
-		if use.Role() != ir.Target {
-			g.follow(use, env)
+	for _, alias := range slices.Sorted(maps.Keys(b.selected)) {
+		b.selected[alias].Rule("whole-entity").Scan(b.Aliases[alias])
+	}
+	for _, alias := range slices.Sorted(maps.Keys(b.partial)) {
+		if returnsEntities {
+			identify(b.partial[alias], b.Aliases[alias])
 		}
 	}
 }
 
-func (g *gatherer) step(name string, args *eval.Args) {
-	g.steps = append(g.steps, step{name, args})
-	for arg := range args.Call.All(ir.Arg) {
-		if arg.Kind() == ir.New { // new Brackets(qb => …)
-			arg = arg.Get(ir.Arg)
-		}
-		if arg.Kind() == ir.Function {
-			g.uses(arg.Get(ir.Param), args.Env)
-		}
+// source adds an entity under an alias, and returns it. The first is the main one.
+func (b *builder) source(q ormcall.Query, named, alias *eval.Value) *orm.Entity {
+	found := entities(q.Unit(), named, named)
+	if found == nil {
+		return nil
 	}
-	if !isTerminal(name) {
-		g.follow(args.Call, args.Env)
+	name := cmp.Or(text(alias), found[0].Name)
+	b.Aliases[name] = found[0]
+	if b.Main == nil {
+		b.Main, b.mainAlias = found[0], name
+	}
+	return found[0]
+}
+
+// declare reads the steps that bring a table in.
+func (b *builder) declare(q ormcall.Query, s chain.Step) {
+	u := q.Unit()
+	first, second := u.Arg(s.Args, 0), u.Arg(s.Args, 1)
+	switch {
+	case isSubquery(s):
+	case slices.Contains([]string{"from", "addFrom", "into"}, s.Name), s.Name == "relation" && !second.Absent(),
+		s.Name == "update" && first.Kind != eval.Object && !first.Absent():
+		if e := b.source(q, first, second); e != nil && e != b.Main {
+			from(q, e, b.steps.Has("withDeleted"))
+		}
+	case strings.Contains(s.Name, "Join"):
+		at := strings.Count(s.Name, "AndMap")
+		b.join(q, u.Arg(s.Args, at), u.Arg(s.Args, at+1))
 	}
 }
 
-func isTerminal(name string) bool {
-	return strings.HasPrefix(name, "get") || name == "execute" || name == "stream"
+func (b *builder) join(q ormcall.Query, target, alias *eval.Value) {
+	to, isPath := joinPath(q, b.Aliases, text(target))
+	if !isPath {
+		to = entityOf(q.Unit(), classOf(q.Unit(), target))
+		if to == nil {
+			q.Gap(target, "the joined table is not known here")
+			return
+		}
+		from(q, to, b.steps.Has("withDeleted"))
+	}
+	b.Aliases[text(alias)] = to
+}
+
+func (b *builder) apply(q ormcall.Query, s chain.Step) {
+	u := q.Unit()
+	args, first := u.AllArgs(s.Args), u.Arg(s.Args, 0)
+	switch name := strings.ToLower(s.Name); {
+	case name == "select" || name == "addselect":
+		if name == "select" && !s.Optional && !first.Absent() {
+			clear(b.selected)
+			clear(b.partial)
+		}
+		b.choose(q, first)
+	case strings.Contains(name, "join"):
+		at := strings.Count(name, "andmap")
+		if strings.Contains(name, "joinand") {
+			b.choose(q, u.Arg(s.Args, at+1))
+		}
+		b.sql(q, ormcall.Scope{Aliases: b.Aliases, Table: b.Table}, u.Arg(s.Args, at+2))
+	case strings.HasSuffix(name, "where") && b.Main != nil && slices.Contains(conditionKinds, first.Kind):
+		q.Filter(b.Main, first)
+	case strings.HasSuffix(name, "where"), strings.HasSuffix(name, "having"), strings.HasSuffix(name, "by"),
+		name == "distincton", name == "returning":
+		b.sql(q, b.Scope, first)
+	case b.Main == nil:
+	case strings.HasSuffix(name, "whereinids"):
+		q.Use(q.Root(b.Main))
+	case strings.HasPrefix(name, "loadrelation"):
+		b.join(q, u.Arg(s.Args, 1), u.Arg(s.Args, 2))
+	case name == "loadallrelationids":
+		relationIDs(q, b.Main, eval.Merge(first))
+	case name == "relation" && len(args) > 0:
+		b.relate(q, args[len(args)-1])
+	default:
+		b.change(q, s, first)
+	}
+}
+
+var conditionKinds = []eval.Kind{eval.Object, eval.List, eval.Instance}
+
+// choose reads a selection: aliases, or pieces of SQL.
+func (b *builder) choose(q ormcall.Query, selection *eval.Value) {
+	for _, part := range eval.OneOf(q.Elements(selection)...).Alternatives() {
+		alias, _, dotted := strings.Cut(strings.TrimSuffix(text(part), ".*"), ".")
+		if alias == "*" {
+			alias = b.mainAlias
+		}
+		switch {
+		case b.Aliases[alias] == nil:
+			b.sql(q, b.Scope, part)
+		case dotted:
+			b.partial[alias] = q
+			b.sql(q, b.Scope, part)
+		default:
+			b.selected[alias] = q
+		}
+	}
+}
+
+// sql reads an argument that is SQL: text, a list of it, the keys of an object, or what a callback returns.
+func (*builder) sql(q ormcall.Query, scope ormcall.Scope, v *eval.Value) {
+	var pieces []*eval.Value
+	for _, part := range v.Alternatives() {
+		switch {
+		case part.From(pkg): // brackets, whose steps are read as the builder's own
+		case part.Kind == eval.Function:
+			pieces = append(pieces, withoutHoles(q.Unit().Call(part, nil)))
+		case part.Kind == eval.Object:
+			unknown := q.Entries(part, func(q ormcall.Query, p eval.Prop) { q.Fragment(scope, eval.Text(p.Name), fact.Read) })
+			q.Fragment(scope, eval.OneOf(unknown...), fact.Read)
+		case part.Kind == eval.String:
+			piece := *part
+			piece.Text = subqueryHole.ReplaceAllString(part.Text, "?")
+			pieces = append(pieces, &piece)
+		default:
+			pieces = append(pieces, part)
+		}
+	}
+	q.Fragment(scope, eval.OneOf(pieces...), fact.Read)
+}
+
+var (
+	anyHole = regexp.MustCompile(`\$\{[^}]*\}`)
+	// subqueryHole matches the text of another builder, which is read where that one is made.
+	subqueryHole = regexp.MustCompile(`\$\{[^}]*\.get(Query|Sql)\(\)\}`)
+)
+
+// withoutHoles returns the texts that a value may be, with a parameter for each part that is not known.
+func withoutHoles(v *eval.Value) *eval.Value {
+	var texts []*eval.Value
+	for _, alternative := range v.Alternatives() {
+		if alternative.Kind == eval.String {
+			texts = append(texts, eval.Text(anyHole.ReplaceAllString(alternative.Text, "?")))
+		}
+	}
+	return eval.OneOf(texts...)
 }

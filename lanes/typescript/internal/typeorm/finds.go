@@ -5,169 +5,259 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
-	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-var findOptions = []string{"where", "select", "relations", "order", "take", "skip", "withDeleted", "join", "cache", "lock", "loadEagerRelations", "loadRelationIds"}
+var findOptions = strings.Fields(`where select relations order take skip withDeleted join cache lock comment transaction
+	loadEagerRelations loadRelationIds relationLoadStrategy depth`)
 
 // options returns the find options among the arguments. Version 0.2 also takes an id or bare conditions.
-func (r *reader) options(e *entity, args *eval.Args) *eval.Value {
-	first := r.Unit.Arg(args, 0)
-	props, _ := r.Unit.Props(first)
-	isConditions := len(props) > 0 && !slices.ContainsFunc(props, func(p eval.Prop) bool {
-		return slices.Contains(findOptions, p.Name) && (p.Name == "where" || e.columnsOf(p.Name) == nil && e.relation(p.Name) == nil)
-	})
-	if isConditions || isID(first) || first.Kind == eval.List {
-		r.criteria(e, first)
-		return r.Unit.Arg(args, 1)
+func options(q ormcall.Query, e *orm.Entity, args *eval.Args) *eval.Value {
+	first := q.Unit().Arg(args, 0)
+	props, _ := q.Unit().Props(first)
+	isOption := func(p eval.Prop) bool {
+		return slices.Contains(findOptions, p.Name) && (p.Name == "where" || q.Attribute(e, p.Name) == nil)
+	}
+	if len(props) > 0 && !slices.ContainsFunc(props, isOption) || isID(first) || first.Kind == eval.List {
+		criteria(q, e, first)
+		return q.Unit().Arg(args, 1)
 	}
 	return first
 }
 
-func (r *reader) count(e *entity, args *eval.Args) {
-	r.visible(e)
-	r.filter(e, statement.Option(r.Unit, r.options(e, args), "where"), "where")
+// from starts a query, which tests the soft-delete column unless it asks for deleted rows too.
+func from(q ormcall.Query, e *orm.Entity, withDeleted bool) {
+	q.Touch(fact.Read, e.Primary.Table)
+	if !withDeleted || e.Parent != nil {
+		q.Rule("default-filter").Whole().From(e)
+	}
 }
 
-func (r *reader) countBy(e *entity, args *eval.Args) {
-	r.visible(e)
-	r.criteria(e, r.Unit.Arg(args, 0))
+func eagerRelations(q ormcall.Query, e *orm.Entity) (relations []*orm.Attribute) {
+	for _, a := range e.Without(orm.Lazy) {
+		if a.IsLink() {
+			relations = append(relations, q.Resolved(a))
+		}
+	}
+	return relations
 }
 
-func (r *reader) aggregate(e *entity, args *eval.Args) {
-	r.visible(e)
-	r.named(e, r.Unit.Arg(args, 0), fact.Read)
-	r.criteria(e, r.Unit.Arg(args, 1))
+// joinEager joins the eager relations of a query that returns none of their columns.
+func joinEager(q ormcall.Query, e *orm.Entity) {
+	if q.First(e, "join eager") {
+		for _, a := range eagerRelations(q, e) {
+			joinEager(q, q.Whole().Follow(a))
+		}
+	}
 }
 
-func (r *reader) findBy(e *entity, args *eval.Args) {
-	r.countBy(e, args)
-	r.load(e)
+func loadEager(q ormcall.Query, e *orm.Entity) {
+	q.Rule("eager-fetch").Whole().Select(orm.Path{Attributes: eagerRelations(q, e)})
 }
 
-func (r *reader) reload(e *entity, _ *eval.Args) {
-	r.visible(e)
-	r.load(e)
+// identify reads what TypeORM adds to a selection to build entities from it: the key, and the ids of relations.
+func identify(q ormcall.Query, e *orm.Entity) {
+	q = q.Rule("key").Whole()
+	q.Use(q.Root(e))
+	for _, a := range e.With(orm.LoadsKeys) {
+		if !q.Resolved(a).InRow() {
+			q.LoadKeys(a)
+		}
+	}
 }
 
-func (r *reader) find(e *entity, args *eval.Args) {
-	options := r.options(e, args)
-	option := func(name string) *eval.Value { return statement.Option(r.Unit, options, name) }
-	r.visible(e)
-	if where := option("where"); where.Kind == eval.String {
-		r.fragment(map[string]*entity{e.class.Text(): e}, e, where, fact.Read)
+func defaultOrder(q ormcall.Query, e *orm.Entity) {
+	q.Rule("default-order").Whole().Columns(fact.Read, e.With(orm.DefaultOrder)...)
+}
+
+// countKeys reads the key of a query that counts, which TypeORM does once there is a join.
+func countKeys(q ormcall.Query, e *orm.Entity) {
+	if q.HasJoins() {
+		q.Rule("key").Whole().Use(q.Root(e))
+	}
+}
+
+func counting(search operation) operation {
+	return func(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+		search(q, e, args)
+		countKeys(q, e)
+	}
+}
+
+func matching(q ormcall.Query, e *orm.Entity, conditions *eval.Value) {
+	from(q, e, false)
+	criteria(q, e, conditions)
+	joinEager(q, e)
+}
+
+func existsBy(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	matching(q, e, q.Unit().Arg(args, 0))
+}
+
+func aggregate(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	q.Rule("named-property").Names(e, q.Unit().Arg(args, 0), fact.Read)
+	matching(q, e, q.Unit().Arg(args, 1))
+}
+
+func findBy(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	matching(q, e, q.Unit().Arg(args, 0))
+	defaultOrder(q, e)
+	q.Rule("whole-entity").Load(e)
+}
+
+func preload(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
+	from(q, e, false)
+	q.Rule("whole-entity").Scan(e)
+}
+
+func reload(q ormcall.Query, e *orm.Entity, _ *eval.Args) { findBy(q, e, eval.With()) }
+
+func exists(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	given := options(q, e, args)
+	where(q, e, given)
+	joinEager(q, e)
+	relations(q, e, q.Option(given, "relations"), nil)
+}
+
+func where(q ormcall.Query, e *orm.Entity, options *eval.Value) {
+	from(q, e, q.Option(options, "withDeleted").Text == "true")
+	if conditions := q.Option(options, "where"); conditions.Kind == eval.String {
+		q.Rule("where").Fragment(newScope(q, e), conditions, fact.Read)
 	} else {
-		r.filter(e, where, "where")
+		q.Rule("where").Filter(e, conditions)
 	}
-	r.filter(e, option("order"), "order")
-	r.selection(e, option("select"))
+}
+
+func find(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	given := options(q, e, args)
+	option := func(name string) *eval.Value { return q.Option(given, name) }
+	where(q, e, given)
+	q.Rule("order").Filter(e, option("order"))
+	if option("order").Absent() {
+		defaultOrder(q, e)
+	}
+	selection(q, e, option("select"))
 	if option("loadEagerRelations").Text != "false" {
-		r.eager(e)
+		loadEager(q, e)
 	}
-	r.relations(e, option("relations"), option("select"))
-	r.joinOption(e, option("join"))
+	relations(q, e, option("relations"), option("select"))
+	relationIDs(q, e, option("loadRelationIds"))
+	joinOption(q, e, option("join"))
+}
+
+func selection(q ormcall.Query, e *orm.Entity, selected *eval.Value) {
+	q = q.Maybe(selected.Kind == eval.Union).Rule("select")
+	identify(q, e)
+	for _, v := range selected.Alternatives() {
+		switch v.Kind {
+		case eval.Literal:
+			q.Rule("whole-entity").Scan(e)
+		case eval.List:
+			q.Names(e, v, fact.Read)
+		default:
+			q.Flags(e, v, func(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eval.Prop, value *eval.Value) {
+				if a == nil && value != nil {
+					q.LacksKey(e, "field", p)
+				}
+			})
+		}
+	}
+}
+
+// relations reads a list of dotted paths, or a nested object. With selected nil they are joined, and not loaded.
+func relations(q ormcall.Query, e *orm.Entity, v, selected *eval.Value) {
+	q = q.Maybe(v.Kind == eval.Union)
+	for _, alternative := range v.Present().Alternatives() {
+		var unknown []*eval.Value
+		if alternative.Kind == eval.List {
+			unknown = q.Spelled(alternative, func(q ormcall.Query, path string) {
+				first, rest, _ := strings.Cut(path, ".")
+				loadRelation(q, e, first, eval.ListOf(optional(rest)), selected)
+			})
+		} else {
+			unknown = q.Entries(alternative, func(q ormcall.Query, p eval.Prop) {
+				if on, inner := q.Switched(p); inner != nil || q.Attribute(e, p.Name) == nil {
+					loadRelation(on, e, p.Name, eval.OneOf(inner), selected)
+				}
+			})
+		}
+		for _, part := range unknown {
+			q.Gap(part, "the relations to load could not be followed")
+		}
+	}
+}
+
+func loadRelation(q ormcall.Query, e *orm.Entity, name string, inner, selected *eval.Value) {
+	a := q.Attribute(e, name)
+	if a == nil || a.Kind == orm.Basic {
+		q.Lacks(e, "relation", name)
+		return
+	}
+	if selected != nil {
+		selected = q.Option(eval.OneOf(objectsOf(selected)...), name)
+	}
+	to := ormcall.Parts(e, name, a.Parts)
+	if a.IsLink() {
+		to = q.Follow(a)
+	}
+	if to == nil {
+		return
+	}
+	if a.IsLink() && selected != nil {
+		selection(q, to, selected)
+		loadEager(q, to)
+	}
+	relations(q, to, eval.OneOf(objectsOf(inner, eval.List)...), selected)
+}
+
+// objectsOf returns the alternatives of a value that are objects, or of the other kinds.
+func objectsOf(v *eval.Value, kinds ...eval.Kind) []*eval.Value {
+	return slices.DeleteFunc(slices.Clone(v.Alternatives()), func(v *eval.Value) bool {
+		return v.Kind != eval.Object && !slices.Contains(kinds, v.Kind)
+	})
+}
+
+// relationIDs reads loadRelationIds, which is true or lists the relations.
+func relationIDs(q ormcall.Query, e *orm.Entity, v *eval.Value) {
+	if ormcall.Off(v) || v.Kind != eval.Literal && v.Kind != eval.Object {
+		return
+	}
+	listed := q.Option(v, "relations")
+	names := eval.OneOf(q.Elements(listed)...).Constants()
+	for _, a := range e.With(orm.Deferred) {
+		if names == nil || slices.Contains(names, a.Name) {
+			q.Rule("relation").LoadKeys(a)
+		}
+	}
 }
 
 // joinOption reads { alias: 'a', leftJoinAndSelect: { b: 'a.bs' } }.
-func (r *reader) joinOption(e *entity, join *eval.Value) {
-	aliases := map[string]*entity{text(r.Unit.Member(join, "alias")): e}
-	kinds, _ := r.Unit.Props(join)
-	for _, kind := range kinds {
-		joins, _ := r.Unit.Props(r.Unit.Value(kind))
-		for _, p := range joins {
-			owner, property, _ := strings.Cut(text(r.Unit.Value(p)), ".")
-			if from := aliases[owner]; from != nil && from.relation(property) != nil {
-				to := r.join(from, from.relation(property))
-				if aliases[p.Name] = to; to != nil && strings.HasSuffix(kind.Name, "AndSelect") {
-					r.wholeRow(to)
-				}
-			}
-		}
-	}
-}
-
-func (r *reader) selection(e *entity, selected *eval.Value) {
-	for _, v := range selected.Alternatives() {
-		r.within(selected.Kind == eval.Union, func() {
-			switch {
-			case v.Absent() || v.Kind == eval.Literal:
-				r.wholeRow(e)
-			case v.Kind == eval.List:
-				r.named(e, v, fact.Read)
-			default:
-				r.each(e, v, fact.Read, func(p eval.Prop) {
-					if !statement.Off(r.Unit.Value(p)) {
-						r.touchAll(e, r.embedded(e, p), fact.Read, "select")
-					}
-				})
+func joinOption(q ormcall.Query, e *orm.Entity, join *eval.Value) {
+	u := q.Unit()
+	aliases := map[string]*orm.Entity{text(u.Member(join, "alias")): e}
+	q.Entries(join, func(q ormcall.Query, kind eval.Prop) {
+		q.Entries(u.Value(kind), func(q ormcall.Query, p eval.Prop) {
+			aliases[p.Name], _ = joinPath(q, aliases, text(u.Value(p)))
+			if strings.HasSuffix(kind.Name, "AndSelect") {
+				q.Rule("whole-entity").Scan(aliases[p.Name])
 			}
 		})
-	}
+	})
 }
 
-// named touches the properties that a string or a list of strings names.
-func (r *reader) named(e *entity, v *eval.Value, mode fact.Mode) {
-	if v.Kind == eval.List {
-		v = eval.OneOf(r.Unit.Elements(v)...)
+// joinPath joins "alias.relation". It reports whether the path starts with a known alias.
+func joinPath(q ormcall.Query, aliases map[string]*orm.Entity, path string) (to *orm.Entity, ok bool) {
+	owner, name, dotted := strings.Cut(path, ".")
+	e := aliases[owner]
+	if e == nil || !dotted {
+		return nil, false
 	}
-	for _, name := range v.Present().Alternatives() {
-		if property, ok := name.Constant(); ok {
-			r.touchAll(e, e.columnsOf(property), mode, "named-property")
-		} else if !name.Absent() {
-			r.anyColumn(e, mode, []*eval.Value{name})
-		}
+	a := q.Attribute(e, name)
+	if a == nil || !a.IsLink() {
+		q.Lacks(e, "relation", name)
+		return nil, true
 	}
-}
-
-// relations loads those of a list of dotted paths, or of a nested object.
-func (r *reader) relations(e *entity, v, selected *eval.Value) {
-	for _, alternative := range v.Present().Alternatives() {
-		r.within(v.Kind == eval.Union, func() {
-			var unknown []*eval.Value
-			if alternative.Kind == eval.List {
-				unknown = r.relationPaths(e, alternative, selected)
-			} else {
-				unknown = r.Entries(alternative, false, func(p eval.Prop) {
-					if inner := r.Unit.Value(p); !statement.Off(inner) {
-						r.within(p.Maybe, func() { r.loadRelation(e, p.Name, inner, selected) })
-					}
-				})
-			}
-			for _, part := range unknown {
-				r.Unit.Need(part)
-				r.Unit.Gap(fact.GapStatement, r.Call, r.Call.Source(), "the relations to load could not be followed")
-			}
-		})
-	}
-}
-
-func (r *reader) relationPaths(e *entity, list, selected *eval.Value) (unknown []*eval.Value) {
-	for _, element := range eval.OneOf(r.Unit.Elements(list)...).Present().Alternatives() {
-		if path, ok := element.Constant(); ok {
-			first, rest, _ := strings.Cut(path, ".")
-			r.loadRelation(e, first, eval.ListOf(optional(rest)), selected)
-		} else if !element.Absent() {
-			unknown = append(unknown, element)
-		}
-	}
-	return unknown
-}
-
-func (r *reader) loadRelation(e *entity, property string, inner, selected *eval.Value) {
-	rel := e.relation(property)
-	if rel == nil {
-		return
-	}
-	if to := r.join(e, rel); to != nil {
-		if selected.Kind != eval.Object {
-			selected = eval.Undefined
-		}
-		selected = r.Unit.Member(selected, property)
-		r.selection(to, selected)
-		r.eager(to)
-		if inner.Kind == eval.List || inner.Kind == eval.Object {
-			r.relations(to, inner, selected)
-		}
-	}
+	return q.Follow(a), true
 }

@@ -2,14 +2,14 @@ package typeorm
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const optionsKey = "typeorm options"
@@ -36,12 +36,13 @@ var dialects = map[string]string{
 	"aurora-mysql": "mysql", "sqlite": "sqlite", "better-sqlite3": "sqlite", "mssql": "sqlserver", "oracle": "oracle",
 }
 
-func dataSource(u *script.Unit, options ir.Node) {
-	for _, driver := range u.Member(u.Eval(options, nil), "type").Constants() {
-		if source := (fact.DataSource{Dialect: dialects[driver]}); source.Dialect != "" {
-			u.Out.DataSources = append(u.Out.DataSources, source)
+func dialectsOf(u *script.Unit, options *eval.Value) (found []string) {
+	for _, driver := range u.Member(options, "type").Constants() {
+		if dialects[driver] != "" {
+			found = append(found, dialects[driver])
 		}
 	}
+	return found
 }
 
 // A naming is the strategy that turns an entity's names into the database's.
@@ -49,6 +50,8 @@ type naming struct {
 	u      *script.Unit
 	prefix string
 	snake  bool
+	// dialect is empty when the options leave it to run time.
+	dialect string
 	// custom is the project's own strategy, if it has one.
 	custom *eval.Value
 	// unread is set once a name had to be guessed.
@@ -67,6 +70,7 @@ func namingFor(u *script.Unit, class ir.Node) *naming {
 	n := &naming{u: u}
 	for _, object := range own {
 		options := u.Eval(object, nil)
+		n.dialect = cmp.Or(append([]string{n.dialect}, dialectsOf(u, options)...)...)
 		n.prefix = cmp.Or(n.prefix, text(u.Member(options, "entityPrefix")))
 		for _, strategy := range u.Member(options, "namingStrategy").Alternatives() {
 			library := strategy
@@ -127,7 +131,7 @@ func (n *naming) column(property, given string, prefixes []string) string {
 	case n.snake:
 		name = cmp.Or(given, snakeCase(property))
 	case prefix != "":
-		name = camelCase(prefix) + strings.ToUpper(name[:1]) + strings.ToLower(name[1:])
+		name = orm.CamelCase(prefix) + strings.ToUpper(name[:1]) + strings.ToLower(name[1:])
 	}
 	list := &eval.Value{Kind: eval.List, Exact: true}
 	for _, p := range prefixes {
@@ -140,7 +144,7 @@ func (n *naming) compound(first, second string) string {
 	if n.snake {
 		return snakeCase(first + "_" + second)
 	}
-	return camelCase(first + "_" + second)
+	return orm.CamelCase(first + "_" + second)
 }
 
 func (n *naming) joinColumn(relation, referenced string) string {
@@ -152,50 +156,49 @@ func (n *naming) joinTable(owner, target, property string) string {
 	return n.ask(name, "joinTableName", eval.Text(owner), eval.Text(target), eval.Text(property), eval.Undefined)
 }
 
-func (n *naming) joinTableColumn(table string, key column) string {
-	return n.ask(n.compound(table, key.name), "joinTableColumnName", eval.Text(table), eval.Text(key.property), eval.Text(key.name))
+func (n *naming) joinTableColumn(table string, key *orm.Attribute) string {
+	column := key.Column.Name
+	return n.ask(n.compound(table, column), "joinTableColumnName", eval.Text(table), eval.Text(key.Name), eval.Text(column))
 }
 
-// snakeCase starts a word at each capital that follows a small letter or a digit, or that ends a run of capitals.
-func snakeCase(name string) string {
-	var out strings.Builder
-	runes := []rune(name)
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) {
-			before := runes[i-1]
-			if unicode.IsLower(before) || unicode.IsDigit(before) || unicode.IsUpper(before) && i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
-				out.WriteByte('_')
-			}
-		}
-		out.WriteRune(unicode.ToLower(r))
+// longestNames holds the length from which TypeORM abbreviates the name of a join table.
+var longestNames = map[string]int{"": 63, "postgresql": 63, "mysql": 63, "oracle": 29, "sqlserver": 128}
+
+// shortened keeps three letters of each word of a long name, or two of each part of a word in camel case.
+func (n *naming) shortened(name string) string {
+	if longest, isLimited := longestNames[n.dialect]; !isLimited || len(name) <= longest {
+		return name
 	}
-	return out.String()
+	words := strings.Split(name, "_")
+	for i, word := range words {
+		parts, keep := strings.Fields(camelBoundary.ReplaceAllString(word, "$1 $2")), 3
+		if len(parts) > 1 {
+			keep = 2
+		}
+		words[i] = ""
+		for _, part := range parts {
+			words[i] += part[:min(keep, len(part))]
+		}
+	}
+	return strings.Join(words, "_")
 }
 
-func camelCase(name string) string {
-	var out strings.Builder
-	raise := false
-	for i, r := range name {
-		switch {
-		case i == 0:
-			r = unicode.ToLower(r)
-		case raise:
-			r, raise = unicode.ToUpper(r), false
-		case r == '_' || r == '-' || r == ' ':
-			raise = true
-			continue
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
+var camelBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// quote spells a table's name for SQL. It may be a reserved word, as "user" is in PostgreSQL.
+func (n *naming) quote(table string) string {
+	mark := map[string]string{"mysql": "`", "postgresql": `"`, "sqlite": `"`}[n.dialect]
+	return mark + strings.ReplaceAll(table, ".", mark+"."+mark) + mark
 }
+
+func snakeCase(name string) string { return orm.SnakeCase(name, orm.Words) }
 
 // foldCase evaluates the case helpers that naming strategies are written with.
 func foldCase(u *script.Unit, call *eval.Value) *eval.Value {
 	if !call.From(pkg) && !strings.HasPrefix(call.Package, "lodash") && call.Package != "change-case" {
 		return nil
 	}
-	convert := map[string]func(string) string{"snakeCase()": snakeCase, "camelCase()": camelCase}[call.Path]
+	convert := map[string]func(string) string{"snakeCase()": snakeCase, "camelCase()": orm.CamelCase}[call.Path]
 	if convert == nil {
 		return nil
 	}

@@ -3,19 +3,21 @@ package typeorm
 import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // paginate reads the libraries that run a find on a repository. A query builder
 // that is given to them is a statement where it is made.
 func paginate(u *script.Unit, site *script.Site) {
 	var source *eval.Value
-	var read func(*reader, *entity)
+	var read func(ormcall.Query, *orm.Entity)
 	switch options := func() *eval.Value { return u.Arg(site.Args, 2) }; {
 	case site.Callee.Is("nestjs-typeorm-paginate", "paginate"):
-		source, read = u.Arg(site.Args, 0), func(r *reader, e *entity) { r.find(e, eval.With(options())) }
+		source, read = u.Arg(site.Args, 0), func(q ormcall.Query, e *orm.Entity) { find(q, e, eval.With(options())) }
 	case site.Callee.Is("nestjs-paginate", "paginate"):
-		source, read = u.Arg(site.Args, 1), func(r *reader, e *entity) { r.configuredPage(e, options()) }
+		source, read = u.Arg(site.Args, 1), func(q ormcall.Query, e *orm.Entity) { configuredPage(q, e, options()) }
 	default:
 		return
 	}
@@ -25,21 +27,18 @@ func paginate(u *script.Unit, site *script.Site) {
 	}
 	named, _ := subject(u, source, eval.With())
 	for _, e := range entities(u, named, source) {
-		r := reader{Builder: statement.Builder{Unit: u, Call: site.Node, Standalone: true}}
-		r.Name = e.class.Text() + ".paginate"
-		read(&r, e)
-		r.Emit(site.Alternative)
+		q := newQuery(statement.Builder{Unit: u, Call: site.Node, Standalone: true}).Maybe(site.Alternative)
+		read(q, e)
+		q.Emit(e.Name + ".paginate")
 	}
 }
 
 // configuredPage reads a PaginateConfig, which loads eager relations only if told to.
-func (r *reader) configuredPage(e *entity, config *eval.Value) {
-	option := func(name string) *eval.Value { return statement.Option(r.Unit, config, name) }
-	r.visible(e)
-	r.wholeRow(e)
-	r.filter(e, option("where"), "where")
-	r.relations(e, option("relations"), eval.Undefined)
-	if option("loadEagerRelations").Text == "true" {
-		r.eager(e)
+func configuredPage(q ormcall.Query, e *orm.Entity, config *eval.Value) {
+	where(q, e, config)
+	selection(q, e, eval.Undefined)
+	relations(q, e, q.Option(config, "relations"), eval.Undefined)
+	if q.Option(config, "loadEagerRelations").Text == "true" {
+		loadEager(q, e)
 	}
 }

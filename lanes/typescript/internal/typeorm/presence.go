@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A presence says whether a saved object holds a relation. TypeORM leaves alone those that it does not hold.
@@ -17,25 +20,32 @@ const (
 	named
 )
 
-// presenceOf looks at the code that made an entity and at the code that saves it.
-func (r *reader) presenceOf(rel *relation, row *eval.Value) presence {
-	made, given := row.Args, row.Args
-	if row.Base != nil {
-		made, given = row.Base.Args, nil
-		if method := methodOf(row.Base.Base); method == "create" || method == "preload" || method == "save" {
-			_, given = subject(r.Unit, row.Base.Base.Base, made)
-		}
+// originOf returns the arguments of the call that made an entity, and those among them that give it values.
+func originOf(u *script.Unit, row *eval.Value) (made, given *eval.Args) {
+	if row.Kind != eval.Instance || row.Base == nil {
+		return row.Args, row.Args
 	}
-	isNew := row.Args != nil
-	if mentions(r.Call.Owner(), rel.property, isNew) || made != nil && mentions(made.Call.Owner(), rel.property, isNew) {
+	if slices.Contains(makers, methodOf(row.Base.Base)) {
+		_, given = subject(u, row.Base.Base.Base, row.Base.Args)
+	}
+	return row.Base.Args, given
+}
+
+// presenceOf looks at the code that made an entity and at the code that saves it.
+func presenceOf(q ormcall.Query, a *orm.Attribute, row *eval.Value) presence {
+	made, given := originOf(q.Unit(), row)
+	saver, isNew := q.Node().Owner(), row.Args != nil
+	if mentions(saver, a.Name, isNew) || made != nil && mentions(made.Call.Owner(), a.Name, isNew) {
 		return named
 	}
-	if made == nil || made.Call.Owner() != r.Call.Owner() || r.isHandedOn(made.Call) || rel.eager && given == nil || setsItself(rel, row.Node) {
+	isEager := !a.Is(orm.Lazy) && given == nil
+	if made == nil || made.Call.Owner() != saver || isHandedOn(made.Call, q.Node()) || isEager || setsItself(a, row.Node) {
 		return possible
 	}
-	for _, v := range r.Unit.AllArgs(given) {
+	for _, v := range q.Unit().AllArgs(given) {
 		found := false
-		if unknown := r.Entries(v, false, func(p eval.Prop) { found = found || p.Name == rel.property }); found || unknown != nil {
+		unknown := q.Entries(v, func(_ ormcall.Query, p eval.Prop) { found = found || p.Name == a.Name })
+		if found || unknown != nil {
 			return possible
 		}
 	}
@@ -64,25 +74,26 @@ func isEmptied(member ir.Node) bool {
 }
 
 // setsItself reports whether an entity's own code gives a relation its value.
-func setsItself(rel *relation, class ir.Node) bool {
-	for _, holder := range []ir.Node{class, rel.node.Parent()} {
+func setsItself(a *orm.Attribute, class ir.Node) bool {
+	field := fieldOf(a).node
+	for _, holder := range []ir.Node{class, field.Parent()} {
 		for this := range holder.Find(ir.This) {
-			if this.Role() != ir.Base || this.Parent().Text() == rel.property {
+			if this.Role() != ir.Base || this.Parent().Text() == a.Name {
 				return true
 			}
 		}
 	}
-	return rel.node.Get(ir.Value).Exists()
+	return field.Get(ir.Value).Exists()
 }
 
 // isHandedOn reports whether code other than the saving call gets hold of what a call made, and so may fill it in.
-func (r *reader) isHandedOn(made ir.Node) bool {
+func isHandedOn(made, save ir.Node) bool {
 	for made.Parent().Kind() == ir.Unary || made.Parent().Kind() == ir.Cast {
 		made = made.Parent()
 	}
 	holder := made.Parent()
 	if holder.Kind() != ir.Var || holder.Get(ir.Target).Kind() != ir.Ident {
-		return holder != r.Call
+		return holder != save
 	}
 	for use := range holder.Uses() {
 		parent := use.Parent()

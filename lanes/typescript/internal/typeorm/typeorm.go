@@ -1,5 +1,3 @@
-// Package typeorm reads TypeORM 0.2 and 0.3: entities, and what repositories,
-// managers and query builders do with them.
 package typeorm
 
 import (
@@ -14,61 +12,13 @@ import (
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/rawsql"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const pkg = "typeorm"
 
 // Framework is TypeORM.
 var Framework = script.Framework{Survey: survey, File: file, Call: call, Reference: lazyLoad, Result: result, Injected: injected, This: extension}
-
-func inUse(u *script.Unit) bool {
-	return !u.Out.Test && (u.Package.Has(pkg, "@nestjs/typeorm") || slices.Contains(u.File.Strings, pkg))
-}
-
-func survey(u *script.Unit) {
-	if !inUse(u) {
-		return
-	}
-	for object := range u.File.Root().Find(ir.Object) {
-		if isOptions(object) {
-			u.Publish(optionsKey, object)
-		}
-	}
-	for class := range u.File.Root().Find(ir.Class) {
-		if isMigration(u, class) {
-			u.Publish(migrationKey, class)
-		}
-		if d, ok := decorator.Of(u, class, nil).Find(pkg, "Entity", "ViewEntity", "ChildEntity"); ok {
-			for _, name := range slices.Compact([]string{class.Text(), cmp.Or(text(d.Named(u, "name")), snakeCase(class.Text()))}) {
-				u.Publish(entityKey+name, class)
-			}
-		}
-	}
-}
-
-func file(u *script.Unit) {
-	if !inUse(u) {
-		return
-	}
-	for object := range u.File.Root().Find(ir.Object) {
-		if isOptions(object) {
-			dataSource(u, object)
-		}
-	}
-	for class := range u.File.Root().Find(ir.Class) {
-		if e := entityOf(u, class); e != nil {
-			declareTables(u, e)
-		}
-	}
-	for made := range u.File.Root().Find(ir.New) {
-		if u.Eval(made.Get(ir.Callee), nil).Is(pkg, "EntitySchema") {
-			name := cmp.Or(text(u.Member(u.Eval(made.Get(ir.Arg), nil), "name")), "EntitySchema")
-			u.Out.Gaps = append(u.Out.Gaps, fact.Gap{
-				Kind: fact.GapSchema, Name: name, Line: made.Line(), Reason: "an entity that is declared with EntitySchema is not read",
-			})
-		}
-	}
-}
 
 func repositoryFor(u *script.Unit, class *eval.Value) *eval.Value {
 	repository := eval.Library(pkg, "Repository#")
@@ -114,14 +64,20 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 	}
 }
 
+var (
+	returningLists = strings.Fields("find findBy findByIds getMany findAndCount findAndCountBy getManyAndCount")
+	// makers return an entity with the values that they are given.
+	makers = []string{"create", "preload", "save"}
+)
+
 // rows gives the entities that a call returns, so that their methods and fields can be followed.
 func rows(u *script.Unit, call *eval.Value, method string) *eval.Value {
-	single := strings.HasPrefix(method, "findOne") || strings.HasPrefix(method, "getOne") || method == "create" || method == "preload" || method == "save"
-	if !single && !slices.Contains([]string{"find", "findBy", "findByIds", "getMany", "findAndCount", "findAndCountBy", "getManyAndCount"}, method) || call.Base.Base == nil {
+	single := strings.HasPrefix(method, "findOne") || strings.HasPrefix(method, "getOne") || slices.Contains(makers, method)
+	if !single && !slices.Contains(returningLists, method) || call.Base.Base == nil {
 		return nil
 	}
 	receiver, args := call.Base.Base, call.Args
-	if origin := builderOrigin(receiver); origin != nil {
+	if origin := builders.Origin(receiver); origin != nil {
 		receiver, args = origin.Base.Base, origin.Args
 	}
 	classes, _ := subject(u, receiver, args)
@@ -190,7 +146,7 @@ func ownEntity(u *script.Unit, repository *eval.Value) *eval.Value {
 }
 
 // entities returns those that a subject may be. When there is none, callers may know more.
-func entities(u *script.Unit, subject, receiver *eval.Value) (found []*entity) {
+func entities(u *script.Unit, subject, receiver *eval.Value) (found []*orm.Entity) {
 	for _, v := range subject.Present().Alternatives() {
 		if e := entityOf(u, classOf(u, v)); e != nil && !slices.Contains(found, e) {
 			found = append(found, e)
@@ -212,9 +168,8 @@ func call(u *script.Unit, site *script.Site) bool {
 	if !callee.From(pkg) || site.Node.Kind() != ir.Call || site.Node.Role() == ir.Decorator {
 		return false
 	}
+	build(u, site)
 	switch method := methodOf(callee); {
-	case method == "createQueryBuilder" || builderOrigin(callee) != nil || strings.Contains(callee.Path, "QueryBuilder#"):
-		build(u, site)
 	case method == "query" || method == "sql":
 		// A migration speaks of the schema as it was at some time, not of today's.
 		if !isMigration(u, site.Node.Enclosing(ir.Class)) {
@@ -228,33 +183,28 @@ func call(u *script.Unit, site *script.Site) bool {
 
 // isSession recognises what can run a query, as opposed to what a query returned.
 func isSession(v *eval.Value) bool {
-	if !v.From(pkg) {
-		return false
-	}
-	return slices.ContainsFunc([]string{"Repository#", "Repository()", ".repository", "BaseEntity#", "Manager#", "Manager()", ".manager", "transaction()<0>"},
-		func(suffix string) bool { return strings.HasSuffix(v.Path, suffix) })
+	return v.From(pkg) && slices.ContainsFunc(sessions, func(suffix string) bool { return strings.HasSuffix(v.Path, suffix) })
 }
 
-// lazyLoad reports an awaited relation, which runs a query of its own.
+// sessions end the paths, within TypeORM's own API, of the values that run queries.
+var sessions = strings.Fields("Repository# Repository() .repository BaseEntity# Manager# Manager() .manager transaction()<0>")
+
+// lazyLoad gives a statement to the reading of a lazy relation, which runs a query of its own.
 func lazyLoad(u *script.Unit, n ir.Node, env *eval.Env) {
-	if n.Kind() != ir.Member || n.Parent().Kind() != ir.Unary || n.Parent().Text() != "await" || !inUse(u) {
+	if n.Kind() != ir.Member || !inUse(u) || len(u.Lookup(lazyKey+n.Text())) == 0 {
 		return
 	}
 	for _, row := range u.Eval(n.Get(ir.Base), env).Alternatives() {
-		if e := entityOf(u, row.Node); row.Kind == eval.Instance && e != nil && e.relation(n.Text()) != nil {
-			u.Gap(fact.GapStatement, n, n.Source(), "the query that loads a lazy relation is not read")
-			return
+		e := entityOf(u, row.Node)
+		if row.Kind != eval.Instance || e == nil {
+			continue
+		}
+		q := newQuery(statement.Builder{Unit: u, Call: n}).Rule("lazy-relation")
+		if a := q.Attribute(e, n.Text()); a != nil && slices.Contains(u.Lookup(lazyKey+n.Text()), fieldOf(a).node) {
+			q.Select(a.Path())
+			q.Emit(e.Name + "." + a.Name)
 		}
 	}
-}
-
-func isMigration(u *script.Unit, class ir.Node) bool {
-	for clause := range class.All(ir.Implements) {
-		if u.Type(clause, nil).Is(pkg, "MigrationInterface#") {
-			return true
-		}
-	}
-	return false
 }
 
 func operate(u *script.Unit, site *script.Site, method string) {
@@ -264,10 +214,9 @@ func operate(u *script.Unit, site *script.Site, method string) {
 		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "the TypeORM entity is not known here")
 	}
 	for _, e := range found {
-		r := reader{Builder: newStatement(u, site)}
-		r.Name = e.class.Text() + "." + method
-		operations[method](&r, e, args)
-		r.Emit(site.Alternative || len(found) > 1)
+		q := newQuery(newStatement(u, site)).Maybe(site.Alternative).OneOfSeveral(len(found) > 1)
+		operations[method](q, e, args)
+		q.Emit(e.Name + "." + method)
 	}
 }
 

@@ -1,145 +1,145 @@
 package typeorm
 
 import (
+	"slices"
+
 	"github.com/cascade-graph/cascade/lanes/script/eval"
-	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-// values writes the properties of an object. A whole entity may have any of its columns set.
-func (r *reader) values(e *entity, v *eval.Value, mode fact.Mode, related func(*relation, *eval.Value, presence)) {
-	r.touch(e.table, "", mode, "typeorm-entity")
-	stamps := []string{"UpdateDateColumn", "VersionColumn"}
-	if mode == fact.Insert {
-		stamps = append(stamps, "CreateDateColumn", "TableInheritance")
-	}
-	r.implied(e, e.withRole(stamps...), mode, false, "automatic-column")
-	r.each(e, v, mode, func(p eval.Prop) {
-		whole := p.Owner().Kind == eval.Instance && entityOf(r.Unit, p.Owner().Node) != nil
-		rel := e.relation(p.Name)
-		switch {
-		case rel == nil && whole:
-			r.implied(e, e.columnsOf(p.Name), mode, true, "whole-entity")
-		case rel == nil:
-			r.touchAll(e, r.embedded(e, p), mode, "value")
-		default:
-			r.within(whole, func() {
-				if l := linkOf(r.Unit, e, rel); l.inline {
-					r.keys(l, mode, whole)
-				}
-				if related == nil {
-					return
-				}
-				set := named
-				if whole {
-					set = r.presenceOf(rel, p.Owner())
-				}
-				if set != unset {
-					related(rel, r.Unit.Value(p), set)
-				}
-			})
+// values writes an object's own row, where a relation can only set a foreign key.
+func values(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.Mode) {
+	q.Values(e, v, mode, func(q ormcall.Query, a *orm.Attribute, _ eval.Prop) {
+		if a.InRow() {
+			q.Columns(mode, a)
 		}
 	})
 }
 
-func (r *reader) keys(l link, mode fact.Mode, implicit bool) {
-	for _, key := range l.keys {
-		r.Add(fact.Access{Table: key.Table, Column: key.Column, Mode: mode, Grade: statement.Grade(r.maybe), Implicit: implicit, Rule: "relation"})
+// without returns the objects of an argument, less the keys that drop accepts.
+func without(q ormcall.Query, v *eval.Value, drop func(name string) bool) *eval.Value {
+	var objects []*eval.Value
+	for _, object := range q.Elements(v.Present()) {
+		objects = append(objects, q.Unit().Filter(object, func(name string) bool { return !drop(name) }))
+	}
+	return eval.ListOf(objects...)
+}
+
+func isTransient(q ormcall.Query, e *orm.Entity, name string) bool {
+	return slices.Contains(sourceOf(e).transient, name) && q.Attribute(e, name) == nil
+}
+
+// listColumns records that an INSERT lists every column, with DEFAULT for those that have no value.
+// They must exist but get no value from the code, so they count as read.
+func listColumns(q ormcall.Query, e *orm.Entity) {
+	for _, member := range e.Family() {
+		for _, a := range q.Stored(member, fact.Read) {
+			if !a.Is(orm.NoInsert) || a.Column.HasDefault {
+				q.Rule("listed-in-insert").Whole().Columns(fact.Read, a)
+			}
+		}
 	}
 }
 
-func (r *reader) save(e *entity, args *eval.Args) {
-	r.persist(e, r.Unit.Arg(args, 0), map[*entity]bool{})
+func insertValues(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.Mode) {
+	values(q.Tolerant(), e, without(q, v, func(name string) bool { return isTransient(q, e, name) }), mode)
 }
 
-// persist inserts or updates an object, with its join tables and whatever cascades.
-// Either may happen, so it counts as a write and not as an insert that must name every required column.
-func (r *reader) persist(e *entity, v *eval.Value, seen map[*entity]bool) {
-	seen[e] = true
-	r.touchAll(e, e.primary(), fact.Read, "id")
-	for _, c := range e.where(func(c column) bool { return c.primary || c.role == "CreateDateColumn" }) {
-		r.Add(fact.Access{Table: e.table, Column: c.name, Mode: fact.Write, Grade: fact.SoundSet, Implicit: true, Rule: "automatic-column"})
-	}
-	r.placeInTree(e)
-	r.values(e, v, fact.Write, func(rel *relation, related *eval.Value, set presence) {
-		l := linkOf(r.Unit, e, rel)
-		if l.joinTable != "" {
-			r.keys(l, fact.Insert, false)
-			r.within(true, func() { r.touch(l.joinTable, "", fact.Delete, "relation") })
-		}
-		// The rows at the other end are pointed at this one even where nothing cascades.
-		if !l.inline && l.joinTable == "" && (rel.cascade || set == named) {
-			r.within(!rel.cascade, func() { r.keys(l, fact.Write, false) })
-		}
-		if rel.cascade && l.to != nil && !seen[l.to] {
-			r.persist(l.to, related, seen)
-		}
-	})
+func insert(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	listColumns(q, e)
+	insertValues(q, e, q.Unit().Arg(args, 0), fact.Insert)
 }
 
-func (r *reader) insert(e *entity, args *eval.Args) {
-	r.values(e, r.Unit.Arg(args, 0), fact.Insert, nil)
-}
-
-func (r *reader) upsert(e *entity, args *eval.Args) {
-	r.insert(e, args)
-	conflict := r.Unit.Arg(args, 1)
+func upsert(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	insert(q, e, args)
+	insertValues(q, e, q.Unit().Arg(args, 0), fact.Write)
+	conflict := q.Unit().Arg(args, 1)
 	if conflict.Kind == eval.Object {
-		conflict = r.Unit.Member(conflict, "conflictPaths")
+		conflict = q.Unit().Member(conflict, "conflictPaths")
 	}
-	r.named(e, conflict, fact.Read)
+	if q = q.Rule("conflict"); conflict.Kind == eval.Object {
+		q.Filter(e, conflict)
+	} else {
+		q.Names(e, conflict, fact.Read)
+	}
 }
 
-func (r *reader) update(e *entity, args *eval.Args) {
-	r.criteria(e, r.Unit.Arg(args, 0))
-	r.values(e, r.Unit.Arg(args, 1), fact.Write, nil)
+func update(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	criteria(q, e, q.Unit().Arg(args, 0))
+	assign(q, e, q.Unit().Arg(args, 1))
 }
 
-func (r *reader) increment(e *entity, args *eval.Args) {
-	r.criteria(e, r.Unit.Arg(args, 0))
-	r.values(e, eval.Undefined, fact.Write, nil)
-	r.named(e, r.Unit.Arg(args, 1), fact.Read)
-	r.named(e, r.Unit.Arg(args, 1), fact.Write)
+func updateAll(q ormcall.Query, e *orm.Entity, args *eval.Args) { assign(q, e, q.Unit().Arg(args, 0)) }
+
+// assign reads the values of an UPDATE, where a function gives SQL and an undefined value is left out.
+func assign(q ormcall.Query, e *orm.Entity, v *eval.Value) {
+	u := q.Unit()
+	var undefined []string
+	q.Entries(v, func(q ormcall.Query, p eval.Prop) {
+		value := u.Value(p)
+		if ormcall.IsUndefined(value) && q.Attribute(e, p.Name) == nil {
+			undefined = append(undefined, p.Name)
+		}
+		if value.Kind == eval.Function && !q.IsRow(p.Owner()) {
+			q.Rule("expression").Fragment(newScope(q, e), withoutHoles(u.Call(value, eval.With())), fact.Read)
+		}
+	})
+	if undefined != nil {
+		v = without(q, v, func(name string) bool { return slices.Contains(undefined, name) })
+	}
+	values(q, e, v, fact.Write)
 }
 
-func (r *reader) delete(e *entity, args *eval.Args) {
-	r.criteria(e, r.Unit.Arg(args, 0))
-	r.touch(e.table, "", fact.Delete, "typeorm-entity")
+func increment(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	criteria(q, e, q.Unit().Arg(args, 0))
+	values(q, e, eval.Undefined, fact.Write)
+	for _, mode := range []fact.Mode{fact.Read, fact.Write} {
+		q.Rule("named-property").Names(e, q.Unit().Arg(args, 1), mode)
+	}
 }
 
-func (r *reader) remove(e *entity, _ *eval.Args) {
-	r.cascading(e, map[*entity]bool{}, func(e *entity) {
-		r.touch(e.table, "", fact.Delete, "typeorm-entity")
-		for _, rel := range e.relations {
-			if l := linkOf(r.Unit, e, rel); l.joinTable != "" && rel.owner {
-				r.within(true, func() { r.touch(l.joinTable, "", fact.Delete, "relation") })
+func deleteBy(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	criteria(q, e, q.Unit().Arg(args, 0))
+	q.Touch(fact.Delete, e.Primary.Table)
+}
+
+func remove(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
+	cascading(q, e, func(q ormcall.Query, e *orm.Entity) {
+		q.Touch(fact.Delete, e.Primary.Table)
+		for _, a := range e.With(orm.Deferred) {
+			if a = q.Resolved(a); a.OwnsTable() && !a.Link.Inverse {
+				q.Whole().Follow(a)
+				q.Maybe(true).Rule("relation").Touch(fact.Delete, a.Table)
 			}
 		}
 	})
 }
 
-func (r *reader) softRemove(e *entity, _ *eval.Args) {
-	r.cascading(e, map[*entity]bool{}, r.markDeleted)
-}
+func softRemove(q ormcall.Query, e *orm.Entity, _ *eval.Args) { cascading(q, e, markDeleted) }
 
-// cascading applies a removal to an entity, and to the loaded relations that it may cascade to.
-func (r *reader) cascading(e *entity, seen map[*entity]bool, apply func(*entity)) {
-	seen[e] = true
-	r.touchAll(e, e.primary(), fact.Read, "id")
-	apply(e)
-	for _, rel := range e.relations {
-		if to := linkOf(r.Unit, e, rel).to; rel.cascadeRemove && to != nil && !seen[to] {
-			r.within(true, func() { r.cascading(to, seen, apply) })
+// cascading applies a removal to an entity, which is first read, and to the loaded relations that it may cascade to.
+func cascading(q ormcall.Query, e *orm.Entity, apply func(ormcall.Query, *orm.Entity)) {
+	if !q.First(e, "cascade removal") {
+		return
+	}
+	q.Rule("id").Use(q.Root(e))
+	q.Rule("read-before-write").Whole().Scan(e)
+	apply(q, e)
+	for _, a := range e.With(orm.Deferred) {
+		if a.Cascade&orm.Remove != 0 {
+			cascading(q.Maybe(true).Rule("cascade"), q.Resolved(a).Target, apply)
 		}
 	}
 }
 
-func (r *reader) softDelete(e *entity, args *eval.Args) {
-	r.criteria(e, r.Unit.Arg(args, 0))
-	r.markDeleted(e)
+func softDelete(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	criteria(q, e, q.Unit().Arg(args, 0))
+	markDeleted(q, e)
 }
 
-func (r *reader) markDeleted(e *entity) {
-	r.values(e, eval.Undefined, fact.Write, nil)
-	r.touchAll(e, e.withRole("DeleteDateColumn"), fact.Write, "soft-delete")
+func markDeleted(q ormcall.Query, e *orm.Entity) {
+	values(q, e, eval.Undefined, fact.Write)
+	q.Rule("soft-delete").Touch(fact.Write, e.Primary.Table, e.SoftDelete)
 }

@@ -1,4 +1,4 @@
-package statement
+package ormcall
 
 import (
 	"slices"
@@ -32,6 +32,7 @@ func validatedProps(u *script.Unit, v *eval.Value) (props []eval.Prop, ok bool) 
 	return props, rest == nil
 }
 
+// maxSchemaSteps ends a schema that extends itself. Past it the value counts as not followed, which is a gap.
 const maxSchemaSteps = 32
 
 func zodName(v *eval.Value) string { return v.Path[strings.LastIndexByte(v.Path, '.')+1:] }

@@ -1,0 +1,126 @@
+package typeorm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/decorator"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
+)
+
+const (
+	migrationKey = "typeorm migration"
+	lazyKey      = "typeorm lazy relation:"
+)
+
+func inUse(u *script.Unit) bool {
+	return !u.Out.Test && (u.Package.Has(pkg, "@nestjs/typeorm") || slices.Contains(u.File.Strings, pkg))
+}
+
+func survey(u *script.Unit) {
+	if !inUse(u) {
+		return
+	}
+	for object := range u.File.Root().Find(ir.Object) {
+		if isOptions(object) {
+			u.Publish(optionsKey, object)
+		}
+	}
+	for class := range u.File.Root().Find(ir.Class) {
+		if isMigration(u, class) {
+			u.Publish(migrationKey, class)
+		}
+		if d, ok := decorator.Of(u, class, nil).Find(pkg, entityDecorators...); ok {
+			publishEntity(u, class, d)
+		}
+	}
+	for field := range u.File.Root().Find(ir.Field) {
+		if d, ok := decorator.Of(u, field, nil).Find(pkg, relationDecorators...); ok {
+			if field.Get(ir.Type).Get(ir.Base).Text() == "Promise" || u.Member(d.Options(u), "lazy").Text == "true" {
+				u.Publish(lazyKey+field.Text(), field)
+			}
+		}
+	}
+}
+
+func publishEntity(u *script.Unit, class ir.Node, d decorator.Decorator) {
+	for _, name := range slices.Compact([]string{class.Text(), cmp.Or(text(d.Named(u, "name")), snakeCase(class.Text()))}) {
+		u.Publish(entityKey+name, class)
+	}
+	if d.Name == "ChildEntity" {
+		frames, _ := u.Ancestry(u.InstanceOf(u.Eval(class, nil)))
+		for _, base := range frames {
+			if base.Node != class {
+				u.Publish(childKey+base.Node.Symbol(), class)
+			}
+		}
+	}
+}
+
+func isMigration(u *script.Unit, class ir.Node) bool {
+	for clause := range class.All(ir.Implements) {
+		if u.Type(clause, nil).Is(pkg, "MigrationInterface#") {
+			return true
+		}
+	}
+	return false
+}
+
+func file(u *script.Unit) {
+	if !inUse(u) {
+		return
+	}
+	for object := range u.File.Root().Find(ir.Object) {
+		if isOptions(object) {
+			for _, dialect := range dialectsOf(u, u.Eval(object, nil)) {
+				u.Out.DataSources = append(u.Out.DataSources, fact.DataSource{Dialect: dialect})
+			}
+		}
+	}
+	for class := range u.File.Root().Find(ir.Class) {
+		if e := entityOf(u, class); e != nil {
+			declareTables(u, e, class)
+		}
+	}
+	for made := range u.File.Root().Find(ir.New) {
+		if u.Eval(made.Get(ir.Callee), nil).Is(pkg, "EntitySchema") {
+			name := cmp.Or(text(u.Member(u.Eval(made.Get(ir.Arg), nil), "name")), "EntitySchema")
+			schemaGap(u, name, made, "an entity that is declared with EntitySchema is not read")
+		}
+	}
+}
+
+func schemaGap(u *script.Unit, name string, at ir.Node, reason string) {
+	u.Out.Gaps = append(u.Out.Gaps, fact.Gap{Kind: fact.GapSchema, Name: name, Line: at.Line(), Reason: reason})
+}
+
+type managedKey struct{}
+
+// isManaged reports whether the project's own migrations, or synchronisation, keep tables in step with entities.
+func isManaged(u *script.Unit) bool {
+	return script.Stable(u, managedKey{}, func(u *script.Unit) bool {
+		return len(u.Lookup(migrationKey)) > 0 || slices.ContainsFunc(u.Lookup(optionsKey), func(options ir.Node) bool {
+			return u.Member(u.Eval(options, nil), "synchronize").Text == "true"
+		})
+	})
+}
+
+func declareTables(u *script.Unit, e *orm.Entity, class ir.Node) {
+	u.Out.Tables = append(u.Out.Tables, e.Tables(orm.Declaration{
+		Table:   fact.Table{Entity: class.Symbol(), Managed: isManaged(u), Line: class.Line()},
+		Resolve: resolver(u),
+		Field: func(a *orm.Attribute) (string, int) {
+			field := fieldOf(a).node
+			if field.File != u.File {
+				return field.Symbol(), class.Line()
+			}
+			return field.Symbol(), field.Line()
+		},
+	})...)
+	if sourceOf(e).hasGuessedNames {
+		schemaGap(u, e.Name, class, "the naming strategy could not be followed, so default names are used")
+	}
+}
