@@ -47,7 +47,8 @@ type Fault struct {
 	// Doubt says why the name may exist after all. It is empty when the fault is certain.
 	Doubt string `msgpack:"doubt,omitempty"`
 	// Tolerated marks a fault that the library passes over in silence, losing
-	// the value. It counts only against the change that brings it in.
+	// the value, or one too doubtful to report by itself. It counts only
+	// against the change that brings it in.
 	Tolerated bool `msgpack:"tolerated,omitempty"`
 }
 

@@ -3,21 +3,26 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // addModelFaults reports the names that a lane found missing from the code's own model.
 func (r *Report) addModelFaults(s *statement, counts func(fact.Fault) bool) {
 	for _, found := range s.Faults {
-		if !counts(found) {
-			continue
+		if counts(found) {
+			r.addModelFault(s, found)
 		}
-		f := s.about
-		f.Kind, f.Cause, f.Doubt, f.Line = UnknownField, found.Cause, found.Doubt, cmp.Or(found.Line, f.Line)
-		f.Generated = false // the source spells the name
-		r.add(fault{Finding: f})
 	}
+}
+
+func (r *Report) addModelFault(s *statement, found fact.Fault) {
+	f := s.about
+	f.Kind, f.Cause, f.Doubt, f.Line = UnknownField, found.Cause, found.Doubt, cmp.Or(found.Line, f.Line)
+	f.Generated = false // the source spells the name
+	r.add(fault{Finding: f})
 }
 
 // reportModelFaults reports those that are new. An old one is known again by
@@ -26,17 +31,36 @@ func (c *comparison) reportModelFaults(report *Report) {
 	identities := func(s *statement, f fact.Fault) (byID, byDigest string) {
 		return s.about.ID() + " " + f.Cause, fmt.Sprint(s.Digest, " ", f.Cause)
 	}
-	old := map[string]bool{}
+	old, earlier := map[string]bool{}, map[string]*statement{}
 	for _, s := range c.before.statements {
+		earlier[s.ID] = s
 		for _, f := range s.Faults {
 			byID, byDigest := identities(s, f)
 			old[byID], old[byDigest] = true, s.Digest != 0
 		}
 	}
 	for _, s := range c.after.statements {
-		report.addModelFaults(s, func(f fact.Fault) bool {
-			byID, byDigest := identities(s, f)
-			return !old[byID] && !old[byDigest]
-		})
+		for _, f := range s.Faults {
+			if byID, byDigest := identities(s, f); old[byID] || old[byDigest] {
+				continue
+			}
+			if was := earlier[s.ID]; f.Doubt != "" && was != nil && s.hasLostName(was) {
+				f.Doubt = ""
+			}
+			report.addModelFault(s, f)
+		}
 	}
+}
+
+// hasLostName reports whether an unchanged statement no longer names a table or a column that it did.
+// That settles a doubt about a missing name, as it does in SQL: the name was in use, and is gone.
+func (s *statement) hasLostName(was *statement) bool {
+	isNamed := func(use lineage.Use) bool {
+		return !use.Implicit && (use.Column == "" || use.Table.Column(use.Column) != nil)
+	}
+	return s.Digest == was.Digest && slices.ContainsFunc(was.uses, func(before lineage.Use) bool {
+		return isNamed(before) && !slices.ContainsFunc(s.uses, func(now lineage.Use) bool {
+			return isNamed(now) && now.Table.Name == before.Table.Name && now.Column == before.Column
+		})
+	})
 }
