@@ -14,15 +14,17 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/web/dubbo"
 	"github.com/cascade-graph/cascade/lanes/java/web/httpclient"
 	"github.com/cascade-graph/cascade/lanes/java/web/jaxrs"
+	"github.com/cascade-graph/cascade/lanes/java/web/registered"
 	"github.com/cascade-graph/cascade/lanes/java/web/servlet"
 )
 
 // springFrameworks lists the packages for Spring, JAX-RS and JPA. A route written as a
-// lambda takes over the edges that the others have added, so mvc comes last.
+// lambda takes over the edges that the others have added, so mvc and registered come last.
 func springFrameworks(models *libraries.Models) []link.Framework {
 	return []link.Framework{
-		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(), security.Framework(), httpclient.Framework(),
+		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(models), security.Framework(),
+		httpclient.Framework(models),
 		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(),
-		libraries.Framework(models), unread.Framework(models), mvc.Framework(),
+		libraries.Framework(models), unread.Framework(models), mvc.Framework(), registered.Framework(models),
 	}
 }

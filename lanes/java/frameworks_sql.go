@@ -7,9 +7,10 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatisplus"
 	"github.com/cascade-graph/cascade/lanes/java/data/tkmapper"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 )
 
 // sqlFrameworks lists the packages for MyBatis, what builds on it, and JDBC.
-func sqlFrameworks() []link.Framework {
-	return []link.Framework{mybatisplus.Framework(), tkmapper.Framework(), mybatis.Framework(), dsl.Framework(), jdbc.Framework()}
+func sqlFrameworks(models *libraries.Models) []link.Framework {
+	return []link.Framework{mybatisplus.Framework(), tkmapper.Framework(), mybatis.Framework(), dsl.Framework(), jdbc.Framework(models)}
 }

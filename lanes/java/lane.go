@@ -24,7 +24,7 @@ type Lane struct {
 // New returns a lane that has seen nothing yet.
 func New() *Lane {
 	models := &libraries.Models{}
-	return &Lane{link.New(slices.Concat(sqlFrameworks(), springFrameworks(models))...), models}
+	return &Lane{link.New(slices.Concat(sqlFrameworks(models), springFrameworks(models))...), models}
 }
 
 // Describe implements lane.Lane.

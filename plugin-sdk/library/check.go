@@ -15,7 +15,7 @@ const maxKeyBytes = 2000
 // keysOf lists, for each role, the keys that a row must have and those that it may.
 var keysOf = map[Role]struct{ required, optional []string }{
 	SQL:      {[]string{"text"}, []string{"path", "dialect"}},
-	Route:    {[]string{"url", "handler"}, []string{"path", "method", "base"}},
+	Route:    {[]string{"url"}, []string{"path", "handler", "method", "base", "classAnnotation"}},
 	Request:  {[]string{"url"}, []string{"path", "method", "base", "name"}},
 	Send:     {[]string{"topic"}, []string{"path"}},
 	Listen:   {[]string{"kind"}, []string{"path", "handler", "topic", "classAnnotation"}},
@@ -59,6 +59,9 @@ func (r Row) Check() *KeyError {
 				return &KeyError{key.name, err.Error()}
 			}
 		}
+	}
+	if r.Role == Route && r.Handler == "" && r.Path != Annotation {
+		return &KeyError{"handler", "is missing; a route that a call declares needs it"}
 	}
 	return nil
 }

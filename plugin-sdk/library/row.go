@@ -45,9 +45,12 @@ type Row struct {
 	Kind string `json:"kind,omitempty" msgpack:"kind,omitempty"`
 	// Name is what answers call the library or client.
 	Name string `json:"name,omitempty" msgpack:"name,omitempty"`
-	// ClassAnnotation, on the class of a listening method, holds the Topic in place of the method's own annotation.
+	// ClassAnnotation, on the class of an annotated method, holds the Topic of a listener or the Base of a route.
 	ClassAnnotation string `json:"classAnnotation,omitempty" msgpack:"classAnnotation,omitempty"`
 }
+
+// Annotation is the Path of a library that is an annotation on the handler.
+const Annotation = "@"
 
 // A Role is what a function does.
 type Role string

@@ -31,10 +31,11 @@ func (m *Models) Use(profile []library.Row) {
 }
 
 // ForCall returns the row of a role for a call, or nil. The lane's own rows are about libraries as they are, so they
-// pass over a method that the project overrides.
+// pass over a method that the project overrides. An override is still taken to run what the library's method does.
 func (m *Models) ForCall(role library.Role, call model.Call) *library.Model {
 	return m.FindFunc(role, PathOf(call), func(row *library.Model) bool {
-		return (row.FromProfile || call.Method().IsLibrary()) && CoversSubtype(row, call.ReceiverType().Erasure())
+		applies := row.FromProfile || role == library.Runs || call.Method().IsLibrary()
+		return applies && CoversSubtype(row, call.ReceiverType().Erasure())
 	})
 }
 
@@ -47,6 +48,15 @@ func (m *Models) Describes(role library.Role, call model.Call) bool {
 	}) != nil
 }
 
+// Address starts the row for a call. It reports false when no row could select that, for want of the receiver's class.
+func Address(call model.Call) (library.Row, bool) {
+	class := call.ReceiverType().Erasure()
+	if class == nil || class.Name == "" || strings.Contains(class.Qualified, "?") {
+		return library.Row{}, false
+	}
+	return library.Row{Library: class.Qualified, Path: PathOf(call)}, true
+}
+
 // PathOf returns a call's path as rows spell it.
 func PathOf(call model.Call) string {
 	if call.Kind() == ir.New {
@@ -57,7 +67,10 @@ func PathOf(call model.Call) string {
 
 // CoversSubtype reports whether a row is for a class or one of its supertypes.
 func CoversSubtype(row *library.Model, class *model.Class) bool {
-	return class != nil && slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool { return Covers(row, t.Class) })
+	if class == nil {
+		return row.Covers("") // only "*" is for a receiver of unknown type
+	}
+	return slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool { return Covers(row, t.Class) })
 }
 
 // Covers reports whether a row is for this very class. One from a wildcard import may be in any of several packages.

@@ -1,6 +1,9 @@
 package libraries
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
@@ -80,4 +83,32 @@ func madeWith(object model.Expr, position int) (value Value) {
 		value.Exprs = append(value.Exprs, maker.Arg(position))
 	}
 	return value
+}
+
+// Methods returns the HTTP methods that a value can be; "" for an unknown one.
+func Methods(value Value) (methods []string) {
+	for _, e := range value.Exprs {
+		for _, origin := range e.Origins() {
+			method := strings.ToUpper(origin.Const().Text)
+			if !slices.Contains(library.Methods, method) {
+				method = ""
+			}
+			methods = append(methods, method)
+		}
+	}
+	if methods == nil {
+		return []string{library.MethodNamed(value.Text)}
+	}
+	return methods
+}
+
+// LineIn returns the line of the file's own code that leads to e, which in a copy lies elsewhere.
+func LineIn(file *model.File, e model.Expr) int {
+	for e.Frame.Caller.Exists() {
+		e = e.Frame.Caller.Expr
+	}
+	if e.Frame.File() != file {
+		return 0
+	}
+	return e.Line()
 }

@@ -119,9 +119,6 @@ func (r reporter) call(out *link.Out, call model.Call) {
 	}
 	gap := row.Gap(row.Library, call.Line())
 	gap.From = out.From()
-	if row.Kind == library.Database {
-		gap.Remedy = r.remedy(call)
-	}
 	add(out, gap)
 	if row.Kind == library.Database {
 		// An unknown statement also limits the answers about any table, which it may touch.
@@ -130,20 +127,10 @@ func (r reporter) call(out *link.Out, call model.Call) {
 	}
 }
 
-// remedy offers a row for a call that is given SQL as text.
-func (reporter) remedy(call model.Call) string {
-	for i, arg := range call.Args() {
-		if library.StartsLikeSQL(arg.Const().Text) {
-			return libraries.SQLRemedy(call, i)
-		}
-	}
-	return ""
-}
-
-// add keeps one gap of a kind for each technology and method, but also one that has a remedy.
+// add keeps one gap of a kind for each technology and method.
 func add(out *link.Out, gap fact.Gap) {
 	if !slices.ContainsFunc(out.Shard.Gaps, func(g fact.Gap) bool {
-		return g.Kind == gap.Kind && g.Name == gap.Name && g.From == gap.From && (gap.Remedy == "" || g.Remedy == gap.Remedy)
+		return g.Kind == gap.Kind && g.Name == gap.Name && g.From == gap.From
 	}) {
 		out.Shard.Gaps = append(out.Shard.Gaps, gap)
 	}

@@ -2,67 +2,44 @@ package jdbc
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 // A reader returns what a call runs, and whether that is all.
 type reader func(call model.Call) (statement fact.Statement, complete bool)
 
-var (
-	templates = []string{
-		"org.springframework.jdbc.core.JdbcOperations", "org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations",
-		"org.apache.commons.dbutils.QueryRunner",
-	}
-	clients = []string{"org.springframework.jdbc.core.simple.JdbcClient", "org.springframework.r2dbc.core.DatabaseClient"}
-)
-
 // readerOf returns nil for a call that is no database access.
-func readerOf(call model.Call) reader {
-	var matches bool
-	switch call.Name() {
-	case "prepareStatement", "prepareCall":
-		// No other library has these names, so a receiver of unknown type will do.
-		matches = call.On("java.sql.Connection") || call.Method() == nil
-	case "executeQuery", "executeUpdate", "executeLargeUpdate", "addBatch":
-		matches = call.On("java.sql.Statement")
-	case "execute", "executeBatch", "executeAndReturnKey", "executeAndReturnKeyHolder":
-		if call.On("org.springframework.jdbc.core.simple.SimpleJdbcInsert") {
-			return readInsert
-		}
-		matches = call.On("java.sql.Statement") || call.On(templates...)
-	case "query", "queryForObject", "queryForList", "queryForMap", "queryForRowSet", "queryForStream", "queryForInt", "queryForLong",
-		"update", "batchUpdate", "insert", "insertBatch", "batch":
-		matches = call.On(templates...)
-	case "sql":
-		matches = call.On(clients...)
-	case "newPreparedStatementCreator":
-		if call.On("org.springframework.jdbc.core.PreparedStatementCreatorFactory") {
-			return readFactory
-		}
+func (l linker) readerOf(call model.Call) (reader, *library.Model) {
+	if strings.HasPrefix(call.Name(), "execute") && call.On("org.springframework.jdbc.core.simple.SimpleJdbcInsert") {
+		return readInsert, nil
 	}
-	if !matches || !call.Method().IsLibrary() || call.Kind() != ir.MethodRef && len(sqlArguments(call)) == 0 {
-		return nil
+	row := l.ForCall(library.SQL, call)
+	if row == nil {
+		return nil, nil
 	}
-	return func(call model.Call) (fact.Statement, bool) { return readSQL(sqlArguments(call)) }
+	// Without SQL the call gets a callback, whose own code prepares the statement.
+	if call.Kind() != ir.MethodRef && len(sqlArguments(call, row)) == 0 && !strings.HasPrefix(string(row.Text), "receiver") {
+		return nil, nil
+	}
+	return func(call model.Call) (fact.Statement, bool) { return readSQL(sqlArguments(call, row)) }, row
 }
 
-// sqlArguments is empty where the call gets a callback instead, whose own code prepares the statement.
-func sqlArguments(call model.Call) []model.Expr {
-	args := call.Args()
-	if len(args) > 0 && args[0].Type().Is("java.sql.Connection") {
-		args = args[1:]
+func sqlArguments(call model.Call, row *library.Model) []model.Expr {
+	if row.FromProfile && !strings.Contains(string(row.Text), "|") {
+		return libraries.At(call, row.Text, nil).Exprs // there is no overload to tell apart
 	}
-	if len(args) == 0 || !mayBeSQL(args[0]) {
-		return nil
-	}
-	if call.Name() == "batchUpdate" && !slices.ContainsFunc(args, func(arg model.Expr) bool { return !arg.Type().Is("java.lang.String") }) {
-		return args
-	}
-	return args[:1]
+	return libraries.At(call, row.Text, func(e model.Expr) bool {
+		// After the SQL come its parameters, so a later argument must be known to be text.
+		later := slices.Index(call.Args(), e) > 0 && !call.Arg(0).Type().Is("java.sql.Connection")
+		return mayBeSQL(e) && (!later || e.Type().Is("java.lang.String"))
+	}).Exprs
 }
 
 func mayBeSQL(e model.Expr) bool {
@@ -90,18 +67,6 @@ func readSQL(args []model.Expr) (statement fact.Statement, complete bool) {
 		}
 	}
 	return statement, complete && len(statement.SQL) > 0
-}
-
-func readFactory(call model.Call) (fact.Statement, bool) {
-	var args []model.Expr
-	for _, origin := range call.Receiver().Origins() {
-		creation, _ := origin.Call()
-		if origin.Kind() != ir.New {
-			return fact.Statement{}, false
-		}
-		args = append(args, creation.Arg(0))
-	}
-	return readSQL(args)
 }
 
 // readInsert reads a SimpleJdbcInsert, which fills every column unless it is given a list.

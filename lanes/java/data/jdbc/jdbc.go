@@ -1,4 +1,4 @@
-// Package jdbc finds the SQL that code hands to plain JDBC and to the thin layers over it.
+// Package jdbc finds the SQL that code hands to plain JDBC, and to whatever a library row says runs SQL.
 package jdbc
 
 import (
@@ -12,7 +12,9 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 //go:embed library.stub
@@ -21,14 +23,27 @@ var stubs string
 const rule = "jdbc-call"
 
 // Framework returns the framework.
-func Framework() link.Framework { return link.Framework{Stubs: stubs, Call: linkCall} }
+func Framework(models *libraries.Models) link.Framework {
+	l := linker{models}
+	return link.Framework{Stubs: stubs, Call: l.linkCall, Body: l.reportUnseen}
+}
 
-func linkCall(out *link.Out, call model.Call) {
-	read := readerOf(call)
+type linker struct{ *libraries.Models }
+
+func (l linker) linkCall(out *link.Out, call model.Call) {
+	read, row := l.readerOf(call)
 	if read == nil || out.File.Test {
 		return
 	}
 	id, original := inOriginal(call)
+	if l.Describes(library.SQL, call) {
+		if _, settled := read(original); !settled {
+			return
+		}
+	}
+	if row != nil && row.Dialect != "" && len(out.Shard.DataSources) == 0 {
+		out.Shard.DataSources = append(out.Shard.DataSources, fact.DataSource{Dialect: row.Dialect, Inactive: true})
+	}
 	statement, complete := read(call)
 	if out.InCopy() {
 		shared, settled := read(original)

@@ -10,10 +10,12 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 const stubs = `package org.springframework.transaction.event;
@@ -26,24 +28,32 @@ package org.springframework.context.event;
 @interface EventListener {}
 `
 
+// The kinds of entry that code finds. Library rows have more.
+const (
+	schedule = "schedule"
+	queue    = "queue"
+	event    = "event"
+)
+
 // Framework reads schedules, listeners and start-up code.
-func Framework() link.Framework {
-	return link.Framework{Stubs: stubs, Class: linkEntries, Call: linkPublisher, Body: linkDomainEvents}
+func Framework(models *libraries.Models) link.Framework {
+	entries := func(out *link.Out, class *model.Class) { linkEntries(out, models, class) }
+	return link.Framework{Stubs: stubs, Class: entries, Call: linkPublisher, Body: linkDomainEvents}
 }
 
-func linkEntries(out *link.Out, class *model.Class) {
+func linkEntries(out *link.Out, models *libraries.Models, class *model.Class) {
 	if out.File.Test || !class.IsConcrete() || class.Name == "" {
 		return
 	}
-	callbacks := callbacksOf(class)
+	inXML := declaredFor(class)
 	for _, t := range class.Ancestors() {
 		for _, m := range t.Class.Methods() {
 			if m.IsLibrary() || m.IsImplied() {
 				continue
 			}
-			kind, name := triggerOf(class, m)
-			if kind == "" {
-				kind, name = callbacks[m.Name].kind, callbacks[m.Name].name
+			kind, name := triggerOf(models, class, m)
+			if declared, ok := inXML[m.Name]; ok {
+				kind, name = declared.kind, declared.name
 			}
 			if kind == "" {
 				continue
@@ -65,8 +75,8 @@ func Add(out *link.Out, class *model.Class, m *model.Method, kind, name string) 
 	}
 }
 
-// triggerOf returns the kind of entry that a method's annotations make it, and what sets it off.
-func triggerOf(class *model.Class, m *model.Method) (kind, name string) {
+// triggerOf returns the kind of entry that a method's annotations or the class's supertypes make it, and what sets it off.
+func triggerOf(models *libraries.Models, class *model.Class, m *model.Method) (kind, name string) {
 	if events := eventsOf(class, m); events != nil {
 		names := make([]string, len(events))
 		for i, t := range events {
@@ -74,23 +84,18 @@ func triggerOf(class *model.Class, m *model.Method) (kind, name string) {
 		}
 		return event, strings.Join(names, ", ")
 	}
-	for _, written := range m.Annotations() {
-		if written.Class.IsJDK() {
-			continue
-		}
-		candidates := model.Annotations{written}
-		if !written.Class.IsLibrary() {
-			candidates = written.Class.Annotations()
-		}
-		for _, candidate := range candidates {
-			for _, t := range triggers {
-				if candidate.Class.Named(t.annotations...) {
-					return t.kind, describe(cmp.Or(class.Annotations().Get(t.onClass), m.Annotations().Find(t.annotations...)), t.elements)
-				}
-			}
-		}
+	row, annotation := models.ForAnnotations(library.Listen, m)
+	if row == nil {
+		// A row without a handler is about a method that the library calls on the classes below its type.
+		row = models.FindFunc(library.Listen, m.Name, func(row *library.Model) bool {
+			return row.Handler == "" && libraries.CoversSubtype(row, class)
+		})
 	}
-	return "", ""
+	if row == nil {
+		return "", ""
+	}
+	annotation = cmp.Or(class.Annotations().Get(row.ClassAnnotation), annotation)
+	return row.Kind, cmp.Or(describe(annotation, libraries.Elements(row.Topic)), libraries.TextIn(nil, row.Topic))
 }
 
 // describe lists the values of the first element that is set, looking into nested annotations.
@@ -116,28 +121,13 @@ func describe(a *model.Annotation, elements []string) string {
 	return ""
 }
 
-type found struct{ kind, name string }
-
-// callbacksOf returns, by name, the methods that a library calls because of the class's supertypes or Spring XML.
-func callbacksOf(class *model.Class) map[string]found {
-	var byMethod map[string]found
-	add := func(method, kind, name string) {
-		if byMethod == nil {
-			byMethod = map[string]found{}
-		}
-		byMethod[method] = found{kind, name}
-	}
-	for _, t := range class.Ancestors()[1:] {
-		for _, c := range callbacks {
-			if t.Class.Named(c.supertypes...) {
-				add(c.method, c.kind, describe(class.Annotations().Get(c.onClass), c.elements))
-			}
-		}
-	}
+// declaredFor returns, by name, the methods of a class that Spring XML makes entries.
+func declaredFor(class *model.Class) map[string]xmlEntry {
+	byMethod := map[string]xmlEntry{}
 	bean := sync.OnceValue(func() string { return beanName(class) })
 	for _, d := range declaredInXML(class.File()) {
 		if d.class == class.Qualified || (d.class == "" && d.bean == bean()) {
-			add(d.method, d.kind, d.name)
+			byMethod[d.method] = d
 		}
 	}
 	return byMethod

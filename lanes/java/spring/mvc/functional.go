@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
@@ -40,7 +39,7 @@ func linkViewController(out *link.Out, call model.Call) {
 		return
 	}
 	path := setting.Text(added.Arg(0))
-	handler := declareHandler(out, "GET "+path, added.Line(), call.Line())
+	handler := route.DeclareHandler(out, "GET "+path, added.Line(), call.Line())
 	route.Add(out, fact.Endpoint{Method: "GET", Path: path, Handler: handler, Line: added.Line(), Rule: "view-controller"})
 	addView(out, fact.View{Handler: handler, Name: setting.Text(call.Arg(0)), Line: call.Line()})
 }
@@ -62,7 +61,7 @@ func linkRoute(out *link.Out, call model.Call, handler model.Expr) {
 			narrow(&mapping, nest.Arg(0))
 		}
 	}
-	for _, id := range handlersOf(out, handler, mapping) {
+	for _, id := range route.Handlers(out, handler, mapping.Method+" "+mapping.Path) {
 		route.Add(out, fact.Endpoint{Method: mapping.Method, Path: mapping.Path, Handler: id, Line: call.Line(), Rule: "router-function"})
 	}
 }
@@ -87,42 +86,4 @@ func narrow(mapping *route.Mapping, e model.Expr) {
 	case name == "path":
 		mapping.Path = route.Join(setting.Text(call.Arg(0)), mapping.Path)
 	}
-}
-
-func handlersOf(out *link.Out, handler model.Expr, mapping route.Mapping) (ids []string) {
-	if reference, ok := handler.Call(); ok && handler.Kind() == ir.MethodRef {
-		if id := reference.Method().ID(); id != "" && reference.Method().HasBody() {
-			return []string{id}
-		}
-	}
-	for _, m := range handler.Type().Erasure().MethodsNamed("handle") {
-		if m.HasBody() {
-			return []string{m.ID()}
-		}
-	}
-	// A lambda is part of the method around it, which reaches what every route does.
-	// So the route gets a node of its own, with the edges that start on its lines.
-	first, last := handler.Line(), lastLine(handler)
-	id := declareHandler(out, mapping.Method+" "+mapping.Path, first, last)
-	for _, edge := range out.Shard.Edges {
-		if edge.From == out.From() && edge.Type.Graded() && edge.Line >= first && edge.Line <= last {
-			edge.From = id
-			out.Edge(edge)
-		}
-	}
-	return []string{id}
-}
-
-func lastLine(e model.Expr) int {
-	tree, last := e.Frame.File().Summary(), 0
-	for _, node := range tree.Nodes[e.Node():tree.Nodes[e.Node()].End] {
-		last = max(last, int(node.Line))
-	}
-	return last
-}
-
-func declareHandler(out *link.Out, name string, first, last int) string {
-	id := model.ExtendID(out.From(), "["+name+"]")
-	out.Declare(fact.Declaration{ID: id, Name: name, Kind: "route", Parent: out.From(), Span: fact.Span{Line: first, EndLine: last}, Synthetic: true})
-	return id
 }

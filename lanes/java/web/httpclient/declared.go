@@ -7,20 +7,20 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/lanes/java/web/jaxrs"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 // unknownBase stands for a base URL that is given where the client is made.
 const unknownBase = "${baseUrl}"
 
-var retrofitVerbs = []string{"retrofit2.http.GET", "retrofit2.http.POST", "retrofit2.http.PUT", "retrofit2.http.PATCH", "retrofit2.http.DELETE"}
-
 // linkInterface reads the interfaces that a library implements by sending requests.
-func linkInterface(out *link.Out, class *model.Class) {
+func (l linker) linkInterface(out *link.Out, class *model.Class) {
 	if out.File.Test || !class.Has(ir.Interface) {
 		return
 	}
@@ -42,7 +42,7 @@ func linkInterface(out *link.Out, class *model.Class) {
 		if !m.Has(ir.Abstract) || m.IsLibrary() {
 			continue
 		}
-		for _, mapping := range mappingsOf(class, m, feign != nil || rest != nil) {
+		for _, mapping := range l.mappingsOf(class, m, feign != nil || rest != nil) {
 			url := setting.Resolve(env, mapping.Path)
 			if !strings.Contains(url, "://") {
 				url = route.Join(setting.Resolve(env, base), url)
@@ -57,7 +57,7 @@ func linkInterface(out *link.Out, class *model.Class) {
 }
 
 // mappingsOf reads a server's annotations only on an interface that is marked as a client.
-func mappingsOf(class *model.Class, m *model.Method, marked bool) []route.Mapping {
+func (l linker) mappingsOf(class *model.Class, m *model.Method, marked bool) []route.Mapping {
 	on := m.Annotations()
 	if len(on) == 0 && !marked {
 		return nil
@@ -66,8 +66,9 @@ func mappingsOf(class *model.Class, m *model.Method, marked bool) []route.Mappin
 		method, path, _ := strings.Cut(strings.TrimSpace(line.Text("value")), " ")
 		return []route.Mapping{{Method: method, Path: strings.TrimSpace(path)}}
 	}
-	if verb := on.Get(retrofitVerbs...); verb != nil {
-		return []route.Mapping{{Method: verb.Class.Name, Path: verb.Text("value")}}
+	if row, a := l.ForAnnotations(library.Request, m); row != nil {
+		path := route.Join(libraries.TextIn(a, row.Base), libraries.TextIn(a, row.URL))
+		return []route.Mapping{{Method: library.MethodNamed(libraries.TextIn(a, row.Method)), Path: path}}
 	}
 	if !marked && on.Find(route.HTTPExchange) == nil {
 		return nil

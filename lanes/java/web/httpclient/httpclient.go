@@ -10,66 +10,93 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 //go:embed client.stub
 var stubs string
 
-// Framework reads declared clients, RestTemplate, RestClient, WebClient and the plain HTTP libraries.
-func Framework() link.Framework {
-	return link.Framework{Stubs: stubs, Class: linkInterface, Call: linkCall}
+// Framework reads declared clients, the calls that library rows describe, and the clients that build a request in steps.
+func Framework(models *libraries.Models) link.Framework {
+	l := linker{models}
+	return link.Framework{Stubs: stubs, Class: l.linkInterface, Call: l.linkCall}
 }
 
-const restOperations = "org.springframework.web.client.RestOperations"
+type linker struct{ *libraries.Models }
 
 var (
-	fluentClients = []string{"org.springframework.web.client.RestClient", "org.springframework.web.reactive.function.client.WebClient"}
-	// urlFirst are the types whose methods get, post and so on take the URL.
-	urlFirst = []string{restOperations, "org.springframework.http.RequestEntity", "cn.hutool.http.HttpUtil", "cn.hutool.http.HttpRequest"}
-	verbs    = map[string]string{
-		"get": "GET", "post": "POST", "put": "PUT", "patch": "PATCH", "delete": "DELETE", "head": "HEAD", "options": "OPTIONS",
-		"getForObject": "GET", "getForEntity": "GET", "postForObject": "POST", "postForEntity": "POST", "postForLocation": "POST",
-		"patchForObject": "PATCH", "headForHeaders": "HEAD", "optionsForAllow": "OPTIONS", "createGet": "GET", "createPost": "POST",
+	fluentClients = []string{
+		"org.springframework.web.client.RestClient", "org.springframework.web.reactive.function.client.WebClient",
 	}
+	fluentStarts = []string{"get", "post", "put", "patch", "delete", "head", "options", "method"}
 )
 
-func linkCall(out *link.Out, call model.Call) {
-	name := call.Name()
-	switch verb := verbs[name]; {
-	case out.File.Test:
-	case call.Kind() == ir.New:
-		linkCreation(out, call)
-	case (verb != "" || name == "method") && call.On(fluentClients...):
-		linkFluent(out, call, verb)
-	case verb != "" && len(call.Args()) > 0 && call.On(urlFirst...):
-		send(out, call, []string{verb}, baseOf(call.Receiver()), call.Arg(0))
-	case (name == "exchange" || name == "execute") && len(call.Args()) > 2 && call.On(restOperations):
-		send(out, call, methodsIn(call.Arg(1)), baseOf(call.Receiver()), call.Arg(0))
-	case name == "newBuilder" && call.On("java.net.http.HttpRequest"):
-		linkBuilder(out, call, "uri")
-	}
-}
-
-func linkCreation(out *link.Out, call model.Call) {
-	class := call.ReceiverType().Erasure()
-	if class == nil || !class.IsLibrary() || class.IsJDK() {
+func (l linker) linkCall(out *link.Out, call model.Call) {
+	if out.File.Test {
 		return
 	}
-	verb, _ := strings.CutPrefix(strings.ToUpper(class.Name), "HTTP")
-	switch {
-	case class.Named("okhttp3.Request.Builder"):
-		linkBuilder(out, call, "url")
-	case slices.Contains(route.Verbs, verb) && len(call.Args()) == 1 &&
-		class.Named("org.apache.http.client.methods."+class.Name, "org.apache.hc.client5.http.classic.methods."+class.Name):
-		send(out, call, []string{verb}, "", call.Arg(0))
+	switch name, row := call.Name(), l.ForCall(library.Request, call); {
+	case row != nil:
+		l.linkRow(out, call, row)
+	case slices.Contains(fluentStarts, name) && call.On(fluentClients...):
+		l.linkFluent(out, call, library.MethodNamed(name))
+	case call.Kind() == ir.New && call.ReceiverType().Erasure().Named("okhttp3.Request.Builder"):
+		l.linkBuilder(out, call, "url")
+	case name == "newBuilder" && call.On("java.net.http.HttpRequest"):
+		l.linkBuilder(out, call, "uri")
+	case slices.Contains(fluentStarts, name):
+		offerRow(out, call)
 	}
 }
 
-func linkFluent(out *link.Out, call model.Call, verb string) {
+func (l linker) linkRow(out *link.Out, call model.Call, row *library.Model) {
+	// Overloads that take a whole request have neither. Such a request is read where it is built.
+	url := libraries.At(call, row.URL, func(e model.Expr) bool { return !e.Type().Is("org.springframework.http.RequestEntity") })
+	method := libraries.At(call, row.Method, func(e model.Expr) bool {
+		return !e.Type().Is("java.lang.Class", "org.springframework.core.ParameterizedTypeReference")
+	})
+	if !url.Exists() || row.Method != "" && !method.Exists() {
+		return
+	}
+	base := libraries.At(call, row.Base, nil)
+	switch given := base.First(); {
+	case !given.Exists():
+	case given == call.Receiver():
+		base.Text = baseOf(given)
+	default:
+		base.Text = newURLReader().text(given)
+	}
+	if url.Text != "" {
+		base.Text = route.Join(base.Text, url.Text)
+	}
+	l.send(out, call, libraries.Methods(method), base.Text, url.First())
+}
+
+// offerRow reports a call of the form client.get("/path") into a library that no row describes.
+func offerRow(out *link.Out, call model.Call) {
+	class, last := call.ReceiverType().Erasure(), call.Arg(len(call.Args())-1).Kind()
+	if call.Arg(0).Kind() != ir.Literal || !class.IsLibrary() || class.IsJDK() || last == ir.Lambda || last == ir.MethodRef {
+		return
+	}
+	url, _, _ := strings.Cut(config.Public(call.Arg(0).Const().Text), "?")
+	row, ok := libraries.Address(call)
+	if !ok || call.Name() == "method" || out.InCopy() || !strings.HasPrefix(url, "/") && !strings.HasPrefix(url, "http") ||
+		!strings.Contains(url, "/") {
+		return
+	}
+	row.Role, row.Method, row.URL = library.Request, "name", "arg0"
+	out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
+		Kind: fact.GapRequest, From: out.From(), Name: library.MethodNamed(call.Name()) + " " + url, Line: call.Line(),
+		Reason: row.Library + " is not known to send requests", Remedy: row.Remedy("it does"),
+	})
+}
+
+func (l linker) linkFluent(out *link.Out, call model.Call, verb string) {
 	methods := []string{verb}
 	if verb == "" {
 		methods = methodsIn(call.Arg(0))
@@ -80,11 +107,11 @@ func linkFluent(out *link.Out, call model.Call, verb string) {
 			url = step.Arg(0)
 		}
 	}
-	send(out, call, methods, baseOf(call.Receiver()), url)
+	l.send(out, call, methods, baseOf(call.Receiver()), url)
 }
 
 // linkBuilder reads a request that is GET unless a later step of its builder says otherwise.
-func linkBuilder(out *link.Out, call model.Call, setter string) {
+func (l linker) linkBuilder(out *link.Out, call model.Call, setter string) {
 	methods, url := []string{"GET"}, call.Arg(0)
 	for _, step := range following(call) {
 		switch name := step.Name(); {
@@ -96,7 +123,7 @@ func linkBuilder(out *link.Out, call model.Call, setter string) {
 			methods = []string{strings.ToUpper(name)}
 		}
 	}
-	send(out, call, methods, "", url)
+	l.send(out, call, methods, "", url)
 }
 
 // following returns the calls made on a builder: along its chain, and on a local that holds it.
@@ -117,22 +144,14 @@ func following(start model.Call) (steps []model.Call) {
 	return steps
 }
 
-// methodsIn returns the HTTP methods that an argument can be; "" for an unknown one.
-func methodsIn(e model.Expr) (methods []string) {
-	for _, origin := range e.Origins() {
-		method := strings.ToUpper(origin.Const().Text)
-		if !slices.Contains(route.Verbs, method) {
-			method = ""
-		}
-		methods = append(methods, method)
-	}
-	if methods == nil {
-		return []string{""}
-	}
-	return methods
+func methodsIn(e model.Expr) []string {
+	return libraries.Methods(libraries.Value{Exprs: []model.Expr{e}})
 }
 
-func send(out *link.Out, call model.Call, methods []string, base string, url model.Expr) {
+func (l linker) send(out *link.Out, call model.Call, methods []string, base string, url model.Expr) {
+	if l.Describes(library.Request, call) {
+		return
+	}
 	urls := []string{""}
 	if url.Exists() {
 		urls = urlsIn(url)
@@ -146,24 +165,13 @@ func send(out *link.Out, call model.Call, methods []string, base string, url mod
 			continue
 		}
 		for _, method := range methods {
-			request := fact.Request{From: out.From(), Method: method, URL: text, Line: lineIn(out.File, call.Expr)}
+			request := fact.Request{From: out.From(), Method: method, URL: text, Line: libraries.LineIn(out.File, call.Expr)}
 			if len(urls)*len(methods) > 1 {
 				request.Grade = fact.SoundSet
 			}
 			add(out, request)
 		}
 	}
-}
-
-// lineIn returns the line of the file's own code that leads to e, which in a copy lies elsewhere.
-func lineIn(file *model.File, e model.Expr) int {
-	for e.Frame.Caller.Exists() {
-		e = e.Frame.Caller.Expr
-	}
-	if e.Frame.File() != file {
-		return 0
-	}
-	return e.Line()
 }
 
 func add(out *link.Out, request fact.Request) {
