@@ -44,9 +44,9 @@ type storedLayout struct {
 
 type storedDatabase struct {
 	Name, Stem, Partial, Unsure string
-	Owners, Defaults            []string
+	Owners, Defaults, Replayed  []string
 	Dialect                     dialect.Dialect
-	Tables                      []*catalog.Table
+	Tables, Outranked           []*catalog.Table
 	Gone                        [][2]string
 	Extras                      catalog.Extras
 }
@@ -75,7 +75,7 @@ func encodeLayout(layout *schema.Layout) []byte {
 	for _, d := range layout.Databases {
 		c := d.Catalog
 		database := storedDatabase{Name: d.Name, Stem: d.Stem, Partial: d.Partial, Unsure: d.Unsure, Owners: d.Owners, Defaults: c.Defaults, Dialect: c.Dialect, Tables: c.Sorted()}
-		database.Extras = c.Extras
+		database.Extras, database.Replayed, database.Outranked = c.Extras, d.Replayed, d.Outranked
 		for _, key := range slices.Sorted(maps.Keys(c.Gone)) {
 			database.Gone = append(database.Gone, [2]string{key, c.Gone[key]})
 		}
@@ -126,7 +126,10 @@ func (s *storedLayout) layout() *schema.Layout {
 		for _, gone := range d.Gone {
 			c.Gone[gone[0]] = gone[1]
 		}
-		layout.Databases = append(layout.Databases, &schema.Database{Name: d.Name, Stem: d.Stem, Owners: d.Owners, Catalog: c, Partial: d.Partial, Unsure: d.Unsure})
+		layout.Databases = append(layout.Databases, &schema.Database{
+			Name: d.Name, Stem: d.Stem, Owners: d.Owners, Catalog: c, Partial: d.Partial, Unsure: d.Unsure,
+			Replayed: d.Replayed, Outranked: slices.DeleteFunc(d.Outranked, func(t *catalog.Table) bool { return t == nil }),
+		})
 	}
 	return layout
 }

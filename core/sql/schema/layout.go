@@ -25,6 +25,10 @@ type Database struct {
 	Catalog *catalog.Catalog
 	// Partial says why the catalog may lack tables, and Unsure why it may lack anything.
 	Partial, Unsure string
+	// Replayed lists the scripts whose every step was applied.
+	Replayed []string
+	// Outranked holds the DDL's version of each table that a lane's own schema file has replaced.
+	Outranked []*catalog.Table
 }
 
 // A Mapping is a table as a lane declares it.
@@ -78,6 +82,7 @@ func (s *Scopes) supply(m Mapping) {
 		addColumns(t, m)
 		if existing != nil {
 			t.KeepConstraints(existing)
+			database.Outranked = append(slices.Clip(database.Outranked), existing)
 		}
 		database.Catalog.Put(t)
 	case existing.Origin == catalog.FromEntity, m.Table.Authoritative:

@@ -103,7 +103,7 @@ func (l *load) enter(files []File) {
 	}
 	slices.Sort(l.paths)
 	if !l.explicit {
-		slices.SortFunc(l.entries, func(a, b *entry) int { return compareMigrations(a.Path, b.Path) })
+		slices.SortFunc(l.entries, func(a, b *entry) int { return CompareMigrations(a.Path, b.Path) })
 	}
 }
 

@@ -88,8 +88,8 @@ func seriesFolder(inside string) (string, bool) {
 	return path.Dir(inside), isUpgrade(inside)
 }
 
-// compareMigrations orders Flyway's files by version, with the repeatable ones last, and others by name.
-func compareMigrations(a, b string) int {
+// CompareMigrations orders Flyway's files by version, with the repeatable ones last, and others by name.
+func CompareMigrations(a, b string) int {
 	kindA, versionA := flywayVersion(a)
 	kindB, versionB := flywayVersion(b)
 	return cmp.Or(count(kindA == 'R')-count(kindB == 'R'), compareNatural(versionA, versionB), compareNatural(a, b), strings.Compare(a, b))

@@ -157,12 +157,19 @@ func (r *replay) migrate(u *unit) {
 	}
 	r.inOrder, r.fromNothing = u.role == managed || u.role == numbered, !overDump
 	defer func() { r.inOrder = false }()
+	onlyAdds := overDump && u.role == upgrade && !r.explicit
 	for _, s := range steps {
+		if !onlyAdds {
+			r.Replayed = append(r.Replayed, s.entry.Path)
+			for _, included := range s.included {
+				r.Replayed = append(r.Replayed, included.Path)
+			}
+		}
 		for i := range s.changes {
 			change := s.changes[i]
 			// A dump shows whether it has a table or column, and not how far it is with the rest.
 			change.Optional = change.Optional || overDump && (!change.ShapesTable() || change.Op == catalog.AddPrimaryKey)
-			if overDump && u.role == upgrade && !r.explicit {
+			if onlyAdds {
 				r.add(s, &change)
 			} else {
 				r.apply(s, &change)

@@ -82,7 +82,7 @@ func (l *load) units() []*unit {
 	}
 	for _, u := range units {
 		u.dialect = cmp.Or(mostMarked(u.steps), u.dialect)
-		slices.SortStableFunc(u.steps, func(a, b step) int { return compareMigrations(a.entry.Path, b.entry.Path) })
+		slices.SortStableFunc(u.steps, func(a, b step) int { return CompareMigrations(a.entry.Path, b.entry.Path) })
 	}
 	return units
 }
