@@ -159,14 +159,12 @@ func (b *build) nodeRecord(chosen []*compiledNode, id text) nodeRecord {
 // originalOf follows copies of copies to a node that is none. A copy whose
 // original is missing, or that is part of a cycle, stands for itself.
 func originalOf(chosen []*compiledNode, node *compiledNode) *compiledNode {
-	const longestChain = 16
-	original := node
-	for range longestChain {
-		next := chosen[original.specializes]
-		if next == nil {
+	var passed []*compiledNode
+	for original := node; !slices.Contains(passed, original); original = chosen[original.specializes] {
+		if chosen[original.specializes] == nil {
 			return original
 		}
-		original = next
+		passed = append(passed, original)
 	}
 	return node
 }

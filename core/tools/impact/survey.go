@@ -86,7 +86,7 @@ func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
 	}
 	switch gap.Kind {
 	case fact.GapCall, fact.GapReflection:
-		return s.names[calledName(gap)] && !s.Admits(from)
+		return (s.names[calledName(gap)] || s.guessesArrive(from, gap)) && !s.Admits(from)
 	case fact.GapSchema:
 		return (s.undeclared || !s.Admits(from)) && s.couldTouch([]graph.Ref{from}, false)
 	case fact.GapHole, fact.GapSQL, fact.GapStatement:
@@ -97,6 +97,13 @@ func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
 		return false
 	}
 	return s.Admits(from)
+}
+
+// guessesArrive reports whether a lane's guess at the target of a call is among what was reached.
+func (s *surveyed) guessesArrive(from graph.Ref, gap graph.Gap) bool {
+	return slices.ContainsFunc(s.Graph.StoredOut(from), func(e graph.Edge) bool {
+		return e.Grade == graph.Heuristic && int(e.Line) == gap.Line && s.Admits(e.To)
+	})
 }
 
 // statementsAt returns n and the statements that it executes on one line.

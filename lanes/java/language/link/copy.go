@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,14 +9,13 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// Limits on the copies that one original and one file lead to. Past them calls go to
-// originals, and a gap says so.
-const (
-	maxCopies     = 200
-	maxFileCopies = 3000
+// Past these caps a call goes to the original, which cannot know what only its caller does.
+var (
+	depthCap      = fact.Cap{Most: model.MaxDistance + 2, Of: "nested calls that depend on their caller"}
+	methodCopyCap = fact.Cap{Most: 200, Of: "calls that depend on their caller, below one method"}
+	fileCopyCap   = fact.Cap{Most: 3000, Of: "calls that depend on their caller, below one file"}
+	overrideCap   = fact.Cap{Most: model.MaxReceivers, Of: "overrides that depend on their caller, for one call"}
 )
-
-const gapContext fact.GapKind = "caller-not-followed"
 
 // A copyKey names a copy that depends on nothing but its receiver, so that calls can share it.
 type copyKey struct {
@@ -33,8 +33,8 @@ func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied
 	} else if !need.Arguments() || len(call.Args()) == 0 {
 		return []string{m.ID()}, false
 	}
-	if call.Frame.Depth() >= model.MaxDistance+2 || o.current.root.copies >= maxCopies || o.copies >= maxFileCopies {
-		o.GapAt(call.Expr, gapContext, m.Name, "what it reaches depends on its caller, and is not followed for this one")
+	if reached, exceeded := o.exceededCap(call); exceeded {
+		o.reportCaps(o.From(), call.Line(), reached)
 		return []string{m.ID()}, false
 	}
 	for _, receiver := range receivers {
@@ -49,6 +49,26 @@ func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied
 		ids = append(ids, id)
 	}
 	return ids, len(ids) > 1 || ids[0] != m.ID()
+}
+
+// exceededCap returns the cap that one more copy for this call would exceed.
+func (o *Out) exceededCap(call model.Call) (fact.Cap, bool) {
+	switch {
+	case depthCap.Exceeded(call.Frame.Depth() + 1):
+		return depthCap, true
+	case methodCopyCap.Exceeded(o.current.root.copies + 1):
+		return methodCopyCap, true
+	}
+	return fileCopyCap, fileCopyCap.Exceeded(o.copies + 1)
+}
+
+// reportCaps adds a gap for each cap, unless the node has it already.
+func (o *Out) reportCaps(from string, line int, caps ...fact.Cap) {
+	for _, reached := range caps {
+		if gap := reached.Gap(from, line); !slices.Contains(o.Shard.Gaps, gap) {
+			o.Shard.Gaps = append(o.Shard.Gaps, gap)
+		}
+	}
 }
 
 // activeCopy ends recursion: a method that calls itself stays in the node that it is in.

@@ -15,6 +15,7 @@ func (o *Out) linkJava() {
 		o.Shard.Status = fact.Partial
 		o.Shard.Diagnostics = []fact.Diagnostic{{Line: int(tree.ErrorLine), Message: "syntax error; the code around it was read"}}
 	}
+	o.World.TakeCaps() // those of earlier work
 	o.declareAll(tree)
 	o.linkImports()
 	classes := o.File.Classes()
@@ -41,6 +42,7 @@ func (o *Out) linkJava() {
 			framework.File(o, o.File)
 		}
 	}
+	o.reportCaps("", 0, o.World.TakeCaps()...)
 }
 
 func (o *Out) declareAll(tree *ir.File) {
@@ -134,6 +136,7 @@ func (o *Out) importUsedClasses(edge fact.Edge, pkg string) {
 }
 
 func (o *Out) linkClass(class *model.Class) {
+	o.reportCaps("", class.Line(), class.Caps()...)
 	for _, supertype := range class.Supertypes() {
 		kind := fact.Extends
 		if supertype.Class.Has(ir.Interface) && !class.Has(ir.Interface) {

@@ -21,12 +21,14 @@ func (o *Out) linkOriginal(frame *model.Frame) {
 }
 
 func (o *Out) linkFrame(a *activation) {
+	o.reportCaps(o.capsFrom(), 0, o.World.TakeCaps()...)
 	a.parent, o.current = o.current, a
 	for e := range a.frame.Nodes() {
 		switch e.Kind() {
 		case ir.Call, ir.New, ir.Delegate, ir.MethodRef:
 			call, _ := e.Call()
 			o.linkCall(call)
+			o.reportCaps(a.id, call.Line(), o.World.TakeCaps()...)
 		case ir.Name, ir.Select:
 			o.linkField(e, e.Field())
 		case ir.Class:
@@ -39,7 +41,16 @@ func (o *Out) linkFrame(a *activation) {
 			framework.Body(o, a.frame)
 		}
 	}
+	o.reportCaps(a.id, a.frame.Method.Line(), o.World.TakeCaps()...)
 	o.current = a.parent
+}
+
+// capsFrom returns the node that is being linked, or "" for the file as a whole.
+func (o *Out) capsFrom() string {
+	if o.current == nil {
+		return ""
+	}
+	return o.current.id
 }
 
 func (o *Out) linkField(at model.Expr, field *model.Field) {
@@ -116,6 +127,9 @@ func (o *Out) linkCall(call model.Call) {
 	if declared.IsImplied() && declared.ID() == "" {
 		o.linkField(call.Expr, declared.Property())
 	}
+	if runs := declared.Runs(); runs != nil {
+		o.EdgeAt(call.Expr, fact.Calls, runs.ID(), fact.Exact, "lombok-builder")
+	}
 	grade, rule := fact.Exact, "declared-type"
 	if slices.ContainsFunc(call.Rivals(), func(m *model.Method) bool { return m != declared }) {
 		grade, rule = fact.SoundSet, "overload-set"
@@ -155,8 +169,10 @@ func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.
 			continue
 		}
 		ids, copied := []string{target.Method.ID()}, false
-		if len(targets) <= model.MaxReceivers {
+		if !overrideCap.Exceeded(len(targets)) {
 			ids, copied = o.idsFor(call, target)
+		} else if target.Method.Needs().ByFramework() {
+			o.reportCaps(o.From(), call.Line(), overrideCap)
 		}
 		if target.Method == declared {
 			if replaced = copied; !copied {

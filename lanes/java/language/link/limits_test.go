@@ -76,3 +76,35 @@ func TestEveryPrefixIsRead(t *testing.T) {
 		}
 	}
 }
+
+func TestRunawayRecursionCostsOneFile(t *testing.T) {
+	shards := lanetest.New(t, newProbeLane).Analyze(map[string]string{
+		"Endless.java": "class Endless { void f(int n) { probe.Ask.forever(n); } }",
+		"Fine.java":    "class Fine {}",
+	})
+	if endless := shards[0]; endless.Status != fact.Failed || !strings.Contains(endless.Diagnostics[0].Message, "without end") {
+		t.Errorf("Endless.java: %+v", endless)
+	}
+	if fine := shards[1]; len(fine.Declarations) != 1 {
+		t.Errorf("Fine.java: %+v", fine)
+	}
+}
+
+func TestEachCapLeavesAGap(t *testing.T) {
+	const ask = "probe.Ask.texts"
+	for want, members := range map[string]string{
+		"values of one string": "void f(int n) { " + ask + "(switch (n) {" + numbered(40, `case %d -> "%d";`) + "}); }",
+		"parts of one string":  "void f(int n) { " + ask + `("" ` + strings.Repeat(`+ "a" + n`, 600) + "); }",
+		"nested calls in following": `String m0() { return "x"; }` + numbered(20, "String m%d() { return m%d(); }") +
+			"void f() { " + ask + "(m20()); }",
+		"below one method":        "void m(String s) { " + ask + "(s); } void f() { " + strings.Repeat(`m("x");`, 201) + "}",
+		"supertypes of one class": "class C0 {}" + numbered(300, "class C%d extends C%d {}"),
+		"overrides that depend": "interface I { void m(String s); } void f(I i) { i.m(\"x\"); }" +
+			numbered(9, "class C%d_%d implements I { public void m(String s) { "+ask+"(s); } }"),
+	} {
+		shards := lanetest.New(t, newProbeLane).Analyze(map[string]string{"Hard.java": "class Hard { " + members + " }"})
+		if !slices.ContainsFunc(shards[0].Gaps, func(g fact.Gap) bool { return g.Kind == fact.GapCap && strings.Contains(g.Name, want) }) {
+			t.Errorf("no gap for too many %s", want)
+		}
+	}
+}

@@ -49,6 +49,9 @@ func answer(question string, e model.Expr) []string {
 		return spelled(e.Texts())
 	case "origins":
 		return spelled(e.Origins())
+	case "forever":
+		e.Type()
+		return append(answer(question, e), "")
 	case "elements":
 		elements, complete := e.Elements()
 		return append(spelled(elements), fmt.Sprint("complete=", complete))

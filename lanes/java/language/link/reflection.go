@@ -1,6 +1,9 @@
 package link
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -38,8 +41,48 @@ func (o *Out) linkReflection(call model.Call) {
 		if known.name != name || !call.On(known.class) {
 			continue
 		}
-		if reason := o.invoke(call, operand(call, known.method), operand(call, known.object)); reason != "" && !o.isLeftToCallers() {
-			o.GapAt(call.Expr, fact.GapReflection, name, reason)
+		doubts := o.invoke(call, operand(call, known.method), operand(call, known.object))
+		if o.isLeftToCallers() {
+			continue
+		}
+		for _, d := range doubts {
+			o.GapAt(call.Expr, fact.GapReflection, cmp.Or(d.method, name), d.reason)
+			o.guess(call, d)
+		}
+	}
+}
+
+// A doubt says why a reflective call may run more than it was linked to.
+type doubt struct {
+	reason string
+	// method is the name called, if that is known. Otherwise the name fits pattern, and is looked up in one of types.
+	method  string
+	pattern model.Text
+	types   []*model.Type
+}
+
+// guess links a call whose method is not known to each that its object has. With these
+// edges an answer about such a method knows that the gap concerns it.
+func (o *Out) guess(call model.Call, d doubt) {
+	var prefix, suffix string
+	if len(d.pattern) > 0 {
+		prefix, suffix = d.pattern[0].Literal, d.pattern[len(d.pattern)-1].Literal
+	}
+	for _, t := range d.types {
+		class := t.Erasure()
+		if class.IsLibrary() {
+			continue
+		}
+		methods := class.AllMethods()
+		for _, sub := range class.Subtypes() {
+			if call.Frame.File().Reaches(sub.File()) {
+				methods = append(methods, sub.Methods()...)
+			}
+		}
+		for _, m := range methods {
+			if strings.HasPrefix(m.Name, prefix) && strings.HasSuffix(m.Name, suffix) {
+				o.EdgeAt(call.Expr, fact.Dispatches, m.ID(), fact.Heuristic, "reflection-by-unknown-name")
+			}
 		}
 	}
 }
@@ -51,43 +94,48 @@ func (o *Out) isLeftToCallers() bool {
 }
 
 // invoke links a reflective call of a Method, or of a name, and returns why that is incomplete.
-func (o *Out) invoke(call model.Call, method, object model.Expr) (reason string) {
+func (o *Out) invoke(call model.Call, method, object model.Expr) (doubts []doubt) {
 	if method.Type().Is("java.lang.String") {
 		return o.invokeNamed(call, method, model.Expr{}, object)
 	}
 	origins := method.Origins()
-	if len(origins) == 0 {
-		return "the method is chosen at run time"
-	}
+	unknown := len(origins) == 0
 	for _, origin := range origins {
-		failure := "the method is chosen at run time"
 		switch lookup, _ := origin.Call(); {
 		case (lookup.Name() == "getMethod" || lookup.Name() == "getDeclaredMethod") && lookup.On("java.lang.Class"):
-			failure = o.invokeNamed(call, lookup.Arg(0), lookup.Receiver(), object)
+			doubts = append(doubts, o.invokeNamed(call, lookup.Arg(0), lookup.Receiver(), object)...)
 		case lookup.Name() == "findMethod" && lookup.On("org.springframework.util.ReflectionUtils"):
-			failure = o.invokeNamed(call, lookup.Arg(1), lookup.Arg(0), object)
-		}
-		if failure != "" {
-			reason = failure
+			doubts = append(doubts, o.invokeNamed(call, lookup.Arg(1), lookup.Arg(0), object)...)
+		default:
+			unknown = true
 		}
 	}
-	return reason
+	if unknown {
+		doubts = append(doubts, doubt{reason: "the method is chosen at run time", types: []*model.Type{object.Type()}})
+	}
+	return doubts
 }
 
-func (o *Out) invokeNamed(call model.Call, name, class, object model.Expr) (reason string) {
+func (o *Out) invokeNamed(call model.Call, name, class, object model.Expr) (doubts []doubt) {
 	for _, text := range name.Texts() {
 		constant, known := text.Constant()
 		if !known {
-			reason = "the method's name is only known at run time"
+			// Static types do for a guess. Following the object would copy the method for every caller.
+			doubts = append(doubts, doubt{
+				reason: "the method's name is only known at run time", pattern: text,
+				types: []*model.Type{class.Type().Arg(0), object.Type()},
+			})
 			continue
 		}
+		settled := true
 		for _, t := range o.reflectedTypes(class, object) {
-			if !o.invokeOn(call, t, constant) {
-				reason = "the type of the object whose " + constant + " is called is not known"
-			}
+			settled = o.invokeOn(call, t, constant) && settled
+		}
+		if !settled {
+			doubts = append(doubts, doubt{reason: "the type of the object whose " + constant + " is called is not known", method: constant})
 		}
 	}
-	return reason
+	return doubts
 }
 
 // reflectedTypes prefers a class that the code names to the type of the object.

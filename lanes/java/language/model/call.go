@@ -101,12 +101,16 @@ func (c Call) Enter(m *Method, receiver *Type) *Frame {
 // Callees returns the frames of the project's code that the call may run. To keep a walk
 // finite it leaves out recursion and what lies too deep.
 func (c Call) Callees() (frames []*Frame) {
-	if !c.Exists() || c.Frame.Depth() >= 2*MaxDistance {
+	if !c.Exists() {
 		return nil
 	}
 	for _, target := range c.targets(false) {
 		if !target.Method.HasBody() || c.Frame.Within(target.Method) {
 			continue
+		}
+		if calleeCap.Exceeded(c.Frame.Depth() + 1) {
+			c.Frame.file.w.limits.reach(calleeCap)
+			return nil
 		}
 		var receiver *Type
 		if len(target.Receivers) == 1 && !target.Receivers[0].isGeneric() && !c.hasOpenReceiver() {

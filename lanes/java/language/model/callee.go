@@ -25,6 +25,7 @@ type callee struct {
 }
 
 func (b *binder) callee(n ir.ID) *callee {
+	b.w.watchStack()
 	m := &b.meanings[n-b.root]
 	if m.callee == nil {
 		m.callee = &callee{args: b.Args(n)}

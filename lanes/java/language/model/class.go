@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Class is a class, interface, enum, record, annotation or primitive type.
@@ -29,6 +30,7 @@ type Class struct {
 	declared              *members
 	nested                map[string]*Class
 	visible               map[string]*namedMethods
+	lombokBuilders        []*builder
 }
 
 func (f *File) class(n ir.ID) *Class {
@@ -152,8 +154,13 @@ func (c *Class) Superclass() *Type {
 	return nil
 }
 
-// maxAncestors is far above any real hierarchy, and bounds the work on a generated one.
-const maxAncestors = 256
+// Caps returns the cap that leaves out some of c's Ancestors, if one does.
+func (c *Class) Caps() []fact.Cap {
+	if supertypeCap.Exceeded(len(c.Ancestors()) - 1) {
+		return []fact.Cap{supertypeCap}
+	}
+	return nil
+}
 
 // Ancestors returns c's own type and all its supertypes other than Object, with the arguments
 // that c gives them: first the superclasses, nearest first, then the interfaces.
@@ -170,7 +177,7 @@ func (c *Class) Ancestors() []*Type {
 	}
 	all := []*Type{c.Type()}
 	add := func(from, t *Type) {
-		if t != nil && len(all) < maxAncestors && !slices.ContainsFunc(all, func(seen *Type) bool { return seen.Class == t.Class }) {
+		if t != nil && !supertypeCap.Exceeded(len(all)-1) && !slices.ContainsFunc(all, func(seen *Type) bool { return seen.Class == t.Class }) {
 			all = append(all, from.apply(t))
 		}
 	}

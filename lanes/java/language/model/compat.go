@@ -149,8 +149,6 @@ func (w *World) isSubtype(from, to *Type) fit {
 	}
 	if _, unsure := from.find(func(c *Class) bool { return c.mayExtend(target, from.Erasure()) }); unsure == nil {
 		return no
-	} else if target.Named("java.lang.Throwable", "java.lang.Exception") {
-		return min(maybe, fitIf(strings.HasSuffix(unsure.Class.Name, "Exception") || strings.HasSuffix(unsure.Class.Name, "Error")))
 	}
 	return maybe
 }

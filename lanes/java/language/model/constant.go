@@ -36,9 +36,6 @@ const (
 	List
 )
 
-// maxConstantBytes is twice what the compiler allows, and stops constants that double each other.
-const maxConstantBytes = 1 << 17
-
 // Items returns the items of a List, nothing for an absent value, and otherwise v alone.
 func (v Value) Items() []Value {
 	if v.Kind == List || v.Kind == Absent {
@@ -90,6 +87,7 @@ func (f *Field) Const() Value {
 }
 
 func (f *File) fold(n ir.ID) Value {
+	f.w.watchStack()
 	if f.ir.Kind(n) == ir.Literal && f.ir.Kind(f.ir.Parent(n)) == ir.Pair {
 		return literalValue(f.ir, n)
 	}
@@ -180,7 +178,7 @@ func (b *binder) foldOperation(n ir.ID) Value {
 	for operand := b.Nodes[n+1].End; operand < b.Nodes[n].End; operand = b.Nodes[operand].End {
 		next := b.fold(operand)
 		switch {
-		case !total.isScalar() || !next.isScalar() || text.Len()+len(total.Text)+len(next.Text) > maxConstantBytes:
+		case !total.isScalar() || !next.isScalar() || byteCap.Exceeded(text.Len()+len(total.Text)+len(next.Text)):
 			return notConstant
 		case total.Kind == Number && next.Kind == Number:
 			total = arithmetic(b.Text(n), total.Text, next.Text)

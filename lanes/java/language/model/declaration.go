@@ -24,6 +24,7 @@ func (f *File) declaration(n ir.ID) declaration {
 
 func (d *declaration) touch() {
 	if d.file != nil {
+		d.file.w.watchStack()
 		d.file.touch()
 	}
 }

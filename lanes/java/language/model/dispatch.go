@@ -22,6 +22,12 @@ const MaxReceivers = 8
 // are everywhere in code built on visitors, so they are carried less far than a framework's.
 const dispatchDistance = MaxDistance - 4
 
+// ByFramework reports whether a framework asked, and not just the choice among overrides.
+// An original stands for every such choice, but not for what only a caller can tell a framework.
+func (n Need) ByFramework() bool {
+	return slices.ContainsFunc(n[:], func(distance uint8) bool { return distance != 0 && distance < dispatchDistance })
+}
+
 func (t *Type) isMethodVariable() bool {
 	return t.IsVariable() && t.Var.file.ir.Kind(t.Var.file.ir.Parent(t.Var.node)) == ir.Method
 }

@@ -20,7 +20,10 @@ func (e Expr) Exists() bool { return e.Frame != nil }
 
 func (e Expr) tree() *ir.File { return e.Frame.file.ir }
 
-func (e Expr) binder() *binder { return e.Frame.file.binderAt(e.Node()) }
+func (e Expr) binder() *binder {
+	e.Frame.file.w.watchStack()
+	return e.Frame.file.binderAt(e.Node())
+}
 
 func (e Expr) at(n ir.ID) Expr { return e.Frame.expr(n) }
 

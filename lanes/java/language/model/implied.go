@@ -14,13 +14,14 @@ func (c *Class) addImplied() {
 	if c.IsLibrary() {
 		return
 	}
-	if c.outer != nil && c.Name != "" && c.Name == c.outer.builderName() {
-		c.declared.builds = c.outer
+	c.declared.builder = c.outer.builderNamed(c.Name)
+	if c.declared.builder != nil {
 		return
 	}
 	if c.usesLombok() {
 		c.addLombok()
 	}
+	c.addBuilderEntries()
 	switch {
 	case c.flags&ir.Enum != 0:
 		c.imply(&Method{Name: "values", result: &Type{Class: c, Dims: 1}}, ir.Static)
@@ -65,6 +66,13 @@ func (c *Class) fieldsWhere(keep func(*Field) bool) []*Field {
 	return slices.DeleteFunc(slices.Clone(c.declared.fields), func(f *Field) bool { return f.flags&ir.Static != 0 || !keep(f) })
 }
 
+// settable returns the fields that a constructor for all arguments takes.
+func (ms *members) settable() []*Field {
+	return slices.DeleteFunc(slices.Clone(ms.fields), func(f *Field) bool {
+		return f.flags&ir.Static != 0 || f.flags&ir.Final != 0 && f.file.ir.Value(f.node) != 0
+	})
+}
+
 func (c *Class) usesLombok() bool {
 	return slices.ContainsFunc(c.file.importList(), func(i Import) bool { return strings.HasPrefix(i.Name, "lombok") }) ||
 		slices.ContainsFunc(c.Annotations(), func(a *Annotation) bool { return strings.HasPrefix(a.Class.Qualified, "lombok.") })
@@ -84,15 +92,6 @@ func (c *Class) addLombok() {
 		c.addAccessors(f)
 	}
 	c.addLombokConstructors()
-	if name := c.builderName(); name != "" {
-		builder := &Type{Class: c.Nested(name), Args: c.Type().Args}
-		entry := c.builderAnnotation().Text("builderMethodName")
-		if entry == "" {
-			entry = "builder"
-		}
-		c.imply(&Method{Name: entry, result: builder, variables: c.file.typeVarsOf(c.node)}, ir.Static)
-		c.imply(&Method{Name: "toBuilder", result: builder}, 0)
-	}
 }
 
 func (c *Class) addAccessors(f *Field) {
@@ -142,7 +141,7 @@ func capitalise(name string) string {
 
 func (c *Class) addLombokConstructors() {
 	on, tree := c.Annotations(), c.file.ir
-	all := c.fieldsWhere(func(f *Field) bool { return f.flags&ir.Final == 0 || tree.Value(f.node) == 0 })
+	all := c.declared.settable()
 	required := c.fieldsWhere(func(f *Field) bool {
 		return tree.Value(f.node) == 0 && (f.flags&ir.Final != 0 || f.Annotations().Get("lombok.NonNull") != nil)
 	})
@@ -164,43 +163,10 @@ func (c *Class) addLombokConstructors() {
 	}
 }
 
-// builderAnnotation finds @Builder on the class, or on a constructor or factory of it.
-func (c *Class) builderAnnotation() *Annotation {
-	if !c.usesLombok() {
-		return nil
-	}
-	found := c.Annotations().Get("lombok.Builder", "lombok.experimental.SuperBuilder")
-	for n := range c.file.ir.Each(c.node, ir.Method) {
-		if found == nil {
-			found = c.file.annotationsOf(n).Get("lombok.Builder")
-		}
-	}
-	return found
-}
-
-// builderName returns the name of the builder that Lombok makes for c, or "".
-func (c *Class) builderName() string {
-	a := c.builderAnnotation()
-	if name := a.Text("builderClassName"); a == nil || name != "" {
-		return name
-	}
-	return c.Name + "Builder"
-}
-
-func (c *Class) generatedBuilder(name string) *Class {
-	if c.IsLibrary() || !strings.HasSuffix(name, "Builder") || name != c.builderName() {
-		return nil
-	}
-	builder := &Class{Name: name, Qualified: c.Qualified + "." + name, w: c.w, outer: c, generated: true}
-	builder.declaration = declaration{file: c.file, node: c.node, flags: ir.Static | ir.Public}
-	builder.plain.Class = builder
-	return builder
-}
-
 // impliedOnDemand covers a builder's methods, and the accessors that lombok.config names
 // after their field: a call of one compiles only under that setting.
 func (c *Class) impliedOnDemand(name string) (found []*Method) {
-	if c.members().builds != nil {
+	if c.members().builder != nil {
 		return c.builderMethod(name)
 	}
 	if f := c.Field(name); !f.IsLibrary() && !c.isOpen() {
@@ -212,20 +178,4 @@ func (c *Class) impliedOnDemand(name string) (found []*Method) {
 		}
 	}
 	return found
-}
-
-// builderMethod answers for any name, which covers inherited fields, @Singular and
-// builders made from a constructor's parameters alike.
-func (c *Class) builderMethod(name string) []*Method {
-	built := c.declared.builds
-	if name == "build" || name == built.builderAnnotation().Text("buildMethodName") {
-		return []*Method{c.adopt(&Method{Name: name, result: built.Type()}, 0)}
-	}
-	m := c.adopt(&Method{Name: name, property: built.Field(name), parameters: []*Type{{Class: c.w.builtin.object.Class, Dims: 1}}, result: c.Type(), fluent: true}, 0)
-	if m.property != nil {
-		m.parameters[0] = m.property.Type()
-	} else {
-		m.variadic = true
-	}
-	return []*Method{m}
 }

@@ -18,6 +18,7 @@ type Method struct {
 	implied, accessor, fluent bool
 	property                  *Field
 	takes                     []*Field
+	finishes                  *builder
 
 	resolved   bool
 	variables  []*TypeVar
@@ -49,8 +50,8 @@ type members struct {
 	methodsByName map[string][]*Method
 	fieldsByName  map[string]*Field
 	byNode        map[ir.ID]*Method
-	// builds is the class that a Lombok builder makes.
-	builds *Class
+	// builder is set in the class of a Lombok builder.
+	builder *builder
 }
 
 var noMembers members

@@ -6,33 +6,34 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
-// maxSteps bounds one walk over values, with all the walks that it starts. What lies
-// beyond counts as an origin of its own.
-const maxSteps = 5000
-
 // beginWalk starts a walk from e, to be ended by endWalk.
 func (e Expr) beginWalk() *World {
 	if !e.Exists() {
 		return nil
 	}
 	w := e.Frame.file.w
-	if w.walks++; w.walks == 1 {
-		w.steps = 0
+	w.limits.walks++
+	if w.limits.walks == 1 {
+		w.limits.steps = 0
 	}
 	return w
 }
 
 func (w *World) endWalk() {
 	if w != nil {
-		w.walks--
+		w.limits.walks--
 	}
 }
 
-// step reports whether the walk may go on from e.
+// step reports whether the walk may go on from e. If not, e counts as an origin of its own.
 func (e Expr) step() bool {
 	w := e.Frame.file.w
-	w.steps++
-	return w.steps < maxSteps
+	w.limits.steps++
+	if stepCap.Exceeded(w.limits.steps) {
+		w.limits.reach(stepCap)
+		return false
+	}
+	return true
 }
 
 // Origins returns the expressions that can have made e's value, whatever the order of

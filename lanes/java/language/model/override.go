@@ -217,7 +217,6 @@ func (t *Type) refines(c *Class) bool {
 // eachSubclass returns all the receivers of a generic class's method that t leaves open, if a
 // framework needs its type arguments: the original cannot stand for them, as it names no entity.
 func (t *Type) eachSubclass(target Target, from *File) (receivers []*Type) {
-	const maxSubclasses = 64
 	m, class := target.Method, t.Erasure()
 	if !m.HasBody() || m.Class.Type().Args == nil || t.isGeneric() || (target.Receivers != nil && !slices.Contains(target.Receivers, t)) ||
 		(class.Type().Args == nil && class.Extends(m.Class)) {
@@ -230,7 +229,8 @@ func (t *Type) eachSubclass(target Target, from *File) (receivers []*Type) {
 		if sub.Implementation(m) == m && sub.Extends(m.Class) {
 			receivers = append(receivers, sub.Type())
 		}
-		if len(receivers) > maxSubclasses {
+		if subclassCap.Exceeded(len(receivers)) {
+			class.w.limits.reach(subclassCap)
 			return nil
 		}
 	}

@@ -247,6 +247,7 @@ func (f *File) resolveName(dotted string, n ir.ID) *Type {
 
 // resolve returns the type that the TypeRef at n spells.
 func (f *File) resolve(n ir.ID) *Type {
+	f.w.watchStack()
 	node := &f.ir.Nodes[n]
 	name := f.ir.Strings[node.Text]
 	if node.Kind != ir.TypeRef || name == "?" || name == "" {

@@ -37,21 +37,19 @@ func literal(text string) []Text { return []Text{{{Literal: text}}} }
 
 func hole(e Expr) []Text { return []Text{{{Hole: e}}} }
 
-// Limits on the values of one string, and on the parts of one value.
-const (
-	maxTexts = 32
-	maxParts = 512
-)
-
 // Texts returns values of a string or a string builder that together cover every branch
 // that makes it. It follows what Origins follows, and also concatenation, "+=", append,
 // format, join and the like. It is empty for an absent expression and for null.
 func (e Expr) Texts() []Text {
+	if !e.Exists() {
+		return nil
+	}
 	defer e.beginWalk().endWalk()
-	return (&speller{active: map[Expr]bool{}}).texts(e)
+	return (&speller{limits: &e.Frame.file.w.limits, active: map[Expr]bool{}}).texts(e)
 }
 
 type speller struct {
+	limits *limits
 	active map[Expr]bool
 }
 
@@ -95,17 +93,21 @@ func (e Expr) mayBeText() bool {
 
 func (s *speller) union(e Expr, sources []Expr, unknown bool) (texts []Text) {
 	for _, source := range sources {
-		texts = addTexts(texts, s.texts(source)...)
+		texts = s.addTexts(texts, s.texts(source)...)
 	}
 	if unknown {
-		texts = addTexts(texts, hole(e)...)
+		texts = s.addTexts(texts, hole(e)...)
 	}
 	return texts
 }
 
-func addTexts(texts []Text, more ...Text) []Text {
+func (s *speller) addTexts(texts []Text, more ...Text) []Text {
 	for _, t := range more {
-		if len(texts) < maxTexts && !slices.ContainsFunc(texts, func(other Text) bool { return slices.Equal(t, other) }) {
+		switch {
+		case slices.ContainsFunc(texts, func(other Text) bool { return slices.Equal(t, other) }):
+		case textCap.Exceeded(len(texts) + 1):
+			s.limits.reach(textCap)
+		default:
 			texts = append(texts, t)
 		}
 	}
@@ -123,34 +125,38 @@ func (s *speller) operand(e Expr) []Text {
 func (s *speller) concatenation(operands []Expr) []Text {
 	texts := []Text{nil}
 	for _, operand := range operands {
-		texts = concat(texts, s.operand(operand))
+		texts = s.concat(texts, s.operand(operand))
 	}
 	return texts
 }
 
 // concat pairs every left with every right, or, when those are too many, each with some.
-func concat(lefts, rights []Text) (texts []Text) {
+func (s *speller) concat(lefts, rights []Text) (texts []Text) {
 	count := len(lefts) * len(rights)
-	if count > maxTexts {
+	if textCap.Exceeded(count) {
 		for i := range max(len(lefts), len(rights)) {
-			texts = append(texts, join(lefts[i%len(lefts)], rights[i%len(rights)]))
+			texts = append(texts, s.join(lefts[i%len(lefts)], rights[i%len(rights)]))
 		}
 		return texts
 	}
 	for i := range count {
-		texts = append(texts, join(lefts[i/len(rights)], rights[i%len(rights)]))
+		texts = append(texts, s.join(lefts[i/len(rights)], rights[i%len(rights)]))
 	}
 	return texts
 }
 
-func join(left, right Text) Text {
+func (s *speller) join(left, right Text) Text {
 	joined := slices.Clone(left)
 	for _, part := range right {
 		last := len(joined) - 1
 		switch {
-		case part == (Part{}) || last >= maxParts:
+		case part == (Part{}):
+		case partCap.Exceeded(last + 1):
+			s.limits.reach(partCap)
 		case last >= 0 && !part.Hole.Exists() && !joined[last].Hole.Exists():
-			if len(joined[last].Literal)+len(part.Literal) < maxConstantBytes {
+			if byteCap.Exceeded(len(joined[last].Literal) + len(part.Literal)) {
+				s.limits.reach(byteCap)
+			} else {
 				joined[last].Literal += part.Literal
 			}
 		default:

@@ -38,9 +38,9 @@ func (s *speller) enumName(c Call) (texts []Text) {
 	}
 	for _, origin := range c.Receiver().Origins() {
 		if v := origin.Const(); v.Kind == Symbol {
-			texts = addTexts(texts, literal(v.Text)...)
+			texts = s.addTexts(texts, literal(v.Text)...)
 		} else {
-			texts = addTexts(texts, hole(c.Expr)...)
+			texts = s.addTexts(texts, hole(c.Expr)...)
 		}
 	}
 	return texts
@@ -50,21 +50,21 @@ func (s *speller) transformed(c Call) (texts []Text) {
 	var change func(Text) []Text
 	switch c.Name() {
 	case "trim", "strip", "stripIndent", "intern":
-		change = func(t Text) []Text { return []Text{trimmed(t)} }
+		change = func(t Text) []Text { return []Text{s.trimmed(t)} }
 	case "toLowerCase":
 		change = func(t Text) []Text { return []Text{mapLiterals(t, strings.ToLower)} }
 	case "toUpperCase":
 		change = func(t Text) []Text { return []Text{mapLiterals(t, strings.ToUpper)} }
 	case "replace":
 		if old := c.Arg(0).Const(); old.Kind == String && old.Text != "" {
-			change = func(t Text) []Text { return replaced(t, old.Text, s.operand(c.Arg(1))) }
+			change = func(t Text) []Text { return s.replaced(t, old.Text, s.operand(c.Arg(1))) }
 		}
 	}
 	if change == nil {
 		return hole(c.Expr)
 	}
 	for _, t := range s.texts(c.Receiver()) {
-		texts = addTexts(texts, change(t)...)
+		texts = s.addTexts(texts, change(t)...)
 	}
 	return texts
 }
@@ -77,16 +77,16 @@ func mapLiterals(t Text, change func(string) string) Text {
 	return changed
 }
 
-func trimmed(t Text) Text {
-	if t = join(nil, t); len(t) > 0 {
+func (s *speller) trimmed(t Text) Text {
+	if t = s.join(nil, t); len(t) > 0 {
 		t[0].Literal = strings.TrimLeft(t[0].Literal, " \t\r\n")
 		t[len(t)-1].Literal = strings.TrimRight(t[len(t)-1].Literal, " \t\r\n")
 	}
 	return t
 }
 
-func replaced(t Text, old string, replacements []Text) []Text {
-	return expand(t, func(text string) (before string, value []Text, after string) {
+func (s *speller) replaced(t Text, old string, replacements []Text) []Text {
+	return s.expand(t, func(text string) (before string, value []Text, after string) {
 		before, after, found := strings.Cut(text, old)
 		if !found {
 			return text, nil, ""
@@ -96,16 +96,16 @@ func replaced(t Text, old string, replacements []Text) []Text {
 }
 
 // expand replaces the marks in t's literal parts. next returns no value when none is left.
-func expand(t Text, next func(text string) (before string, value []Text, after string)) []Text {
+func (s *speller) expand(t Text, next func(text string) (before string, value []Text, after string)) []Text {
 	texts := []Text{nil}
 	for _, part := range t {
 		if part.Hole.Exists() {
-			texts = concat(texts, []Text{{part}})
+			texts = s.concat(texts, []Text{{part}})
 		}
 		for rest := part.Literal; rest != ""; {
 			before, value, after := next(rest)
-			if texts, rest = concat(texts, literal(before)), after; value != nil {
-				texts = concat(texts, value)
+			if texts, rest = s.concat(texts, literal(before)), after; value != nil {
+				texts = s.concat(texts, value)
 			}
 		}
 	}
@@ -148,7 +148,7 @@ func nextIndexed(text string) (before string, index int, after string) {
 func (s *speller) format(c Call, pattern Expr, args []Expr, next placeholder) (texts []Text) {
 	for _, t := range s.texts(pattern) {
 		used := 0
-		texts = addTexts(texts, expand(t, func(text string) (string, []Text, string) {
+		texts = s.addTexts(texts, s.expand(t, func(text string) (string, []Text, string) {
 			before, index, after := next(text)
 			if index == nextArgument {
 				index, used = used, used+1

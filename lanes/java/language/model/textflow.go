@@ -69,7 +69,7 @@ func (s *speller) variable(use Expr) []Text {
 			edits = append(edits, e)
 		}
 	}
-	return render(edits, armsOf(use))
+	return s.render(edits, armsOf(use))
 }
 
 func (s *speller) builder(use Expr) (texts []Text) {
@@ -77,36 +77,51 @@ func (s *speller) builder(use Expr) (texts []Text) {
 		edits := []edit{{value: hole(origin)}}
 		if origin.Kind() == ir.New {
 			edits[0].value = []Text{nil}
-			if initial := (Call{origin}).Arg(0); initial.Exists() && initial.mayBeText() {
+			if initial := (Call{origin}).Arg(0); initial.Exists() && initial.mayBeText() && !initial.isNumber() {
 				edits[0].value = s.operand(initial)
 			}
 		}
 		for _, call := range origin.CallsOn() {
 			switch {
 			case !precedes(call.Expr, use):
-			case call.Name() == "append":
+			case call.Name() == "append" && len(call.Args()) == 1:
 				edits = append(edits, edit{s.operand(call.Arg(0)), true, armsOf(call.Expr)})
-			case call.Name() == "setLength" && call.Arg(0).Const().Text == "0":
+			case emptiesBuilder(call):
 				edits = append(edits, edit{[]Text{nil}, false, armsOf(call.Expr)})
-			case call.Name() == "insert" || call.Name() == "replace":
+			case call.Name() == "append" || call.Name() == "insert" || call.Name() == "replace":
 				edits = append(edits, edit{hole(call.Expr), true, armsOf(call.Expr)})
 			}
 		}
 		taken := armsOf(origin)
 		maps.Copy(taken, armsOf(use))
-		texts = addTexts(texts, render(edits, taken)...)
+		texts = s.addTexts(texts, s.render(edits, taken)...)
 	}
 	return texts
 }
 
+// isNumber reports a value that a builder's constructor takes for its capacity.
+func (e Expr) isNumber() bool {
+	return e.Frame.file.w.unboxed(e.Type()) != 0 || e.Kind() == ir.Unary || e.Kind() == ir.Binary && e.Name() != "+"
+}
+
+func emptiesBuilder(call Call) bool {
+	end, _ := call.Arg(1).Call()
+	toEnd := end.Name() == "length" && end.Receiver().Variable().Exists() && end.Receiver().Variable() == call.Receiver().Variable()
+	return (call.Name() == "setLength" || call.Name() == "delete" && toEnd) && call.Arg(0).Const().Text == "0"
+}
+
 // render plays the edits along enough paths for each to show in some result: first the path
 // with the most edits, then one for each edit left out, and last the one with the fewest.
-func render(edits []edit, taken choices) (texts []Text) {
+func (s *speller) render(edits []edit, taken choices) (texts []Text) {
 	edits = slices.DeleteFunc(edits, func(e edit) bool { return !taken.allows(e.arms) })
 	shown := make([]bool, len(edits))
 	for i, wanted := range edits {
-		if shown[i] || len(texts) >= maxTexts {
+		if shown[i] {
 			continue
+		}
+		if textCap.Exceeded(len(texts) + 1) {
+			s.limits.reach(textCap)
+			break
 		}
 		path := maps.Clone(taken)
 		maps.Copy(path, wanted.arms)
@@ -117,11 +132,11 @@ func render(edits []edit, taken choices) (texts []Text) {
 			}
 		}
 		if len(wanted.arms) > 0 || avoidable(edits, path) {
-			texts = addTexts(texts, play(edits, path, shown)...)
+			texts = s.addTexts(texts, s.play(edits, path, shown)...)
 		}
 	}
 	if avoidable(edits, taken) {
-		texts = addTexts(texts, play(edits, taken, shown)...)
+		texts = s.addTexts(texts, s.play(edits, taken, shown)...)
 	}
 	return texts
 }
@@ -169,14 +184,14 @@ func (c choices) chooses(arms choices) bool {
 	return true
 }
 
-func play(edits []edit, path choices, shown []bool) (texts []Text) {
+func (s *speller) play(edits []edit, path choices, shown []bool) (texts []Text) {
 	var since []int
 	for i, e := range edits {
 		switch {
 		case !path.chooses(e.arms):
 			continue
 		case e.appends && texts != nil:
-			texts = concat(texts, e.value)
+			texts = s.concat(texts, e.value)
 		default:
 			texts, since = e.value, nil
 		}

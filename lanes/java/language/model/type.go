@@ -49,15 +49,16 @@ func (f *File) typeVarsOf(n ir.ID) (variables []*TypeVar) {
 // upperBounds returns the classes that bound v, looking through other variables.
 func (v *TypeVar) upperBounds() []*Type {
 	v.file.touch()
-	const maxChain = 8 // also ends "<A extends B, B extends A>"
-	for from, step := v, 0; v.bounds == nil; step++ {
+	var seen []*TypeVar // ends "<A extends B, B extends A>"
+	for from := v; v.bounds == nil; {
+		seen = append(seen, from)
 		var bounds []*Type
 		for n := range from.file.ir.Children(from.node) {
 			if t := from.file.resolve(n); t != nil {
 				bounds = append(bounds, t)
 			}
 		}
-		if len(bounds) > 0 && bounds[0].Var != nil && step < maxChain {
+		if len(bounds) > 0 && bounds[0].Var != nil && !slices.Contains(seen, bounds[0].Var) {
 			from = bounds[0].Var
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
@@ -31,8 +32,7 @@ type World struct {
 	cyclic bool
 	// distance is that of the needs now being recorded.
 	distance uint8
-	// walks counts the nested walks over values, which share one budget of steps.
-	walks, steps int
+	limits   limits
 }
 
 // NewWorld returns an empty view of p.
@@ -48,6 +48,7 @@ func NewWorld(p *Program) *World {
 type memo struct {
 	record
 	value any
+	caps  []fact.Cap
 	done  bool
 }
 
@@ -60,11 +61,12 @@ func Memo[T any](w *World, key any, compute func() T) T {
 		m = &memo{}
 		w.memos[key] = m
 		previous := w.enter(&m.record)
-		m.value, m.done = compute(), true
+		m.caps = w.limits.apart(func() { m.value, m.done = compute(), true })
 		m.bodies, m.last, m.final = nil, nil, true
 		w.leave(previous)
 	}
 	w.use(&m.record)
+	w.limits.reach(m.caps...)
 	w.cyclic = w.cyclic || !m.done
 	value, _ := m.value.(T)
 	return value
