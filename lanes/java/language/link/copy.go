@@ -14,7 +14,6 @@ var (
 	depthCap      = fact.Cap{Most: model.MaxDistance + 2, Of: "nested calls that depend on their caller"}
 	methodCopyCap = fact.Cap{Most: 200, Of: "calls that depend on their caller, below one method"}
 	fileCopyCap   = fact.Cap{Most: 3000, Of: "calls that depend on their caller, below one file"}
-	overrideCap   = fact.Cap{Most: model.MaxReceivers, Of: "overrides that depend on their caller, for one call"}
 )
 
 // A copyKey names a copy that depends on nothing but its receiver, so that calls can share it.

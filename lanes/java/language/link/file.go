@@ -137,6 +137,7 @@ func (o *Out) importUsedClasses(edge fact.Edge, pkg string) {
 
 func (o *Out) linkClass(class *model.Class) {
 	o.reportCaps("", class.Line(), class.Caps()...)
+	o.declareTargetSets(class)
 	for _, supertype := range class.Supertypes() {
 		kind := fact.Extends
 		if supertype.Class.Has(ir.Interface) && !class.Has(ir.Interface) {

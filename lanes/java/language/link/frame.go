@@ -154,52 +154,6 @@ func (o *Out) linkDeclared(call model.Call, m *model.Method, grade fact.Grade, r
 	o.Edge(edge)
 }
 
-// dispatch adds the edges to overrides and copies, and reports whether those replace the declared target.
-func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.Target, grade fact.Grade) (replaced bool) {
-	kind := fact.Dispatches
-	if call.Kind() == ir.MethodRef {
-		kind = fact.Passes
-	}
-	if len(targets) > 1 || kind == fact.Passes || (declared == nil && call.ReceiverType().Erasure().IsLibrary()) {
-		grade = fact.SoundSet
-	}
-	replaced = declared.HasBody() && len(targets) > 0 && o.InCopy()
-	for _, target := range targets {
-		if target.Method.IsLibrary() {
-			continue
-		}
-		ids, copied := []string{target.Method.ID()}, false
-		if !overrideCap.Exceeded(len(targets)) {
-			ids, copied = o.idsFor(call, target)
-		} else if target.Method.Needs().ByFramework() {
-			o.reportCaps(o.From(), call.Line(), overrideCap)
-		}
-		if target.Method == declared {
-			if replaced = copied; !copied {
-				continue
-			}
-		}
-		for _, id := range ids {
-			o.EdgeAt(call.Expr, kind, id, weakened(grade, len(ids) > 1), dispatchRule(copied))
-		}
-	}
-	return replaced
-}
-
-func weakened(grade fact.Grade, several bool) fact.Grade {
-	if several {
-		return fact.SoundSet
-	}
-	return grade
-}
-
-func dispatchRule(copied bool) string {
-	if copied {
-		return "copy-for-call"
-	}
-	return "override"
-}
-
 func (o *Out) reportUnresolved(call model.Call) {
 	name, reason := call.Name(), "the receiver's type is unknown"
 	if class := call.ReceiverType().Erasure(); class != nil && !class.IsLibrary() {

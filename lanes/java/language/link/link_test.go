@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -176,8 +177,37 @@ func TestAHubWithManySubtypes(t *testing.T) {
 		files[fmt.Sprintf("H%d.java", i)] = fmt.Sprintf(`class E%d {} class H%[1]d implements Hub<E%[1]d> { public void take(E%[1]d e) {} }`, i)
 	}
 	project := lanetest.New(t, newProbeLane)
-	project.Expect(files, "dispatches Use.run(Hub) -> H7.take(E7) EXACT L1 (override)")
+	expect := func(want ...string) {
+		t.Helper()
+		got := facttext.Lines(project.Analyze(files), "dispatches")
+		got = slices.DeleteFunc(got, func(line string) bool { return !strings.HasPrefix(line, "dispatches Use") })
+		if diff := facttext.Diff(want, got); diff != "" {
+			t.Error(diff)
+		}
+	}
+	expect("dispatches Use.run(Hub) -> H7.take(E7) EXACT L1 (override)")
 	files["H9.java"] = `class H9 implements Hub<E7> { public void take(E7 e) {} }`
-	project.Expect(files, `dispatches Use.run(Hub) -> H7.take(E7) SOUND_SET L1 (override)
-		dispatches Use.run(Hub) -> H9.take(E7) SOUND_SET L1 (override)`)
+	expect("dispatches Use.run(Hub) -> H7.take(E7) SOUND_SET L1 (override)",
+		"dispatches Use.run(Hub) -> H9.take(E7) SOUND_SET L1 (override)")
+}
+
+func TestManyOverridesAreListedOnce(t *testing.T) {
+	files := map[string]string{
+		"Job.java": `interface Job<T> { void run(); }`,
+		"Use.java": `class Use { Job<?> any; Job<E3> one; void all() { any.run(); } void narrowed() { one.run(); } }`,
+		"Odd.java": `class Odd { Job<Odd> job = new Job<Odd>() { public void run() {} }; }`,
+	}
+	const set = "any Job as Job.run()"
+	want := []string{
+		"dispatches Use.all() -> " + set + " SOUND_SET L1 (override)",
+		"dispatches Use.all() -> Odd.job$1.run() SOUND_SET L1 (override)",
+		"dispatches Use.narrowed() -> J3.run() EXACT L1 (override)",
+	}
+	for i := range 12 {
+		files[fmt.Sprintf("J%d.java", i)] = fmt.Sprintf(`class E%d {} class J%[1]d implements Job<E%[1]d> { public void run() {} }`, i)
+		want = append(want, fmt.Sprintf("dispatches %s -> J%d.run() SOUND_SET", set, i))
+	}
+	project := lanetest.New(t, newProbeLane)
+	project.Expect(files, strings.Join(want, "\n"))
+	project.RandomEdits(files, 1, 25)
 }

@@ -18,16 +18,6 @@ type Target struct {
 // about all of them, which is what the original stands for.
 const MaxReceivers = 8
 
-// dispatchDistance is where a need for the choice among overrides starts counting. Those
-// are everywhere in code built on visitors, so they are carried less far than a framework's.
-const dispatchDistance = MaxDistance - 4
-
-// ByFramework reports whether a framework asked, and not just the choice among overrides.
-// An original stands for every such choice, but not for what only a caller can tell a framework.
-func (n Need) ByFramework() bool {
-	return slices.ContainsFunc(n[:], func(distance uint8) bool { return distance != 0 && distance < dispatchDistance })
-}
-
 func (t *Type) isMethodVariable() bool {
 	return t.IsVariable() && t.Var.file.ir.Kind(t.Var.file.ir.Parent(t.Var.node)) == ir.Method
 }
@@ -130,8 +120,12 @@ func (c Call) targetsOn(t *Type, targets []Target, forCopies bool) []Target {
 			called.arity = -1
 		}
 	}
-	targets = t.addTargets(targets, c.Frame.file, called, c.Receiver().isParameter())
-	for i := 0; forCopies && i < len(targets); i++ {
+	targets = mergeTargets(targets, t.targets(c.Frame.file, called, c.Receiver().isParameter()))
+	if !forCopies || len(targets) > MaxReceivers {
+		return targets
+	}
+	targets = slices.Clone(targets)
+	for i := range targets {
 		if each := t.eachSubclass(targets[i], c.Frame.file); each != nil {
 			targets[i].Receivers = each
 		}

@@ -26,38 +26,12 @@ type Frame struct {
 	consulted, asking bool
 }
 
-// A Need says what a method's facts depend on: its receiver, then its first parameters. Each
-// is zero, or the number of calls between the method and the code that asks. Counting is what
-// lets a need die out among methods that call each other, once an edit removes its cause.
-type Need [16]uint8
-
-// MaxDistance is how many calls away a receiver or an argument can still be followed.
-const MaxDistance = 8
-
-// Receiver returns the distance at which the receiver is needed, or zero.
-func (n Need) Receiver() uint8 { return n[0] }
-
-// Arguments reports whether any parameter is needed.
-func (n Need) Arguments() bool { return [len(n) - 1]uint8(n[1:]) != [len(n) - 1]uint8{} }
-
 // Needs returns what linking has found m to need of its callers.
 func (m *Method) Needs() Need {
 	if !m.HasBody() {
 		return Need{}
 	}
 	return m.file.w.needOf(m.ID())
-}
-
-// Need returns what has been asked of f that only a caller could answer.
-func (f *Frame) Need() Need { return f.need }
-
-// Consulted reports whether any answer in f came from its Caller.
-func (f *Frame) Consulted() bool { return f.consulted }
-
-func (f *Frame) require(slot int) {
-	if d := f.file.w.distance; slot < len(f.need) && d <= MaxDistance && (f.need[slot] == 0 || d < f.need[slot]) {
-		f.need[slot] = d
-	}
 }
 
 func (f *File) frameAt(n ir.ID) *Frame {

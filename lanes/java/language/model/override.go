@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 )
 
 // A selector picks a class's implementation of a method. Where that is a library's and has no
@@ -42,16 +43,39 @@ func (c *Class) isOverridden(s selector) bool {
 }
 
 // Targets returns what a call of m runs on a receiver of type t, for a caller in the given file.
+// The list is shared, and must not be changed.
 func (t *Type) Targets(m *Method, from *File) []Target {
-	return t.addTargets(nil, from, selector{declared: m}, false)
+	return t.targets(from, selector{declared: m}, false)
 }
 
-// addTargets leaves out anonymous classes when the receiver was handed in: their creators
+type targetsKey struct {
+	*Class
+	selector
+	arguments      string
+	module         *layout.Module
+	test, handedIn bool
+}
+
+// targets works a long list out once for all callers in a module, so that a call's cost
+// does not grow with the number of subtypes.
+func (t *Type) targets(from *File, called selector, handedIn bool) []Target {
+	class := t.Erasure()
+	if class == nil || class.IsJDK() || t.isGeneric() || len(class.Subtypes()) <= MaxReceivers {
+		return t.findTargets(from, called, handedIn)
+	}
+	key := targetsKey{Class: class, selector: called, module: from.Module, test: from.Test, handedIn: handedIn}
+	if t.Args != nil {
+		key.arguments = t.String()
+	}
+	return Memo(class.w, key, func() []Target { return t.findTargets(from, called, handedIn) })
+}
+
+// findTargets leaves out anonymous classes when the receiver was handed in: their creators
 // pass their methods on, and a shared helper must not reach all of them.
-func (t *Type) addTargets(targets []Target, from *File, called selector, handedIn bool) []Target {
+func (t *Type) findTargets(from *File, called selector, handedIn bool) (targets []Target) {
 	class := t.Erasure()
 	if class == nil {
-		return targets
+		return nil
 	}
 	if t.Var != nil {
 		t = t.Var.upperBounds()[0]
@@ -69,20 +93,29 @@ func (t *Type) addTargets(targets []Target, from *File, called selector, handedI
 	if len(methods) == 0 {
 		methods = append(methods, called.in(class))
 	}
-	earlier := len(targets)
 	for _, m := range methods {
-		at := slices.IndexFunc(targets[:earlier], func(other Target) bool { return other.Method == m })
-		receivers := t.receiversOf(m, runs[m])
-		switch {
-		case at < 0:
-			targets = append(targets, Target{m, receivers})
-		case receivers == nil || targets[at].Receivers == nil:
-			targets[at].Receivers = nil
-		default:
-			targets[at].Receivers = append(targets[at].Receivers, receivers...)
-		}
+		targets = append(targets, Target{m, t.receiversOf(m, runs[m])})
 	}
 	return targets
+}
+
+// mergeTargets returns the targets of both lists, and changes neither.
+func mergeTargets(earlier, more []Target) []Target {
+	if len(earlier) == 0 {
+		return more
+	}
+	merged := slices.Clone(earlier)
+	for _, target := range more {
+		switch at := slices.IndexFunc(earlier, func(other Target) bool { return other.Method == target.Method }); {
+		case at < 0:
+			merged = append(merged, target)
+		case target.Receivers == nil || merged[at].Receivers == nil:
+			merged[at].Receivers = nil
+		default:
+			merged[at].Receivers = slices.Concat(merged[at].Receivers, target.Receivers)
+		}
+	}
+	return merged
 }
 
 // instantiable returns the classes of which a t can be an instance: concrete classes, and
@@ -111,12 +144,14 @@ func (t *Type) instantiable(from *File, called selector, handedIn bool) (classes
 func (t *Type) instantiableSubtypes(from *File) iter.Seq[*Class] {
 	return func(yield func(*Class) bool) {
 		for _, sub := range t.likelySubtypes() {
-			if from.Reaches(sub.file) && t.admits(sub) && (sub.IsConcrete() || len(sub.Subtypes()) == 0) && !yield(sub) {
+			if from.Reaches(sub.file) && t.admits(sub) && sub.isInstantiable() && !yield(sub) {
 				return
 			}
 		}
 	}
 }
+
+func (c *Class) isInstantiable() bool { return c.IsConcrete() || len(c.Subtypes()) == 0 }
 
 type argumentKey struct {
 	*Class
@@ -218,7 +253,7 @@ func (t *Type) refines(c *Class) bool {
 // framework needs its type arguments: the original cannot stand for them, as it names no entity.
 func (t *Type) eachSubclass(target Target, from *File) (receivers []*Type) {
 	m, class := target.Method, t.Erasure()
-	if !m.HasBody() || m.Class.Type().Args == nil || t.isGeneric() || (target.Receivers != nil && !slices.Contains(target.Receivers, t)) ||
+	if !m.HasBody() || m.Class.Type().Args == nil || t.isGeneric() || (target.Receivers != nil && !slices.ContainsFunc(target.Receivers, t.equal)) ||
 		(class.Type().Args == nil && class.Extends(m.Class)) {
 		return nil
 	}
