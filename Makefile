@@ -50,7 +50,7 @@ bench: build bin/bench
 	bin/bench $(if $(IDLE),-idle) '$(or $(CORPUS),$(error name a project or a folder of projects: make bench CORPUS=DIR))' $(PROJECTS)
 
 bench-scale: build bin/bench
-	bin/bench -scale
+	bin/bench -scale $(SHAPES)
 
-bin/bench: $(wildcard cmd/bench/*)
+bin/bench: $(wildcard cmd/bench/*.go cmd/bench/shapes/*)
 	go build -o $@ ./cmd/bench

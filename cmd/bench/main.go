@@ -12,16 +12,16 @@ import (
 )
 
 func main() {
-	scale := flag.Bool("scale", false, "compare generated projects of 5,000 and 50,000 files")
+	scale := flag.Bool("scale", false, "compare generated projects with ones of ten times the size")
 	idle := flag.Bool("idle", false, "also watch an idle server for a minute")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: bench [-idle] DIR [NAME...] | bench -scale\nDIR is a project, or a folder of nothing but projects; each is measured on a copy.")
+		fmt.Fprintln(os.Stderr, "usage: bench [-idle] DIR [NAME...] | bench -scale [SHAPE...]\nDIR is a project, or a folder of nothing but projects; each is measured on a copy.")
 	}
 	flag.Parse()
 	var err error
 	switch {
 	case *scale:
-		err = inScratch(measureScale)
+		err = measureScale(flag.Args())
 	case flag.NArg() > 0:
 		err = measureAll(flag.Arg(0), flag.Args()[1:], *idle)
 	default:

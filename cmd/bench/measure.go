@@ -39,7 +39,9 @@ func measureProject(source, scratch string, idle bool) (err error) {
 	fmt.Printf("%s: %d Java and TypeScript files\n", source, len(m.sources))
 	m.print("floor F: parsing on one thread", m.floorTime)
 	m.print("cold analyze", cold.median())
-	for _, step := range []func() error{m.coldMemory, m.oneShot, m.gitStatus, func() error { return m.serving(idle) }} {
+	e := &editor{measurement: &m}
+	serving := func() error { return m.serving(e, idle) }
+	for _, step := range []func() error{m.coldSize, m.oneShot, m.gitStatus, e.commands, e.changed, serving} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -66,8 +68,8 @@ func (m *measurement) print(name string, took time.Duration) {
 
 func printBytes(name string, bytes int) { fmt.Printf("  %-44s %8d MB\n", name, bytes/1e6) }
 
-func (m *measurement) timeCommand(name string, command func() *exec.Cmd) error {
-	all, err := repeat(15, nil, func() error {
+func (m *measurement) timeCommand(name string, count int, command func() *exec.Cmd) error {
+	all, err := repeat(count, nil, func() error {
 		_, err := run(command())
 		return err
 	})
@@ -84,24 +86,29 @@ func (p project) coldPeak() (int, error) {
 	return peakBytes(p.command("analyze"))
 }
 
-func (m *measurement) coldMemory() error {
+func (m *measurement) coldSize() error {
 	peak, err := m.coldPeak()
+	if err != nil {
+		return err
+	}
 	printBytes("peak memory of a cold analyze", peak)
+	disk, err := m.diskBytes()
+	printBytes("size of .cascade", disk)
 	return err
 }
 
 func (m *measurement) oneShot() error {
-	return m.timeCommand("one-shot impact, nothing changed", func() *exec.Cmd { return m.command("impact", m.target) })
+	return m.timeCommand("one-shot impact, nothing changed", 15, func() *exec.Cmd { return m.command("impact", m.target) })
 }
 
 func (m *measurement) gitStatus() error {
 	if _, err := os.Stat(filepath.Join(m.root, ".git")); err != nil {
 		return nil
 	}
-	return m.timeCommand("git status", func() *exec.Cmd { return exec.Command("git", "-C", m.root, "status") })
+	return m.timeCommand("git status", 15, func() *exec.Cmd { return exec.Command("git", "-C", m.root, "status") })
 }
 
-func (m *measurement) serving(idle bool) error {
+func (m *measurement) serving(e *editor, idle bool) error {
 	s, err := m.serve()
 	if err != nil {
 		return err
@@ -113,7 +120,7 @@ func (m *measurement) serving(idle bool) error {
 	}
 	m.print("server: impact, nothing changed", unchanged.median())
 	s.awaitQuiet() // a server warms its lanes when it starts
-	if err := m.saves(s); err != nil {
+	if err := e.served(s); err != nil {
 		return err
 	}
 	if idle {
@@ -123,33 +130,5 @@ func (m *measurement) serving(idle bool) error {
 		time.Sleep(time.Minute)
 		fmt.Printf("  %-44s %8.2f %% of a core\n", "server: idle", 100*(cpuTime(s.pid)-before).Seconds()/60)
 	}
-	return nil
-}
-
-// saves adds a method to files that range from the least called to the most.
-func (m *measurement) saves(s *server) error {
-	const count = 11
-	edits, peak, name := 0, 0, ""
-	edit := func() error {
-		time.Sleep(time.Second) // as between a person's saves, the last write gets to finish
-		peak = max(peak, residentBytes(s.pid))
-		file := m.callees[edits%count*(len(m.callees)-1)/(count-1)]
-		edits++
-		name = fmt.Sprintf("addedByBench%dx", edits)
-		return m.addMethod(file, name)
-	}
-	answer := func() error { return s.ask("code_search", map[string]any{"query": name}, `"name":"`+name+`"`) }
-	first, err := repeat(1, edit, answer)
-	if err != nil {
-		return err
-	}
-	later, err := repeat(count, edit, answer)
-	if err != nil {
-		return err
-	}
-	m.print("server: save to answer, first save", first.median())
-	m.print("server: save to answer, median", later.median())
-	m.print("server: save to answer, worst", later.worst())
-	printBytes("server: memory between saves, at most", peak)
 	return nil
 }

@@ -36,6 +36,17 @@ func (p project) analyze() error {
 	return err
 }
 
+// diskBytes returns the size of all that Cascade keeps for the project.
+func (p project) diskBytes() (total int, err error) {
+	err = filepath.Walk(filepath.Join(p.root, ".cascade"), func(_ string, info os.FileInfo, err error) error {
+		if err == nil {
+			total += int(info.Size())
+		}
+		return err
+	})
+	return total, err
+}
+
 // A census is what the benchmark needs to know of an analysed project.
 type census struct {
 	// sources are the Java and TypeScript files; callees are those of them that
@@ -100,7 +111,6 @@ func (p project) addMethod(file, name string) error {
 type times []time.Duration
 
 func (t times) median() time.Duration { return t[len(t)/2] }
-func (t times) worst() time.Duration  { return t[len(t)-1] }
 
 // repeat times work, after prepare if that is given.
 func repeat(count int, prepare, work func() error) (times, error) {
