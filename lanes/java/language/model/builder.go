@@ -124,7 +124,7 @@ func (b *builder) runs() *Method {
 	if b.on != c.node {
 		return c.members().byNode[b.on]
 	}
-	all := &Method{Name: c.Name, implied: true, takes: c.allMembers().settable(), declaration: c.declaration}
+	all := &Method{Name: c.Name, implied: true, takes: c.membersUnder(keyFields).settable(), declaration: c.declaration}
 	for _, m := range c.Constructors() {
 		if !m.implied && m.spelling() == all.spelling() {
 			return m
