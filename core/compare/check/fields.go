@@ -52,15 +52,14 @@ func (c *comparison) reportModelFaults(report *Report) {
 	}
 }
 
-// hasLostName reports whether an unchanged statement no longer names a table or a column that it did.
+// hasLostName reports whether an unchanged statement no longer names or reaches a table or a column that it did.
 // That settles a doubt about a missing name, as it does in SQL: the name was in use, and is gone.
 func (s *statement) hasLostName(was *statement) bool {
-	isNamed := func(use lineage.Use) bool {
-		return !use.Implicit && (use.Column == "" || use.Table.Column(use.Column) != nil)
-	}
+	exists := func(use lineage.Use) bool { return use.Column == "" || use.Table.Column(use.Column) != nil }
 	return s.Digest == was.Digest && slices.ContainsFunc(was.uses, func(before lineage.Use) bool {
-		return isNamed(before) && !slices.ContainsFunc(s.uses, func(now lineage.Use) bool {
-			return isNamed(now) && now.Table.Name == before.Table.Name && now.Column == before.Column
+		return exists(before) && !slices.ContainsFunc(s.uses, func(now lineage.Use) bool {
+			isSame := now.Table.Name == before.Table.Name && now.Column == before.Column
+			return isSame && exists(now) && (before.Implicit || !now.Implicit)
 		})
 	})
 }
