@@ -82,7 +82,7 @@ func derive(c oneCatalog, t *catalog.Table) (missing *Problem) {
 		t.Query = ""
 		return missing
 	}
-	t.ReadOnly = q.Summary || len(q.From) != 1 && c.Dialect().Family() != dialect.MySQL || q.From == nil ||
+	t.ReadOnly = q.Summary || len(q.From) != 1 && c.Dialect().Family() != dialect.MySQL || len(q.From) == 0 ||
 		q.From[0].Left != nil && c.Dialect().Family() == dialect.PostgreSQL
 	t.Uses = nil
 	for _, m := range parsed.Mentions {
