@@ -152,7 +152,7 @@ func TestACommandStartsOnlyTheLanesThatAnEditConcerns(t *testing.T) {
 	p.run("export", "symbol:probed")
 	p.write(".cascade/profile.json", `{"lanes": {"toy": {"prefix": "/api"}}}`)
 	p.run("export", "/api/orders")
-	p.git("rm .cascade/cache/*/lanes/*/shards")
+	p.git("rm .cascade/cache/*/checkpoint")
 	p.replace("schema.sql", "total BIGINT", "total INT")
 	p.lists(p.run(loadCallers), onlyList)
 	p.expectRuns(5)

@@ -15,6 +15,8 @@ type Assembler struct {
 	names    interner
 	compiled map[*Part]*compiledPart
 	sorted   []text // the ids of the last graph, in order
+	// firstNames counts the strings that the first graph needed.
+	firstNames uint32
 }
 
 // NewAssembler returns an Assembler that has seen nothing.
@@ -35,6 +37,7 @@ func (a *Assembler) Assemble(parts []*Part, files []File, sections map[string][]
 	b.placeFiles()
 	b.graph.texts = b.table.finish()
 	b.graph.seal()
+	a.firstNames = cmp.Or(a.firstNames, uint32(a.names.len()))
 	return b.graph
 }
 
@@ -77,7 +80,7 @@ func (b *build) compile(parts []*Part, files []File) {
 		listed.imply(&b.names, b.names.fileID(file.Path))
 	}
 	b.parts = append(b.parts, listed)
-	b.table = newTextTable(b.names.strings)
+	b.table = newTextTable(&b.names)
 }
 
 func (b *build) placeNodes() {
@@ -100,7 +103,7 @@ func (b *build) placeNodes() {
 
 // chooseNodes returns, by interned id, the declaration that stands.
 func (b *build) chooseNodes() []*compiledNode {
-	chosen := make([]*compiledNode, len(b.names.strings))
+	chosen := make([]*compiledNode, b.names.len())
 	choose := func(nodes []compiledNode) {
 		for i := range nodes {
 			if chosen[nodes[i].id] == nil {
@@ -130,7 +133,7 @@ func (b *build) sortIDs(chosen []*compiledNode) {
 			added = append(added, text(id))
 		}
 	}
-	byName := func(x, y text) int { return strings.Compare(b.names.strings[x], b.names.strings[y]) }
+	byName := func(x, y text) int { return strings.Compare(b.names.at(x), b.names.at(y)) }
 	slices.SortFunc(added, byName)
 
 	b.sorted = make([]text, 0, len(kept)+len(added))

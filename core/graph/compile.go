@@ -8,6 +8,7 @@ import (
 )
 
 // A compiledPart is a Part with every string replaced by its number in an interner.
+// Its records hold no pointers, because they are stored as raw memory.
 type compiledPart struct {
 	nodes []compiledNode
 	// implied are the files and packages that the part names without declaring.
@@ -37,38 +38,6 @@ type compiledLink struct {
 type compiledGap struct {
 	gapRecord
 	fromID text
-}
-
-type interner struct {
-	numbers map[string]text
-	strings []string
-	fileIDs map[string]text // by path
-}
-
-func newInterner() interner {
-	return interner{numbers: map[string]text{"": 0}, strings: []string{""}, fileIDs: map[string]text{"": 0}}
-}
-
-func (in *interner) intern(s string) text {
-	if s == "" {
-		return 0
-	}
-	number, known := in.numbers[s]
-	if !known {
-		// The clone lets go of whatever larger buffer s was cut from.
-		s, number = strings.Clone(s), text(len(in.strings))
-		in.numbers[s], in.strings = number, append(in.strings, s)
-	}
-	return number
-}
-
-func (in *interner) fileID(path string) text {
-	id, known := in.fileIDs[path]
-	if !known {
-		id = in.intern(FileID(path))
-		in.fileIDs[in.strings[id][len(fact.FilePrefix):]] = id
-	}
-	return id
 }
 
 func (in *interner) compile(part *Part) *compiledPart {
@@ -127,32 +96,32 @@ func (c *compiledPart) imply(in *interner, id text) {
 	if id == 0 || len(c.implied) > 0 && c.implied[len(c.implied)-1].id == id {
 		return
 	}
-	if name, isPackage := strings.CutPrefix(in.strings[id], fact.PackagePrefix); isPackage {
+	if name, isPackage := strings.CutPrefix(in.at(id), fact.PackagePrefix); isPackage {
 		c.implied = append(c.implied, compiledNode{id: id, kind: KindPackage, name: in.intern(name)})
 		return
 	}
-	name := path.Base(in.strings[id][len(fact.FilePrefix):])
+	name := path.Base(in.at(id)[len(fact.FilePrefix):])
 	c.implied = append(c.implied, compiledNode{id: id, kind: KindFile, name: in.intern(name), file: id})
 }
 
 // A textTable numbers strings in the order of their first use in one graph, so
 // that the graph's bytes do not depend on what the interner saw before.
 type textTable struct {
-	interned []string
+	interned *interner
 	numbers  []text // by interned number; zero until used
 	used     []text
 	bytes    int
 }
 
-func newTextTable(interned []string) textTable {
-	return textTable{interned: interned, numbers: make([]text, len(interned)), used: make([]text, 1, len(interned))}
+func newTextTable(interned *interner) textTable {
+	return textTable{interned: interned, numbers: make([]text, interned.len()), used: make([]text, 1, interned.len())}
 }
 
 func (t *textTable) add(interned text) text {
 	if interned != 0 && t.numbers[interned] == 0 {
 		t.numbers[interned] = text(len(t.used))
 		t.used = append(t.used, interned)
-		t.bytes += len(t.interned[interned])
+		t.bytes += len(t.interned.at(interned))
 	}
 	return t.numbers[interned]
 }
@@ -162,7 +131,7 @@ func (t *textTable) finish() texts {
 	data.Grow(t.bytes)
 	starts := make([]uint32, len(t.used)+1)
 	for i, interned := range t.used {
-		data.WriteString(t.interned[interned])
+		data.WriteString(t.interned.at(interned))
 		starts[i+1] = uint32(data.Len())
 	}
 	return texts{data.String(), starts}

@@ -40,9 +40,10 @@ func (g *Graph) arrays() [][]byte {
 }
 
 func writeArrays(w io.Writer, arrays [][]byte) error {
-	var padding [alignment]byte
+	var length, padding [alignment]byte
 	for _, array := range arrays {
-		for _, piece := range [][]byte{binary.NativeEndian.AppendUint64(nil, uint64(len(array))), array, padding[:-len(array)&(alignment-1)]} {
+		binary.NativeEndian.PutUint64(length[:], uint64(len(array)))
+		for _, piece := range [][]byte{length[:], array, padding[:-len(array)&(alignment-1)]} {
 			if _, err := w.Write(piece); err != nil {
 				return err
 			}

@@ -1,11 +1,7 @@
-// Package pipeline turns selected inputs into a graph: it runs the lanes, and
-// merges their shards with the data and web layers. It redoes only what changed
-// since its last run, and the result never depends on what that run was.
 package pipeline
 
 import (
 	"context"
-	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -37,8 +33,11 @@ type Input struct {
 	Progress func(done, total int)
 	// Last says that no run follows, so each lane's memory is given back as soon as it is done.
 	Last bool
-	// SkipUnchanged starts no lane for which the cache has a record. A server would rather have its lanes warm.
-	SkipUnchanged bool
+	// OneShot suits a process that ends soon. It skips what a checkpoint makes needless, whereas
+	// a server would rather have its lanes and its binder warm.
+	OneShot bool
+	// Build identifies this executable, the only one that can read its checkpoint.
+	Build string
 }
 
 // Output is a graph and an account of how it was made.
@@ -55,7 +54,7 @@ type Output struct {
 	// Probes are ordered by path. Where lanes saw different things, a path is there twice.
 	Probes         []wire.Probe
 	Parsed, Reused int
-	RunRecords     []RunRecord
+	Checkpoint     *Checkpoint
 }
 
 // A Count is the files that a lane read.
@@ -68,6 +67,8 @@ type Pipeline struct {
 	held   map[string]*laneShards
 	binder data.Binder
 	wiring web.Wiring
+	// restoredData stands in for the binder until the data facts change.
+	restoredData *dataLayer
 
 	assembling sync.Mutex
 	assembler  *graph.Assembler
@@ -80,52 +81,63 @@ func New(h *host.Host) *Pipeline {
 
 // Run fails if any lane does.
 func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
-	first := len(p.held) == 0
-	runs, err := p.runLanes(ctx, in)
+	var decode func() error
+	if p.assembler.Overgrown() {
+		p.held, p.assembler, p.restoredData = map[string]*laneShards{}, graph.NewAssembler(), nil
+	} else if len(p.held) == 0 {
+		decode = p.restore(in)
+	}
+	cold := len(p.held) == 0
+	runs, err := p.runLanes(ctx, in, decode)
 	if err != nil {
 		return nil, err
 	}
-	a := newSummary()
-	var shards []*fact.Shard
-	var parts []*graph.Part
+	sum, checkpoint := newSummary(), &Checkpoint{build: in.Build}
+	var held []*heldShard
 	for _, run := range runs {
-		hashes := make([]string, 0, len(run.held.shards))
-		for _, key := range slices.Sorted(maps.Keys(run.held.shards)) {
-			held := run.held.shards[key]
-			shards, parts, hashes = append(shards, held.facts), append(parts, held.part), append(hashes, held.hash)
-			a.addShard(run, held.facts)
-		}
-		a.addRun(run, hashes)
+		own := run.held.inOrder()
+		sum.addRun(run, own)
+		held = append(held, own...)
+		checkpoint.lanes = append(checkpoint.lanes, laneCheckpoint{run.request, run.outcome.Probes, own})
+	}
+	shards, parts := make([]*fact.Shard, len(held)), make([]*graph.Part, len(held))
+	for i, h := range held {
+		shards[i], parts[i] = h.facts, h.part
 	}
 
 	var web web.Result
 	var wired sync.WaitGroup
 	wired.Go(func() { web = p.wiring.Update(shards, in.Profile.Clients) })
-	bound, err := p.binder.Bind(ctx, data.Input{Files: schemaFiles(in.Found), Open: in.Source.Open, Dialect: in.Profile.Dialect, Shards: shards})
+	checkpoint.data, err = p.bindData(ctx, in, held)
 	wired.Wait()
 	if err != nil {
 		return nil, err
 	}
 
-	if first {
+	if cold {
 		// Decoding every shard leaves the heap full of holes too small for the graph's arrays.
 		debug.FreeOSMemory()
 	}
-	out := a.finish(bound.Diagnostics)
-	out.Configuration = a.unowned(bound.Files)
+	bound := checkpoint.data.result
+	out := sum.finish(bound.Diagnostics)
+	out.Configuration = sum.unowned(bound.Files)
 	out.Notes = slices.Concat(bound.Notes, web.Notes)
-	out.Graph = p.assembler.Assemble(slices.Concat(parts, bound.Parts, web.Parts), slices.Concat(bound.Files, a.owned, a.mentioned),
+	parts = append(parts, bound.Parts...)
+	out.Graph = p.assembler.Assemble(slices.Concat(parts, web.Parts), slices.Concat(bound.Files, sum.owned, sum.mentioned),
 		map[string][]byte{data.SectionName: bound.Section})
+	checkpoint.state = p.assembler.State(parts)
+	out.Checkpoint = checkpoint
 	return out, nil
 }
 
-func (p *Pipeline) runLanes(ctx context.Context, in Input) ([]*laneRun, error) {
+// runLanes also runs meanwhile, unless that is nil.
+func (p *Pipeline) runLanes(ctx context.Context, in Input, meanwhile func() error) ([]*laneRun, error) {
 	var runs []*laneRun
 	lanes := slices.DeleteFunc(slices.Clone(in.Lanes), func(lane host.Executable) bool { return in.Found.Files[lane.Name] == nil })
 	held, progress := map[string]*laneShards{}, &progressCounter{report: in.Progress}
 	for _, lane := range lanes {
 		if held[lane.Build] = p.held[lane.Build]; held[lane.Build] == nil {
-			held[lane.Build] = &laneShards{}
+			held[lane.Build] = &laneShards{shards: map[string]*heldShard{}}
 		}
 		runs = append(runs, p.newLaneRun(lane, held[lane.Build], in, progress))
 	}
@@ -136,18 +148,13 @@ func (p *Pipeline) runLanes(ctx context.Context, in Input) ([]*laneRun, error) {
 		p.host.StopAllBut(lanes...)
 		return nil
 	})
+	if meanwhile != nil {
+		group.Go(meanwhile)
+	}
 	for _, run := range runs {
 		group.Go(func() error { return run.run(ctx, in.Last) })
 	}
 	return runs, group.Wait()
-}
-
-func schemaFiles(found *discover.Result) []data.SchemaFile {
-	files := make([]data.SchemaFile, len(found.Schema))
-	for i, file := range found.Schema {
-		files[i] = data.SchemaFile(file)
-	}
-	return files
 }
 
 // A progressCounter adds up the progress of all lanes.

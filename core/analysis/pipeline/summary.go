@@ -55,8 +55,10 @@ func (s *summary) addShard(run *laneRun, shard *fact.Shard) {
 	}
 }
 
-func (s *summary) addRun(run *laneRun, shardHashes []string) {
-	s.out.RunRecords = append(s.out.RunRecords, RunRecord{run.lane.Name, run.request, run.outcome.Probes, shardHashes})
+func (s *summary) addRun(run *laneRun, shards []*heldShard) {
+	for _, held := range shards {
+		s.addShard(run, held.facts)
+	}
 	s.out.Probes = append(s.out.Probes, run.outcome.Probes...)
 	s.out.Parsed += run.outcome.Parsed
 	s.out.Reused += run.outcome.Reused

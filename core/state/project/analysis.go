@@ -14,7 +14,7 @@ type analysis struct {
 	generation  *generation
 	err         error
 	fingerprint fingerprint
-	runRecords  []pipeline.RunRecord
+	checkpoint  *pipeline.Checkpoint
 	// probeChanged says that a lane saw something other than what is there now.
 	probeChanged bool
 }
@@ -30,7 +30,7 @@ func (r *refresher) analyse(ctx context.Context, s *selection, knownProbes []str
 	}
 	r.outcome.Parsed += out.Parsed
 	r.outcome.Reused = max(0, out.Parsed+out.Reused-r.outcome.Parsed)
-	a := &analysis{generation: r.newGeneration(s, out), runRecords: out.RunRecords}
+	a := &analysis{generation: r.newGeneration(s, out), checkpoint: out.Checkpoint}
 	a.fingerprint = a.generation.Fingerprint
 	for i, hash := range s.source.Hashes(probePaths(out)) {
 		if _, known := slices.BinarySearch(knownProbes, out.Probes[i].Path); !known && hash != out.Probes[i].Hash {
@@ -61,7 +61,8 @@ func (p *Project) runPipeline(ctx context.Context, s *selection, cache store.Cac
 
 func (p *Project) pipelineInput(s *selection, cache store.Cache) pipeline.Input {
 	return pipeline.Input{
-		Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Source: s.source, Cache: cache, SkipUnchanged: !p.options.Server,
+		Root: p.root, Profile: s.plan.profile, Lanes: s.plan.lanes, Found: s.found, Source: s.source, Cache: cache,
+		OneShot: !p.options.Server, Build: ownBuild(),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/cascade-graph/cascade/core/analysis/pipeline"
@@ -13,9 +14,9 @@ import (
 // A publication writes an accepted generation behind the answers that already use it.
 type publication struct {
 	generation *generation
-	// stats, when not nil, and runRecords are stored for the next process.
+	// stats and checkpoint, when not nil, are stored for the next process.
 	stats      []byte
-	runRecords []pipeline.RunRecord
+	checkpoint *pipeline.Checkpoint
 	// lock is handed over by a refresh that held it, and otherwise taken later.
 	lock *store.Lock
 }
@@ -100,18 +101,21 @@ func (p *Project) publish(pub *publication) error {
 	if p.superseded(pub) {
 		return nil
 	}
+	// Each entry vouches for itself, so the cache may run ahead of the pack.
+	var caching sync.WaitGroup
+	defer caching.Wait()
+	if pub.checkpoint != nil {
+		caching.Go(func() {
+			cache := p.store.Cache()
+			cache.Write(statsEntry, pub.stats)
+			pub.checkpoint.Store(cache)
+		})
+	}
 	draft, err := lock.Draft(pub.generation.graph, pub.generation.record, pub.generation.run())
 	if err != nil {
 		return err
 	}
 	defer draft.Discard()
-	cache := p.store.Cache()
-	if pub.stats != nil {
-		cache.Write(statsEntry, pub.stats)
-	}
-	for _, record := range pub.runRecords {
-		record.Store(cache)
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	err = draft.Commit()

@@ -193,7 +193,7 @@ func (r *refresher) conclude(s *selection, a *analysis) error {
 	}
 	r.cache.Tidy(builds)
 
-	pub := &publication{generation: a.generation, stats: r.inputs.encode(), runRecords: a.runRecords, lock: r.lock}
+	pub := &publication{generation: a.generation, stats: r.inputs.encode(), checkpoint: a.checkpoint, lock: r.lock}
 	r.lock = nil
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -1,8 +1,11 @@
 package store
 
 import (
+	"bufio"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,24 +41,54 @@ func (c Cache) ReadOnly() Cache { return Cache{dir: c.dir, readOnly: true} }
 // Writable reports whether writes are attempted.
 func (c Cache) Writable() bool { return c.dir != "" && !c.readOnly }
 
-// Read returns what was written under name, or nil.
-func (c Cache) Read(name string) []byte {
+// Read returns what was written under name, or nil. It starts on a multiple of eight.
+func (c Cache) Read(name string) []byte { return c.read(name, readWhole) }
+
+// Map is Read without the copy, for a process that ends soon. See Store.Load.
+func (c Cache) Map(name string) []byte { return c.read(name, mapFile) }
+
+func (c Cache) read(name string, load func(*os.File, int64) ([]byte, error)) []byte {
 	if c.dir == "" {
 		return nil
 	}
-	content, _ := os.ReadFile(filepath.Join(c.dir, name))
+	file, err := os.Open(filepath.Join(c.dir, name))
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil
+	}
+	content, _ := load(file, info.Size()) // a short read fails the checksum
 	end := len(content) - crc32.Size
 	if end < 0 || binary.LittleEndian.Uint32(content[end:]) != crc32.Checksum(content[:end], castagnoli) {
 		return nil
 	}
-	return content[:end]
+	return content[:end:end]
 }
 
-// Write replaces an entry. It may append to content.
+// Write replaces an entry.
 func (c Cache) Write(name string, content []byte) {
-	if c.Writable() {
-		_ = replaceFile(filepath.Join(c.dir, name), binary.LittleEndian.AppendUint32(content, crc32.Checksum(content, castagnoli)))
+	c.WriteWith(name, func(to io.Writer) error {
+		_, err := to.Write(content)
+		return err
+	})
+}
+
+// WriteWith replaces an entry with what write gives, unless that fails.
+func (c Cache) WriteWith(name string, write func(io.Writer) error) {
+	if !c.Writable() {
+		return
 	}
+	_ = replaceFileWith(filepath.Join(c.dir, name), func(file io.Writer) error {
+		checksum := crc32.New(castagnoli)
+		buffer := bufio.NewWriterSize(io.MultiWriter(file, checksum), 256<<10)
+		if err := errors.Join(write(buffer), buffer.Flush()); err != nil {
+			return err
+		}
+		return binary.Write(file, binary.LittleEndian, checksum.Sum32())
+	})
 }
 
 // Remove drops an entry.
@@ -67,22 +100,20 @@ func (c Cache) Remove(name string) {
 
 const lanesFolder = "lanes"
 
-// Lane returns the folder of one build of a lane, empty when it has none, and the
-// log of the shards that it has sent. The lane may write there if the cache is Writable.
-func (c Cache) Lane(build string) (dir string, shards *ShardLog) {
-	home := filepath.Join(c.dir, lanesFolder, build)
-	dir = filepath.Join(home, "own")
+// Lane returns the folder of one build of a lane, or "" when it has none. The lane may
+// write there if the cache is Writable.
+func (c Cache) Lane(build string) string {
+	dir := filepath.Join(c.dir, lanesFolder, build)
 	if c.dir == "" || !c.readOnly && os.MkdirAll(dir, 0o700) != nil {
-		return "", &ShardLog{readOnly: true}
+		return ""
 	}
-	return dir, &ShardLog{path: filepath.Join(home, "shards"), readOnly: c.readOnly}
+	return dir
 }
 
-// Empty drops what the lanes and earlier comparisons have left.
+// Empty drops every entry.
 func (c Cache) Empty() {
-	c.Tidy(nil)
 	if c.Writable() {
-		_ = os.RemoveAll(filepath.Join(c.dir, graphsFolder))
+		removeAllBut(c.dir, func(string) bool { return false })
 	}
 }
 

@@ -134,7 +134,7 @@ func (r reader) readGraph(folder *os.Root, e *envelope) (*graph.Graph, error) {
 		return nil, err
 	}
 	authentic := make(chan bool, 1)
-	go func() { authentic <- !r.needsSeal || r.key.vouches(e.GraphSeal, content) }()
+	go func() { authentic <- !r.needsSeal || r.key.vouchesForPieces(e.GraphSeal, content) }()
 	g, err := graph.Decode(content)
 	if !<-authentic || err != nil || GenerationOf(g) != e.Generation {
 		return nil, graph.ErrDamaged

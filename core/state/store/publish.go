@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -57,7 +56,7 @@ type Draft struct {
 	dir   string
 }
 
-// Draft writes a generation aside: the sidecars first, the graph last. Nothing
+// Draft writes a generation aside. Nothing
 // is synced, because a generation torn by a power cut fails its seal and is rebuilt.
 func (l *Lock) Draft(g *graph.Graph, state any, baseline gate.Run) (*Draft, error) {
 	d := &Draft{store: l.store, dir: filepath.Join(l.store.path("cache"), l.key.cacheName, "draft")}
@@ -75,39 +74,34 @@ func (d *Draft) write(g *graph.Graph, state any, baseline gate.Run, k *key) erro
 	}
 	var structure errgroup.Group
 	structure.Go(func() error { return d.writeStructure(g) })
-	pack, sidecar, err := encode(g, state, k)
-	if err := errors.Join(err, d.writeBaseline(baseline, k), structure.Wait()); err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(d.dir, stateFile), sidecar, 0o600); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(d.dir, graphFile), pack, 0o600)
+	return errors.Join(d.writeGraph(g, state, k), d.writeBaseline(baseline, k), structure.Wait())
 }
 
-func encode(g *graph.Graph, state any, k *key) (pack, sidecar []byte, err error) {
-	var size byteCounter
-	if err := g.Encode(&size); err != nil {
-		return nil, nil, err
+func (d *Draft) writeGraph(g *graph.Graph, state any, k *key) error {
+	file, err := d.create(graphFile)
+	if err != nil {
+		return err
 	}
-	buffer := bytes.NewBuffer(make([]byte, 0, size))
-	if err := g.Encode(buffer); err != nil {
-		return nil, nil, err
+	e, sealer := envelope{Format: Format, Generation: GenerationOf(g)}, &sealingWriter{to: file, key: k}
+	if err = g.Encode(sealer); err == nil {
+		e.GraphSeal, err = sealer.finish()
 	}
-	e := envelope{Format: Format, Generation: GenerationOf(g), GraphSeal: k.seal(buffer.Bytes())}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
 	if e.State, err = json.Marshal(state); err != nil {
-		return nil, nil, err
+		return err
 	}
 	e.Seal = k.seal(e.sealed())
-	sidecar, err = json.Marshal(e)
-	return buffer.Bytes(), append(sidecar, '\n'), err
+	sidecar, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(d.dir, stateFile), append(sidecar, '\n'), 0o600)
 }
 
-type byteCounter int
-
-func (c *byteCounter) Write(p []byte) (int, error) {
-	*c += byteCounter(len(p))
-	return len(p), nil
+func (d *Draft) create(name string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(d.dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
 // Commit makes the draft the published generation, in one step.
@@ -131,7 +125,7 @@ func (d *Draft) Commit() error {
 func (d *Draft) Discard() { _ = os.RemoveAll(d.dir) }
 
 func (d *Draft) writeStructure(g *graph.Graph) error {
-	file, err := os.OpenFile(filepath.Join(d.dir, structureFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := d.create(structureFile)
 	if err != nil {
 		return err
 	}

@@ -183,36 +183,3 @@ func TestAnInterruptedSwapLeavesTheLastGeneration(t *testing.T) {
 		t.Errorf("got %s, %v", pack.State, err)
 	}
 }
-
-func TestShardLog(t *testing.T) {
-	_, log := published(t, "mine").Cache().Lane("build")
-	read := func() map[string]Shard {
-		shards, index := map[string]Shard{}, log.Index()
-		defer index.Close()
-		for _, entry := range index.Entries {
-			shard, err := index.Read(entry, new([]byte))
-			must(t, err)
-			shards[shard.Key] = shard
-		}
-		return shards
-	}
-	large := bytes.Repeat([]byte("x"), 10_000)
-	for i := range 100 {
-		live := Shard{"a", fmt.Sprint(i), large}
-		log.Append([]Shard{live})
-		log.Compact(live.Size(), func(e Entry) bool { return e.Hash == live.Hash })
-	}
-	info, err := os.Stat(log.path)
-	must(t, err)
-	if info.Size() > 100_000 || read()["a"].Hash != "99" || !bytes.Equal(read()["a"].Bytes, large) {
-		t.Errorf("the log takes %d bytes, and holds version %s", info.Size(), read()["a"].Hash)
-	}
-
-	log.Append([]Shard{{"torn", "1", large}})
-	must(t, os.Truncate(log.path, info.Size()+100))
-	read()
-	log.Append([]Shard{{"b", "1", nil}})
-	if shards := read(); len(shards) != 2 || shards["b"].Hash != "1" {
-		t.Errorf("after a torn write the log holds %d shards", len(shards))
-	}
-}
