@@ -15,6 +15,16 @@ type baseGraph struct {
 	graph       *graph.Graph
 }
 
+// selectBase selects among the commit's files, without a walk if they have the same names as the saved ones.
+func (p *Project) selectBase(ctx context.Context, head *selection, past *changes.Past) (*selection, error) {
+	if past.SameFolders() {
+		if found := head.found.Rehash(past); found != nil {
+			return newSelection(head.plan, past, head.lanes, found), nil
+		}
+	}
+	return p.selectFiles(ctx, head.plan, past, p.cacheInUse())
+}
+
 // graphOfBase analyses a base only if its graph is neither in memory nor on disk. The generation
 // from before the latest edits, which may be nil, is often that very graph.
 func (p *Project) graphOfBase(

@@ -148,7 +148,7 @@ func (p *Project) compareBase(ctx context.Context, c *Comparison, head analysed,
 	if err != nil {
 		return &Error{Code: BadArgument, Message: err.Error(), Remedy: "a comparison needs Git, and a base that shares history with HEAD"}
 	}
-	base, err := p.selectFiles(ctx, pl, past, p.cacheInUse())
+	base, err := p.selectBase(ctx, head.selection, past)
 	if err != nil {
 		return err
 	}

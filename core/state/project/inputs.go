@@ -1,166 +1,49 @@
 package project
 
 import (
-	"bufio"
 	"bytes"
-	"context"
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/input/discover"
 	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/core/state/store"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// A fingerprint identifies what went into a run.
-type fingerprint struct {
-	// Inputs covers the settings, the selected files and what is at each of Probes.
-	Inputs string `json:"inputs"`
-	// Engine covers the executables.
-	Engine string `json:"engine"`
-	// Probes are the unselected paths that lanes read or looked for.
-	Probes []string `json:"probes,omitempty"`
-}
-
-// A selection is the files that a plan picks at one moment.
-type selection struct {
-	plan   *plan
-	source discover.Source
-	lanes  []wire.Description
-	found  *discover.Result
-	digest string
-}
-
-func (p *Project) selectFiles(ctx context.Context, pl *plan, source discover.Source, cache store.Cache) (*selection, error) {
-	if err := pl.checkLanesFound(); err != nil {
-		return nil, err
-	}
-	lanes, err := p.host.DescribeAll(ctx, pl.lanes, cache)
-	if err != nil {
-		return nil, err
-	}
-	if err := pl.profile.CheckLanes(lanes); err != nil {
-		return nil, profileError(pl.invocation, err)
-	}
-	found, err := discover.Run(source, pl.request(p.root, lanes))
-	if err != nil {
-		return nil, err
-	}
-	return newSelection(pl, source, lanes, found), nil
-}
-
-func (pl *plan) request(root string, lanes []wire.Description) discover.Request {
-	return discover.Request{
-		Root: root, ExtraRoots: pl.profile.ExtraRoots, LaneRoots: pl.profile.LaneRoots, Exclude: pl.profile.Exclude,
-		DDL: pl.profile.DDL, Lanes: lanes, SchemaPatterns: data.Patterns(),
-		WaiveStarters: pl.profile.ModelsServers(),
-	}
-}
-
-// selectSaved selects among the saved files. An edit that moves no file needs no new walk.
-func (p *Project) selectSaved(ctx context.Context, pl *plan, cache store.Cache) (s *selection, err error) {
-	in := &p.inputs
-	if last := in.selected; last != nil && last.plan.sameAs(pl) {
-		if found := last.found.Rehash(in.stats); found != nil {
-			return newSelection(pl, in.stats, last.lanes, found), nil
-		}
-	}
-	in.stats.Unmark()
-	in.selected, err = p.selectFiles(ctx, pl, in.stats, cache)
-	return in.selected, err
-}
-
-func newSelection(pl *plan, source discover.Source, lanes []wire.Description, found *discover.Result) *selection {
-	d := newDigest(pl.settings)
-	for _, lane := range slices.Sorted(maps.Keys(found.Files)) {
-		for _, file := range found.Files[lane] {
-			d.add(file.Path, file.Hash, file.Owned)
-		}
-	}
-	for _, file := range found.Schema {
-		d.add(file.Path, file.Hash, file.Explicit)
-	}
-	return &selection{plan: pl, source: source, lanes: lanes, found: found, digest: d.sum()}
-}
-
-// checkComplete reports a root or a schema file that was asked for and is not there.
-func (s *selection) checkComplete() error {
-	var message string
-	switch {
-	case len(s.found.Missing) > 0:
-		message = "the root " + strings.Join(s.found.Missing, ", ") + " is missing or cannot be read"
-	case len(s.found.NoDDL) > 0:
-		message = "no schema file was found for " + strings.Join(s.found.NoDDL, ", ")
-	default:
-		return nil
-	}
-	return &Error{Code: RefreshFailed, Message: message, Remedy: "restore it, correct the flag or the profile, or run `cascade analyze --reset`"}
-}
-
-func (s *selection) scope(count func(lane string) (files, tests int)) Scope {
-	scope := Scope{
-		Roots: append([]string{"."}, s.plan.profile.ExtraRoots...), Lanes: []LaneScope{}, SkippedLanes: s.plan.profile.SkipLanes,
-		LeftOut: s.found.LeftOut, Unread: s.found.Unread,
-	}
-	for _, lane := range s.lanes {
-		if files, tests := count(lane.Name); files > 0 {
-			scope.Lanes = append(scope.Lanes, LaneScope{Name: lane.Name, Version: lane.Version, Files: files, Tests: tests})
-		}
-	}
-	return scope
-}
-
-func (s *selection) fingerprint(probes []string) fingerprint {
-	d := newDigest(s.digest)
-	for i, hash := range s.source.Hashes(probes) {
-		d.add(probes[i], hash, false)
-	}
-	return fingerprint{Inputs: d.sum(), Engine: s.plan.engine, Probes: probes}
-}
-
-// matches reports whether a run on this selection would see what an earlier one saw.
-func (s *selection) matches(earlier fingerprint) bool {
-	return s.plan.engine == earlier.Engine && s.fingerprint(earlier.Probes).Inputs == earlier.Inputs
-}
-
-type digest struct {
-	*bufio.Writer
-	sum func() string
-}
-
-func newDigest(start string) digest {
-	hash := sha256.New()
-	w := bufio.NewWriter(hash)
-	_, _ = w.WriteString(start) // a hash never fails
-	return digest{w, func() string {
-		_ = w.Flush()
-		return hex.EncodeToString(hash.Sum(nil))
-	}}
-}
-
-func (d digest) add(path, hash string, marked bool) {
-	end := "\x00"
-	if marked {
-		end = "\x01"
-	}
-	for _, field := range [...]string{path, "\x00", hash, end} {
-		_, _ = d.WriteString(field)
-	}
-}
-
 // inputs is what the project knows of its saved files.
 type inputs struct {
 	stats *statcache.Cache
 	// summary holds for as long as the stat cache finds no change.
 	summary *summary
-	// selected is the last walk, for as long as no folder has changed.
-	selected *selection
+	// walk holds for as long as no folder has changed.
+	walk *walk
+}
+
+// A walk is what discovery found under the settings, executables and root that key names.
+type walk struct {
+	key   string
+	lanes []wire.Description
+	// One of found and encoded may be nil until it is needed: most commands need neither.
+	found   *discover.Result
+	encoded []byte
+}
+
+// lastWalk returns the walk if it was made under key, or else nil.
+func (in *inputs) lastWalk(key string) *walk {
+	w := in.walk
+	if w == nil || w.key != key {
+		return nil
+	}
+	if w.found == nil {
+		found, err := discover.Decode(w.encoded)
+		if err != nil {
+			return nil
+		}
+		w.found = found
+	}
+	return w
 }
 
 // A summary is what discovery last made of the checked files. With it, a check needs no discovery.
@@ -183,7 +66,7 @@ func (in *inputs) recheck() statcache.Change {
 		in.summary = nil
 	}
 	if change.Folders {
-		in.selected = nil
+		in.walk = nil
 	}
 	return change
 }
@@ -200,18 +83,32 @@ func (in *inputs) unchangedSince(pl *plan, g *generation) bool {
 
 const statsEntry = "stats"
 
-// encode gives the summary as a line of JSON, and then the stat cache.
+// The entry is a header as a line of JSON, the walk's result, and then the stat cache.
+type inputsHeader struct {
+	Summary  *summary
+	WalkKey  string
+	Lanes    []wire.Description
+	WalkSize int
+}
+
 func (in *inputs) encode() []byte {
-	line, _ := json.Marshal(in.summary) // plain data always has a JSON form
-	return in.stats.Append(append(line, '\n'))
+	w := cmp.Or(in.walk, &walk{})
+	if w.encoded == nil && w.found != nil {
+		w.encoded = w.found.Encode()
+	}
+	line, _ := json.Marshal(inputsHeader{in.summary, w.key, w.lanes, len(w.encoded)}) // plain data always encodes
+	return in.stats.Append(slices.Concat(line, []byte("\n"), w.encoded))
 }
 
 func loadInputs(root string, cache store.Cache) inputs {
 	line, rest, _ := bytes.Cut(cache.Read(statsEntry), []byte("\n"))
-	var in inputs
-	var err error
-	if in.stats, err = statcache.Decode(root, rest); err != nil || json.Unmarshal(line, &in.summary) != nil {
+	var header inputsHeader
+	if json.Unmarshal(line, &header) != nil || header.WalkSize > len(rest) {
 		return inputs{stats: statcache.New(root)}
 	}
-	return in
+	stats, err := statcache.Decode(root, rest[header.WalkSize:])
+	if err != nil {
+		return inputs{stats: statcache.New(root)}
+	}
+	return inputs{stats, header.Summary, &walk{key: header.WalkKey, lanes: header.Lanes, encoded: rest[:header.WalkSize]}}
 }

@@ -50,21 +50,15 @@ func (p *Project) warmPipeline(handOver chan<- *pipeline.Pipeline) {
 	cache := p.store.Cache().ReadOnly()
 	own := loadInputs(p.root, cache)
 	own.recheck()
-	if own.selected, err = p.selectFiles(p.life, pl, own.stats, cache); err != nil {
+	selected, err := p.selectAmong(p.life, &own, pl, cache)
+	if err != nil {
 		return
 	}
 	warm := pipeline.New(&p.host)
-	if _, err := warm.Run(p.life, p.pipelineInput(own.selected, cache)); err != nil {
+	if _, err := warm.Run(p.life, p.pipelineInput(selected, cache)); err != nil {
 		return
 	}
 	handOver <- warm
-	// The walk is worth having too, unless a request has had to make its own.
-	if p.work.TryLock() {
-		defer p.work.Unlock()
-		if p.inputs.selected == nil {
-			p.inputs = own
-		}
-	}
 }
 
 // An idle process allocates nothing, so the collector would sit on the garbage of its last analysis.

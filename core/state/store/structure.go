@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
@@ -27,7 +26,7 @@ func structureTail(sum []byte) []byte { return fmt.Appendf(nil, ",\n\"digest\":\
 // Relationships name nodes by their position in "nodes".
 func writeStructure(to io.Writer, g *graph.Graph) error {
 	sum := sha256.New()
-	w := &jsonWriter{out: bufio.NewWriterSize(io.MultiWriter(to, sum), 256<<10), line: structureHead(g)}
+	w := &jsonWriter{out: io.MultiWriter(to, sum), buffer: append(make([]byte, 0, 2*bufferSize), structureHead(g)...)}
 	w.startList("files")
 	for file := range g.Files() {
 		w.startRecord().text("path", file.Path).text("hash", file.Hash).text("lane", file.Lane).text("status", string(file.Status))
@@ -45,8 +44,9 @@ func writeStructure(to io.Writer, g *graph.Graph) error {
 		}
 	}
 	w.endList()
-	if err := w.flush(); err != nil {
-		return err
+	w.flush()
+	if w.err != nil {
+		return w.err
 	}
 	_, err := to.Write(structureTail(sum.Sum(nil)))
 	return err
@@ -64,11 +64,11 @@ func (w *jsonWriter) node(n graph.Node) {
 	}
 	if n.Flags.Has(graph.Shared) {
 		w.key("shared")
-		w.line = append(w.line, "true"...)
+		w.buffer = append(w.buffer, "true"...)
 	}
 	if n.Flags.Has(graph.Test) {
 		w.key("test")
-		w.line = append(w.line, "true"...)
+		w.buffer = append(w.buffer, "true"...)
 	}
 }
 
@@ -82,42 +82,47 @@ func (w *jsonWriter) edge(g *graph.Graph, e graph.Edge) {
 	}
 }
 
+const bufferSize = 128 << 10
+
 // A jsonWriter writes lists of flat records. A graph has too many for encoding/json's pace.
 type jsonWriter struct {
-	out *bufio.Writer
-	// line is what has not been handed to out.
-	line                 []byte
+	out io.Writer
+	err error
+	// buffer is what has not been handed to out.
+	buffer               []byte
 	inRecord, hasMembers bool
 }
 
-func (w *jsonWriter) startList(name string) { w.line = fmt.Appendf(w.line, ",\n%q:[", name) }
+func (w *jsonWriter) startList(name string) { w.buffer = fmt.Appendf(w.buffer, ",\n%q:[", name) }
 
 func (w *jsonWriter) endList() {
 	if w.inRecord {
-		w.line = append(w.line, '}')
+		w.buffer = append(w.buffer, '}')
 	}
-	w.line, w.inRecord = append(w.line, ']'), false
+	w.buffer, w.inRecord = append(w.buffer, ']'), false
 }
 
 func (w *jsonWriter) startRecord() *jsonWriter {
 	if w.inRecord {
-		w.line = append(w.line, "},"...)
+		w.buffer = append(w.buffer, "},"...)
 	}
-	_, _ = w.out.Write(w.line) // flush reports the first failure
-	w.line, w.inRecord, w.hasMembers = append(w.line[:0], "\n{"...), true, false
+	if len(w.buffer) > bufferSize {
+		w.flush()
+	}
+	w.buffer, w.inRecord, w.hasMembers = append(w.buffer, "\n{"...), true, false
 	return w
 }
 
 func (w *jsonWriter) key(name string) {
 	if w.hasMembers {
-		w.line = append(w.line, ',')
+		w.buffer = append(w.buffer, ',')
 	}
-	w.line, w.hasMembers = append(append(append(w.line, '"'), name...), '"', ':'), true
+	w.buffer, w.hasMembers = append(append(append(w.buffer, '"'), name...), '"', ':'), true
 }
 
 func (w *jsonWriter) number(name string, value int) *jsonWriter {
 	w.key(name)
-	w.line = strconv.AppendInt(w.line, int64(value), 10)
+	w.buffer = strconv.AppendInt(w.buffer, int64(value), 10)
 	return w
 }
 
@@ -127,20 +132,39 @@ func (w *jsonWriter) text(name, value string) *jsonWriter {
 		return w
 	}
 	w.key(name)
-	for i := range len(value) {
-		if c := value[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, _ := json.Marshal(value) // a string always has a JSON form
-			w.line = append(w.line, quoted...)
-			return w
-		}
+	if needsEscapes(value) {
+		quoted, _ := json.Marshal(value) // a string always has a JSON form
+		w.buffer = append(w.buffer, quoted...)
+		return w
 	}
-	w.line = append(append(append(w.line, '"'), value...), '"')
+	w.buffer = append(append(append(w.buffer, '"'), value...), '"')
 	return w
 }
 
-func (w *jsonWriter) flush() error {
-	_, _ = w.out.Write(w.line)
-	return w.out.Flush()
+// escaped is 1 for each byte that cannot simply be copied into a JSON string.
+var escaped = func() (table [256]uint8) {
+	for c := range table {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			table[c] = 1
+		}
+	}
+	return table
+}()
+
+// needsEscapes has no branch in its loop, which nearly every byte of the file passes through.
+func needsEscapes(text string) bool {
+	var found uint8
+	for i := range len(text) {
+		found |= escaped[text[i]]
+	}
+	return found != 0
+}
+
+func (w *jsonWriter) flush() {
+	if w.err == nil {
+		_, w.err = w.out.Write(w.buffer)
+	}
+	w.buffer = w.buffer[:0]
 }
 
 func verifyStructure(file *os.File, g *graph.Graph) error {
