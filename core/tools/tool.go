@@ -93,6 +93,19 @@ func (c *Call) Snapshot() (*project.Snapshot, error) {
 	return snapshot, nil
 }
 
+// Compare holds the working tree against the merge base of ref, and makes the former the answer's basis.
+func (c *Call) Compare(ref string) (*project.Comparison, error) {
+	comparison, err := c.Project.Compare(c.Context, ref, c.Progress)
+	if err != nil {
+		return nil, err
+	}
+	c.Use(comparison.Head)
+	for _, reason := range comparison.Uncompared {
+		c.Note(Limit{Kind: "uncompared-root", Message: "An extra root or a submodule was not compared as asked.", Examples: []string{reason}})
+	}
+	return comparison, nil
+}
+
 // Use makes a snapshot that was got in another way the answer's basis.
 func (c *Call) Use(snapshot *project.Snapshot) { c.snapshot = snapshot }
 

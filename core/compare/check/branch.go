@@ -1,10 +1,38 @@
 package check
 
-import "github.com/cascade-graph/cascade/core/analysis/data"
+import (
+	"slices"
 
-// Since reports what does not fit at head, and did at base.
-func Since(base, head *data.Model) *Report {
+	"github.com/cascade-graph/cascade/core/analysis/data"
+)
+
+// Since reports what does not fit at head, and did at base. Scripts are the
+// branch's changed SQL files, whether or not the schema is read from them.
+func Since(base, head *data.Model, scripts []Script) *Report {
 	parser := new(data.Parser)
-	c := comparison{before: newAudit(base.Sources, base.Layout, parser), after: newAudit(head.Sources, head.Layout, parser)}
-	return c.report()
+	migrated := migrate(base.Layout, head.Layout, scripts)
+	c := comparison{before: newAudit(base.Sources, base.Layout, parser), renamed: migrated.renamed}
+	c.after = newAudit(head.Sources, migrated.layout, parser)
+	report := c.report()
+	report.Removed = append(report.Removed, migrated.removed...)
+	report.Review = append(report.Review, migrated.review...)
+	report.Unsure = append(report.Unsure, migrated.unread...)
+	c.demoteOldDoubts(report)
+	return report
+}
+
+// demoteOldDoubts moves to review the names that other code could not be sure of
+// at the base either. There the schema lacks them, and the change is not to blame.
+func (c *comparison) demoteOldDoubts(report *Report) {
+	doubted := map[string]bool{}
+	for _, f := range c.before.faults {
+		isName := f.Kind == UnknownTable || f.Kind == UnknownColumn
+		doubted[f.Cause] = doubted[f.Cause] || isName && f.Doubt != ""
+	}
+	report.Unsure = slices.DeleteFunc(report.Unsure, func(f Finding) bool {
+		if doubted[f.Cause] {
+			report.Review = append(report.Review, f)
+		}
+		return doubted[f.Cause]
+	})
 }

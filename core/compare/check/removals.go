@@ -35,7 +35,7 @@ func removals(before, after *schema.Layout) []Removal {
 			}
 			for _, c := range old.Columns {
 				if now.Column(c.Name) == nil {
-					removed = append(removed, columnRemoval(after, old.Name.Name, c.Name))
+					removed = append(removed, NewRemoval(after, old.Name.Name, c.Name))
 				}
 			}
 		}
@@ -57,7 +57,7 @@ func unknownRemovals(changes []catalog.Change, layout *schema.Layout) []Removal 
 		case removesTable(change) && table == nil:
 			removed = append(removed, Removal{Name: change.Table.Name})
 		case removesColumn(change) && (table == nil || table.Open && table.Column(change.Name) == nil):
-			removed = append(removed, columnRemoval(layout, change.Table.Name, change.Name))
+			removed = append(removed, NewRemoval(layout, change.Table.Name, change.Name))
 		}
 	}
 	return slices.DeleteFunc(removed, func(r Removal) bool { return r.Table == "" && created[r.Name] })
@@ -72,11 +72,12 @@ func removesColumn(change *catalog.Change) bool {
 	return change.Op == catalog.DropColumn || renames && !catalog.SameName(change.Name, change.Column.Name)
 }
 
-func columnRemoval(layout *schema.Layout, table, column string) Removal {
+// NewRemoval returns the removal of a column from a table or, when table is empty, of a table.
+func NewRemoval(layout *schema.Layout, table, column string) Removal {
 	removal := Removal{Table: table, Name: column}
 	for _, d := range layout.Databases {
 		for _, t := range d.Catalog.Sorted() {
-			if t.Column(column) != nil && !catalog.SameName(t.Name.Name, table) {
+			if table != "" && t.Column(column) != nil && !catalog.SameName(t.Name.Name, table) {
 				removal.Namesakes = append(removal.Namesakes, t.Name.Name)
 			}
 		}

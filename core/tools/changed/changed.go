@@ -6,9 +6,12 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/compare/changes"
+	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	checktool "github.com/cascade-graph/cascade/core/tools/check"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/walk"
 )
@@ -18,7 +21,7 @@ func Tool() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "changed_impact", Command: "changed", Summary: "What your uncommitted changes, or a branch's, can reach",
 		Description: "What the saved changes since HEAD, or since the merge base of `base`, can reach: changed declarations, " +
-			"the endpoints, screens and tests above them, the SQL and columns below. Call after editing.",
+			"the endpoints, screens and tests above them, the SQL and columns below, and a verdict. Call after editing.",
 		Params:  []tools.Param{{Name: "base", Type: tools.String, Help: "Git branch, tag or commit"}, impact.ModeParam},
 		Formats: map[string]tools.Format{"markdown": writeMarkdown},
 	}, run)
@@ -35,9 +38,12 @@ type row struct {
 type rows = *tools.Page[row]
 
 type answer struct {
+	Verdict        verdict.Verdict                 `json:"verdict"`
 	Base           string                          `json:"base"`
 	Mode           string                          `json:"mode"`
 	LowerFloorAdds map[string]int                  `json:"lowerFloorAdds,omitempty"`
+	Breaks         *tools.Page[check.Finding]      `json:"breaks,omitempty"`
+	Unsure         *tools.Page[check.Finding]      `json:"unsure,omitempty"`
 	Changed        rows                            `json:"changed,omitempty"`
 	Unread         *tools.Page[project.UnreadFile] `json:"unread,omitempty"`
 	Endpoints      rows                            `json:"endpoints,omitempty"`
@@ -48,16 +54,23 @@ type answer struct {
 	Statements     rows                            `json:"statements,omitempty"`
 	Tables         rows                            `json:"tables,omitempty"`
 	Columns        rows                            `json:"columns,omitempty"`
+
+	headline string
 }
 
 func run(call *tools.Call) (*answer, error) {
-	comparison, err := call.Project.Compare(call.Context, call.String("base"), call.Progress)
+	comparison, err := call.Compare(call.String("base"))
 	if err != nil {
 		return nil, err
 	}
-	call.Use(comparison.Head)
+	report, err := verdict.Branch(call.Context, call.Project, comparison)
+	if err != nil {
+		return nil, err
+	}
 	t := newTrace(comparison, impact.FloorOf(call))
 	a := &answer{
+		Verdict: verdict.Of(report), headline: checktool.Headline(report),
+		Breaks: checktool.Findings(comparison.Head.Graph, report.Breaks), Unsure: checktool.Findings(comparison.Head.Graph, report.Unsure),
 		Base: comparison.Commit, Mode: walk.ModeOf(t.floor), LowerFloorAdds: t.lowerFloorAdds(),
 		Changed: tools.List(t.changedRows()), Unread: tools.List(comparison.Unread),
 		Endpoints: t.page(impact.Endpoints), Entries: t.page(impact.Entries), Screens: t.page(impact.Screens),
@@ -69,9 +82,6 @@ func run(call *tools.Call) (*answer, error) {
 			Kind: "unread-change", Count: count, Message: tools.Count(count, "changed file") + " could affect more than is listed.",
 			Remedy: "review the unread files by hand",
 		})
-	}
-	for _, reason := range comparison.Uncompared {
-		call.Note(tools.Limit{Kind: "uncompared-root", Message: "An extra root or a submodule was not compared as asked.", Examples: []string{reason}})
 	}
 	if len(t.changes) > 0 {
 		call.Note(impact.Limits(comparison.Head, t.up[0], t.down[0])...)

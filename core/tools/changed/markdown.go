@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	checktool "github.com/cascade-graph/cascade/core/tools/check"
 	"github.com/cascade-graph/cascade/core/tools/markdown"
 )
 
@@ -13,8 +14,11 @@ func writeMarkdown(w io.Writer, response *tools.Response) error {
 	a, _ := response.Answer.(*answer)
 	var doc markdown.Document
 	doc.Title("Cascade: " + a.title())
-	if verdict := a.verdict(); verdict != "" {
-		doc.Paragraph(verdict)
+	doc.Paragraph(a.headline)
+	checktool.Breaks(a.Breaks).AddTo(&doc)
+	checktool.Unsure(a.Unsure).AddTo(&doc)
+	if absence := a.absence(); absence != "" {
+		doc.Paragraph(absence)
 	}
 	markdown.List(&doc, "Changed", a.Changed, func(r row) []string {
 		return []string{string(r.Change), markdown.Code(r.Label()), markdown.Place(r.File, r.Line)}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	checktool "github.com/cascade-graph/cascade/core/tools/check"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/ui/term"
 )
@@ -30,8 +31,8 @@ func (a *answer) reached() []section {
 
 func (a *answer) title() string { return fmt.Sprintf("Changes since %.10s", a.Base) }
 
-// verdict says in words what an absent list would leave to be guessed.
-func (a *answer) verdict() string {
+// absence says in words what an absent list would leave to be guessed.
+func (a *answer) absence() string {
 	switch {
 	case a.Changed == nil:
 		return ""
@@ -52,6 +53,9 @@ func (r row) remark() string {
 
 func (a *answer) Print(out *term.Printer) {
 	out.Line(term.Bold.Of(a.title()))
+	out.Line(term.Plain.Of(a.headline))
+	checktool.Breaks(a.Breaks).Print(out)
+	checktool.Unsure(a.Unsure).Print(out)
 	if a.Changed != nil && a.Changed.Total > 0 {
 		a.Changed.Print(out, "Changed", func(r row) []term.Cell {
 			cells := []term.Cell{term.Yellow.Of(string(r.Change)), term.Dim.Of(r.Kind), term.Plain.Of(r.Label()), term.Place(r.File, r.Line)}
@@ -64,9 +68,9 @@ func (a *answer) Print(out *term.Printer) {
 	for _, s := range a.reached() {
 		s.page.Print(out, s.title, func(r row) []term.Cell { return append(r.Cells(), term.Yellow.Of(r.remark())) })
 	}
-	if verdict := a.verdict(); verdict != "" {
+	if absence := a.absence(); absence != "" {
 		out.Gap()
-		out.Line(term.Plain.Of(verdict))
+		out.Line(term.Plain.Of(absence))
 	}
 	if a.Unread != nil && a.Unread.Total > 0 {
 		a.Unread.Print(out, "Changed, and not understood", func(f project.UnreadFile) []term.Cell {

@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/core/compare/check"
 	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/walk"
@@ -22,8 +23,8 @@ const maxExamples = 3
 func Tool() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "schema_check", Command: "check", Summary: "What does not fit the schema, or would break under a migration",
-		Description: "SQL and entities that name a table or column the schema lacks, with the endpoints and screens that would fail. " +
-			"Call with `ddl` before writing a migration: it reports what that would newly break.",
+		Description: "SQL and entities that do not fit the schema, with the endpoints and screens that would fail. " +
+			"Call with `ddl` before writing a migration. Verdict: breaks, safe, or incomplete (read `unsure`).",
 		Params: []tools.Param{
 			{Name: "ddl", Type: tools.String, Document: true, Help: "proposed SQL to try on a copy of the schema"},
 			{Name: "base", Type: tools.String, Help: "Git ref: only what broke since the merge base"},
@@ -38,32 +39,36 @@ type (
 )
 
 type answer struct {
+	// Verdict is on a change. A plain check has one only when it is incomplete.
+	Verdict verdict.Verdict `json:"verdict,omitempty"`
 	// Base is the commit that was compared with.
 	Base string `json:"base,omitempty"`
 	// Checked counts the statements.
 	Checked   int      `json:"checked"`
 	Breaks    findings `json:"breaks,omitempty"`
+	Unsure    findings `json:"unsure,omitempty"`
 	Review    findings `json:"review,omitempty"`
 	Endpoints rows     `json:"endpoints,omitempty"`
 	Entries   rows     `json:"entries,omitempty"`
 	Screens   rows     `json:"screens,omitempty"`
-	Unsure    findings `json:"unsure,omitempty"`
 
 	report   *check.Report
 	proposed bool
+	// stale says why the graph may not be that of the saved files.
+	stale string
+	// root is the project's folder.
+	root string
 }
 
-func (a *answer) Broken() bool { return len(a.report.Breaks) > 0 }
-
 func (a *answer) Outcome() verdict.Verdict {
-	if a.Broken() {
+	if len(a.report.Breaks) > 0 {
 		return verdict.Breaks
 	}
-	return verdict.Safe
+	return a.Verdict
 }
 
 func run(call *tools.Call) (*answer, error) {
-	a := &answer{proposed: call.Has("ddl")}
+	a := &answer{proposed: call.Has("ddl"), root: call.Project.Root()}
 	compute := a.ofSnapshot
 	switch {
 	case a.proposed && call.Has("base"):
@@ -74,66 +79,85 @@ func run(call *tools.Call) (*answer, error) {
 		compute = a.ofBranch
 	}
 	g, err := compute(call)
-	if err != nil {
+	if failure, ok := errors.AsType[*project.Error](err); ok && failure.Code == project.RefreshFailed {
+		// A script that gates on the verdict must be able to tell this from a crash.
+		a.report, a.stale = &check.Report{}, failure.Message
+		call.Note(tools.Limit{Kind: "freshness", Message: "Nothing was checked.", Remedy: failure.Remedy})
+	} else if err != nil {
 		return nil, err
 	}
+	if a.stale != "" {
+		a.report.Unsure = slices.Insert(a.report.Unsure, 0, verdict.Stale(a.stale))
+	}
+	if v := verdict.Of(a.report); a.proposed || call.Has("base") || a.stale != "" {
+		a.Verdict = v
+	}
 	a.fill(g)
-	call.Note(a.limits()...)
+	if g != nil {
+		call.Note(a.limits()...)
+	}
 	return a, nil
 }
 
 func (a *answer) ofSnapshot(call *tools.Call) (*graph.Graph, error) {
-	snapshot, err := call.Snapshot()
+	snapshot, err := call.WorkingTree()
 	if err != nil {
 		return nil, err
 	}
-	model, err := open(snapshot.Graph)
+	if snapshot.Freshness == project.Unknown && !call.Project.MatchesSaved(call.Context) {
+		a.stale = snapshot.Caveat
+	}
+	model, err := data.Open(snapshot.Graph)
 	if err != nil {
-		return nil, err
+		return nil, tools.Errorf(tools.NotAnalyzed, "%v", err).Try("run `cascade analyze --cold`")
 	}
 	if !a.proposed {
-		a.report = check.Current(model)
+		a.report = verdict.Current(snapshot.Graph, model)
 		return snapshot.Graph, nil
 	}
-	if a.report, err = check.Proposed(model, call.String("ddl")); errors.Is(err, check.ErrMisfit) {
+	a.report, err = verdict.Proposal(call.Context, call.Project, snapshot, model, call.String("ddl"))
+	if errors.Is(err, check.ErrMisfit) {
 		return nil, tools.Errorf(tools.BadArgument, "%v", err).Try("if this migration is already saved among the schema files, use `base` instead")
 	} else if err != nil {
 		return nil, tools.Errorf(tools.BadArgument, "%v", err)
 	}
+	a.noteLeftOut(call, snapshot)
 	return snapshot.Graph, nil
 }
 
+// noteLeftOut names what could not even be searched for a name that is taken away.
+func (a *answer) noteLeftOut(call *tools.Call, snapshot *project.Snapshot) {
+	if len(a.report.Removed) > 0 {
+		call.Note(impact.LeftOutLimits(snapshot.Scope)...)
+	}
+}
+
 func (a *answer) ofBranch(call *tools.Call) (*graph.Graph, error) {
-	comparison, err := call.Project.Compare(call.Context, call.String("base"), call.Progress)
+	comparison, err := call.Compare(call.String("base"))
 	if err != nil {
 		return nil, err
 	}
-	call.Use(comparison.Head)
-	for _, reason := range comparison.Uncompared {
-		call.Note(tools.Limit{Kind: "uncompared-root", Message: "An extra root or a submodule was not compared as asked.", Examples: []string{reason}})
-	}
-	base, err := open(comparison.Base)
-	if err != nil {
+	a.Base = comparison.Commit
+	if a.report, err = verdict.Branch(call.Context, call.Project, comparison); err != nil {
 		return nil, err
 	}
-	head, err := open(comparison.Head.Graph)
-	if err != nil {
-		return nil, err
-	}
-	a.Base, a.report = comparison.Commit, check.Since(base, head)
+	a.noteLeftOut(call, comparison.Head)
 	return comparison.Head.Graph, nil
 }
 
-func open(g *graph.Graph) (*data.Model, error) {
-	model, err := data.Open(g)
-	if err != nil {
-		return nil, tools.Errorf(tools.NotAnalyzed, "%v", err).Try("run `cascade analyze --cold`")
-	}
-	return model, nil
-}
-
+// fill makes the lists. There is no graph when the refresh failed.
 func (a *answer) fill(g *graph.Graph) {
-	a.report.Breaks = withoutUnused(g, a.report.Breaks)
+	a.Checked = a.report.Checked
+	a.Breaks = Findings(g, a.report.Breaks).Built(a.report.HasSchema || a.proposed && g != nil)
+	a.Unsure, a.Review = Findings(g, a.report.Unsure), Findings(g, a.report.Review)
+	if a.Verdict != verdict.Incomplete {
+		a.Unsure.Minor()
+	}
+	if g == nil {
+		unbuilt := func() rows { return tools.List[tools.Row](nil).Built(false) }
+		a.Endpoints, a.Entries, a.Screens = unbuilt(), unbuilt(), unbuilt()
+		return
+	}
 	var starts []graph.Ref
 	for _, f := range a.report.Breaks {
 		for _, id := range f.Nodes {
@@ -145,41 +169,20 @@ func (a *answer) fill(g *graph.Graph) {
 	}
 	reach := walk.Up(g, starts, graph.SoundSet, walk.AnyAccess)
 	page := func(list impact.List) rows { return list.Page(g, list.Rows(reach)) }
-	list := func(all []check.Finding) findings {
-		return tools.ListOf(all, func(f check.Finding) check.Finding { return placed(g, f) })
-	}
-	a.Checked = a.report.Checked
-	a.Breaks, a.Review, a.Unsure = list(a.report.Breaks).Built(a.report.HasSchema || a.proposed), list(a.report.Review), list(a.report.Unsure).Minor()
 	a.Endpoints, a.Entries, a.Screens = page(impact.Endpoints), page(impact.Entries), page(impact.Screens)
 }
 
-// withoutUnused leaves out the ready-made statements of an ORM that nothing runs,
-// where their entity's break says the same.
-func withoutUnused(g *graph.Graph, breaks []check.Finding) []check.Finding {
-	ofEntities := map[string]bool{}
-	for _, f := range breaks {
-		ofEntities[f.Cause] = ofEntities[f.Cause] || f.Symbol != ""
-	}
-	return slices.DeleteFunc(breaks, func(f check.Finding) bool {
-		n, found := g.Find(f.Statement)
-		if !found || !f.Generated || !ofEntities[f.Cause] || len(g.Copies(n)) > 0 {
-			return false
+// Findings returns a page of them. One without a line, as of a copy, gets the place of its node.
+func Findings(g *graph.Graph, all []check.Finding) *tools.Page[check.Finding] {
+	return tools.ListOf(all, func(f check.Finding) check.Finding {
+		if f.ID() == "" || f.Line != 0 {
+			return f
 		}
-		for e := range g.In(n) {
-			if e.Type == graph.Executes {
-				return false
-			}
+		if n, found := g.Find(f.ID()); found {
+			f.File, f.Line = g.Path(n), g.Node(n).Span.Line
 		}
-		return true
+		return f
 	})
-}
-
-// placed gives a finding without a line, as of a copy, the place of its node.
-func placed(g *graph.Graph, f check.Finding) check.Finding {
-	if n, found := g.Find(f.ID()); found && f.Line == 0 {
-		f.File, f.Line = g.Path(n), g.Node(n).Span.Line
-	}
-	return f
 }
 
 func (a *answer) limits() []tools.Limit {
@@ -190,7 +193,7 @@ func (a *answer) limits() []tools.Limit {
 			Remedy: "name the schema with `cascade analyze --ddl`, or take a snapshot with `cascade catalog fetch`",
 		})
 	}
-	if n := len(a.report.Unsure); n > 0 {
+	if n := len(a.report.Unsure); n > 0 && a.Verdict == "" {
 		limits = append(limits, tools.Limit{Kind: "unknown-schema", Count: n, Message: "It could not tell about " + tools.Count(n, "name") + ", listed as unsure."})
 	}
 	for _, blind := range [][2]string{{check.Hole, "text spliced in at run time"}, {check.Unparsed, "SQL that does not parse"}} {

@@ -1,14 +1,19 @@
 package check
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/verdict"
+	"github.com/cascade-graph/cascade/core/input/discover"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/ui/term"
 )
@@ -35,6 +40,9 @@ var rules = [][2]string{
 	{check.ChangedType, "A statement uses a column whose type changes."},
 	{check.NowNotNull, "A statement writes a column that no longer takes NULL."},
 	{check.LostColumn, "A statement reaches a dropped column without naming it."},
+	{verdict.UnreadUse, "Code that was not understood spells a name that the change takes away."},
+	{check.NoMigration, "A schema file of an ORM gains a name that no migration creates."},
+	{check.UnreadChange, "A changed file that could alter the schema was not understood."},
 }
 
 // asText keeps a viewer from reading links, placeholders or tags into a message.
@@ -43,10 +51,16 @@ var asText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}"
 func writeSARIF(w io.Writer, response *tools.Response) error {
 	a, _ := response.Answer.(*answer)
 	results, notifications := []object{}, []object{}
-	for i, level := range []string{"error", "warning", "note"} {
-		if page := a.sections()[i].page; page != nil {
-			for _, f := range page.Rows {
-				results = append(results, result(f, level))
+	prefix := pathInRepository(a.root)
+	for _, s := range a.sections() {
+		if s.page == nil {
+			continue
+		}
+		for _, f := range s.page.Rows {
+			if f.File == "" { // hosts refuse a result that has no place
+				notifications = append(notifications, object{"level": "warning", "message": message(explanation(f))})
+			} else {
+				results = append(results, result(f, s.level, path.Join(prefix, f.File)))
 			}
 		}
 	}
@@ -64,7 +78,7 @@ func writeSARIF(w io.Writer, response *tools.Response) error {
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "Cascade", "rules": described}},
-			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
+			"invocations": []object{{"executionSuccessful": a.stale == "", "toolExecutionNotifications": notifications}},
 			"results":     results,
 		}},
 	})
@@ -72,14 +86,27 @@ func writeSARIF(w io.Writer, response *tools.Response) error {
 
 func message(text string) object { return object{"text": asText.Replace(term.Line(text))} }
 
-func result(f check.Finding, level string) object {
-	place := object{"artifactLocation": object{"uri": (&url.URL{Path: f.File}).String(), "uriBaseId": "%SRCROOT%"}}
+// pathInRepository returns where the project lies in its repository, from whose top hosts resolve a relative URI.
+func pathInRepository(root string) string {
+	top, found := discover.Repository(root)
+	inside, err := filepath.Rel(top, root)
+	if root == "" || !found || err != nil {
+		return ""
+	}
+	return filepath.ToSlash(inside)
+}
+
+func result(f check.Finding, level, file string) object {
+	place := object{"artifactLocation": object{"uri": (&url.URL{Path: file}).String(), "uriBaseId": "%SRCROOT%"}}
 	if f.Line > 0 {
 		place["region"] = object{"startLine": f.Line}
 	}
+	location, text := object{"physicalLocation": place}, explanation(f)
+	if f.ID() != "" {
+		location["logicalLocations"], text = []object{{"fullyQualifiedName": f.ID()}}, label(f)+": "+text
+	}
 	return object{
-		"ruleId": f.Kind, "level": level, "message": message(label(f) + ": " + explanation(f) + "."),
-		"locations":           []object{{"physicalLocation": place, "logicalLocations": []object{{"fullyQualifiedName": f.ID()}}}},
-		"partialFingerprints": object{"cascade/v1": fmt.Sprintf("%x", sha256.Sum256([]byte(f.ID()+"\n"+f.Cause)))},
+		"ruleId": f.Kind, "level": level, "message": message(text + "."), "locations": []object{location},
+		"partialFingerprints": object{"cascade/v1": fmt.Sprintf("%x", sha256.Sum256([]byte(cmp.Or(f.ID(), f.File)+"\n"+f.Cause)))},
 	}
 }

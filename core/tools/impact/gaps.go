@@ -11,7 +11,11 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-const maxExamples = 3
+const (
+	maxExamples = 3
+	// maxRemedy leaves room for a library row to paste.
+	maxRemedy = 512
+)
 
 // wording says what a kind of gap is, as a noun to count and the rest of a
 // sentence, and what helps when the gap itself does not say.
@@ -19,6 +23,8 @@ type wording struct{ noun, rest, remedy string }
 
 func wordingOf(kind fact.GapKind) wording {
 	switch kind {
+	case fact.GapCap:
+		return wording{"place", "reached a bound of the analysis, and may lead further than is shown", "read the places named"}
 	case fact.GapCall:
 		return wording{"call", "could not be resolved", "read the call, and add any missing source with --extra-root"}
 	case fact.GapImport:
@@ -104,7 +110,7 @@ func (g *gapGroup) limit() tools.Limit {
 	words := wordingOf(g.kind)
 	limit := tools.Limit{
 		Kind: string(g.kind), Message: tools.Count(g.count, words.noun) + " " + words.rest + ".", Count: g.count,
-		Remedy: tools.Clip(cmp.Or(g.first[0].Remedy, words.remedy)),
+		Remedy: tools.ClipTo(cmp.Or(g.first[0].Remedy, words.remedy), maxRemedy),
 	}
 	if g.kind == fact.GapTechnology && g.detail != "" {
 		limit.Message = tools.Clip(g.detail) + " is in use, and no lane reads it."

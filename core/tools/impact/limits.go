@@ -18,7 +18,7 @@ func Limits(snapshot *project.Snapshot, reaches ...*walk.Reach) []tools.Limit {
 	var limits []tools.Limit
 	broken := map[string]bool{}
 	for _, reach := range reaches {
-		s := survey(reach)
+		s := relevanceTo(reach)
 		for _, gap := range s.gaps() {
 			tally.add(gap)
 		}
@@ -29,7 +29,34 @@ func Limits(snapshot *project.Snapshot, reaches ...*walk.Reach) []tools.Limit {
 	if slices.ContainsFunc(reaches, (*walk.Reach).Upward) {
 		limits = append(limits, scopeLimits(snapshot.Scope)...)
 	}
-	return brief(slices.Concat(tally.limits(), fileLimit(snapshot, broken), limits))
+	limits = slices.Concat(tally.limits(), fileLimit(snapshot, broken), limits)
+	slices.SortStableFunc(limits, func(a, b tools.Limit) int { return urgency(a) - urgency(b) })
+	return brief(limits)
+}
+
+// urgency puts first what was dropped or never read, since no row hints at it.
+func urgency(limit tools.Limit) int {
+	first := []string{string(fact.GapCap), leftOut, string(fact.GapTechnology), "unread-language", "skipped-lane", "unparsed-file"}
+	if at := slices.Index(first, limit.Kind); at >= 0 {
+		return at
+	}
+	return len(first)
+}
+
+const leftOut = "left-out"
+
+// LeftOutLimits names the files and folders that may be the project's source and were not read.
+func LeftOutLimits(scope project.Scope) []tools.Limit {
+	var limits []tools.Limit
+	for _, left := range scope.LeftOut {
+		if left.Remedy != "" {
+			limits = append(limits, tools.Limit{
+				Kind: leftOut, Count: left.Count, Examples: left.Examples, Remedy: left.Remedy,
+				Message: tools.Count(left.Count, "path") + " left out: " + left.Reason + ".",
+			})
+		}
+	}
+	return limits
 }
 
 // brief keeps one example of each limit where there would be many. Overview has more.
@@ -49,7 +76,7 @@ func brief(limits []tools.Limit) []tools.Limit {
 
 // scopeLimits names the code that was never read.
 func scopeLimits(scope project.Scope) []tools.Limit {
-	var limits []tools.Limit
+	limits := LeftOutLimits(scope)
 	if len(scope.SkippedLanes) > 0 {
 		limits = append(limits, tools.Limit{
 			Kind: "skipped-lane", Message: "Skipped lanes: " + strings.Join(scope.SkippedLanes, ", ") + ".",

@@ -78,7 +78,7 @@ export interface Tools {
   file_outline: { file: string; declarations: Page<Row & { depth?: number }> };
   code_snippet: Snippet;
   changed_impact: Layers & { base: string; changed: Page<Row>; unread: Page<{ file: string; reason: string }> };
-  schema_check: Layers & { checked: number; breaks: Page<Finding>; review: Page<Finding>; unsure: Page<Finding> };
+  schema_check: Layers & { verdict?: 'breaks' | 'incomplete' | 'safe'; checked: number; breaks: Page<Finding>; review: Page<Finding>; unsure: Page<Finding> };
   erd: {
     tables: Page<Row & { columns: number; relations: number }>;
     relations: Page<Relation>;

@@ -42,13 +42,21 @@ function reach(answer) {
 
 /** @param {Tools['schema_check']} answer */
 function breakage(answer) {
-  const { checked, breaks, review, unsure } = answer;
+  const { breaks, review, unsure } = answer;
   return [
-    html('p', { class: breaks.total ? 'verdict bad' : 'verdict good' }, `${breaks.total ? counted(breaks.total, 'break') : 'Nothing breaks'} in ${counted(checked, 'statement')}.`),
+    verdictOf(answer),
     ...findingList('Breaks', breaks), ...findingList('To review', review),
     ...layerLists(answer, ['endpoints', 'entries', 'screens']),
     ...findingList('Could not tell', unsure),
   ];
+}
+
+/** @param {Tools['schema_check']} answer */
+function verdictOf({ verdict, checked, breaks, unsure }) {
+  const statements = counted(checked, 'statement');
+  if (breaks.total) return html('p', { class: 'verdict bad' }, `${counted(breaks.total, 'break')} in ${statements}.`);
+  if (verdict === 'incomplete') return html('p', { class: 'verdict unsure' }, `Incomplete: ${counted(unsure.total, 'place')} could not be judged.`);
+  return html('p', { class: 'verdict good' }, `Nothing breaks in ${statements}.`);
 }
 
 /**
@@ -79,7 +87,7 @@ function rowList(title, page) {
 function findingList(title, page) {
   if (!page?.total) return [];
   return [html('h3', {}, title, total(page)), table(page, [], (finding) => [
-    [impactLink({ id: finding.statement ?? finding.symbol ?? '' }), html('div', {}, place(finding))],
+    [(finding.statement ?? finding.symbol) && impactLink({ id: finding.statement ?? finding.symbol ?? '' }), html('div', {}, place(finding))],
     [finding.cause, html('div', { class: 'note' }, finding.nearest ? `Nearest: ${finding.nearest}` : finding.doubt)],
   ], '')];
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// A surveyed walk knows what it reached, in the terms that gaps are stated in.
-type surveyed struct {
+// A relevance tells which gaps bear on a walk. It holds what the walk reached, in the terms that gaps are stated in.
+type relevance struct {
 	*walk.Reach
 	names, files, apps     map[string]bool
 	tables                 map[graph.Ref]bool
@@ -20,9 +20,9 @@ type surveyed struct {
 	statements, undeclared bool
 }
 
-func survey(reach *walk.Reach) *surveyed {
+func relevanceTo(reach *walk.Reach) *relevance {
 	g := reach.Graph
-	s := &surveyed{Reach: reach, names: map[string]bool{}, files: map[string]bool{}, apps: map[string]bool{}, tables: map[graph.Ref]bool{}}
+	s := &relevance{Reach: reach, names: map[string]bool{}, files: map[string]bool{}, apps: map[string]bool{}, tables: map[graph.Ref]bool{}}
 	for _, hit := range reach.Hits() {
 		node := g.Node(hit.Node)
 		s.files[node.File], s.apps[node.App] = true, true
@@ -44,12 +44,12 @@ func survey(reach *walk.Reach) *surveyed {
 	return s
 }
 
-func (s *surveyed) gaps() []graph.Gap {
+func (s *relevance) gaps() []graph.Gap {
 	var gaps []graph.Gap
 	if s.Upward() {
 		// An edge that is missing has no end to look it up by.
 		for from, gap := range s.Graph.Gaps() {
-			if from != graph.None && s.couldArrive(from, gap) && !bypassed(s.Graph, from) {
+			if from != graph.None && s.couldArrive(from, gap) && !bypassed(s.Graph, from) && !unsent(s.Graph, from, gap) {
 				gaps = append(gaps, gap)
 			}
 		}
@@ -80,7 +80,7 @@ func bypassed(g *graph.Graph, original graph.Ref) bool {
 
 // couldArrive reports whether the edge that a gap stands for could end at
 // something reached, and so add the gap's node to an upward walk.
-func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
+func (s *relevance) couldArrive(from graph.Ref, gap graph.Gap) bool {
 	if s.Graph.Flags(from).Has(graph.Test) {
 		return false
 	}
@@ -91,6 +91,11 @@ func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
 		return (s.undeclared || !s.Admits(from)) && s.couldTouch([]graph.Ref{from}, false)
 	case fact.GapHole, fact.GapSQL, fact.GapStatement:
 		return len(s.tables) > 0 && s.couldTouch(s.statementsAt(from, gap.Line), true)
+	case fact.GapCap:
+		if s.Graph.Kind(from) == graph.KindStatement { // the part that was dropped may name any table
+			return len(s.tables) > 0
+		}
+		return s.couldBeReachedFrom(s.Graph.Node(from).App)
 	case fact.GapRequest:
 		return slices.ContainsFunc(s.endpoints, func(endpoint string) bool { return couldRequest(gap.Name, endpoint) })
 	case fact.GapImport:
@@ -100,14 +105,19 @@ func (s *surveyed) couldArrive(from graph.Ref, gap graph.Gap) bool {
 }
 
 // guessesArrive reports whether a lane's guess at the target of a call is among what was reached.
-func (s *surveyed) guessesArrive(from graph.Ref, gap graph.Gap) bool {
+func (s *relevance) guessesArrive(from graph.Ref, gap graph.Gap) bool {
 	return slices.ContainsFunc(s.Graph.StoredOut(from), func(e graph.Edge) bool {
 		return e.Grade == graph.Heuristic && int(e.Line) == gap.Line && s.Admits(e.To)
 	})
 }
 
+// couldBeReachedFrom reports whether unknown code of an application could lead to what an upward walk reached.
+func (s *relevance) couldBeReachedFrom(app string) bool {
+	return app == "" || s.apps[app] || len(s.tables) > 0 || len(s.endpoints) > 0
+}
+
 // statementsAt returns n and the statements that it executes on one line.
-func (s *surveyed) statementsAt(n graph.Ref, line int) []graph.Ref {
+func (s *relevance) statementsAt(n graph.Ref, line int) []graph.Ref {
 	statements := []graph.Ref{n}
 	for _, e := range s.Graph.Out(n) {
 		if e.Type == graph.Executes && int(e.Line) == line {
@@ -119,7 +129,7 @@ func (s *surveyed) statementsAt(n graph.Ref, line int) []graph.Ref {
 
 // couldTouch reports whether statements name a table that was reached, or else,
 // when their text is in doubt, name none that is known.
-func (s *surveyed) couldTouch(statements []graph.Ref, doubtful bool) bool {
+func (s *relevance) couldTouch(statements []graph.Ref, doubtful bool) bool {
 	for _, statement := range statements {
 		for _, e := range s.Graph.Out(statement) {
 			if s.tables[e.To] {
@@ -156,10 +166,12 @@ func couldRequest(request, endpoint string) bool {
 }
 
 // surrounds reports whether the gap of a whole file, application or project bears on the walk.
-func (s *surveyed) surrounds(gap graph.Gap) bool {
+func (s *relevance) surrounds(gap graph.Gap) bool {
 	switch {
 	case gap.Kind == fact.GapSchema:
 		return s.statements || len(s.tables) > 0
+	case gap.Kind == fact.GapCap && s.Upward():
+		return s.couldBeReachedFrom(gap.App)
 	case gap.Kind == fact.GapImport:
 		return !s.Upward() && s.files[gap.File]
 	case gap.Kind == fact.GapTechnology && s.Upward() && len(s.tables) > 0:
@@ -171,7 +183,7 @@ func (s *surveyed) surrounds(gap graph.Gap) bool {
 }
 
 // deletes points from a column's impact to the deletes that only its table's lists.
-func (s *surveyed) deletes() []tools.Limit {
+func (s *relevance) deletes() []tools.Limit {
 	g, hits := s.Graph, s.Hits()
 	if !s.Upward() || len(s.tables) != 1 || len(hits) == 0 || g.Kind(hits[0].Node) != graph.KindColumn {
 		return nil

@@ -1,0 +1,129 @@
+package verdict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/compare/changes"
+	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/mention"
+	"github.com/cascade-graph/cascade/core/input/statcache"
+	"github.com/cascade-graph/cascade/core/sql/schema"
+	"github.com/cascade-graph/cascade/core/state/project"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// edited holds the changed files that could alter the database.
+type edited struct {
+	// scripts are in SQL, and migrations in a programming language.
+	scripts, migrations []check.Script
+	unreadable          []check.Finding
+}
+
+func isSQL(file string) bool {
+	return slices.Contains([]string{".sql", ".ddl", ".psql", ".pgsql"}, strings.ToLower(path.Ext(file)))
+}
+
+func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
+	folders := map[string][]string{}
+	beside := func(file string) []string {
+		dir := path.Dir(file)
+		if _, listed := folders[dir]; !listed {
+			folders[dir] = namesIn(filepath.Join(c.Head.Root, dir))
+		}
+		return folders[dir]
+	}
+	wanted := slices.DeleteFunc(slices.Clone(c.Edits), func(edit changes.Edit) bool {
+		isMigration := isSQL(edit.Path) || mention.IsMigrationInCode(edit.Path)
+		return !isMigration || schema.NotSchema(edit.Path, beside(edit.Path)...) != ""
+	})
+	former, err := changes.Former(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	all := &edited{}
+	for _, edit := range wanted {
+		text, err := readText(c.Head.Root, edit.Path)
+		script := check.Script{File: edit.Path, Before: string(fact.Text(former[edit.Path])), After: text, Beside: beside(edit.Path)}
+		switch {
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			all.unreadable = append(all.unreadable, unreadChange(edit.Path, 0, err.Error()))
+		case isSQL(edit.Path):
+			all.scripts = append(all.scripts, script)
+		default:
+			all.migrations = append(all.migrations, script)
+		}
+	}
+	return all, nil
+}
+
+// namesIn returns nothing for a folder that went with its files.
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+func unreadChange(file string, line int, why string) check.Finding {
+	return check.Finding{Kind: check.UnreadChange, File: file, Line: line, Cause: "this changed file could not be interpreted", Doubt: why}
+}
+
+var (
+	fileSize    = fact.Cap{Most: 256, Of: "MiB in one file"}
+	errTooLarge = errors.New("it has " + fileSize.String())
+)
+
+// readText gives an error that holds no path of this machine.
+func readText(root, file string) (string, error) {
+	opened, err := statcache.OpenRegular(filepath.Join(root, file))
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return "", fmt.Errorf("it cannot be read: %w", err)
+	}
+	defer func() { _ = opened.Close() }() // it was only read
+	info, err := opened.Stat()
+	if err == nil && fileSize.Exceeded(int(info.Size()>>20)) {
+		return "", errTooLarge
+	}
+	content, err := io.ReadAll(opened)
+	return string(fact.Text(content)), err
+}
+
+// unparsedEdits names the files with SQL, entities or schema in them that the change has made unreadable.
+// Their statements are missing from the graph, which must not pass for their being right.
+func unparsedEdits(c *project.Comparison, base *data.Model) []check.Finding {
+	heldData := map[string]bool{}
+	for _, source := range base.Sources {
+		heldData[source.File] = true
+	}
+	isBroken := func(status fact.Status) bool { return status == fact.Partial || status == fact.Failed }
+	isEdited := map[string]bool{}
+	for _, edit := range c.Edits {
+		isEdited[edit.Path] = !isSQL(edit.Path) // scripts are compared statement by statement
+	}
+	var findings []check.Finding
+	for _, d := range c.Head.Report.Diagnostics {
+		now, indexed := c.Head.Graph.File(d.File)
+		was, _ := c.Base.File(d.File)
+		isSchema := indexed && now.Lane == "" || mention.IsMigration(d.File)
+		if isEdited[d.File] && !isBroken(was.Status) && (isBroken(now.Status) || !indexed) && (heldData[d.File] || isSchema) {
+			isEdited[d.File] = false
+			findings = append(findings, unreadChange(d.File, d.Line, d.Message))
+		}
+	}
+	return findings
+}
