@@ -16,7 +16,7 @@ var (
 func scriptRepairs() []syntax.Repair {
 	return []syntax.Repair{
 		usingDeclarations,
-		syntax.Respell(`\b(using)\s*[.(),;=\[]`, asName),
+		syntax.Respell(`\b(using)\s*[^\s\w$]`, asName),
 		// Import attributes, and the phases of an import.
 		syntax.Respell(`['"][ \t]*((?:with|assert)\s*\{[^{}]*\})`, blank),
 		syntax.Respell(`\bimport\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)`, blank),
@@ -24,6 +24,8 @@ func scriptRepairs() []syntax.Repair {
 		syntax.Respell(`\b(accessor)[ \t]+[\w$#\['"]`, blank),
 		// A member whose name starts like an operator, after a line with no semicolon.
 		syntax.Respell(`\n\s*(in(?:stanceof)?)(?:[\d_$(<]|\??:)`, asName),
+		// Escapes that only a tagged template may hold, and any in a template type.
+		syntax.Respell("(\\\\[`$\\\\a-z])", asName),
 		syntax.Respell(`(\x00)`, blank),
 	}
 }
@@ -38,13 +40,24 @@ func typeRepairs() []syntax.Repair {
 		syntax.Respell(`[{,]\s*(type)\s+as\s*[,}]`, blank),
 		syntax.Respell(`\bkeyof\s+(readonly)\s`, blank),
 		// Variance: <in out T>
-		syntax.Respell(`[<,]\s*((?:in\s+out|in|out)\s)\s*(?:/\*.*?\*/\s*)?[\w$]`, blank),
+		syntax.Respell(`\b(in\s+out|in|out)\s+(?:/\*.*?\*/\s*)?[\w$]+\s*(?:[,>=]|extends\b)`, variance),
+		// ['a'?]
+		syntax.Respell(`['"\w\])](\?)\s*[,\]]`, blank),
+		// { [K in T] }, with no type
+		syntax.Respell(`(\[\s*\w+\s+in\s[^\[\]]*\][+-]?\??)\s*;?\s*\}`, asName),
+		// T extends (infer U extends V ? A : B) ? …
+		syntax.Respell(`\(\s*(infer)\s+\w+\s+extends\s[^()?]*\?`, blank),
+		// f<<T>(a: T) => void>()
+		syntax.Respell(`\w<(<[^<>]*>)\(`, blank),
+		// [a as T] = b
+		syntax.Respell(`\w(\s+(?:as|satisfies)\s+\w+)\]\s*=[^=]`, blank),
 		// Modifiers in an order that the grammar lacks. None of these bears on analysis.
 		syntax.Respell(`\babstract\s+(override)\s+[\w$#\[]`, blank),
 		syntax.Respell(`\b(?:static|readonly|abstract)\s+(declare)\s+[\w$#\[]`, blank),
 		syntax.Respell(`\b(static)\s+(?:readonly\s+)?\[\s*\w+\s*:`, blank),
 		// Keywords as the names of members, tuple elements and parameters.
-		syntax.Respell(`\b(abstract|accessor)\s*[?!]?[:;=(]`, asName),
+		syntax.Respell(`\b(abstract|accessor)\s*[?!]?[:;=(<]`, asName),
+		syntax.Respell(`(?:\b(?:let|const|var)\s|[?:=(])\s*(as|satisfies)\s*[=(.,):;]`, asName),
 		syntax.Respell(`[\[,]\s*`+typeKeyword+`\??:`, asName),
 		syntax.Respell(`(\([^()]*\))\s*=>`, parameterNames),
 		// Decorators that are more than a name or a call: @(a[0]), @a!, @a()(), @a().b
@@ -131,6 +144,13 @@ func typeArgumentsBefore(text string, end int) int {
 	return -1
 }
 
+// variance tells a modifier from the operator in by what comes before it.
+func variance(d *syntax.Draft, start, end int) {
+	if before := tokenBefore(d, start); before == "<" || before == "," || before == "const" {
+		d.Blank(start, end)
+	}
+}
+
 var importedMember = regexp.MustCompile(`^\s*\.\s*([\w$]+)`)
 
 // importTypes makes a plain name of the import("m") in a type. Among the type
@@ -154,15 +174,40 @@ func importTypes(d *syntax.Draft) {
 	}
 }
 
-var genericLine = regexp.MustCompile(`(?:[\w$\])}'"]|[^=]>)[ \t]*(?://.*)?\r?\n(?:\s*//.*\n|\s*/\*(?s:.*?)\*/)*\s*(\s)<\s*[\w$]`)
-
 // callSignatures ends the member before "<T>(a: T): U" with the semicolon that the line break stands for.
 func callSignatures(d *syntax.Draft) {
-	for match := range d.Matches(genericLine) {
-		if end := syntax.AfterBracket(d.Text(), match[3]); end > 0 && strings.HasPrefix(d.Text()[end:], "(") {
-			d.Put(match[2], ";")
+	if !d.HasError() {
+		return
+	}
+	text := d.Text()
+	for at := range d.Each("<") {
+		indent := len(strings.TrimRight(text[:at], " \t"))
+		if indent == at || !strings.HasSuffix(text[:indent], "\n") || d.NodeAt(at).Parent().Kind() == "jsx_opening_element" {
+			continue
+		}
+		end := syntax.AfterBracket(text, at)
+		if end > 0 && strings.HasPrefix(text[end:], "(") && endsType(tokenBefore(d, at)) {
+			d.Put(at-1, ";")
 		}
 	}
+}
+
+// tokenBefore steps back over spaces and comments, which belong to no token.
+func tokenBefore(d *syntax.Draft, at int) string {
+	for at--; at >= 0; at-- {
+		if n := d.NodeAt(at); n.Exists() && !n.First().Exists() {
+			return d.Text()[n.Start():n.End()]
+		}
+	}
+	return ""
+}
+
+func endsType(token string) bool {
+	if token == "" || token == "=>" || token == "return" || token == "extends" {
+		return false
+	}
+	last := token[len(token)-1]
+	return isNamePart(last) || strings.IndexByte(`])}>'"`, last) >= 0
 }
 
 var (
