@@ -38,8 +38,8 @@ func (u *managedUse) copyInto(call model.Call) {
 	if roleOf(u.out.World, target.Type()) != mapped || call.Method().HasBody() {
 		return
 	}
-	grade := u.flushGrade(call.Expr)
-	if grade == "" || (!isThis(target) && isFresh(target)) {
+	detached, grade := !isThis(target) && isDetached(target), flushGrade(u.out.World, call.Expr)
+	if detached || grade == "" {
 		return
 	}
 	plan := u.plan(&u.flush, call.Expr, "copied-properties").At(grade, "copied-properties")

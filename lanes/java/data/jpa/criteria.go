@@ -1,7 +1,6 @@
 package jpa
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
@@ -11,8 +10,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
-
-const maxPathDepth = 16
 
 var (
 	pathTypes   = meta.EE("persistence.criteria.Path")
@@ -24,10 +21,7 @@ var (
 
 // A criteriaReader gathers all that one method says with the criteria API into one
 // statement. Whoever runs the query or uses the specification calls that method.
-type criteriaReader struct {
-	*statement
-	depth int
-}
+type criteriaReader struct{ *statement }
 
 func linkCriteria(out *link.Out, frame *model.Frame) {
 	var r criteriaReader
@@ -135,7 +129,8 @@ func (r *criteriaReader) assign(call model.Call) {
 		paths = r.paths(target)
 	} else {
 		for _, e := range r.entitiesOf(call.Expr, call.Frame.Substitute(call.ReceiverType()).Arg(0)) {
-			if paths = r.step(r.Root(e), target, r.namesIn(target)); paths == nil && !r.open {
+			paths = r.step([]orm.Path{r.Root(e)}, target, false)
+			if paths == nil && !r.open {
 				r.At(fact.SoundSet, "dynamic-criteria").ChangeAll(e)
 			}
 		}
@@ -143,107 +138,4 @@ func (r *criteriaReader) assign(call model.Call) {
 	for _, path := range paths {
 		r.Columns(fact.Write, path.Attributes...)
 	}
-}
-
-// paths returns the places in the model that an expression of the criteria API stands for.
-func (r *criteriaReader) paths(e model.Expr) (paths []orm.Path) {
-	if r.depth++; r.depth > maxPathDepth {
-		return nil
-	}
-	defer func() { r.depth-- }()
-	if e.Kind() == ir.Local && !localValue(e).Exists() {
-		if root := r.entities.Entity(e.Type().As(pathTypes...).Arg(0).Erasure()); root != nil {
-			return []orm.Path{r.Root(root)}
-		}
-	}
-	for _, origin := range e.Origins() {
-		call, _ := origin.Call()
-		if name := call.Name(); name != "get" && name != "fetch" && !strings.HasPrefix(name, "join") || roleOf(r.out.World, call.ReceiverType()) != criteria {
-			// A join that comes out of a map or a list is one chosen at run time.
-			if !origin.Type().Is(joinTypes...) || origin.Kind() == ir.Var || r.entities.Entity(origin.Type().Arg(1).Erasure()) != nil {
-				paths = append(paths, r.roots(origin)...)
-			} else {
-				r.dynamic()
-			}
-			continue
-		}
-		// Asked first, since a name that is handed in makes the copy in which the entity is known too.
-		names := r.namesIn(call.Arg(0))
-		for _, from := range r.paths(call.Receiver()) {
-			paths = append(paths, r.step(from, call.Arg(0), names)...)
-		}
-	}
-	return paths
-}
-
-func (r *criteriaReader) roots(origin model.Expr) (paths []orm.Path) {
-	types := []*model.Type{origin.Frame.Substitute(origin.Type()).As(pathTypes...).Arg(0)}
-	if call, ok := origin.Call(); ok && call.Name() == "from" {
-		types = classesIn(call.Arg(0))
-	} else if r.entities.Entity(types[0].Erasure()) == nil {
-		types[0] = cmp.Or(specifiedBy(origin), types[0])
-	}
-	for _, e := range r.entitiesOf(origin, types...) {
-		paths = append(paths, r.Root(e))
-	}
-	return paths
-}
-
-// specifiedBy finds the entity of a lambda's root from where the specification goes, when inference has not.
-func specifiedBy(root model.Expr) *model.Type {
-	const specification = "org.springframework.data.jpa.domain.Specification"
-	for e := root.Parent(); e.Exists(); e = e.Parent() {
-		call, _ := e.Call()
-		if t := cmp.Or(domainOf(call.ReceiverType()), e.Type().As(specification).Arg(0)); !t.Erasure().IsLibrary() || t.IsVariable() {
-			return root.Frame.Substitute(t)
-		}
-	}
-	return root.Frame.Substitute(root.Frame.Method.Result().As(specification).Arg(0))
-}
-
-// step follows the attribute that an argument names. An unknown name may be any column of the entity.
-func (r *criteriaReader) step(from orm.Path, argument model.Expr, names []string) (paths []orm.Path) {
-	for _, name := range names {
-		path := r.Walk(from, strings.Split(name, ".")...)
-		switch {
-		case path.Known():
-			paths = append(paths, path)
-		case r.leftToCallers(argument):
-			r.open = true
-		case strings.Contains(name, "${"):
-			r.At(fact.SoundSet, "dynamic-criteria").Scan(from.Target())
-			r.dynamic()
-			if call, _ := argument.Parent().Call(); call.Name() != "get" && from.Target() != nil {
-				r.joinAny(from.Target())
-			}
-		default:
-			r.gap(fact.GapStatement, name, "the criteria name it, but the entity does not map it")
-		}
-	}
-	return paths
-}
-
-func (r *criteriaReader) dynamic() {
-	r.gap(fact.GapHole, "criteria", "which attributes they name is only known at run time")
-}
-
-func (r *criteriaReader) joinAny(e *orm.Entity) {
-	guess := r.At(fact.Heuristic, "dynamic-criteria")
-	for _, a := range e.Attributes {
-		guess.Scan(guess.Join(a.Path()).Entity)
-	}
-}
-
-func (r *criteriaReader) namesIn(argument model.Expr) (names []string) {
-	for _, origin := range argument.Origins() {
-		if metamodelClass(origin) != "" {
-			names = append(names, attributeName(origin))
-		}
-	}
-	if names == nil {
-		for _, text := range argument.Texts() {
-			names = append(names, text.String())
-		}
-	}
-	return names
 }

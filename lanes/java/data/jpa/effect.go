@@ -4,12 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
-
-const maxAliases = 8
 
 // An effect is code reading or changing one field of a mapped object.
 type effect struct {
@@ -98,7 +97,7 @@ func (f *effectFinder) apply(call model.Call, receiver *model.Type, m *model.Met
 
 // add moves an effect on an embedded object up to the object that holds it.
 func (f *effectFinder) add(e effect) {
-	for i := 0; i < maxAliases && !isThis(e.object) && mapping.IsEmbeddable(e.typ.Erasure()); i++ {
+	for !isThis(e.object) && mapping.IsEmbeddable(e.typ.Erasure()) {
 		owner, field := f.attribute(e.object)
 		if field == nil {
 			return
@@ -114,8 +113,8 @@ func isThis(e model.Expr) bool { return e.Kind() == ir.This || e.Kind() == ir.Su
 
 // attribute returns the object and the field that e reads, directly, by a getter or through a local.
 func (f *effectFinder) attribute(e model.Expr) (object model.Expr, field *model.Field) {
-	for i := 0; i < maxAliases && e.Kind() == ir.Local; i++ {
-		e = localValue(e)
+	for e.Kind() == ir.Local {
+		e = chain.Declared(e)
 	}
 	if call, ok := e.Call(); ok && call.Kind() == ir.Call && roleOf(f.w, call.ReceiverType()) == mapped {
 		object, field = call.Receiver(), call.Method().Gets()
@@ -129,14 +128,6 @@ func (f *effectFinder) attribute(e model.Expr) (object model.Expr, field *model.
 		return model.Expr{}, nil
 	}
 	return object, field
-}
-
-// localValue returns what a local variable is declared with, if anything.
-func localValue(local model.Expr) model.Expr {
-	if children := local.Variable().Children(); len(children) > 0 && children[len(children)-1].Kind().IsExpr() {
-		return children[len(children)-1]
-	}
-	return model.Expr{}
 }
 
 type summaryKey struct{ *model.Method }

@@ -2,7 +2,6 @@ package jpa
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -15,12 +14,12 @@ import (
 
 // flushGrade says how surely a change made at that place is written, or "" if it is not.
 // One in a read-only transaction is written only if that joins a caller's.
-func (u *managedUse) flushGrade(at model.Expr) fact.Grade {
+func flushGrade(w *model.World, at model.Expr) fact.Grade {
 	readOnly := false
 	for ; ; at = at.Frame.Caller.Expr {
 		frame := at.Frame
 		// A callback's changes are part of the write that set it off.
-		if readsRowsItself(u.out.World, frame.Class) || hasCallback(frame.Method, lifecycleEvents) {
+		if hasCallback(frame.Method, lifecycleEvents) {
 			return ""
 		}
 		mode := tx.ModeOf(frame.Class, frame.Method)
@@ -34,16 +33,16 @@ func (u *managedUse) flushGrade(at model.Expr) fact.Grade {
 	switch {
 	case readOnly:
 		return fact.Heuristic
-	case !mvc.IsController(at.Frame.Class) || u.flushedLater(at):
+	case !mvc.IsController(at.Frame.Class) || flushedLater(w, at):
 		return fact.SoundSet
 	}
 	return ""
 }
 
 // flushedLater reports whether a controller's session stays open until a later call can start a transaction.
-func (u *managedUse) flushedLater(at model.Expr) bool {
+func flushedLater(w *model.World, at model.Expr) bool {
 	for call := range at.Frame.Calls() {
-		role := roleOf(u.out.World, call.ReceiverType())
+		role := roleOf(w, call.ReceiverType())
 		bean := role == repository || role == manager || (role == unrelated && call.Receiver().Field() != nil && !call.Method().IsLibrary())
 		if bean && call.Line() >= at.Line() && sessionStaysOpen(at.Frame.File()) {
 			return true
@@ -82,31 +81,42 @@ func (u *managedUse) changesIn(callee *model.Frame) {
 	}
 }
 
-// readsRowsItself recognises a class that fills entities from JDBC and has no way to load managed ones.
-func readsRowsItself(w *model.World, class *model.Class) bool {
-	return slices.ContainsFunc(class.File().Imports(), func(i model.Import) bool {
-		return strings.HasPrefix(i.Name, "org.springframework.jdbc.core") || i.Name == "java.sql.ResultSet"
-	}) && !slices.ContainsFunc(class.Fields(), func(f *model.Field) bool {
-		return roleOf(w, f.Type()) == repository || roleOf(w, f.Type()) == manager || strings.HasSuffix(f.Name, "Service")
-	})
-}
-
 func sessionStaysOpen(file *model.File) bool {
 	return setting.Env(file).Get("spring.jpa.open-in-view") != "false"
 }
 
-// isFresh reports whether the object is surely not one that the provider has loaded.
+// converters are the methods by which libraries make an object out of text or of another object.
+var converters = []string{"readValue", "convertValue", "fromJson", "parseObject", "toBean", "copyProperties"}
+
+// isDetached reports whether the object is surely not one that the provider has loaded.
 // Saving it writes all of its columns anyway.
-func isFresh(object model.Expr) bool {
-	origins := object.Origins()
-	return len(origins) > 0 && !slices.ContainsFunc(origins, func(origin model.Expr) bool {
-		call, isCall := origin.Call()
-		switch {
-		case !isCall:
-			return origin.Annotations().Get("org.springframework.web.bind.annotation.RequestBody") == nil
-		case origin.Kind() == ir.New, call.Method().IsImplied() && call.Method().Property() == nil, mapstruct.Of(call) != nil:
-			return false
+func isDetached(object model.Expr) bool {
+	origins := object.KnownOrigins()
+	return len(origins) > 0 && !slices.ContainsFunc(origins, mayBeManaged)
+}
+
+func mayBeManaged(origin model.Expr) bool {
+	call, isCall := origin.Call()
+	switch {
+	case origin.Kind() == ir.Var && origin.Parent().Kind() == ir.ForEach:
+		collections := origin.Parent().Child(0).KnownOrigins()
+		return len(collections) == 0 || slices.ContainsFunc(collections, func(e model.Expr) bool { return !isReadByJDBC(e) })
+	case !isCall:
+		return origin.Annotations().Get("org.springframework.web.bind.annotation.RequestBody") == nil
+	case origin.Kind() == ir.New:
+		return origin.Type().Erasure().IsLibrary() // a new collection can hold anything
+	case call.Method().IsImplied() && call.Method().Property() == nil, mapstruct.Of(call) != nil, isReadByJDBC(origin):
+		return false
+	}
+	return !call.Method().IsLibrary() || !slices.Contains(converters, call.Name())
+}
+
+// isReadByJDBC reports whether e is the result of a chain of library calls that goes through Spring's JDBC support.
+func isReadByJDBC(e model.Expr) bool {
+	for call, ok := e.Call(); ok && call.Method().IsLibrary(); call, ok = call.Receiver().Call() {
+		if class := call.ReceiverType().Erasure(); class != nil && class.IsUnder("org.springframework.jdbc.") {
+			return true
 		}
-		return !call.Method().IsLibrary() || !slices.Contains([]string{"readValue", "convertValue", "fromJson", "parseObject", "toBean", "copyProperties"}, call.Name())
-	})
+	}
+	return false
 }

@@ -1,7 +1,16 @@
 // Package jpa links JPA, Hibernate and Spring Data JPA to tables and columns.
 //
-// Package mapping reads the entities, and package orm says what each operation on
-// them touches. This one finds the operations in the code.
+// Package mapping reads the entities, and the SDK's package orm says what each operation on them
+// touches. This one finds the operations in the code, which are of two kinds.
+//
+// Some are asked for: a repository's method, a call of an entity manager, a criteria or Querydsl
+// query. Each gets a statement where it is written. Loading, saving and removing a whole entity are
+// shared statements, declared once with the entity.
+//
+// Others the provider does unasked. It writes the fields that code changes in a loaded instance
+// ("flush"), and it loads a lazy relation when code or a serialiser first reads it. A method gets one
+// statement for each of the two, from its effects: the fields of mapped objects that it reads and
+// changes, directly or through their own methods.
 package jpa
 
 import (
@@ -99,6 +108,10 @@ func linkCall(out *link.Out, call model.Call) {
 		linkRepositoryCall(out, call)
 	case manager:
 		linkManagerCall(out, call)
+	default:
+		if len(call.Args()) > 0 && !call.Frame.File().Test && out.World.UsesAnnotation("Entity") {
+			copyForCaller(out, call)
+		}
 	}
 }
 

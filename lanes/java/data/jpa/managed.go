@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
@@ -83,8 +84,8 @@ func attributes(e *orm.Entity, path string) []*orm.Attribute {
 }
 
 func (u *managedUse) change(e effect) {
-	grade := u.flushGrade(e.at)
-	if grade == "" || isFresh(e.object) {
+	detached, grade := isDetached(e.object), flushGrade(u.out.World, e.at)
+	if detached || grade == "" {
 		return
 	}
 	plan := u.plan(&u.flush, e.at, "dirty-checking").At(grade, "dirty-checking")
@@ -121,15 +122,29 @@ func (u *managedUse) typesOf(e effect) []*model.Type {
 
 func (u *managedUse) read(e effect) {
 	entity := mapping.Of(u.out.World).Entity(e.typ.Erasure())
-	// A proxy knows its identifier, and a new instance has nothing to load.
-	if outer, _ := e.at.Parent().Call(); entity == nil || outer.Name() == "getId" && outer.Receiver() == e.at || localValue(e.object).Kind() == ir.New {
+	// A new instance has nothing to load.
+	if entity == nil || chain.Declared(e.object).Kind() == ir.New {
 		return
 	}
+	next := ""
+	if outer, _ := e.at.Parent().Call(); outer.Receiver() == e.at {
+		next = mapping.PropertyName(outer.Name())
+	}
 	for _, a := range attributes(entity, e.path) {
-		if a.Is(orm.Lazy) {
+		if a.Is(orm.Lazy) && !u.proxyKnows(a, next) {
 			u.fetch(e.at, a, "lazy-load")
 		}
 	}
+}
+
+// proxyKnows reports whether a property of a relation's target is its identifier, which needs no load.
+func (u *managedUse) proxyKnows(relation *orm.Attribute, property string) bool {
+	if relation.Kind != orm.ToOne || property == "" {
+		return false
+	}
+	entities := mapping.Of(u.out.World)
+	path := entities.Root(entities.Resolve(relation).Target).Child(property)
+	return path.Known() && path.Attributes[0].Is(orm.Key)
 }
 
 func (u *managedUse) fetch(at model.Expr, a *orm.Attribute, rule string) {

@@ -84,13 +84,15 @@ func (c *conversion) readMappings(e *orm.Entity, by *model.Method) (targets []st
 // follow loads what lies along a dotted path, which may start with the parameter's name.
 func (c *conversion) follow(e *orm.Entity, source string) {
 	path := mapping.Of(c.out.World).Root(e)
-	for i, name := range strings.Split(source, ".") {
+	names := strings.Split(source, ".")
+	for i, name := range names {
 		next := path.Child(name)
 		if i == 0 && !next.Known() {
 			continue
 		}
-		if path = next; strings.HasSuffix(source, name+".id") {
-			return // a proxy knows its identifier
+		path = next
+		if i == len(names)-2 && path.Known() && c.proxyKnows(path.Attributes[0], names[i+1]) {
+			return
 		}
 		for _, attribute := range path.Attributes {
 			c.visit(attribute)

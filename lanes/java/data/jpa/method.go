@@ -1,6 +1,7 @@
 package jpa
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (s *statement) method(e *orm.Entity, repository *model.Type, name string, m
 	if m != nil {
 		result = contentOf(repository.Member(m.Class, m.Result()))
 	}
-	query := annotation(dataJPA+"Query", dataJPA+"NativeQuery")
+	query := queryOn(repository, m)
 	switch named := meta.Text(query, "name"); {
 	case annotation(dataJPA+"query.Procedure") != nil:
 		s.gap(fact.GapStatement, name, "it calls a stored procedure, whose body is not read")
@@ -40,18 +41,31 @@ func (s *statement) method(e *orm.Entity, repository *model.Type, name string, m
 	case s.namedQuery(mapping.Class(e).Name + "." + name), s.standard(e, name):
 	case m.IsLibrary():
 		s.gap(fact.GapStatement, name, "what this library method does to "+e.Name+" is not known")
+	case derived.NameLength.Exceeded(len(name)):
+		s.reached(derived.NameLength)
 	default:
-		s.derived(e, m, result)
+		s.derived(e, m, result, doubtOfDerivation(repository.Erasure(), m, query))
 	}
 	if graph := annotation(dataJPA + "EntityGraph"); graph != nil {
 		s.entityGraph(graph, e)
 	}
 }
 
+func queryOn(repository *model.Type, m *model.Method) *model.Annotation {
+	if m == nil {
+		return nil
+	}
+	return meta.OnMethod(repository.Erasure(), m, dataJPA+"Query", dataJPA+"NativeQuery")
+}
+
+func isNative(query *model.Annotation) bool {
+	return query.Class.Name == "NativeQuery" || meta.Text(query, "nativeQuery") == "true"
+}
+
 func (s *statement) declaredQuery(query *model.Annotation, e, result *orm.Entity) {
-	native := query.Class.Name == "NativeQuery" || meta.Text(query, "nativeQuery") == "true"
 	for _, text := range slices.Concat(meta.Texts(query, "value"), meta.Texts(query, "countQuery")) {
-		if text = strings.ReplaceAll(text, "#{#entityName}", e.Name); native {
+		text = strings.ReplaceAll(text, "#{#entityName}", e.Name)
+		if isNative(query) {
 			s.native(text, result)
 		} else {
 			s.jpql(text)
@@ -86,36 +100,32 @@ func (s *statement) standard(e *orm.Entity, name string) bool {
 	return true
 }
 
-// argument adds what an example or a sort order reads. A specification's code has a statement of its own.
-func (s *statement) argument(e *orm.Entity, method string, arg model.Expr) {
-	switch t := arg.Type(); {
-	case t.Is("org.springframework.data.domain.Example"):
-		s.At(fact.SoundSet, "query-by-example").Scan(e)
-	case strings.HasPrefix(method, "find") && t.Is("org.springframework.data.domain.Sort", "org.springframework.data.domain.Pageable"):
-		s.ordering(e, arg, 0)
-	}
-}
-
-// ordering reads the constant properties in a Sort or a PageRequest made on the spot.
-func (s *statement) ordering(e *orm.Entity, arg model.Expr, depth int) {
-	const maxDepth = 6
-	if value := arg.Const(); value.Kind == model.String {
-		s.Use(s.Walk(s.Root(e), strings.Split(value.Text, ".")...))
-	} else if arg.Kind() == ir.Local {
-		arg = localValue(arg)
-	}
-	if call, ok := arg.Call(); ok && depth < maxDepth && call.Method().IsLibrary() {
-		for _, inner := range append(call.Args(), call.Receiver()) {
-			s.ordering(e, inner, depth+1)
+// doubtOfDerivation says why Spring Data may not derive a method's query from its name after all, or returns "".
+func doubtOfDerivation(repository *model.Class, m *model.Method, query *model.Annotation) string {
+	for _, a := range m.Annotations() {
+		known := slices.ContainsFunc([]string{"org.springframework.", "java.", "javax.", "jakarta."}, a.Class.IsUnder)
+		if !known || a == query {
+			return "@" + a.Class.Name + " may give the method its query"
 		}
 	}
+	for _, sub := range meta.Running(repository.Subtypes(), repository.File()) {
+		if own := sub.Implementation(m); own != m {
+			return sub.Name + " declares the method again"
+		}
+	}
+	return ""
 }
 
-func (s *statement) derived(e *orm.Entity, m *model.Method, result *model.Type) {
+func (s *statement) derived(e *orm.Entity, m *model.Method, result *model.Type, doubt string) {
 	plan := s.At(fact.Exact, "derived-query")
 	action, unknown := derived.Read(m.Name, e, plan)
 	for _, part := range unknown {
 		s.gap(fact.GapStatement, m.Name, part+" is no property of "+e.Name)
+		fault, found := mapping.Missing(plan.Root(e), derived.Nearest(plan.Root(e), part)...)
+		if found && strings.Contains(m.Name, "By") {
+			fault.Doubt = cmp.Or(fault.Doubt, doubt)
+			s.AddFault(fault)
+		}
 	}
 	switch {
 	case action == derived.Delete:

@@ -15,10 +15,32 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
+func (s *statement) entityNamed(name string) *orm.Entity { return s.entities.Named(name, s.file) }
+
 func (s *statement) jpql(text string) {
-	result := jpql.Read(text, func(name string) *orm.Entity { return s.entities.Named(name, s.file) }, s.At(fact.Exact, "jpql"))
-	for _, name := range result.Unknown {
+	s.report(jpql.Read(text, s.entityNamed, s.At(fact.Exact, "jpql")))
+}
+
+// report turns what a query left unknown into faults and gaps.
+func (s *statement) report(result jpql.Result) {
+	if result.TooDeep {
+		s.reached(jpql.Nesting)
+	}
+	for _, name := range result.Entities {
 		s.gap(fact.GapStatement, name, "the query names it, but no entity maps it")
+		if simple := name[strings.LastIndexByte(name, '.')+1:]; simple != strings.ToLower(simple) {
+			s.AddFault(fact.Fault{Cause: "no entity is named " + name, Doubt: "a library or a mapping file may declare it", Tolerated: true})
+		}
+	}
+	for _, path := range result.Paths {
+		doubt := ""
+		switch {
+		case len(result.Holes) > 0:
+			doubt = "part of the query is only known at run time"
+		case path.Bare:
+			doubt = "Hibernate before version 6 takes a bare name for a column's"
+		}
+		s.missing(path.From, path.Names, doubt)
 	}
 	for _, hole := range result.Holes {
 		s.gap(fact.GapHole, hole, "this part of the query is only known at run time")
@@ -104,8 +126,9 @@ func namedQueries(w *model.World) map[string][]namedQuery {
 func (s *statement) entityGraph(a *model.Annotation, e *orm.Entity) {
 	plan, root := s.At(fact.Exact, "entity-graph"), s.Root(e)
 	for _, path := range a.Value("attributePaths").Items() {
-		if !plan.Fetch(root, strings.Split(path.Text, ".")...) {
-			s.gap(fact.GapStatement, path.Text, "the entity graph names it, but "+e.Name+" does not map it")
+		names := strings.Split(path.Text, ".")
+		if !plan.Fetch(root, names...) && path.Kind == model.String {
+			s.missing(root, names, "")
 		}
 	}
 	s.namedGraph(a.Text("value"), e)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -27,18 +28,26 @@ func linkQuerydsl(out *link.Out, frame *model.Frame) {
 	for call := range frame.Calls() {
 		selects = selects || call.Name() == "select"
 	}
+	paths := r.paths()
 	for e := range frame.Nodes() {
-		root, names := r.path(e, 0)
-		if root == nil || r.continues(e) {
+		if kind := e.Kind(); kind != ir.Local && kind != ir.Name && kind != ir.Select && kind != ir.New && e.Name() != "any" {
 			continue
 		}
+		if r.continues(e) {
+			continue
+		}
+		found := paths.Of(e)
+		if len(found) == 0 {
+			continue
+		}
+		root, names := found[0].root, found[0].names
 		if !first.Exists() {
 			first = e
 		}
 		if path := r.Walk(r.Root(root), names...); path.Known() {
 			r.read(e, path, selects)
 		} else {
-			r.gap(fact.GapStatement, root.Name+"."+strings.Join(names, "."), "the query names it, but the entity does not map it")
+			r.missing(r.Root(root), names, "")
 		}
 	}
 	if first.Exists() {
@@ -56,27 +65,55 @@ func queriedClass(dotted string) string {
 	return ""
 }
 
-// path returns the entity that e starts from and the attributes that it follows, or nil.
-func (r querydslReader) path(e model.Expr, depth int) (root *orm.Entity, names []string) {
+// A queryPath is an entity with the attributes that an expression follows from it.
+type queryPath struct {
+	root  *orm.Entity
+	names []string
+}
+
+func (r querydslReader) paths() chain.Paths[queryPath] {
+	return chain.Paths[queryPath]{
+		Sources: func(e model.Expr) []model.Expr {
+			if value := chain.Declared(e); value.Kind() == ir.Select {
+				e = value
+			}
+			return []model.Expr{e}
+		},
+		Before: func(e model.Expr) model.Expr {
+			isAttribute := e.Kind() == ir.Select && e.Field() == nil && queriedClass(e.Child(0).Name()) == ""
+			if isAttribute || e.Kind() == ir.Call && e.Name() == "any" {
+				return e.Child(0)
+			}
+			return model.Expr{}
+		},
+		Start: func(e model.Expr) []queryPath {
+			if root := r.root(e); root != nil {
+				return []queryPath{{root: root}}
+			}
+			return nil
+		},
+		Step: func(e model.Expr, from []queryPath, _ bool) []queryPath {
+			if len(from) == 0 || e.Kind() == ir.Call || e.Name() == "_super" {
+				return from
+			}
+			return []queryPath{{from[0].root, slices.Concat(from[0].names, []string{e.Name()})}}
+		},
+	}
+}
+
+// root returns the entity of a query type's instance, or nil.
+func (r querydslReader) root(e model.Expr) *orm.Entity {
 	switch kind := e.Kind(); {
-	case depth > maxPathDepth:
-	case kind == ir.Call && e.Name() == "any":
-		return r.path(e.Child(0), depth+1)
 	case kind == ir.Select && queriedClass(e.Child(0).Name()) != "":
-		return r.entities.Named(queriedClass(e.Child(0).Name()), r.file), nil
-	case kind == ir.Select && e.Field() == nil:
-		root, names = r.path(e.Child(0), depth+1)
-		return root, append(names, e.Name())
+		return r.entityNamed(queriedClass(e.Child(0).Name()))
 	case kind == ir.Name && e.Field() == nil:
-		return r.imported(e.Name()), nil
-	case kind == ir.Local && localValue(e).Kind() == ir.Select:
-		return r.path(localValue(e), depth+1)
+		return r.imported(e.Name())
 	case kind == ir.Local || kind == ir.Name || kind == ir.Select || kind == ir.New:
 		if class := e.Type().Erasure(); class != nil && queriedClass(class.Name) != "" {
-			return r.entities.Named(queriedClass(class.Name), r.file), nil
+			return r.entityNamed(queriedClass(class.Name))
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // imported finds the entity of a default instance that is imported statically.

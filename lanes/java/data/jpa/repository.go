@@ -83,6 +83,8 @@ func linkRepositoryCall(out *link.Out, call model.Call) {
 				s.Plan = among(s.Plan, receivers)
 			}
 			s.inheritedMethod(call, receiver, m)
+		} else if standsAlone(m) && len(receivers) == 1 && !out.File.Test {
+			linkSortedCall(out, call, receiver, m)
 		}
 	}
 	if s != nil {
@@ -93,8 +95,10 @@ func linkRepositoryCall(out *link.Out, call model.Call) {
 func (s *statement) inheritedMethod(call model.Call, receiver *model.Type, m *model.Method) {
 	for _, e := range s.entitiesOf(call.Expr, domainOf(receiver)) {
 		s.method(e, receiver, call.Name(), m)
-		for _, arg := range call.Args() {
-			s.argument(e, call.Name(), arg)
+		s.sort(e, queryOn(receiver, m), sortedBy(call))
+		// A specification's code has a statement of its own, but an example's does not.
+		if slices.ContainsFunc(call.Args(), func(arg model.Expr) bool { return arg.Type().Is(dataDomain + "Example") }) {
+			s.At(fact.SoundSet, "query-by-example").Scan(e)
 		}
 	}
 }

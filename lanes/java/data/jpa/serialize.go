@@ -1,23 +1,24 @@
 package jpa
 
 import (
-	"github.com/cascade-graph/cascade/lanes/java/data/bean"
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/bean"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-const (
-	jackson = "com.fasterxml.jackson.annotation."
-	// maxNesting bounds the walk through envelopes, whose types can grow without end.
-	maxNesting = 6
-)
+const jackson = "com.fasterxml.jackson.annotation."
+
+// genericNesting ends the walk through envelopes whose types grow without end.
+var genericNesting = fact.Cap{Most: 6, Of: "generic classes inside one another in a response"}
 
 // A response follows Jackson through what a handler returns.
 type response struct {
@@ -37,15 +38,15 @@ func (u *managedUse) serialize() {
 	r := response{managedUse: u, envelopes: map[string]bool{}, seen: map[*orm.Attribute]bool{}}
 	for _, r.at = range u.frame.Results() {
 		r.value(m.Result(), 0)
-		r.expression(r.at, 0)
+		r.expression(r.at)
 	}
 }
 
 // expression looks into ok(body) and the like, whose declared type often says nothing of the body.
-func (r *response) expression(e model.Expr, depth int) {
+func (r *response) expression(e model.Expr) {
 	r.value(e.Type(), 0)
 	call, ok := e.Call()
-	if !ok || depth >= maxNesting {
+	if !ok {
 		return
 	}
 	library := call.Method().IsLibrary()
@@ -53,7 +54,7 @@ func (r *response) expression(e model.Expr, depth int) {
 	makes := !library && (call.Kind() == ir.New || call.Method().Has(ir.Static))
 	for i, arg := range call.Args() {
 		if wanted := call.ParameterType(i); wraps || (makes && (wanted.IsVariable() || wanted.Erasure().Named("java.lang.Object"))) {
-			r.expression(arg, depth+1)
+			r.expression(arg)
 		}
 	}
 }
@@ -62,20 +63,26 @@ func (r *response) value(t *model.Type, depth int) {
 	if entries := t.As("java.util.Map"); entries != nil {
 		t = entries.Arg(1)
 	}
-	if t = contentOf(t); t.IsVariable() && depth == 0 {
+	t = contentOf(t)
+	if t.IsVariable() && depth == 0 {
 		t = contentOf(r.frame.Substitute(t))
 	}
 	class := t.Erasure()
 	switch {
-	case class.IsLibrary() || depth > maxNesting || r.envelopes[t.String()]:
+	case class.IsLibrary() || r.envelopes[t.String()]:
+	case genericNesting.Exceeded(depth):
+		sqlsite.ReportCap(r.out, genericNesting, r.out.From(), r.at.Line())
 	case roleOf(r.out.World, t) == mapped:
 		r.entity(mapping.Of(r.out.World).Entity(class), nil)
 	default:
 		r.envelopes[t.String()] = true
+		if len(t.Args) > 0 || depth == 0 {
+			depth++
+		}
 		for _, ancestor := range class.Ancestors() {
 			for _, f := range ancestor.Class.Fields() {
 				if !f.Has(ir.Static) && !isHidden(f.Annotations()) {
-					r.value(t.Member(f.Class, f.Type()), depth+1)
+					r.value(t.Member(f.Class, f.Type()), depth)
 				}
 			}
 		}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -21,6 +23,8 @@ type statement struct {
 	// file holds the code, which for a copy is not the file being linked.
 	file *model.File
 	gaps []fact.Gap
+	// line is where the file being linked calls the code, if the statement is a copy.
+	line int
 	// open says that only a caller can tell which entity is meant.
 	open bool
 }
@@ -33,6 +37,21 @@ func newStatement(out *link.Out, file *model.File, rule string) *statement {
 func (s *statement) gap(kind fact.GapKind, name, reason string) {
 	if gap := (fact.Gap{Kind: kind, Name: name, Reason: reason}); !slices.Contains(s.gaps, gap) {
 		s.gaps = append(s.gaps, gap)
+	}
+}
+
+func (s *statement) reached(limit fact.Cap) {
+	gap := limit.Gap("", 0)
+	s.gap(gap.Kind, gap.Name, gap.Reason)
+}
+
+// missing reports a path that does not resolve, as a fault if the entities surely lack one of its names.
+// doubt is the caller's own reason not to be sure.
+func (s *statement) missing(from orm.Path, names []string, doubt string) {
+	s.gap(fact.GapStatement, strings.Join(names, "."), "the query names it, but no entity maps it")
+	if fault, found := mapping.Missing(from, names...); found {
+		fault.Doubt = cmp.Or(fault.Doubt, doubt)
+		s.AddFault(fault)
 	}
 }
 
@@ -67,6 +86,11 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 		return
 	}
 	s.Fill(&declared)
+	if declared.Span.Line == 0 {
+		for i := range declared.Faults {
+			declared.Faults[i].Line = s.line
+		}
+	}
 	s.out.Shard.Statements = append(s.out.Shard.Statements, declared)
 	edge.To, edge.Type = declared.ID, fact.Executes
 	s.out.Edge(edge)
@@ -82,11 +106,13 @@ func (s *statement) emitAt(at model.Expr, label, name string, grade fact.Grade, 
 	declared := fact.Statement{ID: model.StatementID(s.out.From(), "#"+label), Name: name, Span: fact.Span{Line: at.Line()}}
 	if s.out.InCopy() {
 		declared.Specializes, declared.Span = model.StatementID(at.Frame.Original(), "#"+label), fact.Span{}
+		s.line = sqlsite.Place(s.out, at.Frame.Caller).Line
 	}
 	s.emit(declared, fact.Edge{From: s.out.From(), Grade: grade, Line: at.Line(), Rule: rule})
 }
 
-func (s *statement) emitCall(call model.Call, rule string) {
+// callLabel tells a call from the others of that name in its method.
+func callLabel(call model.Call) string {
 	label, earlier := call.Name(), 0
 	for other := range call.Frame.Calls() {
 		if other.Node() < call.Node() && other.Name() == label {
@@ -96,11 +122,15 @@ func (s *statement) emitCall(call model.Call, rule string) {
 	if earlier > 0 {
 		label += "~" + strconv.Itoa(earlier+1)
 	}
+	return label
+}
+
+func (s *statement) emitCall(call model.Call, rule string) {
 	grade := fact.Exact
 	if call.Kind() == ir.MethodRef {
 		grade = fact.SoundSet
 	}
-	s.emitAt(call.Expr, label, call.ReceiverType().Erasure().Name+"."+call.Name(), grade, rule)
+	s.emitAt(call.Expr, callLabel(call), call.ReceiverType().Erasure().Name+"."+call.Name(), grade, rule)
 }
 
 // among lowers the grade when there are several candidates.
@@ -129,12 +159,18 @@ var containers = []string{
 
 // contentOf looks through collections, pages, Optional and the like.
 func contentOf(t *model.Type) *model.Type {
-	for range 4 {
-		if t != nil && t.Dims > 0 {
+	var seen []*model.Class
+	for t != nil {
+		container := t.As(containers...)
+		switch {
+		case t.Dims > 0:
 			t = t.Element()
-		} else if container := t.As(containers...); container != nil {
-			t = container.Arg(0)
+		// A class can iterate over itself, so one that comes again must have been one of the arguments.
+		case container == nil, slices.Contains(seen, t.Erasure()) && len(container.Arg(0).String()) >= len(t.String()):
+			return t
+		default:
+			seen, t = append(seen, t.Erasure()), container.Arg(0)
 		}
 	}
-	return t
+	return nil
 }

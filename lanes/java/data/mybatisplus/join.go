@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/crud"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
@@ -41,7 +42,7 @@ func (r *reader) readJoinCall(call model.Call) bool {
 	default:
 		return false
 	}
-	if strings.HasPrefix(name, "select") && crud.Precedes(call, r.statement) {
+	if strings.HasPrefix(name, "select") && chain.Precedes(call, r.statement) {
 		r.query.OnlySelected = true
 	}
 	return true

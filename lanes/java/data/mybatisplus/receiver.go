@@ -20,7 +20,7 @@ const (
 	serviceBase  = "com.baomidou.mybatisplus.extension.repository.AbstractRepository"
 	activeRecord = "com.baomidou.mybatisplus.extension.activerecord.Model"
 	wrapperClass = "com.baomidou.mybatisplus.core.conditions.Wrapper"
-	chain        = "com.baomidou.mybatisplus.extension.conditions.ChainWrapper"
+	chainWrapper = "com.baomidou.mybatisplus.extension.conditions.ChainWrapper"
 	joinWrapper  = "com.github.yulichang.interfaces.MPJBaseJoin"
 )
 
@@ -49,7 +49,7 @@ func roleOf(call model.Call) role {
 		return onStore
 	case call.On(activeRecord):
 		return onRecord
-	case call.On(chain, joinWrapper):
+	case call.On(chainWrapper, joinWrapper):
 		// On a wrapper these names add to the query instead of running it.
 		if strings.HasPrefix(call.Name(), "select") || call.Name() == "exists" && len(call.Args()) > 0 {
 			return noRole
@@ -101,7 +101,9 @@ func servicesBehind(call model.Call) (classes []*model.Class) {
 }
 
 // startsChain tells update() and Db.update(Class), which only make a wrapper, from the updates that run.
-func startsChain(call model.Call) bool { return call.Name() == "update" && call.Type().Is(chain) }
+func startsChain(call model.Call) bool {
+	return call.Name() == "update" && call.Type().Is(chainWrapper)
+}
 
 // A finder gathers the mappers that one call can go through.
 type finder struct {

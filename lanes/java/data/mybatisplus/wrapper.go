@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/crud"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
@@ -171,7 +172,7 @@ func (r *reader) readArguments(call model.Call, f *family) {
 		}
 	case manyColumns:
 		r.readColumns(f.clause, args...)
-		if f.clause == crud.Select && len(args) == len(call.Args()) && crud.Precedes(call, r.statement) {
+		if f.clause == crud.Select && len(args) == len(call.Args()) && chain.Precedes(call, r.statement) {
 			r.query.OnlySelected = true
 		}
 	case subquery:

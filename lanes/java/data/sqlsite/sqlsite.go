@@ -132,3 +132,10 @@ func Items(e model.Expr) (items []model.Expr, complete bool) {
 func IsOpen(t *model.Type) bool {
 	return t == nil || t.IsVariable() || slices.ContainsFunc(t.Args, func(arg *model.Type) bool { return arg.IsVariable() })
 }
+
+// ReportCap says, once, that a cap has kept something from the node.
+func ReportCap(out *link.Out, reached fact.Cap, from string, line int) {
+	if gap := reached.Gap(from, line); !slices.Contains(out.Shard.Gaps, gap) {
+		out.Shard.Gaps = append(out.Shard.Gaps, gap)
+	}
+}

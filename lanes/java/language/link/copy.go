@@ -29,7 +29,7 @@ func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied
 	receivers := []*model.Type{nil}
 	if need.Receiver() != 0 && len(target.Receivers) > 0 {
 		receivers = target.Receivers
-	} else if !need.Arguments() || len(call.Args()) == 0 {
+	} else if (!need.Arguments() && o.current.copyFor != call) || len(call.Args()) == 0 {
 		return []string{m.ID()}, false
 	}
 	if reached, exceeded := o.exceededCap(call); exceeded {

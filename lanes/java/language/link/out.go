@@ -43,6 +43,8 @@ type activation struct {
 	used   map[*model.Field]bool
 	// superseded says that the call now being linked has a copy of its target.
 	superseded bool
+	// copyFor is the latest call that a framework wants copies for.
+	copyFor model.Call
 }
 
 // From returns the id of the frame being linked: its declaration's, or its copy's.
@@ -98,6 +100,10 @@ func (o *Out) GapAt(at model.Expr, kind fact.GapKind, name, reason string) {
 // Supersede, called from a Call hook, keeps impact walks out of the call's declared target,
 // because the hook has added what the call does in this very place.
 func (o *Out) Supersede() { o.current.superseded = true }
+
+// CopyTargets, called from a Call hook, links the call's targets again for this caller, although
+// they recorded no Need. It goes with questions that are asked through Expr.KnownOrigins.
+func (o *Out) CopyTargets(call model.Call) { o.current.copyFor = call }
 
 // Declare adds a declaration that the source only implies, unless the shard has its id.
 func (o *Out) Declare(declaration fact.Declaration) {

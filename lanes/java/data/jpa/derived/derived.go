@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
@@ -36,17 +37,14 @@ var operators = [...]string{
 	"MatchesRegex", "Matches", "Regex", "Exists", "True", "False", "Not", "Equals",
 }
 
-// maxName keeps the search for a property path, which backtracks, short.
-const maxName = 400
+// NameLength keeps the search for a property path, which backtracks, short. Callers check it.
+var NameLength = fact.Cap{Most: 400, Of: "characters in a query method's name"}
 
 // Read adds the conditions and the ordering of a method's name to the plan, and
-// returns the parts of the name that are no property of the entity.
+// returns the properties in the name that the entity lacks.
 func Read(name string, e *orm.Entity, plan orm.Plan) (action Action, unknown []string) {
 	action, predicate := splitSubject(name)
 	root := plan.From(e)
-	if len(predicate) > maxName {
-		return action, []string{predicate}
-	}
 	use := func(part string, suffixes ...string) {
 		for _, suffix := range suffixes {
 			if property, ok := strings.CutSuffix(part, suffix); ok {
@@ -56,7 +54,7 @@ func Read(name string, e *orm.Entity, plan orm.Plan) (action Action, unknown []s
 				}
 			}
 		}
-		unknown = append(unknown, part)
+		unknown = append(unknown, withoutSuffix(part, suffixes))
 	}
 	predicate = strings.NewReplacer("AllIgnoreCase", "", "AllIgnoringCase", "", "IgnoreCase", "", "IgnoringCase", "").Replace(predicate)
 	conditions, ordering, _ := strings.Cut(predicate, "OrderBy")
@@ -71,6 +69,39 @@ func Read(name string, e *orm.Entity, plan orm.Plan) (action Action, unknown []s
 		use(part, "", "Asc", "Desc")
 	}
 	return action, unknown
+}
+
+func withoutSuffix(part string, suffixes []string) string {
+	shortest := part
+	for _, suffix := range suffixes {
+		if rest, ok := strings.CutSuffix(part, suffix); ok && rest != "" && len(rest) < len(shortest) {
+			shortest = rest
+		}
+	}
+	return shortest
+}
+
+// Nearest splits text such as "AddressZip", which is no path, into the longest path that it starts with and the rest.
+func Nearest(from orm.Path, text string) []string {
+	for end := len(text) - 1; end > 0; end-- {
+		rest := strings.TrimPrefix(text[end:], "_")
+		if !startsUpper(rest) {
+			continue
+		}
+		names, holder := Property(from, text[:end]), from
+		for _, name := range names {
+			holder = holder.Child(name)
+		}
+		if names != nil && (holder.Target() != nil || len(holder.Attributes[0].Parts) > 0) {
+			return append(names, uncapitalized(rest))
+		}
+	}
+	return []string{uncapitalized(text)}
+}
+
+func uncapitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToLower(first)) + text[size:]
 }
 
 // splitSubject cuts "findFirstBy" off a name. A name with no such start is all conditions.
@@ -115,8 +146,7 @@ func Property(from orm.Path, text string) []string {
 		if tail != "" && tail[0] != '_' && !startsUpper(tail) {
 			continue
 		}
-		first, size := utf8.DecodeRuneInString(head)
-		for _, name := range slices.Compact([]string{string(unicode.ToLower(first)) + head[size:], head}) {
+		for _, name := range slices.Compact([]string{uncapitalized(head), head}) {
 			child := from.Child(name)
 			if !child.Known() {
 				continue

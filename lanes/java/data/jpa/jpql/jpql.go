@@ -14,25 +14,56 @@ import (
 
 // A Result says what in a query stayed unknown.
 type Result struct {
-	// Unknown lists entities and paths that are not mapped; Holes the text spliced in at run time.
-	Unknown, Holes []string
+	// Entities lists the names that are no entity's, and Holes the text spliced in at run time.
+	Entities, Holes []string
+	Paths           []UnknownPath
+	// TooDeep says that the query exceeds Nesting, and was not read.
+	TooDeep bool
+}
+
+// An UnknownPath starts at something known, and has a name that does not resolve.
+type UnknownPath struct {
+	From  orm.Path
+	Names []string
+	// Bare says that the query names no variable in front of it.
+	Bare bool
 }
 
 // Read adds what the query touches to the plan. entity finds one by name, or returns nil.
 func Read(query string, entity func(name string) *orm.Entity, plan orm.Plan) Result {
 	r := &reader{plan: plan, entity: entity}
-	tokens, ok := tokenize(query)
-	if !ok {
-		return Result{Unknown: []string{"a query nested more than 100 deep"}}
-	}
-	r.query(tokens, &scope{}, true)
+	r.read(query)
 	return r.Result
+}
+
+// ReadOrder adds to the plan what one more ordering of the query touches, and nothing else.
+// The query itself is read into scratch, to learn its variables.
+func ReadOrder(query, ordering string, entity func(name string) *orm.Entity, scratch, plan orm.Plan) Result {
+	r := &reader{plan: scratch, entity: entity}
+	r.read(query)
+	r.plan, r.Result = plan, Result{}
+	if s := r.outermost; s != nil && len(s.roots) > 0 && !slices.Contains(s.results, strings.ToLower(ordering)) {
+		names := strings.Split(ordering, ".")
+		if start, ok := s.lookup(names[0]); ok {
+			plan.Use(r.walk(start, names[1:]))
+		} else {
+			plan.Use(r.walk(s.roots[0], names))
+		}
+	}
+	return r.Result
+}
+
+func (r *reader) read(query string) {
+	tokens, ok := tokenize(query)
+	r.TooDeep = !ok
+	r.query(tokens, &scope{}, true)
 }
 
 type reader struct {
 	Result
-	plan   orm.Plan
-	entity func(name string) *orm.Entity
+	plan      orm.Plan
+	entity    func(name string) *orm.Entity
+	outermost *scope
 }
 
 // A scope holds the variables of one query block. An unknown path marks a
@@ -41,6 +72,8 @@ type scope struct {
 	outer   *scope
 	aliases map[string]orm.Path
 	roots   []orm.Path
+	// results are the names that the select list gives, in lower case.
+	results []string
 }
 
 func (s *scope) declare(alias string, path orm.Path) {
@@ -111,6 +144,9 @@ func clauses(tokens []token) map[string][]token {
 }
 
 func (r *reader) block(tokens []token, s *scope, outermost bool) {
+	if outermost {
+		r.outermost = s
+	}
 	c := clauses(tokens)
 	has := func(clause string) bool { _, ok := c[clause]; return ok }
 	r.insert(c["insert"])
@@ -145,7 +181,7 @@ func (r *reader) insert(tokens []token) {
 	root := r.plan.Root(r.named(tokens[0].text))
 	for _, attribute := range at(tokens, 1).inner {
 		if attribute.kind == word {
-			r.plan.Columns(fact.Insert, r.walk(root, attribute.text, strings.Split(attribute.text, ".")).Attributes...)
+			r.plan.Columns(fact.Insert, r.walk(root, strings.Split(attribute.text, ".")).Attributes...)
 		}
 	}
 }
@@ -155,7 +191,7 @@ func (r *reader) assignments(tokens []token, s *scope) {
 		if at(assignment, 0).kind == word {
 			path := r.path(assignment[0].text, s)
 			if !path.Known() {
-				r.unknown(assignment[0].text)
+				r.bare(assignment[0].text, s)
 			}
 			r.plan.Columns(fact.Write, path.Attributes...)
 			assignment = assignment[1:]
@@ -172,6 +208,9 @@ func (r *reader) selection(tokens []token, s *scope, load bool) {
 		if len(item) == 1 && item[0].kind == group && !isQuery(item[0].inner) {
 			item = item[0].inner
 		}
+		if last := at(item, len(item)-1); len(item) > 1 && last.kind == word {
+			s.results = append(s.results, strings.ToLower(last.text))
+		}
 		switch first, second := at(item, 0), at(item, 1); {
 		case first.is("new"):
 			r.selection(at(item, 2).inner, s, load)
@@ -184,69 +223,3 @@ func (r *reader) selection(tokens []token, s *scope, load bool) {
 }
 
 func isQuery(tokens []token) bool { return at(tokens, 0).is("select", "from", "with") }
-
-// expression reads every path in the tokens.
-func (r *reader) expression(tokens []token, s *scope) {
-	for i, t := range tokens {
-		switch {
-		case t.kind == hole:
-			r.Holes = append(r.Holes, t.text)
-		case t.kind == group && isQuery(t.inner):
-			r.query(t.inner, s, false)
-		case t.kind == group:
-			r.expression(t.inner, s)
-		case t.kind == word && !at(tokens, i-1).is("as") && at(tokens, i+1).kind != group && !isSyntax(tokens, i):
-			r.plan.Use(r.path(t.text, s))
-		}
-	}
-}
-
-// isSyntax picks the keywords that an entity may well have as attribute names.
-func isSyntax(tokens []token, i int) bool {
-	t, before := tokens[i], at(tokens, i-1)
-	return (t.is("desc", "end") && i > 0 && !before.is("by", ",", "and", "or", "=", "<", ">")) ||
-		(t.is("member") && at(tokens, i+1).is("of")) || (t.is("first", "last") && before.is("nulls"))
-}
-
-// path resolves a dotted name. One that starts with no variable and no attribute
-// is a keyword, a constant or a result's name.
-func (r *reader) path(text string, s *scope) orm.Path {
-	names := strings.Split(strings.TrimSuffix(text, "."), ".")
-	if start, ok := s.lookup(names[0]); ok {
-		return r.walk(start, text, names[1:])
-	}
-	for ; s != nil; s = s.outer {
-		for _, root := range s.roots {
-			if root.Child(names[0]).Known() {
-				return r.walk(root, text, names)
-			}
-		}
-	}
-	return orm.Path{}
-}
-
-func (r *reader) walk(start orm.Path, text string, names []string) orm.Path {
-	// HQL lets a path end in "size" or "class".
-	if (strings.HasSuffix(text, ".size") || strings.HasSuffix(text, ".class")) && !r.plan.Walk(start, names...).Known() && len(names) > 0 {
-		names = names[:len(names)-1]
-	}
-	path := r.plan.Walk(start, names...)
-	if start.Known() && !path.Known() {
-		r.unknown(text)
-	}
-	return path
-}
-
-func (r *reader) named(name string) *orm.Entity {
-	e := r.entity(name)
-	if e == nil {
-		r.unknown(name)
-	}
-	return e
-}
-
-func (r *reader) unknown(name string) {
-	if !slices.Contains(r.Unknown, name) {
-		r.Unknown = append(r.Unknown, name)
-	}
-}

@@ -40,7 +40,7 @@ func TestAnyTextTouchesOnlyMappedColumns(t *testing.T) {
 }
 
 func TestDeepNestingIsRefused(t *testing.T) {
-	if result, _ := read("from Node n where " + strings.Repeat("(", 50_000)); len(result.Unknown) != 1 {
-		t.Errorf("unknown = %q, want the nesting reported", result.Unknown)
+	if result, _ := read("from Node n where " + strings.Repeat("(", 50_000)); !result.TooDeep {
+		t.Error("the nesting is not reported")
 	}
 }

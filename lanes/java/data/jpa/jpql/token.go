@@ -3,9 +3,12 @@ package jpql
 import (
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-const maxDepth = 100
+// Nesting bounds the parentheses of a query.
+var Nesting = fact.Cap{Most: 100, Of: "parentheses inside one another in a query"}
 
 type kind uint8
 
@@ -49,7 +52,8 @@ func tokenize(text string) ([]token, bool) {
 		switch last := len(stack[top]) - 1; {
 		case t.text == "":
 		case t.is("("):
-			if stack = append(stack, nil); len(stack) > maxDepth {
+			stack = append(stack, nil)
+			if Nesting.Exceeded(len(stack) - 1) {
 				return nil, false
 			}
 		case t.is(")") && top > 0:

@@ -11,8 +11,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-const maxEmbedding = 8
-
 var updateStamps = []string{
 	"org.hibernate.annotations.UpdateTimestamp",
 	"org.springframework.data.annotation.LastModifiedDate", "org.springframework.data.annotation.LastModifiedBy",
@@ -32,6 +30,8 @@ type site struct {
 	// overrides are @AttributeOverride and @AssociationOverride by full path.
 	overrides map[string]*model.Annotation
 	inID      bool
+	// embedding holds the embeddables around the site.
+	embedding []*model.Class
 }
 
 func (b *builder) siteOf(e *entity) site {
@@ -135,15 +135,16 @@ func (b *builder) derivedKey(s site, id *orm.Attribute) string {
 }
 
 func (b *builder) embed(s site, a *orm.Attribute, t *model.Type) {
-	if t.Erasure().IsLibrary() || strings.Count(s.path, ".") >= maxEmbedding {
+	if t.Erasure().IsLibrary() {
 		s.report("the columns of " + s.path + a.Name + " are not in the project's source")
 		return
 	}
 	s.path, s.inID = s.path+a.Name+".", a.Is(orm.Key)
+	s.embedding = append(slices.Clip(s.embedding), t.Erasure())
 	s = s.overriding(sourceOf(a).member.annotations)
 	for _, part := range membersOf(t) {
 		// A class cannot embed itself; without this a half-written one would branch at every level.
-		if part.typ.Erasure() != t.Erasure() {
+		if !slices.Contains(s.embedding, elementOf(part.typ).Erasure()) {
 			a.Parts = append(a.Parts, b.attribute(s, part))
 		}
 	}

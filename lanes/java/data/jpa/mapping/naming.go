@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
@@ -75,17 +76,43 @@ func readStrategy(file *model.File) strategy {
 	if physical == "" {
 		return s
 	}
-	names := []string{physical}
-	if class := file.World().Class(physical, file); !class.IsLibrary() {
-		s.custom, names = class.Name, nil
-		for _, t := range class.Ancestors() {
-			names = append(names, t.Class.Name)
-		}
+	class := file.World().Class(physical, file)
+	if !class.IsLibrary() {
+		s.custom = class.Name
 	}
-	s.Snake = slices.ContainsFunc(names, func(name string) bool {
-		return slices.ContainsFunc([]string{"Underscore", "Snake", "SpringPhysical", "Improved"}, func(word string) bool { return strings.Contains(name, word) })
+	s.Snake = class.IsLibrary() && isSnakeStrategy(physical) || slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool {
+		if t.Class.IsLibrary() {
+			return isSnakeStrategy(t.Class.Name)
+		}
+		return spellsUnderscore(t.Class)
 	})
 	return s
+}
+
+// isSnakeStrategy recognises the libraries' strategies that write snake_case.
+func isSnakeStrategy(class string) bool {
+	return slices.ContainsFunc([]string{"Underscore", "Snake", "SpringPhysical", "Improved"}, func(word string) bool {
+		return strings.Contains(class, word)
+	})
+}
+
+// spellsUnderscore reports whether the code of a project's own strategy looks for capitals or lowers
+// them, and has an underscore to put between words.
+func spellsUnderscore(class *model.Class) bool {
+	underscore, cases := false, false
+	for _, frame := range class.Frames() {
+		for e := range frame.Nodes() {
+			name := strings.ToLower(e.Name())
+			call, isCall := e.Call()
+			converts := isCall && call.Method().IsLibrary() && (strings.Contains(name, "snake") || strings.Contains(name, "underline"))
+			if converts || e.Name() == "LOWER_UNDERSCORE" {
+				return true
+			}
+			underscore = underscore || e.Kind() == ir.Literal && strings.Trim(e.Const().Text, "$012") == "_"
+			cases = cases || isCall && (name == "tolowercase" || name == "isuppercase")
+		}
+	}
+	return underscore && cases
 }
 
 // isBoot reports whether Spring Boot makes the entity manager factory, and so sets its defaults.

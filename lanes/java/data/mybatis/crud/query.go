@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
-	"github.com/cascade-graph/cascade/lanes/java/language/ir"
-	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -132,34 +130,4 @@ func (q *Query) sql(table string) (all []string) {
 func hasModifier(list string) bool {
 	word, _, _ := strings.Cut(strings.ToLower(list), " ")
 	return strings.HasPrefix(word, "distinct") || word == "top" || strings.HasPrefix(list, "*")
-}
-
-// Precedes reports whether a call on a query object is certain to have run when the statement does.
-func Precedes(use, statement model.Call) bool {
-	around := map[model.Expr]bool{}
-	for e := statement.Expr; e.Exists(); e = outer(e) {
-		around[e] = true
-	}
-	for e := use.Expr; e.Exists() && !around[e]; e = outer(e) {
-		switch e.Kind() {
-		case ir.If, ir.Cond, ir.Case, ir.Lambda, ir.Loop, ir.ForEach, ir.Catch:
-			return false
-		case ir.Block:
-			if around[e.Parent()] && e.Parent().Kind() == ir.If {
-				return false
-			}
-		}
-		if parent := e.Parent(); around[parent] && parent.Kind() == ir.Block {
-			children := parent.Children()
-			return slices.Index(children, e) < slices.IndexFunc(children, func(child model.Expr) bool { return around[child] })
-		}
-	}
-	return true
-}
-
-func outer(e model.Expr) model.Expr {
-	if parent := e.Parent(); parent.Exists() {
-		return parent
-	}
-	return e.Frame.Caller.Expr
 }
