@@ -119,6 +119,18 @@ func (p Plan) Columns(mode fact.Mode, attributes ...*Attribute) {
 	}
 }
 
+// AllColumns touches the columns of the entity's own rows as a whole, but for the attributes with one of the traits.
+func (p Plan) AllColumns(mode fact.Mode, e *Entity, except Traits) {
+	for _, a := range p.resolve.flatten(e.Without(except)) {
+		if !a.IsLink() || a.InRow() {
+			p.Whole().Columns(mode, a)
+		}
+	}
+	if e.Open {
+		p.Maybe(true).Touch(mode, e.Primary.Table, fact.AllColumns)
+	}
+}
+
 func (p Plan) record(access fact.Access) {
 	key := accessKey{access.Table, access.Column, access.Mode}
 	known, ok := p.accesses[key]

@@ -85,7 +85,9 @@ func (s *schema) addAttribute(a *Attribute) {
 	for _, part := range a.Parts {
 		s.addAttribute(part)
 	}
-	s.add(a.Table, a.Column, a)
+	column := a.Column
+	column.Primary = column.Primary || a.Is(Key)
+	s.add(a.Table, column, a)
 	for _, name := range a.Link.Extra {
 		s.add(a.Table, fact.Column{Name: name}, nil)
 	}

@@ -59,6 +59,9 @@ func (d *definition) emit(out *link.Out, statement fact.Statement, r *rendering)
 			out.Edge(fact.Edge{From: statement.ID, To: fragment.id, Type: fact.Uses, Line: statement.Span.Line})
 		}
 	}
+	for _, reached := range r.caps {
+		sqlsite.ReportCap(out, reached, statement.ID, statement.Span.Line)
+	}
 	for _, problem := range slices.Concat(r.problems, d.statement.Problems) {
 		d.gap(out, statement.ID, problem)
 	}

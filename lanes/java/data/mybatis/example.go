@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
-	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -17,23 +17,21 @@ func isCriteria(t *model.Type) bool {
 	return !t.Erasure().IsLibrary() && len(t.Erasure().MethodsNamed("addCriterion")) > 0
 }
 
+func isGenerated(t *model.Type) bool { return isExample(t) || isCriteria(t) }
+
 // An example is what the calls on a generated Example, and on its criteria, add up to.
 type example struct {
-	conditions []string
-	order      []string
-	seen       map[model.Expr]bool
+	chain.Reader
+	conditions, order []string
+	visited           map[model.Expr]bool
 }
 
 // addExample fills the holes of the parameter, which has no name when it is the only one.
 func (a *Arguments) addExample(arg model.Expr, name string) {
-	x := example{seen: map[model.Expr]bool{}}
-	for _, origin := range arg.Origins() {
-		if creation, _ := origin.Call(); origin.Kind() != ir.New && !isCriteria(creation.ReceiverType()) && !isExample(origin.Frame.Class.Type()) &&
-			!isCriteria(origin.Frame.Class.Type()) {
-			x.conditions, x.order = union(x.conditions, fact.Hole(origin.String())), union(x.order, fact.Hole(origin.String()))
-		}
-	}
-	x.visit(arg)
+	x := &example{visited: map[model.Expr]bool{}}
+	x.Reader = chain.Reader{IsBuilder: isGenerated, Step: x.readStep, Unknown: x.readUnknown}
+	x.Read(arg)
+	x.readMaker(arg)
 	if len(x.conditions) == 0 {
 		x.conditions = []string{"1 = 1"}
 	}
@@ -46,43 +44,50 @@ func (a *Arguments) addExample(arg model.Expr, name string) {
 	a.Set("example.getOrderByClause()", x.order...)
 }
 
-// visit reads the calls on an Example or a Criteria, and goes on to the others of its family.
-func (x *example) visit(e model.Expr) {
-	if x.seen[e] || !isExample(e.Type()) && !isCriteria(e.Type()) {
-		return
+func (x *example) readUnknown(origin model.Expr) {
+	creation, _ := origin.Call()
+	if !isCriteria(creation.ReceiverType()) && !isGenerated(origin.Frame.Class.Type()) {
+		hole := fact.Hole(origin.String())
+		x.conditions, x.order = union(x.conditions, hole), union(x.order, hole)
 	}
-	x.seen[e] = true
-	if call, ok := e.Call(); ok {
-		x.visit(call.Receiver())
-	} else if values := e.Variable().Children(); len(values) > 0 && values[len(values)-1].Kind() == ir.Call {
-		x.visit(values[len(values)-1])
-	}
-	for _, call := range e.CallsOn() {
-		switch name := call.Name(); {
-		case strings.HasPrefix(name, "addCriterion") || strings.HasPrefix(name, "add") && strings.HasSuffix(name, "Criterion"):
-			x.addCondition(call)
-		case (name == "setOrderByClause" || name == "orderBy") && !isExample(call.Frame.Class.Type()):
-			for _, arg := range call.Args() {
-				x.order = union(x.order, sqlsite.Strings(arg)...)
-			}
-		case !isExample(call.Frame.Class.Type()) && !isCriteria(call.Frame.Class.Type()):
-			x.visitRelated(call)
+}
+
+// readMaker goes from a criteria object back to the Example that made it, and the reverse.
+func (x *example) readMaker(e model.Expr) {
+	for isGenerated(e.Type()) && !x.visited[e] {
+		x.visited[e] = true
+		call, isCall := e.Call()
+		if !isCall {
+			e = chain.Declared(e)
+			continue
+		}
+		e = call.Receiver()
+		if isGenerated(e.Type()) && isCriteria(e.Type()) != isCriteria(call.Type()) {
+			x.ReadSteps(e)
 		}
 	}
 }
 
-func (x *example) visitRelated(call model.Call) {
-	if isCriteria(call.Type()) != isCriteria(call.ReceiverType()) {
-		x.visit(call.Expr)
-	} else {
-		x.seen[call.Expr] = true // a link of the chain at hand
-	}
-	for _, arg := range call.Args() {
-		x.visit(arg)
-		for _, parameter := range arg.Parameters() {
-			x.visit(parameter)
+func (x *example) readStep(call model.Call) (continues bool) {
+	switch name := call.Name(); {
+	case strings.HasPrefix(name, "add") && strings.Contains(name, "Criterion"):
+		x.addCondition(call)
+	case (name == "setOrderByClause" || name == "orderBy") && !isExample(call.Frame.Class.Type()):
+		for _, arg := range call.Args() {
+			x.order = union(x.order, sqlsite.Strings(arg)...)
 		}
+	case !isGenerated(call.Frame.Class.Type()):
+		for _, arg := range call.Args() {
+			for _, related := range append(arg.Parameters(), arg) {
+				if isGenerated(related.Type()) {
+					x.ReadSteps(related)
+					x.readMaker(related)
+				}
+			}
+		}
+		return isGenerated(call.Type()) && isCriteria(call.Type()) != isCriteria(call.ReceiverType())
 	}
+	return false
 }
 
 // addCondition completes the text of a criterion, such as "price between", with its parameters.

@@ -62,14 +62,15 @@ func (b Binding) Execute(out *link.Out, call model.Call, arguments Arguments, gr
 		// A copy of the method keeps it on the path, so that its impact has this caller.
 		through = sqlsite.CopyID(out, call, m.ID())
 		out.Declare(fact.Declaration{ID: through, Name: m.Name, Kind: "method", Specializes: m.ID()})
-		if out.Supersede(); call.Kind() == ir.MethodRef {
+		out.Supersede()
+		if call.Kind() == ir.MethodRef {
 			out.EdgeAt(call.Expr, fact.Passes, through, fact.SoundSet, "copy-for-call")
 		} else {
 			out.EdgeAt(call.Expr, fact.Dispatches, through, fact.Exact, "copy-for-call")
 		}
 	}
 	for _, id := range ids {
-		if dataSource := sqlsite.DataSourceAt(call); len(arguments.Holes)+len(arguments.Given) > 0 || dataSource != "" {
+		if dataSource := sqlsite.DataSourceAt(call); arguments.settleAnything() || dataSource != "" {
 			id = b.specialize(out, call, id, arguments, dataSource)
 		}
 		if through == "" {
@@ -187,7 +188,7 @@ func linkMapperCall(out *link.Out, call model.Call) {
 		linkInheritedCall(out, call)
 	} else if isMapper(out.World, m.Class) {
 		b := Bind(m.Class, m.Name)
-		if arguments := b.Arguments(call); len(arguments.Holes)+len(arguments.Given) > 0 || b.Exists() && sqlsite.DataSourceAt(call) != "" {
+		if arguments := b.Arguments(call); arguments.settleAnything() || b.Exists() && sqlsite.DataSourceAt(call) != "" {
 			b.Execute(out, call, arguments, fact.Exact)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -62,41 +63,26 @@ func spell(text model.Text) []string {
 // builderCalls returns the calls that build the statement which e stands for.
 func builderCalls(e model.Expr) (calls []model.Call) {
 	if call, _ := e.Call(); call.Name() == "SQL" && call.Receiver().Type() == nil && !e.Type().Is(sqlClass) {
-		return staticCalls(e.Frame, 0)
+		return staticCalls(e.Frame)
 	}
 	if !e.Type().Is(sqlClass) {
 		return nil
 	}
-	for _, origin := range e.Origins() {
-		for _, child := range origin.Children() {
-			for _, frame := range origin.Frame.Inner(child.Class()) {
-				calls = append(calls, inChainOrder(frame)...)
-			}
-		}
-	}
-	return union(calls, e.CallsOn()...)
-}
-
-// inChainOrder returns a frame's calls on a builder, each receiver before the call on it.
-func inChainOrder(frame *model.Frame) (calls []model.Call) {
-	for call := range frame.Calls() {
-		var chain []model.Call
-		for ok := true; ok && call.On(sqlClass); call, ok = call.Receiver().Call() {
-			chain = append(chain, call)
-		}
-		slices.Reverse(chain)
-		calls = union(calls, chain...)
-	}
+	r := chain.Reader{Types: []string{sqlClass}, Step: func(call model.Call) bool {
+		calls = append(calls, call)
+		return false
+	}}
+	r.Read(e)
 	return calls
 }
 
 // staticCalls returns the calls of the builder that keeps its state in the thread.
-func staticCalls(frame *model.Frame, depth int) (calls []model.Call) {
+func staticCalls(frame *model.Frame) (calls []model.Call) {
 	for call := range frame.Calls() {
 		if call.On(staticBuilder, selectBuilder) {
 			calls = append(calls, call)
-		} else if m := call.Method(); depth == 0 && m.HasBody() && m.Class == frame.Class {
-			calls = append(calls, staticCalls(call.Enter(m, nil), 1)...)
+		} else if m := call.Method(); m.HasBody() && m.Class == frame.Class && !frame.Within(m) {
+			calls = append(calls, staticCalls(call.Enter(m, nil))...)
 		}
 	}
 	return calls

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/mapperxml"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Arguments is what one call site settles of the statement that it runs.
@@ -17,6 +19,31 @@ type Arguments struct {
 	Holes map[string][]string
 	// Given says of some parameters whether they hold anything.
 	Given map[string]bool
+	// Order lists what a paging plugin puts first in the statement's ORDER BY.
+	Order []string
+}
+
+func (a Arguments) settleAnything() bool { return len(a.Holes)+len(a.Given)+len(a.Order) > 0 }
+
+func orderedBy(sql string, order []string) string {
+	if len(order) == 0 {
+		return sql
+	}
+	const keyword = " order by "
+	at := strings.LastIndex(strings.Map(lowerASCII, sql), keyword)
+	// One that lies inside parentheses belongs to a subquery or a window.
+	if at < 0 || strings.Count(sql[at:], ")") > strings.Count(sql[at:], "(") {
+		return sql + keyword + strings.Join(order, ", ")
+	}
+	return sql[:at] + keyword + strings.Join(order, ", ") + ", " + sql[at+len(keyword):]
+}
+
+// lowerASCII keeps the length of a text.
+func lowerASCII(r rune) rune {
+	if r < unicode.MaxASCII {
+		return unicode.ToLower(r)
+	}
+	return r
 }
 
 func (a Arguments) alternatives() int {
@@ -32,6 +59,7 @@ type rendering struct {
 	variants  []variant
 	fragments []*definition
 	problems  []string
+	caps      []fact.Cap
 	holes     []string
 }
 
@@ -61,7 +89,10 @@ func (d *definition) render(statement *mapperxml.Statement, arguments Arguments)
 				},
 				Given: arguments.Given,
 			})
-			v.sql, r.problems = union(v.sql, result.SQL...), union(r.problems, result.Problems...)
+			for _, sql := range result.SQL {
+				v.sql = union(v.sql, orderedBy(sql, arguments.Order))
+			}
+			r.problems, r.caps = union(r.problems, result.Problems...), union(r.caps, result.Caps...)
 			for _, database := range result.Databases {
 				if own == "" && !slices.ContainsFunc(databases, func(known string) bool { return strings.EqualFold(known, database) }) && !d.hasVariant(database) {
 					databases = append(databases, database)

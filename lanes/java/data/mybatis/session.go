@@ -28,7 +28,7 @@ func linkSessionCall(out *link.Out, call model.Call) {
 	}
 	if call.On(sessions...) {
 		for _, text := range id.Texts() {
-			for _, name := range spellID(text) {
+			for _, name := range spellID(out, call, text) {
 				executeByID(out, call, name)
 			}
 		}
@@ -92,7 +92,7 @@ func statementsNamed(out *link.Out, id string) (found []*definition) {
 }
 
 // spellID fills the holes of an id that are names of classes, as base DAOs make namespaces.
-func spellID(text model.Text) []string {
+func spellID(out *link.Out, call model.Call, text model.Text) []string {
 	ids := []string{""}
 	for _, part := range text {
 		values := classNames(part.Hole)
@@ -105,12 +105,16 @@ func spellID(text model.Text) []string {
 				longer = append(longer, id+value)
 			}
 		}
-		ids = longer[:min(len(longer), maxIDs)]
+		if idCap.Exceeded(len(longer)) {
+			sqlsite.ReportCap(out, idCap, out.From(), call.Line())
+			longer = longer[:idCap.Most]
+		}
+		ids = longer
 	}
 	return ids
 }
 
-const maxIDs = 64
+var idCap = fact.Cap{Most: 64, Of: "statement ids that one call can spell"}
 
 func classNames(e model.Expr) (names []string) {
 	call, _ := e.Call()

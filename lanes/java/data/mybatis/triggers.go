@@ -49,8 +49,8 @@ type visit struct {
 	hidden    string
 }
 
-// maxResultMaps bounds a walk over maps that extend or hold one another in a circle.
-const maxResultMaps = 1000
+// resultMapCap bounds a walk over maps that extend or hold one another in a circle.
+var resultMapCap = fact.Cap{Most: 1000, Of: "result maps below one statement"}
 
 // visit follows a reference to a result map, without the properties that a map below it overrides.
 func (t *triggers) visit(in *source, reference string, hidden []string, grade fact.Grade) {
@@ -61,7 +61,11 @@ func (t *triggers) visit(in *source, reference string, hidden []string, grade fa
 	}
 	d := cmp.Or(t.statement.choose(candidates, t.statement.database), candidates[0])
 	key := visit{d, strings.Join(hidden, " ")}
-	if slices.Contains(t.seen, key) || len(t.seen) >= maxResultMaps {
+	if slices.Contains(t.seen, key) {
+		return
+	}
+	if resultMapCap.Exceeded(len(t.seen) + 1) {
+		sqlsite.ReportCap(t.out, resultMapCap, t.from, t.statement.Span.Line)
 		return
 	}
 	t.seen = append(t.seen, key)

@@ -97,8 +97,10 @@ func (r *reader) getter(e model.Expr) (term crud.Term, fits bool) {
 		entity = entityOf(owner)
 		term.Entity = entity
 	}
-	if column := entity.Accessor(e.Name()); column != nil {
-		term.Column = column.Name
+	if a := entity.Accessor(e.Name()); a != nil {
+		term.Column = a.Column.Name
+	} else if entity != nil && reference.ReceiverType().Erasure() == entity.Class && r.query.Alias == "" {
+		r.query.AddUnmapped(entity, "for "+e.Name())
 	}
 	return term, true
 }

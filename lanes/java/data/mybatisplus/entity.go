@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/bean"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/crud"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // annotation finds one of the library's annotations under its present or its 2.x name.
@@ -21,7 +23,7 @@ func annotation(on model.Annotations, name string) *model.Annotation {
 // naming is the configuration that turns classes and fields into tables and columns.
 type naming struct {
 	prefix, schema, tableFormat, columnFormat string
-	tombstone                                 string
+	softDelete                                string
 	plainTables, plainColumns, capitals       bool
 	updatesNulls                              bool
 }
@@ -33,7 +35,7 @@ func namingOf(file *model.File) *naming {
 		return &naming{
 			prefix: setting(file, "tablePrefix"), schema: setting(file, "schema"),
 			tableFormat: setting(file, "tableFormat"), columnFormat: setting(file, "columnFormat"),
-			tombstone:    setting(file, "logicDeleteField"),
+			softDelete:   setting(file, "logicDeleteField"),
 			plainTables:  setting(file, "tableUnderline") == "false",
 			plainColumns: setting(file, camelCase) == "false",
 			capitals:     setting(file, "capitalMode") == "true",
@@ -48,7 +50,7 @@ func writesNulls(strategy string) bool {
 
 func (n *naming) derive(name string, plain bool) string {
 	if !plain {
-		name = crud.SnakeCase(name)
+		name = orm.SnakeCase(name, orm.EveryCapital)
 	}
 	if n.capitals {
 		return strings.ToUpper(name)
@@ -77,7 +79,7 @@ func (n *naming) table(class *model.Class, a *model.Annotation) string {
 	if schema := cmp.Or(a.Text("schema"), n.schema); schema != "" {
 		name = schema + "." + name
 	}
-	return crud.Unquoted(name)
+	return name
 }
 
 func tableAnnotation(class *model.Class) *model.Annotation {
@@ -102,36 +104,38 @@ func entityOf(t *model.Type) *crud.Entity {
 		if kind := table.Value("value").Kind; kind != model.Absent && kind != model.String {
 			return nil
 		}
-		entity := &crud.Entity{Class: class, Table: n.table(class, table), ResultMap: table.Text("resultMap"), Open: inheritsUnseen(class)}
+		var attributes []*orm.Attribute
+		var softDelete *orm.Attribute
 		excluded := table.Value("excludeProperty").Items()
 		for _, field := range crud.Fields(class) {
 			mapping := annotation(field.Annotations(), "TableField")
-			if mapping.Text("exist") != "false" && !slices.ContainsFunc(excluded, func(v model.Value) bool { return v.Text == field.Name }) {
-				entity.Columns = append(entity.Columns, n.column(field, mapping))
+			isExcluded := slices.ContainsFunc(excluded, func(v model.Value) bool { return v.Text == field.Name })
+			if mapping.Text("exist") == "false" || isExcluded {
+				continue
+			}
+			a := n.attribute(field, mapping)
+			attributes = append(attributes, a)
+			configured := softDelete == nil && strings.EqualFold(field.Name, n.softDelete)
+			if configured || annotation(field.Annotations(), "TableLogic") != nil {
+				softDelete = a
 			}
 		}
-		implyTrait(entity, crud.Key, "id")
-		implyTrait(entity, crud.Tombstone, n.tombstone)
+		implyKey(attributes)
+		entity, parent := crud.NewEntity(class, n.table(class, table), attributes, softDelete), bean.LibraryParent(class)
+		entity.ResultMap, entity.Open = table.Text("resultMap"), parent != nil && !parent.Is(activeRecord)
 		return entity
 	})
 }
 
-// inheritsUnseen reports whether a class extends one of a library, whose fields are mapped too.
-func inheritsUnseen(class *model.Class) bool {
-	return slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool {
-		parent := t.Class.Superclass().Erasure()
-		return !t.Class.IsLibrary() && parent != nil && parent.IsLibrary() && !parent.IsJDK() && !parent.Is(activeRecord)
-	})
-}
-
-// implyTrait gives a field the trait by its name, unless an annotation gives it to another.
-func implyTrait(entity *crud.Entity, trait crud.Traits, field string) {
-	if column := entity.Property(field); column != nil && !entity.Has(trait) {
-		column.Traits |= trait
+// implyKey follows the library's rule that a field named "id" is the key, unless an annotation names another.
+func implyKey(attributes []*orm.Attribute) {
+	at := slices.IndexFunc(attributes, func(a *orm.Attribute) bool { return strings.EqualFold(a.Name, "id") })
+	if at >= 0 && !slices.ContainsFunc(attributes, func(a *orm.Attribute) bool { return a.Is(orm.Key) }) {
+		attributes[at].Traits |= orm.Key
 	}
 }
 
-func (n *naming) column(field *model.Field, mapping *model.Annotation) crud.Column {
+func (n *naming) attribute(field *model.Field, mapping *model.Annotation) *orm.Attribute {
 	on := field.Annotations()
 	key := annotation(on, "TableId")
 	name := cmp.Or(key.Text("value"), mapping.Text("value"))
@@ -139,14 +143,12 @@ func (n *naming) column(field *model.Field, mapping *model.Annotation) crud.Colu
 		name = formatted(n.columnFormat, cmp.Or(name, n.derive(field.Name, n.plainColumns)))
 	}
 	strategy := mapping.Text("updateStrategy", "strategy")
-	return crud.Column{Name: crud.Unquoted(name), Field: field, Traits: crud.Key.If(key != nil) |
-		crud.Tombstone.If(annotation(on, "TableLogic") != nil) |
-		crud.Version.If(annotation(on, "Version") != nil) |
-		crud.DefaultOrder.If(annotation(on, "OrderBy") != nil) |
-		crud.FilledOnUpdate.If(strings.HasSuffix(mapping.Text("fill"), "UPDATE")) |
-		crud.NotSelected.If(mapping.Text("select") == "false") |
-		crud.NotInserted.If(mapping.Text("insertStrategy") == "NEVER") |
-		crud.NotUpdated.If(strategy == "NEVER") |
-		crud.AlwaysUpdated.If(writesNulls(strategy) || strategy == "" && n.updatesNulls || mapping.Text("update") != ""),
-	}
+	return crud.NewAttribute(field, name, orm.Key.If(key != nil)|
+		orm.Version.If(annotation(on, "Version") != nil)|
+		orm.DefaultOrder.If(annotation(on, "OrderBy") != nil)|
+		orm.SetOnUpdate.If(strings.HasSuffix(mapping.Text("fill"), "UPDATE"))|
+		orm.NoSelect.If(mapping.Text("select") == "false")|
+		orm.NoInsert.If(mapping.Text("insertStrategy") == "NEVER")|
+		orm.NoUpdate.If(strategy == "NEVER")|
+		orm.UpdatesNull.If(writesNulls(strategy) || strategy == "" && n.updatesNulls || mapping.Text("update") != ""))
 }

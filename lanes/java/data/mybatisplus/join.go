@@ -74,7 +74,7 @@ func (r *reader) readJoin(call model.Call) {
 	if given := call.Arg(at + 1).Const(); given.Kind == model.String {
 		alias = given.Text
 	}
-	r.query.Add(crud.Term{Clause: crud.From, Entity: entity, SQL: "CROSS JOIN " + entity.Table + " " + alias})
+	r.query.Add(crud.Term{Clause: crud.From, Entity: entity, SQL: "CROSS JOIN " + entity.Primary.Table + " " + alias})
 	r.readCondition(args)
 }
 
@@ -91,7 +91,7 @@ func (r *reader) readCondition(args []model.Expr) {
 		r.readColumns(crud.Where, arg)
 		if origins := arg.Origins(); len(origins) == 1 {
 			if term, _ := r.getter(origins[0]); term.Column != "" {
-				ends = append(ends, fact.ColumnName{Table: cmp.Or(term.Entity, r.entity).Table, Column: term.Column})
+				ends = append(ends, fact.ColumnName{Table: cmp.Or(term.Entity, r.entity).Primary.Table, Column: term.Column})
 			}
 		}
 	}

@@ -142,14 +142,17 @@ func linkCall(out *link.Out, call model.Call) {
 	}
 }
 
-// linkWrittenCall puts a wrapper into a statement of the project's own.
+// linkWrittenCall puts a wrapper, and the orders of a page, into a statement of the project's own.
 func linkWrittenCall(out *link.Out, call model.Call) {
 	m := call.Method()
 	if m.IsLibrary() || m.HasBody() || !m.Class.Has(ir.Interface) {
 		return
 	}
-	at := slices.IndexFunc(m.Parameters(), func(p model.Parameter) bool { return p.Type.Is(wrapperClass) })
-	if at < 0 {
+	argument := func(class string) model.Expr {
+		return call.Arg(slices.IndexFunc(m.Parameters(), func(p model.Parameter) bool { return p.Type.Is(class) }))
+	}
+	wrapper, page := argument(wrapperClass), argument(pageClass)
+	if !wrapper.Exists() && !page.Exists() {
 		return
 	}
 	mappers := mybatis.Mappers(call.ReceiverType(), out.File)
@@ -159,11 +162,19 @@ func linkWrittenCall(out *link.Out, call model.Call) {
 		}
 	}
 	for _, mapper := range mappers {
-		if b := mybatis.Bind(mapper, m.Name); b.Exists() {
-			r := reader{statement: call, query: &crud.Query{}}
-			r.readWrapper(call.Arg(at))
-			arguments := b.Arguments(call)
+		b := mybatis.Bind(mapper, m.Name)
+		if !b.Exists() {
+			continue
+		}
+		arguments, paged := b.Arguments(call), newReader(call, nil)
+		paged.readPage(page)
+		arguments.Order = slices.DeleteFunc(paged.query.Texts(crud.Order), sqlsite.HasHole)
+		if wrapper.Exists() {
+			r := newReader(call, nil)
+			r.readWrapper(wrapper)
 			splice(r.query, b, &arguments)
+		}
+		if wrapper.Exists() || len(arguments.Order) > 0 {
 			b.Execute(out, call, arguments, sqlsite.OneOf(len(mappers)))
 		}
 	}

@@ -251,7 +251,8 @@ func (f *finder) addEntity(t *model.Type, dataSource string) {
 }
 
 func (f *finder) add(mapper crud.Mapper) {
-	if mapper.Library = &library; !slices.Contains(f.mappers, mapper) {
+	mapper.Library = &library
+	if !slices.Contains(f.mappers, mapper) {
 		f.mappers = append(f.mappers, mapper)
 	}
 }

@@ -16,25 +16,26 @@ import (
 type reader struct {
 	statement model.Call
 	// entity is nil for a statement that the project wrote itself.
-	entity *crud.Entity
-	query  *crud.Query
-	seen   map[model.Expr]bool
-	joined int
+	entity   *crud.Entity
+	query    *crud.Query
+	wrappers chain.Reader
+	joined   int
 }
 
-func isWrapper(e model.Expr) bool {
-	if e.Type().Is(wrapperClass, joinWrapper) {
-		return true
-	}
-	// A method that the stubs lack ends the types of a chain, not the chain.
-	call, _ := e.Call()
-	return call.Method() == nil && call.Receiver().Exists() && isWrapper(call.Receiver())
+func newReader(statement model.Call, entity *crud.Entity) *reader {
+	r := &reader{statement: statement, entity: entity, query: &crud.Query{}}
+	r.wrappers = chain.Reader{Types: wrapperTypes, Start: r.readCreation, Step: r.readCall}
+	return r
 }
+
+var wrapperTypes = []string{wrapperClass, joinWrapper}
+
+func isWrapper(e model.Expr) bool { return (&chain.Reader{Types: wrapperTypes}).Holds(e) }
 
 func isUnknown(t *model.Type) bool { return t == nil || t.Erasure().Named("?") }
 
 func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Query {
-	r := reader{statement: call, entity: entity, query: &crud.Query{}}
+	r := newReader(call, entity)
 	args, role := call.Args(), roleOf(call)
 	var record model.Expr
 	switch role {
@@ -50,6 +51,8 @@ func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Quer
 			r.readWrapper(arg)
 		case conditional && strings.HasSuffix(call.Name(), "ByMap"):
 			r.readKeys(arg)
+		case op == crud.SelectMany && arg.Type().Is(pageClass):
+			r.readPage(arg)
 		case i == 0 && !record.Exists():
 			record = arg
 		}
@@ -67,35 +70,22 @@ func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Quer
 }
 
 func (r *reader) readWrapper(wrapper model.Expr) {
-	origins := r.readOrigins(wrapper, 0)
-	r.readCalls(wrapper)
+	r.wrappers.Unknown = func(origin model.Expr) {
+		r.query.Opaque = append(r.query.Opaque, origin.String())
+		r.query.Add(crud.Term{Clause: crud.Where})
+		if strings.HasPrefix(r.statement.Name(), "update") && !wrapper.Type().Is(conditionsOnly...) {
+			r.query.Add(crud.Term{Clause: crud.Set})
+		}
+	}
+	ways := r.wrappers.Read(wrapper)
 	// Of several wrappers, one may select a few columns and another all.
-	r.query.OnlySelected = r.query.OnlySelected && origins == 1
+	r.query.OnlySelected = r.query.OnlySelected && ways == 1
 }
 
-// maxBreaks bounds the places in one chain where a method is not in the stubs.
-const maxBreaks = 64
-
-// readOrigins reads how the wrapper is made, and returns in how many ways.
-func (r *reader) readOrigins(wrapper model.Expr, breaks int) (count int) {
-	for _, origin := range wrapper.Origins() {
-		start, isCall := origin.Call()
-		switch {
-		case isCall && start.Method() == nil && isWrapper(start.Receiver()) && breaks < maxBreaks:
-			count += r.readOrigins(start.Receiver(), breaks+1) - 1
-			r.readCalls(start.Receiver())
-		case origin.Kind() == ir.New || isCall && start.Method() != nil && start.Method().IsLibrary() && start.Method().Result().Is(wrapperClass):
-			r.readCreation(start)
-		default:
-			r.query.Opaque = append(r.query.Opaque, origin.String())
-			r.query.Add(crud.Term{Clause: crud.Where})
-			if t := wrapper.Type().Erasure(); strings.HasPrefix(r.statement.Name(), "update") && (t == nil || !strings.Contains(t.Name, "Query")) {
-				r.query.Add(crud.Term{Clause: crud.Set})
-			}
-		}
-		count++
-	}
-	return count
+// conditionsOnly are the wrappers that cannot set a column.
+var conditionsOnly = []string{
+	"com.baomidou.mybatisplus.core.conditions.query.QueryWrapper",
+	"com.baomidou.mybatisplus.core.conditions.query.LambdaQueryWrapper",
 }
 
 // readCreation reads the entity that a wrapper may be made around, and the columns that may follow it.
@@ -115,32 +105,13 @@ func (r *reader) readCreation(start model.Call) {
 			r.query.Match(r.entity, arg)
 		}
 	}
-	for _, child := range start.Children() {
-		for _, frame := range start.Frame.Inner(child.Class()) {
-			for call := range frame.Calls() {
-				if call.On(wrapperClass) {
-					r.readCall(call)
-				}
-			}
-		}
-	}
-}
-
-func (r *reader) readCalls(wrapper model.Expr) {
-	for _, call := range wrapper.CallsOn() {
-		r.readCall(call)
-	}
 }
 
 // readCall reads one of the library's methods. Those of the project's own wrappers end up in them.
-func (r *reader) readCall(call model.Call) {
-	if r.seen[call.Expr] || !call.Method().IsLibrary() || call == r.statement {
-		return
+func (r *reader) readCall(call model.Call) (continues bool) {
+	if !call.Method().IsLibrary() || call == r.statement {
+		return false
 	}
-	if r.seen == nil {
-		r.seen = map[model.Expr]bool{}
-	}
-	r.seen[call.Expr] = true
 	f := familyOf(call.Name())
 	switch {
 	case call.Name() == "setEntity":
@@ -151,9 +122,7 @@ func (r *reader) readCall(call model.Call) {
 	case slices.ContainsFunc(call.Args(), isColumnFunction):
 		r.readColumns(crud.Where, slices.DeleteFunc(call.Args(), func(arg model.Expr) bool { return !isColumnFunction(arg) })...)
 	}
-	if call.Method() == nil && len(r.seen) < maxBreaks*maxBreaks && (f != nil || r.query.Alias != "") {
-		r.readCalls(call.Expr)
-	}
+	return call.Method() == nil && (f != nil || r.query.Alias != "")
 }
 
 func (r *reader) readArguments(call model.Call, f *family) {
@@ -198,7 +167,7 @@ func (r *reader) readArguments(call model.Call, f *family) {
 func withoutFlags(call model.Call) []model.Expr {
 	args := call.Args()
 	for i, arg := range args {
-		if !isBoolean(arg.Type()) && (!isUnknown(arg.Type()) || !isBoolean(call.ParameterType(i)) && !looksLikeFlag(arg, call.Arg(i+1))) {
+		if !isBoolean(arg.Type()) && (!isUnknown(arg.Type()) || !mayBeFlag(call, i)) {
 			return args[i:]
 		}
 	}
@@ -207,10 +176,16 @@ func withoutFlags(call model.Call) []model.Expr {
 
 func isBoolean(t *model.Type) bool { return t.Erasure().Named("boolean", "java.lang.Boolean") }
 
-// looksLikeFlag decides for a library's call, whose type is unknown, where overloads allow both.
-func looksLikeFlag(arg, next model.Expr) bool {
-	return next.Exists() && (isColumnFunction(next) || slices.ContainsFunc([]string{"is", "has", "not", "non", "equal", "contains", "all", "any"},
-		func(verb string) bool { return strings.HasPrefix(arg.Name(), verb) }))
+// mayBeFlag decides for an argument of unknown type: it is a flag if an overload takes one there, and a column follows.
+func mayBeFlag(call model.Call, i int) bool {
+	next := call.Arg(i + 1)
+	if isBoolean(call.ParameterType(i)) || isColumnFunction(next) {
+		return true
+	}
+	admitted := call.Method() == nil && len(call.Args()) > i+2 || slices.ContainsFunc(call.Rivals(), func(m *model.Method) bool {
+		return i < len(m.Parameters()) && isBoolean(m.Parameters()[i].Type)
+	})
+	return admitted && next.Exists() && (next.Type().Is("java.lang.String") || isBoolean(next.Type()))
 }
 
 func (r *reader) readNested(function model.Expr) {
@@ -218,19 +193,8 @@ func (r *reader) readNested(function model.Expr) {
 		r.readSQL(crud.Where, "", function, "")
 		return
 	}
-	for _, origin := range function.Origins() {
-		parameters := origin.Parameters()
-		if reference, _ := origin.Call(); origin.Kind() == ir.MethodRef {
-			for _, frame := range reference.Callees() {
-				parameters = append(parameters, frame.Parameters()...)
-			}
-		}
-		if len(parameters) == 0 {
-			r.query.Add(crud.Term{Clause: crud.Where})
-		}
-		for _, parameter := range parameters {
-			r.readCalls(parameter)
-		}
+	if !r.wrappers.ReadCallback(function) {
+		r.query.Add(crud.Term{Clause: crud.Where})
 	}
 }
 

@@ -139,3 +139,11 @@ func ReportCap(out *link.Out, reached fact.Cap, from string, line int) {
 		out.Shard.Gaps = append(out.Shard.Gaps, gap)
 	}
 }
+
+// Locate returns a field's id, and its line if the file declares it.
+func Locate(field *model.Field, in *model.File) (id string, line int) {
+	if field.File() == in {
+		line = field.Line()
+	}
+	return field.ID(), line
+}

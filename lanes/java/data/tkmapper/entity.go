@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/bean"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/crud"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const ownAnnotations = "tk.mybatis.mapper.annotation."
@@ -25,24 +27,26 @@ func entityOf(t *model.Type) *crud.Entity {
 	w := class.File().World()
 	return model.Memo(w, entityMemo{class}, func() *crud.Entity {
 		style := cmp.Or(class.Annotations().Get(ownAnnotations+"NameStyle").Text("value"), w.Config.For(class.File().Module).Get("mapper.style"), "camelhump")
-		table := persistence(class.Annotations(), "Table")
-		entity := &crud.Entity{Class: class, Table: crud.Unquoted(cmp.Or(table.Text("name"), styled(class.Name, style)))}
+		var attributes []*orm.Attribute
+		var softDelete *orm.Attribute
 		for _, field := range crud.Fields(class) {
 			on := field.Annotations()
-			mapping := persistence(on, "Column")
+			column, typed := persistence(on, "Column"), on.Get(ownAnnotations+"ColumnType")
 			// Without an annotation the library leaves out a field that is no simple value.
-			if persistence(on, "Transient") != nil || mapping == nil && on.Get(ownAnnotations+"ColumnType") == nil && !isSimple(field.Type()) {
+			if persistence(on, "Transient") != nil || column == nil && typed == nil && !isSimple(field.Type()) {
 				continue
 			}
-			entity.Columns = append(entity.Columns, crud.Column{
-				Name: crud.Unquoted(cmp.Or(mapping.Text("name"), on.Get(ownAnnotations+"ColumnType").Text("column"), styled(field.Name, style))), Field: field,
-				Traits: crud.Key.If(persistence(on, "Id") != nil) |
-					crud.Tombstone.If(on.Get(ownAnnotations+"LogicDelete") != nil) |
-					crud.Version.If(on.Get(ownAnnotations+"Version") != nil) |
-					crud.NotInserted.If(mapping.Text("insertable") == "false") |
-					crud.NotUpdated.If(mapping.Text("updatable") == "false"),
-			})
+			a := crud.NewAttribute(field, cmp.Or(column.Text("name"), typed.Text("column"), styled(field.Name, style)),
+				orm.Key.If(persistence(on, "Id") != nil)|orm.Version.If(on.Get(ownAnnotations+"Version") != nil)|
+					orm.NoInsert.If(column.Text("insertable") == "false")|orm.NoUpdate.If(column.Text("updatable") == "false"))
+			attributes = append(attributes, a)
+			if on.Get(ownAnnotations+"LogicDelete") != nil {
+				softDelete = a
+			}
 		}
+		table := cmp.Or(persistence(class.Annotations(), "Table").Text("name"), styled(class.Name, style))
+		entity := crud.NewEntity(class, table, attributes, softDelete)
+		entity.Open = bean.LibraryParent(class) != nil
 		return entity
 	})
 }
@@ -54,7 +58,7 @@ func isSimple(t *model.Type) bool {
 func styled(name, style string) string {
 	style = strings.ToLower(style)
 	if strings.HasPrefix(style, "camelhump") {
-		name = crud.SnakeCase(name)
+		name = orm.SnakeCase(name, orm.EveryCapital)
 	}
 	switch {
 	case strings.HasSuffix(style, "uppercase"):

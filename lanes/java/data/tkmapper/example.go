@@ -3,9 +3,9 @@ package tkmapper
 import (
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/crud"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
-	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
 
@@ -18,42 +18,77 @@ func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Quer
 	}
 	switch {
 	case strings.Contains(name, "ByExample") || strings.Contains(name, "ByCondition"):
-		readExample(q, entity, example)
+		r := exampleReader{statement: call, entity: entity, query: q}
+		r.read(example)
 	case example.Exists() && (op == crud.SelectMany || op == crud.Count || op == crud.DeleteMany):
 		q.Match(entity, example)
 	}
 	return q
 }
 
-// readExample relies on the stubs, in which the criteria of an Example are the Example itself.
-func readExample(q *crud.Query, entity *crud.Entity, example model.Expr) {
-	for _, origin := range example.Origins() {
-		if origin.Kind() != ir.New || !origin.Type().Erasure().Named("tk.mybatis.mapper.entity.Example", "tk.mybatis.mapper.entity.Condition") {
-			q.Add(crud.Term{Clause: crud.Where})
-		}
+// An exampleReader relies on the stubs, in which the criteria of an Example are the Example itself.
+type exampleReader struct {
+	statement model.Call
+	entity    *crud.Entity
+	query     *crud.Query
+	// lenient says that the Example may pass over a property that its entity lacks.
+	lenient bool
+}
+
+func (r *exampleReader) read(example model.Expr) {
+	builder := chain.Reader{Types: []string{exampleClass}, Start: r.readStart, Step: r.readStep, Unknown: r.readUnknown}
+	builder.Read(example)
+}
+
+const exampleClass = "tk.mybatis.mapper.entity.Example"
+
+func (r *exampleReader) readUnknown(model.Expr) {
+	r.lenient = true
+	r.query.Add(crud.Term{Clause: crud.Where})
+}
+
+func (r *exampleReader) readStart(start model.Call) {
+	if class := start.Type().Erasure(); !class.IsLibrary() || !class.Is(exampleClass) {
+		r.readUnknown(start.Expr)
 	}
-	for _, call := range example.CallsOn() {
-		name, first := call.Name(), call.Arg(0)
-		switch {
-		case !first.Exists() || name == "and" || name == "or":
-		case name == "setOrderByClause":
-			for _, text := range sqlsite.Strings(first) {
-				q.AddColumn(entity, crud.Order, text)
+	r.lenient = r.lenient || len(start.Args()) > 1 || start.Arg(0).Const().Type.Erasure() != r.entity.Class
+}
+
+func (r *exampleReader) readStep(call model.Call) (continues bool) {
+	name, first := call.Name(), call.Arg(0)
+	switch {
+	case !first.Exists() || name == "and" || name == "or":
+	case name == "setOrderByClause":
+		for _, text := range sqlsite.Strings(first) {
+			r.query.AddColumn(r.entity, crud.Order, text)
+		}
+	case name == "orderBy":
+		r.readProperties(crud.Order, first)
+	case name == "selectProperties":
+		r.readProperties(crud.Select, call.Args()...)
+		r.query.OnlySelected = r.query.OnlySelected || !r.lenient && chain.Precedes(call, r.statement)
+	case strings.HasSuffix(name, "Condition"):
+		for _, text := range sqlsite.Strings(first) {
+			r.query.Add(crud.Term{Clause: crud.Where, SQL: text + strings.Repeat(" ?", len(call.Args())-1)})
+		}
+	case strings.HasSuffix(name, "EqualTo") && len(call.Args()) == 1:
+		r.query.Match(r.entity, first)
+	case strings.HasPrefix(name, "and") || strings.HasPrefix(name, "or"):
+		r.readProperties(crud.Where, first)
+	}
+	return false
+}
+
+func (r *exampleReader) readProperties(clause crud.Clause, args ...model.Expr) {
+	for _, arg := range args {
+		for _, property := range sqlsite.Strings(arg) {
+			term := crud.Term{Clause: clause}
+			if a := r.entity.Property(property); a != nil {
+				term.Column = a.Column.Name
+			} else if !r.lenient && !sqlsite.HasHole(property) {
+				r.query.AddUnmapped(r.entity, property)
 			}
-		case strings.HasSuffix(name, "Condition"):
-			for _, text := range sqlsite.Strings(first) {
-				q.Add(crud.Term{Clause: crud.Where, SQL: text + strings.Repeat(" ?", len(call.Args())-1)})
-			}
-		case strings.HasSuffix(name, "EqualTo") && len(call.Args()) == 1:
-			q.Match(entity, first)
-		case strings.HasPrefix(name, "and") || strings.HasPrefix(name, "or"):
-			for _, property := range sqlsite.Strings(first) {
-				term := crud.Term{Clause: crud.Where}
-				if column := entity.Property(property); column != nil {
-					term.Column = column.Name
-				}
-				q.Add(term)
-			}
+			r.query.Add(term)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func missingIn(holder orm.Path, name string) (fault fact.Fault, found bool) {
 		parent := bean.LibraryParent(class)
 		switch {
 		case bean.Readable(class, name):
-			fault.Doubt = class.Name + " has such a member, which a mapping file may make persistent"
+			fault.Doubt = "it has such a member, which a mapping file may make persistent"
 		case parent != nil && !IsMapped(parent) && parent.Name != "AbstractAggregateRoot":
 			fault.Doubt = "it may be inherited from " + parent.Name + ", which is not in the project"
 		}

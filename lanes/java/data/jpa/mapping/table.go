@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
@@ -17,13 +18,7 @@ func Tables(e *orm.Entity) []fact.Table {
 	class := Class(e)
 	return e.Tables(orm.Declaration{
 		Table: fact.Table{Entity: class.ID(), Managed: altersSchema(class.File()), Line: class.Line()},
-		Field: func(a *orm.Attribute) (id string, line int) {
-			field := Field(a)
-			if field.File() == class.File() {
-				line = field.Line()
-			}
-			return field.ID(), line
-		},
+		Field: func(a *orm.Attribute) (id string, line int) { return sqlsite.Locate(Field(a), class.File()) },
 	})
 }
 

@@ -1,9 +1,11 @@
 package crud
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // An Operation is one of the ready-made statements.
@@ -22,118 +24,74 @@ const (
 	operations
 )
 
-// accesses gathers what one statement touches.
-type accesses struct {
-	entity *Entity
-	rule   string
-	all    []fact.Access
-}
-
-func (a *accesses) add(entity *Entity, column string, mode fact.Mode, grade fact.Grade, implicit bool) {
-	if grade == fact.Exact {
-		grade = ""
-	}
-	access := fact.Access{Table: entity.Table, Column: column, Mode: mode, Grade: grade, Implicit: implicit, Rule: a.rule}
-	named := access
-	named.Implicit = false
-	if !slices.Contains(a.all, access) && !slices.Contains(a.all, named) {
-		a.all = append(a.all, access)
-	}
-}
-
-// named adds the columns that have one of the traits.
-func (a *accesses) named(entity *Entity, traits Traits, mode fact.Mode, grade fact.Grade) {
-	for _, c := range entity.Columns {
-		if c.Traits&traits != 0 {
-			a.add(entity, c.Name, mode, grade, false)
-		}
-	}
-}
-
-// whole adds the columns that have none of the traits.
-func (a *accesses) whole(entity *Entity, except Traits, mode fact.Mode, grade fact.Grade) {
-	for _, c := range entity.Columns {
-		if c.Traits&except == 0 {
-			a.add(entity, c.Name, mode, grade, true)
-		}
-	}
-	if entity.Open {
-		a.add(entity, fact.AllColumns, mode, fact.SoundSet, true)
-	}
-}
-
 // addOperation adds what the statement touches whatever its conditions.
-func (a *accesses) addOperation(op Operation, q *Query) {
-	e := a.entity
+func addOperation(plan orm.Plan, e *Entity, op Operation, q *Query) {
+	table := e.Primary.Table
 	if op == SelectByKey || op == UpdateByKey || op == DeleteByKey {
-		a.named(e, Key, fact.Read, fact.Exact)
+		plan.Columns(fact.Read, e.With(orm.Key)...)
 	}
-	if op != Insert {
-		a.named(e, Tombstone, fact.Read, fact.Exact)
+	if op != Insert && e.SoftDelete != "" {
+		plan.Touch(fact.Read, table, e.SoftDelete)
 	}
 	switch op {
 	case SelectByKey, SelectMany, Count:
-		a.add(e, "", fact.Read, fact.Exact, false)
+		plan.From(e.Entity)
 		if op != Count && !q.OnlySelected {
-			a.whole(e, NotSelected, fact.Read, fact.Exact)
+			plan.Load(e.Entity)
 		}
-		a.named(e, DefaultOrder.If(op == SelectMany), fact.Read, fact.SoundSet)
+		plan.Maybe(true).Columns(fact.Read, e.With(orm.DefaultOrder.If(op == SelectMany))...)
 	case Insert:
-		a.add(e, "", fact.Insert, fact.Exact, false)
-		a.whole(e, NotInserted, fact.Insert, fact.Exact)
+		plan.Touch(fact.Insert, table)
+		plan.AllColumns(fact.Insert, e.Entity, orm.NoInsert)
 	case UpdateByKey, UpdateMany:
-		a.add(e, "", fact.Write, fact.Exact, false)
-		a.addRecord(q)
+		plan.Touch(fact.Write, table)
+		addRecord(plan, e, q)
 	default:
-		if !e.Has(Tombstone) {
-			a.add(e, "", fact.Delete, fact.Exact, false)
-			return
-		}
-		a.named(e, Tombstone, fact.Write, fact.Exact)
-		a.named(e, FilledOnUpdate.If(op == DeleteByKey), fact.Write, fact.SoundSet)
+		plan.DeleteRows(e.Entity)
+		plan.Maybe(true).Columns(fact.Write, e.With(orm.SetOnUpdate.If(op == DeleteByKey && e.SoftDelete != ""))...)
 	}
 }
 
-func (a *accesses) addRecord(q *Query) {
-	const kept = Key | Tombstone | NotUpdated
-	e := a.entity
+// addRecord adds what an update takes from the entity that it is given.
+func addRecord(plan orm.Plan, e *Entity, q *Query) {
 	if !q.WithRecord {
 		return
 	}
-	a.named(e, Version, fact.Read, fact.SoundSet)
-	a.named(e, Version|FilledOnUpdate, fact.Write, fact.SoundSet)
+	maybe := plan.Maybe(true)
+	maybe.Columns(fact.Read, e.With(orm.Version)...)
+	maybe.Columns(fact.Write, e.With(orm.Version|orm.SetOnUpdate)...)
 	if !q.OnlyAssigned {
-		a.whole(e, kept, fact.Write, fact.SoundSet)
+		maybe.AllColumns(fact.Write, e.Entity, orm.Key|orm.NoUpdate)
 		return
 	}
-	for _, c := range e.Columns {
-		if c.Traits&kept == 0 && (c.Traits&AlwaysUpdated != 0 || slices.Contains(q.Assigned, c.Name)) {
-			a.add(e, c.Name, fact.Write, fact.Exact, false)
+	for _, a := range e.Without(orm.Key | orm.NoUpdate) {
+		if a.Is(orm.UpdatesNull) || slices.Contains(q.Assigned, a.Column.Name) {
+			plan.Columns(fact.Write, a)
 		}
 	}
 }
 
 // addTerms adds the columns of a query. covered says that the statement reads the whole entity anyway.
-func (a *accesses) addTerms(q *Query, covered bool) {
+func addTerms(plan orm.Plan, own *Entity, q *Query, covered bool) {
+	for _, fault := range q.Faults {
+		plan.AddFault(fault)
+	}
 	for _, term := range q.Terms {
-		entity, mode := term.Entity, fact.Read
-		if entity == nil {
-			entity = a.entity
-		}
+		e, mode := cmp.Or(term.Entity, own), fact.Read
 		if term.Clause == Set {
 			mode = fact.Write
 		}
 		switch {
 		case term.Clause == From && term.Entity != nil:
-			a.add(entity, "", fact.Read, fact.Exact, false)
-			a.named(entity, Tombstone, fact.Read, fact.SoundSet)
+			plan.Touch(fact.Read, e.Primary.Table)
+			plan.Maybe(true).From(e.Entity)
 		case term.SQL != "":
 		case term.Column == fact.AllColumns:
-			a.whole(entity, NotSelected, mode, fact.Exact)
+			plan.AllColumns(mode, e.Entity, orm.NoSelect)
 		case term.Column != "":
-			a.add(entity, term.Column, mode, fact.Exact, false)
-		case !covered || entity != a.entity || entity.Has(NotSelected):
-			a.whole(entity, 0, mode, fact.SoundSet)
+			plan.Touch(mode, e.Primary.Table, term.Column)
+		case !covered || e != own || len(e.With(orm.NoSelect)) > 0:
+			plan.Maybe(true).AllColumns(mode, e.Entity, 0)
 		}
 	}
 }

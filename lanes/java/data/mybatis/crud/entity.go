@@ -1,60 +1,50 @@
-// Package crud is the common part of the libraries that give a MyBatis mapper ready-made
-// statements for an entity. A library maps entities and reads its query objects; this
-// package says which columns the statements then touch.
+// Package crud is the common part of the libraries that give a MyBatis mapper ready-made statements
+// for an entity, such as MyBatis-Plus and tk.mybatis.
+//
+// A library's adapter maps a class to an [Entity], says which [Operation] each method is, and reads the
+// call's query objects into a [Query]. This package turns the three into statements. Each mapper has one
+// for every operation, which touches what any call would. A call whose query adds to it gets a copy
+// with the rest, and one whose query narrows it gets a copy that stands in its place.
 package crud
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-// An Entity is a class with the table that it maps.
+// An Entity is a class with the one table that it maps.
 type Entity struct {
-	Class   *model.Class
-	Table   string
-	Columns []Column
-	// Open says that the class inherits fields which cannot be seen.
-	Open bool
+	*orm.Entity
+	Class *model.Class
 	// ResultMap names the result map that selects go through, if the entity chooses one.
 	ResultMap string
 }
 
-// A Column is a mapped field.
-type Column struct {
-	Name   string
-	Field  *model.Field
-	Traits Traits
+// NewEntity returns the entity of a class. softDelete is the attribute that marks a row as deleted, or nil.
+func NewEntity(class *model.Class, table string, attributes []*orm.Attribute, softDelete *orm.Attribute) *Entity {
+	e := &Entity{Entity: orm.NewEntity(class.Name, unquoted(table), attributes), Class: class}
+	if softDelete != nil {
+		softDelete.Traits |= orm.NoUpdate
+		e.SoftDelete = softDelete.Column.Name
+	}
+	return e
 }
 
-// Traits say how the ready-made statements treat a column.
-type Traits uint16
+// NewAttribute returns the attribute that maps a field to a column.
+func NewAttribute(field *model.Field, column string, traits orm.Traits) *orm.Attribute {
+	return &orm.Attribute{Name: field.Name, Column: fact.Column{Name: unquoted(column)}, Traits: traits, Source: field}
+}
 
-// The traits.
-const (
-	Key Traits = 1 << iota
-	// Tombstone marks rows as deleted: every statement tests it, and a delete sets it.
-	Tombstone
-	Version
-	FilledOnUpdate
-	DefaultOrder
-	NotSelected
-	NotInserted
-	NotUpdated
-	// AlwaysUpdated is written even when its field is null.
-	AlwaysUpdated
-)
-
-// If returns t when the condition holds, and otherwise no trait.
-func (t Traits) If(condition bool) Traits {
-	if condition {
-		return t
-	}
-	return 0
+func fieldOf(a *orm.Attribute) *model.Field {
+	field, _ := a.Source.(*model.Field)
+	return field
 }
 
 // Fields returns the instance fields of a class, then those that it inherits.
@@ -72,35 +62,16 @@ func Fields(class *model.Class) (fields []*model.Field) {
 	return fields
 }
 
-// SnakeCase puts an underscore before each capital but the first, as these libraries do.
-func SnakeCase(name string) string {
-	var out strings.Builder
-	for i := range len(name) {
-		if i > 0 && 'A' <= name[i] && name[i] <= 'Z' {
-			out.WriteByte('_')
-		}
-		out.WriteByte(name[i])
-	}
-	return strings.ToLower(out.String())
+// unquoted returns a name without the quotes or brackets around its parts.
+var unquoted = strings.NewReplacer("`", "", `"`, "", "[", "", "]", "", " ", "").Replace
+
+// Property returns the attribute with that name, whatever its case, or nil.
+func (e *Entity) Property(name string) *orm.Attribute {
+	return e.find(func(a *orm.Attribute) bool { return strings.EqualFold(a.Name, name) })
 }
 
-// Unquoted returns a name without the quotes or brackets around its parts.
-func Unquoted(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("`\"[] ", r) {
-			return -1
-		}
-		return r
-	}, name)
-}
-
-// Property returns the column of the field with that name, whatever its case, or nil.
-func (e *Entity) Property(name string) *Column {
-	return e.find(func(c Column) bool { return strings.EqualFold(c.Field.Name, name) })
-}
-
-// Accessor returns the column that a getter or setter stands for, or nil.
-func (e *Entity) Accessor(method string) *Column {
+// Accessor returns the attribute that a getter or setter stands for, or nil.
+func (e *Entity) Accessor(method string) *orm.Attribute {
 	for _, verb := range [...]string{"get", "set", "is", ""} {
 		if name, ok := strings.CutPrefix(method, verb); ok && e.Property(name) != nil {
 			return e.Property(name)
@@ -109,35 +80,25 @@ func (e *Entity) Accessor(method string) *Column {
 	return e.Property("is" + strings.TrimPrefix(method, "set"))
 }
 
-func (e *Entity) column(name string) *Column {
-	name = Unquoted(name)
-	return e.find(func(c Column) bool { return strings.EqualFold(c.Name, name) })
+func (e *Entity) column(name string) *orm.Attribute {
+	name = unquoted(name)
+	return e.find(func(a *orm.Attribute) bool { return strings.EqualFold(a.Column.Name, name) })
 }
 
-func (e *Entity) find(wanted func(Column) bool) *Column {
+func (e *Entity) find(wanted func(*orm.Attribute) bool) *orm.Attribute {
 	if e == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(e.Columns, wanted); i >= 0 {
-		return &e.Columns[i]
+	if i := slices.IndexFunc(e.Attributes, wanted); i >= 0 {
+		return e.Attributes[i]
 	}
 	return nil
 }
 
-// Has reports whether some column has the trait.
-func (e *Entity) Has(trait Traits) bool {
-	return e.find(func(c Column) bool { return c.Traits&trait != 0 }) != nil
-}
-
 // Declare adds the entity's table to the shard of the class at hand: its own, or its mapper's.
 func (e *Entity) Declare(out *link.Out, at *model.Class, dataSource string) {
-	table := fact.Table{Name: e.Table, Entity: e.Class.ID(), DataSource: dataSource, Line: at.Line()}
-	for _, c := range e.Columns {
-		column := fact.Column{Name: c.Name, Field: c.Field.ID(), Primary: c.Traits&Key != 0}
-		if c.Field.File() == out.File {
-			column.Line = c.Field.Line()
-		}
-		table.Columns = append(table.Columns, column)
-	}
-	out.Shard.Tables = append(out.Shard.Tables, table)
+	out.Shard.Tables = append(out.Shard.Tables, e.Tables(orm.Declaration{
+		Table: fact.Table{Entity: e.Class.ID(), DataSource: dataSource, Line: at.Line()},
+		Field: func(a *orm.Attribute) (id string, line int) { return sqlsite.Locate(fieldOf(a), out.File) },
+	})...)
 }

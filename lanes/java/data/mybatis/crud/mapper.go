@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // A Library describes one library's ready-made statements.
@@ -32,10 +33,12 @@ type Mapper struct {
 }
 
 func (m Mapper) statement(op Operation, q *Query) fact.Statement {
-	a := accesses{entity: m.Entity, rule: m.Rule}
-	a.addOperation(op, q)
-	a.addTerms(q, op == SelectMany && !q.OnlySelected)
-	return fact.Statement{Name: m.Names[op], Accesses: a.all, DataSource: sqlsite.DataSource(m.Class.Annotations())}
+	plan := orm.NewPlan(m.Rule)
+	addOperation(plan, m.Entity, op, q)
+	addTerms(plan, m.Entity, q, op == SelectMany && !q.OnlySelected)
+	statement := fact.Statement{Name: m.Names[op], DataSource: sqlsite.DataSource(m.Class.Annotations())}
+	plan.Fill(&statement)
+	return statement
 }
 
 // Declare adds the mapper's ready-made statements to its shard, but for those that the project writes itself.
@@ -81,15 +84,18 @@ func (m Mapper) Run(out *link.Out, call model.Call, op Operation, q *Query, grad
 		statement.Specializes = original
 	}
 	// Where the call does all that the shared statement does, its copy need only list the rest.
-	if m.Class != nil && (chosen == "" || statement.DataSource != "") && !q.OnlySelected && !q.OnlyAssigned && (q.WithRecord || op != UpdateMany) {
+	narrows := q.OnlySelected || q.OnlyAssigned || !q.WithRecord && op == UpdateMany
+	if m.Class != nil && (chosen == "" || statement.DataSource != "") && !narrows {
 		sqlsite.Execute(out, call, original, grade, m.Rule)
-		rest := accesses{entity: m.Entity, rule: m.Rule}
-		rest.addTerms(q, op == SelectMany)
-		statement.Accesses = rest.all
+		rest := orm.NewPlan(m.Rule)
+		addTerms(rest, m.Entity, q, op == SelectMany)
+		rest.Fill(&statement)
 	}
-	statement.ID, statement.Span, statement.DataSource = sqlsite.CopyID(out, call, original), sqlsite.Place(out, call), cmp.Or(statement.DataSource, chosen)
-	statement.SQL, statement.Joins = q.sql(m.Entity.Table), q.Joins
-	if len(statement.Accesses)+len(statement.SQL) > 0 && !slices.ContainsFunc(out.Shard.Statements, func(s fact.Statement) bool { return s.ID == statement.ID }) {
+	statement.ID, statement.Span = sqlsite.CopyID(out, call, original), sqlsite.Place(out, call)
+	statement.DataSource = cmp.Or(statement.DataSource, chosen)
+	statement.SQL, statement.Joins = q.sql(m.Entity.Primary.Table), q.Joins
+	known := slices.ContainsFunc(out.Shard.Statements, func(s fact.Statement) bool { return s.ID == statement.ID })
+	if len(statement.Accesses)+len(statement.SQL)+len(statement.Faults) > 0 && !known {
 		m.add(out, op, statement)
 		sqlsite.Execute(out, call, statement.ID, grade, m.Rule)
 	}

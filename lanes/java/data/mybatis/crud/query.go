@@ -23,6 +23,7 @@ type Query struct {
 	Assigned     []string
 	// Opaque names the query objects whose making cannot be seen.
 	Opaque []string
+	Faults []fact.Fault
 }
 
 // A Term is a column or a piece of SQL in one clause. With neither, it is a column that only run time knows.
@@ -64,11 +65,18 @@ func (q *Query) AddColumn(entity *Entity, clause Clause, text string) {
 	case sqlsite.IsHole(text) || sqlsite.HasHole(text) && !strings.Contains(strings.ToLower(text), "select"):
 		q.Add(Term{Clause: clause})
 	case entity.column(text) != nil:
-		q.Add(Term{Clause: clause, Column: entity.column(text).Name})
+		q.Add(Term{Clause: clause, Column: entity.column(text).Column.Name})
 	case clause == Where || clause == Set:
 		q.Add(Term{Clause: clause, SQL: text + " = ?"})
 	default:
 		q.Add(Term{Clause: clause, SQL: text})
+	}
+}
+
+// AddUnmapped adds a property that the query names and the entity does not map, which the libraries refuse.
+func (q *Query) AddUnmapped(entity *Entity, property string) {
+	if !entity.Open {
+		q.Faults = append(q.Faults, fact.Fault{Cause: entity.Name + " maps no property " + property})
 	}
 }
 

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 // Match adds the conditions of an entity that serves as an example: one for each field that is not null.
@@ -36,17 +38,15 @@ func (q *Query) Assign(entity *Entity, record model.Expr) {
 
 // isMadeHere looks no further than the method, since following every entity to its callers would copy most of a project.
 func isMadeHere(e model.Expr) bool {
-	for range 64 {
+	for e.Exists() {
 		call, _ := e.Call()
-		switch values := e.Variable().Children(); {
+		switch {
 		case e.Kind() == ir.New || e.Name() == "builder" && !call.Receiver().Exists():
 			return true
 		case e.Kind() == ir.Call:
 			e = call.Receiver()
-		case len(values) > 0:
-			e = values[len(values)-1]
 		default:
-			return false
+			e = chain.Declared(e)
 		}
 	}
 	return false
@@ -68,7 +68,7 @@ func (e *Entity) filled(record model.Expr) (columns []string, known bool) {
 			return nil, false
 		}
 	}
-	set := map[*Column]bool{}
+	set := map[*orm.Attribute]bool{}
 	for _, use := range uses {
 		if column, plain := e.setBy(use); plain {
 			set[column] = true
@@ -76,18 +76,18 @@ func (e *Entity) filled(record model.Expr) (columns []string, known bool) {
 			return nil, false
 		}
 	}
-	for i := range e.Columns {
-		c := &e.Columns[i]
+	for _, a := range e.Attributes {
+		f := fieldOf(a)
 		// A field that is not private can be assigned without any call.
-		if set[c] || c.Field.Initializer().Exists() || !c.Field.Has(ir.Private) || isPrimitive(c.Field.Type()) {
-			columns = append(columns, c.Name)
+		if set[a] || f.Initializer().Exists() || !f.Has(ir.Private) || isPrimitive(f.Type()) {
+			columns = append(columns, a.Column.Name)
 		}
 	}
 	return columns, !escapes(record)
 }
 
 // setBy returns the column that a use of the object sets, if any, and whether that is all it can do to it.
-func (e *Entity) setBy(use model.Use) (column *Column, plain bool) {
+func (e *Entity) setBy(use model.Use) (column *orm.Attribute, plain bool) {
 	m := use.Method()
 	if use.Argument >= 0 {
 		// Uses goes into the project's methods. Of the libraries, only the one that stores the object is harmless.

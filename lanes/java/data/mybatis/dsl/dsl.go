@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const (
@@ -39,9 +40,9 @@ func inUse(w *model.World) bool {
 }
 
 type reader struct {
-	out      *link.Out
-	accesses []fact.Access
-	first    model.Expr
+	out   *link.Out
+	plan  orm.Plan
+	first model.Expr
 	// expanding holds the fields whose initializers are being read.
 	expanding []*model.Field
 }
@@ -50,16 +51,18 @@ func linkBody(out *link.Out, frame *model.Frame) {
 	if frame.Method == nil || !inUse(out.World) || isTable(frame.Class) {
 		return
 	}
-	r := &reader{out: out}
+	r := &reader{out: out, plan: orm.NewPlan(rule)}
 	for e := range frame.Nodes() {
 		r.read(e, e, modeOf(e))
 	}
-	if r.accesses == nil {
+	if r.plan.Empty() {
 		return
 	}
 	id := model.StatementID(frame.Original(), "/sql")
 	if !out.InCopy() {
-		out.Shard.Statements = append(out.Shard.Statements, fact.Statement{ID: id, Name: frame.Method.Name, Span: fact.Span{Line: r.first.Line()}, Accesses: r.accesses})
+		statement := fact.Statement{ID: id, Name: frame.Method.Name, Span: fact.Span{Line: r.first.Line()}}
+		r.plan.Fill(&statement)
+		out.Shard.Statements = append(out.Shard.Statements, statement)
 	}
 	out.EdgeAt(r.first, fact.Executes, id, fact.SoundSet, rule)
 }
@@ -106,19 +109,18 @@ func (r *reader) readAll(at, e model.Expr, mode fact.Mode) {
 }
 
 func (r *reader) add(at model.Expr, table *model.Class, column string, mode fact.Mode) {
-	access := fact.Access{Table: tableName(table), Column: column, Mode: mode, Rule: rule}
-	if access.Table == "" {
+	name := tableName(table)
+	if name == "" {
 		r.out.GapAt(at, fact.GapStatement, table.Name, "the table's name is only known at run time")
 		return
 	}
 	if column == unknownColumn {
-		access.Column, access.Grade = fact.AllColumns, fact.SoundSet
+		r.plan.Maybe(true).Touch(mode, name, fact.AllColumns)
+	} else {
+		r.plan.Touch(mode, name, column)
 	}
 	if !r.first.Exists() {
 		r.first = at
-	}
-	if !slices.Contains(r.accesses, access) {
-		r.accesses = append(r.accesses, access)
 	}
 }
 

@@ -7,13 +7,13 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// Limits on one statement with its fragments put in. Fragments that include
+// Caps on one statement with its fragments put in. Fragments that include
 // one another twice over would otherwise grow without bound.
-const (
-	maxDepth    = 200
-	maxNodes    = 20_000
-	maxBytes    = 4 << 20
-	maxBranches = 2_000
+var (
+	depthCap  = fact.Cap{Most: 200, Of: "elements inside one another in a statement"}
+	nodeCap   = fact.Cap{Most: 20_000, Of: "elements in a statement"}
+	byteCap   = fact.Cap{Most: 4 << 20, Of: "bytes in a statement"}
+	branchCap = fact.Cap{Most: 2_000, Of: "branches in a statement"}
 )
 
 // CriteriaHole stands for the conditions of a generated Example, which only a call site knows.
@@ -47,6 +47,7 @@ type expander struct {
 	nodes     int
 	bytes     int
 	problems  []string
+	caps      []fact.Cap
 }
 
 type scope struct {
@@ -59,8 +60,9 @@ func (e *expander) expand(nodes []Node, s scope) []piece {
 	s.depth++
 	out := make([]piece, 0, len(nodes))
 	for i := range nodes {
-		if e.nodes++; s.depth > maxDepth || e.nodes > maxNodes || e.bytes > maxBytes || len(e.branches) > maxBranches {
-			e.problem("the statement is too large or too deeply nested; its rest is left out")
+		e.nodes++
+		if e.exceeds(depthCap, s.depth) || e.exceeds(nodeCap, e.nodes) || e.exceeds(byteCap, e.bytes) ||
+			e.exceeds(branchCap, len(e.branches)) {
 			break
 		}
 		out = append(out, e.piece(&nodes[i], s))
@@ -102,7 +104,8 @@ func (e *expander) choice(nodes []Node, s scope) []*branch {
 		b := &branch{test: t, parent: s.parent, earlier: branches, chosen: chosen, number: len(e.branches) + 1}
 		e.branches = append(e.branches, b)
 		b.body = e.expand(nodes[i].Children, scope{s.properties, b, s.depth})
-		if branches = append(branches, b); t.is(true) {
+		branches = append(branches, b)
+		if t.is(true) {
 			break
 		}
 	}
@@ -145,7 +148,7 @@ func (e *expander) splice(text string, s scope) string {
 		for _, p := range slices.Backward(s.properties) {
 			if p.Name == name {
 				e.bytes += len(p.Value)
-				return p.Value, e.bytes <= maxBytes
+				return p.Value, !e.exceeds(byteCap, e.bytes)
 			}
 		}
 		if e.env.Variable == nil {
@@ -171,6 +174,14 @@ func (e *expander) ask(database string) {
 	if database != "null" && !slices.Contains(e.asked, database) {
 		e.asked = append(e.asked, database)
 	}
+}
+
+// exceeds notes the cap if count is beyond it.
+func (e *expander) exceeds(limit fact.Cap, count int) bool {
+	if limit.Exceeded(count) && !slices.Contains(e.caps, limit) {
+		e.caps = append(e.caps, limit)
+	}
+	return limit.Exceeded(count)
 }
 
 func (e *expander) problem(message string) {

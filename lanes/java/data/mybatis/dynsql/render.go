@@ -3,13 +3,14 @@ package dynsql
 import (
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-const (
-	maxRenderings = 256
-	// maxTrials bounds the renderings made only to see whether branches fit together.
-	maxTrials = 4_000
-)
+var renderingCap = fact.Cap{Most: 256, Of: "branches of a statement that exclude one another"}
+
+// maxTrials bounds the renderings made only to see whether branches fit together. Past it they are taken to fit.
+const maxTrials = 4_000
 
 // An Environment supplies what a statement refers to. Any part may be nil.
 type Environment struct {
@@ -34,8 +35,9 @@ type Result struct {
 	SQL []string
 	// Databases lists the database ids for which the result may differ.
 	Databases []string
-	// Problems says what is missing from SQL.
+	// Problems says what is missing from SQL, and Caps which bounds have cut it short.
 	Problems []string
+	Caps     []fact.Cap
 }
 
 // Render renders a statement for a database id, or for none when that is empty.
@@ -45,15 +47,14 @@ func Render(body []Node, database string, env Environment) Result {
 	r.branches = e.branches
 	var all []string
 	for pending := true; pending; pending = slices.ContainsFunc(r.branches, func(b *branch) bool { return !b.covered }) {
-		if len(all) == maxRenderings {
-			e.problem("the statement has too many branches that exclude one another; some are left out")
+		if e.exceeds(renderingCap, len(all)+1) {
 			break
 		}
 		if sql := r.next(); sql != "" && !slices.Contains(all, sql) {
 			all = append(all, sql)
 		}
 	}
-	return Result{SQL: all, Databases: e.asked, Problems: e.problems}
+	return Result{SQL: all, Databases: e.asked, Problems: e.problems, Caps: e.caps}
 }
 
 type renderer struct {
@@ -77,7 +78,8 @@ func (r *renderer) next() string {
 		r.sparing = true
 		fewest := -1
 		r.pinUncovered(func() bool {
-			if r.trials++; r.trials > maxTrials {
+			r.trials++
+			if r.trials > maxTrials {
 				return true
 			}
 			n := clashes(r.text())

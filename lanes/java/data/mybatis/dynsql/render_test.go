@@ -93,8 +93,11 @@ func TestFaultyFragmentsAreReported(t *testing.T) {
 	for i := range 40 {
 		fragments[fmt.Sprint("f", i)] = strings.Repeat(fmt.Sprintf(`<include refid="f%d"/>`, i+1), 2)
 	}
-	for id, want := range map[string]string{"loop": "includes itself", "absent": "no SQL fragment", "f0": "too large"} {
+	for id, want := range map[string]string{"loop": "includes itself", "absent": "no SQL fragment", "f0": "more than 20000 elements"} {
 		got := dynsql.Render(script(t, `select <include refid="`+id+`"/>`), "", environment(t, fragments))
+		for _, reached := range got.Caps {
+			got.Problems = append(got.Problems, reached.String())
+		}
 		if len(got.SQL) != 1 || len(got.Problems) != 1 || !strings.Contains(got.Problems[0], want) {
 			t.Errorf("%s: %d renderings, problems %q", id, len(got.SQL), got.Problems)
 		}
