@@ -75,7 +75,7 @@ func (f *effectFinder) call(call model.Call) {
 		return
 	}
 	direct := roleOf(f.w, t) == mapped
-	if !direct && !t.Erasure().Has(ir.Interface) {
+	if !direct && !hasMappedImplementation(f.w, t.Erasure()) {
 		return
 	}
 	// A summary is about "this", and calls on other objects count where they are made.
@@ -87,6 +87,15 @@ func (f *effectFinder) call(call model.Call) {
 			f.apply(call, t, target.Method)
 		}
 	}
+}
+
+type implementationKey struct{ *model.Class }
+
+// hasMappedImplementation reports whether class is an interface that an entity or an embeddable implements.
+func hasMappedImplementation(w *model.World, class *model.Class) bool {
+	return class.Has(ir.Interface) && model.Memo(w, implementationKey{class}, func() bool {
+		return slices.ContainsFunc(class.Subtypes(), func(sub *model.Class) bool { return roleOf(w, sub.Type()) == mapped })
+	})
 }
 
 func (f *effectFinder) apply(call model.Call, receiver *model.Type, m *model.Method) {

@@ -60,12 +60,32 @@ func (u *managedUse) joinReadOnly() {
 		if m := call.Method(); m.IsLibrary() || m.IsImplied() || roleOf(u.out.World, call.ReceiverType()) != unrelated {
 			continue
 		}
-		for _, target := range call.ReceiverType().Targets(call.Method(), u.frame.File()) {
-			if m := target.Method; m.HasBody() && tx.ModeOf(m.Class, m) == tx.ReadOnly {
-				u.changesIn(call.Enter(m, nil))
-			}
+		for _, m := range readOnlyTargets(call) {
+			u.changesIn(call.Enter(m, nil))
 		}
 	}
+}
+
+type readOnlyKey struct {
+	receiver *model.Class
+	method   *model.Method
+	module   int
+}
+
+// readOnlyTargets returns the methods that a call may run and that ask for a read-only transaction.
+func readOnlyTargets(call model.Call) []*model.Method {
+	file, receiver := call.Frame.File(), call.ReceiverType().Erasure()
+	if receiver == nil {
+		return nil
+	}
+	return model.Memo(file.World(), readOnlyKey{receiver, call.Method(), file.Module.Index}, func() (methods []*model.Method) {
+		for _, target := range receiver.Type().Targets(call.Method(), file) {
+			if m := target.Method; m.HasBody() && tx.ModeOf(m.Class, m) == tx.ReadOnly {
+				methods = append(methods, m)
+			}
+		}
+		return methods
+	})
 }
 
 func (u *managedUse) changesIn(callee *model.Frame) {

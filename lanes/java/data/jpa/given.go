@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/chain"
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -16,24 +17,27 @@ import (
 
 // copyForCaller asks for a copy of the call's target if this caller changes what the target flushes.
 func copyForCaller(out *link.Out, call model.Call) {
-	entities := entityArguments(out.World, call)
-	if len(entities) == 0 {
-		return
-	}
-	if !slices.ContainsFunc(entities, isDetached) && flushGrade(out.World, call.Expr) == fact.SoundSet {
-		return
-	}
-	if slices.ContainsFunc(targetsOf(call), func(m *model.Method) bool { return changesGiven(out.World, m) }) {
-		out.CopyTargets(call)
+	w := out.World
+	for _, i := range entityArguments(w, call) {
+		changed := slices.ContainsFunc(targetsOf(call), func(m *model.Method) bool { return isChanged(w, given{m, i}) })
+		if changed && (isDetached(call.Arg(i)) || flushGrade(w, call.Expr) != fact.SoundSet) {
+			out.CopyTargets(call)
+			return
+		}
 	}
 }
 
-// entityArguments returns the entities, and collections of them, that a call hands to the project's code.
-func entityArguments(w *model.World, call model.Call) []model.Expr {
+// entityArguments returns the positions at which a call hands entities, or collections of them, to the project's code.
+func entityArguments(w *model.World, call model.Call) (positions []int) {
 	if m := call.Method(); m.IsLibrary() || m.IsImplied() || roleOf(w, m.Class.Type()) == repository {
 		return nil
 	}
-	return slices.DeleteFunc(call.Args(), func(arg model.Expr) bool { return roleOf(w, contentOf(arg.Type())) != mapped })
+	for i, arg := range call.Args() {
+		if t := contentOf(arg.Type()); roleOf(w, t) == mapped && !mapping.IsEmbeddable(t.Erasure()) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
 }
 
 func targetsOf(call model.Call) (methods []*model.Method) {
@@ -46,23 +50,26 @@ func targetsOf(call model.Call) (methods []*model.Method) {
 	return methods
 }
 
-// A parameterUse says what a method does with the entities that it is given.
-type parameterUse struct {
-	changes  bool
-	passesTo []*model.Method
+// A given is one parameter of a method.
+type given struct {
+	method   *model.Method
+	position int
 }
 
-type (
-	parameterUseKey struct{ *model.Method }
-	changesGivenKey struct{ *model.Method }
-)
+// A parameterUse says what a method does with the entity that it gets in one parameter.
+type parameterUse struct {
+	changes  bool
+	passesTo []given
+}
 
-// changesGiven reports whether a method changes an entity that it is given, itself or in a method that it hands it to.
-func changesGiven(w *model.World, m *model.Method) bool {
-	return model.Memo(w, changesGivenKey{m}, func() bool {
-		seen := map[*model.Method]bool{m: true}
-		for queue := []*model.Method{m}; len(queue) > 0; queue = queue[1:] {
-			use := parameterUseOf(w, queue[0])
+type parameterUsesKey struct{ *model.Method }
+
+// isChanged reports whether a method changes the entity in a parameter, itself or in a method that it hands it to.
+func isChanged(w *model.World, start given) bool {
+	return model.Memo(w, start, func() bool {
+		seen := map[given]bool{start: true}
+		for queue := []given{start}; len(queue) > 0; queue = queue[1:] {
+			use := parameterUses(w, queue[0].method)[queue[0].position]
 			if use.changes {
 				return true
 			}
@@ -76,32 +83,47 @@ func changesGiven(w *model.World, m *model.Method) bool {
 	})
 }
 
-func parameterUseOf(w *model.World, m *model.Method) parameterUse {
+func parameterUses(w *model.World, m *model.Method) map[int]parameterUse {
 	if !m.HasBody() {
-		return parameterUse{}
+		return nil
 	}
-	return model.Memo(w, parameterUseKey{m}, func() (use parameterUse) {
-		frame := m.Frame()
-		finder := effectFinder{w: w}
-		finder.search(frame)
-		use.changes = slices.ContainsFunc(finder.found, func(e effect) bool { return e.changes && isGiven(e.object) })
+	return model.Memo(w, parameterUsesKey{m}, func() map[int]parameterUse {
+		uses, frame := map[int]parameterUse{}, m.Frame()
 		for call := range frame.Calls() {
-			use.changes = use.changes || isGiven(targetOf(call))
-			if slices.ContainsFunc(entityArguments(w, call), isGiven) {
-				use.passesTo = append(use.passesTo, targetsOf(call)...)
+			for _, i := range entityArguments(w, call) {
+				if own := parameterBehind(call.Arg(i)); own >= 0 {
+					use := uses[own]
+					for _, target := range targetsOf(call) {
+						use.passesTo = append(use.passesTo, given{target, i})
+					}
+					uses[own] = use
+				}
 			}
 		}
-		return use
+		for call := range frame.Calls() {
+			uses[parameterBehind(targetOf(call))] = parameterUse{changes: true}
+		}
+		finder := effectFinder{w: w}
+		finder.search(frame)
+		for _, e := range finder.found {
+			if e.changes {
+				uses[parameterBehind(e.object)] = parameterUse{changes: true}
+			}
+		}
+		return uses
 	})
 }
 
-// isGiven reports whether an expression is a parameter, or is reached from one by getters and loops.
-func isGiven(e model.Expr) bool {
+// parameterBehind returns the position of the parameter that an expression is, or is reached
+// from by getters and loops; otherwise -1.
+func parameterBehind(e model.Expr) int {
 	for e.Exists() {
 		call, _ := e.Call()
-		switch variable := e.Variable(); {
-		case slices.Contains(e.Frame.Parameters(), variable):
-			return true
+		variable := e.Variable()
+		if position := slices.Index(e.Frame.Parameters(), variable); position >= 0 {
+			return position
+		}
+		switch {
 		case variable.Parent().Kind() == ir.ForEach:
 			e = variable.Parent().Child(0)
 		case e.Kind() == ir.Local:
@@ -112,5 +134,5 @@ func isGiven(e model.Expr) bool {
 			e = call.Receiver()
 		}
 	}
-	return false
+	return -1
 }

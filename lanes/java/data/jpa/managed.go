@@ -1,6 +1,7 @@
 package jpa
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type managedUse struct {
 	out         *link.Out
 	frame       *model.Frame
 	flush, load pending
+	// detached holds the answer for each variable that has been asked about.
+	detached map[model.Expr]bool
 }
 
 // A pending statement exists from the first place that calls for it.
@@ -29,7 +32,7 @@ type pending struct {
 }
 
 func linkManaged(out *link.Out, frame *model.Frame) {
-	u := managedUse{out: out, frame: frame}
+	u := managedUse{out: out, frame: frame, detached: map[model.Expr]bool{}}
 	finder := effectFinder{w: out.World}
 	finder.search(frame)
 	for _, e := range finder.found {
@@ -83,8 +86,16 @@ func attributes(e *orm.Entity, path string) []*orm.Attribute {
 	return found
 }
 
+func (u *managedUse) isDetached(object model.Expr) bool {
+	key := cmp.Or(object.Variable(), object)
+	if _, known := u.detached[key]; !known {
+		u.detached[key] = isDetached(object)
+	}
+	return u.detached[key]
+}
+
 func (u *managedUse) change(e effect) {
-	detached, grade := isDetached(e.object), flushGrade(u.out.World, e.at)
+	detached, grade := u.isDetached(e.object), flushGrade(u.out.World, e.at)
 	if detached || grade == "" {
 		return
 	}
