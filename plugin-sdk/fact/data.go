@@ -34,6 +34,17 @@ type Statement struct {
 	Accesses   []Access `msgpack:"accesses,omitempty"`
 	Joins      []Join   `msgpack:"joins,omitempty"`
 	Faults     []Fault  `msgpack:"faults,omitempty"`
+	Results    []Result `msgpack:"results,omitempty"`
+}
+
+// A Result is a column of a statement's result that the code reads by name. A
+// mapper passes over one that the SQL does not select, so only the core can judge it.
+type Result struct {
+	Column string `msgpack:"column"`
+	// Into names what the value goes to, such as "Order.note".
+	Into string `msgpack:"into"`
+	// Lost says that the code's model lacks Into, which fails if the column is selected.
+	Lost bool `msgpack:"lost,omitempty"`
 }
 
 // A Fault is a name in a statement that the code's own model lacks, such as a

@@ -155,6 +155,9 @@ func (w *writer) statements() {
 		for _, f := range s.Faults {
 			w.add("fault", id, line(f.Line), f.Cause, flag("tolerated", f.Tolerated), field("doubt", f.Doubt))
 		}
+		for _, r := range s.Results {
+			w.add("result", id, r.Column, "->", r.Into, flag("lost", r.Lost))
+		}
 		for _, j := range s.Joins {
 			w.add("join", id, columnName(j.Left.Table, j.Left.Column), "=", columnName(j.Right.Table, j.Right.Column))
 		}

@@ -42,9 +42,10 @@ type subject struct {
 type statement struct {
 	*fact.Statement
 	subject
-	uses  []lineage.Use
-	needs []need.Need
-	blind Finding
+	uses     []lineage.Use
+	needs    []need.Need
+	blind    Finding
+	selected selection
 	// refused says that the text has no holes, and that no rendering of it parses.
 	refused bool
 }
@@ -107,6 +108,7 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 	result := lineage.Resolve(declared, renderings, scope)
 	s.uses, s.needs, s.refused = result.Uses, result.Needs, true
 	a.statements = append(a.statements, s)
+	s.readResults(renderings, scope)
 	for _, parsed := range renderings {
 		s.refused = s.refused && parsed.Err != nil && parsed.Holes == nil && parsed.Cap == nil
 		for _, name := range parsed.Creates {

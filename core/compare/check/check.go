@@ -19,6 +19,7 @@ const (
 	MissingValue  = "missing-value"
 	WrongWidth    = "wrong-width"
 	UnknownField  = "unknown-field"
+	UnfilledField = "unfilled-field"
 	UnknownObject = "unknown-object"
 	InvalidValue  = "invalid-value"
 	MissingKey    = "missing-key"

@@ -44,6 +44,7 @@ func (c *comparison) report() *Report {
 	}
 	reportObstacles(report, c.before.layout.Databases, c.after.layout.Databases)
 	c.reportModelFaults(report)
+	c.reportUnfilled(report)
 	c.review(report, broken)
 	report.Removed = append(removals(c.before.layout, c.after.layout), removedObjects(c.before.layout, c.after.layout)...)
 	c.after.sharing.spreadReport(report)

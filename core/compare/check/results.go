@@ -1,0 +1,81 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/sql/lineage"
+	"github.com/cascade-graph/cascade/core/sql/query"
+	"github.com/cascade-graph/cascade/core/sql/schema"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A selection is what a statement returns, known only for one whose result the code reads by name.
+type selection struct {
+	columns  map[string]bool
+	complete bool
+}
+
+func (s selection) has(r fact.Result) bool { return s.columns[strings.ToLower(r.Column)] }
+
+// readResults finds what the statement selects, and adds a fault for each value that has nowhere to go.
+func (s *statement) readResults(renderings []*query.Parsed, scope *schema.Scope) {
+	if len(s.Results) == 0 {
+		return
+	}
+	s.selected.columns, s.selected.complete = lineage.Outputs(renderings, scope)
+	own := *s.Statement // the model's copy serves other audits too
+	own.Faults = slices.Clip(own.Faults)
+	for _, r := range s.Results {
+		lost := fact.Fault{Cause: "it reads " + r.Column + " into " + r.Into + ", which does not exist"}
+		switch {
+		case !r.Lost:
+		case s.selected.has(r):
+			own.Faults = append(own.Faults, lost)
+		case !s.selected.complete:
+			lost.Doubt, lost.Tolerated = "it may not select that column", true
+			own.Faults = append(own.Faults, lost)
+		}
+	}
+	s.Statement = &own
+}
+
+// filled returns the targets that get a value from one of the selected columns.
+func (s *statement) filled() map[string]bool {
+	filled := map[string]bool{}
+	for _, r := range s.Results {
+		filled[r.Into] = filled[r.Into] || s.selected.has(r)
+	}
+	return filled
+}
+
+// reportUnfilled reports each field that a statement filled before, and that it still maps from a
+// column which it no longer selects. Many statements share one mapping and select a part of it,
+// so a column that was never selected is no fault.
+func (c *comparison) reportUnfilled(report *Report) {
+	earlier := map[string]*statement{}
+	for _, s := range c.before.statements {
+		if len(s.Results) > 0 {
+			earlier[s.ID] = s
+		}
+	}
+	for _, s := range c.after.statements {
+		was := earlier[s.ID]
+		if was == nil {
+			continue
+		}
+		before, now, sameSQL := was.filled(), s.filled(), slices.Equal(was.SQL, s.SQL)
+		for _, r := range s.Results {
+			// A column that "*" has lost through the schema alone is listed for review.
+			if r.Lost || !before[r.Into] || now[r.Into] || sameSQL && slices.Contains(was.Results, r) {
+				continue
+			}
+			f := s.about
+			f.Kind, f.Cause = UnfilledField, "it no longer selects "+r.Column+", so "+r.Into+" is left empty"
+			if !s.selected.complete {
+				f.Doubt = "its select list is not all known"
+			}
+			report.add(fault{Finding: f})
+		}
+	}
+}
