@@ -67,19 +67,18 @@ func (u *managedUse) joinReadOnly() {
 }
 
 type readOnlyKey struct {
-	receiver *model.Class
+	class    *model.Class
+	receiver string
 	method   *model.Method
 	module   int
 }
 
 // readOnlyTargets returns the methods that a call may run and that ask for a read-only transaction.
 func readOnlyTargets(call model.Call) []*model.Method {
-	file, receiver := call.Frame.File(), call.ReceiverType().Erasure()
-	if receiver == nil {
-		return nil
-	}
-	return model.Memo(file.World(), readOnlyKey{receiver, call.Method(), file.Module.Index}, func() (methods []*model.Method) {
-		for _, target := range receiver.Type().Targets(call.Method(), file) {
+	file, receiver := call.Frame.File(), call.ReceiverType()
+	key := readOnlyKey{receiver.Erasure(), receiver.String(), call.Method(), file.Module.Index}
+	return model.Memo(file.World(), key, func() (methods []*model.Method) {
+		for _, target := range receiver.Targets(call.Method(), file) {
 			if m := target.Method; m.HasBody() && tx.ModeOf(m.Class, m) == tx.ReadOnly {
 				methods = append(methods, m)
 			}

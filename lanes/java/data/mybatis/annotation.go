@@ -64,6 +64,7 @@ func readMethod(xml *mapperxml.File, m *model.Method) {
 		case "Results", "Result", "ConstructorArgs", "Arg":
 			own.ID = cmp.Or(resultsID(a), own.ID)
 			own.Links = mappings(own.Links, a)
+			own.Targets = []mapperxml.Target{{Properties: properties(m.Annotations())}}
 			resultMaps = union(resultMaps, "")
 		}
 	}
@@ -76,6 +77,23 @@ func readMethod(xml *mapperxml.File, m *model.Method) {
 		s.Keys, s.ResultMaps = keys, resultMaps
 		xml.Statements = append(xml.Statements, s)
 	}
+}
+
+// properties returns the mappings of a method's @Result annotations.
+func properties(on model.Annotations) (all []mapperxml.Property) {
+	for _, a := range on {
+		results := []model.Value{{Annotation: a}}
+		if annotationKind(a) == "Results" {
+			results = a.Value("value").Items()
+		}
+		for _, item := range results {
+			result := item.Annotation
+			if column := result.Text("column"); annotationKind(result) == "Result" && !strings.Contains(column, "=") {
+				all = append(all, mapperxml.Property{Name: result.Text("property"), Column: column})
+			}
+		}
+	}
+	return all
 }
 
 func resultsID(a *model.Annotation) string {
@@ -109,6 +127,7 @@ func annotationStatement(m *model.Method, a *model.Annotation, texts ...string) 
 			s.Problems = append(s.Problems, "its <script> is malformed: "+err.Error())
 		}
 		s.Digest, s.Parameters = s.Digest*31+script.Digest, union(s.Parameters, script.Parameters...)
+		s.Locals = union(s.Locals, script.Locals...)
 		choice.Children = append(choice.Children, dynsql.Node{Kind: dynsql.If, Text: "_text" + strings.Repeat("_", i), Children: script.Body})
 	}
 	s.Body = []dynsql.Node{choice}

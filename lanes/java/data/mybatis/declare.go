@@ -33,9 +33,10 @@ func (s *source) declare(out *link.Out) {
 
 func (d *definition) declareStatement(out *link.Out) {
 	base := fact.Statement{ID: d.id, Name: d.name, Span: d.Span, Digest: d.Digest, DataSource: d.dataSource()}
-	d.emit(out, base, d.shared())
-	d.emitTriggers(out, d.id, true)
-	d.linkFields(out)
+	own := base
+	own.Results, own.Faults = d.emitTriggers(out, d.id, true), d.linkParameters(out)
+	d.emit(out, own, d.shared())
+	d.linkResultType(out)
 	var keyed []string
 	for i := range d.statement.Keys {
 		key := &d.statement.Keys[i]

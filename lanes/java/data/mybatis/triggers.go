@@ -13,7 +13,8 @@ import (
 )
 
 // emitTriggers links the statement, or a copy of it, to its key query and its nested selects.
-func (d *definition) emitTriggers(out *link.Out, from string, original bool) {
+// For the original it returns the columns that its result maps read.
+func (d *definition) emitTriggers(out *link.Out, from string, original bool) []fact.Result {
 	if keys := d.statement.Keys; len(keys) > 0 {
 		out.Edge(fact.Edge{
 			From: from, To: model.ExtendID(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact, Line: keys[0].Span.Line, Rule: "select-key",
@@ -21,8 +22,9 @@ func (d *definition) emitTriggers(out *link.Out, from string, original bool) {
 	}
 	t := triggers{out: out, statement: d, from: from, original: original}
 	for _, reference := range d.statement.ResultMaps {
-		t.visit(d.source, reference, nil, fact.Exact)
+		t.visit(d.source, reference, mapUse{grade: fact.Exact})
 	}
+	return t.results
 }
 
 // LinkResultMap links a statement that a library adds to a mapper to the nested selects of a result map.
@@ -42,41 +44,56 @@ type triggers struct {
 	from      string
 	original  bool
 	seen      []visit
+	// open holds the maps being visited, which a map that holds itself under a prefix comes back to.
+	open    []*definition
+	results []fact.Result
 }
 
 type visit struct {
-	resultMap *definition
-	hidden    string
+	resultMap      *definition
+	hidden, prefix string
 }
 
 // resultMapCap bounds a walk over maps that extend or hold one another in a circle.
 var resultMapCap = fact.Cap{Most: 1000, Of: "result maps below one statement"}
 
-// visit follows a reference to a result map, without the properties that a map below it overrides.
-func (t *triggers) visit(in *source, reference string, hidden []string, grade fact.Grade) {
+// A mapUse says how a statement comes to a result map.
+type mapUse struct {
+	grade fact.Grade
+	// prefix goes in front of the map's columns.
+	prefix string
+	// heir is the type of the map that extends this one, and hidden the properties that it overrides.
+	heir   *model.Class
+	hidden []string
+}
+
+// visit follows a reference to a result map.
+func (t *triggers) visit(in *source, reference string, use mapUse) {
 	candidates := in.resolve(resultMapSort, reference)
 	if len(candidates) == 0 {
 		t.statement.gap(t.out, t.from, "no result map is named "+reference)
 		return
 	}
 	d := cmp.Or(t.statement.choose(candidates, t.statement.database), candidates[0])
-	key := visit{d, strings.Join(hidden, " ")}
-	if slices.Contains(t.seen, key) {
+	key := visit{d, strings.Join(use.hidden, " "), use.prefix}
+	if slices.Contains(t.seen, key) || slices.Contains(t.open, d) && use.prefix != "" {
 		return
 	}
 	if resultMapCap.Exceeded(len(t.seen) + 1) {
 		sqlsite.ReportCap(t.out, resultMapCap, t.from, t.statement.Span.Line)
 		return
 	}
-	t.seen = append(t.seen, key)
+	t.seen, t.open = append(t.seen, key), append(t.open, d)
+	defer func() { t.open = t.open[:len(t.open)-1] }()
 	if t.original {
+		t.results = append(t.results, d.results(use)...)
 		t.out.Edge(fact.Edge{From: t.from, To: cmp.Or(d.resultMap.Method, d.id), Type: fact.Uses, Line: t.statement.Span.Line})
 	}
 	for _, mapping := range d.resultMap.Links {
-		if slices.Contains(hidden, mapping.Property) {
+		if slices.Contains(use.hidden, mapping.Property) {
 			continue
 		}
-		grade := grade
+		grade := use.grade
 		if mapping.Conditional {
 			grade = fact.SoundSet
 		}
@@ -84,11 +101,12 @@ func (t *triggers) visit(in *source, reference string, hidden []string, grade fa
 			t.execute(d.source, mapping.Select, grade)
 		}
 		if mapping.ResultMap != "" {
-			t.visit(d.source, mapping.ResultMap, nil, grade)
+			t.visit(d.source, mapping.ResultMap, mapUse{grade: grade, prefix: use.prefix + mapping.ColumnPrefix})
 		}
 	}
 	if d.resultMap.Extends != "" {
-		t.visit(d.source, d.resultMap.Extends, union(slices.Clone(hidden), d.resultMap.Overrides...), grade)
+		use.hidden, use.heir = union(slices.Clone(use.hidden), d.resultMap.Overrides...), cmp.Or(use.heir, d.mappedClass())
+		t.visit(d.source, d.resultMap.Extends, use)
 	}
 }
 

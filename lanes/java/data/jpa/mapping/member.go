@@ -79,14 +79,10 @@ func entityMembers(class *model.Class) []member {
 	return model.Memo(class.File().World(), membersKey{class}, func() []member { return membersOf(class.Type()) })
 }
 
-func annotatedMethods(class *model.Class) []*model.Method {
-	return slices.DeleteFunc(slices.Clone(class.Methods()), func(m *model.Method) bool { return len(m.Annotations()) == 0 })
-}
-
 // AnnotatedMethods returns the annotated methods that a class declares, or inherits and does not override.
 func AnnotatedMethods(class *model.Class) (methods []*model.Method) {
 	for _, t := range class.Ancestors() {
-		for _, m := range annotatedMethods(t.Class) {
+		for _, m := range t.Class.AnnotatedMethods() {
 			if t.Class == class || slices.Contains(class.MethodsNamed(m.Name), m) {
 				methods = append(methods, m)
 			}
@@ -106,7 +102,7 @@ func membersOf(t *model.Type) []member {
 	}
 	byProperty := slices.ContainsFunc(chain, func(c *model.Class) bool {
 		return JPA(c.Annotations(), "Access").Text("value") == "PROPERTY" ||
-			slices.ContainsFunc(annotatedMethods(c), func(m *model.Method) bool { return member{annotations: m.Annotations()}.isID() })
+			slices.ContainsFunc(c.AnnotatedMethods(), func(m *model.Method) bool { return member{annotations: m.Annotations()}.isID() })
 	})
 	var members []member
 	for _, declaring := range slices.Backward(chain) {
@@ -123,7 +119,7 @@ func declaredMembers(class *model.Class, byProperty bool) []member {
 	getters := map[string]*model.Method{}
 	var properties []string
 	// Under field access a plain method changes nothing, so the mapping does not depend on those.
-	methods := annotatedMethods(class)
+	methods := class.AnnotatedMethods()
 	if byProperty {
 		methods = class.Methods()
 	}

@@ -1,11 +1,6 @@
 package mapperxml
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
-)
+import "github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
 
 func (n *node) tidy() {
 	if !n.tidied {
@@ -61,19 +56,3 @@ func dynamic(n *node) dynsql.Node {
 }
 
 func sqlAttribute(n *node, name string) string { return dynsql.BindParameters(n.attribute(name)) }
-
-const maxParameters = 1000
-
-// parameters adds the paths of the "#{…}" under n.
-func parameters(all []string, n *node) []string {
-	n.tidy()
-	for _, rest, found := strings.Cut(n.text, "#{"); found && len(all) < maxParameters; _, rest, found = strings.Cut(rest, "#{") {
-		if path := strings.TrimSpace(rest[:max(strings.IndexAny(rest, ",:}"), 0)]); !slices.Contains(all, path) {
-			all = append(all, strings.Clone(path))
-		}
-	}
-	for i := range n.children {
-		all = parameters(all, &n.children[i])
-	}
-	return all
-}

@@ -2,7 +2,6 @@ package mapperxml
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"hash"
@@ -50,7 +49,9 @@ func Script(sql string) (s Statement, err error) {
 			err = r.fill(&root, 1)
 		}
 	}
-	return Statement{Element: Element{Digest: digestOf(&root)}, Body: body(&root), Parameters: parameters(nil, &root)}, err
+	s = Statement{Element: Element{Digest: digestOf(&root)}, Body: body(&root)}
+	s.readParameters(&root)
+	return s, err
 }
 
 type extractor struct {
@@ -79,7 +80,8 @@ func (x *extractor) elements(root *node) {
 			}
 		}
 		if err != nil {
-			if x.report(err); !x.resume(resumeAt) {
+			x.report(err)
+			if !x.resume(resumeAt) {
 				break
 			}
 		}
@@ -175,7 +177,8 @@ func withoutLayout(text string) []byte {
 }
 
 func (x *extractor) statement(n *node) Statement {
-	s := Statement{Element: x.element(n), Database: n.attribute("databaseId"), Body: body(n), Parameters: parameters(nil, n)}
+	s := Statement{Element: x.element(n), Database: n.attribute("databaseId"), Body: body(n)}
+	s.readParameters(n)
 	s.ParameterType, s.ResultType = n.attribute("parameterType"), n.attribute("resultType")
 	for id := range strings.SplitSeq(n.attribute("resultMap"), ",") {
 		if id = strings.TrimSpace(id); id != "" {
@@ -188,45 +191,4 @@ func (x *extractor) statement(n *node) Statement {
 		}
 	}
 	return s
-}
-
-func (x *extractor) resultMap(n *node) ResultMap {
-	m := ResultMap{Element: x.element(n), Extends: n.attribute("extends"), Targets: targets(nil, n)}
-	for i := range n.children {
-		property := n.children[i].attribute("property")
-		if m.Extends != "" && property != "" {
-			m.Overrides = append(m.Overrides, property)
-		}
-		m.Links = links(m.Links, &n.children[i], Link{Property: property})
-	}
-	return m
-}
-
-func links(all []Link, n *node, link Link) []Link {
-	link.Select, link.ResultMap = n.attribute("select"), n.attribute("resultMap")
-	link.Conditional = link.Conditional || n.tag == "case" || n.attribute("fetchType") == "lazy"
-	if link.Select != "" || link.ResultMap != "" {
-		all = append(all, link)
-	}
-	for i := range n.children {
-		all = links(all, &n.children[i], link)
-	}
-	return all
-}
-
-func targets(all []Target, n *node) []Target {
-	if len(n.children) == 0 {
-		return all
-	}
-	target := Target{Type: cmp.Or(n.attribute("type"), n.attribute("ofType"), n.attribute("javaType"))}
-	for i := range n.children {
-		if property := n.children[i].attribute("property"); property != "" {
-			target.Properties = append(target.Properties, property)
-		}
-		all = targets(all, &n.children[i])
-	}
-	if target.Type == "" || len(target.Properties) == 0 {
-		return all
-	}
-	return append(all, target)
 }

@@ -49,10 +49,18 @@ type Statement struct {
 	// ParameterType and ResultType are class names or aliases.
 	ParameterType string `msgpack:"parameterType,omitempty"`
 	ResultType    string `msgpack:"resultType,omitempty"`
-	// Parameters are the paths in its "#{…}", each once.
+	// Parameters are the paths that its "#{…}" and its OGNL expressions read, each once.
 	Parameters []string `msgpack:"parameters,omitempty"`
+	Locals     []Local  `msgpack:"locals,omitempty"`
 	// Problems says what is missing from Body.
 	Problems []string `msgpack:"problems,omitempty"`
+}
+
+// A Local is a name that <foreach> or <bind> declares, which the fragments of the statement see too.
+type Local struct {
+	Name string `msgpack:"name"`
+	// Path is what a loop's item stands for, if that is known.
+	Path string `msgpack:"path,omitempty"`
 }
 
 // A ResultMap is reduced to the properties that it fills and the mappings that can lead to another statement.
@@ -69,8 +77,16 @@ type ResultMap struct {
 
 // A Target is a class, by name or alias, with the properties that a result map fills.
 type Target struct {
-	Type       string   `msgpack:"type"`
-	Properties []string `msgpack:"properties"`
+	Type string `msgpack:"type,omitempty"`
+	// Path leads to it from the map's own type, and is empty for that type.
+	Path       string     `msgpack:"path,omitempty"`
+	Properties []Property `msgpack:"properties"`
+}
+
+// A Property is one mapping of a Target. An association with mappings of its own has no column.
+type Property struct {
+	Name   string `msgpack:"name"`
+	Column string `msgpack:"column,omitempty"`
 }
 
 // A Link is a mapping that runs a statement or defers to another result map.
@@ -79,6 +95,8 @@ type Link struct {
 	Property  string `msgpack:"property,omitempty"`
 	Select    string `msgpack:"select,omitempty"`
 	ResultMap string `msgpack:"resultMap,omitempty"`
+	// ColumnPrefix goes in front of the columns of ResultMap.
+	ColumnPrefix string `msgpack:"columnPrefix,omitempty"`
 	// Conditional marks a lazy mapping, or one under a discriminator.
 	Conditional bool `msgpack:"conditional,omitempty"`
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/bean"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/mapperxml"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -15,65 +17,79 @@ import (
 // linkTargets links a result map to the fields that it fills.
 func (d *definition) linkTargets(out *link.Out) {
 	for _, target := range d.resultMap.Targets {
-		class := d.source.class(target.Type)
+		class := d.classOf(target, d.mappedClass())
 		for _, property := range target.Properties {
-			d.use(out, class, property)
+			for _, field := range follow(class.Type(), property.Name, bean.Writable).fields {
+				out.Edge(fact.Edge{From: cmp.Or(d.resultMap.Method, d.id), To: field.ID(), Type: fact.Uses, Line: d.Span.Line})
+			}
 		}
 	}
 }
 
-// linkFields links a statement to the fields that it binds, and to those that its columns fill by name.
-func (d *definition) linkFields(out *link.Out) {
-	paths := slices.Clone(d.statement.Parameters)
-	for _, fragment := range d.shared().fragments {
-		paths = append(paths, fragment.statement.Parameters...)
-	}
-	method, result := d.method(), d.source.class(d.statement.ResultType)
-	holders := d.holders(method)
-	for _, path := range paths {
-		name, rest, _ := strings.Cut(path, ".")
-		if class, named := holders[name]; named {
-			d.use(out, class, rest)
-		} else {
-			d.use(out, holders[wholeParameter], path)
-			d.use(out, holders[anyItem], rest)
+// mappedClass returns the class that a result map makes, or nil.
+func (d *definition) mappedClass() *model.Class {
+	for _, m := range d.source.mapper().AnnotatedMethods() {
+		if m.ID() == d.resultMap.Method {
+			return d.classIn(m, m.Result())
 		}
 	}
+	if len(d.resultMap.Targets) == 0 || d.resultMap.Method != "" {
+		return nil
+	}
+	return d.source.class(d.resultMap.Targets[0].Type)
+}
+
+// classOf returns the class of a target in a map that makes root. A nested one without a type has that of its property.
+func (d *definition) classOf(target mapperxml.Target, root *model.Class) *model.Class {
+	switch {
+	case target.Path == "" && (target.Type == "" || target.Type == d.resultMap.Targets[0].Type):
+		return root
+	case target.Type != "":
+		return d.source.class(target.Type)
+	}
+	t := root.Type()
+	for name := range strings.SplitSeq(target.Path, ".") {
+		t = follow(t, name, bean.Writable).end
+		t = cmp.Or(t.Element(), t)
+	}
+	return t.Erasure()
+}
+
+// results returns the columns that a result map reads into the project's classes.
+func (d *definition) results(use mapUse) (results []fact.Result) {
+	root := cmp.Or(use.heir, d.mappedClass())
+	for _, target := range d.resultMap.Targets {
+		class := d.classOf(target, root)
+		holder := cmp.Or(target.Type[strings.LastIndexByte(target.Type, '.')+1:], "the result")
+		if !class.IsLibrary() {
+			holder = class.Name
+		}
+		for _, property := range target.Properties {
+			outermost, _, _ := strings.Cut(cmp.Or(target.Path, property.Name), ".")
+			if property.Column == "" || slices.Contains(use.hidden, outermost) {
+				continue
+			}
+			fault := follow(class.Type(), property.Name, bean.Writable).fault
+			results = append(results, fact.Result{
+				Column: use.prefix + property.Column, Into: holder + "." + property.Name, Lost: fault.Cause != "" && fault.Doubt == "",
+			})
+		}
+	}
+	return results
+}
+
+// linkResultType links a statement with no result map to the fields that its columns fill by name.
+func (d *definition) linkResultType(out *link.Out) {
 	if len(d.statement.ResultMaps) > 0 {
 		return
 	}
+	method, result := d.method(), d.source.class(d.statement.ResultType)
 	if result == nil && method != nil {
 		result = d.classIn(method, method.Result())
 	}
 	if !result.IsLibrary() {
 		d.useSelected(out, result)
 	}
-}
-
-// Keys among holders for what has no name in a statement.
-const (
-	wholeParameter = "."
-	anyItem        = "[]"
-)
-
-// holders returns the classes that the statement's paths start from, by the name that they start with.
-func (d *definition) holders(method *model.Method) map[string]*model.Class {
-	holders := map[string]*model.Class{wholeParameter: d.source.class(d.statement.ParameterType)}
-	if method == nil {
-		return holders
-	}
-	parameters := method.Parameters()
-	for _, p := range parameters {
-		switch class, name := d.classIn(method, p.Type), p.Annotations.Get(annotations+"Param").Text("value"); {
-		case p.Type.Element() != nil:
-			holders[anyItem] = cmp.Or(holders[anyItem], class)
-		case name == "" && len(parameters) == 1:
-			holders[wholeParameter] = class
-		default:
-			holders[cmp.Or(name, p.Name)] = class
-		}
-	}
-	return holders
 }
 
 // classIn returns the project's class that a type in a method's signature is, or holds.
@@ -103,18 +119,6 @@ func (s *source) class(name string) *model.Class {
 		return class
 	}
 	return nil
-}
-
-// use links d to each field along a path such as "owner.name".
-func (d *definition) use(out *link.Out, class *model.Class, path string) {
-	for name := range strings.SplitSeq(path, ".") {
-		if class.IsLibrary() {
-			return
-		}
-		field := class.Field(name)
-		out.Edge(fact.Edge{From: d.id, To: field.ID(), Type: fact.Uses, Line: d.Span.Line})
-		class = field.Type().Erasure()
-	}
 }
 
 func (d *definition) useSelected(out *link.Out, class *model.Class) {

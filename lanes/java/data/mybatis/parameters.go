@@ -1,0 +1,125 @@
+package mybatis
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/bean"
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/mapperxml"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A parameterObject is what MyBatis hands to a statement: the method's only argument, or a map of all of them.
+type parameterObject struct {
+	// whole is the only argument, if it has no name.
+	whole *model.Type
+	named map[string]*model.Type
+	// closed says that named holds every name there is.
+	closed bool
+	// doubt says why the statement may get something else.
+	doubt string
+}
+
+// linkParameters links a statement to the fields that it reads of its parameter, and returns those that are missing.
+func (d *definition) linkParameters(out *link.Out) (faults []fact.Fault) {
+	paths, locals := slices.Clone(d.statement.Parameters), slices.Clone(d.statement.Locals)
+	for _, fragment := range d.shared().fragments {
+		paths, locals = union(paths, fragment.statement.Parameters...), append(locals, fragment.statement.Locals...)
+	}
+	object := d.parameterObject()
+	for _, path := range paths {
+		head, _, _ := strings.Cut(path, ".")
+		// A fragment may use the variable of any loop around its inclusion, so nothing is certain of such a path.
+		at := slices.IndexFunc(locals, func(local mapperxml.Local) bool { return local.Name == head })
+		if at >= 0 {
+			path = locals[at].Path + path[len(head):]
+		}
+		found := object.follow(path)
+		for _, field := range found.fields {
+			out.Edge(fact.Edge{From: d.id, To: field.ID(), Type: fact.Uses, Line: d.Span.Line})
+		}
+		if fault := found.fault; fault.Cause != "" && at < 0 {
+			if object.doubt != "" {
+				fault.Doubt, fault.Tolerated = cmp.Or(fault.Doubt, object.doubt), true
+			}
+			faults = union(faults, fault)
+		}
+	}
+	return faults
+}
+
+// readable also admits the methods that OGNL takes for a property.
+func readable(class *model.Class, name string) bool {
+	return bean.Readable(class, name) || len(class.MethodsNamed(name)) > 0
+}
+
+func (o parameterObject) follow(path string) property {
+	head, rest, _ := strings.Cut(path, ".")
+	t, isNamed := o.named[head]
+	switch {
+	case head == "_parameter":
+		return follow(o.whole, rest, readable)
+	case head == "" || head == "_databaseId":
+		return property{}
+	case isNamed:
+		return follow(t, rest, readable)
+	case o.closed:
+		return property{fault: fact.Fault{Cause: "its method has no parameter named " + head}}
+	}
+	return follow(o.whole, path, readable)
+}
+
+// pagingTypes are the arguments that MyBatis keeps for itself.
+var pagingTypes = []string{"org.apache.ibatis.session.RowBounds", "org.apache.ibatis.session.ResultHandler"}
+
+func (d *definition) parameterObject() (o parameterObject) {
+	method, mapper := d.method(), d.source.mapper()
+	if method == nil {
+		return parameterObject{whole: d.source.class(d.statement.ParameterType).Type(), doubt: "MyBatis does not enforce parameterType"}
+	}
+	if slices.ContainsFunc(mapper.MethodsNamed(d.name), func(m *model.Method) bool { return m != method && !m.HasBody() }) {
+		o.doubt = "the mapper has several methods of this name"
+	}
+	parameters := slices.DeleteFunc(slices.Clone(method.Parameters()), func(p model.Parameter) bool { return p.Type.Is(pagingTypes...) })
+	o.named, o.closed = map[string]*model.Type{}, len(parameters) > 0
+	for i, p := range parameters {
+		t, given := mapper.Type().Member(method.Class, p.Type), p.Annotations.Get(annotations+"Param")
+		names := []string{p.Name, "arg" + strconv.Itoa(i), strconv.Itoa(i)}
+		switch {
+		case given != nil:
+			names, o.closed = []string{given.Text("value")}, o.closed && given.Value("value").Kind == model.String
+		case len(parameters) > 1:
+		case t.Element() != nil:
+			names = append(names, "collection", "list", "array")
+		case hasTypeHandler(t.Erasure()):
+			return parameterObject{}
+		default:
+			return parameterObject{whole: t, doubt: o.doubt}
+		}
+		for _, name := range append(names, "param"+strconv.Itoa(i+1)) {
+			o.named[name] = t
+		}
+	}
+	// A plugin can put more names into the map.
+	o.closed = o.closed && len(meta.Running(meta.Subtypes(mapper.File().World(), plugins...), mapper.File())) == 0
+	return o
+}
+
+var plugins = []string{"org.apache.ibatis.plugin.Interceptor", "com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor"}
+
+// hasTypeHandler reports whether the project binds objects of the class as single values, under any name.
+func hasTypeHandler(class *model.Class) bool {
+	if class.IsLibrary() {
+		return false
+	}
+	handlers := []string{"org.apache.ibatis.type.BaseTypeHandler", "org.apache.ibatis.type.TypeHandler"}
+	return slices.ContainsFunc(meta.Subtypes(class.File().World(), handlers...), func(handler *model.Class) bool {
+		handled := handler.Type().As(handlers...).Arg(0).Erasure()
+		return !handled.IsLibrary() && class.Extends(handled)
+	})
+}
