@@ -106,7 +106,7 @@ func emit(u *script.Unit, site *script.Site, source library.Source) bool {
 }
 
 // queryWords start the SQL that touches rows, as opposed to DDL, transaction control or a fragment.
-var queryWords = []string{"select", "insert", "update", "delete", "with", "merge", "replace", "truncate", "call"}
+var queryWords = []string{"select", "insert", "update", "delete", "with", "merge", "replace", "truncate", "call", "refresh"}
 
 func firstWord(sql string) string {
 	for {
