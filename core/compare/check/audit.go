@@ -58,6 +58,8 @@ type fault struct {
 	// need and verdict are set for a problem of the kind Unmet.
 	need    *need.Need
 	verdict need.Verdict
+	// ofRow marks a column that a trigger names through NEW or OLD, where it can be no variable.
+	ofRow bool
 	// quiet marks a doubt that is not worth the user's time.
 	quiet bool
 }
@@ -123,6 +125,8 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 	for _, problem := range result.Problems {
 		if problem.Kind != lineage.MissingValue || !a.isFilled(problem.Tables[0], problem.Name) {
 			a.report(s.subject, problem)
+			isField := func(access fact.Access) bool { return catalog.SameName(access.Column, problem.Name) }
+			a.faults[len(a.faults)-1].ofRow = data.IsRoutine(s.ID) && problem.Kind == lineage.NoColumn && slices.ContainsFunc(s.Accesses, isField)
 		}
 	}
 	a.reportNeeds(s)

@@ -24,7 +24,7 @@ func (c *comparison) report() *Report {
 	for _, f := range c.before.faults {
 		// A doubt that has become certain is news: the table was dropped, say.
 		for _, key := range c.identities(f) {
-			old[key] = old[key] || f.Doubt == "" || !f.quiet
+			old[key] = old[key] || f.Doubt == "" || !f.quiet || f.ofRow
 		}
 	}
 	broken := map[string]bool{}
@@ -32,6 +32,8 @@ func (c *comparison) report() *Report {
 		if f.Doubt != "" && c.wasThere(&f) {
 			f.Doubt = ""
 			f.Nearest = nearest(&f, c.after.scope(f.subject))
+		} else if f.ofRow && !f.problem.Tables[0].Open {
+			f.Doubt, f.quiet = "the trigger's code may name it only for other tables", false
 		}
 		if slices.ContainsFunc(c.identities(f), func(key string) bool { return old[key] }) {
 			continue

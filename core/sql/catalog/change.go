@@ -12,27 +12,28 @@ type Op uint8
 
 // The operations, with the fields of Change that each uses beside Table.
 const (
-	CreateTable    Op = iota // Definition, Like, Replace
-	DropTable                // Kind
-	RenameTable              // To
-	CommentTable             // Column.Comment
-	LoseTrack                // the table changed in a way that was not understood
-	AddColumn                // Column, After
-	DropColumn               // Name
-	RenameColumn             // Name, Column.Name
-	RedefineColumn           // Name, Column, After
-	SetType                  // Name, Column.Type, Converts
-	SetNotNull               // Name, Column.NotNull
-	SetDefault               // Name, Column.HasDefault, Column.Uses
-	SetIdentity              // Name, Column.Counter, Column.Always
-	CommentColumn            // Name, Column.Comment
-	AddPrimaryKey            // Key.Columns, Key.Name; or Name, an index that becomes the key
-	DropPrimaryKey           //
-	AddForeignKey            // Key
-	DropForeignKey           // Name
-	DropConstraint           // Name, of any kind
-	DropSchema               // Table.Schema
-	RenameSchema             // Table.Schema, To.Schema
+	CreateTable     Op = iota // Definition, Like, Replace
+	DropTable                 // Kind
+	RenameTable               // To
+	CommentTable              // Column.Comment
+	LoseTrack                 // the table changed in a way that was not understood
+	AddColumn                 // Column, After
+	DropColumn                // Name
+	RenameColumn              // Name, Column.Name
+	RedefineColumn            // Name, Column, After
+	SetType                   // Name, Column.Type, Converts
+	SetNotNull                // Name, Column.NotNull
+	SetDefault                // Name, Column.HasDefault, Column.Uses
+	SetIdentity               // Name, Column.Counter, Column.Always
+	CommentColumn             // Name, Column.Comment
+	AddPrimaryKey             // Key.Columns, Key.Name; or Name, an index that becomes the key
+	DropPrimaryKey            //
+	AddForeignKey             // Key
+	DropForeignKey            // Name
+	DropForeignKeys           //
+	DropConstraint            // Name, of any kind
+	DropSchema                // Table.Schema
+	RenameSchema              // Table.Schema, To.Schema
 
 	AddIndex    // Index; Name, an index that becomes the constraint
 	DropIndex   // Name; Table.Name may be empty
@@ -50,6 +51,7 @@ const (
 	RenameValue   // Object, Name, To.Name
 	OwnSequence   // Object, with its Table and Column
 	SetSearchPath // Path
+	RunQuery      // Name, the text of a statement on rows
 	CallRoutine   // Object
 	RunUnknown    // Name, a digest of SQL that is put together at run time
 )

@@ -93,6 +93,8 @@ func (c *Catalog) alterConstraint(t *Table, change *Change) {
 			member.Checks = append(member.Checks, *change.Check)
 			c.nameConstraints(member)
 		}
+	case DropForeignKeys:
+		t.ForeignKeys = nil
 	case DropPrimaryKey:
 		c.dropIndex(t, "primary", change.Cascade)
 	case DropIndex:
@@ -136,6 +138,9 @@ func (c *Catalog) dropConstraint(t *Table, change *Change) {
 		for _, member := range c.family(t) {
 			member.Checks = slices.DeleteFunc(member.Checks, func(check Check) bool { return SameName(check.Name, change.Name) })
 		}
+	}
+	if keys != len(t.ForeignKeys) && c.isMySQL() { // its index stays
+		c.markRemoved(ObjectName{foreignKeyKind, t.IndexName(change.Name).Name})
 	}
 	if keys != len(t.ForeignKeys) || checks != len(t.Checks) {
 		return

@@ -84,7 +84,7 @@ func (c *Catalog) dropColumn(t *Table, name string, cascade bool) {
 	if !cascade {
 		return
 	}
-	c.dropObjects(func(o *Object) bool { return o.Kind == Trigger && c.is(o.Table, t) && o.watches(name) })
+	c.dropObjects(func(o *Object) bool { return o.Kind.OfTable() && c.is(o.Table, t) && o.watches(name) })
 	for _, view := range c.viewsOn(t, name) {
 		c.drop(view, true)
 	}
@@ -149,7 +149,7 @@ type dependents struct {
 }
 
 func (c *Catalog) dependentsOf(o *Object) (found dependents) {
-	if o.Kind == Trigger || len(c.Find(o.ObjectName)) > 1 { // which overload is meant is not known
+	if o.Kind.OfTable() || len(c.Find(o.ObjectName)) > 1 { // which overload is meant is not known
 		return found
 	}
 	names := func(name ObjectName) bool { return c.means(name, o) }
@@ -180,5 +180,5 @@ func (c *Catalog) dropSchema(schema string) {
 	for _, t := range c.where(func(t *Table) bool { return c.inSchema(t.Name, schema) }) {
 		c.drop(t, true)
 	}
-	c.dropObjects(func(o *Object) bool { return o.Kind != Trigger && c.inSchema(o.Name, schema) })
+	c.dropObjects(func(o *Object) bool { return !o.Kind.OfTable() && c.inSchema(o.Name, schema) })
 }

@@ -13,6 +13,8 @@ type Mention struct {
 	ObjectName
 	// Arguments counts those of a call, and is negative where they cannot be counted.
 	Arguments int
+	// Value is the string that is cast to a type, if one is.
+	Value string
 }
 
 // Mentions returns the routines, sequences and types that some SQL may name.
@@ -51,7 +53,7 @@ func NameAt(tokens sqlscan.Tokens, i int) (Name, int) {
 }
 
 func mention(tokens sqlscan.Tokens, start, end int, name Name) Mention {
-	of := func(kind Kind, name Name) Mention { return Mention{ObjectName{kind, name}, -1} }
+	of := func(kind Kind, name Name) Mention { return Mention{ObjectName: ObjectName{kind, name}, Arguments: -1} }
 	before, last, next := tokens.At(start-1), tokens[end-1], tokens.At(end)
 	ofSequence := last.Is("nextval", "currval", "setval", "lastval")
 	switch {
@@ -67,9 +69,13 @@ func mention(tokens sqlscan.Tokens, start, end int, name Name) Mention {
 	case tokens.Has(start-2, "value", "for"):
 		return of(Sequence, name)
 	case before.Is("::"), before.Is("as") && next.Is(")"):
-		return of(Type, name)
+		m := of(Type, name)
+		if operand := tokens.At(start - 2); operand.Kind == sqlscan.String && !next.Is("[") && !strings.Contains(operand.Text, "${") {
+			m.Value = operand.Value()
+		}
+		return m
 	case next.Is("(") && !before.Is("into", "as", "references") && !last.Is(wordsBeforeLists...):
-		return Mention{ObjectName{Function, name}, countArguments(tokens[end:tokens.After(end)])}
+		return Mention{ObjectName: ObjectName{Function, name}, Arguments: countArguments(tokens[end:tokens.After(end)])}
 	case before.Is("call", "exec") && !last.Is("next"):
 		return of(Function, name)
 	}

@@ -13,6 +13,7 @@ const (
 	Procedure Kind = "procedure"
 	Function  Kind = "function"
 	Trigger   Kind = "trigger"
+	Policy    Kind = "policy"
 	Sequence  Kind = "sequence"
 	Type      Kind = "type"
 )
@@ -23,11 +24,15 @@ const (
 	ViewKind         Kind = "view"
 	MaterializedKind Kind = "materialized view"
 	PartitionKind    Kind = "partition"
+	foreignKeyKind   Kind = "foreign key"
 	IndexKind        Kind = "index"
 	// WholeCopy is a table made with LIKE … INCLUDING ALL or INDEXES, and DefaultsCopy one that includes less.
 	WholeCopy    Kind = "whole copy"
 	DefaultsCopy Kind = "copy with defaults"
 )
+
+// OfTable reports whether objects of this kind belong to a table rather than a schema.
+func (k Kind) OfTable() bool { return k == Trigger || k == Policy }
 
 // An ObjectName is how a statement names an Object.
 type ObjectName struct {
@@ -37,16 +42,16 @@ type ObjectName struct {
 
 func (n ObjectName) String() string { return string(n.Kind) + " " + n.Name.String() }
 
-// An Object is a type, a sequence, a routine or a trigger.
+// An Object is a type, a sequence, a routine, a trigger or a policy.
 type Object struct {
 	ObjectName `msgpack:",noinline"`
 	Place      Place
 	// Values are those of an enum.
 	Values []string
-	// Table is a trigger's. With Column, it is what a sequence is dropped with.
+	// Table is a trigger's or policy's. With Column, it is what a sequence is dropped with.
 	Table  Name
 	Column string
-	// Code is set for a routine or trigger, and never changed.
+	// Code is set for all but a type or sequence, and never changed.
 	Code *Code
 }
 
@@ -65,6 +70,8 @@ type Code struct {
 	// Inputs are the types that tell it from others of its name. A call gives from Least to Most arguments.
 	Inputs      []string
 	Least, Most int
+	// Result is a function's type, or the names of its table's columns. It is empty where it is not that simple.
+	Result string
 	// SQL holds the statements of the body, with a parameter for each variable.
 	SQL []string
 	// Invokes lists the names that the body applies to arguments outside those statements.
@@ -143,7 +150,7 @@ func (c *Catalog) Existing(change *Change) *Object {
 
 // isSame tells apart the triggers of several tables, and PostgreSQL's overloads.
 func (c *Catalog) isSame(o, wanted *Object) bool {
-	if o.Kind == Trigger {
+	if o.Kind.OfTable() {
 		return wanted.Table.Name == "" || SameName(o.Table.Name, wanted.Table.Name)
 	}
 	return o.Code == nil || wanted.Code == nil || !c.isPostgres() || slices.EqualFunc(o.Code.Inputs, wanted.Code.Inputs, SameType)
@@ -204,9 +211,17 @@ func replaced[T any](list []T, match func(T) bool, with T) []T {
 
 // Triggers returns those of a table.
 func (c *Catalog) Triggers(t *Table) []*Object {
-	var found []*Object
+	return c.ofTable(t, func(o *Object) bool { return o.Kind == Trigger })
+}
+
+// watchers returns the triggers and policies whose own definitions name a column.
+func (c *Catalog) watchers(t *Table, column string) []*Object {
+	return c.ofTable(t, func(o *Object) bool { return o.watches(column) })
+}
+
+func (c *Catalog) ofTable(t *Table, match func(*Object) bool) (found []*Object) {
 	for i := range c.Objects {
-		if o := &c.Objects[i]; o.Kind == Trigger && c.is(o.Table, t) {
+		if o := &c.Objects[i]; o.Kind.OfTable() && c.is(o.Table, t) && match(o) {
 			found = append(found, o)
 		}
 	}
@@ -232,7 +247,6 @@ func (c *Catalog) FilledByTrigger(t *Table, column string) bool {
 	})
 }
 
-// watches reports whether a trigger's own definition names a column.
 func (o *Object) watches(column string) bool {
 	return HasName(o.Code.Watches, column) ||
 		slices.ContainsFunc(o.Code.Fields, func(field RowField) bool { return SameName(field.Name, column) })

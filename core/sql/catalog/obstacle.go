@@ -101,6 +101,9 @@ func (t *Table) kind() Kind {
 }
 
 func (r *refusal) ofMissingTable() string {
+	if r.Op == DropIndex && r.Change.Table.Name == "" && r.where(func(t *Table) bool { return t.Origin != FromDDL || t.Drifted }) == nil {
+		return r.unknownPart("the schema")
+	}
 	if _, gone := r.Gone[r.Catalog.Key(r.Change.Table)]; gone && !r.ShapesTable() && !r.Optional {
 		return fmt.Sprintf("table %s no longer exists", r.Change.Table)
 	}
@@ -185,7 +188,7 @@ func (r *refusal) relyOnKeysOf(t *Table) {
 }
 
 func (r *refusal) ofObject() string {
-	if r.Op == SetSearchPath {
+	if r.Op >= SetSearchPath {
 		return ""
 	}
 	o := r.Existing(r.Change)
@@ -193,6 +196,10 @@ func (r *refusal) ofObject() string {
 	case o == nil:
 	case r.Op == CreateObject && !r.Replace && !r.Optional:
 		return o.String() + " already exists"
+	case r.Op == CreateObject && r.Replace && r.isPostgres() && o.Code != nil:
+		if from, to := o.Code.Result, r.Object.Code.Result; from != "" && to != "" && !SameType(from, to) {
+			return blocked("replace "+o.String(), "what it returns would change, so it must be dropped first")
+		}
 	case r.Op == AddValue && !r.Optional && slices.Contains(o.Values, r.Name):
 		return fmt.Sprintf("%s already has the value '%s'", o, r.Name)
 	case r.Op == RenameValue && !r.Optional && !slices.Contains(o.Values, r.Name):

@@ -67,8 +67,8 @@ func (c *Catalog) renameColumn(t *Table, column *Column, to string) {
 	for i := range t.Columns {
 		lists = append(lists, &t.Columns[i].Inputs)
 	}
-	for _, trigger := range c.Triggers(t) {
-		if c.isPostgres() && trigger.watches(from) { // its condition is kept as a tree, and its function as text
+	for _, trigger := range c.watchers(t, from) {
+		if c.isPostgres() { // its condition is kept as a tree, and its function as text
 			trigger.Code = new(*trigger.Code)
 			lists = append(lists, &trigger.Code.Watches)
 			isField := func(field RowField) bool { return isOld(field.Name) }
@@ -147,7 +147,7 @@ func (c *Catalog) renameSchema(from, to string) {
 		c.rename(t, Name{Schema: to, Name: t.Name.Name}, t.Exact)
 	}
 	for i := range c.Objects {
-		if o := &c.Objects[i]; o.Kind != Trigger && c.inSchema(o.Name, from) {
+		if o := &c.Objects[i]; !o.Kind.OfTable() && c.inSchema(o.Name, from) {
 			c.renameObject(o, Name{Schema: to, Name: o.Name.Name})
 		}
 	}

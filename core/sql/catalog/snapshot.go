@@ -23,6 +23,8 @@ type Snapshot struct {
 	DefaultSchema string           `json:"defaultSchema,omitempty"`
 	Tables        []SnapshotTable  `json:"tables"`
 	Objects       []SnapshotObject `json:"objects,omitempty"`
+	// Indexed says that the tables list their indexes, as those of early snapshots do not.
+	Indexed bool `json:"indexed,omitempty"`
 }
 
 // A SnapshotObject is an enum type or a sequence.
@@ -89,7 +91,7 @@ func (s *Snapshot) Changes(file string) []Change {
 	for _, t := range s.Tables {
 		table := &Table{
 			Comment: t.Comment, Place: place, View: t.View, Materialized: t.Materialized, Query: t.Query, ForeignKeys: t.ForeignKeys,
-			PrimaryName: t.PrimaryName, Indexes: t.Indexes, Parents: t.Parents, Partition: t.Partition,
+			PrimaryName: t.PrimaryName, Indexes: t.Indexes, Parents: t.Parents, Partition: t.Partition, Drifted: !s.Indexed,
 		}
 		for _, c := range t.Columns {
 			table.Columns = append(table.Columns, Column{

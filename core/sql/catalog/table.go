@@ -32,8 +32,8 @@ type Table struct {
 	PrimaryName string
 	Indexes     []Index
 	Checks      []Check
-	// Drifted says that a migration dropped a constraint by a name that is not
-	// known, so one of those listed may be gone.
+	// Drifted says that its indexes and constraints may not be those listed, as
+	// when a migration dropped one by a name that is not known.
 	Drifted bool
 	// Parents are the tables that it inherits from, or the one that it is a partition of.
 	Parents   []Name

@@ -38,9 +38,9 @@ func typeName(column *Column) ObjectName {
 	return ObjectName{Type, ParseName(strings.TrimRight(column.Type, "[]"))}
 }
 
-// EnumValues returns the values of a column that is an enum, or nil.
+// EnumValues returns the values of a column that is an enum or one of MySQL's sets, or nil.
 func (c *Catalog) EnumValues(column *Column) []string {
-	if !strings.HasPrefix(column.Type, "enum(") {
+	if !strings.HasPrefix(column.Type, "enum(") && !strings.HasPrefix(column.Type, "set(") {
 		if types := c.Find(typeName(column)); len(types) == 1 && !strings.HasSuffix(column.Type, "]") {
 			return types[0].Values
 		}

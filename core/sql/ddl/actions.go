@@ -26,6 +26,9 @@ func (p *parser) add() error {
 			if e.column.Type == "" && !e.column.HasDefault && p.dialect != dialect.SQLite {
 				return p.expected("a type for column " + e.column.Name)
 			}
+			if e.column.Primary {
+				e.primary, e.column.Primary = []string{e.column.Name}, false
+			}
 			p.emit(catalog.Change{Op: catalog.AddColumn, Column: e.column, After: e.after})
 		}
 		p.emitConstraints(e)

@@ -12,7 +12,7 @@ import (
 
 func (p *parser) create() error {
 	replace := p.take("or", "replace") || p.take("or", "alter")
-	if kind := objectKind(p.peek()); kind == catalog.Type || kind == catalog.Sequence {
+	if kind := objectKind(p.peek()); kind == catalog.Type || kind == catalog.Sequence || kind == catalog.Policy {
 		p.pos++
 		return p.createObject(kind, replace)
 	}

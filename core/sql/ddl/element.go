@@ -165,7 +165,7 @@ func (p *parser) generated(c *catalog.Column) {
 	switch c.HasDefault = true; {
 	case p.done(), p.peek().Is("identity"):
 		p.take("identity")
-		c.Counter, c.Always = true, always
+		c.Counter, c.Always, c.NotNull = true, always, true
 	case !p.take("row"):
 		expression := p.expression()
 		if p.peek().Is("(") {

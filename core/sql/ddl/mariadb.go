@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
 )
@@ -49,12 +50,26 @@ func mariaDBPhrase(tokens sqlscan.Tokens, i int) (end int, replacement string) {
 		return i + 1, "text"
 	case t.Is("algorithm") && next.Is("=") && tokens.At(i+2).Is("nocopy"):
 		return i + 3, "algorithm = instant"
-	case t.Is("default") && followsDefinition(tokens, i):
-		return endOfDefault(tokens, i+1), "default 1"
+	case tokens.Has(i, "default", "next", "value", "for"):
+		_, end = catalog.NameAt(tokens, i+4)
+		return end, "default 1"
+	case t.Is("default") && next.Is("("):
+		return tokens.After(i + 1), "default 1"
+	case t.Is("default") && next.IsName() && tokens.At(i+2).Is("("): // any call will do
+		return tokens.After(i + 2), "default 1"
+	case t.Is(reservedInMySQL...) && !next.Is("("):
+		return i + 1, "`" + t.Text + "`"
 	case t.IsName() && next.Is("=") && isMariaDBOption(t.Value()):
 		return i + 3, "comment = ''"
 	}
 	return i, ""
+}
+
+// reservedInMySQL are names in MariaDB and in older MySQL.
+var reservedInMySQL = []string{
+	"array", "cube", "cume_dist", "dense_rank", "empty", "first_value", "function", "grouping", "groups", "json_table", "lag",
+	"last_value", "lateral", "lead", "member", "nth_value", "ntile", "of", "percent_rank", "rank", "row", "row_number", "rows",
+	"system", "window", "over", "recursive", "manual", "parallel", "qualify", "tablesample", "ilike",
 }
 
 var mariaDBTypes = []string{
@@ -66,30 +81,4 @@ func isMariaDBOption(name string) bool {
 	return slices.Contains([]string{
 		"page_compressed", "page_compression_level", "page_checksum", "encrypted", "encryption_key_id", "transactional", "sequence",
 	}, strings.ToLower(name))
-}
-
-// followsDefinition tells a column's DEFAULT from a table's, which a word or "=" comes before or after.
-func followsDefinition(tokens sqlscan.Tokens, i int) bool {
-	next := tokens.At(i + 1)
-	return next.Kind != sqlscan.End && !next.Is("charset", "character", "collate", ",", ")") && !tokens.At(i-1).Is("=", "drop", "set")
-}
-
-// endOfDefault passes over a default, which in MariaDB may be any expression without parentheses around it.
-func endOfDefault(tokens sqlscan.Tokens, i int) int {
-	for {
-		if tokens.Has(i, "next", "value", "for") {
-			i += 3
-		}
-		if tokens.At(i).Is("-", "+", "interval") {
-			i++
-		}
-		i = tokens.After(i)
-		if tokens.At(i).Is("(", "day", "hour", "minute", "second", "month", "year") {
-			i = tokens.After(i)
-		}
-		if !tokens.At(i).Is("+", "-", "*", "/", ".") {
-			return i
-		}
-		i++
-	}
 }

@@ -14,6 +14,8 @@ func objectKind(word sqlscan.Token) catalog.Kind {
 		return catalog.Function
 	case word.Is("trigger"):
 		return catalog.Trigger
+	case word.Is("policy"):
+		return catalog.Policy
 	case word.Is("sequence"):
 		return catalog.Sequence
 	case word.Is("type", "domain"):
@@ -32,7 +34,7 @@ func (p *parser) object(kind catalog.Kind) (*catalog.Object, error) {
 	}
 	o.Name = p.inSchema(parts)
 	switch {
-	case kind == catalog.Trigger:
+	case kind.OfTable():
 		o.Name.Schema = ""
 		if p.take("on") {
 			o.Table, err = p.tableName()
@@ -53,9 +55,24 @@ func (p *parser) createObject(kind catalog.Kind, replace bool) error {
 	if p.take("as", "enum") {
 		o.Values = p.strings(p.rest())
 	}
+	if kind == catalog.Policy {
+		o.Code = &catalog.Code{Watches: p.words(outsideSubqueries(p.rest()[max(p.rest().Index("("), 0):]))}
+	}
 	p.owner(o)
 	p.emit(catalog.Change{Op: catalog.CreateObject, Object: o, Replace: replace})
 	return nil
+}
+
+// outsideSubqueries leaves out the tokens whose names may be another table's.
+func outsideSubqueries(tokens sqlscan.Tokens) (outside sqlscan.Tokens) {
+	for i := 0; i < len(tokens); i++ {
+		if tokens.Has(i, "(", "select") {
+			i = tokens.After(i) - 1
+		} else if !tokens.At(i+1).Is("(", ".") {
+			outside = append(outside, tokens[i])
+		}
+	}
+	return outside
 }
 
 // owner reads a sequence's OWNED BY, and reports whether there is one.
@@ -78,6 +95,11 @@ func (p *parser) dropObjects(kind catalog.Kind) error {
 			return err
 		}
 		p.emit(catalog.Change{Op: catalog.DropObject, Object: o, Cascade: cascade})
+		if p.tokens[1].Is("routine") { // it is of either kind
+			procedure := *o
+			procedure.Kind = catalog.Procedure
+			p.emit(catalog.Change{Op: catalog.DropObject, Object: &procedure, Cascade: cascade})
+		}
 	}
 	return nil
 }
@@ -99,6 +121,8 @@ func (p *parser) alterObject(kind catalog.Kind) error {
 		change.Op, change.Name = catalog.AddValue, values[0]
 	case p.take("rename", "value") && len(values) == 2:
 		change.Op, change.Name, change.To.Name = catalog.RenameValue, values[0], values[1]
+	case kind == catalog.Policy && p.rest().Index("(") >= 0: // which of its two conditions stays is not kept
+		change.Op = catalog.DropObject
 	case p.owner(o):
 		change.Op = catalog.OwnSequence
 	default:

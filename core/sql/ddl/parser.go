@@ -183,7 +183,19 @@ func (p *parser) emit(change catalog.Change) {
 	if strings.Contains(p.table.Name, "${") && change.Op != catalog.CreateTable && change.ShapesTable() {
 		p.unknown(change.Place.Line, p.tokens)
 	}
+	p.noteFreed(&change)
 	p.script.Changes = append(p.script.Changes, change)
+}
+
+func (p *parser) noteFreed(change *catalog.Change) {
+	renames := change.Op == catalog.RenameColumn || change.Op == catalog.RedefineColumn
+	switch family := p.dialect.Family(); {
+	case family != dialect.PostgreSQL && family != dialect.MySQL:
+	case change.Op == catalog.RenameTable:
+		p.freed = append(p.freed, change.Table.Name)
+	case change.Op == catalog.DropColumn, renames && !catalog.SameName(change.Name, change.Column.Name):
+		p.freed = append(p.freed, change.Name)
+	}
 }
 
 func (p *parser) statement() error {

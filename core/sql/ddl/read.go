@@ -9,10 +9,9 @@ package ddl
 import (
 	"fmt"
 	"io"
-	"strings"
+	"slices"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
@@ -66,6 +65,9 @@ type reader struct {
 	path     []string
 	// unchecked says that it has turned foreign keys off.
 	unchecked bool
+	// freed holds the old names of the columns and tables that it has altered away. Only after
+	// one of those is it worth reading the statements on rows.
+	freed []string
 	// temporary names its own scratch tables.
 	temporary []string
 	charset   encoding.Encoding
@@ -80,6 +82,7 @@ func (r *reader) read(text io.Reader, line int) {
 	source := sqlscan.NewScript(text, r.dialect, line)
 	for tokens := source.Next(); tokens != nil; tokens = source.Next() {
 		r.statement(tokens)
+		source.KeepData = r.freed != nil && r.depth == 0
 	}
 	if err := source.Err(); err != nil {
 		r.fault(source.Line(), err)
@@ -100,6 +103,11 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 	switch body := routine(tokens); {
 	case body != nil:
 		r.defineRoutine(tokens, body)
+	case first.Is("insert", "replace", "update", "delete"):
+		if slices.ContainsFunc(tokens, func(t sqlscan.Token) bool { return t.IsName() && catalog.HasName(r.freed, t.Value()) }) {
+			(&parser{reader: r, tokens: tokens}).emit(catalog.Change{Op: catalog.RunQuery, Name: tokens.String(), Path: r.path})
+		}
+	case first.Is("select") && r.configuresPath(tokens):
 	case first.Is("grant", "revoke", "show", "deny"):
 	case first.Is("set", "reset") && r.setting(tokens):
 	case first.Is(`\`):
@@ -176,72 +184,3 @@ func (r *reader) piece(tokens sqlscan.Tokens) {
 		r.script.Parsed++
 	}
 }
-
-// setting notes a SET that bears on later statements.
-func (r *reader) setting(tokens sqlscan.Tokens) bool {
-	if tokens.At(1).Is("local", "session") {
-		tokens = tokens[1:]
-	}
-	value := tokens.At(2)
-	if value.Is("=", "to") {
-		value = tokens.At(3)
-	}
-	for i, t := range tokens {
-		if strings.HasSuffix(strings.ToLower(t.Text), "foreign_key_checks") && tokens.At(i+1).Is("=") && !strings.HasPrefix(strings.ToLower(t.Text), "@old") {
-			r.unchecked = tokens.At(i+2).Is("0", "off", "false")
-		}
-	}
-	switch name := tokens.At(1); {
-	case name.Is("names", "client_encoding"):
-		r.charset, _ = htmlindex.Get(value.Value()) // an unknown name leaves the text as it is
-	case name.Is("search_path", "schema"):
-		r.path = r.searchPath(tokens[2:])
-	default:
-		return false
-	}
-	return true
-}
-
-// searchPath reads a list of schemas, and leaves out those that only the session knows.
-func (r *reader) searchPath(tokens sqlscan.Tokens) []string {
-	var path []string
-	for _, t := range tokens {
-		if (t.IsName() || t.Kind == sqlscan.String) && !t.Is("to", "default") && !strings.ContainsAny(t.Value(), "$,") {
-			path = append(path, r.spelling(t))
-		}
-	}
-	return path
-}
-
-// connect reads psql's \connect, which ends at its line's end.
-func (r *reader) connect(tokens sqlscan.Tokens) {
-	end := 1
-	for end < len(tokens) && tokens[end].Line == tokens[0].Line {
-		end++
-	}
-	if tokens.At(1).Is("c", "connect") && end == 3 {
-		r.database = tokens[2].Value()
-	}
-	if end < len(tokens) {
-		r.statement(tokens[end:])
-	}
-}
-
-// text returns a comment as valid UTF-8, using the character set that the script declares.
-func (r *reader) text(t sqlscan.Token) string {
-	value := strings.Clone(t.Value())
-	valid := strings.ToValidUTF8(value, "\uFFFD")
-	if valid != value && r.charset != nil {
-		if decoded, err := r.charset.NewDecoder().String(value); err == nil {
-			valid = decoded
-		}
-	} else if valid != value && r.script.Garbled == 0 {
-		r.script.Garbled = t.Line
-	}
-	if r.dialect.Family() == dialect.MySQL && strings.Contains(valid, `\`) {
-		return mysqlEscapes.Replace(valid)
-	}
-	return valid
-}
-
-var mysqlEscapes = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`, `\n`, "\n", `\r`, "", `\t`, "\t")

@@ -50,6 +50,7 @@ func (r *reader) defineRoutine(statement, definition sqlscan.Tokens) {
 		parameters := p.parameters()
 		p.signature(defined.Code, parameters)
 		b.declareParameters(parameters)
+		defined.Code.Result = p.result()
 	}
 	code := p.rest()
 	if quoted := code.At(code.Index("as") + 1); quoted.Kind == sqlscan.String {
@@ -97,6 +98,20 @@ func (p *parser) signature(code *catalog.Code, parameters []sqlscan.Tokens) {
 		kind, _, _ := strings.Cut(p.part(parameter).columnType(), "(")
 		code.Inputs = append(code.Inputs, kind)
 	}
+}
+
+// result looks at what a function returns, which comes next.
+func (p *parser) result() string {
+	rest := p.rest()
+	switch {
+	case !rest.At(0).Is("returns"):
+	case rest.At(1).Is("table"):
+		names, _ := p.part(rest).names() // nothing is as good as unknown
+		return strings.Join(names, " ")
+	case rest.At(2).Is("as", "language", "immutable", "stable", "volatile", "strict", "security", "begin", "return"):
+		return strings.ToLower(rest[1].Value())
+	}
+	return ""
 }
 
 // firing consumes a trigger's events and table, which SQL Server gives in the opposite order.

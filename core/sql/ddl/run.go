@@ -27,7 +27,11 @@ func (r *reader) run(tokens sqlscan.Tokens) {
 	}
 	understood := false
 	for i, t := range tokens {
-		if t.Kind != sqlscan.String || t.Text[0] != '$' && !tokens[0].Is("do") && !definesSomething(t.Value()) {
+		if t.Kind != sqlscan.String {
+			continue
+		}
+		startsTemplate := isTemplate(tokens, i) && opening(t.Value()).At(0).Is("alter", "drop", "rename")
+		if t.Text[0] != '$' && !tokens[0].Is("do") && !definesSomething(t.Value()) && !startsTemplate {
 			continue
 		}
 		if isTemplate(tokens, i) {
@@ -78,7 +82,8 @@ func isTemplate(tokens sqlscan.Tokens, i int) bool {
 		return false
 	}
 	formatted := tokens.At(i-2).Is("format", "replace") && tokens.At(i+1).Is(",")
-	return formatted || tokens.At(i+1).Is("|", "+") || tokens.At(i-1).Is("|", "+") || tokens.At(i-2).Is("concat")
+	joined := tokens.At(i-2).Is("concat", "group_concat") || tokens.At(i-4).Is("concat_ws")
+	return formatted || joined || tokens.At(i+1).Is("|", "+") || tokens.At(i-1).Is("|", "+")
 }
 
 // runsText reports whether a statement executes a value as SQL.

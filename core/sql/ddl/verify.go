@@ -68,11 +68,10 @@ func verifyMySQL(tokens sqlscan.Tokens) error {
 	if kind >= 0 && !tokens[kind].Is("table", "index", "view") {
 		return nil
 	}
-	err := query.CheckSyntax(tokens, dialect.MySQL)
-	if err != nil && (hasAny(tokens, onlyInMariaDB) || query.CheckSyntax(asMySQL(tokens), dialect.MySQL) == nil) {
+	if query.CheckSyntax(tokens, dialect.MySQL) == nil || hasAny(tokens, onlyInMariaDB) {
 		return nil
 	}
-	return err
+	return query.CheckSyntax(asMySQL(tokens), dialect.MySQL)
 }
 
 // onlyInMariaDB marks syntax that MySQL's grammar has nothing like. Read is the only judge of a statement that has it.

@@ -27,8 +27,9 @@ func (r *resolver) requireObjects(names []catalog.Mention) {
 // requireOfExpr records the literals and full-text searches of an expression.
 func (r *resolver) requireOfExpr(e *query.Expr, s *scope) {
 	for _, literal := range e.Literals {
-		if m := r.find(literal.Column, s); len(m.relations) == 1 {
-			r.require(m.relations[0], need.Need{Kind: need.Compares, Column: literal.Column.Name, Name: literal.Text})
+		if m := r.find(literal.Column, s); len(m.targets) == 1 && !m.relations[0].computes(literal.Column.Name) {
+			origin := &relation{tables: []*catalog.Table{m.targets[0].Table}}
+			r.require(origin, need.Need{Kind: need.Compares, Column: m.targets[0].Column, Name: literal.Text})
 		}
 	}
 	for _, columns := range e.Searches {

@@ -158,7 +158,9 @@ func addTargets(list, more []Target) []Target {
 func (r *resolver) field(field *query.Field, s *scope, result *relation) {
 	if field.All == nil {
 		result.open = result.open || strings.Contains(field.Name, query.HoleMark)
-		s.fields = append(s.fields, output{name: field.Name, origins: r.expr(&field.Expr, s, ruleSelected)})
+		o := output{name: field.Name, origins: r.expr(&field.Expr, s, ruleSelected)}
+		o.computed = !field.Plain || slices.ContainsFunc(s.relations, func(rel *relation) bool { return rel.computes(field.Expr.Columns[0].Name) })
+		s.fields = append(s.fields, o)
 		return
 	}
 	relations := s.relations

@@ -36,6 +36,8 @@ type output struct {
 	origins []Target
 	// anyCase marks a table's column whose spelling in the database is not known.
 	anyCase bool
+	// computed says that its value is not simply that of its origin.
+	computed bool
 }
 
 // A scope holds the names that an expression can see.
@@ -90,6 +92,11 @@ func (rel *relation) column(name string) (origins []Target, known bool) {
 		return origins, true
 	}
 	return outputNamed(rel.outputs, name)
+}
+
+// computes reports whether a subquery's column is more than another column passed on.
+func (rel *relation) computes(name string) bool {
+	return slices.ContainsFunc(rel.outputs, func(o output) bool { return o.computed && catalog.SameName(o.name, name) })
 }
 
 // spells reports whether the relation has a column of this name where case matters.

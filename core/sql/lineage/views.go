@@ -8,11 +8,15 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/query"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Apply makes a change to a catalog. It also works out the columns of a view or
 // table that a query defines, as the database does at that moment.
 func Apply(c *catalog.Catalog, change *catalog.Change) error {
+	if change.Op == catalog.RunQuery {
+		runQuery(c, change)
+	}
 	if change.Op != catalog.CreateTable || change.Definition.Query == "" {
 		return c.Apply(change)
 	}
@@ -24,6 +28,17 @@ func Apply(c *catalog.Catalog, change *catalog.Change) error {
 		c.Obstacles = append(c.Obstacles, catalog.Obstacle{Place: change.Place, Cause: cause})
 	}
 	return c.Apply(&derived)
+}
+
+// runQuery records an obstacle if a migration's statement on rows names what is gone by then.
+func runQuery(c *catalog.Catalog, change *catalog.Change) {
+	parsed := query.Parse(change.Name, c.Dialect)
+	for _, p := range Resolve(&fact.Statement{}, []*query.Parsed{parsed}, oneCatalog{c, change}).Problems {
+		_, gone := c.Gone[c.Key(catalog.ParseName(p.Name))]
+		if !p.Doubtful && (p.Kind == NoColumn && len(p.Tables) > 0 || p.Kind == NoTable && gone) {
+			c.Obstacles = append(c.Obstacles, catalog.Obstacle{Place: change.Place, Cause: "at this point " + p.String()})
+		}
+	}
 }
 
 // Finish resolves the views that were defined before what they read.
@@ -125,8 +140,8 @@ func addSelectedColumns(t *catalog.Table, outputs []output) {
 }
 
 func typeOf(o output) string {
-	if len(o.origins) == 1 && catalog.SameName(o.name, o.origins[0].Column) {
-		if c := o.origins[0].Table.Column(o.name); c != nil {
+	if len(o.origins) == 1 && !o.computed {
+		if c := o.origins[0].Table.Column(o.origins[0].Column); c != nil {
 			return c.Type
 		}
 	}

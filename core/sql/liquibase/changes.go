@@ -12,6 +12,8 @@ func (e *expander) change(n *node) {
 	switch n.name {
 	case "sql":
 		e.sql(n, n.text)
+	case "createProcedure":
+		e.sql(n, cmp.Or(e.value(n, "procedureText"), e.value(n, "procedureBody"), n.text))
 	case "createTable":
 		e.createTable(n)
 	case "createView":
@@ -37,7 +39,7 @@ func (e *expander) simple(n *node) (change catalog.Change, known bool) {
 	change.Name = value("columnName")
 	switch n.name {
 	case "dropTable", "dropView":
-		change.Op = catalog.DropTable
+		change.Op, change.Cascade = catalog.DropTable, value("cascadeConstraints") == "true"
 	case "renameTable", "renameView":
 		change.Op, change.To.Name = catalog.RenameTable, cmp.Or(value("newTableName"), value("newViewName"))
 	case "renameColumn":
@@ -54,6 +56,7 @@ func (e *expander) simple(n *node) (change catalog.Change, known bool) {
 		change.Op, change.Column.Comment = catalog.CommentColumn, value("remarks")
 	case "addPrimaryKey":
 		change.Op, change.Key.Columns = catalog.AddPrimaryKey, list(value("columnNames"))
+		change.Key.Name = value("constraintName")
 	case "dropPrimaryKey":
 		change.Op = catalog.DropPrimaryKey
 	case "addForeignKeyConstraint":
@@ -64,7 +67,7 @@ func (e *expander) simple(n *node) (change catalog.Change, known bool) {
 		change.Op, change.Optional = catalog.LoseTrack, true
 		e.fault(n.line, "the change type "+n.name+" is not read")
 	default:
-		return change, false
+		return e.object(n)
 	}
 	return change, true
 }
@@ -121,6 +124,10 @@ func (e *expander) createTable(n *node) {
 		if child.name == "column" {
 			column, keys := e.column(child)
 			t.Columns, t.ForeignKeys = append(t.Columns, column), append(t.ForeignKeys, keys...)
+			t.Indexes = e.addUnique(t.Indexes, child)
+			if column.Primary && child.child("constraints") != nil {
+				t.PrimaryName = cmp.Or(t.PrimaryName, e.value(child.child("constraints"), "primaryKeyName"))
+			}
 		}
 	}
 	e.emit(n, catalog.Change{Op: catalog.CreateTable, Definition: t})
@@ -133,6 +140,9 @@ func (e *expander) addColumns(n *node) {
 		}
 		column, keys := e.column(child)
 		e.emit(n, catalog.Change{Op: catalog.AddColumn, Column: column, After: e.value(child, "afterColumn")})
+		for _, index := range e.addUnique(nil, child) {
+			e.emit(n, catalog.Change{Op: catalog.AddIndex, Index: &index})
+		}
 		for _, key := range keys {
 			e.emit(n, catalog.Change{Op: catalog.AddForeignKey, Key: key})
 		}
@@ -148,6 +158,7 @@ func (e *expander) column(n *node) (catalog.Column, []catalog.ForeignKey) {
 	for attribute := range n.attributes {
 		c.HasDefault = c.HasDefault || strings.HasPrefix(attribute, "defaultValue")
 	}
+	e.readGenerated(&c, n)
 	constraints := n.child("constraints")
 	if constraints == nil {
 		return c, nil

@@ -13,7 +13,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 )
 
-// Fetch reads tables, views, columns and keys in one read-only transaction. With
+// Fetch reads tables, views, columns, keys, indexes, enums and sequences in one read-only transaction. With
 // no schemas given it reads all but the server's own.
 func Fetch(ctx context.Context, source *Source, password string, schemas []string) (_ *catalog.Snapshot, err error) {
 	db, err := source.open(password)
@@ -50,20 +50,28 @@ func (f *fetch) read(ctx context.Context, source *Source) error {
 		queries = mysqlQueries
 	}
 	s := &f.snapshot
-	s.Format, s.Version = catalog.SnapshotFormat, catalog.SnapshotVersion
+	s.Format, s.Version, s.Indexed = catalog.SnapshotFormat, catalog.SnapshotVersion, true
 	if err := f.tx.QueryRowContext(ctx, queries.session).Scan(&s.Dialect, &s.Database, &s.DefaultSchema); err != nil {
 		return err
 	}
-	if err := f.each(ctx, queries.tables, f.table); err != nil {
-		return err
+	for _, step := range []struct {
+		query string
+		row   func(*sql.Rows) error
+	}{
+		{queries.tables, f.table}, {queries.columns, f.column}, {queries.foreignKeys, f.foreignKey},
+		{queries.indexes, f.index}, {queries.parents, f.parent}, {queries.objects, f.object},
+	} {
+		if err := f.each(ctx, step.query, step.row); err != nil {
+			return err
+		}
 	}
-	if err := f.each(ctx, queries.columns, f.column); err != nil {
-		return err
-	}
-	return f.each(ctx, queries.foreignKeys, f.foreignKey)
+	return nil
 }
 
 func (f *fetch) each(ctx context.Context, query string, row func(*sql.Rows) error) error {
+	if query == "" { // this server has no such thing
+		return nil
+	}
 	rows, err := f.tx.QueryContext(ctx, query)
 	if err != nil {
 		return err
@@ -72,42 +80,4 @@ func (f *fetch) each(ctx context.Context, query string, row func(*sql.Rows) erro
 		err = row(rows)
 	}
 	return errors.Join(err, rows.Err(), rows.Close())
-}
-
-func (f *fetch) table(row *sql.Rows) error {
-	var t catalog.SnapshotTable
-	err := row.Scan(&t.Schema, &t.Name.Name, &t.View, &t.Comment, &t.Query)
-	if err == nil && (len(f.schemas) == 0 || t.Schema == "" || slices.Contains(f.schemas, t.Schema)) {
-		f.positions[t.Name], f.snapshot.Tables = len(f.snapshot.Tables), append(f.snapshot.Tables, t)
-	}
-	return err
-}
-
-func (f *fetch) column(row *sql.Rows) error {
-	var table catalog.Name
-	var c catalog.SnapshotColumn
-	err := row.Scan(&table.Schema, &table.Name, &c.Name, &c.Type, &c.NotNull, &c.HasDefault, &c.Primary, &c.Comment)
-	if i, wanted := f.positions[table]; wanted && err == nil {
-		f.snapshot.Tables[i].Columns = append(f.snapshot.Tables[i].Columns, c)
-	}
-	return err
-}
-
-// foreignKey reads one pair of columns. Those of one key follow each other.
-func (f *fetch) foreignKey(row *sql.Rows) error {
-	var table catalog.Name
-	var key catalog.ForeignKey
-	var column, target string
-	err := row.Scan(&table.Schema, &table.Name, &key.Name, &column, &key.Target.Schema, &key.Target.Name, &target)
-	i, wanted := f.positions[table]
-	if err != nil || !wanted {
-		return err
-	}
-	t := &f.snapshot.Tables[i]
-	if n := len(t.ForeignKeys); n == 0 || t.ForeignKeys[n-1].Name != key.Name {
-		t.ForeignKeys = append(t.ForeignKeys, key)
-	}
-	last := &t.ForeignKeys[len(t.ForeignKeys)-1]
-	last.Columns, last.TargetColumns = append(last.Columns, column), append(last.TargetColumns, target)
-	return nil
 }

@@ -58,6 +58,9 @@ func (j judge) ofSpelling(column *catalog.Column) Verdict {
 
 func (j judge) ofValue(name string, column *catalog.Column) Verdict {
 	among := func(values []string) bool {
+		if strings.HasPrefix(column.Type, "set(") && catalog.Covers(values, strings.FieldsFunc(j.Name, isComma)) {
+			return true
+		}
 		if j.mysql { // there a number picks a value by its place
 			return catalog.HasName(values, j.Name) || j.Name != "" && strings.Trim(j.Name, "0123456789") == ""
 		}
@@ -78,6 +81,8 @@ func (j judge) ofValue(name string, column *catalog.Column) Verdict {
 	}
 	return v
 }
+
+func isComma(r rune) bool { return r == ',' }
 
 // base returns the one table that a view passes its changes on to, or nil.
 func (j judge) base() *catalog.Table {

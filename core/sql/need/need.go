@@ -7,6 +7,7 @@ package need
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
@@ -115,7 +116,10 @@ func (n *Need) ofObject(catalogs []*catalog.Catalog) Verdict {
 		for _, name := range names {
 			found := c.Find(name)
 			for _, o := range found {
-				count := n.Object.Arguments
+				count, value := n.Object.Arguments, n.Object.Value
+				if value != "" && o.Values != nil && !slices.Contains(o.Values, value) {
+					return verdict(Contradicted, "'%s' is not among the values of %s", value, name)
+				}
 				if o.Code == nil || count < 0 || o.Code.Least <= count && count <= o.Code.Most {
 					return Verdict{}
 				}

@@ -52,6 +52,8 @@ type Field struct {
 	// Name is empty where the database makes one up.
 	Name string
 	Expr Expr
+	// Plain says that the expression is nothing but a column.
+	Plain bool
 	// All is set for "*" and "table.*", with the qualifier if there is one.
 	All *catalog.Name
 }

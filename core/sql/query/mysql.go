@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -164,8 +165,8 @@ func mysqlField(n *ast.SelectField) Field {
 	for wrapped, ok := inner.(*ast.ParenthesesExpr); ok; wrapped, ok = inner.(*ast.ParenthesesExpr) {
 		inner = wrapped.Expr
 	}
-	if column, ok := inner.(*ast.ColumnNameExpr); ok && field.Name == "" {
-		field.Name = column.Name.Name.O
+	if column, ok := inner.(*ast.ColumnNameExpr); ok {
+		field.Name, field.Plain = cmp.Or(field.Name, column.Name.Name.O), true
 	}
 	return field
 }

@@ -31,7 +31,7 @@ func CheckSyntax(statement sqlscan.Tokens, d dialect.Dialect) (err error) {
 	}
 	if d.Family() != dialect.PostgreSQL {
 		_, err = parseMySQLText(text.String())
-		return err
+		return ofSyntax(err)
 	}
 	if _, err = pg.Parse(text.String()); err != nil || !statement[0].Is("do") || statement.Index("language") >= 0 {
 		return err
@@ -39,7 +39,12 @@ func CheckSyntax(statement sqlscan.Tokens, d dialect.Dialect) (err error) {
 	if !slices.ContainsFunc(statement, func(t sqlscan.Token) bool { return strings.Contains(t.Text, "${") }) {
 		_, err = pg.ParsePlPgSqlToJSON(text.String())
 	}
-	if err != nil && strings.HasPrefix(err.Error(), "syntax error") { // its other errors come from lacking a catalog
+	return ofSyntax(err)
+}
+
+// ofSyntax leaves out the errors that come of a parser's not knowing the server's types or character sets.
+func ofSyntax(err error) error {
+	if err != nil && strings.HasPrefix(err.Error(), "syntax error") {
 		return err
 	}
 	return nil

@@ -33,8 +33,6 @@ func pgValue(node *pg.Node) Value {
 	switch constant := node.GetAConst(); {
 	case node.GetSetToDefault() != nil:
 		return Value{Kind: Default}
-	case node.GetTypeCast() != nil:
-		return pgValue(node.GetTypeCast().Arg)
 	case constant.GetIsnull():
 		return Value{Kind: Null}
 	case constant.GetSval() != nil:
@@ -60,17 +58,13 @@ func (e *Expr) addPostgresLiterals(operand, other *pg.Node) {
 	if ref == nil {
 		return
 	}
-	if cast := other.GetTypeCast(); cast != nil {
-		other = cast.Arg
-	}
 	for _, node := range slices.Concat([]*pg.Node{other}, other.GetList().GetItems(), other.GetAArrayExpr().GetElements()) {
 		e.addLiteral(pgColumn(ref), pgValue(node))
 	}
 }
 
 func isComparison(n *pg.A_Expr) bool {
-	operator := n.Name[0].GetString_().GetSval()
-	return operator == "=" || operator == "<>"
+	return slices.Contains([]string{"=", "<>", "<", ">", "<=", ">=", "BETWEEN"}, n.Name[0].GetString_().GetSval())
 }
 
 func pgConflict(clause *pg.OnConflictClause) *Conflict {
