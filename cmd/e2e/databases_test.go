@@ -77,6 +77,7 @@ func TestRealDatabases(t *testing.T) {
 			root, schema := shopFor(t, s)
 			t.Run("check predicts what fails", func(t *testing.T) { testPredictions(t, s, root, schema) })
 			t.Run("a snapshot stands for the DDL", func(t *testing.T) { testSnapshot(t, s, root, schema) })
+			t.Run("migrations end as their cases say", func(t *testing.T) { testMigrationOutcomes(t, s) })
 		})
 	}
 }

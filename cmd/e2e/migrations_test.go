@@ -1,0 +1,148 @@
+//go:build unix
+
+package e2e
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A migrationCase is one file of an archive in testdata/migrations, whose comment is the schema that all start from.
+// Its lines give more schema ("given"), a statement that runs on it ("query") and a migration ("apply").
+// Its name starts with the outcome:
+//
+//	runs     the migration runs, and then the statement still does
+//	fails    the statement then fails, and the check says that it breaks
+//	review   the statement then fails for its values' sake, and the check lists it to review
+//	unsure   the migration or the statement fails, and the check says that it cannot tell
+//	refused  the server refuses the migration
+//	invalid  the server cannot parse the migration
+type migrationCase struct{ name, outcome, schema, query, migration string }
+
+func migrationCases(t *testing.T, dialect string) (cases []migrationCase) {
+	archive, err := txtar.ParseFile("testdata/migrations/" + dialect + ".txtar")
+	must(t, err)
+	for _, f := range archive.Files {
+		parts := map[string]string{}
+		for line := range strings.Lines(string(f.Data)) {
+			part, text, _ := strings.Cut(line, " ")
+			parts[part] += text
+		}
+		c := migrationCase{schema: string(archive.Comment) + parts["given"], query: parts["query"], migration: parts["apply"]}
+		if c.outcome, c.name, _ = strings.Cut(f.Name, ": "); c.query == "" {
+			c.query = "SELECT 1"
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+// TestMigrationsAreJudged holds the check to each outcome, for a proposal and for a saved migration.
+func TestMigrationsAreJudged(t *testing.T) {
+	t.Parallel()
+	for _, dialect := range []string{"postgresql", "mariadb"} {
+		for _, c := range migrationCases(t, dialect) {
+			base := modelOf(t, dialect, c.query, c.schema)
+			if report := check.Current(base); len(report.Breaks)+len(report.Unsure)+len(report.Blind) > 0 && c.outcome != "unsure" {
+				t.Errorf("%s, %s: before the migration: %+v", dialect, c.name, report)
+			}
+			report, err := check.Proposed(base, c.migration)
+			if got := outcomeOf(report, err, c.outcome); got != c.outcome {
+				t.Errorf("%s, %s: as a proposal it %s, want %s: %v %+v", dialect, c.name, got, c.outcome, err, report)
+			}
+			if c.outcome == "invalid" {
+				continue
+			}
+			report = check.Since(base, modelOf(t, dialect, c.query, c.schema, c.migration))
+			if got := outcomeOf(report, nil, c.outcome); got != c.outcome {
+				t.Errorf("%s, %s: saved it %s, want %s: %+v", dialect, c.name, got, c.outcome, report)
+			}
+		}
+	}
+}
+
+func outcomeOf(report *check.Report, err error, wanted string) string {
+	switch {
+	case err != nil && strings.Contains(err.Error(), "does not parse"):
+		return "invalid"
+	case err != nil:
+		return "misfits"
+	case slices.ContainsFunc(report.Breaks, func(f check.Finding) bool { return f.Kind == check.RefusedMigration }):
+		return "refused"
+	case len(report.Breaks) > 0:
+		return "fails"
+	case len(report.Unsure) > 0:
+		return "unsure"
+	case len(report.Review) > 0 && wanted == "review":
+		return "review"
+	}
+	return "runs"
+}
+
+func migrationFile(i int) string { return fmt.Sprintf("db/migration/V%d__step.sql", i+1) }
+
+func modelOf(t *testing.T, dialect, query string, migrations ...string) *data.Model {
+	statement := fact.Statement{ID: fact.StatementPrefix + "query", SQL: []string{query}}
+	in := data.Input{Dialect: dialect, Shards: []*fact.Shard{{File: "code", Statements: []fact.Statement{statement}}}}
+	texts := map[string]string{}
+	for i, text := range migrations {
+		texts[migrationFile(i)] = text
+		in.Files = append(in.Files, data.SchemaFile{Path: migrationFile(i), Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(text)))})
+	}
+	in.Open = func(path string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(texts[path])), nil }
+	result, err := new(data.Binder).Bind(t.Context(), in)
+	must(t, err)
+	model, err := data.Open(graph.NewAssembler().Assemble(result.Parts, result.Files, map[string][]byte{data.SectionName: result.Section}))
+	must(t, err)
+	return model
+}
+
+// testMigrationOutcomes lets the real server confirm the outcome that each case claims.
+func testMigrationOutcomes(t *testing.T, s *server) {
+	s.db.SetMaxIdleConns(0) // each step gets a session of its own, as an application's would be
+	defer s.db.SetMaxIdleConns(2)
+	try := func(sql string) error {
+		if s.dialect == "mariadb" {
+			sql = "USE shop; " + sql
+		}
+		_, err := s.db.ExecContext(t.Context(), sql)
+		return err
+	}
+	reset := s.reset
+	if s.dialect == "postgresql" {
+		reset = "DROP SCHEMA IF EXISTS audit, history, blog, util CASCADE; ALTER DATABASE shop RESET search_path; " + reset
+	}
+	for _, c := range migrationCases(t, s.dialect) {
+		s.run(t, reset)
+		must(t, try(c.schema))
+		if err := try("BEGIN; " + c.query + "; ROLLBACK"); err != nil {
+			t.Errorf("%s: before the migration: %v", c.name, err)
+		}
+		got, err := "runs", try(c.migration)
+		switch {
+		case err != nil && (strings.Contains(err.Error(), "syntax") || strings.Contains(err.Error(), "Unknown data type")):
+			got = "invalid"
+		case err != nil:
+			got = "refused"
+		default:
+			if err = try(c.query); err != nil {
+				got = "fails"
+			}
+		}
+		foreseen := c.outcome == "review" && got == "fails" || c.outcome == "unsure" && got != "runs"
+		if got != c.outcome && !foreseen {
+			t.Errorf("%s: it %s, want %s: %v", c.name, got, c.outcome, err)
+		}
+	}
+}
