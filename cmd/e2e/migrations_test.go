@@ -64,7 +64,8 @@ func TestMigrationsAreJudged(t *testing.T) {
 			if c.outcome == "invalid" {
 				continue
 			}
-			report = check.Since(base, modelOf(t, dialect, c.query, c.schema, c.migration))
+			script := check.Script{File: migrationFile(1), After: c.migration}
+			report = check.Since(base, modelOf(t, dialect, c.query, c.schema, c.migration), []check.Script{script})
 			if got := outcomeOf(report, nil, c.outcome); got != c.outcome {
 				t.Errorf("%s, %s: saved it %s, want %s: %+v", dialect, c.name, got, c.outcome, report)
 			}

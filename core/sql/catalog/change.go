@@ -83,7 +83,7 @@ type Change struct {
 	Unchecked bool
 	// Together names all the tables or columns that the statement drops.
 	Together []string
-	// Kind is what the statement calls the table, where it says.
+	// Kind is what the statement calls the table, where it says. Without one, a new view may replace another.
 	Kind       Kind
 	Definition *Table
 	// Like lists tables whose columns come before the Definition's own.

@@ -168,7 +168,11 @@ func (r *replay) migrate(u *unit) {
 		for i := range s.changes {
 			change := s.changes[i]
 			// A dump shows whether it has a table or column, and not how far it is with the rest.
-			change.Optional = change.Optional || overDump && (!change.ShapesTable() || change.Op == catalog.AddPrimaryKey)
+			if overDump && (!change.ShapesTable() || change.Op == catalog.AddPrimaryKey) {
+				change.Optional = true
+			} else if overDump && change.Op == catalog.CreateTable && change.Kind == catalog.ViewKind {
+				change.Kind = ""
+			}
 			if onlyAdds {
 				r.add(s, &change)
 			} else {
