@@ -34,6 +34,9 @@ export class NotesController {
 			"access notes.service.ts#Notes.texts:note.findMany read Note",
 			"access notes.service.ts#Notes.texts:note.findMany read Note.body",
 			"access notes.service.ts#Notes.texts:note.findMany read Note.id implicit",
+			"access schema.prisma#Note:scan entity read Note",
+			"access schema.prisma#Note:scan entity read Note.body implicit",
+			"access schema.prisma#Note:scan entity read Note.id implicit",
 		},
 	}, {
 		Name: "express-sql",

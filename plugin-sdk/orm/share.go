@@ -9,7 +9,8 @@ import (
 // Sharing makes each operation on a whole entity one shared statement, which other statements run.
 // Where entities load one another eagerly, that keeps the facts proportional to the source.
 type Sharing struct {
-	// ID returns the id of the shared statement for an operation, such as "load".
+	// ID returns the id of the shared statement for an operation, such as "load". It is empty for
+	// an entity that no shard declares, whose accesses then stay in each statement.
 	ID func(e *Entity, operation string) string
 	// Resolve is needed only for Deferred relations.
 	Resolve Resolver
@@ -33,7 +34,16 @@ func (s Sharing) NewPlan(rule string) Plan {
 
 // Declare adds an entity's shared statements to the shard that declares the entity.
 func (s Sharing) Declare(shard *fact.Shard, e *Entity, line int) {
-	for _, operation := range []string{scan, load, persist, save, remove} {
+	s.declare(shard, e, line, scan, load, persist, save, remove)
+}
+
+// DeclareReads is Declare for an adapter that uses Load and Scan, but builds its own writes.
+func (s Sharing) DeclareReads(shard *fact.Shard, e *Entity, line int) {
+	s.declare(shard, e, line, scan, load)
+}
+
+func (s Sharing) declare(shard *fact.Shard, e *Entity, line int, operations ...string) {
+	for _, operation := range operations {
 		// With no rule of their own, its accesses take that of the statement which runs it.
 		p := s.NewPlan("")
 		p.declaring = s.ID(e, operation)
@@ -59,7 +69,7 @@ func (p Plan) do(e *Entity, operation string) {
 	if !p.First(e, operation) {
 		return
 	}
-	if p.sharedID == nil {
+	if p.sharedID == nil || p.sharedID(e, operation) == "" {
 		p.perform(e, operation)
 		return
 	}

@@ -48,18 +48,26 @@ func TestChains(t *testing.T) {
 		"variable":       {`function f() { const q = make().a(); q.b(); return q.run() }`, "a b run"},
 		"branches":       {`function f(x) { let q = make(); if (x) q = q.a(); x && q.b(); q.c() }`, "a? b? c"},
 		"joined again":   {`function f(x) { const q = make(); const r = x ? q.a() : q; r.b() }`, "a? b"},
-		"loop":           {`function f(xs) { const q = make(); xs.forEach(() => q.a()); for (const x of xs) q.b() }`, "a? b?"},
-		"helper twice":   {`const h = (q, n) => q.a(n); function f(x) { const q = make(); h(q, '1'); if (x) h(q, '2') }`, "a1 a2?"},
-		"handed back":    {`function h(q, x) { if (x) return q; return q } function f(x) { h(make(), x).b().run() }`, "b run"},
-		"decided":        {`function h(q, x) { if (x) q.a() } function f() { h(make().b(), false) }`, "b"},
+		"loop": {
+			`function f(xs) { const q = make(); xs.forEach(() => q.a()); for (const x of xs) q.b() }`, "a? b?",
+		},
+		"helper twice": {
+			`const h = (q, n) => q.a(n); function f(x) { const q = make(); h(q, '1'); if (x) h(q, '2') }`, "a1 a2?",
+		},
+		"handed back": {
+			`function h(q, x) { if (x) return q; return q } function f(x) { h(make(), x).b().run() }`, "b run",
+		},
+		"decided": {`function h(q, x) { if (x) q.a() } function f() { h(make().b(), false) }`, "b"},
 		"made by helpers": {
 			`function g() { const q = make(); q.a(); return q } function h() { const q = g(); q.b(); return q }
 			async function f() { const q = await h(); q.c() }`, "a b c",
 		},
 		"recursion": {`function h(q) { q.a(); h(q) } function f() { h(make()) }`, "a"},
-		"callbacks": {`function f() { make().a((q) => q.b()).c(function () { this.d() }).e(new Box((q) => q.g())) }`, "a{b} c{d} e{g}"},
-		"fork":      {`function f() { const q = make(); q.fork().a().run(); q.b() }`, "fork{a run} b"},
-		"lost":      {`function f(other) { const q = make().a(); other(q); return { q } }`, "a lost lost"},
+		"callbacks": {
+			`function f() { make().a((q) => q.b()).c(function () { this.d() }).e(new Box((q) => q.g())) }`, "a{b} c{d} e{g}",
+		},
+		"fork": {`function f() { const q = make(); q.fork().a().run(); q.b() }`, "fork{a run} b"},
+		"lost": {`function f(other) { const q = make().a(); other(q); return { q } }`, "a lost lost"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := func(u *script.Unit, site *script.Site) bool {

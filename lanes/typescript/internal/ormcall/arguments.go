@@ -57,7 +57,8 @@ func (q Query) Each(e *orm.Entity, v *eval.Value, mode fact.Mode, visit func(q Q
 	q.AnyColumn(e, mode, q.Entries(v, visit)...)
 }
 
-// Elements returns the elements of the lists that a value may be, and then the other things that it may be as one value.
+// Elements returns the elements of the lists that a value may be,
+// and then the other things that it may be as one value.
 func (q Query) Elements(v *eval.Value) (elements []*eval.Value) {
 	var single []*eval.Value
 	for _, alternative := range v.Alternatives() {
@@ -104,7 +105,8 @@ func (q Query) Switched(p eval.Prop) (Query, *eval.Value) {
 		switch {
 		case Off(v):
 			q = q.Maybe(true)
-		case v.Kind == eval.Object, v.Kind == eval.List, v.Kind == eval.Literal, v.Kind == eval.External && v.Package != eval.Global:
+		case v.Kind == eval.Object, v.Kind == eval.List, v.Kind == eval.Literal,
+			v.Kind == eval.External && v.Package != eval.Global:
 			on = append(on, v)
 		default: // a flag that run time sets
 			q, on = q.Maybe(true), append(on, eval.Undefined)

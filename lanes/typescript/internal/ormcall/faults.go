@@ -68,7 +68,8 @@ func isComputed(p eval.Prop) bool {
 func (q Query) isDeleted(p eval.Prop) bool {
 	for _, scope := range []ir.Node{q.Node().Owner(), q.Unit().Origin().Owner(), p.Node.Enclosing(ir.Function)} {
 		for unary := range scope.Find(ir.Unary) {
-			if operand := unary.Get(ir.Value); unary.Text() == "delete" && (operand.Text() == p.Name || operand.Kind() == ir.Index) {
+			operand := unary.Get(ir.Value)
+			if unary.Text() == "delete" && (operand.Text() == p.Name || operand.Kind() == ir.Index) {
 				return true
 			}
 		}

@@ -15,8 +15,8 @@ import (
 
 // A Style says how one library treats its arguments.
 type Style struct {
-	// Resolve completes Deferred relations, if the adapter makes any.
-	Resolve orm.Resolver
+	// Sharing names the statements that load whole entities, and completes Deferred relations.
+	orm.Sharing
 	// EntityOf returns the entity that a class declares, if the library has such classes.
 	EntityOf func(class ir.Node) *orm.Entity
 	// Groups are the keys of a filter that hold more conditions on the same entity, such as AND.
@@ -53,7 +53,12 @@ type call struct {
 
 // New starts the query of a statement.
 func New(b statement.Builder, style *Style, rule string) Query {
-	return Query{Plan: style.Resolve.NewPlan(rule), call: &call{builder: b, style: style}}
+	return Query{Plan: style.NewPlan(rule), call: &call{builder: b, style: style}}
+}
+
+// SharedID returns the id of the statement for an operation on a whole entity, given the entity's symbol.
+func SharedID(symbol, operation string) string {
+	return fact.StatementPrefix + strings.TrimPrefix(symbol, fact.SymbolPrefix) + ":" + operation + " entity"
 }
 
 // Unit returns the unit that links the call.
@@ -67,6 +72,9 @@ func (q Query) Emit(name string) {
 	q.builder.Name = name
 	q.Fill(&q.builder.Statement)
 	q.builder.Emit()
+	for _, edge := range q.Runs(q.builder.ID) {
+		q.Unit().Edge(edge)
+	}
 }
 
 // Maybe returns the query for what happens only in some cases, if the condition holds.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
 
 // validatedProps returns the properties that a value may have if a Zod schema
@@ -23,7 +24,7 @@ func validatedProps(u *script.Unit, v *eval.Value) (props []eval.Prop, ok bool) 
 	case strings.HasSuffix(v.Path, ".safeParse().data") || strings.HasSuffix(v.Path, ".safeParseAsync().data"):
 		schema = v.Base.Base.Base
 	}
-	shape, rest := u.Props(shapeOf(u, schema, maxSchemaSteps))
+	shape, rest := u.Props(shapeOf(u, schema, nil))
 	for _, key := range shape {
 		p := eval.NewProp(key.Name, eval.Anything)
 		p.Maybe = true
@@ -32,28 +33,28 @@ func validatedProps(u *script.Unit, v *eval.Value) (props []eval.Prop, ok bool) 
 	return props, rest == nil
 }
 
-// maxSchemaSteps ends a schema that extends itself. Past it the value counts as not followed, which is a gap.
-const maxSchemaSteps = 32
-
 func zodName(v *eval.Value) string { return v.Path[strings.LastIndexByte(v.Path, '.')+1:] }
 
 // shapeOf returns an object with the keys of an object schema, or Anything.
-func shapeOf(u *script.Unit, schema *eval.Value, steps int) *eval.Value {
-	if schema == nil || !schema.From("zod") || schema.Args == nil || steps == 0 {
+// Outer lists the calls that build on this one.
+func shapeOf(u *script.Unit, schema *eval.Value, outer []ir.Node) *eval.Value {
+	if schema == nil || !schema.From("zod") || schema.Args == nil || slices.Contains(outer, schema.Node) {
 		return eval.Anything
 	}
+	outer = append(slices.Clip(outer), schema.Node)
 	first := u.Arg(schema.Args, 0)
 	switch name := zodName(schema.Base); name {
 	case "object", "strictObject":
 		return first
 	case "partial", "required", "strict", "strip", "optional", "nullable", "refine", "superRefine", "describe":
-		return shapeOf(u, schema.Base.Base, steps-1)
+		return shapeOf(u, schema.Base.Base, outer)
 	case "extend":
-		return eval.Merge(shapeOf(u, schema.Base.Base, steps-1), first)
+		return eval.Merge(shapeOf(u, schema.Base.Base, outer), first)
 	case "merge":
-		return eval.Merge(shapeOf(u, schema.Base.Base, steps-1), shapeOf(u, first, steps/2))
+		return eval.Merge(shapeOf(u, schema.Base.Base, outer), shapeOf(u, first, outer))
 	case "pick", "omit":
-		return u.Filter(shapeOf(u, schema.Base.Base, steps-1), func(key string) bool { return u.Member(first, key).Absent() == (name == "omit") })
+		keep := func(key string) bool { return u.Member(first, key).Absent() == (name == "omit") }
+		return u.Filter(shapeOf(u, schema.Base.Base, outer), keep)
 	}
 	return eval.Anything
 }

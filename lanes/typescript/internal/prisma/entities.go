@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
@@ -157,8 +158,13 @@ func declare(u *script.Unit) {
 	}
 }
 
+var sharing = orm.Sharing{ID: func(e *orm.Entity, operation string) string {
+	return ormcall.SharedID(modelOf(e).symbol, operation)
+}}
+
 func declareModel(u *script.Unit, e *orm.Entity) {
-	m, id := modelOf(e), fact.SymbolPrefix+u.File.Path+"#"+e.Name
+	m, id := modelOf(e), modelOf(e).symbol
+	sharing.DeclareReads(u.Out, e, m.Definition.Span.Line)
 	first := len(u.Out.Declarations)
 	add := func(d definition, kind, id, parent string) {
 		if !slices.ContainsFunc(u.Out.Declarations[first:], func(other fact.Declaration) bool { return other.ID == id }) {

@@ -38,6 +38,9 @@ type model struct {
 	// Keys are the compound keys, by the names that queries give them.
 	Keys    []key
 	Ignored bool
+
+	// symbol is the id of the model, once a schema holds it.
+	symbol string
 }
 
 type enum struct {

@@ -86,7 +86,8 @@ func isFluent(names []string) bool {
 func untraced(u *script.Unit, site *script.Site) {
 	callee := site.Node.Get(ir.Callee)
 	method, model := callee.Text(), callee.Get(ir.Base)
-	if site.Alternative || site.Callee.Kind == eval.Function || operations[method] == nil || model.Kind() != ir.Member || u.Out.Test {
+	isSpelledSo := operations[method] != nil && model.Kind() == ir.Member
+	if !isSpelledSo || site.Alternative || site.Callee.Kind == eval.Function || u.Out.Test {
 		return
 	}
 	// Other libraries have a create or a count too.
@@ -94,17 +95,20 @@ func untraced(u *script.Unit, site *script.Site) {
 		return
 	}
 	if slices.ContainsFunc(schemas(u), func(s *schema) bool { return s.models[model.Text()] != nil }) {
-		u.Need(site.Callee)
-		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "this looks like a Prisma query, but its client could not be traced")
+		gap(u, site, "this looks like a Prisma query, but its client could not be traced")
 	}
+}
+
+func gap(u *script.Unit, site *script.Site, reason string) {
+	u.Need(site.Callee)
+	u.Gap(fact.GapStatement, site.Node, site.Node.Source(), reason)
 }
 
 func query(u *script.Unit, site *script.Site, root *eval.Value, names []string) {
 	name := accessor(names[0])
 	s, doubt := schemaFor(u, root.Package, site.Node.File.Path, func(s *schema) bool { return s.models[name] != nil })
 	if s == nil || !isIdentifier(name) {
-		u.Need(site.Callee)
-		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "the Prisma model is in no schema that was read, or is chosen at run time")
+		gap(u, site, "the Prisma model is in no schema that was read, or is chosen at run time")
 		return
 	}
 	r := &reader{schema: s, client: root}

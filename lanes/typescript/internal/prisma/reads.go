@@ -28,8 +28,9 @@ var groups = strings.Fields("AND OR NOT some every none is isNot")
 var aggregates = strings.Fields("_sum _avg _min _max _count")
 
 func (r *reader) start(b statement.Builder) ormcall.Query {
-	style := ormcall.Style{Groups: groups, Condition: r.condition, Value: r.value, SkipsUndefined: true, WholeTables: true}
-	return ormcall.New(b, &style, "prisma-model")
+	return ormcall.New(b, &ormcall.Style{
+		Sharing: sharing, Groups: groups, Condition: r.condition, Value: r.value, SkipsUndefined: true, WholeTables: true,
+	}, "prisma-model")
 }
 
 type operation func(*reader, ormcall.Query, *orm.Entity, *eval.Value)
@@ -38,9 +39,12 @@ var operations = map[string]operation{
 	"findMany": (*reader).find, "findFirst": (*reader).find, "findFirstOrThrow": (*reader).find,
 	"findUnique": (*reader).find, "findUniqueOrThrow": (*reader).find,
 	"count": (*reader).count, "aggregate": (*reader).aggregate, "groupBy": (*reader).aggregate,
-	"create": returning((*reader).create), "createMany": (*reader).create, "createManyAndReturn": returning((*reader).create),
-	"update": returning((*reader).update), "updateMany": (*reader).update, "updateManyAndReturn": returning((*reader).update),
-	"delete": returning((*reader).delete), "deleteMany": (*reader).delete, "upsert": returning((*reader).upsert),
+	"create": returning((*reader).create), "createMany": (*reader).create,
+	"createManyAndReturn": returning((*reader).create),
+	"update":              returning((*reader).update), "updateMany": (*reader).update,
+	"updateManyAndReturn": returning((*reader).update),
+	"delete":              returning((*reader).delete), "deleteMany": (*reader).delete,
+	"upsert": returning((*reader).upsert),
 }
 
 func returning(write operation) operation {
@@ -86,6 +90,7 @@ func (*reader) condition(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eva
 	compound := slices.IndexFunc(keys, func(k key) bool { return k.Name == p.Name })
 	switch {
 	case a != nil:
+		checkQuantifier(q, e, a, p)
 		return false
 	case p.Name == "_all":
 	case p.Name == "_relevance":
@@ -105,6 +110,22 @@ func (*reader) condition(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eva
 		return false
 	}
 	return true
+}
+
+// checkQuantifier reports a filter for a list on a relation to one row, or the other way round.
+func checkQuantifier(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eval.Prop) {
+	if !a.IsLink() || p.Node.Get(ir.Value).Kind() != ir.Object {
+		return
+	}
+	wrong, is := []string{"some", "every", "none"}, " is no list"
+	if fieldOf(a).List {
+		wrong, is = []string{"is", "isNot"}, " is a list"
+	}
+	q.Entries(q.Unit().Value(p), func(q ormcall.Query, inner eval.Prop) {
+		if slices.Contains(wrong, inner.Name) && q.Attribute(a.Target, inner.Name) == nil {
+			q.Fault(e.Name + "." + a.Name + is + ", so it takes no " + inner.Name)
+		}
+	})
 }
 
 // selection reads what a call returns: select, or else every column but those omitted, and include.
@@ -147,7 +168,11 @@ func (r *reader) wholeRow(q ormcall.Query, e *orm.Entity, omit *eval.Value) {
 	if r.client.Args != nil {
 		q.Entries(u.Path(u.Arg(r.client.Args, 0), "omit", accessor(e.Name)), note)
 	}
-	q.Entries(omit, note)
+	unknown := q.Entries(omit, note)
+	if len(omitted) == 0 {
+		q.Maybe(unknown != nil).Rule("whole-model").Scan(e)
+		return
+	}
 	for _, a := range q.Stored(e, fact.Read) {
 		verdict, isOmitted := omitted[a.Name]
 		isNeeded := isOmitted && extensionsOf(u).isNeeded(e, a.Name)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
@@ -74,6 +75,7 @@ func (s *schema) add(name string, file *schemaFile) {
 		s.outputs = append(s.outputs, path.Join(path.Dir(name), output))
 	}
 	for _, m := range file.Models {
+		m.symbol = fact.SymbolPrefix + name + "#" + m.Definition.Name
 		s.models[accessor(m.Definition.Name)] = &orm.Entity{Name: m.Definition.Name, Source: m}
 	}
 	for _, e := range file.Enums {

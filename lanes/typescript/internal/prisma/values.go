@@ -14,7 +14,8 @@ import (
 )
 
 // valueOperators take values of their field's own type.
-var valueOperators = strings.Fields("equals not in notIn lt lte gt gte contains startsWith endsWith has hasEvery hasSome set push")
+var valueOperators = strings.Fields(`equals not in notIn lt lte gt gte contains startsWith endsWith
+	has hasEvery hasSome set push`)
 
 // value reads what a column is compared with or set to, which may be an enum's value or another column.
 func (r *reader) value(q ormcall.Query, a *orm.Attribute, p eval.Prop) {

@@ -35,12 +35,13 @@ func New(u *script.Unit, site *script.Site) Builder {
 	b := Builder{Unit: u, Call: site.Node}
 	if u.InCopy() {
 		original := u.Eval(site.Node.Get(ir.Callee), nil).Present().Alternatives()
-		b.Standalone = !slices.ContainsFunc(original, func(v *eval.Value) bool { return v.Is(site.Callee.Package, site.Callee.Path) })
+		isSame := func(v *eval.Value) bool { return v.Is(site.Callee.Package, site.Callee.Path) }
+		b.Standalone = !slices.ContainsFunc(original, isSame)
 	}
 	return b
 }
 
-// Emit adds the statement and the edge that executes it.
+// Emit adds the statement and the edge that executes it, and settles its ID.
 func (b *Builder) Emit() {
 	u := b.Unit
 	b.ID, b.Span, b.Digest = id(b.Call), fact.Span{Line: b.Call.Line(), EndLine: lastLine(b.Call)}, digest(b.Call)

@@ -19,7 +19,7 @@ import (
 var builders = chain.Library{
 	Starts: func(callee *eval.Value) bool { return callee.From(pkg) && methodOf(callee) == "createQueryBuilder" },
 	Ends: func(method string) bool {
-		return strings.HasPrefix(method, "get") || slices.Contains([]string{"execute", "stream", "createQueryBuilder"}, method)
+		return strings.HasPrefix(method, "get") || method == "execute" || method == "stream" || method == "createQueryBuilder"
 	},
 	Forks: []string{"subQuery", "clone"},
 }
@@ -71,7 +71,10 @@ func newScope(q ormcall.Query, main *orm.Entity) ormcall.Scope {
 
 func newBuilder(outer ormcall.Scope, steps chain.Steps) *builder {
 	scope := ormcall.Scope{Aliases: maps.Clone(outer.Aliases), Table: outer.Table}
-	return &builder{Scope: scope, steps: inline(steps, false), selected: map[string]ormcall.Query{}, partial: map[string]ormcall.Query{}}
+	return &builder{
+		Scope: scope, steps: inline(steps, false),
+		selected: map[string]ormcall.Query{}, partial: map[string]ormcall.Query{},
+	}
 }
 
 func isSubquery(s chain.Step) bool {

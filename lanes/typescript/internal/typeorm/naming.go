@@ -32,8 +32,9 @@ func isOptions(object ir.Node) bool {
 }
 
 var dialects = map[string]string{
-	"postgres": "postgresql", "cockroachdb": "postgresql", "aurora-postgres": "postgresql", "mysql": "mysql", "mariadb": "mysql",
-	"aurora-mysql": "mysql", "sqlite": "sqlite", "better-sqlite3": "sqlite", "mssql": "sqlserver", "oracle": "oracle",
+	"postgres": "postgresql", "cockroachdb": "postgresql", "aurora-postgres": "postgresql",
+	"mysql": "mysql", "mariadb": "mysql", "aurora-mysql": "mysql",
+	"sqlite": "sqlite", "better-sqlite3": "sqlite", "mssql": "sqlserver", "oracle": "oracle",
 }
 
 func dialectsOf(u *script.Unit, options *eval.Value) (found []string) {
@@ -79,8 +80,9 @@ func namingFor(u *script.Unit, class ir.Node) *naming {
 				_, library = u.Ancestry(strategy)
 			}
 			if library != nil && library.Kind == eval.External && !library.From(pkg) && library.Package != eval.Global {
+				// Only one library's strategy is known. For another its name gives a guess, which is reported as one.
 				n.snake = strings.Contains(library.Path, "Snake")
-				n.unread = !n.snake
+				n.unread = !library.Is("typeorm-naming-strategies", "SnakeNamingStrategy#")
 			}
 		}
 	}
@@ -156,9 +158,12 @@ func (n *naming) joinTable(owner, target, property string) string {
 	return n.ask(name, "joinTableName", eval.Text(owner), eval.Text(target), eval.Text(property), eval.Undefined)
 }
 
-func (n *naming) joinTableColumn(table string, key *orm.Attribute) string {
-	column := key.Column.Name
-	return n.ask(n.compound(table, column), "joinTableColumnName", eval.Text(table), eval.Text(key.Name), eval.Text(column))
+func (n *naming) joinTableColumns(table string) func(key *orm.Attribute) string {
+	return func(key *orm.Attribute) string {
+		column := key.Column.Name
+		name := n.compound(table, column)
+		return n.ask(name, "joinTableColumnName", eval.Text(table), eval.Text(key.Name), eval.Text(column))
+	}
 }
 
 // longestNames holds the length from which TypeORM abbreviates the name of a join table.

@@ -47,7 +47,7 @@ func init() {
 
 func newQuery(b statement.Builder) ormcall.Query {
 	return ormcall.New(b, &ormcall.Style{
-		Resolve: resolver(b.Unit), Condition: relationCondition, Doubt: doubtOf,
+		Sharing: sharing(b.Unit), Condition: relationCondition, Doubt: doubtOf,
 		EntityOf: func(class ir.Node) *orm.Entity { return entityOf(b.Unit, class) },
 	}, "typeorm-entity")
 }
@@ -80,5 +80,6 @@ func criteria(q ormcall.Query, e *orm.Entity, v *eval.Value) {
 }
 
 func isID(v *eval.Value) bool {
-	return v.Kind == eval.String || v.Kind == eval.Literal && !v.Absent() || v.Kind == eval.External && v.Package == eval.Global
+	isPrimitive := v.Kind == eval.External && v.Package == eval.Global
+	return isPrimitive || v.Kind == eval.String || v.Kind == eval.Literal && !v.Absent()
 }

@@ -39,7 +39,8 @@ func presenceOf(q ormcall.Query, a *orm.Attribute, row *eval.Value) presence {
 		return named
 	}
 	isEager := !a.Is(orm.Lazy) && given == nil
-	if made == nil || made.Call.Owner() != saver || isHandedOn(made.Call, q.Node()) || isEager || setsItself(a, row.Node) {
+	isLocal := made != nil && made.Call.Owner() == saver && !isHandedOn(q.Unit(), made.Call, q.Node())
+	if !isLocal || isEager || setsItself(a, row.Node) {
 		return possible
 	}
 	for _, v := range q.Unit().AllArgs(given) {
@@ -86,8 +87,10 @@ func setsItself(a *orm.Attribute, class ir.Node) bool {
 	return field.Get(ir.Value).Exists()
 }
 
+func isSave(callee *eval.Value) bool { return callee.From(pkg) && callee.Text == "save" }
+
 // isHandedOn reports whether code other than the saving call gets hold of what a call made, and so may fill it in.
-func isHandedOn(made, save ir.Node) bool {
+func isHandedOn(u *script.Unit, made, save ir.Node) bool {
 	for made.Parent().Kind() == ir.Unary || made.Parent().Kind() == ir.Cast {
 		made = made.Parent()
 	}
@@ -97,7 +100,8 @@ func isHandedOn(made, save ir.Node) bool {
 	}
 	for use := range holder.Uses() {
 		parent := use.Parent()
-		if use.Role() == ir.Arg && parent.Get(ir.Callee).Text() != "save" || use.Role() == ir.Base && parent.Kind() == ir.Index {
+		isGiven := use.Role() == ir.Arg && parent != save && !isSave(u.Eval(parent.Get(ir.Callee), nil))
+		if isGiven || use.Role() == ir.Base && parent.Kind() == ir.Index {
 			return true
 		}
 	}

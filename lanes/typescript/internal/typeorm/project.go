@@ -7,13 +7,15 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/decorator"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 const (
-	migrationKey = "typeorm migration"
-	lazyKey      = "typeorm lazy relation:"
+	migrationKey    = "typeorm migration"
+	entitySchemaKey = "typeorm entity schema"
+	lazyKey         = "typeorm lazy relation:"
 )
 
 func inUse(u *script.Unit) bool {
@@ -37,6 +39,11 @@ func survey(u *script.Unit) {
 			publishEntity(u, class, d)
 		}
 	}
+	for made := range u.File.Root().Find(ir.New) {
+		if isEntitySchema(u, made) {
+			u.Publish(entitySchemaKey, made)
+		}
+	}
 	for field := range u.File.Root().Find(ir.Field) {
 		if d, ok := decorator.Of(u, field, nil).Find(pkg, relationDecorators...); ok {
 			if field.Get(ir.Type).Get(ir.Base).Text() == "Promise" || u.Member(d.Options(u), "lazy").Text == "true" {
@@ -47,7 +54,8 @@ func survey(u *script.Unit) {
 }
 
 func publishEntity(u *script.Unit, class ir.Node, d decorator.Decorator) {
-	for _, name := range slices.Compact([]string{class.Text(), cmp.Or(text(d.Named(u, "name")), snakeCase(class.Text()))}) {
+	table := cmp.Or(text(d.Named(u, "name")), snakeCase(class.Text()))
+	for _, name := range slices.Compact([]string{class.Text(), table}) {
 		u.Publish(entityKey+name, class)
 	}
 	if d.Name == "ChildEntity" {
@@ -82,15 +90,19 @@ func file(u *script.Unit) {
 	}
 	for class := range u.File.Root().Find(ir.Class) {
 		if e := entityOf(u, class); e != nil {
-			declareTables(u, e, class)
+			declare(u, e, class)
 		}
 	}
 	for made := range u.File.Root().Find(ir.New) {
-		if u.Eval(made.Get(ir.Callee), nil).Is(pkg, "EntitySchema") {
+		if isEntitySchema(u, made) {
 			name := cmp.Or(text(u.Member(u.Eval(made.Get(ir.Arg), nil), "name")), "EntitySchema")
 			schemaGap(u, name, made, "an entity that is declared with EntitySchema is not read")
 		}
 	}
+}
+
+func isEntitySchema(u *script.Unit, made ir.Node) bool {
+	return u.Eval(made.Get(ir.Callee), nil).Is(pkg, "EntitySchema")
 }
 
 func schemaGap(u *script.Unit, name string, at ir.Node, reason string) {
@@ -108,7 +120,23 @@ func isManaged(u *script.Unit) bool {
 	})
 }
 
-func declareTables(u *script.Unit, e *orm.Entity, class ir.Node) {
+// sharing gives shared statements to the entities that the lane declares, which are those that it published.
+func sharing(u *script.Unit) orm.Sharing {
+	return orm.Sharing{Resolve: resolver(u), ID: func(e *orm.Entity, operation string) string {
+		class := sourceOf(e).class
+		if class.Declaration() == nil || !slices.Contains(u.Lookup(entityKey+e.Name), class) {
+			return ""
+		}
+		return ormcall.SharedID(class.Symbol(), operation)
+	}}
+}
+
+func declare(u *script.Unit, e *orm.Entity, class ir.Node) {
+	shared := sharing(u)
+	id := shared.ID(e, "load")
+	if id != "" && !slices.ContainsFunc(u.Out.Statements, func(s fact.Statement) bool { return s.ID == id }) {
+		shared.DeclareReads(u.Out, e, class.Line())
+	}
 	u.Out.Tables = append(u.Out.Tables, e.Tables(orm.Declaration{
 		Table:   fact.Table{Entity: class.Symbol(), Managed: isManaged(u), Line: class.Line()},
 		Resolve: resolver(u),
@@ -121,6 +149,6 @@ func declareTables(u *script.Unit, e *orm.Entity, class ir.Node) {
 		},
 	})...)
 	if sourceOf(e).hasGuessedNames {
-		schemaGap(u, e.Name, class, "the naming strategy could not be followed, so default names are used")
+		schemaGap(u, e.Name, class, "the naming strategy could not be followed, so the names are guessed")
 	}
 }

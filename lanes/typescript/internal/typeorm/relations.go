@@ -39,7 +39,8 @@ var relationDecorators = []string{"ManyToOne", "OneToOne", "OneToMany", "ManyToM
 var actions = map[string]fact.Action{"CASCADE": fact.Cascade, "SET NULL": fact.SetNull, "DEFAULT": fact.SetDefault}
 
 var cascades = map[string]orm.Cascade{
-	"true": orm.Persist | orm.Merge | orm.Remove, "insert": orm.Persist, "update": orm.Merge, "remove": orm.Remove, "soft-remove": orm.Remove,
+	"true":   orm.Persist | orm.Merge | orm.Remove,
+	"insert": orm.Persist, "update": orm.Merge, "remove": orm.Remove, "soft-remove": orm.Remove,
 }
 
 func (r *entityReader) relation(field ir.Node, d decorator.Decorator, all decorator.List, path string) *orm.Attribute {
@@ -53,8 +54,9 @@ func (r *entityReader) relation(field ir.Node, d decorator.Decorator, all decora
 		inverse: propertyOf(d.Arg(u, 1)), owner: d.Name == "ManyToOne" || d.Name == "TreeParent",
 	}
 	a := &orm.Attribute{
-		Name: field.Text(), Kind: orm.ToOne, Source: &fieldSource{node: field, relation: rel}, Cascade: cascades[option("cascade")],
-		Traits: orm.Deferred | orm.Lazy.If(option("eager") != "true") | orm.Key.If(option("primary") == "true"),
+		Name: field.Text(), Kind: orm.ToOne, Source: &fieldSource{node: field, relation: rel},
+		Cascade: cascades[option("cascade")],
+		Traits:  orm.Deferred | orm.Lazy.If(option("eager") != "true") | orm.Key.If(option("primary") == "true"),
 		Column: fact.Column{
 			NotNull:  option("nullable") == "false" && !r.isChildField(field),
 			OnDelete: action("onDelete", ""), OnUpdate: action("onUpdate", ""),
@@ -93,7 +95,8 @@ func joinColumns(u *script.Unit, values ...*eval.Value) (columns []joinColumn) {
 		}
 		for _, option := range options {
 			if option.Kind == eval.Object {
-				columns = append(columns, joinColumn{text(u.Member(option, "name")), text(u.Member(option, "referencedColumnName"))})
+				name, referenced := u.Member(option, "name"), u.Member(option, "referencedColumnName")
+				columns = append(columns, joinColumn{text(name), text(referenced)})
 			}
 		}
 	}
@@ -119,7 +122,8 @@ func resolver(u *script.Unit) orm.Resolver {
 func resolve(u *script.Unit, key relationKey) *orm.Attribute {
 	from := entityOf(u, key.class)
 	relations := from.With(orm.Deferred)
-	a := *relations[slices.IndexFunc(relations, func(a *orm.Attribute) bool { return fieldOf(a).relation.relationKey == key })]
+	at := slices.IndexFunc(relations, func(a *orm.Attribute) bool { return fieldOf(a).relation.relationKey == key })
+	a := *relations[at]
 	rel := fieldOf(&a).relation
 	a.Target, a.Traits = entityOf(u, rel.target), a.Traits&^orm.Deferred
 	switch {
@@ -142,21 +146,24 @@ func resolve(u *script.Unit, key relationKey) *orm.Attribute {
 func ownedLink(n *naming, from *orm.Entity, a *orm.Attribute, to *orm.Entity) (table string, link orm.Link) {
 	rel := fieldOf(a).relation
 	if a.Kind == orm.ToOne {
-		link.Far, link.Target = keysTo(to, rel.far, func(key *orm.Attribute) string { return n.joinColumn(rel.property, key.Name) })
+		name := func(key *orm.Attribute) string { return n.joinColumn(rel.property, key.Name) }
+		link.Far, link.Target = keysTo(to, rel.far, name)
 		return from.Primary.Table, link
 	}
 	own, other := sourceOf(from), sourceOf(to)
-	link.Near, link.Owner = keysTo(from, rel.near, func(key *orm.Attribute) string { return n.joinTableColumn(own.name, key) })
-	link.Far, link.Target = keysTo(to, rel.far, func(key *orm.Attribute) string { return n.joinTableColumn(other.name, key) })
+	link.Near, link.Owner = keysTo(from, rel.near, n.joinTableColumns(own.name))
+	link.Far, link.Target = keysTo(to, rel.far, n.joinTableColumns(other.name))
 	for i, name := range link.Near {
 		if j := slices.Index(link.Far, name); j >= 0 {
 			link.Near[i], link.Far[j] = name+"_1", name+"_2"
 		}
 	}
-	return own.schema + n.prefix + n.shortened(cmp.Or(rel.joinTable, n.joinTable(own.name, other.name, rel.property))), link
+	table = cmp.Or(rel.joinTable, n.joinTable(own.name, other.name, rel.property))
+	return own.schema + n.prefix + n.shortened(table), link
 }
 
-// keysTo returns the columns that refer to an entity, and what they refer to: those given, or else one for each primary column.
+// keysTo returns the columns that refer to an entity, and what they refer to:
+// those given, or else one for each primary column.
 func keysTo(to *orm.Entity, given []joinColumn, name func(*orm.Attribute) string) (columns []string, row orm.Row) {
 	referenced := to.With(orm.Key)
 	if len(given) > 0 && given[0].referenced != "" {

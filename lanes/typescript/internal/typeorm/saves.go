@@ -39,17 +39,20 @@ func saveModes(q ormcall.Query, e *orm.Entity, object *eval.Value) []fact.Mode {
 	}
 	isSpelled := rest == nil && !slices.ContainsFunc(props, func(p eval.Prop) bool { return p.Node.Kind() == ir.Field })
 	refersToRow := func(key *orm.Attribute) bool {
-		return fieldOf(key).generated && isSpelled && slices.ContainsFunc(props, func(p eval.Prop) bool { return p.Name == key.Name && !p.Maybe })
+		isGiven := slices.ContainsFunc(props, func(p eval.Prop) bool { return p.Name == key.Name && !p.Maybe })
+		return fieldOf(key).generated && isSpelled && isGiven
 	}
 	isMissing := func(a *orm.Attribute) bool {
 		return a.Kind != orm.Embedded && a.Kind != orm.ToMany && a.Column.NotNull && !a.Column.HasDefault && !has(a)
 	}
-	switch keys := e.With(orm.Key); {
+	keys := e.With(orm.Key)
+	awaitsKey := len(keys) > 0 && fieldOf(keys[0]).generated && !slices.ContainsFunc(keys, has)
+	switch {
 	case object.Absent():
 		return nil
 	case isLoaded(object) || slices.ContainsFunc(keys, refersToRow):
 		return []fact.Mode{fact.Write}
-	case object.Kind == eval.Object && isSpelled && len(keys) > 0 && !slices.ContainsFunc(keys, has) && fieldOf(keys[0]).generated:
+	case object.Kind == eval.Object && isSpelled && awaitsKey:
 		return []fact.Mode{fact.Insert}
 	case rest == nil && !q.IsRow(object) && slices.ContainsFunc(e.Attributes, isMissing):
 		return []fact.Mode{fact.Write}

@@ -18,7 +18,9 @@ import (
 const pkg = "typeorm"
 
 // Framework is TypeORM.
-var Framework = script.Framework{Survey: survey, File: file, Call: call, Reference: lazyLoad, Result: result, Injected: injected, This: extension}
+var Framework = script.Framework{
+	Survey: survey, File: file, Call: call, Reference: lazyLoad, Result: result, Injected: injected, This: extension,
+}
 
 func repositoryFor(u *script.Unit, class *eval.Value) *eval.Value {
 	repository := eval.Library(pkg, "Repository#")
@@ -72,7 +74,8 @@ var (
 
 // rows gives the entities that a call returns, so that their methods and fields can be followed.
 func rows(u *script.Unit, call *eval.Value, method string) *eval.Value {
-	single := strings.HasPrefix(method, "findOne") || strings.HasPrefix(method, "getOne") || slices.Contains(makers, method)
+	single := strings.HasPrefix(method, "findOne") || strings.HasPrefix(method, "getOne") ||
+		slices.Contains(makers, method)
 	if !single && !slices.Contains(returningLists, method) || call.Base.Base == nil {
 		return nil
 	}
@@ -183,11 +186,13 @@ func call(u *script.Unit, site *script.Site) bool {
 
 // isSession recognises what can run a query, as opposed to what a query returned.
 func isSession(v *eval.Value) bool {
-	return v.From(pkg) && slices.ContainsFunc(sessions, func(suffix string) bool { return strings.HasSuffix(v.Path, suffix) })
+	endsIn := func(suffix string) bool { return strings.HasSuffix(v.Path, suffix) }
+	return v.From(pkg) && slices.ContainsFunc(sessions, endsIn)
 }
 
 // sessions end the paths, within TypeORM's own API, of the values that run queries.
-var sessions = strings.Fields("Repository# Repository() .repository BaseEntity# Manager# Manager() .manager transaction()<0>")
+var sessions = strings.Fields(`Repository# Repository() .repository BaseEntity#
+	Manager# Manager() .manager transaction()<0>`)
 
 // lazyLoad gives a statement to the reading of a lazy relation, which runs a query of its own.
 func lazyLoad(u *script.Unit, n ir.Node, env *eval.Env) {
@@ -212,11 +217,23 @@ func operate(u *script.Unit, site *script.Site, method string) {
 	found := entities(u, named, site.Callee)
 	if found == nil {
 		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "the TypeORM entity is not known here")
+		lostEntity(u, site, named)
 	}
 	for _, e := range found {
 		q := newQuery(newStatement(u, site)).Maybe(site.Alternative).OneOfSeveral(len(found) > 1)
 		operations[method](q, e, args)
 		q.Emit(e.Name + "." + method)
+	}
+}
+
+// lostEntity reports a call that names its entity by a string which no class answers to. The entity
+// may be declared where the lane does not look, so this counts only against the change that loses it.
+func lostEntity(u *script.Unit, site *script.Site, named *eval.Value) {
+	name, isConstant := named.Constant()
+	if isConstant && !u.InCopy() && len(u.Lookup(entitySchemaKey)) == 0 && !u.Out.Test {
+		q := newQuery(statement.New(u, site))
+		q.Tolerant().Fault("no entity is named " + name)
+		q.Emit(name + "." + methodOf(site.Callee))
 	}
 }
 
@@ -226,7 +243,8 @@ func newStatement(u *script.Unit, site *script.Site) statement.Builder {
 	if u.InCopy() && !b.Standalone {
 		receiver := u.Eval(site.Node.Get(ir.Callee), nil).Present().Alternatives()[0].Base
 		named, _ := subject(u, receiver, &eval.Args{Call: site.Node})
-		b.Standalone = !slices.ContainsFunc(named.Alternatives(), func(v *eval.Value) bool { return entityOf(u, classOf(u, v)) != nil })
+		isEntity := func(v *eval.Value) bool { return entityOf(u, classOf(u, v)) != nil }
+		b.Standalone = !slices.ContainsFunc(named.Alternatives(), isEntity)
 	}
 	return b
 }
