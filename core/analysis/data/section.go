@@ -98,19 +98,30 @@ func Open(g *graph.Graph) (*Model, error) {
 	if len(section) == 0 {
 		return nil, errors.New("the pack holds no data layer")
 	}
-	input := bytes.NewReader(section)
-	var stored storedLayout
-	err := decode(input, &stored)
-	model := &Model{Layout: stored.layout()}
-	for err == nil && input.Len() > 0 {
-		var source Source
-		err = decode(input, &source)
-		model.Sources = append(model.Sources, source)
-	}
+	model, err := decodeModel(section)
 	if err != nil {
 		return nil, fmt.Errorf("the pack's data layer is from another version: %w", err)
 	}
 	return model, nil
+}
+
+func decodeModel(section []byte) (*Model, error) {
+	input := bytes.NewReader(section)
+	var stored storedLayout
+	if err := decode(input, &stored); err != nil {
+		return nil, err
+	}
+	sources, err := decodeSources(input)
+	return &Model{Layout: stored.layout(), Sources: sources}, err
+}
+
+func decodeSources(input *bytes.Reader) (sources []Source, err error) {
+	for err == nil && input.Len() > 0 {
+		var source Source
+		err = decode(input, &source)
+		sources = append(sources, source)
+	}
+	return sources, err
 }
 
 func (s *storedLayout) layout() *schema.Layout {

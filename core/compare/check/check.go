@@ -78,6 +78,13 @@ type Report struct {
 	// Checked counts the statements, and HasSchema says whether there was anything to check them against.
 	Checked   int
 	HasSchema bool
+	// unlisted counts the doubts that were not worth a row.
+	unlisted int
+}
+
+// IsEmpty reports whether nothing at all was found, so that knowing more of the code could not change the outcome.
+func (r *Report) IsEmpty() bool {
+	return len(r.Breaks)+len(r.Review)+len(r.Unsure)+len(r.Blind)+len(r.Removed)+r.unlisted == 0
 }
 
 // Current reports what does not fit the schema as it is.
@@ -108,6 +115,8 @@ func (r *Report) add(f fault) {
 		r.Breaks = append(r.Breaks, f.Finding)
 	case !f.quiet:
 		r.Unsure = append(r.Unsure, f.Finding)
+	default:
+		r.unlisted++
 	}
 }
 

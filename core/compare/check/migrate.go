@@ -32,6 +32,9 @@ type migration struct {
 func migrate(base, head *schema.Layout, scripts []Script) *migration {
 	m := &migration{base: base, layout: head, renamed: map[string]string{}}
 	groups, unread := readScripts(scripts, head)
+	if groups == nil && base == head {
+		return m
+	}
 	m.layout, m.unread = head.Clone(), unread
 	for _, steps := range groups {
 		m.shapes = m.shapes || ddl.ShapesTables(steps.changes)

@@ -66,20 +66,45 @@ func Branch(ctx context.Context, files Lister, c *project.Comparison) (*check.Re
 	if err != nil {
 		return nil, err
 	}
+	if report := harmless(c, edits); report != nil {
+		return report, nil
+	}
 	head, err := data.Open(c.Head.Graph)
 	if err != nil {
 		return nil, err
 	}
-	base := head
-	if !slices.Equal(c.Base.Section(data.SectionName), c.Head.Graph.Section(data.SectionName)) {
-		if base, err = data.Open(c.Base); err != nil {
-			return nil, err
-		}
+	base, err := data.Open(c.Base)
+	if err != nil {
+		return nil, err
 	}
 	report := check.Since(base, head, edits.scripts)
 	report.Unsure = slices.Concat(report.Unsure, edits.unreadable, unparsedEdits(c, base))
 	addCodeMigrations(report, c.Head.Graph, head, edits.migrations)
 	return finish(ctx, files, c.Head, head, report), nil
+}
+
+// harmless settles most edits quickly: they leave the schema alone, and the statements
+// that they touch have nothing new to report. It returns nil for any other.
+func harmless(c *project.Comparison, edits *edited) *check.Report {
+	if edits.scripts != nil || edits.migrations != nil || edits.unreadable != nil {
+		return nil
+	}
+	g := c.Head.Graph
+	base, head := data.OpenDifference(c.Base, g)
+	if base == nil || unparsedEdits(c, base) != nil {
+		return nil
+	}
+	report := check.Since(base, head, nil)
+	if !report.IsEmpty() {
+		return nil
+	}
+	report.Checked = 0
+	for n := range g.OfKind(graph.KindStatement) {
+		if g.Original(n) == n && !g.IsShared(n) {
+			report.Checked++
+		}
+	}
+	return report
 }
 
 // Current judges the code against the schema as it is.
