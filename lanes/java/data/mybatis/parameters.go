@@ -19,8 +19,9 @@ type parameterObject struct {
 	// whole is the only argument, if it has no name.
 	whole *model.Type
 	named map[string]*model.Type
-	// closed says that named holds every name there is.
+	// closed says that named holds every name that the method gives, and adder what may add more.
 	closed bool
+	adder  string
 	// doubt says why the statement may get something else.
 	doubt string
 }
@@ -69,7 +70,8 @@ func (o parameterObject) follow(path string) property {
 	case isNamed:
 		return follow(t, rest, readable)
 	case o.closed:
-		return property{fault: fact.Fault{Cause: "its method has no parameter named " + head}}
+		// The SQL is sound and the method may be unused, so this is held only against the change that does it.
+		return property{fault: fact.Fault{Cause: "its method has no parameter named " + head, Doubt: o.adder, Tolerated: true}}
 	}
 	return follow(o.whole, path, readable)
 }
@@ -105,8 +107,9 @@ func (d *definition) parameterObject() (o parameterObject) {
 			o.named[name] = t
 		}
 	}
-	// A plugin can put more names into the map.
-	o.closed = o.closed && len(meta.Running(meta.Subtypes(mapper.File().World(), plugins...), mapper.File())) == 0
+	if running := meta.Running(meta.Subtypes(mapper.File().World(), plugins...), mapper.File()); len(running) > 0 {
+		o.adder = "the plugin " + running[0].Name + " may add it"
+	}
 	return o
 }
 
