@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/cascade-graph/cascade/core/internal/parallel"
 )
 
@@ -66,16 +68,23 @@ type search struct {
 }
 
 func (s *search) add(ctx context.Context, r *Repository, commit string) error {
-	tracked, err := r.run(ctx, "", "diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", commit, "--")
-	if err != nil {
+	var tracked, untracked []byte
+	var recorded map[string]string
+	var asking errgroup.Group
+	asking.Go(func() (err error) {
+		tracked, err = r.run(ctx, "", "diff-index", "--raw", "-z", "--no-abbrev", "--no-renames",
+			"--ignore-submodules=dirty", commit, "--")
 		return err
-	}
-	untracked, err := r.run(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
+	})
+	asking.Go(func() (err error) {
+		untracked, err = r.run(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
 		return err
-	}
-	recorded, err := r.submodules(ctx, commit)
-	if err != nil {
+	})
+	asking.Go(func() (err error) {
+		recorded, err = r.submodules(ctx, commit)
+		return err
+	})
+	if err := asking.Wait(); err != nil {
 		return err
 	}
 	// Each is ":<old mode> <new mode> <old id> <new id> <status>", then its path.

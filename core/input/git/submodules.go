@@ -49,12 +49,12 @@ func (s *search) addSubmodules(ctx context.Context, r *Repository, recorded map[
 
 func (s *search) addSubmodule(ctx context.Context, dir, commit string) (shortfall string, err error) {
 	link, moved := s.suspects[dir]
+	if entries, _ := os.ReadDir(dir); !moved && len(entries) == 0 {
+		return "", nil
+	}
 	// Where there is no checkout, Git finds the repository around it.
 	r, err := Open(ctx, dir)
 	if err != nil || r.Top != dir {
-		if entries, _ := os.ReadDir(dir); !moved && len(entries) == 0 {
-			return "", nil
-		}
 		return "has no checkout that Git can read, so its changes are unknown", nil
 	}
 	if commit == "" {
