@@ -10,21 +10,21 @@ type barrel struct {
 	library   string
 }
 
-type (
-	barrelKey  string
-	starredKey struct{ barrel, name string }
-	supply     struct {
-		paths   []string
-		library string
-	}
-)
+type barrelKey string
+
+// A supply says where a barrel gets one name from.
+type supply struct {
+	paths   []string
+	library string
+}
+
+func (u *Unit) supplyOf(path, name string) supply {
+	b := Shared(u, barrelKey(path), func(u *Unit) barrel { return readBarrel(u, path) })
+	return supply{b.suppliers[name], b.library}
+}
 
 func (h host) Starred(file *ir.File, name string) (suppliers []*ir.File, library string) {
-	key := starredKey{file.Path, name}
-	found := Stable(h.u, key, func(u *Unit) supply {
-		b := Shared(u, barrelKey(key.barrel), func(u *Unit) barrel { return readBarrel(u, key.barrel) })
-		return supply{b.suppliers[key.name], b.library}
-	})
+	found := ask[supply](h.u, question{kind: askSupply, path: file.Path, name: name})
 	for _, path := range found.paths {
 		if supplier := h.u.Open(path); supplier != nil {
 			suppliers = append(suppliers, supplier)

@@ -17,7 +17,8 @@ func (u *Unit) call(n ir.Node, env *eval.Env) {
 		u.structural(name, fact.ReferencesCall)
 	}
 	u.at = n
-	callees := u.Eval(name, env).Present().Alternatives()
+	var callees []*eval.Value
+	u.Ignoring(eval.StringLimits, func() { callees = u.Eval(name, env).Present().Alternatives() })
 	for _, callee := range callees {
 		site := &Site{Node: n, Alternative: len(callees) > 1}
 		site.Callee, site.Args = u.Unwrap(callee, &eval.Args{Call: n, Env: env})
@@ -44,6 +45,7 @@ func (u *Unit) offer(site *Site) bool {
 // Invoke adds the usual edges for a call. A framework uses it for a call that it
 // resolves itself, such as an action dispatched by name.
 func (u *Unit) Invoke(site *Site) {
+	u.CheckStack()
 	switch callee := site.Callee; callee.Kind {
 	case eval.Function:
 		u.invoke(site)
@@ -236,14 +238,22 @@ func (u *Unit) unresolved(site *Site) {
 	}
 }
 
-const methodKey = "method:"
+// The keys under which files publish the names that they declare.
+const (
+	methodKey = "method:"
+	getterKey = "getter:"
+	valueKey  = "value:"
+)
 
-type methodName string
-
-func (u *Unit) publishMethods() {
+func (u *Unit) publishNames() {
 	for _, d := range u.File.Declarations {
 		if d.Kind == "method" || d.Kind == "function" {
-			u.Publish(methodKey+d.Name, u.File.At(d.Node))
+			u.Publish(methodKey+d.Name, ir.Node{})
+		} else {
+			u.Publish(valueKey+d.Name, ir.Node{})
+		}
+		if u.File.At(d.Node).Has(ir.Getter) {
+			u.Publish(getterKey+d.Name, ir.Node{})
 		}
 	}
 }
@@ -251,17 +261,18 @@ func (u *Unit) publishMethods() {
 // mayBeOwnMethod reports whether a call of that name on an unknown receiver could
 // go into the project. Reporting the others would only bury the real gaps.
 func (u *Unit) mayBeOwnMethod(name string) bool {
-	return !isPlatformMethod(name) && u.declaresMethod(name)
+	return !isPlatformMethod(name) && u.declares(methodKey+name)
 }
 
-func (u *Unit) declaresMethod(name string) bool {
-	return Stable(u, methodName(name), func(u *Unit) bool { return len(u.Lookup(methodKey+name)) > 0 })
+// declares reports whether any file has published the key.
+func (u *Unit) declares(key string) bool {
+	return ask[bool](u, question{kind: askDeclared, name: key})
 }
 
 // isPlatformCall reports whether a callee can only be a method of lists or
 // strings. Their receivers are data, which is the costliest thing to evaluate.
 func (u *Unit) isPlatformCall(callee ir.Node) bool {
-	return callee.Kind() == ir.Member && isPlatformMethod(callee.Text()) && !u.declaresMethod(callee.Text())
+	return callee.Kind() == ir.Member && isPlatformMethod(callee.Text()) && !u.declares(methodKey+callee.Text())
 }
 
 func isPlatformMethod(name string) bool {

@@ -10,13 +10,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// Past these bounds a call goes to the original, whose facts hold for any caller.
-const (
-	maxCopyDepth     = 8
-	maxCopiesPerCall = 200
-	maxCopiesPerFile = 10_000
-)
-
 // specialiser is a unit's state for making copies.
 type specialiser struct {
 	// at is the call being linked.
@@ -26,8 +19,9 @@ type specialiser struct {
 	copying []ir.Node
 	root    string
 	origin  ir.Node
-	budget  int
-	copies  map[string]int
+	// made counts the copies for the outermost call.
+	made   int
+	copies map[string]int
 	// handedCopies lets a framework reuse the copy of a function that was handed to it.
 	handedCopies map[handedCopy]string
 
@@ -154,16 +148,19 @@ func (u *Unit) Specific(fn *eval.Value) string {
 // returns the copy's id. That is empty for recursion and past the bounds.
 func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	if !u.InCopy() {
-		u.root, u.origin, u.budget = u.From, u.at, maxCopiesPerCall
+		u.root, u.origin, u.made = u.From, u.at, 0
 	}
-	spent := u.Exhausted() || u.budget == 0 || len(u.copying) == maxCopyDepth || len(u.Out.Declarations) > maxCopiesPerFile
-	if u.summarising || spent || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
+	if u.summarising || u.Exhausted() || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
 		return ""
 	}
 	if id := u.handedCopies[handedCopy{u.From, fn}]; id != "" && args == nil {
 		return id
 	}
-	u.budget--
+	if !u.mayCopy() {
+		return ""
+	}
+	u.made++
+	u.reportLimits(u.at.Line()) // while From is still the caller
 	original := u.symbol(fn.Node)
 	id := u.copyID(original)
 	if args == nil {
@@ -183,6 +180,21 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	}
 	u.From, u.at, u.copying = from, at, u.copying[:len(u.copying)-1]
 	return id
+}
+
+// mayCopy reports the cap that one more copy would exceed, if there is one.
+func (u *Unit) mayCopy() bool {
+	switch {
+	case copyDepth.Exceeded(len(u.copying) + 1):
+		u.Exceed(copyDepth, u.at.Line())
+	case copiesPerCall.Exceeded(u.made + 1):
+		u.Exceed(copiesPerCall, u.at.Line())
+	case copiesPerFile.Exceeded(len(u.Out.Declarations)):
+		u.Exceed(copiesPerFile, u.at.Line())
+	default:
+		return true
+	}
+	return false
 }
 
 func (u *Unit) copyID(original string) string {

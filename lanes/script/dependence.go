@@ -64,19 +64,17 @@ func (s summary) each(call ir.Node, change func(*dependence)) {
 	}
 }
 
-type (
-	summaryKey string
-	probeKey   function
-)
-
 func (u *Unit) summaryOf(fn function) *dependence {
-	return Stable(u, summaryKey(fn.file), func(u *Unit) summary {
-		u.summarising, u.summary = true, summary{}
-		if u.visit(fn.file) {
-			u.walk(u.File.Root(), nil)
-		}
-		return u.summary
-	})[fn]
+	return ask[summary](u, question{kind: askSummary, path: fn.file})[fn]
+}
+
+// summarise uses up the unit to find what the functions of a file depend on.
+func (u *Unit) summarise(file string) summary {
+	u.summarising, u.summary = true, summary{}
+	if u.visit(file) {
+		u.walk(u.File.Root(), nil)
+	}
+	return u.summary
 }
 
 func (u *Unit) forward(fn *eval.Value, args *eval.Args) {
@@ -137,6 +135,7 @@ func (u *Unit) source(definition ir.Node) eval.Mask {
 	if u.masks == nil {
 		u.masks = map[ir.Node]eval.Mask{}
 	}
+	u.CheckStack()
 	u.masks[definition] = 0
 	whole := definition
 	for whole.Kind() == ir.Part || whole.Kind() == ir.Pattern {
@@ -177,20 +176,31 @@ func change(use ir.Node) ir.Node {
 // dependence returns those of the known parameters that fn's facts depend on.
 func (u *Unit) dependence(fn ir.Node, known eval.Mask) eval.Mask {
 	key := functionAt(fn)
-	possible := u.possible(key, maxCopyDepth) & known
+	// One call beyond the cap, the callers are told that they are no longer followed.
+	if u.possible(key, copyDepth.Most+1)&known == 0 {
+		return 0
+	}
+	possible := u.possible(key, copyDepth.Most) & known
+	if possible == 0 {
+		u.Exceed(copyDepth, u.at.Line())
+	}
 	if possible == 0 || u.probing || u.summaryOf(key).direct&known != 0 {
 		return possible
 	}
-	return possible & Stable(u, probeKey(key), func(u *Unit) eval.Mask {
-		if u.probing = true; u.visit(key.file) {
-			u.Allow(probeAllowance)
-			u.Copy(u.Eval(key.in(u.File), nil), nil)
-		}
-		if u.Exhausted() {
-			return ^eval.Mask(0)
-		}
-		return u.needed
-	})
+	return possible & ask[eval.Mask](u, question{kind: askNeeds, path: key.file, name: key.owner, offset: key.offset})
+}
+
+// probe uses up the unit to link a function on trial, and returns what that needed of a caller.
+func (u *Unit) probe(fn function) eval.Mask {
+	u.probing = true
+	if u.visit(fn.file) {
+		u.Allow(probeAllowance)
+		u.Copy(u.Eval(fn.in(u.File), nil), nil)
+	}
+	if u.Exhausted() || len(u.exceeded) > 0 {
+		return ^eval.Mask(0)
+	}
+	return u.needed
 }
 
 func (u *Unit) dependsOnReceiver(fn *eval.Value) bool {

@@ -87,5 +87,7 @@ func (u *Unit) reachOverride(edge fact.Edge, override *eval.Value, args *eval.Ar
 }
 
 func (u *Unit) owns(file string) bool {
-	return read(u, u.linker.scripts.get(file, u.linker.load)).selected.Owned
+	u.keys = append(u.keys, fileKey(file))
+	selected, _ := u.linker.run.File(file)
+	return selected.Owned
 }

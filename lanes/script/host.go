@@ -21,7 +21,7 @@ func (h host) Import(from *ir.File, specifier string) (*ir.File, string) {
 	return nil, target.File
 }
 
-func ask[T any](u *Unit, subject T, hookOf func(*Framework) func(*Unit, T) *eval.Value) *eval.Value {
+func firstValue[T any](u *Unit, subject T, hookOf func(*Framework) func(*Unit, T) *eval.Value) *eval.Value {
 	for i := range u.linker.config.Frameworks {
 		if hook := hookOf(&u.linker.config.Frameworks[i]); hook != nil {
 			if v := hook(u, subject); v != nil {
@@ -33,19 +33,19 @@ func ask[T any](u *Unit, subject T, hookOf func(*Framework) func(*Unit, T) *eval
 }
 
 func (h host) Result(call *eval.Value) *eval.Value {
-	return ask(h.u, call, func(f *Framework) func(*Unit, *eval.Value) *eval.Value { return f.Result })
+	return firstValue(h.u, call, func(f *Framework) func(*Unit, *eval.Value) *eval.Value { return f.Result })
 }
 
 func (h host) Global(name ir.Node) *eval.Value {
-	return ask(h.u, name, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.Global })
+	return firstValue(h.u, name, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.Global })
 }
 
 func (h host) This(fn ir.Node) *eval.Value {
-	return ask(h.u, fn, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.This })
+	return firstValue(h.u, fn, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.This })
 }
 
 func (h host) Injected(n ir.Node) *eval.Value {
-	return ask(h.u, n, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.Injected })
+	return firstValue(h.u, n, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.Injected })
 }
 
 func (h host) Missing(v *eval.Value, name string) *eval.Value {

@@ -1,63 +1,54 @@
 package script
 
 import (
-	"slices"
+	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
-type note struct {
-	key  string
-	node ir.Node
-}
+func indexKey(key string) lane.Key { return lane.NewKey("index", key) }
 
-// An index holds what the surveys published.
-type index struct {
-	// published lists each key's nodes in the order of the files that published them.
-	published map[string][]publication
-	changed   map[string]bool
-	answers   table[string, []ir.Node]
-}
-
-type publication struct {
-	by   *job
-	node ir.Node
-}
-
-func (x *index) withdraw(j *job) {
-	if j.results[surveying] == nil {
+// Publish files a node under a key, during Survey.
+func (u *Unit) Publish(key string, n ir.Node) {
+	if u.task == nil {
 		return
 	}
-	for _, n := range j.results[surveying].notes {
-		x.changed[n.key] = true
-		if x.published[n.key] = slices.DeleteFunc(x.published[n.key], func(p publication) bool { return p.by == j }); len(x.published[n.key]) == 0 {
-			delete(x.published, n.key)
+	// A node is spelled as its index, and its path if that is not the unit's own.
+	var value string
+	if n.Exists() {
+		value = strconv.Itoa(int(n.At))
+		if n.File != u.File {
+			value += " " + n.File.Path
 		}
 	}
+	u.task.Publish(indexKey(key), value)
 }
 
-func (x *index) publish(j *job) {
-	for _, n := range j.results[surveying].notes {
-		x.changed[n.key] = true
-		x.published[n.key] = append(x.published[n.key], publication{j, n.node})
-	}
+func (u *Unit) published(key string) []lane.Published {
+	k := indexKey(key)
+	u.keys = append(u.keys, k)
+	return u.linker.record.Lookup(k)
 }
 
-// settle puts the changed keys in order, and marks stale the answers that differ now.
-func (x *index) settle() {
-	for key := range x.changed {
-		slices.SortStableFunc(x.published[key], func(a, b publication) int { return strings.Compare(a.by.path, b.by.path) })
+type lookupKey string
+
+// Lookup returns the nodes published under a key, ordered by path. The caller must not change them.
+func (u *Unit) Lookup(key string) []ir.Node {
+	if u.step == surveying || len(u.published(key)) == 0 {
+		return nil
 	}
-	x.answers.sweep(func(key string, e *entry[[]ir.Node]) bool {
-		return !x.changed[key] || slices.Equal(x.nodes(key), e.value)
+	return Shared(u, lookupKey(key), func(u *Unit) []ir.Node {
+		published := u.published(key)
+		nodes := make([]ir.Node, len(published))
+		for i, p := range published {
+			index, path, _ := strings.Cut(p.Value, " ")
+			if at, err := strconv.ParseInt(index, 10, 32); err == nil {
+				nodes[i] = ir.Node{File: u.Open(cmp.Or(path, p.Unit)), At: int32(at)}
+			}
+		}
+		return nodes
 	})
-	x.changed = map[string]bool{}
-}
-
-func (x *index) nodes(key string) (nodes []ir.Node) {
-	for _, p := range x.published[key] {
-		nodes = append(nodes, p.node)
-	}
-	return nodes
 }

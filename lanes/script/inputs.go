@@ -1,8 +1,9 @@
 package script
 
 import (
-	"reflect"
-	"slices"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
@@ -11,88 +12,77 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// inputs are the answers that units got from the project's files.
+// inputs give units the project's files.
 type inputs struct {
 	run      *lane.Run
+	record   *lane.Record
 	cache    *lane.Cache[ir.Summary]
-	paths    []string
 	resolver *modules.Resolver
 
-	scripts  table[string, loaded]
-	texts    table[string, string] // the hash of each file that was read
-	imports  table[importKey, modules.Target]
-	packages table[string, place]
-	globs    table[string, []string]
-	// configuration holds the hashes of what the resolver read.
-	configuration table[string, string]
+	mutex sync.Mutex
+	// files keeps one File for each summary, since nodes are compared by it.
+	files map[string]*ir.File
+	// resolverReads grows with each file that the resolver reads. It remembers what it has
+	// read, so any answer may rest on all of that.
+	resolverReads *lane.Reads
 }
 
-type loaded struct {
-	selected lane.File
-	file     *ir.File // nil when it is not selected or cannot be extracted
-}
+// pathsKey stands for the list of selected paths.
+var pathsKey = lane.NewKey("paths")
 
-type importKey struct {
-	dir, specifier string
-	locate         bool
-}
+// fileKey stands for a selected file's content and owner.
+func fileKey(path string) lane.Key { return lane.NewKey("file", path) }
 
-// A place is what a folder's surroundings say about the files in it.
-type place struct {
-	pkg        *modules.Package
-	unreadable string
-}
-
-// refresh starts a run, and marks stale every answer that has changed.
-func (in *inputs) refresh(run *lane.Run) {
+// refresh starts a run by defining the keys of the files.
+func (in *inputs) refresh(run *lane.Run) error {
 	in.run = run
-	in.scripts.sweep(func(path string, e *entry[loaded]) bool {
-		now, selected := run.File(path)
-		was := e.value
-		return now.Hash == was.selected.Hash && now.Owned == was.selected.Owned && now.Path == was.selected.Path &&
-			(!selected || in.summaryHolds(now, was.file))
-	})
-	in.texts.sweep(func(path string, e *entry[string]) bool { return in.hash(path) == e.value })
-
-	moved := !slices.EqualFunc(run.Files, in.paths, func(f lane.File, path string) bool { return f.Path == path })
-	if moved {
-		in.paths = make([]string, len(run.Files))
-		for i, file := range run.Files {
-			in.paths[i] = file.Path
+	units := make([]lane.Unit, len(run.Files), len(run.Files)+1)
+	var paths lane.Key
+	for i, file := range run.Files {
+		units[i] = lane.Unit{Name: file.Path, Input: lane.NewKey(file.Hash, strconv.FormatBool(file.Owned))}
+		paths = paths.With(file.Path)
+	}
+	err := in.record.Update(run, "files", append(units, lane.Unit{Name: projectUnit, Input: paths}), func(task *lane.Task) {
+		if task.Name == projectUnit {
+			task.Define(pathsKey, task.Input)
+		} else {
+			task.Define(fileKey(task.Name), task.Input)
 		}
-		in.globs.sweep(func(pattern string, e *entry[[]string]) bool { return slices.Equal(in.glob(pattern), e.value) })
-	}
-	reconfigured := in.resolver == nil
-	in.configuration.sweep(func(path string, e *entry[string]) bool {
-		reconfigured = reconfigured || in.hash(path) != e.value
-		return in.hash(path) == e.value
 	})
-	if moved || reconfigured {
-		in.resolver = modules.New(in.paths, run.Roots, resolverSource{in})
-		in.imports.sweep(func(key importKey, e *entry[modules.Target]) bool { return in.resolve(key) == e.value })
-		in.packages.sweep(func(dir string, e *entry[place]) bool { return reflect.DeepEqual(in.place(dir), e.value) })
+	if err == nil && (in.resolver == nil || in.record.Stale(in.resolverReads)) {
+		in.newResolver()
 	}
+	return err
 }
 
-func (in *inputs) summaryHolds(selected lane.File, file *ir.File) bool {
-	summary := in.cache.Get(in.run, selected)
-	return file == nil && summary == nil || file != nil && file.Summary == summary
+func (in *inputs) newResolver() {
+	paths := make([]string, len(in.run.Files))
+	files := make(map[string]*ir.File, len(in.files))
+	for i, file := range in.run.Files {
+		paths[i] = file.Path
+		if known := in.files[file.Path]; known != nil {
+			files[file.Path] = known
+		}
+	}
+	in.files, in.resolverReads = files, in.record.NewReads([]lane.Key{pathsKey}, nil)
+	in.resolver = modules.New(paths, in.run.Roots, resolverSource{in})
 }
 
-func (in *inputs) hash(path string) string {
-	file, _ := in.run.File(path)
-	return file.Hash
-}
-
-func (in *inputs) load(path string) loaded {
+func (in *inputs) open(path string) *ir.File {
 	selected, ok := in.run.File(path)
 	if !ok {
-		return loaded{}
+		return nil
 	}
-	if summary := in.cache.Get(in.run, selected); summary != nil {
-		return loaded{selected, &ir.File{Path: path, Summary: summary}}
+	summary := in.cache.Get(in.run, selected)
+	if summary == nil {
+		return nil
 	}
-	return loaded{selected: selected}
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if file := in.files[path]; file == nil || file.Summary != summary {
+		in.files[path] = &ir.File{Path: path, Summary: summary}
+	}
+	return in.files[path]
 }
 
 func (in *inputs) text(path string) []byte {
@@ -103,35 +93,95 @@ func (in *inputs) text(path string) []byte {
 	return fact.Text(content)
 }
 
-func (in *inputs) resolve(key importKey) modules.Target {
-	if key.locate {
-		return modules.Target{Package: in.resolver.Locate(key.dir, key.specifier)}
+type resolverSource struct{ *inputs }
+
+func (s resolverSource) note(path string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.resolverReads = s.record.NewReads([]lane.Key{fileKey(path)}, []*lane.Reads{s.resolverReads})
+}
+
+func (s resolverSource) Read(path string) []byte {
+	s.note(path)
+	return s.text(path)
+}
+
+func (s resolverSource) Script(path string) *ir.File {
+	s.note(path)
+	return s.open(path)
+}
+
+// useResolver makes the unit depend on the resolver. It must be called after the question.
+func (u *Unit) useResolver() {
+	u.linker.mutex.Lock()
+	defer u.linker.mutex.Unlock()
+	u.use(u.linker.resolverReads)
+}
+
+// Open returns the summary of a selected file, or nil.
+func (u *Unit) Open(path string) *ir.File {
+	file, known := u.opened[path]
+	if !known {
+		if u.opened == nil {
+			u.opened = map[string]*ir.File{}
+		}
+		file = u.linker.open(path)
+		u.opened[path], u.keys = file, append(u.keys, fileKey(path))
 	}
-	return in.resolver.Resolve(key.dir, key.specifier)
+	return file
 }
 
-func (in *inputs) place(dir string) place {
-	return place{in.resolver.PackageOf(dir), in.resolver.Unreadable(dir)}
+// Read returns the text of any file, or nil.
+func (u *Unit) Read(file string) []byte {
+	u.keys = append(u.keys, fileKey(file))
+	return u.linker.text(file)
 }
 
-func (in *inputs) glob(pattern string) (paths []string) {
+// Glob returns the selected files that match a pattern, as in lane.Description.
+func (u *Unit) Glob(pattern string) []string {
+	return ask[[]string](u, question{kind: askGlob, name: pattern})
+}
+
+func (u *Unit) glob(pattern string) (paths []string) {
+	u.keys = append(u.keys, pathsKey)
 	patterns := []string{pattern}
-	for _, path := range in.paths {
-		if wire.Match(patterns, path) {
-			paths = append(paths, path)
+	for _, file := range u.linker.run.Files {
+		if wire.Match(patterns, file.Path) {
+			paths = append(paths, file.Path)
 		}
 	}
 	return paths
 }
 
-type resolverSource struct{ in *inputs }
-
-func (s resolverSource) Read(path string) []byte {
-	s.in.configuration.get(path, s.in.hash)
-	return s.in.text(path)
+// Resolve follows a specifier written in a file.
+func (u *Unit) Resolve(from, specifier string) modules.Target {
+	return ask[modules.Target](u, question{kind: askImport, path: dirOf(from), name: specifier})
 }
 
-func (s resolverSource) Script(path string) *ir.File {
-	s.in.configuration.get(path, s.in.hash)
-	return s.in.scripts.get(path, s.in.load).value.file
+// Locate returns the path that a specifier stands for, even if it is a pattern
+// or a folder. It is empty for a library.
+func (u *Unit) Locate(from, specifier string) string {
+	return ask[string](u, question{kind: askLocation, path: dirOf(from), name: specifier})
+}
+
+// PackageOf returns the package that a file lies in.
+func (u *Unit) PackageOf(file string) *modules.Package { return u.folderOf(file).pkg }
+
+// A folder is what its surroundings say about the files in it.
+type folder struct {
+	pkg *modules.Package
+	// unreadable is a configuration file in force there that does not parse.
+	unreadable string
+}
+
+func (u *Unit) folderOf(file string) folder {
+	return ask[folder](u, question{kind: askFolder, path: dirOf(file)})
+}
+
+// dirOf is path.Dir for paths that are already clean.
+func dirOf(file string) string {
+	if slash := strings.LastIndexByte(file, '/'); slash > 0 {
+		return file[:slash]
+	}
+	return "."
 }

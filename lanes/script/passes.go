@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -55,12 +57,14 @@ type handedObject struct {
 	env  *eval.Env
 }
 
-const maxHandedDepth = 5
-
 // Pass adds passes edges to the functions that v is or holds. The line is that of at.
-func (u *Unit) Pass(v *eval.Value, at ir.Node) { u.pass(v, at, maxHandedDepth) }
+func (u *Unit) Pass(v *eval.Value, at ir.Node) {
+	u.Ignoring(eval.StringLimits, func() { u.pass(v, at, nil) })
+}
 
-func (u *Unit) pass(v *eval.Value, at ir.Node, depth int) {
+// pass is Pass for a value inside those that are written at the nodes above.
+func (u *Unit) pass(v *eval.Value, at ir.Node, above []ir.Node) {
+	u.CheckStack()
 	for _, alternative := range v.Alternatives() {
 		switch {
 		case u.offerHanded(alternative, at):
@@ -68,20 +72,50 @@ func (u *Unit) pass(v *eval.Value, at ir.Node, depth int) {
 			u.passFunction(alternative, at)
 		case alternative.Kind == eval.External:
 			u.passWrapped(alternative, at)
-		case depth == 0 || alternative.Kind != eval.List && alternative.Kind != eval.Object || !u.firstHanding(alternative):
-		case alternative.Kind == eval.List:
-			for _, element := range u.Elements(alternative) {
-				u.pass(element, at, depth-1)
-			}
-		default:
-			props, _ := u.Props(alternative)
-			for _, prop := range props {
-				if prop.Node.Kind() == ir.Property && !prop.Node.Get(ir.Value).Has(ir.Getter) || !prop.Node.Exists() {
-					u.pass(u.Value(prop), at, depth-1)
-				}
-			}
+		case alternative.Kind == eval.List, alternative.Kind == eval.Object:
+			u.passParts(alternative, at, above)
 		}
 	}
+}
+
+func (u *Unit) passParts(v *eval.Value, at ir.Node, above []ir.Node) {
+	// A literal written inside the last one does not count, since the source bounds those.
+	if last := len(above) - 1; last >= 0 && v.Node.Exists() && v.Node != above[last] && above[last].Contains(v.Node) {
+		above = above[:last]
+	}
+	if handedDepth.Exceeded(len(above) + 1) {
+		if !v.Node.Exists() || !slices.Contains(above, v.Node) && holdsCode(v.Node) {
+			u.Exceed(handedDepth, at.Line())
+		}
+		return
+	}
+	if !u.firstHanding(v) {
+		return
+	}
+	above = append(slices.Clip(above), v.Node)
+	if v.Kind == eval.List {
+		for _, element := range u.Elements(v) {
+			u.pass(element, at, above)
+		}
+		return
+	}
+	props, _ := u.Props(v)
+	for _, prop := range props {
+		if prop.Node.Kind() == ir.Property && !prop.Node.Get(ir.Value).Has(ir.Getter) || !prop.Node.Exists() {
+			u.pass(u.Value(prop), at, above)
+		}
+	}
+}
+
+// holdsCode reports whether a literal has a function in it, or a name that may be one.
+func holdsCode(literal ir.Node) bool {
+	for range literal.Find(ir.Function) {
+		return true
+	}
+	for range literal.Find(ir.Ident) {
+		return true
+	}
+	return false
 }
 
 func (u *Unit) offerHanded(v *eval.Value, at ir.Node) bool {

@@ -9,7 +9,8 @@
 // Publish nodes under keys. Link visits each file again, now able to Lookup
 // those keys, and makes its shard. Project runs once, for facts that belong to
 // no file. Each visit is a Unit, which records all that it reads through its own
-// methods; the next run repeats only the units that read something changed.
+// methods; the next run, in this process or another, repeats only the units that
+// read something changed.
 // Hooks therefore keep no state of their own: what is costly to derive goes
 // through Shared.
 //

@@ -1,8 +1,14 @@
 package script
 
 import (
+	"maps"
 	"reflect"
 	"slices"
+	"sync"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
 // Shared returns compute's result for a key, and keeps it for as long as what it
@@ -11,44 +17,159 @@ import (
 // given, which visits no file; nobody may change its result. A computation that
 // needs its own key gets the zero value.
 func Shared[T any](u *Unit, key any, compute func(u *Unit) T) T {
-	return share(u, key, compute, false)
-}
-
-// Stable is Shared for a result of plain data, with no nodes or values in it.
-// When an edit leaves that data the same, its readers are not linked again.
-func Stable[T any](u *Unit, key any, compute func(u *Unit) T) T {
-	return share(u, key, compute, true)
-}
-
-func share[T any](u *Unit, key any, compute func(u *Unit) T, stable bool) (value T) {
-	l, s := u.linker, u.step
-	if slices.Contains(u.computing, key) {
-		u.cut = true
-		return value
-	}
-	e := l.shared[s].find(key)
-	if e == nil || l.checking && e.isStale(l.generation) {
-		inner := l.newUnit(s)
-		inner.computing = append(slices.Clip(u.computing), key)
-		e = &entry[any]{value: compute(inner)}
-		e.cell = inner.cell()
-		if stable {
-			e.renew = renewal(l, s, key, e, compute)
-		}
-		if u.cut = u.cut || inner.cut; !inner.cut {
-			e = l.shared[s].put(key, e)
-		}
-	}
-	value, _ = read(u, e).(T)
+	value, _ := u.take(u.share(u.step, key, func(u *Unit) any { return compute(u) }, false)).(T)
 	return value
 }
 
-func renewal[T any](l *Linker, s step, key any, e *entry[any], compute func(u *Unit) T) func() bool {
-	return func() (same bool) {
-		u := l.newUnit(s)
-		u.computing = []any{key}
-		_ = attempt(func() { same = reflect.DeepEqual(any(compute(u)), e.value) })
-		e.reads = u.cell().reads
-		return same
+// Stable is Shared for a key and a result of plain data, with no nodes or values in them.
+// When an edit leaves that data the same, its readers are not linked again.
+func Stable[T any](u *Unit, key any, compute func(u *Unit) T) T {
+	value, _ := u.take(u.share(u.step, key, func(u *Unit) any { return compute(u) }, true)).(T)
+	return value
+}
+
+// A result is what Shared or Stable computed.
+type result struct {
+	value  any
+	reads  *lane.Reads
+	limits eval.Limits
+	// caps are those that the computation reported with Unit.Exceed.
+	caps []fact.Cap
+	// digest and compute are set for Stable.
+	digest  lane.Key
+	compute func(*Unit) any
+}
+
+// take makes the unit depend on a result, and returns its value.
+func (u *Unit) take(r *result) any {
+	if r == nil {
+		return nil
 	}
+	u.use(r.reads)
+	u.AddLimits(r.limits)
+	for _, c := range r.caps {
+		u.Exceed(c, u.at.Line())
+	}
+	return r.value
+}
+
+func (u *Unit) use(reads *lane.Reads) {
+	if u.results == nil {
+		u.results = map[*lane.Reads]struct{}{}
+	}
+	u.results[reads] = struct{}{}
+}
+
+func (u *Unit) reads() ([]lane.Key, []*lane.Reads) {
+	return u.keys, slices.AppendSeq(make([]*lane.Reads, 0, len(u.results)), maps.Keys(u.results))
+}
+
+// share returns the result for a key, which it computes if need be; nil in a cycle.
+func (u *Unit) share(s step, key any, compute func(*Unit) any, stable bool) *result {
+	l := u.linker
+	if slices.Contains(u.computing, key) {
+		u.cyclic = true
+		return nil
+	}
+	old := l.results[s].find(key)
+	if old != nil && (!l.sweeping || !l.record.Stale(old.reads)) {
+		return old
+	}
+	if newer := l.results[s].find(key); newer != old { // finding it stale has renewed it
+		return newer
+	}
+	r, cyclic := u.compute(s, key, compute, stable)
+	if cyclic {
+		u.cyclic = true
+		return r
+	}
+	if stable && old != nil && old.digest == r.digest {
+		r.value = old.value // other results may hold its pointers
+	}
+	return l.results[s].put(s, key, old, r)
+}
+
+func (u *Unit) compute(s step, key any, compute func(*Unit) any, stable bool) (r *result, cyclic bool) {
+	if len(u.computing) >= maxSharedDepth {
+		panic("shared results depend on each other without end")
+	}
+	record, inner := u.linker.record, u.linker.newUnit(s)
+	inner.computing = append(slices.Clip(u.computing), key)
+	defer func() {
+		if r == nil { // the panic is to be met again when what led to it changes
+			u.use(record.NewReads(inner.reads()))
+		}
+	}()
+	value := compute(inner)
+	r = &result{value: value, limits: inner.TakeLimits()}
+	if _, builtIn := key.(question); !builtIn {
+		r.caps = inner.caps
+	}
+	keys, results := inner.reads()
+	if !stable || inner.cyclic {
+		r.reads = record.NewReads(keys, results)
+		return r, inner.cyclic
+	}
+	r.digest = digestOf(reflect.ValueOf([]any{value, r.limits, r.caps}), map[uintptr]bool{})
+	r.reads, r.compute = record.NewResult(nameOf(s, key), r.digest, keys, results), compute
+	return r, false
+}
+
+// sweep forgets the results of a step that an edit has changed.
+func (l *Linker) sweep(s step) {
+	l.sweeping = true
+	defer func() { l.sweeping = false }()
+	table := &l.results[s]
+	for _, key := range slices.Collect(maps.Keys(table.byKey)) {
+		if r := table.byKey[key]; l.record.Stale(r.reads) && table.byKey[key] == r {
+			delete(table.byKey, key)
+		}
+	}
+}
+
+// renew implements lane.Record.Renew. A framework's Stable can be renewed only by a process that has computed it.
+func (l *Linker) renew(name string) *lane.Reads {
+	s := step(name[0] - '0')
+	u := l.newUnit(s)
+	var r *result
+	if q, ok := parseQuestion(name); ok {
+		r = u.share(s, q, q.answer, true)
+	} else if key, known := l.results[s].named[name]; known && l.results[s].byKey[key] != nil {
+		r = u.share(s, key, l.results[s].byKey[key].compute, true)
+	}
+	if r == nil || u.cyclic {
+		return nil
+	}
+	return r.reads
+}
+
+// A resultTable holds the results of one step.
+type resultTable struct {
+	mutex sync.RWMutex
+	byKey map[any]*result
+	// named holds the keys of the frameworks' Stable results.
+	named map[string]any
+}
+
+func (t *resultTable) find(key any) *result {
+	t.mutex.RLock()
+	defer t.mutex.RUnlock()
+	return t.byKey[key]
+}
+
+// put replaces old, unless another goroutine was quicker, and returns the result that stands.
+func (t *resultTable) put(s step, key any, old, r *result) *result {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if other := t.byKey[key]; other != old {
+		return other
+	}
+	if t.byKey == nil {
+		t.byKey, t.named = map[any]*result{}, map[string]any{}
+	}
+	t.byKey[key] = r
+	if _, builtIn := key.(question); !builtIn && r.compute != nil {
+		t.named[nameOf(s, key)] = key
+	}
+	return r
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"path"
+	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
@@ -22,6 +23,8 @@ func (u *Unit) linkFile() {
 	u.walk(u.File.Root(), nil)
 	u.From, u.at = u.File.ID(), ir.Node{}
 	u.each(func(f *Framework) func(*Unit) { return f.File })
+	u.From = u.File.ID()
+	u.reportLimits(0)
 }
 
 func (u *Unit) describe() {
@@ -77,7 +80,7 @@ func (u *Unit) imports(n ir.Node, specifier string) {
 	switch {
 	case target.Missing:
 		gap := fact.Gap{Kind: fact.GapImport, Name: specifier, Line: n.Line(), Reason: "no selected file is at that path"}
-		if config := u.placeOf(u.File.Path).unreadable; config != "" {
+		if config := u.folderOf(u.File.Path).unreadable; config != "" {
 			gap.Reason = config + " is not valid JSON"
 		}
 		u.Out.Gaps = append(u.Out.Gaps, gap)
@@ -132,13 +135,14 @@ func (u *Unit) supertype(typ ir.Node) ir.Node {
 // structural adds references-call or references-callback, when a name can only be one function.
 func (u *Unit) structural(name ir.Node, typ fact.EdgeType) {
 	resolution := "local"
-	for n, hops := name, 0; hops < maxAliases; hops++ {
+	var aliases []ir.Node
+	for n := name; !slices.Contains(aliases, n); {
 		definition := u.Define(n)
 		if isReassigned(n) || isReassigned(definition.Get(ir.Target)) {
 			return
 		}
 		value := u.required(definition)
-		if hops == 0 && (definition.File != n.File || value.Exists()) {
+		if n == name && (definition.File != n.File || value.Exists()) {
 			resolution = "import"
 		}
 		if value.Exists() {
@@ -148,14 +152,13 @@ func (u *Unit) structural(name ir.Node, typ fact.EdgeType) {
 			u.Edge(fact.Edge{From: u.From, To: u.symbol(fn), Type: typ, Line: name.Line(), Rule: resolution})
 			return
 		}
-		if n = definition.Get(ir.Value); definition.Kind() != ir.Var || n.Kind() != ir.Ident && n.Kind() != ir.Member {
+		aliases, n = append(aliases, n), definition.Get(ir.Value)
+		if definition.Kind() != ir.Var || n.Kind() != ir.Ident && n.Kind() != ir.Member {
 			return
 		}
 		resolution = "alias"
 	}
 }
-
-const maxAliases = 16
 
 func isReassigned(name ir.Node) bool {
 	binding, _ := name.Binding()

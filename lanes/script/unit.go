@@ -1,7 +1,6 @@
 package script
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
 // A Unit is one visit: of a file, of the project, or on behalf of Shared.
@@ -26,14 +26,22 @@ type Unit struct {
 
 	linker *Linker
 	step   step
-	reads  map[*cell]struct{}
-	notes  []note
-	shards []*fact.Shard
-	edges  map[fact.Edge]struct{}
+	// keys and results are what the unit has read.
+	keys    []lane.Key
+	results map[*lane.Reads]struct{}
+	opened  map[string]*ir.File
+	answers map[question]any
+	// task is nil in a unit that works for Shared.
+	task     *lane.Task
+	shards   []*fact.Shard
+	edges    map[fact.Edge]struct{}
+	exceeded map[exceededCap]bool
+	// caps lists those that were exceeded, for the users of a Shared result.
+	caps []fact.Cap
 	// computing lists the Shared keys that this unit is part of, innermost last.
 	computing []any
-	// cut is set when a Shared key needed itself, so the result suits this caller only.
-	cut bool
+	// cyclic is set when a Shared key needed itself, so the result suits this caller only.
+	cyclic bool
 	walker
 }
 
@@ -45,42 +53,25 @@ const (
 	steps
 )
 
-// Steps of evaluation that a unit may take, about ten times what the hardest real files do.
-const (
-	projectAllowance = 20_000_000
-	fileAllowance    = 1_000_000
-	cellAllowance    = 100
-	probeAllowance   = 20_000
-)
-
 func (l *Linker) newUnit(s step) *Unit {
-	u := &Unit{linker: l, step: s, reads: map[*cell]struct{}{}, Out: &fact.Shard{}}
+	u := &Unit{linker: l, step: s, Out: &fact.Shard{}}
 	u.Evaluator = eval.New(host{u}, projectAllowance)
 	return u
 }
 
 // visit points the unit at a file, and reports whether that has a summary.
-func (u *Unit) visit(file string) bool {
-	e := read(u, u.linker.scripts.get(file, u.linker.load))
-	if e.file == nil {
+func (u *Unit) visit(path string) bool {
+	file := u.Open(path)
+	if file == nil {
 		return false
 	}
-	u.File, u.Owned, u.Package, u.From = e.file, e.selected.Owned, u.PackageOf(file), e.file.ID()
-	u.Allow(fileAllowance + cellAllowance*len(e.file.Cells))
-	u.Out = u.Shard(file, file, u.Package.App)
+	u.File, u.Owned, u.Package, u.From = file, u.owns(path), u.PackageOf(path), file.ID()
+	u.Allow(eval.FileAllowance + nodeAllowance*len(file.Cells))
+	u.Out = u.Shard(path, path, u.Package.App)
 	if u.Owned {
-		u.Out.Key = file
+		u.Out.Key = path
 	}
 	return true
-}
-
-func read[V any](u *Unit, e *entry[V]) V {
-	u.reads[&e.cell] = struct{}{}
-	return e.value
-}
-
-func (u *Unit) cell() cell {
-	return cell{reads: slices.AppendSeq(make([]*cell, 0, len(u.reads)), maps.Keys(u.reads))}
 }
 
 func (u *Unit) each(hookOf func(*Framework) func(*Unit)) {
@@ -103,59 +94,6 @@ func (u *Unit) Shard(key, file, app string) *fact.Shard {
 	shard := &fact.Shard{Key: key, File: file, App: app, Test: file != "" && u.IsTest(file)}
 	u.shards = append(u.shards, shard)
 	return shard
-}
-
-// Publish files a node under a key, during Survey.
-func (u *Unit) Publish(key string, n ir.Node) { u.notes = append(u.notes, note{key, n}) }
-
-// Lookup returns the nodes published under a key, ordered by path. The caller must not change them.
-func (u *Unit) Lookup(key string) []ir.Node {
-	if u.step == surveying {
-		return nil
-	}
-	return read(u, u.linker.index.answers.get(key, u.linker.index.nodes))
-}
-
-// Open returns the summary of a selected file, or nil.
-func (u *Unit) Open(file string) *ir.File {
-	return read(u, u.linker.scripts.get(file, u.linker.load)).file
-}
-
-// Read returns the text of any file, or nil.
-func (u *Unit) Read(file string) []byte {
-	read(u, u.linker.texts.get(file, u.linker.hash))
-	return u.linker.text(file)
-}
-
-// Glob returns the selected files that match a pattern, as in lane.Description.
-func (u *Unit) Glob(pattern string) []string {
-	return read(u, u.linker.globs.get(pattern, u.linker.glob))
-}
-
-// Resolve follows a specifier written in a file.
-func (u *Unit) Resolve(from, specifier string) modules.Target {
-	return read(u, u.linker.imports.get(importKey{dir: dirOf(from), specifier: specifier}, u.linker.resolve))
-}
-
-// Locate returns the path that a specifier stands for, even if it is a pattern
-// or a folder. It is empty for a library.
-func (u *Unit) Locate(from, specifier string) string {
-	return read(u, u.linker.imports.get(importKey{dir: dirOf(from), specifier: specifier, locate: true}, u.linker.resolve)).Package
-}
-
-// dirOf is path.Dir for paths that are already clean.
-func dirOf(file string) string {
-	if slash := strings.LastIndexByte(file, '/'); slash > 0 {
-		return file[:slash]
-	}
-	return "."
-}
-
-// PackageOf returns the package that a file lies in.
-func (u *Unit) PackageOf(file string) *modules.Package { return u.placeOf(file).pkg }
-
-func (u *Unit) placeOf(file string) place {
-	return read(u, u.linker.packages.get(dirOf(file), u.linker.place))
 }
 
 // Setting returns the profile's value for one of the lane's settings, or nil.

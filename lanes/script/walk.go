@@ -32,6 +32,7 @@ func (u *Unit) walk(root ir.Node, env *eval.Env) {
 			continue
 		}
 		u.nested(n, env)
+		u.reportLimits(n.Line())
 		if !u.InCopy() {
 			u.From = u.symbol(n)
 			u.node(n, env)
@@ -84,9 +85,14 @@ func (u *Unit) node(n ir.Node, env *eval.Env) {
 		}
 	default:
 	}
-	if !u.ordinary() {
-		return
+	if u.ordinary() {
+		u.structure(n)
 	}
+	u.reportLimits(n.Line())
+}
+
+// structure links the imports and the supertypes that n names.
+func (u *Unit) structure(n ir.Node) {
 	switch {
 	case n.Kind() == ir.Import:
 		u.imports(n, n.Text())
@@ -187,8 +193,20 @@ func (u *Unit) usesRequired(n, part ir.Node) {
 	}
 }
 
+// receivers returns what a member may be read from. Giving up on that loses nothing unless the
+// project declares the member's name under the kind of key.
+func (u *Unit) receivers(member ir.Node, env *eval.Env, kind string) []*eval.Value {
+	before := u.TakeLimits()
+	v := u.Briefly(member.Get(ir.Base), env)
+	if limits := u.TakeLimits(); limits != 0 && u.declares(kind+member.Text()) {
+		before |= limits
+	}
+	u.AddLimits(before)
+	return v.Alternatives()
+}
+
 func (u *Unit) usedMember(n ir.Node) ir.Node {
-	for _, base := range u.Briefly(n.Get(ir.Base), nil).Alternatives() {
+	for _, base := range u.receivers(n, nil, valueKey) {
 		if base.Kind != eval.Instance && base.Declared != nil {
 			base = base.Declared
 		}
@@ -204,7 +222,7 @@ func (u *Unit) usedMember(n ir.Node) ir.Node {
 }
 
 func (u *Unit) getter(n ir.Node, env *eval.Env) {
-	for _, base := range u.Briefly(n.Get(ir.Base), env).Alternatives() {
+	for _, base := range u.receivers(n, env, getterKey) {
 		if base.Kind != eval.Instance && base.Kind != eval.Class {
 			continue
 		}

@@ -43,12 +43,24 @@ func membersNamed(bases []ir.Node, name string) (members []ir.Node) {
 // changes returns the assignments to properties of the literal at n, and the
 // arguments that Object.assign merges into it.
 func (e *Evaluator) changes(n ir.Node) []ir.Node {
-	found, known := e.changed[n]
+	list, known := e.changed[n]
 	if !known {
-		found = withoutAdjustments(changesOf(n))
-		e.changed[n] = found
+		all := changesOf(n)
+		list.nodes = withoutAdjustments(slices.Clone(all))
+		for _, change := range all {
+			if len(list.nodes) < len(all) && !slices.Contains(list.nodes, change) {
+				list.leftOut = append(list.leftOut, adjusted(change))
+			}
+		}
+		e.changed[n] = list
 	}
-	return found
+	return list.nodes
+}
+
+type changeList struct {
+	nodes []ir.Node
+	// leftOut names the properties whose adjustments are not among the nodes.
+	leftOut []string
 }
 
 func changesOf(n ir.Node) (found []ir.Node) {
@@ -66,9 +78,6 @@ func changesOf(n ir.Node) (found []ir.Node) {
 	}
 	return found
 }
-
-// maxAdjustments bounds the assignments such as x.a = prefix + x.a that are followed for one property.
-const maxAdjustments = 2
 
 // withoutAdjustments leaves a property as it was given where many assignments
 // adjust it, each under its own condition: their combinations say less than that does.

@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/cascade-graph/cascade/lanes/script/ir"
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
 
 // Fields returns the fields of a class's instances, with those that its
 // constructor's parameters declare.
@@ -41,20 +45,24 @@ func (e *Evaluator) Ancestry(v *Value) (frames []*Env, library *Value) {
 	return frames, library
 }
 
-const maxAncestors = 64
-
 func (e *Evaluator) ancestry(v *Value, visit func(*Env) bool) (library *Value) {
 	queue := []*Env{{Node: v.Node, Parent: v.Env, This: v, Types: v.Items, Args: v.Args}}
-	for i := 0; i < len(queue) && i < maxAncestors; i++ {
+	for i := 0; i < len(queue); i++ {
+		if i == maxAncestors {
+			e.reached |= limitAncestors
+			break
+		}
 		frame := queue[i]
 		if !visit(frame) {
 			return nil
 		}
 		for clause := range frame.Node.All(ir.Extends) {
 			for _, base := range e.base(clause, frame).Alternatives() {
-				if base.Kind == Instance {
+				switch {
+				case base.Kind == Instance && isQueued(queue, base):
+				case base.Kind == Instance:
 					queue = append(queue, &Env{Node: base.Node, Parent: base.Env, This: v, Types: base.Items, Args: superArgs(frame)})
-				} else if library == nil {
+				case library == nil:
 					inherited := *base
 					inherited.This = v
 					if base.Kind == External {
@@ -66,6 +74,11 @@ func (e *Evaluator) ancestry(v *Value, visit func(*Env) bool) (library *Value) {
 		}
 	}
 	return library
+}
+
+// isQueued ends a cycle of supertypes. A class that a function makes is another one for each call.
+func isQueued(queue []*Env, class *Value) bool {
+	return slices.ContainsFunc(queue, func(frame *Env) bool { return frame.Node == class.Node && frame.Parent == class.Env })
 }
 
 func (e *Evaluator) base(clause ir.Node, frame *Env) *Value {
@@ -125,14 +138,17 @@ func (e *Evaluator) classMember(v *Value, name string) *Value {
 		return Text(v.Node.Text())
 	}
 	at := memberOf{v, name}
-	found, known := e.members[at]
-	if !known {
-		// An answer that met a cycle or the end of the budget suits only this question.
-		cuts := e.cuts
-		if found = e.memberFrom(v, name, ir.Node{}); e.cuts == cuts {
-			e.members[at] = found
-		}
+	if known, ok := e.members[at]; ok {
+		e.reached |= known.reached
+		return known.value
 	}
+	refusals, before := e.refusals, e.TakeLimits()
+	found := e.memberFrom(v, name, ir.Node{})
+	// An answer that met a cycle or the end of the budget suits only this question.
+	if e.refusals == refusals {
+		e.members[at] = answer{found, e.reached}
+	}
+	e.reached |= before
 	return found
 }
 
@@ -217,6 +233,7 @@ func (e *Evaluator) assignedField(name string, frames []*Env) *Value {
 				continue
 			}
 			if len(values) == maxAssignments {
+				e.reached |= limitAssignments
 				return Anything
 			}
 			values = append(values, e.guarded(assignment, 1, func() *Value { return e.assigned(assignment, frame) }))
@@ -277,10 +294,10 @@ func (e *Evaluator) ownReceiver(class ir.Node, static bool, env *Env) *Value {
 		kind = Class
 	}
 	at := place{class, env.around(class)}
-	if v := e.memo[at]; v == nil || v.Kind != kind {
-		e.memo[at] = &Value{Kind: kind, Node: class, Env: at.env, Open: Receiver}
+	if v := e.memo[at].value; v == nil || v.Kind != kind {
+		e.memo[at] = answer{value: &Value{Kind: kind, Node: class, Env: at.env, Open: Receiver}}
 	}
-	return e.memo[at]
+	return e.memo[at].value
 }
 
 func (e *Evaluator) functionReceiver(fn ir.Node, env *Env) *Value {

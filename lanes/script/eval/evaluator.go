@@ -27,28 +27,25 @@ type Host interface {
 	Injected(n ir.Node) *Value
 }
 
-// Bounds on one question, far above what real code needs.
-const (
-	maxSteps   = 50_000
-	briefSteps = 1_000
-	maxDepth   = 400
-	maxReentry = 3
-)
+// maxReentry is how often a recursive definition is unfolded before it counts as a cycle.
+const maxReentry = 3
 
 // An Evaluator remembers its answers. It serves one goroutine.
 type Evaluator struct {
 	host    Host
-	memo    map[place]*Value
-	members map[memberOf]*Value
-	changed map[ir.Node][]ir.Node
-	// cuts counts the evaluations that were refused.
-	cuts                int
+	memo    map[place]answer
+	members map[memberOf]answer
+	changed map[ir.Node]changeList
+	// refusals counts the evaluations that a cycle or a cap ended.
+	refusals            int
 	active              map[ir.Node]int
 	depth, steps, limit int
 	// allowance is what is left for all questions together.
 	allowance int
 	// reading is the Member being evaluated.
 	reading ir.Node
+	reached Limits
+	checks  int
 }
 
 type place struct {
@@ -59,57 +56,43 @@ type place struct {
 // New returns an Evaluator that takes at most allowance steps in all.
 func New(host Host, allowance int) *Evaluator {
 	return &Evaluator{
-		host: host, memo: map[place]*Value{}, members: map[memberOf]*Value{}, changed: map[ir.Node][]ir.Node{},
+		host: host, memo: map[place]answer{}, members: map[memberOf]answer{}, changed: map[ir.Node]changeList{},
 		active: map[ir.Node]int{}, limit: maxSteps, allowance: allowance,
 	}
 }
 
-// Allow sets how many more steps the Evaluator may take.
-func (e *Evaluator) Allow(steps int) { e.allowance = steps }
-
-// Exhausted reports whether the allowance is used up, so that every answer is now Unknown.
-func (e *Evaluator) Exhausted() bool { return e.allowance <= 0 }
-
-// descend accounts for one step. When it allows the step, ascend must follow.
-func (e *Evaluator) descend() bool {
-	if e.depth == 0 {
-		e.steps = 0
-	}
-	if e.depth >= maxDepth || e.steps >= e.limit || e.allowance <= 0 {
-		e.cuts++
-		return false
-	}
-	e.depth++
-	e.steps++
-	e.allowance--
-	return true
+// An answer is a remembered value, with the caps that it ran into. Whoever gets it runs into them too.
+type answer struct {
+	value   *Value
+	reached Limits
 }
-
-func (e *Evaluator) ascend() { e.depth-- }
 
 // once computes a value for a place a single time. A cycle sees Anything.
 func (e *Evaluator) once(n ir.Node, env *Env, compute func() *Value) *Value {
 	at := place{n, env}
-	if v, ok := e.memo[at]; v != nil {
-		return v
+	if known, ok := e.memo[at]; known.value != nil {
+		e.reached |= known.reached
+		return known.value
 	} else if ok {
-		e.cuts++
+		e.refusals++
 		return Anything
 	}
-	e.memo[at] = nil
+	e.memo[at] = answer{}
+	before := e.TakeLimits()
 	v := compute()
 	if e.steps >= e.limit {
 		delete(e.memo, at) // cut short; a later question may get further
 	} else {
-		e.memo[at] = v
+		e.memo[at] = answer{v, e.reached}
 	}
+	e.reached |= before
 	return v
 }
 
 // guarded runs compute unless n is already being evaluated limit times.
 func (e *Evaluator) guarded(n ir.Node, limit int, compute func() *Value) *Value {
 	if e.active[n] >= limit || !e.descend() {
-		e.cuts++
+		e.refusals++
 		return Anything
 	}
 	e.active[n]++
@@ -126,11 +109,13 @@ func (e *Evaluator) remembered(n ir.Node, env *Env) *Value {
 	return e.once(n, env, func() *Value { return e.Eval(n, env) })
 }
 
-// Briefly is Eval with far less patience, for questions that are asked of every name.
+// Briefly is Eval with far less patience, for questions that are asked of every name
+// and are not about strings.
 func (e *Evaluator) Briefly(n ir.Node, env *Env) *Value {
 	outer := e.limit
 	e.limit = briefSteps
-	v := e.Eval(n, env)
+	var v *Value
+	e.Ignoring(StringLimits, func() { v = e.Eval(n, env) })
 	e.limit = outer
 	return v
 }
@@ -142,6 +127,9 @@ func (e *Evaluator) Eval(n ir.Node, env *Env) *Value {
 		return Anything
 	}
 	v := e.eval(n, env)
+	if v.Kind == Union && len(v.Items) > maxAlternatives {
+		e.reached |= limitAlternatives
+	}
 	e.ascend()
 	return v
 }

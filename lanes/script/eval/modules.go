@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/cascade-graph/cascade/lanes/script/ir"
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
 
 // Import returns the namespace of a module: a Module or an External.
 func (e *Evaluator) Import(from *ir.File, specifier string) *Value {
@@ -108,8 +112,6 @@ func (e *Evaluator) exportNames(file *ir.File, seen map[*ir.File]bool) (names []
 	return names
 }
 
-const maxHops = 64
-
 // Define follows a name, an import or a member of a namespace to the node that
 // declares it, without evaluating that node. The result is the zero Node when
 // the declaration is not in the project.
@@ -124,12 +126,12 @@ func (e *Evaluator) DefineExport(container *Value, name string) ir.Node {
 }
 
 func (e *Evaluator) define(n ir.Node, wantType bool) ir.Node {
-	for range maxHops {
+	for seen := make([]ir.Node, 0, 8); !slices.Contains(seen, n); {
 		next, final := e.hop(n, wantType)
 		if final || !next.Exists() {
 			return next
 		}
-		n = next
+		seen, n = append(seen, n), next
 	}
 	return ir.Node{}
 }

@@ -249,6 +249,9 @@ func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
 			}
 		}
 	}
+	if slices.Contains(e.changed[object.Node].leftOut, name) {
+		e.reached |= limitAdjustments
+	}
 	for i, entry := range slices.Backward(entries) {
 		if e.active[entry] > 0 && i >= own {
 			continue // x.a = f(x.a) reads the earlier value

@@ -62,19 +62,21 @@ func (e *Evaluator) add(left *Value, leftNode ir.Node, right *Value, rightNode i
 	if (left.Kind == Literal || left == primitive) && (right.Kind == Literal || right == primitive) {
 		return primitive
 	}
-	return e.charged(Concat(spell(left, leftNode), spell(right, rightNode)))
+	return e.concat(spell(left, leftNode), spell(right, rightNode))
 }
 
 func (e *Evaluator) template(n ir.Node, env *Env) *Value {
 	text := Text("")
 	for part := range n.Children() {
-		text = e.charged(Concat(text, spell(e.Eval(part, env), part)))
+		text = e.concat(text, spell(e.Eval(part, env), part))
 	}
 	return text
 }
 
-// charged counts the work of building strings, which no step shows.
-func (e *Evaluator) charged(text *Value) *Value {
+// concat is Concat, but notes the caps that it reaches and counts its work, which no step shows.
+func (e *Evaluator) concat(left, right *Value) *Value {
+	text, reached := concat(left, right)
+	e.reached |= reached
 	for _, spelling := range text.Alternatives() {
 		cost := 1 + len(spelling.Text)/bytesPerStep
 		e.steps, e.allowance = e.steps+cost, e.allowance-cost
@@ -82,15 +84,11 @@ func (e *Evaluator) charged(text *Value) *Value {
 	return text
 }
 
-// Bounds on strings.
 const (
-	maxSpellings = 32
-	// maxChoices bounds the names that one part of a string may be; with more it is a hole.
-	maxChoices   = 12
-	fewSpellings = 8
+	// A text longer than longText is taken for a query, of which fewSpellings are enough.
 	longText     = 100
+	fewSpellings = 8
 	bytesPerStep = 256
-	maxText      = 1 << 16
 )
 
 // spell turns every alternative into a String.
@@ -98,20 +96,43 @@ func spell(v *Value, source ir.Node) *Value {
 	return v.Present().each(func(alternative *Value) *Value { return alternative.asText(source) })
 }
 
-// Concat joins two Strings, or unions of them.
+// Concat joins two Strings, or unions of them. A hole stands for the spellings that are too many.
 func Concat(left, right *Value) *Value {
+	text, _ := concat(left, right)
+	return text
+}
+
+func concat(left, right *Value) (text *Value, reached Limits) {
 	if len(right.Alternatives()) > maxChoices && !slices.ContainsFunc(right.Items, isPhrase) {
-		right = joined(Text(sharedPath(right.Items)), unknown("", right.Open).asText(ir.Node{}))
+		path := sharedPath(right.Items)
+		if path == "" {
+			reached |= limitChoices
+		}
+		right = joined(Text(path), unknown("", right.Open).asText(ir.Node{}))
 	}
 	lefts, rights := left.Alternatives(), right.Alternatives()
+	if longest(lefts)+longest(rights) > maxText {
+		reached |= limitText
+	}
 	pairs := len(lefts) * len(rights)
 	long := len(lefts[0].Text)+len(rights[0].Text) > longText
 	if pairs > maxSpellings || long && pairs > max(len(lefts), len(rights), fewSpellings) {
-		return pairUp(left, right, !long)
+		text = pairUp(left, right, !long)
+		if max(len(lefts), len(rights)) > maxSpellings || !long && sharedPath(text.Alternatives()) == "" {
+			reached |= limitSpellings
+		}
+		return text, reached
 	}
 	return left.each(func(l *Value) *Value {
 		return right.each(func(r *Value) *Value { return joined(l, r) })
-	})
+	}), reached
+}
+
+func longest(spellings []*Value) (length int) {
+	for _, v := range spellings {
+		length = max(length, len(v.Text))
+	}
+	return length
 }
 
 // sharedPath returns the start of a URL whose spellings differ only in their query.

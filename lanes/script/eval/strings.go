@@ -24,7 +24,9 @@ func (e *Evaluator) join(list *Value, args *Args) *Value {
 	}
 	text := spell(elements[0], source)
 	for _, element := range elements[1:] {
-		if text = e.charged(Concat(Concat(text, separator), spell(element, source))); e.steps >= e.limit {
+		text = e.concat(Concat(text, separator), spell(element, source))
+		if e.steps >= e.limit {
+			e.outOfSteps()
 			return Anything
 		}
 	}
@@ -43,7 +45,7 @@ func (e *Evaluator) stringMethod(s *Value, name string, args *Args) *Value {
 		text = strings.ToUpper(text)
 	case name == "concat":
 		for i, arg := range e.AllArgs(args) {
-			s = Concat(s, spell(arg, args.Node(i)))
+			s = e.concat(s, spell(arg, args.Node(i)))
 		}
 		return s
 	case name == "replace" || name == "replaceAll":
@@ -65,10 +67,10 @@ func (e *Evaluator) replace(s *Value, all bool, args *Args) *Value {
 		with = e.Call(with, nil)
 	}
 	with = spell(with, args.Node(1))
-	return with.each(func(with *Value) *Value { return cmp.Or(substitute(s, pattern, with, all || global), Anything) })
+	return with.each(func(with *Value) *Value { return cmp.Or(e.substitute(s, pattern, with, all || global), Anything) })
 }
 
-func substitute(s *Value, pattern *regexp.Regexp, with *Value, all bool) *Value {
+func (e *Evaluator) substitute(s *Value, pattern *regexp.Regexp, with *Value, all bool) *Value {
 	if pattern == nil {
 		return nil
 	}
@@ -84,6 +86,7 @@ func substitute(s *Value, pattern *regexp.Regexp, with *Value, all bool) *Value 
 	at := 0
 	for _, match := range pattern.FindAllStringSubmatchIndex(s.Text, count) {
 		if len(out) > maxText {
+			e.reached |= limitText
 			return nil
 		}
 		if !insideHole(s.Text, match[0], match[1]) {

@@ -144,9 +144,6 @@ func (v *Value) Constants() (texts []string) {
 	return texts
 }
 
-// maxAlternatives leaves room for a map of every view in an application.
-const maxAlternatives = 512
-
 // OneOf returns the union of the values, without repeats. Nil values are
 // ignored, and the union of none is Undefined.
 func OneOf(values ...*Value) *Value {

@@ -65,8 +65,6 @@ func (e *Evaluator) initial(n ir.Node, env *Env) *Value {
 	return unknown(n.Text(), 0)
 }
 
-const maxAssignments = 24
-
 // reassigned joins the assignments that can reach one use of a variable.
 func (e *Evaluator) reassigned(use, definition ir.Node, env *Env) *Value {
 	values := []*Value{e.Eval(definition, env)}
@@ -76,7 +74,9 @@ func (e *Evaluator) reassigned(use, definition ir.Node, env *Env) *Value {
 			continue
 		}
 		assignment := name.Parent()
-		if count++; count > maxAssignments {
+		count++
+		if count > maxAssignments {
+			e.reached |= limitAssignments
 			return Typed(Anything, e.Type(definition.Get(ir.Type), env))
 		}
 		local := assignment.Enclosing(ir.Function) == scope

@@ -82,7 +82,7 @@ func (a aliasReader) alias(key, value ir.Node) []rule {
 	if key.Kind() == ir.Literal { // a regular expression such as /^@\//
 		name = strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(name[:max(0, strings.LastIndexByte(name, '/'))], "/"), "^"), `\`, "")
 	}
-	parts := literals(value, maxFollowed)
+	parts := literals(value, map[ir.Node]bool{})
 	if name == "" || len(parts) == 0 && !value.Exists() || value.Kind() == ir.String && looksInstalled(value.Text()) && value.Text()[0] != '.' {
 		return nil
 	}
@@ -91,17 +91,17 @@ func (a aliasReader) alias(key, value ir.Node) []rule {
 	return aliasRules(name, path.Join(path.Dir(a.file.Path), relative), path.Join(a.dir, relative))
 }
 
-const maxFollowed = 4
-
-func literals(n ir.Node, depth int) (parts []string) {
+// literals returns the strings in n, following each variable once.
+func literals(n ir.Node, followed map[ir.Node]bool) (parts []string) {
 	if n.Kind() == ir.String {
 		return []string{n.Text()}
 	}
-	if value := constant(n); value != n && depth > 0 && n.Role() != ir.Callee && n.Role() != ir.Base {
-		return literals(value, depth-1)
+	if value := constant(n); value != n && !followed[value] && n.Role() != ir.Callee && n.Role() != ir.Base {
+		followed[value] = true
+		return literals(value, followed)
 	}
 	for child := range n.Children() {
-		parts = append(parts, literals(child, depth)...)
+		parts = append(parts, literals(child, followed)...)
 	}
 	return parts
 }

@@ -1,0 +1,90 @@
+package script
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A question is a key for Stable that says by itself how it is answered. So a new process can
+// check an answer of an earlier one, and spare the units that used it.
+type question struct {
+	kind       questionKind
+	path, name string
+	offset     int32
+}
+
+type questionKind byte
+
+const (
+	askImport   questionKind = 'i'
+	askLocation questionKind = 'l'
+	askFolder   questionKind = 'f'
+	askGlob     questionKind = 'g'
+	askSupply   questionKind = 'b'
+	askDeclared questionKind = 'm'
+	askSummary  questionKind = 's'
+	askNeeds    questionKind = 'n'
+)
+
+func (q question) answer(u *Unit) any {
+	defer u.TakeLimits() // the unit that links the code concerned reports them
+	switch q.kind {
+	case askImport:
+		defer u.useResolver()
+		return u.linker.resolver.Resolve(q.path, q.name)
+	case askLocation:
+		defer u.useResolver()
+		return u.linker.resolver.Locate(q.path, q.name)
+	case askFolder:
+		defer u.useResolver()
+		return folder{u.linker.resolver.PackageOf(q.path), u.linker.resolver.Unreadable(q.path)}
+	case askGlob:
+		return u.glob(q.name)
+	case askSupply:
+		return u.supplyOf(q.path, q.name)
+	case askDeclared:
+		return u.step == linking && len(u.published(q.name)) > 0
+	case askSummary:
+		return u.summarise(q.path)
+	case askNeeds:
+		return u.probe(function{q.path, q.name, q.offset})
+	}
+	return nil
+}
+
+func ask[T any](u *Unit, q question) T {
+	s := surveying // what needs no survey is answered once for both steps
+	if q.kind == askDeclared || q.kind == askSummary || q.kind == askNeeds {
+		s = u.step
+	}
+	answer, known := u.answers[q]
+	if !known {
+		answer = u.take(u.share(s, q, q.answer, true))
+		if u.answers == nil {
+			u.answers = map[question]any{}
+		}
+		u.answers[q] = answer
+	}
+	value, _ := answer.(T)
+	return value
+}
+
+// nameOf spells a key of Stable for the record.
+func nameOf(s step, key any) string {
+	q, ok := key.(question)
+	if !ok {
+		return fmt.Sprintf("%d %#v", s, key)
+	}
+	return string([]byte{'0' + byte(s), byte(q.kind)}) + strconv.Itoa(int(q.offset)) + "\x00" + q.path + "\x00" + q.name
+}
+
+// parseQuestion reverses nameOf.
+func parseQuestion(name string) (q question, ok bool) {
+	parts := strings.SplitN(name[2:], "\x00", 3)
+	if name[1] == ' ' || len(parts) != 3 {
+		return q, false
+	}
+	offset, err := strconv.ParseInt(parts[0], 10, 32)
+	return question{questionKind(name[1]), parts[1], parts[2], int32(offset)}, err == nil
+}
