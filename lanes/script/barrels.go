@@ -26,7 +26,7 @@ func (u *Unit) supplyOf(path, name string) supply {
 func (h host) Starred(file *ir.File, name string) (suppliers []*ir.File, library string) {
 	found := ask[supply](h.u, question{kind: askSupply, path: file.Path, name: name})
 	for _, path := range found.paths {
-		if supplier := h.u.Open(path); supplier != nil {
+		if supplier := h.u.openForImport(path); supplier != nil {
 			suppliers = append(suppliers, supplier)
 		}
 	}
@@ -39,7 +39,7 @@ func readBarrel(u *Unit, path string) barrel {
 	queue, seen := []*ir.File{root}, map[*ir.File]bool{root: true}
 	for i := 0; i < len(queue) && root != nil; i++ {
 		file := queue[i]
-		for _, export := range file.Exports {
+		for _, export := range u.Open(file.Path).Exports {
 			if export.Name != "*" {
 				b.suppliers[export.Name] = append(b.suppliers[export.Name], file.Path)
 				continue

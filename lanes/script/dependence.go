@@ -65,14 +65,14 @@ func (s summary) each(call ir.Node, change func(*dependence)) {
 }
 
 func (u *Unit) summaryOf(fn function) *dependence {
-	return ask[summary](u, question{kind: askSummary, path: fn.file})[fn]
+	return ask[*dependence](u, question{kind: askFunction, path: fn.file, name: fn.owner, offset: fn.offset})
 }
 
 // summarise uses up the unit to find what the functions of a file depend on.
 func (u *Unit) summarise(file string) summary {
 	u.summarising, u.summary = true, summary{}
-	if u.visit(file) {
-		u.walk(u.File.Root(), nil)
+	if u.visit(file) && len(u.File.Cells) > 0 {
+		u.walk(ir.Node{File: u.File}, nil) // File.Root would count as a scan by the unit that asks
 	}
 	return u.summary
 }

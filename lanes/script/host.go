@@ -15,7 +15,7 @@ func (h host) Import(from *ir.File, specifier string) (*ir.File, string) {
 		return nil, target.Package
 	}
 	// A skipped file is a library that happens to be in the repository.
-	if file := h.u.Open(target.File); file != nil && file.Status != fact.Skipped {
+	if file := h.u.openForImport(target.File); file != nil && file.Status != fact.Skipped {
 		return file, ""
 	}
 	return nil, target.File

@@ -22,6 +22,8 @@ type inputs struct {
 	mutex sync.Mutex
 	// files keeps one File for each summary, since nodes are compared by it.
 	files map[string]*ir.File
+	// edited holds the paths whose content or owner this run finds changed.
+	edited map[string]bool
 	// resolverReads grows with each file that the resolver reads. It remembers what it has
 	// read, so any answer may rest on all of that.
 	resolverReads *lane.Reads
@@ -35,7 +37,7 @@ func fileKey(path string) lane.Key { return lane.NewKey("file", path) }
 
 // refresh starts a run by defining the keys of the files.
 func (in *inputs) refresh(run *lane.Run) error {
-	in.run = run
+	in.run, in.edited = run, map[string]bool{}
 	units := make([]lane.Unit, len(run.Files), len(run.Files)+1)
 	var paths lane.Key
 	for i, file := range run.Files {
@@ -47,6 +49,9 @@ func (in *inputs) refresh(run *lane.Run) error {
 			task.Define(pathsKey, task.Input)
 		} else {
 			task.Define(fileKey(task.Name), task.Input)
+			in.mutex.Lock()
+			defer in.mutex.Unlock()
+			in.edited[task.Name] = true
 		}
 	})
 	if err == nil && (in.resolver == nil || in.record.Stale(in.resolverReads)) {

@@ -24,6 +24,9 @@ const (
 	askSupply   questionKind = 'b'
 	askDeclared questionKind = 'm'
 	askSummary  questionKind = 's'
+	askHeader   questionKind = 'h'
+	askExport   questionKind = 'e'
+	askFunction questionKind = 'd'
 	askNeeds    questionKind = 'n'
 )
 
@@ -47,6 +50,16 @@ func (q question) answer(u *Unit) any {
 		return u.step == linking && len(u.published(q.name)) > 0
 	case askSummary:
 		return u.summarise(q.path)
+	case askHeader:
+		if file := u.Open(q.path); file != nil {
+			return file.HeaderDigest()
+		}
+	case askExport:
+		if file := u.Open(q.path); file != nil {
+			return file.ExportDigest(q.name)
+		}
+	case askFunction:
+		return ask[summary](u, question{kind: askSummary, path: q.path})[function{q.path, q.name, q.offset}]
 	case askNeeds:
 		return u.probe(function{q.path, q.name, q.offset})
 	}
@@ -55,7 +68,7 @@ func (q question) answer(u *Unit) any {
 
 func ask[T any](u *Unit, q question) T {
 	s := surveying // what needs no survey is answered once for both steps
-	if q.kind == askDeclared || q.kind == askSummary || q.kind == askNeeds {
+	if q.kind == askDeclared || q.kind == askSummary || q.kind == askFunction || q.kind == askNeeds {
 		s = u.step
 	}
 	answer, known := u.answers[q]

@@ -66,16 +66,20 @@ func TestAnEditLinksOnlyWhatItCanAffect(t *testing.T) {
 		"apart.ts":  "export function apart() {}",
 	}
 	project.Analyze(files)
-	for _, step := range []struct {
+	for i, step := range []struct {
 		file, text string
 		linked     int
 	}{
 		{"apart.ts", "export function apart() {}", 0},
-		{"leaf.ts", "export function leaf(x) {} export function more() {}", 2},
+		{"leaf.ts", "export function leaf(x) {} export function more() {}", 1},
+		{"leaf.ts", "export function leaf(x) {} export function more() { leaf(1) }", 2},
 		{"late.ts", "export function late() {}", 2},
 		{"tsconfig.json", "{}", 0},
 	} {
 		files[step.file] = step.text
+		if i%2 == 1 {
+			project.Restart()
+		}
 		if project.Analyze(files); linked != step.linked {
 			t.Errorf("saving %s linked %d files, want %d", step.file, linked, step.linked)
 		}

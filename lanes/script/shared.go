@@ -12,8 +12,8 @@ import (
 )
 
 // Shared returns compute's result for a key, and keeps it for as long as what it
-// read stays the same. The key must be comparable and should be of a type of the
-// caller's own. Compute must depend only on the key and on the unit that it is
+// read stays the same. The key must be comparable, of plain data and nodes, and
+// should be of a type of the caller's own. Compute must depend only on the key and on the unit that it is
 // given, which visits no file; nobody may change its result. A computation that
 // needs its own key gets the zero value.
 func Shared[T any](u *Unit, key any, compute func(u *Unit) T) T {
@@ -35,6 +35,8 @@ type result struct {
 	limits eval.Limits
 	// caps are those that the computation reported with Unit.Exceed.
 	caps []fact.Cap
+	// imported is nil when the value can hold no node of an imported file.
+	imported *imported
 	// digest and compute are set for Stable.
 	digest  lane.Key
 	compute func(*Unit) any
@@ -44,6 +46,9 @@ type result struct {
 func (u *Unit) take(r *result) any {
 	if r == nil {
 		return nil
+	}
+	if _, used := u.results[r.reads]; !used && r.imported != nil {
+		u.imported.through = append(u.imported.through, r.imported)
 	}
 	u.use(r.reads)
 	u.AddLimits(r.limits)
@@ -61,6 +66,7 @@ func (u *Unit) use(reads *lane.Reads) {
 }
 
 func (u *Unit) reads() ([]lane.Key, []*lane.Reads) {
+	u.dependOnScanned()
 	return u.keys, slices.AppendSeq(make([]*lane.Reads, 0, len(u.results)), maps.Keys(u.results))
 }
 
@@ -100,6 +106,9 @@ func (u *Unit) compute(s step, key any, compute func(*Unit) any, stable bool) (r
 			u.use(record.NewReads(inner.reads()))
 		}
 	}()
+	if !stable {
+		inner.importKey(reflect.ValueOf(key))
+	}
 	value := compute(inner)
 	r = &result{value: value, limits: inner.TakeLimits()}
 	if _, builtIn := key.(question); !builtIn {
@@ -108,6 +117,9 @@ func (u *Unit) compute(s step, key any, compute func(*Unit) any, stable bool) (r
 	keys, results := inner.reads()
 	if !stable || inner.cyclic {
 		r.reads = record.NewReads(keys, results)
+		if held := inner.imported; len(held.files)+len(held.through) > 0 {
+			r.imported = &held
+		}
 		return r, inner.cyclic
 	}
 	r.digest = digestOf(reflect.ValueOf([]any{value, r.limits, r.caps}), map[uintptr]bool{})
@@ -120,6 +132,8 @@ func (l *Linker) sweep(s step) {
 	l.sweeping = true
 	defer func() { l.sweeping = false }()
 	table := &l.results[s]
+	known := map[*imported]bool{}
+	maps.DeleteFunc(table.byKey, func(_ any, r *result) bool { return r.imported != nil && l.holdsOldNodes(r.imported, known) })
 	for _, key := range slices.Collect(maps.Keys(table.byKey)) {
 		if r := table.byKey[key]; l.record.Stale(r.reads) && table.byKey[key] == r {
 			delete(table.byKey, key)

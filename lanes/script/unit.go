@@ -27,10 +27,12 @@ type Unit struct {
 	linker *Linker
 	step   step
 	// keys and results are what the unit has read.
-	keys    []lane.Key
-	results map[*lane.Reads]struct{}
-	opened  map[string]*ir.File
-	answers map[question]any
+	keys     []lane.Key
+	results  map[*lane.Reads]struct{}
+	opened   map[string]*ir.File
+	answers  map[question]any
+	imported imported
+	started  ir.Moment
 	// task is nil in a unit that works for Shared.
 	task     *lane.Task
 	shards   []*fact.Shard
@@ -54,7 +56,7 @@ const (
 )
 
 func (l *Linker) newUnit(s step) *Unit {
-	u := &Unit{linker: l, step: s, Out: &fact.Shard{}}
+	u := &Unit{linker: l, step: s, started: ir.Now(), Out: &fact.Shard{}}
 	u.Evaluator = eval.New(host{u}, projectAllowance)
 	return u
 }

@@ -11,6 +11,9 @@ import (
 type Host interface {
 	// Import returns the project's file, or else the name of the package.
 	Import(from *ir.File, specifier string) (file *ir.File, pkg string)
+	// Exported returns a file's own exports of one name, and Exports all of them.
+	Exported(file *ir.File, name string) []ir.Export
+	Exports(file *ir.File) []ir.Export
 	// Starred returns the files that export a name and that a file passes on with
 	// "export * from", or else a library that it passes on whole.
 	Starred(barrel *ir.File, name string) (suppliers []*ir.File, library string)

@@ -22,7 +22,7 @@ func ModuleOf(file *ir.File) *Value { return &Value{Kind: Module, Node: ir.Node{
 func (e *Evaluator) require(from *ir.File, specifier string) *Value {
 	module := e.Import(from, specifier)
 	if module.Kind == Module {
-		if whole := exported(module.Node.File, "=", false); whole.Exists() {
+		if whole := e.exported(module.Node.File, "=", false); whole.Exists() {
 			return e.Eval(whole, nil)
 		}
 	}
@@ -48,8 +48,8 @@ func (e *Evaluator) imported(specifier ir.Node) *Value {
 
 // exported returns the node of one of a file's own exports. A name can be
 // exported twice, as a value and as a type.
-func exported(file *ir.File, name string, wantType bool) (found ir.Node) {
-	for _, export := range file.Exported(name) {
+func (e *Evaluator) exported(file *ir.File, name string, wantType bool) (found ir.Node) {
+	for _, export := range e.host.Exported(file, name) {
 		n := file.At(export.Node)
 		if !found.Exists() || isType(n) == wantType {
 			found = n
@@ -63,14 +63,14 @@ func isType(n ir.Node) bool { return n.Kind() == ir.Alias || n.Has(ir.Interface)
 // search finds an export through "export * from". Failing that, it returns a
 // library that the file passes on whole.
 func (e *Evaluator) search(file *ir.File, name string, wantType bool) (n ir.Node, library string) {
-	n = exported(file, name, wantType)
+	n = e.exported(file, name, wantType)
 	if n.Exists() || name == "default" || len(file.Exported("*")) == 0 {
 		return n, ""
 	}
 	suppliers, library := e.host.Starred(file, name)
 	for _, supplier := range suppliers {
 		if !n.Exists() || isType(n) != wantType {
-			n = exported(supplier, name, wantType)
+			n = e.exported(supplier, name, wantType)
 		}
 	}
 	return n, library
@@ -82,7 +82,7 @@ func (e *Evaluator) export(module *Value, name string) *Value {
 	if n.Exists() {
 		return e.Eval(n, nil)
 	}
-	whole := exported(file, "=", false)
+	whole := e.exported(file, "=", false)
 	switch {
 	case whole.Exists() && name == "default":
 		return e.Eval(whole, nil)
@@ -98,7 +98,7 @@ func (e *Evaluator) export(module *Value, name string) *Value {
 
 func (e *Evaluator) exportNames(file *ir.File, seen map[*ir.File]bool) (names []string) {
 	seen[file] = true
-	for _, export := range file.Exports {
+	for _, export := range e.host.Exports(file) {
 		switch export.Name {
 		case "=":
 		case "*":
@@ -163,8 +163,8 @@ func (e *Evaluator) exportOf(container *Value, name string, wantType bool) ir.No
 	if container.Node.Kind() == ir.Namespace {
 		return namespaceMember(container.Node, name)
 	}
-	if literal := container.Node; literal.Kind() == ir.Object && exported(literal.File, "=", false) == literal.Parent() {
-		return exported(literal.File, name, false)
+	if literal := container.Node; literal.Kind() == ir.Object && e.exported(literal.File, "=", false) == literal.Parent() {
+		return e.exported(literal.File, name, false)
 	}
 	if container.Kind != Module {
 		return ir.Node{}
@@ -178,7 +178,7 @@ func (e *Evaluator) exportOfFile(file *ir.File, name string, wantType bool) ir.N
 	}
 	n, _ := e.search(file, name, wantType)
 	if !n.Exists() && name == "default" {
-		return exported(file, "=", false)
+		return e.exported(file, "=", false)
 	}
 	return n
 }

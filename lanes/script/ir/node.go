@@ -60,10 +60,18 @@ func (n Node) Parent() Node {
 	return Node{n.File, n.cell().Parent}
 }
 
+// scanEnd returns the index after n's descendants, to a caller that is about to go through them.
+func (n Node) scanEnd() int32 {
+	if n.At == 0 && n.File != nil {
+		n.File.noteScan()
+	}
+	return n.cell().End
+}
+
 // Children yields n's children in source order.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for at, end := n.At+1, n.cell().End; at < end; at = n.File.Cells[at].End {
+		for at, end := n.At+1, n.scanEnd(); at < end; at = n.File.Cells[at].End {
 			if !yield(Node{n.File, at}) {
 				return
 			}
@@ -74,7 +82,7 @@ func (n Node) Children() iter.Seq[Node] {
 // All yields the children that have the role.
 func (n Node) All(role Role) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for at, end := n.At+1, n.cell().End; at < end; at = n.File.Cells[at].End {
+		for at, end := n.At+1, n.scanEnd(); at < end; at = n.File.Cells[at].End {
 			if n.File.Cells[at].Role == role && !yield(Node{n.File, at}) {
 				return
 			}
@@ -113,7 +121,7 @@ func (n Node) Position() int {
 // Find yields the descendants of a kind, in source order.
 func (n Node) Find(kind Kind) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for at, end := n.At+1, n.cell().End; at < end; at++ {
+		for at, end := n.At+1, n.scanEnd(); at < end; at++ {
 			if n.File.Cells[at].Kind == kind && !yield(Node{n.File, at}) {
 				return
 			}
@@ -124,7 +132,7 @@ func (n Node) Find(kind Kind) iter.Seq[Node] {
 // Own is Find, but does not enter nested functions.
 func (n Node) Own(kind Kind) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for at, end := n.At+1, n.cell().End; at < end; at++ {
+		for at, end := n.At+1, n.scanEnd(); at < end; at++ {
 			c := &n.File.Cells[at]
 			if c.Kind == kind && !yield(Node{n.File, at}) {
 				return
@@ -175,6 +183,9 @@ func (n Node) Uses() iter.Seq[Node] {
 		c := n.cell()
 		if c.Kind != Ident || c.Ref == 0 {
 			return
+		}
+		if b := n.File.Bindings[c.Ref-1]; n.File.Cells[b.Value].Kind == Specifier || n.File.Cells[b.Type].Kind == Specifier {
+			n.File.noteScan()
 		}
 		for _, at := range n.File.uses[n.File.useStart[c.Ref-1]:n.File.useStart[c.Ref]] {
 			if !yield(Node{n.File, at}) {

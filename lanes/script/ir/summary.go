@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -91,6 +93,10 @@ type Export struct {
 type File struct {
 	Path string
 	*Summary
+
+	scanned atomic.Uint64 // a Moment
+	divided sync.Once
+	parts   *parts
 }
 
 // ID returns the file's node id.
@@ -98,6 +104,7 @@ func (f *File) ID() string { return fact.FilePrefix + f.Path }
 
 // Root returns the Program.
 func (f *File) Root() Node {
+	f.noteScan()
 	if len(f.Cells) == 0 {
 		return Node{}
 	}
@@ -114,6 +121,7 @@ func (f *File) At(index int32) Node {
 
 // TopLevel returns the node that declares name in the module's own scope.
 func (f *File) TopLevel(name string) Node {
+	f.noteScan()
 	for _, b := range f.Bindings {
 		if n := f.At(b.Value); b.Top && n.Name() == name {
 			return n
