@@ -36,15 +36,23 @@ func (r *reader) start(b statement.Builder) ormcall.Query {
 type operation func(*reader, ormcall.Query, *orm.Entity, *eval.Value)
 
 var operations = map[string]operation{
-	"findMany": (*reader).find, "findFirst": (*reader).find, "findFirstOrThrow": (*reader).find,
-	"findUnique": (*reader).find, "findUniqueOrThrow": (*reader).find,
-	"count": (*reader).count, "aggregate": (*reader).aggregate, "groupBy": (*reader).aggregate,
-	"create": returning((*reader).create), "createMany": (*reader).create,
+	"findMany":            (*reader).find,
+	"findFirst":           (*reader).find,
+	"findFirstOrThrow":    (*reader).find,
+	"findUnique":          (*reader).find,
+	"findUniqueOrThrow":   (*reader).find,
+	"count":               (*reader).count,
+	"aggregate":           (*reader).aggregate,
+	"groupBy":             (*reader).aggregate,
+	"create":              returning((*reader).create),
+	"createMany":          (*reader).create,
 	"createManyAndReturn": returning((*reader).create),
-	"update":              returning((*reader).update), "updateMany": (*reader).update,
+	"update":              returning((*reader).update),
+	"updateMany":          (*reader).update,
 	"updateManyAndReturn": returning((*reader).update),
-	"delete":              returning((*reader).delete), "deleteMany": (*reader).delete,
-	"upsert": returning((*reader).upsert),
+	"upsert":              returning((*reader).upsert),
+	"delete":              returning((*reader).delete),
+	"deleteMany":          (*reader).delete,
 }
 
 func returning(write operation) operation {

@@ -164,7 +164,7 @@ func (b *builder) declare(q ormcall.Query, s chain.Step) {
 }
 
 func (b *builder) join(q ormcall.Query, target, alias *eval.Value) {
-	to, isPath := joinPath(q, b.Aliases, text(target))
+	to, isPath := q.JoinPath(b.Aliases, text(target))
 	if !isPath {
 		to = entityOf(q.Unit(), classOf(q.Unit(), target))
 		if to == nil {

@@ -118,7 +118,7 @@ func exists(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	given := options(q, e, args)
 	where(q, e, given)
 	joinEager(q, e)
-	relations(q, e, q.Option(given, "relations"), nil)
+	q.Relations(e, q.Option(given, "relations"), func(ormcall.Query, *orm.Entity, []string) {})
 }
 
 func where(q ormcall.Query, e *orm.Entity, options *eval.Value) {
@@ -142,7 +142,7 @@ func find(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	if option("loadEagerRelations").Text != "false" {
 		loadEager(q, e)
 	}
-	relations(q, e, option("relations"), option("select"))
+	loadRelations(q, e, option("relations"), option("select"))
 	relationIDs(q, e, option("loadRelationIds"))
 	joinOption(q, e, option("join"))
 }
@@ -166,56 +166,15 @@ func selection(q ormcall.Query, e *orm.Entity, selected *eval.Value) {
 	}
 }
 
-// relations reads a list of dotted paths, or a nested object. With selected nil they are joined, and not loaded.
-func relations(q ormcall.Query, e *orm.Entity, v, selected *eval.Value) {
-	q = q.Maybe(v.Kind == eval.Union)
-	for _, alternative := range v.Present().Alternatives() {
-		var unknown []*eval.Value
-		if alternative.Kind == eval.List {
-			unknown = q.Spelled(alternative, func(q ormcall.Query, path string) {
-				first, rest, _ := strings.Cut(path, ".")
-				loadRelation(q, e, first, eval.ListOf(optional(rest)), selected)
-			})
-		} else {
-			unknown = q.Entries(alternative, func(q ormcall.Query, p eval.Prop) {
-				if on, inner := q.Switched(p); inner != nil || q.Attribute(e, p.Name) == nil {
-					loadRelation(on, e, p.Name, eval.OneOf(inner), selected)
-				}
-			})
+// loadRelations loads each relation with what the selection says of it, and with its own eager relations.
+func loadRelations(q ormcall.Query, e *orm.Entity, relations, selected *eval.Value) {
+	q.Relations(e, relations, func(q ormcall.Query, to *orm.Entity, path []string) {
+		inner := selected
+		for _, name := range path {
+			inner = q.Option(ormcall.Only(inner, eval.Object), name)
 		}
-		for _, part := range unknown {
-			q.Gap(part, "the relations to load could not be followed")
-		}
-	}
-}
-
-func loadRelation(q ormcall.Query, e *orm.Entity, name string, inner, selected *eval.Value) {
-	a := q.Attribute(e, name)
-	if a == nil || a.Kind == orm.Basic {
-		q.Lacks(e, "relation", name)
-		return
-	}
-	if selected != nil {
-		selected = q.Option(eval.OneOf(objectsOf(selected)...), name)
-	}
-	to := ormcall.Parts(e, name, a.Parts)
-	if a.IsLink() {
-		to = q.Follow(a)
-	}
-	if to == nil {
-		return
-	}
-	if a.IsLink() && selected != nil {
-		selection(q, to, selected)
+		selection(q, to, inner)
 		loadEager(q, to)
-	}
-	relations(q, to, eval.OneOf(objectsOf(inner, eval.List)...), selected)
-}
-
-// objectsOf returns the alternatives of a value that are objects, or of the other kinds.
-func objectsOf(v *eval.Value, kinds ...eval.Kind) []*eval.Value {
-	return slices.DeleteFunc(slices.Clone(v.Alternatives()), func(v *eval.Value) bool {
-		return v.Kind != eval.Object && !slices.Contains(kinds, v.Kind)
 	})
 }
 
@@ -239,25 +198,10 @@ func joinOption(q ormcall.Query, e *orm.Entity, join *eval.Value) {
 	aliases := map[string]*orm.Entity{text(u.Member(join, "alias")): e}
 	q.Entries(join, func(q ormcall.Query, kind eval.Prop) {
 		q.Entries(u.Value(kind), func(q ormcall.Query, p eval.Prop) {
-			aliases[p.Name], _ = joinPath(q, aliases, text(u.Value(p)))
+			aliases[p.Name], _ = q.JoinPath(aliases, text(u.Value(p)))
 			if strings.HasSuffix(kind.Name, "AndSelect") {
 				q.Rule("whole-entity").Scan(aliases[p.Name])
 			}
 		})
 	})
-}
-
-// joinPath joins "alias.relation". It reports whether the path starts with a known alias.
-func joinPath(q ormcall.Query, aliases map[string]*orm.Entity, path string) (to *orm.Entity, ok bool) {
-	owner, name, dotted := strings.Cut(path, ".")
-	e := aliases[owner]
-	if e == nil || !dotted {
-		return nil, false
-	}
-	a := q.Attribute(e, name)
-	if a == nil || !a.IsLink() {
-		q.Lacks(e, "relation", name)
-		return nil, true
-	}
-	return q.Follow(a), true
 }

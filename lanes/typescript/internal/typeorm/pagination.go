@@ -37,7 +37,7 @@ func paginate(u *script.Unit, site *script.Site) {
 func configuredPage(q ormcall.Query, e *orm.Entity, config *eval.Value) {
 	where(q, e, config)
 	selection(q, e, eval.Undefined)
-	relations(q, e, q.Option(config, "relations"), eval.Undefined)
+	loadRelations(q, e, q.Option(config, "relations"), eval.Undefined)
 	if q.Option(config, "loadEagerRelations").Text == "true" {
 		loadEager(q, e)
 	}
