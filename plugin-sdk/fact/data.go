@@ -141,8 +141,10 @@ type Column struct {
 	// the row that it references is deleted, or gets another key.
 	OnDelete Action `msgpack:"onDelete,omitempty"`
 	OnUpdate Action `msgpack:"onUpdate,omitempty"`
-	Comment  string `msgpack:"comment,omitempty"`
-	Line     int    `msgpack:"line,omitempty"`
+	// ComputedFrom makes this a generated column, which the database computes from those others of its row.
+	ComputedFrom []string `msgpack:"computedFrom,omitempty"`
+	Comment      string   `msgpack:"comment,omitempty"`
+	Line         int      `msgpack:"line,omitempty"`
 }
 
 // An Action is a foreign key's referential action. The empty one changes no row,

@@ -174,7 +174,8 @@ func (w *writer) schema() {
 			}
 			w.add("column", columnName(t.Name, c.Name), c.Type, flag("primary", c.Primary), flag("not-null", c.NotNull),
 				flag("has-default", c.HasDefault), field("references", references), field("on-delete", string(c.OnDelete)),
-				field("on-update", string(c.OnUpdate)), field("field", short(c.Field)))
+				field("on-update", string(c.OnUpdate)), field("computed-from", strings.Join(c.ComputedFrom, ",")),
+				field("field", short(c.Field)))
 		}
 	}
 }

@@ -141,6 +141,7 @@ func addColumns(t *catalog.Table, m Mapping) {
 		t.Columns = append(t.Columns, catalog.Column{
 			Name: name, Type: c.Type, Comment: c.Comment, Place: catalog.Place{File: m.File, Line: cmp.Or(c.Line, m.Table.Line)},
 			NotNull: c.NotNull, Primary: c.Primary, HasDefault: c.HasDefault,
+			Generated: len(c.ComputedFrom) > 0, Inputs: c.ComputedFrom,
 		})
 		if c.References != nil {
 			key := catalog.ForeignKey{Columns: []string{name}, Target: catalog.ParseName(c.References.Table)}

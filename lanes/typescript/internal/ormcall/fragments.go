@@ -33,7 +33,7 @@ func (q Query) Fragment(scope Scope, v *eval.Value, mode fact.Mode) {
 
 func (q Query) fragment(scope Scope, text *eval.Value, mode fact.Mode, isOneOfSeveral bool) {
 	sql := text.Spelled(q.Node()).Text
-	words := sqlNames(sql)
+	words := SQLNames(sql)
 	inner, last := q.subqueries(scope, words)
 	for _, word := range words {
 		alias, name, dotted := strings.Cut(word, ".")
@@ -119,9 +119,9 @@ const hole = "${}"
 
 var unquoter = strings.NewReplacer(`"`, "", "`", "")
 
-// sqlNames returns the dotted names in a piece of SQL, without strings and
+// SQLNames returns the dotted names in a piece of SQL, without strings and
 // parameters. A hole counts as a name where a column could stand.
-func sqlNames(sql string) (found []string) {
+func SQLNames(sql string) (found []string) {
 	sql = unquoter.Replace(sql)
 	for at := 0; at < len(sql); {
 		rest := sql[at:]

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/decorator"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
@@ -88,6 +89,7 @@ func (r *entityReader) column(field ir.Node, d decorator.Decorator, prefixes []s
 		NotNull:    !is("nullable", "true") && d.Name != "DeleteDateColumn" && !r.isChildField(field),
 		HasDefault: has("default") || source.generated || isComputed || d.Name != "Column" && d.Name != "PrimaryColumn",
 	}
+	a.Column.ComputedFrom = ormcall.SQLNames(text(u.Member(options, "asExpression")))
 	switch {
 	case a.Column.Type == "increment" || a.Column.Type == "identity":
 		a.Column.Type = "integer"
@@ -97,6 +99,20 @@ func (r *entityReader) column(field ir.Node, d decorator.Decorator, prefixes []s
 		r.softDelete = a.Column.Name
 	}
 	return a
+}
+
+// keepColumnInputs leaves only columns among the words of each generated column's expression.
+func keepColumnInputs(e *orm.Entity) {
+	columns := orm.Flatten(e.Attributes)
+	for _, generated := range columns {
+		words := generated.Column.ComputedFrom
+		generated.Column.ComputedFrom = nil
+		for _, input := range columns {
+			if slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, input.Column.Name) }) {
+				generated.Column.ComputedFrom = append(generated.Column.ComputedFrom, input.Column.Name)
+			}
+		}
+	}
 }
 
 // isChildField reports whether other classes of the table lack the field, so that its column takes null.

@@ -94,6 +94,7 @@ func readEntity(u *script.Unit, class ir.Node) *orm.Entity {
 	e := orm.NewEntity(class.Text(), r.table, attributes)
 	e.Source, e.Discriminator, e.SoftDelete = r.source, r.discriminator, r.softDelete
 	r.source.hasUnreadBase, r.source.hasGuessedNames = library != nil && !library.From(pkg), r.naming.unread
+	keepColumnInputs(e)
 	r.addFamily(e)
 	if r.closureTable != "" {
 		r.addClosure(e)
