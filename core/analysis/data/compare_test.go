@@ -1,0 +1,70 @@
+package data_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/compare/check"
+)
+
+func (p *project) model(t *testing.T) *data.Model {
+	_, g := p.bind(t, new(data.Binder))
+	model, err := data.Open(g)
+	must(t, err)
+	return model
+}
+
+// TestEdits makes replacements in a project, and looks at how the check's answer starts.
+func TestEdits(t *testing.T) {
+	const project = `-- options --
+dialect mysql
+-- schema.sql --
+CREATE TABLE a (id int, x int);
+-- shards --
+- file: models
+  tables: [{name: a, entity: "symbol:A", columns: [{name: id}, {name: x}]}]
+-- queries --
+all: SELECT * FROM a
+one: SELECT id FROM a
+old: SELECT FROM WHERE
+`
+	for _, c := range []struct {
+		dialect string
+		edits   []string
+		want    string
+	}{
+		{"mysql", []string{"SELECT id", "SELECT id,"}, "BREAK statement:one: the SQL does not parse"},
+		{"mysql", []string{"SELECT id FROM a", "SELECT id, FROM a ${order}"}, "UNSURE statement:one: the SQL does not parse"},
+		{"oracle", []string{"SELECT id", "SELECT id,"}, "UNSURE statement:one: the SQL does not parse"},
+		{"mysql", []string{"old:", "new: DELETE a WHERE (\nold:"}, "UNSURE statement:new: the SQL does not parse"},
+		{"mysql", []string{"old:", "moved:"}, ""},
+		{"mysql", []string{"FROM WHERE", "FROM FROM"}, ""},
+		{"mysql", []string{", x int", "", ", {name: x}", ""}, ""},
+		{"mysql", []string{", x int", ""}, "BREAK symbol:A: table a has no column x\nREVIEW statement:all: it reads a.x"},
+	} {
+		before := strings.Replace(project, "mysql", c.dialect, 1)
+		after := strings.NewReplacer(c.edits...).Replace(before)
+		got := describeReport(check.Since(parseProject(t, before).model(t), parseProject(t, after).model(t), nil))
+		if !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%q in %s: got %q, want %q", c.edits, c.dialect, got, c.want)
+		}
+	}
+}
+
+func TestOddSpacesAndLineEnds(t *testing.T) {
+	const script = "-- a comment\nCREATE TABLE a (\n id int,\n x int\n);\nINSERT INTO a VALUES (1, 2);\nCREATE TABLE b (y int);\n"
+	describe := func(respell *strings.Replacer) string {
+		p := parseProject(t, "-- schema.sql --\n-- queries --\nq: SELECT x FROM a")
+		p.files["schema.sql"] = []byte(respell.Replace(script))
+		report, err := check.Proposed(p.model(t), respell.Replace("-- why\nALTER TABLE a\n DROP x;\n"))
+		must(t, err)
+		return p.describe(t) + describeReport(report)
+	}
+	want := describe(strings.NewReplacer())
+	for _, pair := range [][2]string{{"\n", "\r"}, {" ", "\u00a0"}, {" ", "\u3000"}, {"CREATE", "\ufeffCREATE"}} {
+		if got := describe(strings.NewReplacer(pair[0], pair[1])); got != want || !strings.Contains(got, "BREAK") {
+			t.Errorf("with %q for %q:\n%s\nwant\n%s", pair[1], pair[0], got, want)
+		}
+	}
+}
