@@ -94,6 +94,8 @@ func (l *load) isUnrelated(u *unit, units []*unit) bool {
 		}
 	}
 	switch {
+	case used == 0 && resembles(u.tables(), named):
+		return false
 	case used == 0 && isBesideTheProduct(e.inside):
 		return true
 	case best == nil:
@@ -105,6 +107,21 @@ func (l *load) isUnrelated(u *unit, units []*unit) bool {
 	otherDialect := u.dialect != "" && best.dialect != "" && u.dialect.Family() != best.dialect.Family()
 	sideBySide := path.Dir(e.Path) == path.Dir(best.steps[0].entry.Path) // which makes them two databases
 	return otherDialect && used == 0 || !sideBySide && contradicts(u, best)
+}
+
+// resembles reports whether many of the tables are named but for a prefix or a suffix,
+// as when the code has a naming strategy that its lane does not know.
+func resembles(tables, named tableSet) bool {
+	alike := 0
+	for table := range tables {
+		for name := range named {
+			if strings.Contains(name, table) || strings.Contains(table, name) {
+				alike++
+				break
+			}
+		}
+	}
+	return 2*alike >= len(tables)
 }
 
 // isBesideTheProduct recognises the folders for samples and for a developer's own services.
