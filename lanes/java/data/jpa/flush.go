@@ -26,7 +26,8 @@ func flushGrade(w *model.World, at model.Expr) fact.Grade {
 		if mode == tx.ReadWrite {
 			return fact.SoundSet
 		}
-		if readOnly = readOnly || mode == tx.ReadOnly; !frame.Caller.Exists() {
+		readOnly = readOnly || mode == tx.ReadOnly
+		if !frame.Caller.Exists() {
 			break
 		}
 	}

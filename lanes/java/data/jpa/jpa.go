@@ -34,7 +34,7 @@ var (
 // Framework reads entities, repositories, entity managers, criteria and changes to managed instances.
 func Framework() link.Framework {
 	stubs := frameworkStubs + persistenceStubs + strings.ReplaceAll(persistenceStubs, "jakarta.", "javax.")
-	return link.Framework{Stubs: stubs, Class: linkClass, Call: linkCall, Body: linkBody}
+	return link.Framework{Stubs: stubs, Reader: queryFileReader, Class: linkClass, Call: linkCall, Body: linkBody}
 }
 
 // A role is what a class is to JPA.

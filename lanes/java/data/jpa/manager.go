@@ -98,7 +98,8 @@ func (s *statement) eachText(e model.Expr, read func(text string)) {
 	for _, text := range e.Texts() {
 		spelt, holes := "", 0
 		for _, part := range text {
-			if spelt += part.Literal; !part.Hole.Exists() {
+			spelt += part.Literal
+			if !part.Hole.Exists() {
 				continue
 			}
 			name := s.standIn(part.Hole)

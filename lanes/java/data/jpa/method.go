@@ -121,7 +121,7 @@ func (s *statement) derived(e *orm.Entity, m *model.Method, result *model.Type, 
 	action, unknown := derived.Read(m.Name, e, plan)
 	for _, part := range unknown {
 		s.gap(fact.GapStatement, m.Name, part+" is no property of "+e.Name)
-		fault, found := mapping.Missing(plan.Root(e), derived.Nearest(plan.Root(e), part)...)
+		fault, found := mapping.Missing(plan.Root(e), derived.Nearest(plan.Root(e), part, mapping.IsValue)...)
 		if found && strings.Contains(m.Name, "By") {
 			fault.Doubt = cmp.Or(fault.Doubt, doubt)
 			s.AddFault(fault)

@@ -1,16 +1,13 @@
 package jpa
 
 import (
-	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/jpql"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
-	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
@@ -60,66 +57,6 @@ func (s *statement) native(text string, result *orm.Entity) {
 	if result != nil {
 		s.FetchEager(result)
 	}
-}
-
-// namedQuery reads the query of that name, and reports whether there is one.
-func (s *statement) namedQuery(name string) bool {
-	for _, q := range namedQueries(s.out.World)[name] {
-		if !s.file.Reaches(q.class.File()) {
-			continue
-		}
-		if text := q.Text("query"); strings.Contains(q.Class.Name, "Native") {
-			s.native(text, s.entities.Entity(q.Value("resultClass").Type.Erasure()))
-		} else {
-			s.jpql(text)
-		}
-		return true
-	}
-	return s.namedInXML(name)
-}
-
-func (s *statement) namedInXML(name string) bool {
-	env := setting.Env(s.file)
-	for _, root := range slices.Concat(env.Roots("entity-mappings"), env.Roots("hibernate-mapping")) {
-		for _, element := range []string{"named-query", "query", "named-native-query", "sql-query"} {
-			for _, q := range root.Find(element) {
-				if q.Attr("name") != name {
-					continue
-				}
-				if text := cmp.Or(q.Child("query").Text(), q.Text()); element == "named-query" || element == "query" {
-					s.jpql(text)
-				} else {
-					s.native(text, s.entities.Named(q.Attr("result-class"), s.file))
-				}
-				return true
-			}
-		}
-	}
-	return false
-}
-
-type namedQuery struct {
-	*model.Annotation
-	class *model.Class
-}
-
-type namedQueriesKey struct{}
-
-func namedQueries(w *model.World) map[string][]namedQuery {
-	return model.Memo(w, namedQueriesKey{}, func() map[string][]namedQuery {
-		byName := map[string][]namedQuery{}
-		for _, entity := range mapping.Of(w).Classes() {
-			for _, t := range entity.Ancestors() {
-				on := t.Class.Annotations()
-				for _, kind := range []string{"NamedQuer", "NamedNativeQuer"} {
-					for _, a := range mapping.Repeated(on, kind+"y", kind+"ies") {
-						byName[a.Text("name")] = append(byName[a.Text("name")], namedQuery{a, entity})
-					}
-				}
-			}
-		}
-		return byName
-	})
 }
 
 // entityGraph fetches what Spring Data's @EntityGraph asks for.

@@ -91,7 +91,8 @@ func (a *Arguments) addSelection(args []model.Expr) {
 			}
 		}
 	}
-	if a.Settle("selective", len(columns) > 0); len(columns) > 0 {
+	a.Settle("selective", len(columns) > 0)
+	if len(columns) > 0 {
 		a.Set("column.aliasedEscapedColumnName", strings.Join(columns, ", "))
 		a.Set("column.escapedColumnName", columns...)
 	}

@@ -37,7 +37,8 @@ func (a *Arguments) addExample(arg model.Expr, name string) {
 	}
 	a.Set(dynsql.CriteriaHole, strings.Join(x.conditions, " and "))
 	order := strings.TrimPrefix(name+".orderByClause", ".")
-	if a.Settle(order, len(x.order) > 0); len(x.order) == 0 {
+	a.Settle(order, len(x.order) > 0)
+	if len(x.order) == 0 {
 		x.order = []string{"1"} // for a provider, whose SQL has no test to settle
 	}
 	a.Set(order, x.order...)

@@ -96,7 +96,7 @@ func (b Binding) specialize(out *link.Out, call model.Call, original string, arg
 	return id
 }
 
-// linkInterface declares an interface's annotated statements and links its methods to theirs.
+// linkInterface declares an interface's annotated statements and links its methods to tsubMappers.
 func linkInterface(out *link.Out, class *model.Class) {
 	if !class.Has(ir.Interface) || out.File.Test || !isMapper(out.World, class) {
 		return
@@ -148,11 +148,11 @@ func isMapper(w *model.World, class *model.Class) bool {
 	})
 }
 
-type heirsMemo struct{ *model.Class }
+type subMappersMemo struct{ *model.Class }
 
-// heirs returns the mappers that extend an interface.
-func heirs(w *model.World, class *model.Class) []*model.Class {
-	return model.Memo(w, heirsMemo{class}, func() []*model.Class {
+// subMappers returns the mappers that extend an interface.
+func subMappers(w *model.World, class *model.Class) []*model.Class {
+	return model.Memo(w, subMappersMemo{class}, func() []*model.Class {
 		return slices.DeleteFunc(slices.Clone(class.Subtypes()), func(sub *model.Class) bool {
 			return !sub.Has(ir.Interface) || sub.File().Test || !isMapper(w, sub)
 		})
@@ -170,7 +170,7 @@ func Mappers(t *model.Type, from *model.File) (mappers []*model.Class) {
 	case !generic && !class.IsLibrary() && isMapper(w, class):
 		return []*model.Class{class}
 	}
-	for _, sub := range heirs(w, class) {
+	for _, sub := range subMappers(w, class) {
 		if len(sub.Type().Args) == 0 && from.Reaches(sub.File()) && sub.Type().AsClass(class).Arg(0).Erasure() == t.Arg(0).Erasure() {
 			mappers = append(mappers, sub)
 		}
@@ -184,7 +184,7 @@ func linkMapperCall(out *link.Out, call model.Call) {
 	if m.IsLibrary() || m.HasBody() || !m.Class.Has(ir.Interface) || out.Superseded() {
 		return
 	}
-	if len(heirs(out.World, m.Class)) > 0 {
+	if len(subMappers(out.World, m.Class)) > 0 {
 		linkInheritedCall(out, call)
 	} else if isMapper(out.World, m.Class) {
 		b := Bind(m.Class, m.Name)

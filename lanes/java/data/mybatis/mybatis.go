@@ -1,5 +1,15 @@
 // Package mybatis links mapper interfaces and SqlSession calls to the statements that
 // mapper XML, annotations and providers define.
+//
+// XML files and annotated interfaces are read into the same form, and gathered by namespace. Each
+// statement, fragment and result map there is a definition, declared by the file that holds it. A
+// statement's SQL is rendered once for all callers, by package dynsql, with a hole for each "${…}".
+//
+// A call that can fill a hole, with a string, an Example or a wrapper, gets a copy of the statement
+// rendered with its arguments. So the columns of one caller's conditions never reach the others.
+//
+// A statement is also checked against the code around it: the properties that it reads must be
+// in its parameter's class, and the columns that its result maps read go to the core with it.
 package mybatis
 
 import (

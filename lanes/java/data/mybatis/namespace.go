@@ -105,8 +105,8 @@ func newNamespace(sources []*source, suffix string) *namespace {
 			n.add(&definition{member: member{sort: resultMapSort}, Element: &m.Element, resultMap: m, source: s, database: s.dialect})
 		}
 	}
-	for _, rivals := range n.members {
-		assignIDs(rivals, suffix)
+	for _, namesakes := range n.members {
+		assignIDs(namesakes, suffix)
 	}
 	return n
 }
@@ -147,18 +147,18 @@ func (d *definition) plainID() string {
 }
 
 // assignIDs tells apart, by module or else by file, the definitions of one name that their dialects do not.
-func assignIDs(rivals []*definition, suffix string) {
+func assignIDs(namesakes []*definition, suffix string) {
 	type place struct{ database, module string }
-	counts, contested := map[place]int{}, false
-	for _, d := range rivals {
+	counts, repeated := map[place]int{}, false
+	for _, d := range namesakes {
 		anywhere := place{database: strings.ToLower(d.database)}
 		counts[anywhere]++
 		counts[place{anywhere.database, "@" + d.source.file.Module.Name}]++
-		contested = contested || counts[anywhere] > 1
+		repeated = repeated || counts[anywhere] > 1
 	}
-	for _, d := range rivals {
+	for _, d := range namesakes {
 		switch file := d.source.file; {
-		case !contested:
+		case !repeated:
 			d.id = d.plainID() + suffix
 		case counts[place{strings.ToLower(d.database), "@" + file.Module.Name}] > 1:
 			d.id = d.plainID() + " @" + file.Path

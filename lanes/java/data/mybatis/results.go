@@ -57,7 +57,7 @@ func (d *definition) classOf(target mapperxml.Target, root *model.Class) *model.
 
 // results returns the columns that a result map reads into the project's classes.
 func (d *definition) results(use mapUse) (results []fact.Result) {
-	root := cmp.Or(use.heir, d.mappedClass())
+	root := cmp.Or(use.extender, d.mappedClass())
 	for _, target := range d.resultMap.Targets {
 		class := d.classOf(target, root)
 		holder := cmp.Or(target.Type[strings.LastIndexByte(target.Type, '.')+1:], "the result")

@@ -62,9 +62,9 @@ type mapUse struct {
 	grade fact.Grade
 	// prefix goes in front of the map's columns.
 	prefix string
-	// heir is the type of the map that extends this one, and hidden the properties that it overrides.
-	heir   *model.Class
-	hidden []string
+	// extender is the type of the map that extends this one, and hidden the properties that it overrides.
+	extender *model.Class
+	hidden   []string
 }
 
 // visit follows a reference to a result map.
@@ -105,7 +105,7 @@ func (t *triggers) visit(in *source, reference string, use mapUse) {
 		}
 	}
 	if d.resultMap.Extends != "" {
-		use.hidden, use.heir = union(slices.Clone(use.hidden), d.resultMap.Overrides...), cmp.Or(use.heir, d.mappedClass())
+		use.hidden, use.extender = union(slices.Clone(use.hidden), d.resultMap.Overrides...), cmp.Or(use.extender, d.mappedClass())
 		t.visit(d.source, d.resultMap.Extends, use)
 	}
 }

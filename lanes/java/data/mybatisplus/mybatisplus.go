@@ -1,5 +1,10 @@
 // Package mybatisplus links the methods that MyBatis-Plus and its join extension give to
 // mappers, services, entities and wrappers.
+//
+// A call is read in three steps. Its name gives the operation. Its receiver gives the mappers that it
+// can go through, and so the entity (finder.go). Its arguments give the query: package chain finds the
+// calls on each wrapper, and the table in methods.go says which of their arguments name columns. Package
+// crud then makes the statements.
 package mybatisplus
 
 import (
@@ -61,7 +66,7 @@ func linkClass(out *link.Out, class *model.Class) {
 	}
 	if annotation(class.Annotations(), "TableName") != nil && class.IsConcrete() {
 		if entity := entityOf(class.Type()); entity != nil {
-			entity.Declare(out, class, homeOf(out.World, entity))
+			entity.Declare(out, class, dataSourceOf(out.World, entity))
 		}
 	}
 	if !class.Has(ir.Interface) || len(class.Type().Args) > 0 {
@@ -72,9 +77,9 @@ func linkClass(out *link.Out, class *model.Class) {
 		return
 	}
 	if annotation(entity.Class.Annotations(), "TableName") == nil {
-		entity.Declare(out, class, homeOf(out.World, entity))
+		entity.Declare(out, class, dataSourceOf(out.World, entity))
 	}
-	mapper := crud.Mapper{Library: &library, Entity: entity, Class: class, DataSource: homeOf(out.World, entity)}
+	mapper := crud.Mapper{Library: &library, Entity: entity, Class: class, DataSource: dataSourceOf(out.World, entity)}
 	mapper.Declare(out)
 	for _, m := range class.Methods() {
 		for _, op := range operationsOf(m.Name) {
@@ -85,18 +90,18 @@ func linkClass(out *link.Out, class *model.Class) {
 	}
 }
 
-type homesMemo struct{}
+type dataSourcesMemo struct{}
 
-// homeOf returns the data source that the entity's mapper or service chooses, if one does.
-func homeOf(w *model.World, entity *crud.Entity) string {
-	return model.Memo(w, homesMemo{}, func() map[*model.Class]string {
-		homes := map[*model.Class]string{}
+// dataSourceOf returns the data source that the entity's mapper or service chooses, if one does.
+func dataSourceOf(w *model.World, entity *crud.Entity) string {
+	return model.Memo(w, dataSourcesMemo{}, func() map[*model.Class]string {
+		chosen := map[*model.Class]string{}
 		for _, class := range w.Annotated(sqlsite.DataSourceAnnotation) {
 			if stored := storedBy(class.Type()).Erasure(); !class.File().Test {
-				homes[stored] = cmp.Or(homes[stored], sqlsite.DataSource(class.Annotations()))
+				chosen[stored] = cmp.Or(chosen[stored], sqlsite.DataSource(class.Annotations()))
 			}
 		}
-		return homes
+		return chosen
 	})[entity.Class]
 }
 
@@ -129,7 +134,7 @@ func linkCall(out *link.Out, call model.Call) {
 		out.Supersede()
 	}
 	grade := sqlsite.OneOf(len(mappers) * len(operations))
-	if roleOf(call) == onForeignBase {
+	if roleOf(call) == onLibraryBase {
 		grade = fact.SoundSet
 	}
 	for _, mapper := range mappers {

@@ -31,7 +31,8 @@ func propertySetBy(call model.Call, file *model.File) string {
 			return property
 		}
 		var chained bool
-		if call, chained = call.Receiver().Call(); !chained {
+		call, chained = call.Receiver().Call()
+		if !chained {
 			return ""
 		}
 		if call.Name() == "getDbConfig" {

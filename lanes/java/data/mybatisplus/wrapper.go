@@ -37,7 +37,7 @@ func isUnknown(t *model.Type) bool { return t == nil || t.Erasure().Named("?") }
 func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Query {
 	r := newReader(call, entity)
 	args, role := call.Args(), roleOf(call)
-	var record model.Expr
+	var record, page model.Expr
 	switch role {
 	case onChain:
 		r.readWrapper(call.Receiver())
@@ -52,11 +52,13 @@ func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Quer
 		case conditional && strings.HasSuffix(call.Name(), "ByMap"):
 			r.readKeys(arg)
 		case op == crud.SelectMany && arg.Type().Is(pageClass):
-			r.readPage(arg)
+			page = arg
 		case i == 0 && !record.Exists():
 			record = arg
 		}
 	}
+	// The page comes last: once an order is unknown, names that are not constants are no longer followed.
+	r.readPage(page)
 	if op == crud.UpdateByKey || op == crud.UpdateMany {
 		r.query.Assign(entity, record)
 		wholly := call.Name() != "update" && call.Name() != "updateById"

@@ -12,7 +12,8 @@ import (
 func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Query {
 	q, name, example := &crud.Query{}, call.Name(), call.Arg(0)
 	if op == crud.UpdateByKey || op == crud.UpdateMany {
-		if q.WithRecord, example = true, call.Arg(1); strings.HasSuffix(name, "Selective") {
+		q.WithRecord, example = true, call.Arg(1)
+		if strings.HasSuffix(name, "Selective") {
 			q.Assign(entity, call.Arg(0))
 		}
 	}

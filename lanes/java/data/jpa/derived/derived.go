@@ -82,7 +82,8 @@ func withoutSuffix(part string, suffixes []string) string {
 }
 
 // Nearest splits text such as "AddressZip", which is no path, into the longest path that it starts with and the rest.
-func Nearest(from orm.Path, text string) []string {
+// isValue recognises the attributes that no path can go on from.
+func Nearest(from orm.Path, text string, isValue func(*orm.Attribute) bool) []string {
 	for end := len(text) - 1; end > 0; end-- {
 		rest := strings.TrimPrefix(text[end:], "_")
 		if !startsUpper(rest) {
@@ -92,7 +93,7 @@ func Nearest(from orm.Path, text string) []string {
 		for _, name := range names {
 			holder = holder.Child(name)
 		}
-		if names != nil && (holder.Target() != nil || len(holder.Attributes[0].Parts) > 0) {
+		if names != nil && !isValue(holder.Attributes[0]) {
 			return append(names, uncapitalized(rest))
 		}
 	}

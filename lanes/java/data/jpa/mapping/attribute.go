@@ -97,7 +97,8 @@ func (b *builder) attribute(s site, member member) *orm.Attribute {
 
 func (b *builder) basic(s site, a *orm.Attribute, t *model.Type) {
 	member := sourceOf(a).member
-	if a.Formula = hibernate(member.annotations, "Formula").Text("value"); a.Formula != "" {
+	a.Formula = hibernate(member.annotations, "Formula").Text("value")
+	if a.Formula != "" {
 		return
 	}
 	column := member.jpa("Column")

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/bean"
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
@@ -53,4 +55,10 @@ func missingIn(holder orm.Path, name string) (fault fact.Fault, found bool) {
 		}
 	}
 	return fault, true
+}
+
+// IsValue reports whether an attribute surely has no parts. One of a library's type may be an embeddable.
+func IsValue(a *orm.Attribute) bool {
+	class := sourceOf(a).typ.Erasure()
+	return a.Kind == orm.Basic && (class == nil || class.IsJDK() || class.Has(ir.Enum) || sqlsite.IsNumber(class.Type()) || class.Named("boolean", "char"))
 }

@@ -60,7 +60,8 @@ func (q *Query) Add(term Term) {
 
 // AddColumn adds a column that code spells out, which may as well be an expression or a list.
 func (q *Query) AddColumn(entity *Entity, clause Clause, text string) {
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case text == "":
 	case sqlsite.IsHole(text) || sqlsite.HasHole(text) && !strings.Contains(strings.ToLower(text), "select"):
 		q.Add(Term{Clause: clause})

@@ -61,7 +61,7 @@ func (e *Entity) filled(record model.Expr) (columns []string, known bool) {
 	for _, origin := range record.Origins() {
 		call, _ := origin.Call()
 		switch {
-		case origin.Kind() == ir.New && len(call.Args()) == 0 && isIdle(call.Method()) && origin.Type().Erasure() == e.Class && len(origin.Children()) == 1:
+		case origin.Kind() == ir.New && len(call.Args()) == 0 && leavesFields(call.Method()) && origin.Type().Erasure() == e.Class && len(origin.Children()) == 1:
 		case call.Name() == "build" && call.Method().IsImplied() && isMadeHere(origin):
 			uses = append(uses, call.Receiver().Uses()...)
 		default:
@@ -120,8 +120,8 @@ func isPrimitive(t *model.Type) bool {
 	return t.Erasure().Named("boolean", "byte", "char", "short", "int", "long", "float", "double")
 }
 
-// isIdle reports whether a constructor leaves the fields as they are declared.
-func isIdle(constructor *model.Method) bool {
+// leavesFields reports whether a constructor leaves the fields as they are declared.
+func leavesFields(constructor *model.Method) bool {
 	if constructor == nil {
 		return false
 	}

@@ -1,5 +1,11 @@
 // Package dynsql turns SQL with optional parts into a few plain statements
 // that together cover every part.
+//
+// A statement with n optional parts has 2^n texts, and a few of them show every column. Rendering first
+// expands the tree, putting in fragments and parsing each test into comparisons. Each rendering then turns
+// on as many uncovered branches as can be on together, by keeping a list of what it has assumed about
+// the parameters. Tests may allow a mix that no caller asks for, such as two ORDER BY clauses. Such a
+// clash is found in the text, and the rendering is made again with only the branches that it needs.
 package dynsql
 
 // Kind tells the nodes of dynamic SQL apart.

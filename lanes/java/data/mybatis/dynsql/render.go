@@ -61,23 +61,23 @@ type renderer struct {
 	pieces   []piece
 	branches []*branch
 	assumed  assumptions
-	pinned   []*branch
+	choices  []*branch
 	taken    []*branch
-	// sparing leaves off each optional part that is not pinned or implied.
-	sparing bool
+	// minimal leaves off each optional part that is not chosen or implied.
+	minimal bool
 	trials  int
 }
 
 // next renders as many uncovered branches as fit together, and at least one.
 func (r *renderer) next() string {
-	r.sparing = false
-	r.pinUncovered(func() bool { return true })
+	r.minimal = false
+	r.chooseUncovered(func() bool { return true })
 	sql := r.text()
 	if len(r.branches) > 1 && r.trials < maxTrials && clashes(sql) > 0 {
 		// The tests allow a mix that the callers never ask for, such as two ORDER BY clauses.
-		r.sparing = true
+		r.minimal = true
 		fewest := -1
-		r.pinUncovered(func() bool {
+		r.chooseUncovered(func() bool {
 			r.trials++
 			if r.trials > maxTrials {
 				return true
@@ -97,29 +97,29 @@ func (r *renderer) next() string {
 	return sql
 }
 
-func (r *renderer) pinUncovered(accept func() bool) {
-	r.unpin(0, 0)
+func (r *renderer) chooseUncovered(accept func() bool) {
+	r.undo(0, 0)
 	for _, b := range r.branches {
 		if b.covered {
 			continue
 		}
-		pins, atoms := len(r.pinned), len(r.assumed)
+		made, atoms := len(r.choices), len(r.assumed)
 		// The first is forced, so that a test which we misread as impossible still gets its turn.
-		if !r.pin(b, pins == 0) || !accept() {
-			r.unpin(pins, atoms)
+		if !r.choose(b, made == 0) || !accept() {
+			r.undo(made, atoms)
 		}
 	}
 }
 
-func (r *renderer) pin(b *branch, force bool) bool {
+func (r *renderer) choose(b *branch, force bool) bool {
 	if *b.chosen != 0 {
 		return *b.chosen == b.number
 	}
-	if b.parent != nil && !r.pin(b.parent, force) {
+	if b.parent != nil && !r.choose(b.parent, force) {
 		return false
 	}
 	*b.chosen = b.number
-	r.pinned = append(r.pinned, b)
+	r.choices = append(r.choices, b)
 	possible := r.assumed.assume(&b.test, true)
 	for _, e := range b.earlier {
 		possible = r.assumed.assume(&e.test, false) && possible
@@ -127,11 +127,11 @@ func (r *renderer) pin(b *branch, force bool) bool {
 	return possible || force
 }
 
-func (r *renderer) unpin(pins, atoms int) {
-	for _, b := range r.pinned[pins:] {
+func (r *renderer) undo(made, atoms int) {
+	for _, b := range r.choices[made:] {
 		*b.chosen = 0
 	}
-	r.pinned, r.assumed = r.pinned[:pins], r.assumed[:atoms]
+	r.choices, r.assumed = r.choices[:made], r.assumed[:atoms]
 }
 
 func (r *renderer) text() string {
@@ -167,7 +167,7 @@ func (r *renderer) pick(p *piece) *branch {
 		return r.branches[number-1]
 	}
 	for _, b := range p.branches {
-		if r.sparing && !p.isChoice && r.assumed.assume(&b.test, false) {
+		if r.minimal && !p.isChoice && r.assumed.assume(&b.test, false) {
 			return nil
 		}
 		if r.assumed.assume(&b.test, true) {
@@ -178,7 +178,8 @@ func (r *renderer) pick(p *piece) *branch {
 }
 
 func writeSpaced(out *strings.Builder, text string) {
-	if text = strings.Trim(text, " "); text == "" {
+	text = strings.Trim(text, " ")
+	if text == "" {
 		return
 	}
 	if out.Len() > 0 {

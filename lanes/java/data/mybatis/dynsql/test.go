@@ -204,7 +204,8 @@ func (t test) settle(outcome func(subject, value string) (equal, known bool)) te
 	if slices.ContainsFunc(t.operands, func(o test) bool { return o.is(decisive) }) {
 		return constant(decisive != t.negated)
 	}
-	if t.operands = slices.DeleteFunc(t.operands, func(o test) bool { return o.is(!decisive) }); len(t.operands) == 0 {
+	t.operands = slices.DeleteFunc(t.operands, func(o test) bool { return o.is(!decisive) })
+	if len(t.operands) == 0 {
 		return constant(decisive == t.negated)
 	}
 	return t

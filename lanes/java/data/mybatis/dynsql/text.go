@@ -122,7 +122,8 @@ func closingBrace(s string, from int) int {
 
 // around applies the wrap to the rendered children of its node.
 func (w *Wrap) around(body string) string {
-	if body = strings.Trim(body, " "); body == "" {
+	body = strings.Trim(body, " ")
+	if body == "" {
 		return ""
 	}
 	for word := range strings.SplitSeq(w.DropFirst, "|") {

@@ -14,7 +14,8 @@ func body(parent *node) []dynsql.Node {
 	for i := range parent.children {
 		switch n := &parent.children[i]; n.tag {
 		case "":
-			if n.tidy(); n.text != "" {
+			n.tidy()
+			if n.text != "" {
 				nodes = append(nodes, dynsql.Node{Text: dynsql.BindParameters(n.text)})
 			}
 		case "selectKey", "bind":

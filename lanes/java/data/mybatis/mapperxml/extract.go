@@ -45,7 +45,8 @@ func Script(sql string) (s Statement, err error) {
 	root := node{children: []node{{text: sql}}}
 	if strings.HasPrefix(strings.TrimSpace(sql), "<script>") {
 		r := newReader([]byte(sql))
-		if root, err = r.open(); err == nil {
+		root, err = r.open()
+		if err == nil {
 			err = r.fill(&root, 1)
 		}
 	}
@@ -181,7 +182,8 @@ func (x *extractor) statement(n *node) Statement {
 	s.readParameters(n)
 	s.ParameterType, s.ResultType = n.attribute("parameterType"), n.attribute("resultType")
 	for id := range strings.SplitSeq(n.attribute("resultMap"), ",") {
-		if id = strings.TrimSpace(id); id != "" {
+		id = strings.TrimSpace(id)
+		if id != "" {
 			s.ResultMaps = append(s.ResultMaps, id)
 		}
 	}

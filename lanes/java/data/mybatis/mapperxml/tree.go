@@ -165,7 +165,8 @@ func (r *reader) declareEntities(doctype string) {
 		if quote != `"` && quote != "'" || len(parts) < 3 || strings.ContainsAny(parts[1], "&<") {
 			continue
 		}
-		if budget -= len(parts[1]) * bytes.Count(r.text, []byte("&"+name+";")); budget >= 0 {
+		budget -= len(parts[1]) * bytes.Count(r.text, []byte("&"+name+";"))
+		if budget >= 0 {
 			r.entities[name] = parts[1]
 		}
 	}
