@@ -21,7 +21,9 @@ func inlineShared(shards []*fact.Shard) []*fact.Shard {
 	inlined := make([]*fact.Shard, len(shards))
 	for i, shard := range shards {
 		own := *shard
-		own.Statements = slices.DeleteFunc(slices.Clone(own.Statements), func(s fact.Statement) bool { return s.Shared })
+		own.Statements = slices.DeleteFunc(slices.Clone(own.Statements), func(s fact.Statement) bool {
+			return s.Shared
+		})
 		own.Edges = nil
 		for _, e := range shard.Edges {
 			if shared[e.To].Shared {

@@ -126,7 +126,7 @@ const (
 	Version                           // an update compares it, for optimistic locking
 	UpdatesNull                       // an update that skips null values writes it all the same
 	DefaultOrder                      // it orders the rows of a query that has no order
-	LoadsKeys                         // a relation whose targets' keys are read with its owner, though they are not loaded
+	LoadsKeys                         // a relation whose targets' keys alone are read with its owner
 )
 
 // If returns t when the condition holds, and otherwise no trait.

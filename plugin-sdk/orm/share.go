@@ -48,7 +48,9 @@ func (s Sharing) declare(shard *fact.Shard, e *Entity, line int, operations ...s
 		p := s.NewPlan("")
 		p.declaring = s.ID(e, operation)
 		p.perform(e, operation)
-		statement := fact.Statement{ID: p.declaring, Name: operation + " " + e.Name, Span: fact.Span{Line: line}, Shared: true}
+		statement := fact.Statement{
+			ID: p.declaring, Name: operation + " " + e.Name, Span: fact.Span{Line: line}, Shared: true,
+		}
 		p.Fill(&statement)
 		shard.Statements = append(shard.Statements, statement)
 		shard.Edges = append(shard.Edges, p.Runs(statement.ID)...)

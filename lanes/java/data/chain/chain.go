@@ -167,7 +167,9 @@ func Precedes(step, statement model.Call) bool {
 		}
 		if parent := e.Parent(); around[parent] && parent.Kind() == ir.Block {
 			children := parent.Children()
-			return slices.Index(children, e) < slices.IndexFunc(children, func(child model.Expr) bool { return around[child] })
+			return slices.Index(children, e) < slices.IndexFunc(children, func(child model.Expr) bool {
+				return around[child]
+			})
 		}
 	}
 	return true

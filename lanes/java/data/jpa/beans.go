@@ -43,7 +43,8 @@ func (u *managedUse) copyInto(call model.Call) {
 		return
 	}
 	plan := u.plan(&u.flush, call.Expr, "copied-properties").At(grade, "copied-properties")
-	for _, e := range u.flush.entitiesOf(call.Expr, u.typesOf(effect{at: call.Expr, object: target, typ: target.Type()})...) {
+	types := u.typesOf(effect{at: call.Expr, object: target, typ: target.Type()})
+	for _, e := range u.flush.entitiesOf(call.Expr, types...) {
 		plan.ChangeAll(e)
 	}
 }
@@ -52,7 +53,8 @@ func (u *managedUse) copyInto(call model.Call) {
 func linkBoundParameters(out *link.Out, frame *model.Frame) {
 	const binding = "org.springframework.web.bind.annotation."
 	for _, parameter := range frame.Parameters() {
-		if parameter.Annotations().Get(binding+"PathVariable", binding+"RequestParam") == nil || roleOf(out.World, parameter.Type()) != mapped ||
+		if parameter.Annotations().Get(binding+"PathVariable", binding+"RequestParam") == nil ||
+			roleOf(out.World, parameter.Type()) != mapped ||
 			mapping.IsEmbeddable(parameter.Type().Erasure()) {
 			continue
 		}

@@ -41,7 +41,8 @@ func (r *criteriaReader) declaredRoot(e model.Expr) *orm.Entity {
 func (r *criteriaReader) before(e model.Expr) model.Expr {
 	call, _ := e.Call()
 	name := call.Name()
-	if name != "get" && name != "fetch" && !strings.HasPrefix(name, "join") || roleOf(r.out.World, call.ReceiverType()) != criteria {
+	if name != "get" && name != "fetch" && !strings.HasPrefix(name, "join") ||
+		roleOf(r.out.World, call.ReceiverType()) != criteria {
 		return model.Expr{}
 	}
 	// Asked first, since a name that is handed in makes the copy in which the entity is known too.
@@ -79,7 +80,8 @@ func specifiedBy(root model.Expr) *model.Type {
 	const specification = "org.springframework.data.jpa.domain.Specification"
 	for e := root.Parent(); e.Exists(); e = e.Parent() {
 		call, _ := e.Call()
-		if t := cmp.Or(domainOf(call.ReceiverType()), e.Type().As(specification).Arg(0)); !t.Erasure().IsLibrary() || t.IsVariable() {
+		t := cmp.Or(domainOf(call.ReceiverType()), e.Type().As(specification).Arg(0))
+		if !t.Erasure().IsLibrary() || t.IsVariable() {
 			return root.Frame.Substitute(t)
 		}
 	}

@@ -21,7 +21,8 @@ type effect struct {
 }
 
 var collectionChanges = []string{
-	"add", "addAll", "addFirst", "addLast", "remove", "removeAll", "removeIf", "removeFirst", "removeLast", "retainAll", "clear", "set", "sort",
+	"add", "addAll", "addFirst", "addLast", "remove", "removeAll", "removeIf", "removeFirst", "removeLast",
+	"retainAll", "clear", "set", "sort",
 	"put", "putAll", "putIfAbsent", "compute", "computeIfAbsent", "computeIfPresent", "merge", "replace", "replaceAll",
 }
 
@@ -52,7 +53,8 @@ func (f *effectFinder) fieldAccess(e model.Expr) {
 		return
 	}
 	parent := e.Parent()
-	changes := (parent.Kind() == ir.Assign && parent.Child(0) == e) || (parent.Kind() == ir.Unary && (parent.Name() == "++" || parent.Name() == "--"))
+	changes := (parent.Kind() == ir.Assign && parent.Child(0) == e) ||
+		(parent.Kind() == ir.Unary && (parent.Name() == "++" || parent.Name() == "--"))
 	f.add(effect{at: e, object: object, typ: object.Type(), path: field.Name, changes: changes})
 }
 
@@ -94,7 +96,9 @@ type implementationKey struct{ *model.Class }
 // hasMappedImplementation reports whether class is an interface that an entity or an embeddable implements.
 func hasMappedImplementation(w *model.World, class *model.Class) bool {
 	return class.Has(ir.Interface) && model.Memo(w, implementationKey{class}, func() bool {
-		return slices.ContainsFunc(class.Subtypes(), func(sub *model.Class) bool { return roleOf(w, sub.Type()) == mapped })
+		return slices.ContainsFunc(class.Subtypes(), func(sub *model.Class) bool {
+			return roleOf(w, sub.Type()) == mapped
+		})
 	})
 }
 

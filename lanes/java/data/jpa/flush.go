@@ -44,7 +44,8 @@ func flushGrade(w *model.World, at model.Expr) fact.Grade {
 func flushedLater(w *model.World, at model.Expr) bool {
 	for call := range at.Frame.Calls() {
 		role := roleOf(w, call.ReceiverType())
-		bean := role == repository || role == manager || (role == unrelated && call.Receiver().Field() != nil && !call.Method().IsLibrary())
+		bean := role == repository || role == manager ||
+			(role == unrelated && call.Receiver().Field() != nil && !call.Method().IsLibrary())
 		if bean && call.Line() >= at.Line() && sessionStaysOpen(at.Frame.File()) {
 			return true
 		}
@@ -120,7 +121,9 @@ func mayBeManaged(origin model.Expr) bool {
 	switch {
 	case origin.Kind() == ir.Var && origin.Parent().Kind() == ir.ForEach:
 		collections := origin.Parent().Child(0).KnownOrigins()
-		return len(collections) == 0 || slices.ContainsFunc(collections, func(e model.Expr) bool { return !isReadByJDBC(e) })
+		return len(collections) == 0 || slices.ContainsFunc(collections, func(e model.Expr) bool {
+			return !isReadByJDBC(e)
+		})
 	case !isCall:
 		return origin.Annotations().Get("org.springframework.web.bind.annotation.RequestBody") == nil
 	case origin.Kind() == ir.New:

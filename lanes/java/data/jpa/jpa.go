@@ -95,7 +95,9 @@ func linkClass(out *link.Out, class *model.Class) {
 		out.Shard.Tables = append(out.Shard.Tables, mapping.Tables(e)...)
 		entities.Sharing().Declare(out.Shard, e, class.Line())
 		for _, problem := range mapping.Problems(e) {
-			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{Kind: fact.GapSchema, From: class.ID(), Name: class.Name, Line: class.Line(), Reason: problem})
+			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
+				Kind: fact.GapSchema, From: class.ID(), Name: class.Name, Line: class.Line(), Reason: problem,
+			})
 		}
 	case roleOf(out.World, class.Type()) == repository:
 		linkRepository(out, class)

@@ -33,7 +33,9 @@ func eventsSetOffBy(name string) []string {
 }
 
 func hasCallback(m *model.Method, events []string) bool {
-	return m != nil && slices.ContainsFunc(events, func(event string) bool { return mapping.JPA(m.Annotations(), event) != nil })
+	return m != nil && slices.ContainsFunc(events, func(event string) bool {
+		return mapping.JPA(m.Annotations(), event) != nil
+	})
 }
 
 // linkLifecycle leads from a call that stores or removes an entity to its callbacks and
@@ -49,7 +51,8 @@ func linkLifecycle(out *link.Out, call model.Call, entity *model.Type, byReposit
 	}
 	for _, class := range classes {
 		for _, m := range mapping.AnnotatedMethods(class) {
-			if m.HasBody() && (hasCallback(m, events) || (byRepository && m.Annotations().Get(entry.DomainEvents) != nil)) {
+			if m.HasBody() && (hasCallback(m, events) ||
+				(byRepository && m.Annotations().Get(entry.DomainEvents) != nil)) {
 				out.EdgeAt(call.Expr, fact.Dispatches, m.ID(), fact.SoundSet, "entity-lifecycle")
 			}
 		}

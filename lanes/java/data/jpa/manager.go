@@ -15,11 +15,14 @@ import (
 // operations are the methods of EntityManager, Session and HibernateTemplate that take an instance or its class.
 var operations = map[string]func(orm.Plan, *orm.Entity){
 	"persist": orm.Plan.Persist, "save": orm.Plan.Persist, "insert": orm.Plan.Persist,
-	"merge": orm.Plan.Save, "saveOrUpdate": orm.Plan.Save, "update": orm.Plan.Save, "upsert": orm.Plan.Save, "replicate": orm.Plan.Save,
-	"remove": orm.Plan.Remove, "delete": orm.Plan.Remove, "deleteAll": orm.Plan.Remove,
-	"find": orm.Plan.Find, "getReference": orm.Plan.Find, "get": orm.Plan.Find, "load": orm.Plan.Find, "refresh": orm.Plan.Find,
-	"byId": orm.Plan.Find, "byMultipleIds": orm.Plan.Find, "findMultiple": orm.Plan.Find,
-	"byNaturalId": orm.Plan.Load, "bySimpleNaturalId": orm.Plan.Load, "loadAll": orm.Plan.Load, "findByExample": orm.Plan.Load, "createCriteria": orm.Plan.Load,
+	"merge": orm.Plan.Save, "saveOrUpdate": orm.Plan.Save, "update": orm.Plan.Save, "upsert": orm.Plan.Save,
+	"replicate": orm.Plan.Save,
+	"remove":    orm.Plan.Remove, "delete": orm.Plan.Remove, "deleteAll": orm.Plan.Remove,
+	"find": orm.Plan.Find, "getReference": orm.Plan.Find, "get": orm.Plan.Find, "load": orm.Plan.Find,
+	"refresh": orm.Plan.Find,
+	"byId":    orm.Plan.Find, "byMultipleIds": orm.Plan.Find, "findMultiple": orm.Plan.Find,
+	"byNaturalId": orm.Plan.Load, "bySimpleNaturalId": orm.Plan.Load, "loadAll": orm.Plan.Load,
+	"findByExample": orm.Plan.Load, "createCriteria": orm.Plan.Load,
 }
 
 func linkManagerCall(out *link.Out, call model.Call) {
@@ -40,7 +43,8 @@ func linkManagerCall(out *link.Out, call model.Call) {
 		})
 	case textual && (strings.HasPrefix(name, "createNative") || name == "createSQLQuery"):
 		s.eachText(first, func(text string) { s.native(text, s.entities.Entity(call.Arg(1).Const().Type.Erasure())) })
-	case textual && (strings.HasSuffix(name, "Query") || name == "find" || name == "bulkUpdate" || name == "findByNamedParam"):
+	case textual && (strings.HasSuffix(name, "Query") || name == "find" || name == "bulkUpdate" ||
+		name == "findByNamedParam"):
 		s.eachText(first, func(text string) { s.jpql(text) })
 	case name == "getEntityGraph":
 		s.graphNamed(first.Const().Text)

@@ -76,7 +76,8 @@ func (s *statement) declaredQuery(query *model.Annotation, e, result *orm.Entity
 // standard adds what the methods of the library's own interfaces do, and reports whether name is one.
 func (s *statement) standard(e *orm.Entity, name string) bool {
 	switch name {
-	case "save", "saveAll", "saveAndFlush", "saveAllAndFlush", "merge", "mergeAll", "mergeAndFlush", "update", "updateAll":
+	case "save", "saveAll", "saveAndFlush", "saveAllAndFlush", "merge", "mergeAll", "mergeAndFlush", "update",
+		"updateAll":
 		s.Save(e)
 	case "persist", "persistAll", "persistAndFlush", "persistAllAndFlush":
 		s.Persist(e)

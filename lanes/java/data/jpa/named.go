@@ -80,7 +80,8 @@ const namedQueryKey = "jpa named query "
 // A queryFile holds, by name, the queries of the properties file that Spring Data reads by default.
 type queryFile struct{ Queries map[string]string }
 
-var queryFileReader = link.NewReader([]string{"jpa-named-queries.properties"}, extractQueries, func(*link.Out, *queryFile) {})
+var queryFileReader = link.NewReader([]string{"jpa-named-queries.properties"}, extractQueries,
+	func(*link.Out, *queryFile) {})
 
 func extractQueries(source lane.Source) (file *queryFile, keys []string, err error) {
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}

@@ -26,7 +26,10 @@ func (s *statement) report(result jpql.Result) {
 	for _, name := range result.Entities {
 		s.gap(fact.GapStatement, name, "the query names it, but no entity maps it")
 		if simple := name[strings.LastIndexByte(name, '.')+1:]; simple != strings.ToLower(simple) {
-			s.AddFault(fact.Fault{Cause: "no entity is named " + name, Doubt: "a library or a mapping file may declare it", Tolerated: true})
+			s.AddFault(fact.Fault{
+				Cause: "no entity is named " + name, Doubt: "a library or a mapping file may declare it",
+				Tolerated: true,
+			})
 		}
 	}
 	for _, path := range result.Paths {
@@ -46,8 +49,10 @@ func (s *statement) report(result jpql.Result) {
 
 // Spring Data lets "%" touch a parameter, and Hibernate puts the brackets around a list itself.
 var (
-	parameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%?(\?\d+|[:?][#$]\{[^}]*\})%?|%:\w+%?|:\w+%`) })
-	bareList  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(in)\s+(\?|:\w+)`) })
+	parameter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`%?(\?\d+|[:?][#$]\{[^}]*\})%?|%:\w+%?|:\w+%`)
+	})
+	bareList = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(in)\s+(\?|:\w+)`) })
 )
 
 // native hands SQL to the core, with JPA's own forms of parameter made plain.

@@ -30,7 +30,8 @@ func linkQuerydsl(out *link.Out, frame *model.Frame) {
 	}
 	paths := r.paths()
 	for e := range frame.Nodes() {
-		if kind := e.Kind(); kind != ir.Local && kind != ir.Name && kind != ir.Select && kind != ir.New && e.Name() != "any" {
+		if kind := e.Kind(); kind != ir.Local && kind != ir.Name && kind != ir.Select && kind != ir.New &&
+			e.Name() != "any" {
 			continue
 		}
 		if r.continues(e) {
@@ -120,7 +121,8 @@ func (r querydslReader) root(e model.Expr) *orm.Entity {
 func (r querydslReader) imported(name string) *orm.Entity {
 	for _, i := range r.file.Imports() {
 		class := queriedClass(i.Name)
-		if i.Static && class != "" && (strings.HasSuffix(i.Name, "."+name) || (i.Wildcard && strings.EqualFold(strings.TrimSuffix(name, "1"), class))) {
+		if i.Static && class != "" && (strings.HasSuffix(i.Name, "."+name) ||
+			(i.Wildcard && strings.EqualFold(strings.TrimSuffix(name, "1"), class))) {
 			return r.entities.Named(class, r.file)
 		}
 	}
@@ -130,8 +132,11 @@ func (r querydslReader) imported(name string) *orm.Entity {
 // continues reports whether e is only the start of a longer path, or is being given a name.
 func (r querydslReader) continues(e model.Expr) bool {
 	parent := e.Parent()
-	return !parent.Exists() || parent.Kind() == ir.Select || parent.Kind() == ir.Var || parent.Kind() == ir.Assign || parent.Name() == "any"
+	return !parent.Exists() || parent.Kind() == ir.Select || parent.Kind() == ir.Var || parent.Kind() == ir.Assign ||
+		parent.Name() == "any"
 }
+
+var selections = []string{"select", "selectFrom", "selectDistinct", "constructor", "fields", "bean", "list"}
 
 func (r querydslReader) read(e model.Expr, path orm.Path, selects bool) {
 	call, _ := e.Parent().Call()
@@ -139,8 +144,7 @@ func (r querydslReader) read(e model.Expr, path orm.Path, selects bool) {
 	switch name := call.Name(); {
 	case position < 0:
 		r.Use(path)
-	case slices.Contains([]string{"select", "selectFrom", "selectDistinct", "constructor", "fields", "bean", "list"}, name), call.Kind() == ir.New,
-		name == "from" && !selects:
+	case slices.Contains(selections, name), call.Kind() == ir.New, name == "from" && !selects:
 		r.Select(path)
 	case name == "from":
 		r.From(path.Entity)

@@ -15,13 +15,16 @@ const repositoryDefinition = "org.springframework.data.repository.RepositoryDefi
 
 // repositoryTypes have the entity as their first argument.
 var repositoryTypes = []string{
-	"org.springframework.data.repository.Repository", "org.springframework.data.jpa.repository.JpaSpecificationExecutor",
-	"org.springframework.data.repository.query.QueryByExampleExecutor", "org.springframework.data.querydsl.QuerydslPredicateExecutor",
+	"org.springframework.data.repository.Repository",
+	"org.springframework.data.jpa.repository.JpaSpecificationExecutor",
+	"org.springframework.data.repository.query.QueryByExampleExecutor",
+	"org.springframework.data.querydsl.QuerydslPredicateExecutor",
 	"io.hypersistence.utils.spring.repository.BaseJpaRepository",
 }
 
 func domainOf(repository *model.Type) *model.Type {
-	return cmp.Or(repository.As(repositoryTypes...).Arg(0), repository.Erasure().Annotations().Get(repositoryDefinition).Value("domainClass").Type)
+	return cmp.Or(repository.As(repositoryTypes...).Arg(0),
+		repository.Erasure().Annotations().Get(repositoryDefinition).Value("domainClass").Type)
 }
 
 // standsAlone reports whether a query method means the same for every repository that has
@@ -39,14 +42,17 @@ func linkRepository(out *link.Out, class *model.Class) {
 	}
 	for _, m := range class.AllMethods() {
 		inherited := m.Class != class
-		if !standsAlone(m) || (inherited && roleOf(out.World, m.Class.Type()) == repository) || fragmentOf(class.Type(), m).Method != nil {
+		if !standsAlone(m) || (inherited && roleOf(out.World, m.Class.Type()) == repository) ||
+			fragmentOf(class.Type(), m).Method != nil {
 			continue
 		}
 		s := newStatement(out, out.File, "repository-method")
 		for _, e := range s.entitiesOf(model.Expr{}, domain) {
 			s.method(e, class.Type(), m.Name, m)
 		}
-		declared := fact.Statement{ID: model.StatementID(meta.MemberID(class, m), ""), Name: class.Name + "." + m.Name, Span: m.Span()}
+		declared := fact.Statement{
+			ID: model.StatementID(meta.MemberID(class, m), ""), Name: class.Name + "." + m.Name, Span: m.Span(),
+		}
 		edge := fact.Edge{From: m.ID(), Grade: fact.Exact, Rule: "repository-method"}
 		if inherited {
 			declared.Span, edge.Grade = fact.Span{Line: class.Line()}, fact.SoundSet
@@ -65,7 +71,8 @@ func linkRepositoryCall(out *link.Out, call model.Call) {
 		return
 	}
 	receivers := []*model.Type{call.ReceiverType()}
-	if domain := domainOf(receivers[0]); (domain == nil || domain.IsVariable() || receivers[0].IsVariable()) && call.Receiver().Exists() {
+	if domain := domainOf(receivers[0]); (domain == nil || domain.IsVariable() || receivers[0].IsVariable()) &&
+		call.Receiver().Exists() {
 		receivers = call.Receiver().Actual()
 	}
 	var s *statement
@@ -97,7 +104,8 @@ func (s *statement) inheritedMethod(call model.Call, receiver *model.Type, m *mo
 		s.method(e, receiver, call.Name(), m)
 		s.sort(e, queryOn(receiver, m), sortedBy(call))
 		// A specification's code has a statement of its own, but an example's does not.
-		if slices.ContainsFunc(call.Args(), func(arg model.Expr) bool { return arg.Type().Is(dataDomain + "Example") }) {
+		isExample := func(arg model.Expr) bool { return arg.Type().Is(dataDomain + "Example") }
+		if slices.ContainsFunc(call.Args(), isExample) {
 			s.At(fact.SoundSet, "query-by-example").Scan(e)
 		}
 	}
@@ -124,7 +132,8 @@ func fragmentOf(repository *model.Type, m *model.Method) model.Target {
 			continue
 		}
 		receiver := candidate.Type()
-		if given := repository.AsClass(m.Class); given != nil && len(receiver.Args) > 0 && len(given.Args) == len(receiver.Args) {
+		if given := repository.AsClass(m.Class); given != nil && len(receiver.Args) > 0 &&
+			len(given.Args) == len(receiver.Args) {
 			receiver = &model.Type{Class: candidate, Args: given.Args}
 		}
 		return model.Target{Method: code, Receivers: []*model.Type{receiver}}

@@ -53,7 +53,8 @@ func (r *response) expression(e model.Expr) {
 	wraps := library && (call.Name() == "body" || e.Type().Is("org.springframework.http.HttpEntity"))
 	makes := !library && (call.Kind() == ir.New || call.Method().Has(ir.Static))
 	for i, arg := range call.Args() {
-		if wanted := call.ParameterType(i); wraps || (makes && (wanted.IsVariable() || wanted.Erasure().Named("java.lang.Object"))) {
+		if wanted := call.ParameterType(i); wraps ||
+			(makes && (wanted.IsVariable() || wanted.Erasure().Named("java.lang.Object"))) {
 			r.expression(arg)
 		}
 	}
@@ -117,6 +118,8 @@ func ignoredBy(on model.Annotations) []string {
 }
 
 func isHidden(on model.Annotations) bool {
-	return on.Get(jackson+"JsonIgnore", jackson+"JsonBackReference") != nil || on.Get(jackson+"JsonProperty").Text("access") == "WRITE_ONLY" ||
-		on.Get("com.alibaba.fastjson.annotation.JSONField", "com.alibaba.fastjson2.annotation.JSONField").Text("serialize") == "false"
+	return on.Get(jackson+"JsonIgnore", jackson+"JsonBackReference") != nil ||
+		on.Get(jackson+"JsonProperty").Text("access") == "WRITE_ONLY" ||
+		on.Get("com.alibaba.fastjson.annotation.JSONField",
+			"com.alibaba.fastjson2.annotation.JSONField").Text("serialize") == "false"
 }

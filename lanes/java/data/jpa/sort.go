@@ -63,7 +63,8 @@ func (r *sortReader) readDefaults(parameter model.Expr) {
 	const web = "org.springframework.data.web."
 	on := parameter.Annotations()
 	r.add(meta.Texts(on.Get(web+"PageableDefault"), "sort")...)
-	for _, a := range append(mapping.Nested(on.Get(web+"SortDefault.SortDefaults"), "value"), on.Get(web+"SortDefault")) {
+	for _, a := range append(mapping.Nested(on.Get(web+"SortDefault.SortDefaults"), "value"),
+		on.Get(web+"SortDefault")) {
 		r.add(slices.Concat(meta.Texts(a, "sort"), meta.Texts(a, "value"))...)
 	}
 }

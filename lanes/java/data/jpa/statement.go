@@ -69,7 +69,8 @@ func (s *statement) entitiesOf(at model.Expr, types ...*model.Type) (found []*or
 		case t.Erasure().IsLibrary() || t.IsVariable():
 			s.gap(fact.GapStatement, at.String(), "the entity is not known here")
 		default:
-			s.gap(fact.GapStatement, t.Erasure().Name, "it is no JPA entity with annotations, so its tables are not known")
+			s.gap(fact.GapStatement, t.Erasure().Name,
+				"it is no JPA entity with annotations, so its tables are not known")
 		}
 	}
 	return found
@@ -103,7 +104,9 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 
 // emitAt adds a statement that belongs to the code being linked. The label tells it from that code's others.
 func (s *statement) emitAt(at model.Expr, label, name string, grade fact.Grade, rule string) {
-	declared := fact.Statement{ID: model.StatementID(s.out.From(), "#"+label), Name: name, Span: fact.Span{Line: at.Line()}}
+	declared := fact.Statement{
+		ID: model.StatementID(s.out.From(), "#"+label), Name: name, Span: fact.Span{Line: at.Line()},
+	}
 	if s.out.InCopy() {
 		declared.Specializes, declared.Span = model.StatementID(at.Frame.Original(), "#"+label), fact.Span{}
 		s.line = sqlsite.Place(s.out, at.Frame.Caller).Line
@@ -153,7 +156,8 @@ func classesIn(e model.Expr) (types []*model.Type) {
 }
 
 var containers = []string{
-	"java.util.Optional", "java.util.stream.Stream", "java.util.concurrent.Future", "java.util.concurrent.CompletableFuture",
+	"java.util.Optional", "java.util.stream.Stream", "java.util.concurrent.Future",
+	"java.util.concurrent.CompletableFuture",
 	"org.springframework.http.HttpEntity", "java.lang.Iterable",
 }
 

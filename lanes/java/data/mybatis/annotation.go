@@ -118,7 +118,9 @@ func joined(a *model.Annotation, element string) string {
 func annotationStatement(m *model.Method, a *model.Annotation, texts ...string) mapperxml.Statement {
 	s := mapperxml.Statement{Element: mapperxml.Element{ID: m.Name, Span: m.Span()}, Database: a.Text("databaseId")}
 	if len(texts) == 0 && !dsl.Supplies(a.Value("type", "value").Type.Erasure(), m.File().World()) {
-		s.Problems = []string{"the provider of its SQL is not in the project, or returns text that is only known at run time"}
+		s.Problems = []string{
+			"the provider of its SQL is not in the project, or returns text that is only known at run time",
+		}
 	}
 	choice := dynsql.Node{Kind: dynsql.Choose}
 	for i, text := range texts {
@@ -128,7 +130,9 @@ func annotationStatement(m *model.Method, a *model.Annotation, texts ...string) 
 		}
 		s.Digest, s.Parameters = s.Digest*31+script.Digest, union(s.Parameters, script.Parameters...)
 		s.Locals = union(s.Locals, script.Locals...)
-		choice.Children = append(choice.Children, dynsql.Node{Kind: dynsql.If, Text: "_text" + strings.Repeat("_", i), Children: script.Body})
+		choice.Children = append(choice.Children, dynsql.Node{
+			Kind: dynsql.If, Text: "_text" + strings.Repeat("_", i), Children: script.Body,
+		})
 	}
 	s.Body = []dynsql.Node{choice}
 	return s
@@ -136,7 +140,9 @@ func annotationStatement(m *model.Method, a *model.Annotation, texts ...string) 
 
 // mappings gathers the nested selects and result maps of an annotation and of those inside it.
 func mappings(links []mapperxml.Link, a *model.Annotation) []mapperxml.Link {
-	mapping := mapperxml.Link{Select: a.Text("select"), ResultMap: a.Text("resultMap"), Conditional: a.Text("fetchType") == "LAZY"}
+	mapping := mapperxml.Link{
+		Select: a.Text("select"), ResultMap: a.Text("resultMap"), Conditional: a.Text("fetchType") == "LAZY",
+	}
 	if mapping.Select != "" || mapping.ResultMap != "" {
 		links = append(links, mapping)
 	}

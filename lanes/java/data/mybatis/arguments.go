@@ -46,7 +46,9 @@ func (b Binding) Arguments(call model.Call) (a Arguments) {
 			if len(parameters) == 1 {
 				names = append(names, "value", "_parameter")
 			}
-			a.addString(call.Arg(i), slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(holes, name) }))
+			a.addString(call.Arg(i), slices.DeleteFunc(names, func(name string) bool {
+				return !slices.Contains(holes, name)
+			}))
 		}
 	}
 	return a

@@ -25,7 +25,8 @@ func (s *source) declare(out *link.Out) {
 		// Annotations are part of their method, which is declared already.
 		if s.file.Resource() != nil {
 			out.Declare(fact.Declaration{
-				ID: d.id, Name: d.name, Kind: d.Tag, Signature: "<" + d.Tag + ` id="` + d.name + `">`, Span: d.Span, Digest: d.Digest,
+				ID: d.id, Name: d.name, Kind: d.Tag, Signature: "<" + d.Tag + ` id="` + d.name + `">`, Span: d.Span,
+				Digest: d.Digest,
 			})
 		}
 	}
@@ -44,7 +45,8 @@ func (d *definition) declareStatement(out *link.Out) {
 			continue
 		}
 		keyed = append(keyed, strings.ToLower(key.Database))
-		base.ID, base.Name, base.Span, base.Digest = model.ExtendID(d.id, keySuffix), d.name+keySuffix, key.Span, key.Digest
+		base.ID, base.Name = model.ExtendID(d.id, keySuffix), d.name+keySuffix
+		base.Span, base.Digest = key.Span, key.Digest
 		d.emit(out, base, d.render(key, Arguments{}))
 	}
 }
@@ -69,7 +71,9 @@ func (d *definition) emit(out *link.Out, statement fact.Statement, r *rendering)
 }
 
 func (d *definition) gap(out *link.Out, from, reason string) {
-	out.Shard.Gaps = union(out.Shard.Gaps, fact.Gap{Kind: fact.GapStatement, From: from, Name: d.name, Line: d.Span.Line, Reason: reason})
+	out.Shard.Gaps = union(out.Shard.Gaps, fact.Gap{
+		Kind: fact.GapStatement, From: from, Name: d.name, Line: d.Span.Line, Reason: reason,
+	})
 }
 
 // mapper returns the interface that the source's namespace names, or nil.

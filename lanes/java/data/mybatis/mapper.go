@@ -30,7 +30,8 @@ func Bind(mapper *model.Class, method string) Binding {
 		w := class.File().World()
 		found := nearest(namespaceNamed(w, class.Qualified).members[member{name: method}], class.File())
 		// The file may be meant for another module's interface of the same name.
-		if len(found) == 0 || rank(class.File(), found[0].source.file) == unrelated && w.Class(class.Qualified, found[0].source.file) != class {
+		if len(found) == 0 || rank(class.File(), found[0].source.file) == unrelated &&
+			w.Class(class.Qualified, found[0].source.file) != class {
 			found = annotated(w, class).members[member{name: method}]
 		}
 		if len(found) > 0 {
@@ -76,19 +77,26 @@ func (b Binding) Execute(out *link.Out, call model.Call, arguments Arguments, gr
 		if through == "" {
 			sqlsite.Execute(out, call, id, grade, ruleMapper)
 		} else {
-			out.Edge(fact.Edge{From: through, To: id, Type: fact.Executes, Grade: grade, Line: call.Method().Line(), Rule: ruleMapper})
+			out.Edge(fact.Edge{
+				From: through, To: id, Type: fact.Executes, Grade: grade, Line: call.Method().Line(), Rule: ruleMapper,
+			})
 		}
 	}
 }
 
-func (b Binding) specialize(out *link.Out, call model.Call, original string, arguments Arguments, dataSource string) string {
+func (b Binding) specialize(
+	out *link.Out, call model.Call, original string, arguments Arguments, dataSource string,
+) string {
 	id := sqlsite.CopyID(out, call, original)
 	if slices.ContainsFunc(out.Shard.Statements, func(s fact.Statement) bool { return s.ID == id }) {
 		return id
 	}
 	for _, d := range b.definitions {
 		if d.id == original {
-			statement := fact.Statement{ID: id, Name: d.name, Span: sqlsite.Place(out, call), Specializes: original, DataSource: cmp.Or(d.dataSource(), dataSource)}
+			statement := fact.Statement{
+				ID: id, Name: d.name, Span: sqlsite.Place(out, call), Specializes: original,
+				DataSource: cmp.Or(d.dataSource(), dataSource),
+			}
 			d.emit(out, statement, d.render(d.statement, arguments))
 			d.emitTriggers(out, id, false)
 		}
@@ -111,11 +119,18 @@ func linkInterface(out *link.Out, class *model.Class) {
 		linkProviders(out, m)
 		ids := idsOf(Bind(class, m.Name).definitions)
 		for _, id := range ids {
-			out.Edge(fact.Edge{From: m.ID(), To: id, Type: fact.Executes, Grade: sqlsite.OneOf(len(ids)), Line: m.Line(), Rule: ruleMapper})
+			out.Edge(fact.Edge{
+				From: m.ID(), To: id, Type: fact.Executes, Grade: sqlsite.OneOf(len(ids)), Line: m.Line(),
+				Rule: ruleMapper,
+			})
 		}
-		linked := slices.ContainsFunc(out.Shard.Edges, func(e fact.Edge) bool { return e.Type == fact.Executes && e.From == m.ID() })
+		linked := slices.ContainsFunc(out.Shard.Edges, func(e fact.Edge) bool {
+			return e.Type == fact.Executes && e.From == m.ID()
+		})
 		if !linked && len(class.Subtypes()) == 0 {
-			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{Kind: fact.GapStatement, From: m.ID(), Name: m.Name, Line: m.Line(), Reason: noStatement})
+			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
+				Kind: fact.GapStatement, From: m.ID(), Name: m.Name, Line: m.Line(), Reason: noStatement,
+			})
 		}
 	}
 }
@@ -124,7 +139,10 @@ func linkProviders(out *link.Out, m *model.Method) {
 	for _, a := range m.Annotations() {
 		if strings.HasSuffix(annotationKind(a), "Provider") {
 			for _, provider := range providers(m, a) {
-				out.Edge(fact.Edge{From: m.ID(), To: provider.ID(), Type: fact.Dispatches, Grade: fact.Exact, Line: a.Line(), Rule: "sql-provider"})
+				out.Edge(fact.Edge{
+					From: m.ID(), To: provider.ID(), Type: fact.Dispatches, Grade: fact.Exact, Line: a.Line(),
+					Rule: "sql-provider",
+				})
 			}
 		}
 	}
@@ -142,7 +160,8 @@ func isMapper(w *model.World, class *model.Class) bool {
 	return model.Memo(w, mapperMemo{class}, func() bool {
 		return class.Is(baseMappers...) || slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool {
 			c := t.Class
-			return !c.IsLibrary() && (len(w.Resources(namespaceKey+c.Qualified)) > 0 || c.Annotations().Find(annotations+"Mapper") != nil ||
+			return !c.IsLibrary() && (len(w.Resources(namespaceKey+c.Qualified)) > 0 ||
+				c.Annotations().Find(annotations+"Mapper") != nil ||
 				annotated(w, c) != &noAnnotations)
 		})
 	})
@@ -171,7 +190,8 @@ func Mappers(t *model.Type, from *model.File) (mappers []*model.Class) {
 		return []*model.Class{class}
 	}
 	for _, sub := range subMappers(w, class) {
-		if len(sub.Type().Args) == 0 && from.Reaches(sub.File()) && sub.Type().AsClass(class).Arg(0).Erasure() == t.Arg(0).Erasure() {
+		if len(sub.Type().Args) == 0 && from.Reaches(sub.File()) &&
+			sub.Type().AsClass(class).Arg(0).Erasure() == t.Arg(0).Erasure() {
 			mappers = append(mappers, sub)
 		}
 	}
@@ -188,7 +208,8 @@ func linkMapperCall(out *link.Out, call model.Call) {
 		linkInheritedCall(out, call)
 	} else if isMapper(out.World, m.Class) {
 		b := Bind(m.Class, m.Name)
-		if arguments := b.Arguments(call); arguments.settleAnything() || b.Exists() && sqlsite.DataSourceAt(call) != "" {
+		if arguments := b.Arguments(call); arguments.settleAnything() ||
+			b.Exists() && sqlsite.DataSourceAt(call) != "" {
 			b.Execute(out, call, arguments, fact.Exact)
 		}
 	}

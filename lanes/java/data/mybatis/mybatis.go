@@ -49,7 +49,8 @@ const (
 func extract(source lane.Source) (*mapperxml.File, []string, error) {
 	xml := mapperxml.Extract(source.Text())
 	// A namespace with a placeholder belongs to a code generator's template.
-	if xml.Format == mapperxml.Unrelated || strings.ContainsAny(xml.Namespace, "{%") || strings.HasPrefix(xml.Namespace, "$") {
+	if xml.Format == mapperxml.Unrelated || strings.ContainsAny(xml.Namespace, "{%") ||
+		strings.HasPrefix(xml.Namespace, "$") {
 		return nil, nil, nil
 	}
 	keys := []string{namespaceKey + dotted(xml.Namespace)}
@@ -69,7 +70,9 @@ func linkXML(out *link.Out, xml *mapperxml.File) {
 		return
 	}
 	if xml.Format == mapperxml.SQLMap {
-		shard.Gaps = append(shard.Gaps, fact.Gap{Kind: fact.GapTechnology, Name: "iBATIS 2", Reason: "the statements of sqlMap files are not read"})
+		shard.Gaps = append(shard.Gaps, fact.Gap{
+			Kind: fact.GapTechnology, Name: "iBATIS 2", Reason: "the statements of sqlMap files are not read",
+		})
 		return
 	}
 	for _, source := range namespaceNamed(out.World, xml.Namespace).sources {

@@ -102,7 +102,9 @@ func newNamespace(sources []*source, suffix string) *namespace {
 		}
 		for i := range s.xml.ResultMaps {
 			m := &s.xml.ResultMaps[i]
-			n.add(&definition{member: member{sort: resultMapSort}, Element: &m.Element, resultMap: m, source: s, database: s.dialect})
+			n.add(&definition{
+				member: member{sort: resultMapSort}, Element: &m.Element, resultMap: m, source: s, database: s.dialect,
+			})
 		}
 	}
 	for _, namesakes := range n.members {
@@ -121,7 +123,9 @@ func (n *namespace) addStatement(s *source, sort sort, statement *mapperxml.Stat
 // add leaves out a repeat within one file, which MyBatis would refuse.
 func (n *namespace) add(d *definition) {
 	d.name = strings.TrimPrefix(d.ID, d.source.xml.Namespace+".")
-	if slices.ContainsFunc(n.members[d.member], func(other *definition) bool { return other.source == d.source && other.sameDialect(d) }) {
+	if slices.ContainsFunc(n.members[d.member], func(other *definition) bool {
+		return other.source == d.source && other.sameDialect(d)
+	}) {
 		return
 	}
 	if n.members == nil {

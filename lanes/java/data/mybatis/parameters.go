@@ -71,7 +71,9 @@ func (o parameterObject) follow(path string) property {
 		return follow(t, rest, readable)
 	case o.closed:
 		// The SQL is sound and the method may be unused, so this is held only against the change that does it.
-		return property{fault: fact.Fault{Cause: "its method has no parameter named " + head, Doubt: o.adder, Tolerated: true}}
+		return property{fault: fact.Fault{
+			Cause: "its method has no parameter named " + head, Doubt: o.adder, Tolerated: true,
+		}}
 	}
 	return follow(o.whole, path, readable)
 }
@@ -82,12 +84,18 @@ var pagingTypes = []string{"org.apache.ibatis.session.RowBounds", "org.apache.ib
 func (d *definition) parameterObject() (o parameterObject) {
 	method, mapper := d.method(), d.source.mapper()
 	if method == nil {
-		return parameterObject{whole: d.source.class(d.statement.ParameterType).Type(), doubt: "MyBatis does not enforce parameterType"}
+		return parameterObject{
+			whole: d.source.class(d.statement.ParameterType).Type(), doubt: "MyBatis does not enforce parameterType",
+		}
 	}
-	if slices.ContainsFunc(mapper.MethodsNamed(d.name), func(m *model.Method) bool { return m != method && !m.HasBody() }) {
+	if slices.ContainsFunc(mapper.MethodsNamed(d.name), func(m *model.Method) bool {
+		return m != method && !m.HasBody()
+	}) {
 		o.doubt = "the mapper has several methods of this name"
 	}
-	parameters := slices.DeleteFunc(slices.Clone(method.Parameters()), func(p model.Parameter) bool { return p.Type.Is(pagingTypes...) })
+	parameters := slices.DeleteFunc(slices.Clone(method.Parameters()), func(p model.Parameter) bool {
+		return p.Type.Is(pagingTypes...)
+	})
 	o.named, o.closed = map[string]*model.Type{}, len(parameters) > 0
 	for i, p := range parameters {
 		t, given := mapper.Type().Member(method.Class, p.Type), p.Annotations.Get(annotations+"Param")
@@ -113,7 +121,9 @@ func (d *definition) parameterObject() (o parameterObject) {
 	return o
 }
 
-var plugins = []string{"org.apache.ibatis.plugin.Interceptor", "com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor"}
+var plugins = []string{
+	"org.apache.ibatis.plugin.Interceptor", "com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor",
+}
 
 // hasTypeHandler reports whether the project binds objects of the class as single values, under any name.
 func hasTypeHandler(class *model.Class) bool {

@@ -28,7 +28,8 @@ func follow(t *model.Type, path string, has func(*model.Class, string) bool) (p 
 		switch {
 		case name == mapperxml.Item:
 			t = t.Element()
-		case name == "" || name == "class" || class.IsLibrary() || t.Is("java.util.Map", "java.util.Collection") || class.Has(ir.Enum):
+		case name == "" || name == "class" || class.IsLibrary() || t.Is("java.util.Map", "java.util.Collection") ||
+			class.Has(ir.Enum):
 			return p
 		case class.Field(name) != nil:
 			field := class.Field(name)
@@ -48,7 +49,9 @@ func follow(t *model.Type, path string, has func(*model.Class, string) bool) (p 
 }
 
 func mayHave(class *model.Class, name string, has func(*model.Class, string) bool) bool {
-	return has(class, name) || slices.ContainsFunc(class.Subtypes(), func(sub *model.Class) bool { return has(sub, name) })
+	return has(class, name) || slices.ContainsFunc(class.Subtypes(), func(sub *model.Class) bool {
+		return has(sub, name)
+	})
 }
 
 func missingProperty(class *model.Class, name string) fact.Fault {

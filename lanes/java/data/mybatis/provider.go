@@ -142,15 +142,19 @@ func (c clauses) add(clause string, values []string) {
 	switch {
 	case len(items) > 0 && (clause == "INSERT_INTO" || clause == "UPDATE" || clause == "DELETE_FROM"):
 		items[0] = union(items[0], values...)
-	case clause == "INTO_VALUES" || !slices.ContainsFunc(items, func(other []string) bool { return slices.Equal(other, values) }):
+	case clause == "INTO_VALUES" || !slices.ContainsFunc(items, func(other []string) bool {
+		return slices.Equal(other, values)
+	}):
 		c[clause] = append(items, values)
 	}
 }
 
 var clauseOrder = []struct{ clause, before, between, after string }{
 	{"INSERT_INTO", "INSERT INTO ", "", ""}, {"INTO_COLUMNS", "(", ", ", ")"}, {"INTO_VALUES", "VALUES (", ", ", ")"},
-	{"UPDATE", "UPDATE ", "", ""}, {"DELETE_FROM", "DELETE FROM ", "", ""}, {"SELECT", "SELECT ", ", ", ""}, {"FROM", "FROM ", ", ", ""},
-	{"JOIN", "", " ", ""}, {"SET", "SET ", ", ", ""}, {"WHERE", "WHERE (", ") AND (", ")"}, {"GROUP_BY", "GROUP BY ", ", ", ""},
+	{"UPDATE", "UPDATE ", "", ""}, {"DELETE_FROM", "DELETE FROM ", "", ""}, {"SELECT", "SELECT ", ", ", ""},
+	{"FROM", "FROM ", ", ", ""},
+	{"JOIN", "", " ", ""}, {"SET", "SET ", ", ", ""}, {"WHERE", "WHERE (", ") AND (", ")"},
+	{"GROUP_BY", "GROUP BY ", ", ", ""},
 	{"HAVING", "HAVING (", ") AND (", ")"}, {"ORDER_BY", "ORDER BY ", ", ", ""},
 }
 

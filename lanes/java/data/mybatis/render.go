@@ -94,7 +94,9 @@ func (d *definition) render(statement *mapperxml.Statement, arguments Arguments)
 			}
 			r.problems, r.caps = union(r.problems, result.Problems...), union(r.caps, result.Caps...)
 			for _, database := range result.Databases {
-				if own == "" && !slices.ContainsFunc(databases, func(known string) bool { return strings.EqualFold(known, database) }) && !d.hasVariant(database) {
+				if own == "" && !slices.ContainsFunc(databases, func(known string) bool {
+					return strings.EqualFold(known, database)
+				}) && !d.hasVariant(database) {
 					databases = append(databases, database)
 				}
 			}
@@ -163,7 +165,9 @@ func (s *source) variable(name string) (string, bool) {
 	}
 	for _, prefix := range variablePrefixes {
 		if value := w.Config.For(s.file.Module).Get(prefix + name); value != "" {
-			return value, !strings.ContainsFunc(value, func(r rune) bool { return r != '.' && (r > 'z' || !dynsql.IsWordByte(byte(r))) })
+			return value, !strings.ContainsFunc(value, func(r rune) bool {
+				return r != '.' && (r > 'z' || !dynsql.IsWordByte(byte(r)))
+			})
 		}
 	}
 	return "", false
@@ -184,5 +188,7 @@ type renderingMemo struct{ *definition }
 
 // shared returns the rendering that holds for every caller.
 func (d *definition) shared() *rendering {
-	return model.Memo(d.source.file.World(), renderingMemo{d}, func() *rendering { return d.render(d.statement, Arguments{}) })
+	return model.Memo(d.source.file.World(), renderingMemo{d}, func() *rendering {
+		return d.render(d.statement, Arguments{})
+	})
 }

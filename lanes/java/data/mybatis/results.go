@@ -20,7 +20,9 @@ func (d *definition) linkTargets(out *link.Out) {
 		class := d.classOf(target, d.mappedClass())
 		for _, property := range target.Properties {
 			for _, field := range follow(class.Type(), property.Name, bean.Writable).fields {
-				out.Edge(fact.Edge{From: cmp.Or(d.resultMap.Method, d.id), To: field.ID(), Type: fact.Uses, Line: d.Span.Line})
+				out.Edge(fact.Edge{
+					From: cmp.Or(d.resultMap.Method, d.id), To: field.ID(), Type: fact.Uses, Line: d.Span.Line,
+				})
 			}
 		}
 	}
@@ -71,7 +73,8 @@ func (d *definition) results(use mapUse) (results []fact.Result) {
 			}
 			fault := follow(class.Type(), property.Name, bean.Writable).fault
 			results = append(results, fact.Result{
-				Column: use.prefix + property.Column, Into: holder + "." + property.Name, Lost: fault.Cause != "" && fault.Doubt == "",
+				Column: use.prefix + property.Column, Into: holder + "." + property.Name,
+				Lost: fault.Cause != "" && fault.Doubt == "",
 			})
 		}
 	}
@@ -106,7 +109,10 @@ func (s *source) class(name string) *model.Class {
 	mapper := s.mapper()
 	if mapper != nil && name != "" && !strings.Contains(name, ".") {
 		imports := mapper.File().Imports()
-		if at := slices.IndexFunc(imports, func(i model.Import) bool { _, simple := split(i.Name, ""); return strings.EqualFold(simple, name) }); at >= 0 {
+		if at := slices.IndexFunc(imports, func(i model.Import) bool {
+			_, simple := split(i.Name, "")
+			return strings.EqualFold(simple, name)
+		}); at >= 0 {
 			name = imports[at].Name
 		} else {
 			name = mapper.File().Package() + "." + strings.ToUpper(name[:1]) + name[1:]
@@ -128,14 +134,17 @@ func (d *definition) useSelected(out *link.Out, class *model.Class) {
 			list, _, _ := strings.Cut(strings.ToLower(sql), " from ")
 			list = strings.ReplaceAll(strings.ReplaceAll(list, "_", ""), "(*)", "")
 			selected["*"] = selected["*"] || strings.Contains(list, "select *") || strings.Contains(list, ".*")
-			for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r < 0x80 && !dynsql.IsWordByte(byte(r)) }) {
+			for word := range strings.FieldsFuncSeq(list, func(r rune) bool {
+				return r < 0x80 && !dynsql.IsWordByte(byte(r))
+			}) {
 				selected[word] = true
 			}
 		}
 	}
 	for _, t := range class.Ancestors() {
 		for _, field := range t.Class.Fields() {
-			if !field.Has(ir.Static) && (selected["*"] || selected[strings.ToLower(strings.ReplaceAll(field.Name, "_", ""))]) {
+			if !field.Has(ir.Static) && (selected["*"] ||
+				selected[strings.ToLower(strings.ReplaceAll(field.Name, "_", ""))]) {
 				out.Edge(fact.Edge{From: d.id, To: field.ID(), Type: fact.Uses, Line: d.Span.Line})
 			}
 		}

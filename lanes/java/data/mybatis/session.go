@@ -18,7 +18,8 @@ var sessions = []string{"org.apache.ibatis.session.SqlSession", "org.mybatis.spr
 // linkSessionCall links a call that names its statement by id.
 func linkSessionCall(out *link.Out, call model.Call) {
 	switch call.Name() {
-	case "selectOne", "selectList", "selectMap", "selectCursor", "select", "insert", "update", "delete", "selectByPk", "list", "listWithPaging":
+	case "selectOne", "selectList", "selectMap", "selectCursor", "select", "insert", "update", "delete", "selectByPk",
+		"list", "listWithPaging":
 	default:
 		return
 	}
@@ -35,7 +36,8 @@ func linkSessionCall(out *link.Out, call model.Call) {
 		return
 	}
 	// A base DAO from a library that has no stub is known by the full ids that it is given.
-	if name := id.Const(); call.Method() == nil && call.Receiver().Kind() == ir.This && name.Kind == model.String && strings.Contains(name.Text, ".") {
+	if name := id.Const(); call.Method() == nil && call.Receiver().Kind() == ir.This && name.Kind == model.String &&
+		strings.Contains(name.Text, ".") {
 		for _, statement := range idsOf(statementsNamed(out, name.Text)) {
 			sqlsite.Execute(out, call, statement, fact.SoundSet, ruleSession)
 		}
@@ -118,7 +120,8 @@ var idCap = fact.Cap{Most: 64, Of: "statement ids that one call can spell"}
 
 func classNames(e model.Expr) (names []string) {
 	call, _ := e.Call()
-	if name := call.Name(); name != "getName" && name != "getSimpleName" && name != "getCanonicalName" || !call.On("java.lang.Class") {
+	if name := call.Name(); name != "getName" && name != "getSimpleName" && name != "getCanonicalName" ||
+		!call.On("java.lang.Class") {
 		return nil
 	}
 	for _, origin := range call.Receiver().Origins() {

@@ -17,7 +17,8 @@ import (
 func (d *definition) emitTriggers(out *link.Out, from string, original bool) []fact.Result {
 	if keys := d.statement.Keys; len(keys) > 0 {
 		out.Edge(fact.Edge{
-			From: from, To: model.ExtendID(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact, Line: keys[0].Span.Line, Rule: "select-key",
+			From: from, To: model.ExtendID(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact,
+			Line: keys[0].Span.Line, Rule: "select-key",
 		})
 	}
 	t := triggers{out: out, statement: d, from: from, original: original}
@@ -87,7 +88,9 @@ func (t *triggers) visit(in *source, reference string, use mapUse) {
 	defer func() { t.open = t.open[:len(t.open)-1] }()
 	if t.original {
 		t.results = append(t.results, d.results(use)...)
-		t.out.Edge(fact.Edge{From: t.from, To: cmp.Or(d.resultMap.Method, d.id), Type: fact.Uses, Line: t.statement.Span.Line})
+		t.out.Edge(fact.Edge{
+			From: t.from, To: cmp.Or(d.resultMap.Method, d.id), Type: fact.Uses, Line: t.statement.Span.Line,
+		})
 	}
 	for _, mapping := range d.resultMap.Links {
 		if slices.Contains(use.hidden, mapping.Property) {
@@ -105,7 +108,8 @@ func (t *triggers) visit(in *source, reference string, use mapUse) {
 		}
 	}
 	if d.resultMap.Extends != "" {
-		use.hidden, use.extender = union(slices.Clone(use.hidden), d.resultMap.Overrides...), cmp.Or(use.extender, d.mappedClass())
+		use.hidden, use.extender = union(slices.Clone(use.hidden), d.resultMap.Overrides...), cmp.Or(use.extender,
+			d.mappedClass())
 		t.visit(d.source, d.resultMap.Extends, use)
 	}
 }
@@ -122,7 +126,9 @@ func (t *triggers) execute(in *source, reference string, grade fact.Grade) {
 		grade = fact.SoundSet
 	}
 	for _, id := range ids {
-		t.out.Edge(fact.Edge{From: t.from, To: id, Type: fact.Executes, Grade: grade, Line: t.statement.Span.Line, Rule: "nested-select"})
+		t.out.Edge(fact.Edge{
+			From: t.from, To: id, Type: fact.Executes, Grade: grade, Line: t.statement.Span.Line, Rule: "nested-select",
+		})
 	}
 }
 

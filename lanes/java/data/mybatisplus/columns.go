@@ -90,7 +90,8 @@ func (r *reader) getter(e model.Expr) (term crud.Term, fits bool) {
 		return crud.Term{}, true
 	}
 	entity := r.entity
-	if owner := reference.ReceiverType(); entity == nil || !owner.IsVariable() && !entity.Class.Extends(owner.Erasure()) && !owner.Erasure().Extends(entity.Class) {
+	if owner := reference.ReceiverType(); entity == nil ||
+		!owner.IsVariable() && !entity.Class.Extends(owner.Erasure()) && !owner.Erasure().Extends(entity.Class) {
 		if entity != nil && r.query.Alias == "" {
 			return term, false
 		}

@@ -102,7 +102,8 @@ func (f *finder) addStore(t *model.Type) {
 	mapperType, dataSource := t, ""
 	if t.Is(service) {
 		implementation := f.implementation(t)
-		mapperType, dataSource = implementation.As(serviceBase).Arg(0), sqlsite.DataSource(implementation.Erasure().Annotations())
+		mapperType = implementation.As(serviceBase).Arg(0)
+		dataSource = sqlsite.DataSource(implementation.Erasure().Annotations())
 	}
 	classes := mybatis.Mappers(mapperType, f.out.File)
 	if len(classes) == 0 {
@@ -119,7 +120,8 @@ func (f *finder) implementation(t *model.Type) (found *model.Type) {
 		return t
 	}
 	for _, sub := range t.Erasure().Subtypes() {
-		if sub.IsConcrete() && sub.Is(serviceBase) && f.out.File.Reaches(sub.File()) && storedBy(sub.Type()).Erasure() == storedBy(t).Erasure() {
+		if sub.IsConcrete() && sub.Is(serviceBase) && f.out.File.Reaches(sub.File()) &&
+			storedBy(sub.Type()).Erasure() == storedBy(t).Erasure() {
 			if found != nil {
 				return nil
 			}
@@ -152,7 +154,9 @@ func (f *finder) addEntity(t *model.Type, dataSource string) {
 	})
 	mapper := crud.Mapper{Entity: entity, DataSource: dataSource}
 	// The library keeps one mapper for each entity; any of them runs the same SQL.
-	if i := slices.IndexFunc(byEntity[entity.Class], func(c *model.Class) bool { return f.out.File.Reaches(c.File()) }); i >= 0 {
+	if i := slices.IndexFunc(byEntity[entity.Class], func(c *model.Class) bool {
+		return f.out.File.Reaches(c.File())
+	}); i >= 0 {
 		mapper.Class = byEntity[entity.Class][i]
 	}
 	f.add(mapper)
@@ -192,7 +196,8 @@ func (f *finder) addHelper(call model.Call) {
 		t = cmp.Or(t.Element(), t)
 	}
 	// In a base mapper's own method the receiver is at hand, which spares a look at every mapper.
-	if call.Frame.Class.Is(baseMapper) && !call.Frame.Method.Has(ir.Static) && storedBy(call.Frame.This()).Erasure() == t.Erasure() {
+	if call.Frame.Class.Is(baseMapper) && !call.Frame.Method.Has(ir.Static) &&
+		storedBy(call.Frame.This()).Erasure() == t.Erasure() {
 		f.addStore(call.Frame.This())
 		return
 	}

@@ -22,7 +22,8 @@ func (r *reader) readJoinCall(call model.Call) bool {
 		r.readJoin(call)
 	case name == "on":
 		r.readCondition(args)
-	case name == "selectAll" || name == "selectAsClass" || name == "selectFilter" || name == "selectCollection" || name == "selectAssociation":
+	case name == "selectAll" || name == "selectAsClass" || name == "selectFilter" || name == "selectCollection" ||
+		name == "selectAssociation":
 		entity := r.entity
 		if at := slices.IndexFunc(args, isClass); at >= 0 {
 			entity = entityNamedBy(args[at])
@@ -91,7 +92,9 @@ func (r *reader) readCondition(args []model.Expr) {
 		r.readColumns(crud.Where, arg)
 		if origins := arg.Origins(); len(origins) == 1 {
 			if term, _ := r.getter(origins[0]); term.Column != "" {
-				ends = append(ends, fact.ColumnName{Table: cmp.Or(term.Entity, r.entity).Primary.Table, Column: term.Column})
+				ends = append(ends, fact.ColumnName{
+					Table: cmp.Or(term.Entity, r.entity).Primary.Table, Column: term.Column,
+				})
 			}
 		}
 	}

@@ -30,14 +30,17 @@ type family struct {
 }
 
 var families = []family{
-	{"eq ne gt ge lt le like notLike likeLeft likeRight notLikeLeft notLikeRight eqOrIsNull", oneColumn, crud.Where, []string{"R c, Object v"}},
+	{"eq ne gt ge lt le like notLike likeLeft likeRight notLikeLeft notLikeRight eqOrIsNull", oneColumn, crud.Where,
+		[]string{"R c, Object v"}},
 	{"between notBetween", oneColumn, crud.Where, []string{"R c, Object a, Object b"}},
 	{"isNull isNotNull", oneColumn, crud.Where, []string{"R c"}},
 	{"in notIn", oneColumn, crud.Where, []string{"R c, Collection<?> v", "R c, Object... v"}},
 	{"inSql notInSql eqSql gtSql geSql ltSql leSql", subquery, crud.Where, []string{"R c, String sql"}},
 	{"set", oneColumn, crud.Set, []string{"R c, Object v", "R c, Object v, String mapping"}},
 	{"setIncrBy setDecrBy", oneColumn, crud.Set, []string{"R c, Number v"}},
-	{"select", manyColumns, crud.Select, []string{"R... c", "List<R> c", "Class<T> c, Predicate<Object> p", "Predicate<Object> p"}},
+	{"select", manyColumns, crud.Select, []string{
+		"R... c", "List<R> c", "Class<T> c, Predicate<Object> p", "Predicate<Object> p",
+	}},
 	{"groupBy", manyColumns, crud.Group, []string{"R c", "List<R> c", "R c, R... more"}},
 	{"orderByAsc orderByDesc", manyColumns, crud.Order, []string{"R c", "List<R> c", "R c, R... more"}},
 	{"orderBy", manyColumns, crud.Order, []string{"boolean up, List<R> c", "boolean up, R c, R... more"}},
@@ -48,7 +51,9 @@ var families = []family{
 	{"last", rawSQL, crud.Tail, []string{"String sql"}},
 	{"exists notExists", existence, crud.Where, []string{"String sql, Object... v"}},
 	{"and or not nested func", nested, crud.Where, []string{"", "Consumer<Children> f"}},
-	{"allEq", columnMap, crud.Where, []string{"Map<R, ?> m", "Map<R, ?> m, boolean nulls", "BiPredicate<R, Object> p, Map<R, ?> m"}},
+	{"allEq", columnMap, crud.Where, []string{
+		"Map<R, ?> m", "Map<R, ?> m, boolean nulls", "BiPredicate<R, Object> p, Map<R, ?> m",
+	}},
 	{"comment first setEntityClass checkSqlInjection", inert, crud.Where, []string{"Object... v"}},
 }
 
@@ -73,7 +78,8 @@ func stubs() string {
 		for name := range strings.SplitSeq(f.names, " ") {
 			for _, parameters := range f.overloads {
 				methods.WriteString("@Identity Children " + name + "(" + parameters + "); ")
-				methods.WriteString("@Identity Children " + name + "(" + strings.TrimSuffix("boolean on, "+parameters, ", ") + ");\n")
+				methods.WriteString("@Identity Children " + name + "(" +
+					strings.TrimSuffix("boolean on, "+parameters, ", ") + ");\n")
 			}
 		}
 	}

@@ -29,18 +29,23 @@ var library = crud.Library{
 	Rule: "mybatis-plus", Splice: splice,
 	Names: [...]string{
 		crud.SelectByKey: "selectById", crud.SelectMany: "selectList", crud.Count: "selectCount", crud.Insert: "insert",
-		crud.UpdateByKey: "updateById", crud.UpdateMany: "update", crud.DeleteByKey: "deleteById", crud.DeleteMany: "delete",
+		crud.UpdateByKey: "updateById", crud.UpdateMany: "update", crud.DeleteByKey: "deleteById",
+		crud.DeleteMany: "delete",
 	},
 }
 
 // operationsOf returns what a method of a mapper, service, active record, chain or static helper runs.
 func operationsOf(method string) []crud.Operation {
 	switch method {
-	case "selectById", "selectBatchIds", "selectByIds", "getById", "getOptById", "listByIds", "getByIdDeep", "selectByIdDeep":
+	case "selectById", "selectBatchIds", "selectByIds", "getById", "getOptById", "listByIds", "getByIdDeep",
+		"selectByIdDeep":
 		return []crud.Operation{crud.SelectByKey}
-	case "selectList", "selectOne", "selectPage", "selectMaps", "selectMapsPage", "selectObjs", "selectByMap", "selectAll", "selectMap", "selectObj",
-		"list", "listByMap", "listMaps", "listObjs", "getOne", "getOneOpt", "getMap", "getObj", "page", "pageMaps", "one", "oneOpt",
-		"selectJoinList", "selectJoinOne", "selectJoinPage", "selectJoinMap", "selectJoinMaps", "selectJoinMapsPage", "keyMap", "map", "group":
+	case "selectList", "selectOne", "selectPage", "selectMaps", "selectMapsPage", "selectObjs", "selectByMap",
+		"selectAll", "selectMap", "selectObj",
+		"list", "listByMap", "listMaps", "listObjs", "getOne", "getOneOpt", "getMap", "getObj", "page", "pageMaps",
+		"one", "oneOpt",
+		"selectJoinList", "selectJoinOne", "selectJoinPage", "selectJoinMap", "selectJoinMaps", "selectJoinMapsPage",
+		"keyMap", "map", "group":
 		return []crud.Operation{crud.SelectMany}
 	case "selectCount", "count", "exists", "selectJoinCount":
 		return []crud.Operation{crud.Count}
@@ -48,11 +53,13 @@ func operationsOf(method string) []crud.Operation {
 		return []crud.Operation{crud.Insert}
 	case "insertOrUpdate", "saveOrUpdate", "saveOrUpdateBatch", "insertOrUpdateBatch", "insertOrUpdateAllColumn":
 		return []crud.Operation{crud.SelectByKey, crud.Insert, crud.UpdateByKey}
-	case "updateById", "updateBatchById", "alwaysUpdateSomeColumnById", "updateAllColumnById", "updateAllColumnBatchById", "deleteLogic":
+	case "updateById", "updateBatchById", "alwaysUpdateSomeColumnById", "updateAllColumnById",
+		"updateAllColumnBatchById", "deleteLogic":
 		return []crud.Operation{crud.UpdateByKey}
 	case "update", "updateJoin", "updateJoinAndNull":
 		return []crud.Operation{crud.UpdateMany}
-	case "deleteById", "deleteBatchIds", "deleteByIds", "deleteByIdWithFill", "removeById", "removeByIds", "removeBatchByIds":
+	case "deleteById", "deleteBatchIds", "deleteByIds", "deleteByIdWithFill", "removeById", "removeByIds",
+		"removeBatchByIds":
 		return []crud.Operation{crud.DeleteByKey}
 	case "delete", "deleteByMap", "deleteJoin", "remove", "removeByMap":
 		return []crud.Operation{crud.DeleteMany}

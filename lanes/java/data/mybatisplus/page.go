@@ -30,7 +30,8 @@ func (r *reader) readPage(page model.Expr) {
 	orders.Start = readArguments
 	orders.Step = func(call model.Call) (continues bool) {
 		switch call.Name() {
-		case "addOrder", "setOrders", "setAsc", "setDesc", "setAscs", "setDescs", "setOrderByField", "setColumn", "add", "addAll":
+		case "addOrder", "setOrders", "setAsc", "setDesc", "setAscs", "setDescs", "setOrderByField", "setColumn",
+			"add", "addAll":
 			readArguments(call)
 		case "orders", "getOrders":
 			return true

@@ -20,9 +20,13 @@ const (
 )
 
 var (
-	staticHelpers = []string{"com.baomidou.mybatisplus.extension.toolkit.Db", "com.baomidou.mybatisplus.extension.toolkit.SimpleQuery"}
+	staticHelpers = []string{
+		"com.baomidou.mybatisplus.extension.toolkit.Db", "com.baomidou.mybatisplus.extension.toolkit.SimpleQuery",
+	}
 	// mapperRoots are the interfaces that a project's mappers name.
-	mapperRoots = []string{baseMapper, "com.github.yulichang.base.MPJBaseMapper", "com.baomidou.mybatisplus.mapper.BaseMapper"}
+	mapperRoots = []string{
+		baseMapper, "com.github.yulichang.base.MPJBaseMapper", "com.baomidou.mybatisplus.mapper.BaseMapper",
+	}
 )
 
 // A role says what a call is made on.
@@ -60,7 +64,8 @@ func roleOf(call model.Call) role {
 	return noRole
 }
 
-// mappersOfLibraryBase returns the mappers among the type arguments of the unknown classes that the receiver may extend.
+// mappersOfLibraryBase returns the mappers among the type arguments of the unknown classes that the receiver
+// may extend.
 func mappersOfLibraryBase(call model.Call) (mappers []*model.Type) {
 	receiver := call.ReceiverType().Erasure()
 	if receiver.IsLibrary() || !call.Method().IsLibrary() || len(receiver.Type().Args) > 0 {
@@ -68,7 +73,9 @@ func mappersOfLibraryBase(call model.Call) (mappers []*model.Type) {
 	}
 	for _, class := range append([]*model.Class{receiver}, receiver.Subtypes()...) {
 		for _, t := range class.Ancestors() {
-			at := slices.IndexFunc(t.Args, func(arg *model.Type) bool { return !arg.IsVariable() && arg.Is(baseMapper) })
+			at := slices.IndexFunc(t.Args, func(arg *model.Type) bool {
+				return !arg.IsVariable() && arg.Is(baseMapper)
+			})
 			if at >= 0 && t.Class.IsLibrary() && !t.Class.IsJDK() && call.Frame.File().Reaches(class.File()) {
 				mappers = append(mappers, t.Args[at])
 			}
@@ -83,14 +90,17 @@ func servicesBehind(call model.Call) (classes []*model.Class) {
 		return nil
 	}
 	for _, sub := range call.ReceiverType().Erasure().Subtypes() {
-		if sub.IsConcrete() && sub.Is(service) && !sub.Implementation(m).HasBody() && call.Frame.File().Reaches(sub.File()) {
+		if sub.IsConcrete() && sub.Is(service) && !sub.Implementation(m).HasBody() &&
+			call.Frame.File().Reaches(sub.File()) {
 			classes = append(classes, sub)
 		}
 	}
 	// Which of several a generic interface means is not for this call to say.
 	if len(classes) > 1 && len(m.Class.Type().Args) > 0 {
 		given := call.Frame.Substitute(call.ReceiverType()).AsClass(m.Class).Arg(0)
-		return slices.DeleteFunc(classes, func(c *model.Class) bool { return c.Type().AsClass(m.Class).Arg(0).Erasure() != given.Erasure() })
+		return slices.DeleteFunc(classes, func(c *model.Class) bool {
+			return c.Type().AsClass(m.Class).Arg(0).Erasure() != given.Erasure()
+		})
 	}
 	return classes
 }

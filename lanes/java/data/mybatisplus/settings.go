@@ -14,7 +14,8 @@ const camelCase = "mapUnderscoreToCamelCase"
 
 // namingSetters maps the setters of DbConfig and MybatisConfiguration to their properties.
 var namingSetters = map[string]string{
-	"setTablePrefix": "tablePrefix", "setSchema": "schema", "setTableFormat": "tableFormat", "setColumnFormat": "columnFormat",
+	"setTablePrefix": "tablePrefix", "setSchema": "schema", "setTableFormat": "tableFormat",
+	"setColumnFormat":     "columnFormat",
 	"setLogicDeleteField": "logicDeleteField", "setTableUnderline": "tableUnderline", "setCapitalMode": "capitalMode",
 	"setUpdateStrategy": "updateStrategy", "setMapUnderscoreToCamelCase": camelCase,
 }
@@ -27,7 +28,8 @@ func propertySetBy(call model.Call, file *model.File) string {
 		return ""
 	}
 	for {
-		if class := call.ReceiverType().Erasure(); class != nil && (strings.HasSuffix(class.Name, "DbConfig") || class.Name == "MybatisConfiguration") {
+		if class := call.ReceiverType().Erasure(); class != nil &&
+			(strings.HasSuffix(class.Name, "DbConfig") || class.Name == "MybatisConfiguration") {
 			return property
 		}
 		var chained bool
@@ -64,7 +66,8 @@ func codedSettings(w *model.World) []codedSetting {
 					continue
 				}
 				for call := range m.Frame().Calls() {
-					if property := propertySetBy(call, class.File()); property != "" && call.Arg(0).Const().Kind > model.NotConstant {
+					if property := propertySetBy(call, class.File()); property != "" &&
+						call.Arg(0).Const().Kind > model.NotConstant {
 						settings = append(settings, codedSetting{class.File(), property, call.Arg(0).Const().Text})
 					}
 				}

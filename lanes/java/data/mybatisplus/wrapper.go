@@ -122,7 +122,9 @@ func (r *reader) readCall(call model.Call) (continues bool) {
 	case f != nil:
 		r.readArguments(call, f)
 	case slices.ContainsFunc(call.Args(), isColumnFunction):
-		r.readColumns(crud.Where, slices.DeleteFunc(call.Args(), func(arg model.Expr) bool { return !isColumnFunction(arg) })...)
+		r.readColumns(crud.Where, slices.DeleteFunc(call.Args(), func(arg model.Expr) bool {
+			return !isColumnFunction(arg)
+		})...)
 	}
 	return call.Method() == nil && (f != nil || r.query.Alias != "")
 }
@@ -184,9 +186,10 @@ func mayBeFlag(call model.Call, i int) bool {
 	if isBoolean(call.ParameterType(i)) || isColumnFunction(next) {
 		return true
 	}
-	admitted := call.Method() == nil && len(call.Args()) > i+2 || slices.ContainsFunc(call.Rivals(), func(m *model.Method) bool {
-		return i < len(m.Parameters()) && isBoolean(m.Parameters()[i].Type)
-	})
+	admitted := call.Method() == nil && len(call.Args()) > i+2 ||
+		slices.ContainsFunc(call.Rivals(), func(m *model.Method) bool {
+			return i < len(m.Parameters()) && isBoolean(m.Parameters()[i].Type)
+		})
 	return admitted && next.Exists() && (next.Type().Is("java.lang.String") || isBoolean(next.Type()))
 }
 

@@ -86,7 +86,8 @@ func Strings(e model.Expr) (values []string) {
 func spell(text model.Text) string {
 	text = slices.Clone(text)
 	for i, part := range text {
-		if i > 0 && IsNumber(part.Hole.Type()) && strings.TrimRight(text[i-1].Literal, " =<>(,+-*") != text[i-1].Literal {
+		if i > 0 && IsNumber(part.Hole.Type()) &&
+			strings.TrimRight(text[i-1].Literal, " =<>(,+-*") != text[i-1].Literal {
 			text[i] = model.Part{Literal: "?"}
 		}
 	}
@@ -95,7 +96,8 @@ func spell(text model.Text) string {
 
 // IsNumber reports whether t is a primitive number or one of the JDK's.
 func IsNumber(t *model.Type) bool {
-	return t.Erasure().Named("int", "long", "short", "byte", "double", "float", "java.math.BigDecimal") || t.Erasure().Is("java.lang.Number")
+	return t.Erasure().Named("int", "long", "short", "byte", "double", "float", "java.math.BigDecimal") ||
+		t.Erasure().Is("java.lang.Number")
 }
 
 // Classes returns the types that an expression of type Class can stand for, as far as they are known.
@@ -122,7 +124,8 @@ func IsHole(value string) bool {
 // Items returns the elements of an array, a collection or a variadic parameter, and any
 // other expression by itself. The result says whether those are all.
 func Items(e model.Expr) (items []model.Expr, complete bool) {
-	if t := e.Type(); t == nil || e.Kind() == ir.MethodRef || e.Kind() == ir.Lambda || t.Dims == 0 && !t.Is("java.util.Collection") {
+	if t := e.Type(); t == nil || e.Kind() == ir.MethodRef || e.Kind() == ir.Lambda ||
+		t.Dims == 0 && !t.Is("java.util.Collection") {
 		return []model.Expr{e}, true
 	}
 	return e.Elements()
@@ -130,7 +133,9 @@ func Items(e model.Expr) (items []model.Expr, complete bool) {
 
 // IsOpen reports whether a type is unknown or has a part that no context has filled in.
 func IsOpen(t *model.Type) bool {
-	return t == nil || t.IsVariable() || slices.ContainsFunc(t.Args, func(arg *model.Type) bool { return arg.IsVariable() })
+	return t == nil || t.IsVariable() || slices.ContainsFunc(t.Args, func(arg *model.Type) bool {
+		return arg.IsVariable()
+	})
 }
 
 // ReportCap says, once, that a cap has kept something from the node.

@@ -26,7 +26,8 @@ func entityOf(t *model.Type) *crud.Entity {
 	}
 	w := class.File().World()
 	return model.Memo(w, entityMemo{class}, func() *crud.Entity {
-		style := cmp.Or(class.Annotations().Get(ownAnnotations+"NameStyle").Text("value"), w.Config.For(class.File().Module).Get("mapper.style"), "camelhump")
+		style := cmp.Or(class.Annotations().Get(ownAnnotations+"NameStyle").Text("value"),
+			w.Config.For(class.File().Module).Get("mapper.style"), "camelhump")
 		var attributes []*orm.Attribute
 		var softDelete *orm.Attribute
 		for _, field := range crud.Fields(class) {
@@ -38,7 +39,8 @@ func entityOf(t *model.Type) *crud.Entity {
 			}
 			a := crud.NewAttribute(field, cmp.Or(column.Text("name"), typed.Text("column"), styled(field.Name, style)),
 				orm.Key.If(persistence(on, "Id") != nil)|orm.Version.If(on.Get(ownAnnotations+"Version") != nil)|
-					orm.NoInsert.If(column.Text("insertable") == "false")|orm.NoUpdate.If(column.Text("updatable") == "false"))
+					orm.NoInsert.If(column.Text("insertable") == "false")|
+					orm.NoUpdate.If(column.Text("updatable") == "false"))
 			attributes = append(attributes, a)
 			if on.Get(ownAnnotations+"LogicDelete") != nil {
 				softDelete = a
@@ -52,7 +54,8 @@ func entityOf(t *model.Type) *crud.Entity {
 }
 
 func isSimple(t *model.Type) bool {
-	return t == nil || t.Dims > 0 || t.IsVariable() || (t.Class.IsLibrary() || t.Class.Has(ir.Enum)) && !t.Is("java.util.Collection", "java.util.Map")
+	return t == nil || t.Dims > 0 || t.IsVariable() ||
+		(t.Class.IsLibrary() || t.Class.Has(ir.Enum)) && !t.Is("java.util.Collection", "java.util.Map")
 }
 
 func styled(name, style string) string {

@@ -20,18 +20,23 @@ var stubTemplate string
 // Framework returns the framework.
 func Framework() link.Framework {
 	var methods strings.Builder
-	for test := range strings.FieldsSeq("IsNull IsNotNull EqualTo NotEqualTo GreaterThan GreaterThanOrEqualTo LessThan LessThanOrEqualTo " +
-		"In NotIn Between NotBetween Like NotLike Condition AllEqualTo") {
-		methods.WriteString("@Identity Criteria and" + test + "(Object... v); @Identity Criteria or" + test + "(Object... v);\n")
+	for test := range strings.FieldsSeq("IsNull IsNotNull EqualTo NotEqualTo GreaterThan GreaterThanOrEqualTo " +
+		"LessThan LessThanOrEqualTo In NotIn Between NotBetween Like NotLike Condition AllEqualTo") {
+		methods.WriteString("@Identity Criteria and" + test + "(Object... v); @Identity Criteria or" + test +
+			"(Object... v);\n")
 	}
-	return link.Framework{Stubs: strings.Replace(stubTemplate, "/*methods*/", methods.String(), 1), Class: linkClass, Call: linkCall}
+	return link.Framework{
+		Stubs: strings.Replace(stubTemplate, "/*methods*/", methods.String(), 1), Class: linkClass, Call: linkCall,
+	}
 }
 
 var library = crud.Library{
 	Rule: "tk-mapper",
 	Names: [...]string{
-		crud.SelectByKey: "selectByPrimaryKey", crud.SelectMany: "select", crud.Count: "selectCount", crud.Insert: "insert",
-		crud.UpdateByKey: "updateByPrimaryKey", crud.UpdateMany: "updateByExample", crud.DeleteByKey: "deleteByPrimaryKey", crud.DeleteMany: "delete",
+		crud.SelectByKey: "selectByPrimaryKey", crud.SelectMany: "select", crud.Count: "selectCount",
+		crud.Insert:      "insert",
+		crud.UpdateByKey: "updateByPrimaryKey", crud.UpdateMany: "updateByExample",
+		crud.DeleteByKey: "deleteByPrimaryKey", crud.DeleteMany: "delete",
 	},
 }
 
@@ -39,7 +44,8 @@ func operationOf(method string) (op crud.Operation, known bool) {
 	switch method {
 	case "selectByPrimaryKey", "existsWithPrimaryKey", "selectByIds", "selectByIdList":
 		return crud.SelectByKey, true
-	case "select", "selectOne", "selectAll", "selectByExample", "selectOneByExample", "selectByCondition", "selectByRowBounds", "selectByExampleAndRowBounds":
+	case "select", "selectOne", "selectAll", "selectByExample", "selectOneByExample", "selectByCondition",
+		"selectByRowBounds", "selectByExampleAndRowBounds":
 		return crud.SelectMany, true
 	case "selectCount", "selectCountByExample", "selectCountByCondition":
 		return crud.Count, true
@@ -60,7 +66,8 @@ func operationOf(method string) (op crud.Operation, known bool) {
 // storedBy returns the argument of the first of the library's interfaces above a type, and whether there is one.
 func storedBy(t *model.Type) (entity *model.Type, isMapper bool) {
 	for _, ancestor := range t.Erasure().Ancestors() {
-		if class := ancestor.Class; strings.HasPrefix(class.Qualified, "tk.mybatis.mapper.") && strings.HasSuffix(class.Name, "Mapper") {
+		if class := ancestor.Class; strings.HasPrefix(class.Qualified, "tk.mybatis.mapper.") &&
+			strings.HasSuffix(class.Name, "Mapper") {
 			return t.AsClass(class).Arg(0), true
 		}
 	}

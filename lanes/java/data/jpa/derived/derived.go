@@ -37,6 +37,10 @@ var operators = [...]string{
 	"MatchesRegex", "Matches", "Regex", "Exists", "True", "False", "Not", "Equals",
 }
 
+var caseModifiers = strings.NewReplacer(
+	"AllIgnoreCase", "", "AllIgnoringCase", "", "IgnoreCase", "", "IgnoringCase", "",
+)
+
 // NameLength keeps the search for a property path, which backtracks, short. Callers check it.
 var NameLength = fact.Cap{Most: 400, Of: "characters in a query method's name"}
 
@@ -56,7 +60,7 @@ func Read(name string, e *orm.Entity, plan orm.Plan) (action Action, unknown []s
 		}
 		unknown = append(unknown, withoutSuffix(part, suffixes))
 	}
-	predicate = strings.NewReplacer("AllIgnoreCase", "", "AllIgnoringCase", "", "IgnoreCase", "", "IgnoringCase", "").Replace(predicate)
+	predicate = caseModifiers.Replace(predicate)
 	conditions, ordering, _ := strings.Cut(predicate, "OrderBy")
 	var suffixes []string
 	for _, operator := range operators {

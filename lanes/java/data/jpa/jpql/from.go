@@ -65,7 +65,8 @@ func (r *reader) name(rest []token, source orm.Path, s *scope) {
 	if at(rest, 0).is("as") {
 		rest = rest[1:]
 	}
-	if alias := at(rest, 0); alias.kind == word && !alias.is("left", "right", "inner", "outer", "cross", "full", "fetch") {
+	if alias := at(rest, 0); alias.kind == word &&
+		!alias.is("left", "right", "inner", "outer", "cross", "full", "fetch") {
 		s.declare(alias.text, source)
 	}
 	for _, t := range rest {

@@ -214,7 +214,8 @@ func (r *reader) selection(tokens []token, s *scope, load bool) {
 		switch first, second := at(item, 0), at(item, 1); {
 		case first.is("new"):
 			r.selection(at(item, 2).inner, s, load)
-		case load && first.kind == word && (len(item) == 1 || second.is("as") || (len(item) == 2 && second.kind == word)):
+		case load && first.kind == word && (len(item) == 1 || second.is("as") ||
+			(len(item) == 2 && second.kind == word)):
 			r.plan.Select(r.path(first.text, s))
 		default:
 			r.expression(item, s)

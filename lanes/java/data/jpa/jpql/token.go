@@ -26,7 +26,8 @@ type token struct {
 }
 
 func (t token) is(keywords ...string) bool {
-	return t.kind != group && t.kind != hole && slices.ContainsFunc(keywords, func(k string) bool { return strings.EqualFold(k, t.text) })
+	return t.kind != group && t.kind != hole &&
+		slices.ContainsFunc(keywords, func(k string) bool { return strings.EqualFold(k, t.text) })
 }
 
 // at returns a harmless token past either end.

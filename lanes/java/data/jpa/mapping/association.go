@@ -25,7 +25,8 @@ func (b *builder) associate(s site, a *orm.Attribute, relation *model.Annotation
 		a.Kind, lazy = orm.ToMany, fetch != "EAGER"
 	}
 	a.Traits |= orm.Lazy.If(lazy && hibernate(member.annotations, "Fetch").Text("value") != "JOIN")
-	for _, item := range slices.Concat(relation.Value("cascade").Items(), hibernate(member.annotations, "Cascade").Value("value").Items()) {
+	for _, item := range slices.Concat(relation.Value("cascade").Items(),
+		hibernate(member.annotations, "Cascade").Value("value").Items()) {
 		a.Cascade |= cascades[item.Text]
 	}
 	a.Traits |= orm.RemovesOrphans.If(relation.Text("orphanRemoval") == "true")
@@ -91,7 +92,8 @@ func (b *builder) link(s site, a *orm.Attribute, target *entity, targetRow orm.R
 			suffix = unqualified(target.table)
 		}
 		a.Table = s.tableName(joinTable, cmp.Or(unqualified(s.entity.table), s.Name)+"_"+suffix)
-		a.Link.Near, a.Link.Owner = s.foreignKey(Nested(joinTable, "joinColumns"), cmp.Or(inverseName(target, s.entity, a.Name), s.Name), b.key(s.entity))
+		a.Link.Near, a.Link.Owner = s.foreignKey(Nested(joinTable, "joinColumns"),
+			cmp.Or(inverseName(target, s.entity, a.Name), s.Name), b.key(s.entity))
 		a.Link.Far, a.Link.Target = s.foreignKey(Nested(joinTable, "inverseJoinColumns"), a.Name, targetRow)
 	case a.Kind == orm.ToMany:
 		a.Table = targetRow.Table
@@ -107,7 +109,9 @@ func (b *builder) link(s site, a *orm.Attribute, target *entity, targetRow orm.R
 }
 
 // foreignKey returns the columns that refer to a row, and the row with the columns that they refer to.
-func (s site) foreignKey(written []*model.Annotation, prefix string, to orm.Row) (columns []string, referenced orm.Row) {
+func (s site) foreignKey(
+	written []*model.Annotation, prefix string, to orm.Row,
+) (columns []string, referenced orm.Row) {
 	referenced.Table = to.Table
 	for i := range max(len(written), len(to.Key)) {
 		var a *model.Annotation

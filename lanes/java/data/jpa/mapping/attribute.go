@@ -44,7 +44,8 @@ func (b *builder) siteOf(e *entity) site {
 
 // overriding adds overrides that are relative to the site. Those from further out win.
 func (s site) overriding(on model.Annotations) site {
-	written := slices.Concat(Repeated(on, "AttributeOverride", "AttributeOverrides"), Repeated(on, "AssociationOverride", "AssociationOverrides"))
+	written := slices.Concat(Repeated(on, "AttributeOverride", "AttributeOverrides"),
+		Repeated(on, "AssociationOverride", "AssociationOverrides"))
 	if len(written) > 0 {
 		all := map[string]*model.Annotation{}
 		for _, a := range written {
@@ -81,7 +82,10 @@ func (b *builder) attribute(s site, member member) *orm.Attribute {
 	a := &orm.Attribute{Name: member.name, Table: s.table, Source: &source{member: member}}
 	a.Traits = orm.Key.If(s.inID || member.isID())
 	a.Traits |= orm.SetOnUpdate.If(member.jpa("Version") != nil || member.annotations.Get(updateStamps...) != nil)
-	switch relation := cmp.Or(member.jpa("ManyToOne"), member.jpa("OneToOne"), member.jpa("OneToMany"), member.jpa("ManyToMany")); {
+	relation := cmp.Or(
+		member.jpa("ManyToOne"), member.jpa("OneToOne"), member.jpa("OneToMany"), member.jpa("ManyToMany"),
+	)
+	switch {
 	case relation != nil:
 		b.associate(s, a, relation)
 	case member.jpa("ElementCollection") != nil:
@@ -125,7 +129,8 @@ func (b *builder) derivedKey(s site, id *orm.Attribute) string {
 	}
 	for _, other := range s.members {
 		mapsID := other.jpa("MapsId")
-		if part := mapsID.Text("value"); mapsID == nil || other.isID() || (s.inID && part != id.Name) || (!s.inID && part != "" && part != id.Name) {
+		if part := mapsID.Text("value"); mapsID == nil || other.isID() || (s.inID && part != id.Name) ||
+			(!s.inID && part != "" && part != id.Name) {
 			continue
 		}
 		if columns := b.attribute(b.siteOf(s.entity), other).Link.Far; len(columns) == 1 {
@@ -177,7 +182,8 @@ func (s site) indexColumns(m member) []string {
 	case order != nil:
 		return []string{s.naming.Physical(cmp.Or(order.Text("name"), m.name+"_ORDER"))}
 	case m.typ.Is("java.util.Map") && m.jpa("MapKey") == nil:
-		return []string{s.naming.Physical(cmp.Or(m.jpa("MapKeyColumn").Text("name"), m.jpa("MapKeyJoinColumn").Text("name"), m.name+"_KEY"))}
+		return []string{s.naming.Physical(cmp.Or(m.jpa("MapKeyColumn").Text("name"),
+			m.jpa("MapKeyJoinColumn").Text("name"), m.name+"_KEY"))}
 	}
 	return nil
 }

@@ -114,7 +114,8 @@ func (b *builder) key(e *entity) orm.Row {
 	own := orm.Row{Table: e.table}
 	if e.sharesRows() {
 		inherited := b.key(e.parent)
-		e.Rows, own.Key = slices.Clone(e.parent.Rows), e.keyColumns(Repeated(on, "PrimaryKeyJoinColumn", "PrimaryKeyJoinColumns"), inherited.Key)
+		written := Repeated(on, "PrimaryKeyJoinColumn", "PrimaryKeyJoinColumns")
+		e.Rows, own.Key = slices.Clone(e.parent.Rows), e.keyColumns(written, inherited.Key)
 	} else {
 		own.Key = b.identifier(e)
 	}
@@ -123,7 +124,9 @@ func (b *builder) key(e *entity) orm.Row {
 	}
 	e.Primary = own
 	for _, a := range Repeated(on, "SecondaryTable", "SecondaryTables") {
-		e.Rows = append(e.Rows, orm.Row{Table: e.tableName(a, ""), Key: e.keyColumns(Nested(a, "pkJoinColumns"), own.Key)})
+		e.Rows = append(e.Rows, orm.Row{
+			Table: e.tableName(a, ""), Key: e.keyColumns(Nested(a, "pkJoinColumns"), own.Key),
+		})
 	}
 	return own
 }
@@ -147,7 +150,8 @@ func (b *builder) identifier(e *entity) (columns []string) {
 		}
 	}
 	if columns == nil {
-		e.problems = append(e.problems, "no identifier is declared in the project's source, so inherited columns may be missing")
+		e.problems = append(e.problems,
+			"no identifier is declared in the project's source, so inherited columns may be missing")
 	}
 	return columns
 }
@@ -186,7 +190,8 @@ func (e *entity) readOptions() {
 	e.Immutable = e.Immutable || hibernate(on, "Immutable") != nil
 	e.DeleteSQL = cmp.Or(hibernate(on, "SQLDelete").Text("sql"), e.DeleteSQL)
 	if soft := meta.OnClass(e.class, "org.hibernate.annotations.SoftDelete"); soft != nil {
-		e.SoftDelete = e.naming.Physical(cmp.Or(soft.Text("columnName"), strings.ToLower(soft.Text("strategy")), "deleted"))
+		e.SoftDelete = e.naming.Physical(cmp.Or(soft.Text("columnName"), strings.ToLower(soft.Text("strategy")),
+			"deleted"))
 	}
 	restriction := meta.OnClass(e.class, "org.hibernate.annotations.SQLRestriction", "org.hibernate.annotations.Where")
 	e.Restriction = cmp.Or(restriction.Text("value", "clause"), e.Restriction)

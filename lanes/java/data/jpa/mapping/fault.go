@@ -33,7 +33,8 @@ func Missing(from orm.Path, names ...string) (fact.Fault, bool) {
 func missingIn(holder orm.Path, name string) (fault fact.Fault, found bool) {
 	var classes []*model.Class
 	switch e := holder.Target(); {
-	case name == "", slices.Contains(collectionProperties, name) && len(holder.Attributes) > 0 && holder.Attributes[0].Kind > orm.ToOne:
+	case name == "", slices.Contains(collectionProperties, name) && len(holder.Attributes) > 0 &&
+		holder.Attributes[0].Kind > orm.ToOne:
 		return fault, false
 	case e != nil:
 		for _, member := range e.Family() {
@@ -60,5 +61,6 @@ func missingIn(holder orm.Path, name string) (fault fact.Fault, found bool) {
 // IsValue reports whether an attribute surely has no parts. One of a library's type may be an embeddable.
 func IsValue(a *orm.Attribute) bool {
 	class := sourceOf(a).typ.Erasure()
-	return a.Kind == orm.Basic && (class == nil || class.IsJDK() || class.Has(ir.Enum) || sqlsite.IsNumber(class.Type()) || class.Named("boolean", "char"))
+	return a.Kind == orm.Basic && (class == nil || class.IsJDK() || class.Has(ir.Enum) ||
+		sqlsite.IsNumber(class.Type()) || class.Named("boolean", "char"))
 }

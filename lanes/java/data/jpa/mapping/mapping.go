@@ -37,7 +37,9 @@ func (m Model) Entity(class *model.Class) *orm.Entity {
 	if root == nil {
 		return nil
 	}
-	return model.Memo(m.w, hierarchyKey{root}, func() map[*model.Class]*orm.Entity { return buildHierarchy(root) })[nearest]
+	return model.Memo(m.w, hierarchyKey{root}, func() map[*model.Class]*orm.Entity {
+		return buildHierarchy(root)
+	})[nearest]
 }
 
 func isDeployedEntity(class *model.Class) bool {

@@ -20,7 +20,8 @@ func hibernate(all model.Annotations, name string) *model.Annotation {
 
 func from(all model.Annotations, name string, packages ...string) *model.Annotation {
 	for _, a := range all {
-		if a.Class != nil && a.Class.Name == name && slices.ContainsFunc(packages, func(pkg string) bool { return a.Class.Named(pkg + name) }) {
+		if a.Class != nil && a.Class.Name == name &&
+			slices.ContainsFunc(packages, func(pkg string) bool { return a.Class.Named(pkg + name) }) {
 			return a
 		}
 	}
@@ -102,7 +103,9 @@ func membersOf(t *model.Type) []member {
 	}
 	byProperty := slices.ContainsFunc(chain, func(c *model.Class) bool {
 		return JPA(c.Annotations(), "Access").Text("value") == "PROPERTY" ||
-			slices.ContainsFunc(c.AnnotatedMethods(), func(m *model.Method) bool { return member{annotations: m.Annotations()}.isID() })
+			slices.ContainsFunc(c.AnnotatedMethods(), func(m *model.Method) bool {
+				return member{annotations: m.Annotations()}.isID()
+			})
 	})
 	var members []member
 	for _, declaring := range slices.Backward(chain) {
@@ -124,16 +127,20 @@ func declaredMembers(class *model.Class, byProperty bool) []member {
 		methods = class.Methods()
 	}
 	for _, m := range methods {
-		if name := PropertyName(m.Name); name != "" && getters[name] == nil && !m.Has(ir.Static) && len(m.Parameters()) == 0 {
+		if name := PropertyName(m.Name); name != "" && getters[name] == nil && !m.Has(ir.Static) &&
+			len(m.Parameters()) == 0 {
 			getters[name], properties = m, append(properties, name)
 		}
 	}
 	var members []member
 	for _, f := range class.Fields() {
 		getter := getters[f.Name]
-		m := member{name: f.Name, typ: f.Type(), annotations: slices.Concat(f.Annotations(), getter.Annotations()), field: f}
+		m := member{
+			name: f.Name, typ: f.Type(), annotations: slices.Concat(f.Annotations(), getter.Annotations()), field: f,
+		}
 		// Under field access, @Transient on a getter has no effect.
-		transient := JPA(f.Annotations(), "Transient") != nil || (byProperty && (getter == nil || m.jpa("Transient") != nil))
+		transient := JPA(f.Annotations(), "Transient") != nil ||
+			(byProperty && (getter == nil || m.jpa("Transient") != nil))
 		if !f.Has(ir.Static|ir.Transient) && !transient {
 			members = append(members, m)
 			delete(getters, f.Name)
@@ -142,7 +149,8 @@ func declaredMembers(class *model.Class, byProperty bool) []member {
 	for _, name := range properties {
 		getter := getters[name]
 		m := member{name: name, typ: getter.Result(), annotations: getter.Annotations()}
-		settable := getter != nil && len(class.MethodsNamed("set"+strings.TrimPrefix(strings.TrimPrefix(getter.Name, "get"), "is"))) > 0
+		settable := getter != nil &&
+			len(class.MethodsNamed("set"+strings.TrimPrefix(strings.TrimPrefix(getter.Name, "get"), "is"))) > 0
 		if settable && m.jpa("Transient") == nil && (byProperty || m.jpa("Access").Text("value") == "PROPERTY") {
 			m.field = getter.Gets()
 			members = append(members, m)

@@ -53,18 +53,24 @@ func strategyOf(file *model.File) strategy {
 }
 
 // rewriters are the providers and build plugins that intercept an entity's fields.
-var rewriters = []string{"org.eclipse.persistence:org.eclipse", "eclipselink", "openjpa", "quarkus-hibernate", "hibernate-enhance"}
+var rewriters = []string{
+	"org.eclipse.persistence:org.eclipse", "eclipselink", "openjpa", "quarkus-hibernate", "hibernate-enhance",
+}
 
 func readStrategy(file *model.File) strategy {
 	env := setting.Env(file)
-	physical := cmp.Or(env.Get("spring.jpa.hibernate.naming.physical-strategy", "quarkus.hibernate-orm.physical-naming-strategy"),
-		providerProperty(env, "hibernate.physical_naming_strategy"), providerProperty(env, "hibernate.ejb.naming_strategy"))
-	implicit := cmp.Or(env.Get("spring.jpa.hibernate.naming.implicit-strategy"), providerProperty(env, "hibernate.implicit_naming_strategy"))
+	physical := cmp.Or(env.Get("spring.jpa.hibernate.naming.physical-strategy",
+		"quarkus.hibernate-orm.physical-naming-strategy"),
+		providerProperty(env, "hibernate.physical_naming_strategy"),
+		providerProperty(env, "hibernate.ejb.naming_strategy"))
+	implicit := cmp.Or(env.Get("spring.jpa.hibernate.naming.implicit-strategy"),
+		providerProperty(env, "hibernate.implicit_naming_strategy"))
 	boot := isBoot(file, env)
 	s := strategy{naming: naming{
-		Snake:                boot && physical == "",
-		JoinTableByAttribute: (boot && implicit == "") || strings.Contains(implicit, "SpringImplicit") || strings.Contains(implicit, "LegacyHbm"),
-		EmbeddedPath:         strings.Contains(strings.ToLower(implicit), "component"),
+		Snake: boot && physical == "",
+		JoinTableByAttribute: (boot && implicit == "") || strings.Contains(implicit, "SpringImplicit") ||
+			strings.Contains(implicit, "LegacyHbm"),
+		EmbeddedPath: strings.Contains(strings.ToLower(implicit), "component"),
 	}}
 	s.lazyAlways = slices.ContainsFunc(rewriters, file.Module.HasLibrary) ||
 		providerProperty(env, "hibernate.enhancer.enableLazyInitialization") == "true"
@@ -80,12 +86,13 @@ func readStrategy(file *model.File) strategy {
 	if !class.IsLibrary() {
 		s.custom = class.Name
 	}
-	s.Snake = class.IsLibrary() && isSnakeStrategy(physical) || slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool {
-		if t.Class.IsLibrary() {
-			return isSnakeStrategy(t.Class.Name)
-		}
-		return spellsUnderscore(t.Class)
-	})
+	s.Snake = class.IsLibrary() && isSnakeStrategy(physical) ||
+		slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool {
+			if t.Class.IsLibrary() {
+				return isSnakeStrategy(t.Class.Name)
+			}
+			return spellsUnderscore(t.Class)
+		})
 	return s
 }
 
@@ -104,7 +111,8 @@ func spellsUnderscore(class *model.Class) bool {
 		for e := range frame.Nodes() {
 			name := strings.ToLower(e.Name())
 			call, isCall := e.Call()
-			converts := isCall && call.Method().IsLibrary() && (strings.Contains(name, "snake") || strings.Contains(name, "underline"))
+			converts := isCall && call.Method().IsLibrary() &&
+				(strings.Contains(name, "snake") || strings.Contains(name, "underline"))
 			if converts || e.Name() == "LOWER_UNDERSCORE" {
 				return true
 			}
@@ -120,7 +128,8 @@ func isBoot(file *model.File, env *config.Env) bool {
 	if len(env.Beans("EntityManagerFactoryBean", "SessionFactoryBean")) > 0 {
 		return false
 	}
-	return file.Module.HasLibrary("spring-boot") || file.World().UsesAnnotation("SpringBootApplication") || len(env.Keys("spring.jpa.")) > 0
+	return file.Module.HasLibrary("spring-boot") || file.World().UsesAnnotation("SpringBootApplication") ||
+		len(env.Keys("spring.jpa.")) > 0
 }
 
 // providerProperty finds one of Hibernate's own settings wherever it can be written.
@@ -128,7 +137,8 @@ func providerProperty(env *config.Env, name string) string {
 	if value := env.Get("spring.jpa.properties."+name, name); value != "" {
 		return value
 	}
-	for _, root := range slices.Concat(env.Roots("persistence"), env.Roots("hibernate-configuration"), env.Roots("beans")) {
+	for _, root := range slices.Concat(env.Roots("persistence"), env.Roots("hibernate-configuration"),
+		env.Roots("beans")) {
 		for _, node := range slices.Concat(root.Find("property"), root.Find("prop"), root.Find("entry")) {
 			if cmp.Or(node.Attr("name"), node.Attr("key")) == name {
 				value, _ := env.Resolve(cmp.Or(node.Attr("value"), node.Text()))

@@ -28,8 +28,10 @@ type altersKey struct{ module int }
 func altersSchema(file *model.File) bool {
 	return model.Memo(file.World(), altersKey{file.Module.Index}, func() bool {
 		env := setting.Env(file)
-		mode := cmp.Or(env.Get("spring.jpa.hibernate.ddl-auto", "quarkus.hibernate-orm.database.generation"), providerProperty(env, "hibernate.hbm2ddl.auto"))
-		migrations := meta.Subtypes(file.World(), "org.flywaydb.core.api.migration.BaseJavaMigration", "org.flywaydb.core.api.migration.JavaMigration")
+		mode := cmp.Or(env.Get("spring.jpa.hibernate.ddl-auto", "quarkus.hibernate-orm.database.generation"),
+			providerProperty(env, "hibernate.hbm2ddl.auto"))
+		migrations := meta.Subtypes(file.World(), "org.flywaydb.core.api.migration.BaseJavaMigration",
+			"org.flywaydb.core.api.migration.JavaMigration")
 		return mode == "update" || strings.Contains(mode, "create") || len(meta.Running(migrations, file)) > 0
 	})
 }

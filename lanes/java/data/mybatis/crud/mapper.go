@@ -64,7 +64,8 @@ func (m Mapper) add(out *link.Out, op Operation, statement fact.Statement) {
 func (m Mapper) LinkMethod(out *link.Out, method *model.Method, op Operation) {
 	if !method.HasBody() && !mybatis.Bind(m.Class, method.Name).Exists() {
 		out.Edge(fact.Edge{
-			From: method.ID(), To: sqlsite.MemberID(m.Class, m.Names[op]), Type: fact.Executes, Grade: fact.Exact, Line: method.Line(), Rule: m.Rule,
+			From: method.ID(), To: sqlsite.MemberID(m.Class, m.Names[op]), Type: fact.Executes, Grade: fact.Exact,
+			Line: method.Line(), Rule: m.Rule,
 		})
 	}
 }

@@ -126,7 +126,9 @@ func (q *Query) sql(table string) (all []string) {
 		case Where:
 			text = "SELECT 1" + source + " WHERE " + term.SQL
 		default:
-			keyword := map[Clause]string{Group: " GROUP BY ", Having: " HAVING ", Order: " ORDER BY ", Tail: " WHERE 1 = 1 "}[term.Clause]
+			keyword := map[Clause]string{
+				Group: " GROUP BY ", Having: " HAVING ", Order: " ORDER BY ", Tail: " WHERE 1 = 1 ",
+			}[term.Clause]
 			text = "SELECT " + strings.Join(list, ", ") + source + keyword + term.SQL
 		}
 		if term.SQL != "" && !slices.Contains(all, text) {

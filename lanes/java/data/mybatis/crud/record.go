@@ -36,7 +36,8 @@ func (q *Query) Assign(entity *Entity, record model.Expr) {
 	}
 }
 
-// isMadeHere looks no further than the method, since following every entity to its callers would copy most of a project.
+// isMadeHere looks no further than the method, since following every entity to its callers would copy most of
+// a project.
 func isMadeHere(e model.Expr) bool {
 	for e.Exists() {
 		call, _ := e.Call()
@@ -61,7 +62,8 @@ func (e *Entity) filled(record model.Expr) (columns []string, known bool) {
 	for _, origin := range record.Origins() {
 		call, _ := origin.Call()
 		switch {
-		case origin.Kind() == ir.New && len(call.Args()) == 0 && leavesFields(call.Method()) && origin.Type().Erasure() == e.Class && len(origin.Children()) == 1:
+		case origin.Kind() == ir.New && len(call.Args()) == 0 && leavesFields(call.Method()) &&
+			origin.Type().Erasure() == e.Class && len(origin.Children()) == 1:
 		case call.Name() == "build" && call.Method().IsImplied() && isMadeHere(origin):
 			uses = append(uses, call.Receiver().Uses()...)
 		default:
@@ -93,7 +95,9 @@ func (e *Entity) setBy(use model.Use) (column *orm.Attribute, plain bool) {
 		// Uses goes into the project's methods. Of the libraries, only the one that stores the object is harmless.
 		owner := use.ReceiverType().Erasure()
 		return nil, len(use.Callees()) > 0 && use.Kind() != ir.New && !isVariadic(m) ||
-			owner != nil && slices.ContainsFunc(owner.Ancestors(), func(t *model.Type) bool { return isPersistence(t.Class) })
+			owner != nil && slices.ContainsFunc(owner.Ancestors(), func(t *model.Type) bool {
+				return isPersistence(t.Class)
+			})
 	}
 	switch {
 	case len(use.Args()) == 0 && m != nil && (!m.HasBody() || assignments(m) == 0):
@@ -113,7 +117,8 @@ func isPersistence(class *model.Class) bool {
 
 func isVariadic(m *model.Method) bool {
 	parameters := m.Parameters()
-	return len(parameters) > 0 && parameters[len(parameters)-1].Type != nil && parameters[len(parameters)-1].Type.Dims > 0
+	return len(parameters) > 0 && parameters[len(parameters)-1].Type != nil &&
+		parameters[len(parameters)-1].Type.Dims > 0
 }
 
 func isPrimitive(t *model.Type) bool {
@@ -127,7 +132,8 @@ func leavesFields(constructor *model.Method) bool {
 	}
 	for _, t := range constructor.Class.Ancestors() {
 		for _, frame := range t.Class.Frames() {
-			if frame.Method.Has(ir.Constructor) && len(frame.Parameters()) == 0 && slices.ContainsFunc(slices.Collect(frame.Nodes()), isEffect) {
+			if frame.Method.Has(ir.Constructor) && len(frame.Parameters()) == 0 &&
+				slices.ContainsFunc(slices.Collect(frame.Nodes()), isEffect) {
 				return false
 			}
 		}
@@ -153,6 +159,7 @@ func assignments(m *model.Method) (count int) {
 func escapes(record model.Expr) bool {
 	return slices.ContainsFunc(record.Variable().Reads(), func(read model.Expr) bool {
 		parent := read.Parent()
-		return parent.Kind() == ir.Array || parent.Kind() == ir.Lambda || parent.Kind() == ir.Assign && parent.Child(0).Kind() != ir.Local
+		return parent.Kind() == ir.Array || parent.Kind() == ir.Lambda ||
+			parent.Kind() == ir.Assign && parent.Child(0).Kind() != ir.Local
 	})
 }

@@ -158,7 +158,8 @@ func wordRole(word string) role {
 		return orderClause
 	case "limit":
 		return limitClause
-	case "not", "when", "case", "else", "nulls", "offset", "fetch", "rows", "separator", "with", "prior", "binary", "join":
+	case "not", "when", "case", "else", "nulls", "offset", "fetch", "rows", "separator", "with", "prior", "binary",
+		"join":
 		return other
 	}
 	return name

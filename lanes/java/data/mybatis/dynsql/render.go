@@ -46,7 +46,9 @@ func Render(body []Node, database string, env Environment) Result {
 	r := renderer{pieces: e.expand(body, scope{})}
 	r.branches = e.branches
 	var all []string
-	for pending := true; pending; pending = slices.ContainsFunc(r.branches, func(b *branch) bool { return !b.covered }) {
+	for pending := true; pending; pending = slices.ContainsFunc(r.branches, func(b *branch) bool {
+		return !b.covered
+	}) {
 		if e.exceeds(renderingCap, len(all)+1) {
 			break
 		}

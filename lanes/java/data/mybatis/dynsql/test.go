@@ -144,7 +144,8 @@ func literal(text string) (string, bool) {
 		return text[1 : len(text)-1], true
 	}
 	isStaticField := first == '@' && !strings.Contains(text, "(")
-	return text, isStaticField || first == '-' || '0' <= first && first <= '9' || text == "null" || text == "true" || text == "false"
+	return text, isStaticField || first == '-' || '0' <= first && first <= '9' || text == "null" || text == "true" ||
+		text == "false"
 }
 
 // splitOutside cuts text at each operator that is outside quotes and brackets.
@@ -180,7 +181,8 @@ func splitOutside(text string, operators ...string) []string {
 
 func operatorLength(text string, at int, operators []string) int {
 	for _, op := range operators {
-		if text[at] == op[0] && strings.HasPrefix(text[at:], op) && !insideWord(text, at) && !insideWord(text, at+len(op)) {
+		if text[at] == op[0] && strings.HasPrefix(text[at:], op) && !insideWord(text, at) &&
+			!insideWord(text, at+len(op)) {
 			return len(op)
 		}
 	}

@@ -135,7 +135,8 @@ func (w *Wrap) around(body string) string {
 	}
 	for word := range strings.SplitSeq(w.DropLast, "|") {
 		word = strings.TrimSpace(word)
-		if at := len(body) - len(word); word != "" && at >= 0 && strings.EqualFold(body[at:], word) && !insideWord(body, at) {
+		if at := len(body) - len(word); word != "" && at >= 0 && strings.EqualFold(body[at:], word) &&
+			!insideWord(body, at) {
 			body = body[:at]
 			break
 		}

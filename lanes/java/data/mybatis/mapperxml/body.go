@@ -37,7 +37,9 @@ func dynamic(n *node) dynsql.Node {
 		out.Kind, out.Text, out.Children = dynsql.Include, n.attribute("refid"), nil
 		for i := range n.children {
 			if p := &n.children[i]; p.tag == "property" {
-				out.Properties = append(out.Properties, dynsql.Property{Name: p.attribute("name"), Value: sqlAttribute(p, "value")})
+				out.Properties = append(out.Properties, dynsql.Property{
+					Name: p.attribute("name"), Value: sqlAttribute(p, "value"),
+				})
 			}
 		}
 	case "foreach":

@@ -100,7 +100,8 @@ var (
 // pathsIn returns the property paths that an OGNL expression reads from its root.
 func pathsIn(expression string) (paths []string) {
 	// A projection or a selection has a root of its own, and "new" names a class.
-	if expression == "" || strings.Contains(expression, "${") || strings.Contains(expression, ".{") || strings.Contains(expression, "new ") {
+	if expression == "" || strings.Contains(expression, "${") || strings.Contains(expression, ".{") ||
+		strings.Contains(expression, "new ") {
 		return nil
 	}
 	for _, token := range ognlToken.FindAllString(expression, -1) {

@@ -30,13 +30,17 @@ func links(all []Link, n *node, link Link) []Link {
 	return all
 }
 
-// targets adds the classes that a mapping fills, its own first. path leads to it, and prefix goes in front of its columns.
+// targets adds the classes that a mapping fills, its own first. path leads to it, and prefix goes in front of
+// its columns.
 func targets(all []Target, n *node, path, prefix string) []Target {
 	if len(n.children) == 0 {
 		return all
 	}
 	prefix += n.attribute("columnPrefix")
-	target := Target{Type: cmp.Or(n.attribute("type"), n.attribute("ofType"), n.attribute("resultType"), n.attribute("javaType")), Path: path}
+	target := Target{
+		Type: cmp.Or(n.attribute("type"), n.attribute("ofType"), n.attribute("resultType"), n.attribute("javaType")),
+		Path: path,
+	}
 	var inner []Target
 	for i := range n.children {
 		child := &n.children[i]
@@ -47,7 +51,8 @@ func targets(all []Target, n *node, path, prefix string) []Target {
 		}
 		inner = targets(inner, child, strings.TrimPrefix(path+"."+name, "."), prefix)
 		// A nested mapping reads no column itself, and a nested select may be given several.
-		if (child.tag == "association" || child.tag == "collection") && child.attribute("select") == "" || strings.Contains(column, "=") {
+		if (child.tag == "association" || child.tag == "collection") && child.attribute("select") == "" ||
+			strings.Contains(column, "=") {
 			column = ""
 		}
 		if column != "" {

@@ -110,7 +110,8 @@ func (r *reader) fill(n *node, depth int) error {
 
 // addText joins text that only a comment or a CDATA boundary divides.
 func (n *node) addText(text []byte) {
-	if last := len(n.children) - 1; last >= 0 && n.children[last].tag == "" && len(n.children[last].text) < maxJoinedText {
+	if last := len(n.children) - 1; last >= 0 && n.children[last].tag == "" &&
+		len(n.children[last].text) < maxJoinedText {
 		n.children[last].text += string(text)
 	} else if len(bytes.TrimSpace(text)) > 0 {
 		n.children = append(n.children, node{text: string(text)})
