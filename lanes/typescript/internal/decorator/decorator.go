@@ -2,7 +2,6 @@
 package decorator
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
@@ -38,9 +37,7 @@ func (l List) add(u *script.Unit, v *eval.Value, written ir.Node, depth int) Lis
 		switch {
 		case applied.Kind != eval.External:
 		case composition.Exceeded(depth):
-			if gap := composition.Gap(u.From, written.Line()); !slices.Contains(u.Out.Gaps, gap) {
-				u.Out.Gaps = append(u.Out.Gaps, gap)
-			}
+			u.Exceed(composition, written.Line())
 		case applied.Is("@nestjs/common", "applyDecorators()"):
 			for _, part := range u.AllArgs(applied.Args) {
 				l = l.add(u, part, written, depth+1)

@@ -18,9 +18,7 @@ func (q Query) Entries(v *eval.Value, visit func(q Query, p eval.Prop)) (unknown
 	u := q.Unit()
 	q.visited++
 	if objectsPerCall.Exceeded(q.visited) {
-		if gap := objectsPerCall.Gap(u.From, q.Node().Line()); !slices.Contains(u.Out.Gaps, gap) {
-			u.Out.Gaps = append(u.Out.Gaps, gap)
-		}
+		u.Exceed(objectsPerCall, q.Node().Line())
 		return []*eval.Value{eval.Anything}
 	}
 	q = q.Maybe(v.Kind == eval.Union)
