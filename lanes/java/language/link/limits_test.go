@@ -30,6 +30,7 @@ func TestHardSourcesEnd(t *testing.T) {
 		"doubling types":       "<T> P<T, T> d(T t) { return " + strings.Repeat("d(", 100) + "t" + strings.Repeat(")", 100) + "; } class P<A, B> {}",
 		"doubling constants":   `final String c0 = "ab";` + numbered(80, "final String c%d = c%[2]d + c%[2]d;") + "void f() { " + ask + "(c80); }",
 		"doubling locals":      "void f(String v0) {" + numbered(80, "String v%d = v%[2]d + v%[2]d;") + ask + "(v80); }",
+		"reassignments":        "String w(String s) { return s + s; } void f(String s) {" + strings.Repeat("s = w(s);", 200) + ask + "(s); }",
 		"doubling calls":       "void m0(String s) { " + ask + "(s); }" + numbered(40, "void m%d(String s) { m%[2]d(s); m%[2]d(s); m%[2]d(s); }"),
 		"many branches":        `void f(boolean b) { String s = "";` + numbered(300, `if (b) s += "%d"; else s += "x%d";`) + ask + "(s); }",
 		"cyclic constants":     "final String a = b, b = a; void f() { " + ask + "(a); }",

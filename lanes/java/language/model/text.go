@@ -45,12 +45,14 @@ func (e Expr) Texts() []Text {
 		return nil
 	}
 	defer e.beginWalk().endWalk()
-	return (&speller{limits: &e.Frame.file.w.limits, active: map[Expr]bool{}}).texts(e)
+	return (&speller{limits: &e.Frame.file.w.limits, known: map[Expr][]Text{}}).texts(e)
 }
 
 type speller struct {
 	limits *limits
-	active map[Expr]bool
+	// known holds each expression's values, so that "s = f(s)" ten times over costs ten
+	// evaluations and not a thousand. One that is being evaluated has a hole, which ends cycles.
+	known map[Expr][]Text
 }
 
 func (s *speller) texts(e Expr) []Text {
@@ -60,12 +62,14 @@ func (s *speller) texts(e Expr) []Text {
 	if v := e.Const(); v.isScalar() {
 		return literal(v.Text)
 	}
-	if s.active[e] || !e.step() || !e.mayBeText() {
+	texts, known := s.known[e]
+	if known {
+		return texts
+	}
+	if !e.step() || !e.mayBeText() {
 		return hole(e)
 	}
-	s.active[e] = true
-	defer delete(s.active, e)
-	var texts []Text
+	s.known[e] = hole(e)
 	switch call, isCall := e.Call(); {
 	case e.Type().Is("java.lang.StringBuilder", "java.lang.StringBuffer"):
 		texts = s.builder(e)
@@ -79,6 +83,7 @@ func (s *speller) texts(e Expr) []Text {
 		sources, origin := e.sources()
 		texts = s.union(e, sources, origin)
 	}
+	s.known[e] = slices.Clip(texts)
 	return texts
 }
 
@@ -146,7 +151,11 @@ func (s *speller) concat(lefts, rights []Text) (texts []Text) {
 }
 
 func (s *speller) join(left, right Text) Text {
-	joined := slices.Clone(left)
+	if partCap.Exceeded(len(left)) {
+		s.limits.reach(partCap)
+		return left
+	}
+	joined := append(make(Text, 0, len(left)+len(right)), left...)
 	for _, part := range right {
 		last := len(joined) - 1
 		switch {
