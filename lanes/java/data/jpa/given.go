@@ -40,11 +40,16 @@ func entityArguments(w *model.World, call model.Call) (positions []int) {
 	return positions
 }
 
+// targetsOf returns the methods that a call could get copies of.
 func targetsOf(call model.Call) (methods []*model.Method) {
 	if m := call.Method(); m.Has(ir.Static | ir.Private | ir.Constructor) {
 		return []*model.Method{m}
 	}
-	for _, target := range call.ReceiverType().Targets(call.Method(), call.Frame.File()) {
+	targets := call.ReceiverType().Targets(call.Method(), call.Frame.File())
+	if len(targets) > model.MaxReceivers {
+		return nil
+	}
+	for _, target := range targets {
 		methods = append(methods, target.Method)
 	}
 	return methods
