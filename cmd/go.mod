@@ -25,6 +25,7 @@ require (
 	github.com/hashicorp/go-plugin v1.8.0 // indirect
 	github.com/jackc/puddle/v2 v2.2.4 // indirect
 	github.com/joho/godotenv v1.5.1 // indirect
+	github.com/klauspost/compress v1.21.0 // indirect
 	github.com/magiconair/properties v1.19.0 // indirect
 	github.com/mark3labs/mcp-go v1.6.0 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect

@@ -38,6 +38,6 @@ func TestARestoredAssemblerGivesTheGraphOfANewOne(t *testing.T) {
 		t.Error("the graphs differ")
 	}
 	if !bytes.Equal(stored.Bytes(), before) {
-		t.Error("the stored state was written to, which would be fatal for a mapped file")
+		t.Error("the stored state was written to")
 	}
 }

@@ -55,7 +55,7 @@ type storedShard struct {
 }
 
 // Store is only for a run whose inputs held still. In any other, a lane may have read what its request does not name.
-func (c *Checkpoint) Store(cache store.Cache) { cache.WriteWith(checkpointEntry, c.encode) }
+func (c *Checkpoint) Store(cache store.Cache) { cache.WriteCompressed(checkpointEntry, c.encode) }
 
 func (c *Checkpoint) encode(to io.Writer) error {
 	w := &measuringWriter{to: to}
@@ -84,11 +84,7 @@ func (c *Checkpoint) encode(to io.Writer) error {
 // left to decode, which can run while the lanes do.
 func (p *Pipeline) restore(in Input) (decode func() error) {
 	const lengthSize = 8
-	read := in.Cache.Read
-	if in.OneShot {
-		read = in.Cache.Map
-	}
-	content := read(checkpointEntry)
+	content := in.Cache.ReadCompressed(checkpointEntry)
 	end := len(content) - lengthSize
 	if end < 0 {
 		return nil

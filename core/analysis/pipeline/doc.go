@@ -8,7 +8,7 @@
 // shards: data and web. Assembling all the parts is then integer work.
 //
 // A server keeps its pipeline between runs. A command cannot, so it stores a Checkpoint: the numbered
-// parts, the kept facts, what each lane was asked, and the data layer's result. The next command maps
+// parts, the kept facts, what each lane was asked, and the data layer's result. The next command loads
 // that file, starts only the lanes whose request differs, and binds SQL again only if data facts or
 // schema files have changed.
 package pipeline

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/cascade-graph/cascade/core/analysis/host"
+	"github.com/cascade-graph/cascade/core/input/discover"
 	"github.com/cascade-graph/cascade/core/input/profile"
 	"github.com/cascade-graph/cascade/core/input/statcache"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
@@ -97,19 +99,29 @@ func (p *Project) makePlan(inv Invocation) (*plan, error) {
 }
 
 // hasProfile tells a profile that cannot be read from none, and from a root that has become unreadable.
+// Another user's .cascade cannot be looked into, so there Git's index says whether the project has a profile.
 func (p *Project) hasProfile(readErr error) bool {
 	if errors.Is(readErr, fs.ErrNotExist) {
 		return false
 	}
-	info, err := os.Stat(filepath.Dir(filepath.Join(p.root, profile.DefaultPath)))
+	path := filepath.Join(p.root, profile.DefaultPath)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrPermission) {
+		// Git itself refuses to run in another user's repository.
+		top, _ := discover.Repository(p.root)
+		index, _ := os.ReadFile(filepath.Join(cmp.Or(top, p.root), ".git", "index"))
+		return bytes.Contains(index, []byte(profile.DefaultPath))
+	}
+	info, err := os.Stat(filepath.Dir(path))
 	return err == nil && info.IsDir()
 }
 
 func profileError(inv Invocation, err error) *Error {
-	return &Error{
-		Code: RefreshFailed, Message: fmt.Sprintf("the profile %s cannot be used: %v", cmp.Or(inv.Profile, profile.DefaultPath), err),
-		Remedy: "correct the profile",
+	remedy := "correct the profile"
+	if errors.Is(err, fs.ErrPermission) {
+		remedy = "run Cascade as the owner of that file and of .cascade, or in a checkout of your own"
 	}
+	message := fmt.Sprintf("the profile %s cannot be used: %v", cmp.Or(inv.Profile, profile.DefaultPath), err)
+	return &Error{Code: RefreshFailed, Message: message, Remedy: remedy}
 }
 
 func (pl *plan) sameAs(other *plan) bool {

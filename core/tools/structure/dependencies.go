@@ -94,7 +94,7 @@ func (all *grouping) dependencies() (internal, external dependencies) {
 // repeatsCall reports whether a graded edge already counts what a reference records. Lines are
 // not compared: a chained call and the name that it calls may stand on different ones.
 func repeatsCall(g *graph.Graph, reference graph.Edge) bool {
-	return slices.ContainsFunc(g.Out(reference.From), func(e graph.Edge) bool {
+	return slices.ContainsFunc(g.StoredOut(reference.From), func(e graph.Edge) bool {
 		return e.Type == graph.Calls && g.Original(e.To) == reference.To
 	})
 }

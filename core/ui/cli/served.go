@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -21,9 +20,6 @@ func asServer(cmd *cobra.Command, g *globals, serve func(*tools.Service) error) 
 	cmd.Flags().StringArrayVar(&packs, "pack", nil, "serve the snapshot in this `DIR`, without its source")
 	cobra.CheckErr(cmd.MarkFlagDirname("pack"))
 	cmd.RunE = func(*cobra.Command, []string) error {
-		// Each save leaves a whole graph as garbage, and Go would let that double the heap.
-		const heapGrowthPercent = 50
-		debug.SetGCPercent(heapGrowthPercent)
 		projects, err := openServed(g.roots, packs, noWatch)
 		if err == nil {
 			for _, p := range projects {
