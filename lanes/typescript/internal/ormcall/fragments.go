@@ -23,9 +23,10 @@ type Scope struct {
 // for the main entity. The core cannot do this, since the text may hold attributes as well as columns.
 func (q Query) Fragment(scope Scope, v *eval.Value, mode fact.Mode) {
 	for _, element := range q.Elements(v) {
+		several := element.Present().Kind == eval.Union
 		for _, text := range element.Alternatives() {
 			if !text.Absent() {
-				q.fragment(scope, text, mode, element.Present().Kind == eval.Union)
+				q.fragment(scope, text, mode, several)
 			}
 		}
 	}
