@@ -41,7 +41,11 @@ type Client struct {
 
 // Launch starts the lane at the absolute path executable. The caller must Close it.
 func Launch(ctx context.Context, executable string, limits Limits) (*Client, error) {
-	limits = Limits{cmp.Or(limits.Start, 10*time.Second), cmp.Or(limits.Silence, time.Minute), cmp.Or(limits.Output, 16<<20)}
+	limits = Limits{
+		cmp.Or(limits.Start, 10*time.Second),
+		cmp.Or(limits.Silence, time.Minute),
+		cmp.Or(limits.Output, 16<<20),
+	}
 	c := &Client{limits: limits, process: newProcess(executable, limits.Output)}
 	var socketDir string
 	c.plugin = plugin.NewClient(&plugin.ClientConfig{
@@ -120,7 +124,10 @@ func (c *Client) call(ctx context.Context, method string, reply any) error {
 func (c *Client) Analyze(ctx context.Context, request *AnalyzeRequest, receive func(*AnalyzeResponse) error) error {
 	const perFile = 50 * time.Millisecond
 	c.process.output.renew()
-	w := &watchdog{silence: c.limits.Silence, total: workFactor*c.limits.Silence + time.Duration(len(request.Files))*perFile}
+	w := &watchdog{
+		silence: c.limits.Silence,
+		total:   workFactor*c.limits.Silence + time.Duration(len(request.Files))*perFile,
+	}
 	defer w.watch(c.process, saidNothing)()
 	streamCtx, cancel := context.WithCancel(ctx)
 	defer cancel()

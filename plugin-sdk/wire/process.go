@@ -130,7 +130,10 @@ func checkHandshake(line string) error {
 	case fields[1] != strconv.Itoa(ProtocolVersion):
 		return protocolMismatch(fields[1])
 	case fields[2] != "unix":
-		return fmt.Errorf("it listens on %.20q, where other users could reach it; a lane must use a Unix socket", fields[2])
+		return fmt.Errorf(
+			"it listens on %.20q, where other users could reach it; a lane must use a Unix socket",
+			fields[2],
+		)
 	}
 	return nil
 }

@@ -10,7 +10,12 @@ import (
 
 // Analyze runs a lane, starting it if need be. A lane that fails is stopped, so
 // that the next run gets a new process. The error is a *LaneError, or that of ctx.
-func (h *Host) Analyze(ctx context.Context, lane Executable, request *wire.AnalyzeRequest, receive func(*wire.AnalyzeResponse) error) error {
+func (h *Host) Analyze(
+	ctx context.Context,
+	lane Executable,
+	request *wire.AnalyzeRequest,
+	receive func(*wire.AnalyzeResponse) error,
+) error {
 	a := newBudget(len(request.Files))
 	for {
 		client, reused, err := h.start(ctx, lane)

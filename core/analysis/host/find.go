@@ -41,13 +41,15 @@ func Find(roots []string) []Executable {
 	for _, dir := range searchDirs() {
 		for _, name := range laneFiles(dir.path) {
 			e, ok := inspect(filepath.Join(dir.path, name))
-			if !ok || slices.ContainsFunc(found, func(other Executable) bool { return other.Name == e.Name && other.Path == e.Path }) {
+			listed := func(other Executable) bool { return other.Name == e.Name && other.Path == e.Path }
+			if !ok || slices.ContainsFunc(found, listed) {
 				continue
 			}
+			first := slices.IndexFunc(found, func(o Executable) bool { return o.Name == e.Name && o.Unused == "" })
 			if inRepository(dir, e, roots) {
 				e.Unused = "it lies in the analysed repository"
-			} else if i := slices.IndexFunc(found, func(other Executable) bool { return other.Name == e.Name && other.Unused == "" }); i >= 0 {
-				e.Unused = found[i].Path + " comes first"
+			} else if first >= 0 {
+				e.Unused = found[first].Path + " comes first"
 			}
 			found = append(found, e)
 		}
@@ -96,7 +98,11 @@ func inspect(path string) (Executable, bool) {
 		return Executable{}, false
 	}
 	path = resolve(path)
-	return Executable{Name: name, Path: path, Build: name + "-" + wire.Hash([]byte(statcache.Identity(path)))[:16]}, true
+	return Executable{
+		Name:  name,
+		Path:  path,
+		Build: name + "-" + wire.Hash([]byte(statcache.Identity(path)))[:16],
+	}, true
 }
 
 // inRepository also refuses a PATH entry anywhere in the Git work tree around a

@@ -53,7 +53,11 @@ func (h *Host) Describe(ctx context.Context, lane Executable) (wire.Description,
 		known.description, err = client.Describe(ctx)
 	}
 	if err == nil && known.description.Name != lane.Name {
-		err = fmt.Errorf("it calls itself %q, which is not what follows %q in its file name", known.description.Name, executablePrefix)
+		err = fmt.Errorf(
+			"it calls itself %q, which is not what follows %q in its file name",
+			known.description.Name,
+			executablePrefix,
+		)
 	}
 	if err != nil {
 		h.Stop(lane)
@@ -87,7 +91,8 @@ func (h *Host) DescribeAll(ctx context.Context, lanes []Executable, cache store.
 	var asking sync.WaitGroup
 	for i, lane := range lanes {
 		var hit bool
-		if descriptions[i], hit = cached[lane.Build]; !hit || descriptions[i].Protocol != wire.ProtocolVersion {
+		descriptions[i], hit = cached[lane.Build]
+		if !hit || descriptions[i].Protocol != wire.ProtocolVersion {
 			delete(cached, lane.Build)
 			asking.Go(func() { descriptions[i], failures[i] = h.Describe(ctx, lane) })
 		}
@@ -116,7 +121,8 @@ func (h *Host) start(ctx context.Context, lane Executable) (client *wire.Client,
 		return client, true, nil
 	}
 	silence := silenceLimit()
-	if client, err = wire.Launch(ctx, lane.Path, wire.Limits{Start: min(silence, startLimit), Silence: silence}); err != nil {
+	client, err = wire.Launch(ctx, lane.Path, wire.Limits{Start: min(silence, startLimit), Silence: silence})
+	if err != nil {
 		return nil, false, err
 	}
 	h.mu.Lock()

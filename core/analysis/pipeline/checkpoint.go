@@ -109,7 +109,13 @@ func (p *Pipeline) restore(in Input) (decode func() error) {
 	for _, lane := range index.Lanes {
 		held := &laneShards{shards: make(map[string]*heldShard, len(lane.Shards)), past: lane.Run}
 		for _, s := range lane.Shards {
-			shard := &heldShard{key: s.Key, file: s.File, hash: s.Hash, encoded: take(s.FactsSize), part: parts[len(all)]}
+			shard := &heldShard{
+				key:     s.Key,
+				file:    s.File,
+				hash:    s.Hash,
+				encoded: take(s.FactsSize),
+				part:    parts[len(all)],
+			}
 			held.shards[s.Key], all = shard, append(all, shard)
 		}
 		p.held[lane.Build] = held

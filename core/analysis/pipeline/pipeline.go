@@ -136,7 +136,8 @@ func (p *Pipeline) runLanes(ctx context.Context, in Input, meanwhile func() erro
 	lanes := slices.DeleteFunc(slices.Clone(in.Lanes), func(lane host.Executable) bool { return in.Found.Files[lane.Name] == nil })
 	held, progress := map[string]*laneShards{}, &progressCounter{report: in.Progress}
 	for _, lane := range lanes {
-		if held[lane.Build] = p.held[lane.Build]; held[lane.Build] == nil {
+		held[lane.Build] = p.held[lane.Build]
+		if held[lane.Build] == nil {
 			held[lane.Build] = &laneShards{shards: map[string]*heldShard{}}
 		}
 		runs = append(runs, p.newLaneRun(lane, held[lane.Build], in, progress))
@@ -168,7 +169,8 @@ type progressCounter struct {
 func (m *progressCounter) advance(files int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.done += files; files > 0 && m.report != nil {
+	m.done += files
+	if files > 0 && m.report != nil {
 		m.report(m.done, m.total)
 	}
 }

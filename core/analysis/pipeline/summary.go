@@ -44,11 +44,15 @@ func (s *summary) addShard(run *laneRun, shard *fact.Shard) {
 		return
 	}
 	for _, d := range shard.Diagnostics {
-		s.out.Diagnostics = append(s.out.Diagnostics, graph.Diagnostic{File: shard.File, Line: d.Line, Message: d.Message})
+		s.out.Diagnostics = append(
+			s.out.Diagnostics,
+			graph.Diagnostic{File: shard.File, Line: d.Line, Message: d.Message},
+		)
 	}
 	if shard.Key == shard.File {
 		count := s.out.Counts[run.lane.Name]
-		if count.Files++; shard.Test {
+		count.Files++
+		if shard.Test {
 			count.Tests++
 		}
 		s.out.Counts[run.lane.Name] = count
@@ -65,9 +69,12 @@ func (s *summary) addRun(run *laneRun, shards []*heldShard) {
 	// Silence must not pass for an empty file, or the gate could not see a lane that stopped working.
 	for _, file := range run.request.Files {
 		if file.Owned && run.held.shards[file.Path] == nil {
-			s.addShard(run, &fact.Shard{Key: file.Path, File: file.Path, Status: fact.Failed, Diagnostics: []fact.Diagnostic{
-				{Message: "the lane " + run.lane.Name + " sent nothing for this file"},
-			}})
+			s.addShard(
+				run,
+				&fact.Shard{Key: file.Path, File: file.Path, Status: fact.Failed, Diagnostics: []fact.Diagnostic{
+					{Message: "the lane " + run.lane.Name + " sent nothing for this file"},
+				}},
+			)
 		}
 	}
 }

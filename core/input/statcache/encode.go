@@ -49,7 +49,8 @@ func Decode(root string, data []byte) (*Cache, error) {
 		number := func(i int) int64 { return int64(order.Uint64(fixed[8*i:])) }
 		pathStart := at + fixedSize
 		hashStart := pathStart + int(order.Uint32(fixed[32:]))
-		if at = hashStart + int(fixed[36]); at > len(data) {
+		at = hashStart + int(fixed[36])
+		if at > len(data) {
 			return nil, errTruncated
 		}
 		records = append(records, record{

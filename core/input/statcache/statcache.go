@@ -111,7 +111,8 @@ func (s *Cache) find(at key) (l *record, known bool) {
 			s.index[l.key] = l
 		}
 	}
-	if l, known = s.index[at]; !known {
+	l, known = s.index[at]
+	if !known {
 		l = &record{key: at}
 		s.index[at] = l
 		s.records = append(s.records, l)
@@ -190,6 +191,10 @@ func OpenRegular(path string) (*os.File, error) {
 
 // Has reports whether entries, ordered by name, hold one of this name.
 func Has(entries []Entry, name string) bool {
-	_, found := slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+	_, found := slices.BinarySearchFunc(
+		entries,
+		name,
+		func(e Entry, name string) int { return strings.Compare(e.Name, name) },
+	)
 	return found
 }

@@ -38,10 +38,24 @@ type storedFile struct {
 
 // Encode returns the run as a baseline, which holds all of it but the graph.
 func (r Run) Encode() ([]byte, error) {
-	stored := storedRun{storedVersion, r.Inputs, r.Engine, r.Digest, r.Settings, make([]storedFile, len(r.Figures.files))}
+	stored := storedRun{
+		storedVersion,
+		r.Inputs,
+		r.Engine,
+		r.Digest,
+		r.Settings,
+		make([]storedFile, len(r.Figures.files)),
+	}
 	for i, t := range r.Figures.files {
 		pair := func(figure int) [2]int { return [2]int{t.shares[figure].Understood, t.shares[figure].Total} }
-		stored.Files[i] = storedFile{t.path, t.lane, t.hash, pair(filesParsed), pair(statementsParsed), pair(callsResolved)}
+		stored.Files[i] = storedFile{
+			t.path,
+			t.lane,
+			t.hash,
+			pair(filesParsed),
+			pair(statementsParsed),
+			pair(callsResolved),
+		}
 	}
 	return json.Marshal(stored)
 }

@@ -77,7 +77,8 @@ func (f *Figures) tallyOfNode() func(graph.Ref) *tally {
 			return nowhere
 		}
 		if file := f.graph.FileOf(n); file != last {
-			if last, lastTally = file, f.byPath[f.graph.Path(n)]; lastTally == nil {
+			last, lastTally = file, f.byPath[f.graph.Path(n)]
+			if lastTally == nil {
 				lastTally = nowhere
 			}
 		}
@@ -97,7 +98,8 @@ func (f *Figures) Quality() Quality {
 }
 
 func (s *Share) count(understood bool) {
-	if s.Total++; understood {
+	s.Total++
+	if understood {
 		s.Understood++
 	}
 }

@@ -40,7 +40,13 @@ func (r *refresher) analyse(ctx context.Context, s *selection, knownProbes []str
 	return a
 }
 
-func (p *Project) runPipeline(ctx context.Context, s *selection, cache store.Cache, stage string, last bool) (*pipeline.Output, error) {
+func (p *Project) runPipeline(
+	ctx context.Context,
+	s *selection,
+	cache store.Cache,
+	stage string,
+	last bool,
+) (*pipeline.Output, error) {
 	p.announce(Progress{Stage: stage})
 	if p.warming != nil {
 		select {

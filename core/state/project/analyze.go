@@ -78,7 +78,9 @@ func (p *Project) resolve(typed Invocation) (Invocation, error) {
 	for _, name := range slices.Concat(inv.SkipLanes, slices.Sorted(maps.Keys(inv.LaneRoots))) {
 		if !slices.Contains(known, name) {
 			return typed, &Error{
-				Code: BadArgument, Message: fmt.Sprintf("there is no lane %q", name), Remedy: "the lanes found are: " + strings.Join(slices.Compact(known), ", "),
+				Code:    BadArgument,
+				Message: fmt.Sprintf("there is no lane %q", name),
+				Remedy:  "the lanes found are: " + strings.Join(slices.Compact(known), ", "),
 			}
 		}
 	}
@@ -92,12 +94,13 @@ func (p *Project) locate(typed string) string {
 		path = fromRoot
 	}
 	// The root is a real path, so one that reaches it through a link must become real too.
-	for dir, rest := path, ""; dir != filepath.Dir(dir); dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest) {
+	for dir, rest := path, ""; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
 			if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 				return profile.Relative(p.root, filepath.Join(resolved, rest))
 			}
 		}
+		rest = filepath.Join(filepath.Base(dir), rest)
 	}
 	return profile.Relative(p.root, path)
 }

@@ -43,7 +43,11 @@ type UnreadFile struct {
 // HEAD itself when ref is empty.
 func (p *Project) Compare(ctx context.Context, ref string, progress func(Progress)) (*Comparison, error) {
 	if p.root == "" {
-		return nil, &Error{Code: BadArgument, Message: "a pack without its source cannot be compared with a commit", Remedy: "serve the project with --root"}
+		return nil, &Error{
+			Code:    BadArgument,
+			Message: "a pack without its source cannot be compared with a commit",
+			Remedy:  "serve the project with --root",
+		}
 	}
 	var result *Comparison
 	err := p.perform(ctx, progress, func(ctx context.Context) (err error) {
@@ -142,11 +146,21 @@ func (p *Project) overlay(ctx context.Context, s *selection, accepted *generatio
 }
 
 // compareBase fills in the base. Earlier is the generation that head replaced, or nil.
-func (p *Project) compareBase(ctx context.Context, c *Comparison, head analysed, earlier *generation, ref string) error {
+func (p *Project) compareBase(
+	ctx context.Context,
+	c *Comparison,
+	head analysed,
+	earlier *generation,
+	ref string,
+) error {
 	pl := head.plan
 	past, err := changes.OpenPast(ctx, p.inputs.stats, p.root, pl.roots(), ref)
 	if err != nil {
-		return &Error{Code: BadArgument, Message: err.Error(), Remedy: "a comparison needs Git, and a base that shares history with HEAD"}
+		return &Error{
+			Code:    BadArgument,
+			Message: err.Error(),
+			Remedy:  "a comparison needs Git, and a base that shares history with HEAD",
+		}
 	}
 	base, err := p.selectBase(ctx, head.selection, past)
 	if err != nil {
@@ -181,7 +195,8 @@ func (p *Project) cacheInUse() store.Cache {
 
 // covers reports whether a path is part of the project, as other parts of its repository are not.
 func (pl *plan) covers(name string) bool {
-	return !strings.HasPrefix(name, ".cascade/") && slices.ContainsFunc(pl.roots(), func(root string) bool { return discover.Within(name, root) })
+	return !strings.HasPrefix(name, ".cascade/") &&
+		slices.ContainsFunc(pl.roots(), func(root string) bool { return discover.Within(name, root) })
 }
 
 // A reading is how much one analysis made of a file.

@@ -47,7 +47,8 @@ func explain(err error) *Error {
 	}
 	explained := &Error{Code: RefreshFailed, Message: err.Error()}
 	if lane, ok := errors.AsType[*host.LaneError](err); ok {
-		explained.Remedy = "any earlier pack stays; `cascade analyze --skip-lane " + lane.Lane + "` runs without that lane"
+		explained.Remedy = "any earlier pack stays; `cascade analyze --skip-lane " + lane.Lane +
+			"` runs without that lane"
 	}
 	return explained
 }

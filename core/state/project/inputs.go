@@ -73,7 +73,13 @@ func (in *inputs) recheck() statcache.Change {
 
 func (in *inputs) summarise(s *selection, f fingerprint) {
 	in.stats.Sweep()
-	in.summary = &summary{Settings: s.plan.settings, Engine: f.Engine, Inputs: f.Inputs, LeftOut: s.found.LeftOut, Unread: s.found.Unread}
+	in.summary = &summary{
+		Settings: s.plan.settings,
+		Engine:   f.Engine,
+		Inputs:   f.Inputs,
+		LeftOut:  s.found.LeftOut,
+		Unread:   s.found.Unread,
+	}
 }
 
 func (in *inputs) unchangedSince(pl *plan, g *generation) bool {
@@ -110,5 +116,9 @@ func loadInputs(root string, cache store.Cache) inputs {
 	if err != nil {
 		return inputs{stats: statcache.New(root)}
 	}
-	return inputs{stats, header.Summary, &walk{key: header.WalkKey, lanes: header.Lanes, encoded: rest[:header.WalkSize]}}
+	return inputs{
+		stats,
+		header.Summary,
+		&walk{key: header.WalkKey, lanes: header.Lanes, encoded: rest[:header.WalkSize]},
+	}
 }

@@ -147,7 +147,9 @@ func (pl *plan) checkLanesFound() error {
 		message = fmt.Sprintf("no lane can run: %s is passed over because %s", pl.found[0].Path, pl.found[0].Unused)
 	}
 	return &Error{
-		Code: RefreshFailed, Message: message,
-		Remedy: "install the cascade-lane-* executables beside cascade, outside the project, or name their folder in CASCADE_LANE_PATH",
+		Code:    RefreshFailed,
+		Message: message,
+		Remedy: "install the cascade-lane-* executables beside cascade, outside the project, " +
+			"or name their folder in CASCADE_LANE_PATH",
 	}
 }

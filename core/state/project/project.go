@@ -93,7 +93,11 @@ func FindRoot(dir string) (string, error) {
 		root, err = filepath.EvalSymlinks(root)
 	}
 	if info, statErr := os.Stat(root); err != nil || statErr != nil || !info.IsDir() {
-		return "", &Error{Code: BadArgument, Message: fmt.Sprintf("the root %q is not a folder", dir), Remedy: "give --root the project's folder"}
+		return "", &Error{
+			Code:    BadArgument,
+			Message: fmt.Sprintf("the root %q is not a folder", dir),
+			Remedy:  "give --root the project's folder",
+		}
 	}
 	if dir == "" {
 		root = discover.ProjectRoot(root)
@@ -148,7 +152,8 @@ func (p *Project) Watch() {
 	}
 	first := p.joinCheck()
 	p.background.Go(func() {
-		if <-first.done; first.err == nil && first.snapshot.Freshness == Current {
+		<-first.done
+		if first.err == nil && first.snapshot.Freshness == Current {
 			p.warmUp()
 		}
 	})

@@ -126,7 +126,8 @@ func (p *Project) load() {
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.mark, p.absent = mark, err; readable {
+	p.mark, p.absent = mark, err
+	if readable {
 		p.invocation = r.Invocation
 	}
 	if err == nil {
@@ -181,7 +182,11 @@ func (p *Project) verifyStructure(g *generation) error {
 		return nil
 	}
 	if !p.watching() {
-		return &Error{Code: NotAnalyzed, Message: "the structure index cannot be used: " + err.Error(), Remedy: "run `cascade analyze`"}
+		return &Error{
+			Code:    NotAnalyzed,
+			Message: "the structure index cannot be used: " + err.Error(),
+			Remedy:  "run `cascade analyze`",
+		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -60,7 +60,8 @@ func (r *refresher) run(ctx context.Context) error {
 		}
 	}
 	r.outcome.Disowned = errors.Is(r.lastPublished().absent, store.ErrForeign)
-	if r.cache = r.store.Cache(); r.request.Cold {
+	r.cache = r.store.Cache()
+	if r.request.Cold {
 		r.cache.Empty()
 		r.inputs, r.pipeline = inputs{stats: statcache.New(r.root)}, nil
 		r.host.StopAllBut()
@@ -101,7 +102,8 @@ func (r *refresher) answerUnchanged(g *generation, storeStats bool) {
 // answer takes what discovery left out from the summary, since that can change while the inputs do not.
 func (r *refresher) answer(g *generation) {
 	snapshot := r.snapshotOf(g, Current, "")
-	snapshot.Scope.LeftOut, snapshot.Scope.Unread = slices.Concat(r.inputs.summary.LeftOut, g.SetAside), r.inputs.summary.Unread
+	snapshot.Scope.LeftOut = slices.Concat(r.inputs.summary.LeftOut, g.SetAside)
+	snapshot.Scope.Unread = r.inputs.summary.Unread
 	r.outcome.Snapshot, r.outcome.Invocation = snapshot, g.Invocation
 	r.forgetFailure()
 }
@@ -109,7 +111,11 @@ func (r *refresher) answer(g *generation) {
 // maxPasses bounds the wait for inputs that never stop changing.
 const maxPasses = 20
 
-var errNeverStable = &Error{Code: RefreshFailed, Message: "the inputs changed during every pass of the analysis", Remedy: "ask again when the edits have stopped"}
+var errNeverStable = &Error{
+	Code:    RefreshFailed,
+	Message: "the inputs changed during every pass of the analysis",
+	Remedy:  "ask again when the edits have stopped",
+}
 
 // analyseUntilStable repeats the analysis until its inputs are the same after it as before.
 func (r *refresher) analyseUntilStable(ctx context.Context, pl *plan) error {
@@ -131,7 +137,8 @@ func (r *refresher) analyseUntilStable(ctx context.Context, pl *plan) error {
 			return ctx.Err()
 		}
 		var stable bool
-		if before, stable, err = r.reselect(ctx, before, a); stable {
+		before, stable, err = r.reselect(ctx, before, a)
+		if stable {
 			return r.conclude(before, a)
 		}
 		knownProbes = a.fingerprint.Probes
@@ -160,13 +167,18 @@ func (r *refresher) settleWithoutAnalysis(s *selection) (settled bool, err error
 }
 
 // reselect returns the selection as it is now, and whether the analysis saw exactly that.
-func (r *refresher) reselect(ctx context.Context, before *selection, a *analysis) (after *selection, stable bool, err error) {
+func (r *refresher) reselect(
+	ctx context.Context,
+	before *selection,
+	a *analysis,
+) (after *selection, stable bool, err error) {
 	change := r.recheckInputs()
 	pl, err := r.currentPlan()
 	if err != nil {
 		return nil, false, err
 	}
-	if after = before; change.Content || !pl.sameAs(before.plan) {
+	after = before
+	if change.Content || !pl.sameAs(before.plan) {
 		if after, err = r.selectSaved(ctx, pl, r.cache); err != nil {
 			return nil, false, err
 		}

@@ -49,8 +49,9 @@ func (p *Project) exclusively(task func() error) (err error) {
 		if cause := recover(); cause != nil {
 			p.pipeline = nil
 			err = p.noteFailure(&Error{
-				Code: RefreshFailed, Message: fmt.Sprintf("Cascade failed on this project: %v\n%.2000s", cause, debug.Stack()),
-				Remedy: "please report this fault",
+				Code:    RefreshFailed,
+				Message: fmt.Sprintf("Cascade failed on this project: %v\n%.2000s", cause, debug.Stack()),
+				Remedy:  "please report this fault",
 			})
 		}
 	}()

@@ -34,7 +34,12 @@ type selection struct {
 	digest string
 }
 
-func (p *Project) selectFiles(ctx context.Context, pl *plan, source discover.Source, cache store.Cache) (*selection, error) {
+func (p *Project) selectFiles(
+	ctx context.Context,
+	pl *plan,
+	source discover.Source,
+	cache store.Cache,
+) (*selection, error) {
 	if err := pl.checkLanesFound(); err != nil {
 		return nil, err
 	}
@@ -105,17 +110,27 @@ func (s *selection) checkComplete() error {
 	default:
 		return nil
 	}
-	return &Error{Code: RefreshFailed, Message: message, Remedy: "restore it, correct the flag or the profile, or run `cascade analyze --reset`"}
+	return &Error{
+		Code:    RefreshFailed,
+		Message: message,
+		Remedy:  "restore it, correct the flag or the profile, or run `cascade analyze --reset`",
+	}
 }
 
 func (s *selection) scope(count func(lane string) (files, tests int)) Scope {
 	scope := Scope{
-		Roots: append([]string{"."}, s.plan.profile.ExtraRoots...), Lanes: []LaneScope{}, SkippedLanes: s.plan.profile.SkipLanes,
-		LeftOut: s.found.LeftOut, Unread: s.found.Unread,
+		Roots:        append([]string{"."}, s.plan.profile.ExtraRoots...),
+		Lanes:        []LaneScope{},
+		SkippedLanes: s.plan.profile.SkipLanes,
+		LeftOut:      s.found.LeftOut,
+		Unread:       s.found.Unread,
 	}
 	for _, lane := range s.lanes {
 		if files, tests := count(lane.Name); files > 0 {
-			scope.Lanes = append(scope.Lanes, LaneScope{Name: lane.Name, Version: lane.Version, Files: files, Tests: tests})
+			scope.Lanes = append(
+				scope.Lanes,
+				LaneScope{Name: lane.Name, Version: lane.Version, Files: files, Tests: tests},
+			)
 		}
 	}
 	return scope

@@ -74,13 +74,15 @@ func (p *Project) Lanes(ctx context.Context) []Lane {
 	var asking sync.WaitGroup
 	for i, found := range pl.found {
 		lane := &lanes[i]
-		if *lane = (Lane{Name: found.Name, Path: found.Path, Unused: found.Unused}); slices.Contains(pl.profile.SkipLanes, found.Name) {
+		*lane = Lane{Name: found.Name, Path: found.Path, Unused: found.Unused}
+		if slices.Contains(pl.profile.SkipLanes, found.Name) {
 			lane.Unused = "this project skips it"
 		}
 		if lane.Unused == "" {
 			asking.Go(func() {
 				description, err := p.host.Describe(ctx, found)
-				if lane.Version = description.Version; err != nil {
+				lane.Version = description.Version
+				if err != nil {
 					lane.Failure = err.Error()
 				}
 			})

@@ -29,7 +29,11 @@ func writeStructure(to io.Writer, g *graph.Graph) error {
 	w := &jsonWriter{out: io.MultiWriter(to, sum), buffer: append(make([]byte, 0, 2*bufferSize), structureHead(g)...)}
 	w.startList("files")
 	for file := range g.Files() {
-		w.startRecord().text("path", file.Path).text("hash", file.Hash).text("lane", file.Lane).text("status", string(file.Status))
+		w.startRecord().
+			text("path", file.Path).
+			text("hash", file.Hash).
+			text("lane", file.Lane).
+			text("status", string(file.Status))
 	}
 	w.endList()
 	w.startList("nodes")
@@ -59,7 +63,10 @@ func (w *jsonWriter) node(n graph.Node) {
 	}
 	w.text("kind", n.Subkind).text("name", n.Name).text("signature", n.Signature).text("file", n.File)
 	if s := n.Span; s.Line > 0 {
-		w.number("line", s.Line).number("column", s.Column).number("endLine", s.EndLine).number("endColumn", s.EndColumn)
+		w.number("line", s.Line).
+			number("column", s.Column).
+			number("endLine", s.EndLine).
+			number("endColumn", s.EndColumn)
 		w.number("start", s.Start).number("end", s.End)
 	}
 	if n.Flags.Has(graph.Shared) {
@@ -73,7 +80,11 @@ func (w *jsonWriter) node(n graph.Node) {
 }
 
 func (w *jsonWriter) edge(g *graph.Graph, e graph.Edge) {
-	w.startRecord().number("from", int(e.From)).number("to", int(e.To)).text("type", e.Type.String()).text("grade", e.Grade.String())
+	w.startRecord().
+		number("from", int(e.From)).
+		number("to", int(e.To)).
+		text("type", e.Type.String()).
+		text("grade", e.Grade.String())
 	if e.Line > 0 {
 		w.number("line", int(e.Line))
 	}
@@ -180,7 +191,11 @@ func verifyStructure(file *os.File, g *graph.Graph) error {
 	}
 	sum := sha256.New()
 	_, bodyErr := io.CopyBuffer(sum, io.NewSectionReader(file, 0, bodySize), make([]byte, 256<<10))
-	if _, tailErr := file.ReadAt(tail, bodySize); bodyErr != nil || tailErr != nil || !bytes.Equal(tail, structureTail(sum.Sum(nil))) {
+	if _, tailErr := file.ReadAt(
+		tail,
+		bodySize,
+	); bodyErr != nil || tailErr != nil ||
+		!bytes.Equal(tail, structureTail(sum.Sum(nil))) {
 		return errors.New("its content does not match its digest")
 	}
 	return nil

@@ -12,7 +12,14 @@ import (
 // birthOf prefers the time of creation, which survives chmod and a move.
 func birthOf(path string) string {
 	var st unix.Statx_t
-	if err := unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME|unix.STATX_INO, &st); err != nil || st.Mask&unix.STATX_BTIME == 0 {
+	if err := unix.Statx(
+		unix.AT_FDCWD,
+		path,
+		0,
+		unix.STATX_BTIME|unix.STATX_INO,
+		&st,
+	); err != nil ||
+		st.Mask&unix.STATX_BTIME == 0 {
 		return statcache.Identity(path)
 	}
 	return fmt.Sprint(st.Ino, st.Btime.Sec, st.Btime.Nsec)
@@ -26,7 +33,13 @@ func exchange(a, b string) error {
 // mapFile maps a file for the life of the process, and faults it in at once
 // because checking its seal reads all of it.
 func mapFile(file *os.File, size int64) ([]byte, error) {
-	if mapped, err := unix.Mmap(int(file.Fd()), 0, int(size), unix.PROT_READ, unix.MAP_PRIVATE|unix.MAP_POPULATE); err == nil {
+	if mapped, err := unix.Mmap(
+		int(file.Fd()),
+		0,
+		int(size),
+		unix.PROT_READ,
+		unix.MAP_PRIVATE|unix.MAP_POPULATE,
+	); err == nil {
 		return mapped, nil
 	}
 	return readWhole(file, size)

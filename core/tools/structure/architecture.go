@@ -13,9 +13,13 @@ import (
 // Architecture is the tool that shows how folders depend on each other.
 func Architecture() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name: "architecture", Command: "code architecture", Summary: "Folders and how they depend on each other", Structure: true,
-		Description: "Folder groups and their directed dependencies by type, with examples. Unresolved and external targets are listed apart.",
-		Params:      []tools.Param{depthParam},
+		Name:      "architecture",
+		Command:   "code architecture",
+		Summary:   "Folders and how they depend on each other",
+		Structure: true,
+		Description: "Folder groups and their directed dependencies by type, with examples. Unresolved and " +
+			"external targets are listed apart.",
+		Params: []tools.Param{depthParam},
 	}, runArchitecture)
 }
 
@@ -37,8 +41,13 @@ func runArchitecture(call *tools.Call) (*architectureAnswer, error) {
 	built := tools.Built(snapshot.Graph, graph.KindFile)
 	call.Note(groupsAreFolders)
 	return &architectureAnswer{
-		Depth: all.depth, Groups: tools.List(all.groups).Built(built), Dependencies: tools.List(internal.sorted()).Built(built),
-		Unresolved: tools.List(all.unresolved().sorted()).Minor().Built(built), External: tools.List(external.sorted()).Minor().Built(built),
+		Depth:        all.depth,
+		Groups:       tools.List(all.groups).Built(built),
+		Dependencies: tools.List(internal.sorted()).Built(built),
+		Unresolved: tools.List(all.unresolved().sorted()).
+			Minor().
+			Built(built),
+		External: tools.List(external.sorted()).Minor().Built(built),
 	}, nil
 }
 
@@ -64,7 +73,12 @@ func (g *group) cells() []term.Cell {
 
 func (d *dependency) cells() []term.Cell {
 	return []term.Cell{
-		term.Plain.Of(d.From), term.Plain.Of("→ " + strings.TrimPrefix(d.To, "package:")), term.Cyan.Of(d.Type), term.Plain.Of(strconv.Itoa(d.Count)),
+		term.Plain.Of(
+			d.From,
+		),
+		term.Plain.Of("→ " + strings.TrimPrefix(d.To, "package:")),
+		term.Cyan.Of(d.Type),
+		term.Plain.Of(strconv.Itoa(d.Count)),
 		term.Place(d.Examples[0].File, d.Examples[0].Line),
 	}
 }

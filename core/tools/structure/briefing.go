@@ -13,9 +13,13 @@ import (
 // Briefing is the tool that introduces a project.
 func Briefing() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name: "session_briefing", Command: "code briefing", Summary: "A short account of the project, to start a session with", Structure: true,
-		Description: "Call first in an unfamiliar project: its scope, how its modules connect, its routes and screens, and what the index misses.",
-		Params:      []tools.Param{depthParam},
+		Name:      "session_briefing",
+		Command:   "code briefing",
+		Summary:   "A short account of the project, to start a session with",
+		Structure: true,
+		Description: "Call first in an unfamiliar project: its scope, how its modules connect, its routes and " +
+			"screens, and what the index misses.",
+		Params: []tools.Param{depthParam},
 	}, runBriefing)
 }
 
@@ -93,7 +97,10 @@ func entryPoints(g *graph.Graph) []graph.Ref {
 			turn[n] = inFile[g.FileOf(n)]
 			inFile[g.FileOf(n)]++
 		}
-		slices.SortStableFunc(nodes, func(a, b graph.Ref) int { return cmp.Or(turn[a]-turn[b], inFile[g.FileOf(b)]-inFile[g.FileOf(a)]) })
+		slices.SortStableFunc(
+			nodes,
+			func(a, b graph.Ref) int { return cmp.Or(turn[a]-turn[b], inFile[g.FileOf(b)]-inFile[g.FileOf(a)]) },
+		)
 		for i, n := range nodes {
 			place[n] = i
 		}
@@ -113,7 +120,10 @@ func (a *briefingAnswer) Print(out *term.Printer) {
 		var table [][]term.Cell
 		for _, p := range slices.SortedFunc(slices.Values(points), func(a, b entryPoint) int { return cmp.Compare(a.ID, b.ID) }) {
 			kind, _, _ := strings.Cut(p.ID, ":")
-			table = append(table, []term.Cell{term.Cyan.Of(kind), term.Plain.Of(tools.Row{ID: p.ID}.Label()), term.Place(p.File, p.Line)})
+			table = append(
+				table,
+				[]term.Cell{term.Cyan.Of(kind), term.Plain.Of(tools.Row{ID: p.ID}.Label()), term.Place(p.File, p.Line)},
+			)
 		}
 		out.Table(table)
 	})

@@ -13,9 +13,15 @@ import (
 // Context is the tool that finds declarations with what is next to them.
 func Context() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name: "code_context", Command: "code context", Summary: "Find declarations with their callers, callees and members", Structure: true,
-		Description: "The declarations that best match a name or a few keywords, each with its nearest callers, callees, supertypes and members. Start a task here.",
-		Params:      []tools.Param{{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "a name or a few keywords"}},
+		Name:      "code_context",
+		Command:   "code context",
+		Summary:   "Find declarations with their callers, callees and members",
+		Structure: true,
+		Description: "The declarations that best match a name or a few keywords, each with its nearest callers, " +
+			"callees, supertypes and members. Start a task here.",
+		Params: []tools.Param{
+			{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "a name or a few keywords"},
+		},
 	}, runContext)
 }
 
@@ -59,7 +65,10 @@ func runContext(call *tools.Call) (*contextAnswer, error) {
 		call.Note(noProof)
 	}
 	most := min(call.Int("limit"), maxNeighbours)
-	page := tools.ListOf(matches, func(n graph.Ref) contextRow { return contextRow{tools.DetailedRowOf(g, n), neighboursOf(g, n, most)} })
+	page := tools.ListOf(
+		matches,
+		func(n graph.Ref) contextRow { return contextRow{tools.DetailedRowOf(g, n), neighboursOf(g, n, most)} },
+	)
 	return &contextAnswer{page.Built(tools.Built(g, graph.KindFile))}, nil
 }
 
@@ -72,7 +81,12 @@ func neighboursOf(g *graph.Graph, n graph.Ref, most int) neighbours {
 	var all []ranked
 	for _, direction := range []string{inbound, outbound} {
 		turns := map[graph.EdgeType]int{}
-		relations := relationsOf(g, n, direction, func(t graph.EdgeType) bool { return t != graph.Contains || direction == outbound })
+		relations := relationsOf(
+			g,
+			n,
+			direction,
+			func(t graph.EdgeType) bool { return t != graph.Contains || direction == outbound },
+		)
 		slices.SortStableFunc(relations, func(a, b relation) int { return lesser(g, a.other()) - lesser(g, b.other()) })
 		for _, r := range relations {
 			all = append(all, ranked{r, turns[r.Type]})
@@ -89,7 +103,13 @@ func neighboursOf(g *graph.Graph, n graph.Ref, most int) neighbours {
 		found.Empty = "none"
 	}
 	for _, r := range head {
-		row := neighbour{r.direction, r.Type.String(), g.ID(r.other()), r.evidence(g), tools.RowOf(g, r.other()).Label()}
+		row := neighbour{
+			r.direction,
+			r.Type.String(),
+			g.ID(r.other()),
+			r.evidence(g),
+			tools.RowOf(g, r.other()).Label(),
+		}
 		if row.File == g.Path(n) {
 			row.File = ""
 		}
@@ -104,7 +124,15 @@ func (a *contextAnswer) Print(out *term.Printer) {
 			out.Heading(m.OverloadLabel(), term.Cyan.Of(m.Kind), term.Place(m.File, m.Line))
 			var table [][]term.Cell
 			for _, n := range m.Relationships.Rows {
-				table = append(table, []term.Cell{term.Dim.Of(arrow(n.Direction) + n.Type), term.Plain.Of(n.label), n.cell(), term.Place(cmp.Or(n.File, m.File), n.Line)})
+				table = append(
+					table,
+					[]term.Cell{
+						term.Dim.Of(arrow(n.Direction) + n.Type),
+						term.Plain.Of(n.label),
+						n.cell(),
+						term.Place(cmp.Or(n.File, m.File), n.Line),
+					},
+				)
 			}
 			out.Table(table)
 			if m.Relationships.Omitted > 0 {

@@ -45,14 +45,20 @@ func (all dependencies) add(key dependencyKey, at site, examples int) {
 	if !at.test {
 		d.Examples = slices.DeleteFunc(d.Examples, func(other site) bool { return other.test })
 	}
-	if len(d.Examples) < examples && !slices.ContainsFunc(d.Examples, func(other site) bool { return other.File == at.File }) {
+	if len(d.Examples) < examples &&
+		!slices.ContainsFunc(d.Examples, func(other site) bool { return other.File == at.File }) {
 		d.Examples = append(d.Examples, at)
 	}
 }
 
 func (all dependencies) sorted() []*dependency {
 	return slices.SortedFunc(maps.Values(all), func(a, b *dependency) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type))
+		return cmp.Or(
+			b.Count-a.Count,
+			cmp.Compare(a.From, b.From),
+			cmp.Compare(a.To, b.To),
+			cmp.Compare(a.Type, b.Type),
+		)
 	})
 }
 
@@ -110,11 +116,19 @@ func dependsBy(t graph.EdgeType) bool {
 }
 
 func (all *grouping) unresolved() dependencies {
-	types := map[fact.GapKind]graph.EdgeType{fact.GapImport: graph.Imports, fact.GapCall: graph.Calls, fact.GapRequest: graph.Requests}
+	types := map[fact.GapKind]graph.EdgeType{
+		fact.GapImport:  graph.Imports,
+		fact.GapCall:    graph.Calls,
+		fact.GapRequest: graph.Requests,
+	}
 	found := dependencies{}
 	for from, gap := range all.g.Gaps() {
 		if t, ok := types[gap.Kind]; ok && gap.File != "" && (from == graph.None || all.g.Original(from) == from) {
-			found.add(dependencyKey{folder(gap.File, all.depth), gap.Name, t.String()}, site{File: gap.File, Line: gap.Line}, 1)
+			found.add(
+				dependencyKey{folder(gap.File, all.depth), gap.Name, t.String()},
+				site{File: gap.File, Line: gap.Line},
+				1,
+			)
 		}
 	}
 	return found

@@ -13,7 +13,13 @@ import (
 
 const maxDepth = 32
 
-var depthParam = tools.Param{Name: "depth", Type: tools.Integer, Min: 1, Max: maxDepth, Help: "path segments in a group; chosen if absent"}
+var depthParam = tools.Param{
+	Name: "depth",
+	Type: tools.Integer,
+	Min:  1,
+	Max:  maxDepth,
+	Help: "path segments in a group; chosen if absent",
+}
 
 var groupsAreFolders = tools.Limit{Kind: "path-groups", Message: "Groups come from paths, not from declared intent."}
 

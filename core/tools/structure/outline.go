@@ -18,9 +18,14 @@ import (
 // Outline is the tool that lists what a file declares.
 func Outline() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name: "file_outline", Command: "code outline", Summary: "List a file's declarations in source order", Structure: true,
+		Name:        "file_outline",
+		Command:     "code outline",
+		Summary:     "List a file's declarations in source order",
+		Structure:   true,
 		Description: "A file's declarations in source order, with signatures and lines. Cheaper than reading the file.",
-		Params:      []tools.Param{{Name: "file", Type: tools.String, Required: true, Positional: true, Help: "its path, or the end of it"}},
+		Params: []tools.Param{
+			{Name: "file", Type: tools.String, Required: true, Positional: true, Help: "its path, or the end of it"},
+		},
 	}, runOutline)
 }
 
@@ -86,7 +91,10 @@ func fileLimits(snapshot *project.Snapshot, path string) []tools.Limit {
 	if file.Status == fact.Parsed {
 		return nil
 	}
-	limit := tools.Limit{Kind: "unparsed-file", Message: "This file was not fully read (" + string(file.Status) + "), so declarations may be missing."}
+	limit := tools.Limit{
+		Kind:    "unparsed-file",
+		Message: "This file was not fully read (" + string(file.Status) + "), so declarations may be missing.",
+	}
 	for _, d := range snapshot.Report.Diagnostics {
 		if d.File == path {
 			limit.Examples = []string{tools.Example(d.File, d.Line, d.Message)}
@@ -107,6 +115,10 @@ func (a *outlineAnswer) Print(out *term.Printer) {
 		if row.Kind == "statement" || !strings.Contains(text, row.Name) && !strings.Contains(text, row.Kind+"(") {
 			text = strings.TrimSpace(row.Name + " " + text)
 		}
-		return []term.Cell{term.Dim.Of(lines), term.Cyan.Of(row.Kind), term.Plain.Of(strings.Repeat("  ", row.Depth) + text)}
+		return []term.Cell{
+			term.Dim.Of(lines),
+			term.Cyan.Of(row.Kind),
+			term.Plain.Of(strings.Repeat("  ", row.Depth) + text),
+		}
 	})
 }

@@ -39,19 +39,29 @@ type match struct {
 
 // rank returns the nodes that match, best first.
 func rank(g *graph.Graph, q query) []graph.Ref {
-	words := strings.FieldsFunc(q.text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(".#:(),?", r) })
+	words := strings.FieldsFunc(
+		q.text,
+		func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(".#:(),?", r) },
+	)
 	var matches []match
 	for _, kind := range tools.Kinds {
 		for n := range g.OfKind(kind) {
 			m := q.match(g, n, words)
-			if m.way != noMatch && g.Original(n) == n && (q.kind == "" || kind.String() == q.kind || strings.EqualFold(g.Node(n).Subkind, q.kind)) {
+			if m.way != noMatch && g.Original(n) == n &&
+				(q.kind == "" || kind.String() == q.kind || strings.EqualFold(g.Node(n).Subkind, q.kind)) {
 				m.lesser = lesser(g, n)
 				matches = append(matches, m)
 			}
 		}
 	}
 	slices.SortFunc(matches, func(a, b match) int {
-		return cmp.Or(a.way-b.way, a.missing-b.missing, a.lesser-b.lesser, len(g.Name(a.node))-len(g.Name(b.node)), cmp.Compare(a.node, b.node))
+		return cmp.Or(
+			a.way-b.way,
+			a.missing-b.missing,
+			a.lesser-b.lesser,
+			len(g.Name(a.node))-len(g.Name(b.node)),
+			cmp.Compare(a.node, b.node),
+		)
 	})
 	nodes := make([]graph.Ref, len(matches))
 	for i, m := range matches {
@@ -69,7 +79,8 @@ func (q query) match(g *graph.Graph, n graph.Ref, words []string) match {
 		m.way, m.missing = q.wordsMatch(g, n, words)
 	}
 	// A path that matches would bring along every declaration of its file, which only a kind or a slash asks for.
-	if m.way == noMatch && (g.Kind(n) == graph.KindFile || q.kind != "" || strings.Contains(q.text, "/")) && tools.ContainsFold(g.Path(n), q.text) {
+	if m.way == noMatch && (g.Kind(n) == graph.KindFile || q.kind != "" || strings.Contains(q.text, "/")) &&
+		tools.ContainsFold(g.Path(n), q.text) {
 		m.way, m.missing = inPath, tools.Last(g.Kind(n) != graph.KindFile)
 	}
 	return m
@@ -97,7 +108,10 @@ func (q query) wordsMatch(g *graph.Graph, n graph.Ref, words []string) (way, mis
 	// Each letter of the name that no word explains costs one.
 	const shortest, midWord, inParent, inID, absent = 3, 6, 2, 24, 100
 	name := g.Name(n)
-	if !slices.ContainsFunc(words, func(word string) bool { return (len(word) >= shortest || !q.loose) && tools.ContainsFold(name, word) }) {
+	if !slices.ContainsFunc(
+		words,
+		func(word string) bool { return (len(word) >= shortest || !q.loose) && tools.ContainsFold(name, word) },
+	) {
 		return noMatch, 0
 	}
 	missing = len(name)

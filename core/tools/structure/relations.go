@@ -57,7 +57,12 @@ func relationsOf(g *graph.Graph, n graph.Ref, direction string, wanted func(grap
 		}
 	}
 	slices.SortStableFunc(all, func(a, b relation) int {
-		return cmp.Or(cmp.Compare(a.other(), b.other()), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line), tools.Last(a.passed)-tools.Last(b.passed))
+		return cmp.Or(
+			cmp.Compare(a.other(), b.other()),
+			cmp.Compare(a.Type, b.Type),
+			cmp.Compare(a.Line, b.Line),
+			tools.Last(a.passed)-tools.Last(b.passed),
+		)
 	})
 	return merged(all)
 }

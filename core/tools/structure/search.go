@@ -11,8 +11,12 @@ import (
 // Search is the tool that finds declarations by name.
 func Search() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name: "code_search", Command: "code search", Summary: "Find declarations by part of a name or path", Structure: true,
-		Description: "Find declarations, files, routes and tables by part of a name or path, best match first. Searches names, not file contents.",
+		Name:      "code_search",
+		Command:   "code search",
+		Summary:   "Find declarations by part of a name or path",
+		Structure: true,
+		Description: "Find declarations, files, routes and tables by part of a name or path, best match first. " +
+			"Searches names, not file contents.",
 		Params: []tools.Param{
 			{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "part of a name or path"},
 			{Name: "kind", Type: tools.String, Help: "class, method, function, file, endpoint…"},
@@ -25,8 +29,9 @@ type searchAnswer struct {
 }
 
 var noProof = tools.Limit{
-	Kind: "no-proof", Message: "No match is no proof of absence: only the names and paths of indexed declarations were searched.",
-	Remedy: "try a shorter name, or search the files' text",
+	Kind:    "no-proof",
+	Message: "No match is no proof of absence: only the names and paths of indexed declarations were searched.",
+	Remedy:  "try a shorter name, or search the files' text",
 }
 
 func runSearch(call *tools.Call) (*searchAnswer, error) {

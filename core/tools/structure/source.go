@@ -29,7 +29,8 @@ func readSource(snapshot *project.Snapshot, path string) (string, error) {
 	case !indexed:
 		return "", tools.Errorf(tools.NotFound, "%s is not in the index", path)
 	case snapshot.Root == "":
-		return "", tools.Errorf(tools.StaleSource, "this graph is served without its source").Try("serve the project with --root to read its code")
+		return "", tools.Errorf(tools.StaleSource, "this graph is served without its source").
+			Try("serve the project with --root to read its code")
 	}
 	content, err := readInside(snapshot.Root, path)
 	if refusal, ok := errors.AsType[*tools.Error](err); ok {
@@ -73,7 +74,13 @@ func readInside(root, path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is no longer a regular file")
 	case info.Size() > maxSourceBytes:
-		return nil, tools.Errorf(tools.BadArgument, "%s takes %d bytes; snippets come from files of up to %d", path, info.Size(), maxSourceBytes)
+		return nil, tools.Errorf(
+			tools.BadArgument,
+			"%s takes %d bytes; snippets come from files of up to %d",
+			path,
+			info.Size(),
+			maxSourceBytes,
+		)
 	}
 	// Opening in the root holds even if a link is swapped in after the check above.
 	file, err := os.OpenInRoot(root, inside)

@@ -12,7 +12,10 @@ import (
 // Status is the tool that reports on the index without touching it.
 func Status() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name: "index_status", Command: "code status", Summary: "The index's generation, coverage and refresh state", Structure: true,
+		Name:        "index_status",
+		Command:     "code status",
+		Summary:     "The index's generation, coverage and refresh state",
+		Structure:   true,
 		Description: "Generation, scope, coverage, refresh state and the last failure. Never refreshes or waits.",
 	}, runStatus)
 }
@@ -59,13 +62,23 @@ type statusAnswer struct {
 
 func runStatus(call *tools.Call) (*statusAnswer, error) {
 	status := call.Project.Status()
-	answer := &statusAnswer{Refresh: status.Refresh, LastFailure: status.LastFailure, Coverage: &coverage{Caveats: caveats}}
+	answer := &statusAnswer{
+		Refresh:     status.Refresh,
+		LastFailure: status.LastFailure,
+		Coverage:    &coverage{Caveats: caveats},
+	}
 	if snapshot := status.Snapshot; snapshot != nil {
 		call.Use(snapshot)
 		g := snapshot.Graph
 		answer.Analyzed, answer.Generation = true, snapshot.Generation
 		answer.ImpactDigest, answer.StructureDigest = g.ImpactDigest(), g.StructureDigest()
-		answer.Scope, answer.Coverage, answer.Diagnostics = tools.ScopeOf(snapshot), coverageOf(g), tools.Diagnostics(snapshot)
+		answer.Scope, answer.Coverage, answer.Diagnostics = tools.ScopeOf(
+			snapshot,
+		), coverageOf(
+			g,
+		), tools.Diagnostics(
+			snapshot,
+		)
 	}
 	return answer, nil
 }

@@ -17,11 +17,27 @@ import (
 // Trace is the tool that follows calls for a few steps.
 func Trace() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name: "code_trace", Command: "code trace", Summary: "Follow a declaration's callers and callees", Structure: true,
-		Description: "Callers and callees of a declaration to a given depth, through interface dispatch. references-callback means handed over, not called.",
+		Name:      "code_trace",
+		Command:   "code trace",
+		Summary:   "Follow a declaration's callers and callees",
+		Structure: true,
+		Description: "Callers and callees of a declaration to a given depth, through interface dispatch. " +
+			"references-callback means handed over, not called.",
 		Params: []tools.Param{
-			{Name: "symbol", Type: tools.String, Required: true, Positional: true, Help: "id, Class.method or file:line"},
-			{Name: "direction", Type: tools.String, Enum: []string{inbound, outbound, "both"}, Default: "both", Help: "callers, callees or both"},
+			{
+				Name:       "symbol",
+				Type:       tools.String,
+				Required:   true,
+				Positional: true,
+				Help:       "id, Class.method or file:line",
+			},
+			{
+				Name:    "direction",
+				Type:    tools.String,
+				Enum:    []string{inbound, outbound, "both"},
+				Default: "both",
+				Help:    "callers, callees or both",
+			},
 			{Name: "depth", Type: tools.Integer, Default: 2, Min: 1, Max: 32, Help: "steps to follow"},
 		},
 	}, runTrace)
@@ -74,7 +90,15 @@ func runTrace(call *tools.Call) (*traceAnswer, error) {
 	return &traceAnswer{
 		Symbol: tools.DetailedRowOf(g, root),
 		Edges: tools.ListOf(steps, func(s step) traceEdge {
-			return traceEdge{g.ID(s.From), g.ID(s.To), s.Type.String(), s.direction, s.depth, s.evidence(g), tools.RowOf(g, s.other()).Label()}
+			return traceEdge{
+				g.ID(s.From),
+				g.ID(s.To),
+				s.Type.String(),
+				s.direction,
+				s.depth,
+				s.evidence(g),
+				tools.RowOf(g, s.other()).Label(),
+			}
 		}),
 		Declarations: declarationPage(g, endsOf(root, steps)).Minor(),
 	}, nil
@@ -137,12 +161,22 @@ func (t *tracer) relations(n graph.Ref, isRoot bool) []relation {
 
 func traced(t graph.EdgeType) bool {
 	return slices.Contains([]graph.EdgeType{
-		graph.Calls, graph.Dispatches, graph.Renders, graph.HandledBy, graph.Executes, graph.ReferencesCall, graph.ReferencesCallback,
+		graph.Calls,
+		graph.Dispatches,
+		graph.Renders,
+		graph.HandledBy,
+		graph.Executes,
+		graph.ReferencesCall,
+		graph.ReferencesCallback,
 	}, t)
 }
 
 func (a *traceAnswer) Print(out *term.Printer) {
-	out.Line(term.Bold.Of(a.Symbol.OverloadLabel()), term.Cyan.Of(a.Symbol.Kind), term.Place(a.Symbol.File, a.Symbol.Line))
+	out.Line(
+		term.Bold.Of(a.Symbol.OverloadLabel()),
+		term.Cyan.Of(a.Symbol.Kind),
+		term.Place(a.Symbol.File, a.Symbol.Line),
+	)
 	if a.Edges == nil {
 		a.Declarations.Print(out, "Declarations", declarationCells)
 	}
@@ -161,7 +195,12 @@ func traceTree(edges []traceEdge) [][]term.Cell {
 			return // the graded call above it says the same
 		}
 		table = append(table, []term.Cell{
-			term.Plain.Of(strings.Repeat("  ", indent) + arrow(e.Direction) + e.label), term.Dim.Of(e.Type), e.cell(), term.Place(e.File, e.Line),
+			term.Plain.Of(
+				strings.Repeat("  ", indent) + arrow(e.Direction) + e.label,
+			),
+			term.Dim.Of(e.Type),
+			e.cell(),
+			term.Place(e.File, e.Line),
 		})
 		for j, next := range edges {
 			joined := e.Direction == inbound && next.To == e.From || e.Direction == outbound && next.From == e.To

@@ -8,8 +8,9 @@ import (
 )
 
 // The page makes no markup from strings, and Trusted Types hold it to that.
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; " +
+	"connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+	"require-trusted-types-for 'script'; trusted-types 'none'"
 
 // guarded keeps other sites out. A foreign Host is a name rebound to loopback,
 // and a foreign Origin is another site's page calling in. The Host's port is not

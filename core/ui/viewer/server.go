@@ -24,7 +24,11 @@ var embedded embed.FS
 func Listen(port int) (net.Listener, error) {
 	listener, err := net.Listen("tcp4", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, fmt.Errorf("port %d is in use, perhaps by another viewer; choose another with --port, or --port 0 for any that is free", port)
+		return nil, fmt.Errorf(
+			"port %d is in use, perhaps by another viewer; "+
+				"choose another with --port, or --port 0 for any that is free",
+			port,
+		)
 	}
 	return listener, err
 }
@@ -60,7 +64,10 @@ func pageFiles() http.Handler {
 func routes(service *tools.Service) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", pageFiles())
-	mux.Handle("POST /api/projects", answering(func(*http.Request, []byte) []byte { return tools.Marshal(service.Projects()) }))
+	mux.Handle(
+		"POST /api/projects",
+		answering(func(*http.Request, []byte) []byte { return tools.Marshal(service.Projects()) }),
+	)
 	mux.Handle("POST /api/highlight", answering(func(r *http.Request, text []byte) []byte {
 		return tools.Marshal(highlight(r.URL.Query().Get("file"), string(text)))
 	}))
@@ -76,7 +83,11 @@ func answering(answer func(r *http.Request, body []byte) []byte) http.HandlerFun
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, tools.MaxRequestBytes))
 		if err != nil {
-			http.Error(w, fmt.Sprintf("the request is larger than the limit of %d bytes", tools.MaxRequestBytes), http.StatusRequestEntityTooLarge)
+			http.Error(
+				w,
+				fmt.Sprintf("the request is larger than the limit of %d bytes", tools.MaxRequestBytes),
+				http.StatusRequestEntityTooLarge,
+			)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
