@@ -11,10 +11,15 @@ type assignmentsKey struct{ *Field }
 // assignments returns the Assign nodes of the field's own file that set it.
 func (f *Field) assignments() []ir.ID {
 	return Memo(f.file.w, assignmentsKey{f}, func() (found []ir.ID) {
-		tree := f.file.Summary()
+		f.file.w.read(f.file.key.And(keyAssigned).With(f.Name))
+		tree := f.file.code(f.node)
 		for n := ir.ID(2); int(n) < len(tree.Nodes); n++ {
-			if node := &tree.Nodes[n]; node.Text == tree.Nodes[f.node].Text && tree.Kind(n-1) == ir.Assign &&
-				(node.Kind == ir.Name || node.Kind == ir.Select) && f.file.binderAt(n).meaning(n).field == f {
+			node := &tree.Nodes[n]
+			if node.Text != tree.Nodes[f.node].Text || tree.Kind(n-1) != ir.Assign {
+				continue
+			}
+			f.file.code(n)
+			if (node.Kind == ir.Name || node.Kind == ir.Select) && f.file.binderAt(n).meaning(n).field == f {
 				found = append(found, n-1)
 			}
 		}
@@ -28,7 +33,12 @@ func (f *Field) isSetFromOutside() bool {
 		return f.IsLibrary()
 	}
 	return len(f.Annotations()) > 0 || (f.flags&(ir.Private|ir.Protected|ir.Static) == 0 && !f.Initializer().Exists()) || slices.ContainsFunc(f.assignments(), f.isInSetter) ||
-		slices.ContainsFunc(f.Class.members().methods, func(m *Method) bool { return m.property == f && m.arity == 1 })
+		f.hasImpliedSetter()
+}
+
+func (f *Field) hasImpliedSetter() bool {
+	f.Class.membersNamed("set" + capitalise(f.Name)) // one that is written takes its place
+	return slices.ContainsFunc(f.Class.membersNamed(f.Name).methods, func(m *Method) bool { return m.property == f && m.arity == 1 })
 }
 
 func (f *Field) isInSetter(n ir.ID) bool {

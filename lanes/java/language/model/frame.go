@@ -70,7 +70,10 @@ func (c *Class) framesIn(outer *Frame) (frames []*Frame) {
 	if c.IsLibrary() || c.generated {
 		return nil
 	}
-	tree := c.file.Summary()
+	tree := c.file.code(c.node)
+	if !c.IsLocal() { // its members are regions of their own
+		tree = c.file.Summary()
+	}
 	for n := range tree.Children(c.node) {
 		if kind := tree.Kind(n); kind != ir.Class && kind.IsDecl() && (tree.Child(n, ir.Block) != 0 || tree.Value(n) != 0) {
 			if outer != nil {

@@ -27,6 +27,7 @@ const (
 	keyAnnotated // its methods that carry an annotation
 	keyMember    // its members of one name, without their bodies
 	keyCode      // the bodies of its members of one name
+	keyAssigned  // the names of its members that assign to one name
 	keyLines     // the line numbers in its members of one name
 )
 

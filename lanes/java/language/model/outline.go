@@ -120,17 +120,25 @@ func (o *outline) addRegions() {
 			rest = rest.And(lane.Key(tree.Nodes[n].Line))
 			continue
 		}
-		var lines lane.Key
-		end := tree.Nodes[n].End
-		for _, node := range tree.Nodes[n:end] {
-			lines = lines.And(lane.Key(node.Line))
-		}
-		name := regionName(tree, n)
-		o.task.Define(o.path.And(keyLines).With(name), lines)
-		o.task.Define(o.path.And(keyCode).With(name), o.digest(n, true))
-		n = end - 1
+		o.addRegion(n)
+		n = tree.Nodes[n].End - 1
 	}
 	o.task.Define(o.path.And(keyLines).With(regionName(tree, 0)), rest)
+}
+
+// addRegion covers the classes inside the member too, with their code.
+func (o *outline) addRegion(member ir.ID) {
+	tree, name := o.tree, regionName(o.tree, member)
+	var code, lines lane.Key
+	for n := member; n < tree.Nodes[member].End; n++ {
+		node := &tree.Nodes[n]
+		code, lines = code.And(o.own(n)).And(lane.Key(node.End-n)), lines.And(lane.Key(node.Line))
+		if tree.Kind(n-1) == ir.Assign {
+			o.task.Define(o.path.And(keyAssigned).With(tree.Text(n)), lane.NewKey(name))
+		}
+	}
+	o.task.Define(o.path.And(keyCode).With(name), code)
+	o.task.Define(o.path.And(keyLines).With(name), lines)
 }
 
 // mentions reports whether an annotation on n, or an element of one, has one of the names.
@@ -145,20 +153,25 @@ func (o *outline) mentions(n ir.ID, names ...string) bool {
 	return false
 }
 
-// digest covers n without the declarations inside it.
-func (o *outline) digest(n ir.ID, withBody bool) lane.Key {
-	tree, node := o.tree, &o.tree.Nodes[n]
+// own covers node n alone.
+func (o *outline) own(n ir.ID) lane.Key {
+	node := &o.tree.Nodes[n]
 	digest := o.texts[node.Text].And(lane.Key(node.Kind)<<8 | lane.Key(node.Op))
 	switch {
 	case node.Kind.IsDecl():
-		digest = digest.And(lane.Key(tree.Decl(n).Flags))
+		return digest.And(lane.Key(o.tree.Decl(n).Flags))
 	case node.Kind == ir.TypeRef:
-		digest = digest.And(lane.Key(node.Ref))
-	case node.Kind == ir.Local: // which of two variables of one name it is
-		digest = digest.And(lane.Key(n - node.Ref))
-	case node.Kind == ir.Call, node.Kind == ir.New, node.Kind == ir.Delegate: // where the arguments start
-		digest = digest.And(lane.Key(node.Ref - n))
-	case node.Kind == ir.Block && !withBody && tree.Kind(node.Parent).IsDecl():
+		return digest.And(lane.Key(node.Ref))
+	case node.Kind == ir.Local, node.Kind == ir.Call, node.Kind == ir.New, node.Kind == ir.Delegate:
+		return digest.And(lane.Key(node.Ref - n)) // which variable it is, or where the arguments start
+	}
+	return digest
+}
+
+// digest covers n without the declarations inside it.
+func (o *outline) digest(n ir.ID, withBody bool) lane.Key {
+	tree, node, digest := o.tree, &o.tree.Nodes[n], o.own(n)
+	if node.Kind == ir.Block && !withBody && tree.Kind(node.Parent).IsDecl() {
 		return digest
 	}
 	for child := n + 1; child < node.End; child = tree.Nodes[child].End {
