@@ -1,26 +1,3 @@
-// Package script is what the JavaScript lanes share: it links summaries into
-// the facts that any script has, and lets frameworks add their own.
-//
-// The layers, bottom up: ir is the per-file summary, extract makes one, modules
-// resolves specifiers, and eval says what an expression is. A lane is a Linker
-// with a list of Frameworks.
-//
-// A run has three steps. Survey visits each file, so that frameworks can
-// Publish nodes under keys. Link visits each file again, now able to Lookup
-// those keys, and makes its shard. Project runs once, for facts that belong to
-// no file. Each visit is a Unit, which records all that it reads through its own
-// methods; the next run, in this process or another, repeats only the units that
-// read something changed.
-// Hooks therefore keep no state of their own: what is costly to derive goes
-// through Shared.
-//
-// A fact may depend on what a function's callers pass, as a URL or a query
-// does. The hook then finds Value.Open set, and says so with Unit.Need. The
-// function is linked again for each caller that knows more, as a copy in that
-// caller's shard, and the hook runs again there with the real values.
-//
-// Symbols are "symbol:<path>#<dotted name>". Code outside every declaration
-// hangs from its file, and an anonymous function is part of the declaration around it.
 package script
 
 import (

@@ -1,5 +1,11 @@
 // Package lane is all that a Go program needs to be a Cascade lane: implement
 // Lane, and call Serve from the main function of cascade-lane-<name>.
+//
+// The host starts a Run with the list of files and the hashes of the shards that it holds, and
+// the lane answers with the shards that differ. Two optional helpers make that cheap, and both
+// outlast the process. A Cache keeps what was extracted from each file, so that only edited files
+// are parsed. A Record keeps what each file's link looked up, so that only the files which an
+// edit can affect are linked. Either may be lost or damaged at any time, which costs only work.
 package lane
 
 import (

@@ -1,10 +1,3 @@
-// Package eval answers "what is this expression?" from file summaries.
-//
-// It follows constants, enums, imports, fields, types, return values and, under
-// an Env, parameters. Promises are transparent: an awaited value and its
-// promise are the same Value. Values are immutable, never nil, and lazy: an
-// object literal's properties and a call's arguments are evaluated on demand.
-// Work is bounded; past the bound the answer is Unknown.
 package eval
 
 import (
