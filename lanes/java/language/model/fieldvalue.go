@@ -65,7 +65,7 @@ func (f *Field) values(object Expr) (values []Expr, unknown bool) {
 		case f.isInConstructor(n) && !f.Has(ir.Static):
 			constructed = true
 		case !f.isInSetter(n):
-			values = append(values, f.file.frameAt(f.file.ir.Owner(n)).expr(n))
+			values = append(values, f.file.walkFrameAt(f.file.ir.Owner(n)).expr(n))
 		}
 	}
 	unknown = f.isSetFromOutside()

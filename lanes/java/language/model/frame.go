@@ -60,7 +60,7 @@ func (f *Field) Initializer() Expr {
 		return Expr{}
 	}
 	f.touch()
-	return f.file.frameAt(f.node).expr(f.file.ir.Value(f.node))
+	return f.file.walkFrameAt(f.node).expr(f.file.ir.Value(f.node))
 }
 
 // Frames returns the original frames of the members that hold code, in source order.

@@ -24,6 +24,8 @@ type limits struct {
 	reached []fact.Cap
 	// walks counts the nested walks over values, which share one budget of steps.
 	walks, steps int
+	// frames holds those that the walks made for code which sets a field. See walkFrameAt.
+	frames map[bodyKey]*Frame
 	// lookups counts towards the next look at the stack.
 	lookups uint32
 }
@@ -43,7 +45,7 @@ func (l *limits) apart(work func()) []fact.Cap {
 	l.reached, l.walks = nil, 0
 	work()
 	reached := l.reached
-	l.reached, l.walks, l.steps = outer.reached, outer.walks, outer.steps
+	l.reached, l.walks, l.steps, l.frames = outer.reached, outer.walks, outer.steps, outer.frames
 	return reached
 }
 

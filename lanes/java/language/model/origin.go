@@ -14,7 +14,7 @@ func (e Expr) beginWalk() *World {
 	w := e.Frame.file.w
 	w.limits.walks++
 	if w.limits.walks == 1 {
-		w.limits.steps = 0
+		w.limits.steps, w.limits.frames = 0, nil
 	}
 	return w
 }
@@ -23,6 +23,22 @@ func (w *World) endWalk() {
 	if w != nil {
 		w.limits.walks--
 	}
+}
+
+// walkFrameAt is frameAt, but gives one walk the same frame each time, so that the
+// walk sees the cycle in a field whose new value is made from its old one.
+func (f *File) walkFrameAt(n ir.ID) *Frame {
+	l, key := &f.w.limits, bodyKey{f, n}
+	if l.walks == 0 {
+		return f.frameAt(n)
+	}
+	if l.frames == nil {
+		l.frames = map[bodyKey]*Frame{}
+	}
+	if l.frames[key] == nil {
+		l.frames[key] = f.frameAt(n)
+	}
+	return l.frames[key]
 }
 
 // step reports whether the walk may go on from e. If not, e counts as an origin of its own.

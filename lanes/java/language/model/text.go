@@ -83,6 +83,10 @@ func (s *speller) texts(e Expr) []Text {
 		sources, origin := e.sources()
 		texts = s.union(e, sources, origin)
 	}
+	if stepCap.Exceeded(s.limits.steps) && slices.ContainsFunc(texts, func(t Text) bool { return len(t) > partsPerStep }) {
+		s.limits.reach(stepCap)
+		texts = hole(e) // or each enclosing expression would copy it again
+	}
 	s.known[e] = slices.Clip(texts)
 	return texts
 }
@@ -150,11 +154,15 @@ func (s *speller) concat(lefts, rights []Text) (texts []Text) {
 	return texts
 }
 
+// partsPerStep makes copying long values count against the budget of steps.
+const partsPerStep = 64
+
 func (s *speller) join(left, right Text) Text {
 	if partCap.Exceeded(len(left)) {
 		s.limits.reach(partCap)
 		return left
 	}
+	s.limits.steps += len(left) / partsPerStep
 	joined := append(make(Text, 0, len(left)+len(right)), left...)
 	for _, part := range right {
 		last := len(joined) - 1
