@@ -123,10 +123,11 @@ var unquoter = strings.NewReplacer(`"`, "", "`", "")
 // SQLNames returns the dotted names in a piece of SQL, without strings and
 // parameters. A hole counts as a name where a column could stand.
 func SQLNames(sql string) (found []string) {
-	sql = unquoter.Replace(sql)
-	for at := 0; at < len(sql); {
+	end := "\n'}" // closes a name, a comment, a string or a hole that the text leaves open
+	sql = unquoter.Replace(sql) + end
+	for at := 0; at < len(sql)-len(end); {
 		rest := sql[at:]
-		length := strings.IndexFunc(rest+" ", func(r rune) bool {
+		length := strings.IndexFunc(rest, func(r rune) bool {
 			return r != '_' && r != '.' && r != ':' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 		})
 		name, _, _ := strings.Cut(rest[:length], ":")
@@ -136,11 +137,11 @@ func SQLNames(sql string) (found []string) {
 			if name != "" || length == 0 && (before == "" || !strings.ContainsAny(before[len(before)-1:], "=<>(,%")) {
 				found = append(found, name+hole)
 			}
-			length += strings.IndexByte(rest[length:]+"}", '}') + 1
+			length += strings.IndexByte(rest[length:], '}') + 1
 		case rest[0] == '\'':
-			length = strings.IndexByte(rest[1:]+"'", '\'') + 2
+			length = strings.IndexByte(rest[1:], '\'') + 2
 		case strings.HasPrefix(rest, "--"):
-			length = strings.IndexByte(rest+"\n", '\n')
+			length = strings.IndexByte(rest, '\n')
 		case name != "":
 			found = append(found, name)
 		}
