@@ -51,7 +51,7 @@ func Execute(root *cobra.Command) int {
 	defer stop()
 	context.AfterFunc(ctx, stop)
 
-	defer tuneHeap()()
+	tuneHeap()
 	classifyErrors(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
