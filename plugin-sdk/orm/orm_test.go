@@ -18,7 +18,9 @@ func column(name string, traits orm.Traits) *orm.Attribute {
 func library() (book *orm.Entity, resolve orm.Resolver) {
 	toAuthor := &orm.Attribute{Name: "author", Kind: orm.ToOne, Traits: orm.Deferred}
 	toBooks := &orm.Attribute{Name: "books", Kind: orm.ToMany, Traits: orm.Deferred}
-	book = orm.NewEntity("Book", "book", []*orm.Attribute{column("id", orm.Key), column("text", orm.NoSelect), toAuthor})
+	book = orm.NewEntity("Book", "book", []*orm.Attribute{
+		column("id", orm.Key), column("text", orm.NoSelect), toAuthor,
+	})
 	author := orm.NewEntity("Author", "author", []*orm.Attribute{column("id", orm.Key), column("name", 0), toBooks})
 	link := orm.Link{Far: []string{"author_id"}, Target: author.Primary}
 	complete := map[*orm.Attribute]*orm.Attribute{
@@ -100,6 +102,34 @@ func TestSnakeCase(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestASharedLoadHoldsOnlyItsOwnEntity(t *testing.T) {
+	book, resolve := library()
+	sharing := orm.Sharing{Resolve: resolve, ID: func(e *orm.Entity, operation string) string {
+		return operation + " " + e.Name
+	}}
+	plan := sharing.NewPlan("test")
+	plan.Maybe(true).Load(book)
+	plan.Load(book)
+	expectColumns(t, plan)
+	want := fact.Edge{From: "find", To: "load Book", Type: fact.Executes, Grade: fact.Exact, Rule: "test"}
+	if runs := plan.Runs("find"); !slices.Equal(runs, []fact.Edge{want}) {
+		t.Errorf("runs %+v, want %+v", runs, want)
+	}
+
+	var shard fact.Shard
+	sharing.Declare(&shard, book, 1)
+	if !slices.ContainsFunc(shard.Edges, func(e fact.Edge) bool {
+		return e.From == "load Book" && e.To == "load Author"
+	}) {
+		t.Errorf("loading a book does not load its author: %+v", shard.Edges)
+	}
+	for _, s := range shard.Statements {
+		if slices.ContainsFunc(s.Accesses, func(a fact.Access) bool { return a.Column == "name" }) {
+			t.Errorf("%s repeats a column of the author", s.ID)
 		}
 	}
 }
