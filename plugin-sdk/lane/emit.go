@@ -28,6 +28,8 @@ type Encoded struct {
 	key, hash string
 	// bytes are nil when the host has them.
 	bytes []byte
+	// spooled stands for the bytes while they wait on disk.
+	spooled spooledBytes
 }
 
 // Encode does the work of Emit without reporting the shard.
@@ -41,7 +43,7 @@ func (r *Run) Encode(shard *fact.Shard) Encoded {
 	if r.request.Held[shard.Key] == hash {
 		encoded = nil
 	}
-	return Encoded{shard.Key, hash, bytes.Clone(encoded)} // without the buffer's spare room
+	return Encoded{key: shard.Key, hash: hash, bytes: bytes.Clone(encoded)} // without the buffer's spare room
 }
 
 // EmitEncoded reports a shard that this run encoded.

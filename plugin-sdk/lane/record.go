@@ -84,10 +84,11 @@ func (r *Record) Update(run *Run, step string, units []Unit, work func(*Task)) e
 // what the one before defined and published, until nothing that they read changes. The result
 // must not depend on where the rounds start.
 func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) error {
-	latest := map[string]*Task{}
+	latest, waiting := map[string]*Task{}, &spool{dir: run.request.CacheDir}
+	defer waiting.close()
 	due := r.plan(run, step, units)
 	for round := 0; len(due) > 0 && round < rounds.Most; round++ {
-		tasks, err := r.perform(due, round, work, func(*Task) {})
+		tasks, err := r.perform(due, round, work, waiting.put)
 		if err != nil {
 			return err
 		}
@@ -104,6 +105,9 @@ func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) e
 	}
 	for _, u := range units {
 		if task := latest[u.Name]; task != nil {
+			if err := waiting.restore(task); err != nil {
+				return err
+			}
 			task.send()
 		}
 	}
