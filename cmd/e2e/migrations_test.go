@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +17,7 @@ import (
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/compare/check"
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/sql/livedb"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -98,8 +101,11 @@ func modelOf(t *testing.T, dialect, query string, migrations ...string) *data.Mo
 	in := data.Input{Dialect: dialect, Shards: []*fact.Shard{{File: "code", Statements: []fact.Statement{statement}}}}
 	texts := map[string]string{}
 	for i, text := range migrations {
-		texts[migrationFile(i)] = text
-		in.Files = append(in.Files, data.SchemaFile{Path: migrationFile(i), Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(text)))})
+		file := data.SchemaFile{Path: migrationFile(i), Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
+		if strings.HasPrefix(text, "{") {
+			file.Path, file.Explicit = "snapshot.json", true
+		}
+		texts[file.Path], in.Files = text, append(in.Files, file)
 	}
 	in.Open = func(path string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(texts[path])), nil }
 	result, err := new(data.Binder).Bind(t.Context(), in)
@@ -130,6 +136,9 @@ func testMigrationOutcomes(t *testing.T, s *server) {
 		if err := try("BEGIN; " + c.query + "; ROLLBACK"); err != nil {
 			t.Errorf("%s: before the migration: %v", c.name, err)
 		}
+		if c.outcome == "fails" && !beyondSnapshots.MatchString(c.schema) {
+			testAgainstSnapshot(t, s, c)
+		}
 		got, err := "runs", try(c.migration)
 		switch {
 		case err != nil && (strings.Contains(err.Error(), "syntax") || strings.Contains(err.Error(), "Unknown data type")):
@@ -145,5 +154,22 @@ func testMigrationOutcomes(t *testing.T, s *server) {
 		if got != c.outcome && !foreseen {
 			t.Errorf("%s: it %s, want %s: %v", c.name, got, c.outcome, err)
 		}
+	}
+}
+
+// beyondSnapshots matches the definitions that a snapshot does not hold.
+var beyondSnapshots = regexp.MustCompile(`FUNCTION|PROCEDURE|TRIGGER|DOMAIN`)
+
+// testAgainstSnapshot judges a case by what the server says of its schema.
+func testAgainstSnapshot(t *testing.T, s *server, c migrationCase) {
+	source, err := livedb.ParseSource(s.url())
+	must(t, err)
+	snapshot, err := livedb.Fetch(t.Context(), source, readerPassword, nil)
+	must(t, err)
+	text, err := json.Marshal(snapshot)
+	must(t, err)
+	report, err := check.Proposed(modelOf(t, s.dialect, c.query, string(text)), c.migration)
+	if got := outcomeOf(report, err, c.outcome); got != c.outcome {
+		t.Errorf("%s: on a snapshot it %s, want %s: %v %+v", c.name, got, c.outcome, err, report)
 	}
 }

@@ -25,6 +25,8 @@ type migration struct {
 	// removed holds what the scripts take from tables that the schema does not describe.
 	removed        []Removal
 	unread, review []Finding
+	// refusals are those that the scripts meet on the base.
+	refusals []Finding
 	// shapes says that the branch brings a migration of tables.
 	shapes bool
 }
@@ -45,7 +47,7 @@ func migrate(base, head *schema.Layout, scripts []Script) *migration {
 			change := &steps.changes[i]
 			m.noteRename(change)
 			if !m.isShown(change) {
-				apply(ran, change)
+				m.refusals = append(m.refusals, applyLoose(ran, change, steps.dialect)...)
 				unshown = append(unshown, change)
 			}
 		}

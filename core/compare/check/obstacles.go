@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/schema"
 )
 
@@ -36,6 +37,28 @@ func reportObstacles(report *Report, before, after []*schema.Database) {
 		}
 	}
 }
+
+// applyLoose makes a step of a script that the schema is not built from, and returns the refusals that it is sure to
+// meet. The schema may be ahead of such a script, so only what depends on a table or column counts.
+func applyLoose(layout *schema.Layout, change *catalog.Change, written dialect.Dialect) (refusals []Finding) {
+	_, d := nearestTable(layout, change.Table, change.Place.File)
+	takesAway := change.Op == catalog.DropTable || change.Op == catalog.DropColumn || change.Op == catalog.SetType
+	if d == nil || !takesAway || d.Unsure != "" || written.Family() != d.Catalog.Dialect.Family() {
+		apply(layout, change)
+		return nil
+	}
+	known := len(d.Catalog.Obstacles)
+	apply(layout, change)
+	for _, o := range d.Catalog.Obstacles[known:] {
+		// A step that could not be read may have made way for it.
+		if o.Doubt == "" && !slices.ContainsFunc(d.Catalog.Obstacles, isOpaque) {
+			refusals = append(refusals, Finding{Kind: RefusedMigration, Cause: o.Cause, File: o.Place.File, Line: o.Place.Line})
+		}
+	}
+	return refusals
+}
+
+func isOpaque(o catalog.Obstacle) bool { return o.Opaque }
 
 // removedObjects returns the routines, sequences and enum values that a change takes away.
 func removedObjects(before, after *schema.Layout) []Removal {

@@ -180,7 +180,15 @@ func unreadParts(s Script, script *ddl.Script, d dialect.Dialect, oldLines map[s
 			report(stray.Line, stray.Message)
 		}
 	}
-	if !script.Dynamic || replayed {
+	if replayed {
+		return findings
+	}
+	if !script.Dynamic {
+		for i := range script.Changes {
+			if change := &script.Changes[i]; change.Op == catalog.RunUnknown {
+				report(change.Place.Line, "the script builds SQL at run time")
+			}
+		}
 		return findings
 	}
 	understood := map[int]bool{}

@@ -32,6 +32,9 @@ type SnapshotObject struct {
 	Kind Kind `json:"kind"`
 	Name
 	Values []string `json:"values,omitempty"`
+	// Table and Column own a sequence. The table is in its schema.
+	Table string `json:"table,omitempty"`
+	Column string `json:"column,omitempty"`
 }
 
 // A SnapshotTable is a table or view of a Snapshot.
@@ -62,6 +65,8 @@ type SnapshotColumn struct {
 	Always     bool     `json:"always,omitempty"`
 	Generated  bool     `json:"generated,omitempty"`
 	Inputs     []string `json:"inputs,omitempty"`
+	// Sequence is the one that its default draws from.
+	Sequence *Name `json:"sequence,omitempty"`
 }
 
 // DecodeSnapshot reads a snapshot and checks its marks.
@@ -84,6 +89,9 @@ func (s *Snapshot) Changes(file string) []Change {
 	var changes []Change
 	for _, o := range s.Objects {
 		object := &Object{ObjectName: ObjectName{o.Kind, o.Name}, Place: place, Values: o.Values}
+		if o.Table != "" {
+			object.Table, object.Column = Name{Schema: o.Schema, Name: o.Table}, o.Column
+		}
 		if o.Kind == Type || o.Kind == Sequence {
 			changes = append(changes, Change{Op: CreateObject, Place: place, Database: s.Database, Object: object})
 		}
@@ -98,6 +106,9 @@ func (s *Snapshot) Changes(file string) []Change {
 				Name: c.Name, Type: c.Type, Comment: c.Comment, Place: place, NotNull: c.NotNull, Primary: c.Primary,
 				HasDefault: c.HasDefault, Counter: c.Counter, Always: c.Always, Generated: c.Generated, Inputs: c.Inputs,
 			})
+			if c.Sequence != nil {
+				table.Columns[len(table.Columns)-1].Uses = []ObjectName{{Sequence, *c.Sequence}}
+			}
 		}
 		changes = append(changes, Change{Op: CreateTable, Table: t.Name, Place: place, Database: s.Database, Definition: table, Exact: exact})
 	}

@@ -147,7 +147,7 @@ func (p *parser) group() ([]sqlscan.Tokens, error) {
 	}
 	start := p.pos
 	p.skip()
-	return p.tokens[start+1 : p.pos-1].Split(","), nil
+	return p.tokens[start+1:max(p.pos-1, start+1)].Split(","), nil
 }
 
 // names reads the next list of columns, passing over what comes before it and

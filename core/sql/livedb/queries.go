@@ -16,7 +16,9 @@ var postgresQueries = queries{
 		       a.atthasdef OR a.attidentity <> '',
 		       EXISTS (SELECT FROM pg_catalog.pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'p' AND a.attnum = ANY (k.conkey)),
 		       coalesce(pg_catalog.col_description(c.oid, a.attnum), ''), a.attidentity <> '', a.attidentity = 'a',
-		       CASE WHEN to_jsonb(a) ->> 'attgenerated' <> '' THEN pg_catalog.pg_get_expr(d.adbin, d.adrelid) ELSE '' END
+		       CASE WHEN to_jsonb(a) ->> 'attgenerated' <> '' THEN pg_catalog.pg_get_expr(d.adbin, d.adrelid) ELSE '' END,
+		       coalesce((SELECT min(s.oid::regclass::text) FROM pg_catalog.pg_depend p JOIN pg_catalog.pg_class s ON s.oid = p.refobjid
+		                 WHERE p.classid = 'pg_catalog.pg_attrdef'::regclass AND p.objid = d.oid AND s.relkind = 'S'), '')
 		FROM pg_catalog.pg_attribute a
 		JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
 		JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -57,11 +59,17 @@ var postgresQueries = queries{
 		JOIN pg_catalog.pg_namespace pn ON pn.oid = p.relnamespace
 		ORDER BY c.oid, i.inhseqno`,
 	objects: `
-		SELECT kind, nspname, name, label FROM (
-		  SELECT 'type' AS kind, t.typnamespace AS space, t.typname AS name, e.enumlabel::text AS label, e.enumsortorder AS place
+		SELECT kind, nspname, name, label, owner, owning FROM (
+		  SELECT 'type' AS kind, t.typnamespace AS space, t.typname AS name, e.enumlabel::text AS label,
+		         e.enumsortorder AS place, '' AS owner, '' AS owning
 		  FROM pg_catalog.pg_type t JOIN pg_catalog.pg_enum e ON e.enumtypid = t.oid
 		  UNION ALL
-		  SELECT 'sequence', relnamespace, relname, NULL, 0 FROM pg_catalog.pg_class WHERE relkind = 'S'
+		  SELECT 'sequence', s.relnamespace, s.relname, NULL, 0, coalesce(c.relname::text, ''), coalesce(a.attname::text, '')
+		  FROM pg_catalog.pg_class s
+		  LEFT JOIN pg_catalog.pg_depend p ON p.classid = s.tableoid AND p.objid = s.oid AND p.deptype IN ('a', 'i')
+		  LEFT JOIN pg_catalog.pg_class c ON c.oid = p.refobjid
+		  LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = p.refobjsubid
+		  WHERE s.relkind = 'S'
 		) o JOIN pg_catalog.pg_namespace n ON n.oid = o.space
 		WHERE nspname !~ '^pg_'
 		ORDER BY kind, nspname, name, place`,
@@ -79,7 +87,8 @@ var mysqlQueries = queries{
 		SELECT '', table_name, column_name, column_type, is_nullable = 'NO',
 		       coalesce(column_default, 'NULL') <> 'NULL' OR extra LIKE '%auto_increment%' OR extra LIKE '%GENERATED%'
 		         OR data_type = 'enum' AND is_nullable = 'NO',
-		       column_key = 'PRI', column_comment, extra LIKE '%auto_increment%', false, coalesce(generation_expression, '')
+		       column_key = 'PRI', column_comment, extra LIKE '%auto_increment%', false,
+		       coalesce(generation_expression, ''), ''
 		FROM information_schema.columns
 		WHERE table_schema = database()
 		ORDER BY table_name, ordinal_position`,
@@ -99,7 +108,7 @@ var mysqlQueries = queries{
 		WHERE table_schema = database()
 		ORDER BY table_name, index_name, seq_in_index`,
 	objects: `
-		SELECT 'sequence', '', table_name, NULL FROM information_schema.tables
+		SELECT 'sequence', '', table_name, NULL, '', '' FROM information_schema.tables
 		WHERE table_schema = database() AND table_type = 'SEQUENCE'
 		ORDER BY table_name`,
 }

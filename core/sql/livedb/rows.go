@@ -35,11 +35,14 @@ func (f *fetch) table(row *sql.Rows) error {
 func (f *fetch) column(row *sql.Rows) error {
 	var table catalog.Name
 	var c catalog.SnapshotColumn
-	var expression string
+	var expression, sequence string
 	err := row.Scan(&table.Schema, &table.Name, &c.Name, &c.Type, &c.NotNull, &c.HasDefault, &c.Primary, &c.Comment,
-		&c.Counter, &c.Always, &expression)
+		&c.Counter, &c.Always, &expression, &sequence)
 	if t := f.tableOf(table); t != nil && err == nil {
 		c.Generated, c.Inputs = expression != "", f.namesIn(expression)
+		if sequence != "" {
+			c.Sequence = new(catalog.ParseName(sequence))
+		}
 		t.Columns = append(t.Columns, c)
 	}
 	return err
@@ -113,7 +116,7 @@ func (f *fetch) parent(row *sql.Rows) error {
 func (f *fetch) object(row *sql.Rows) error {
 	var o catalog.SnapshotObject
 	var value sql.NullString
-	if err := row.Scan(&o.Kind, &o.Schema, &o.Name.Name, &value); err != nil || !f.wants(o.Schema) {
+	if err := row.Scan(&o.Kind, &o.Schema, &o.Name.Name, &value, &o.Table, &o.Column); err != nil || !f.wants(o.Schema) {
 		return err
 	}
 	s := &f.snapshot
