@@ -57,7 +57,8 @@ func TestMigrationsAreJudged(t *testing.T) {
 	for _, dialect := range []string{"postgresql", "mariadb"} {
 		for _, c := range migrationCases(t, dialect) {
 			base := modelOf(t, dialect, c.query, c.schema)
-			if report := check.Current(base); len(report.Breaks)+len(report.Unsure)+len(report.Blind) > 0 && c.outcome != "unsure" {
+			if report := check.Current(base); len(report.Breaks)+len(report.Unsure)+len(report.Blind) > 0 &&
+				c.outcome != "unsure" {
 				t.Errorf("%s, %s: before the migration: %+v", dialect, c.name, report)
 			}
 			report, err := check.Proposed(base, c.migration)
@@ -110,7 +111,8 @@ func modelOf(t *testing.T, dialect, query string, migrations ...string) *data.Mo
 	in.Open = func(path string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(texts[path])), nil }
 	result, err := new(data.Binder).Bind(t.Context(), in)
 	must(t, err)
-	model, err := data.Open(graph.NewAssembler().Assemble(result.Parts, result.Files, map[string][]byte{data.SectionName: result.Section}))
+	model, err := data.Open(graph.NewAssembler().Assemble(result.Parts, result.Files,
+		map[string][]byte{data.SectionName: result.Section}))
 	must(t, err)
 	return model
 }

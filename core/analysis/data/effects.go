@@ -52,9 +52,10 @@ func (w *world) sideEffects(result *lineage.Result) []lineage.Use {
 		e.updated(use.Target, use.Grade)
 	}
 	return slices.DeleteFunc(e.uses, func(effect lineage.Use) bool {
-		return effect.Grade < e.best[change{effect.Target, effect.Mode}] || slices.ContainsFunc(result.Uses, func(use lineage.Use) bool {
-			return use.Target == effect.Target && use.Mode == effect.Mode && use.Grade >= effect.Grade
-		})
+		return effect.Grade < e.best[change{effect.Target, effect.Mode}] ||
+			slices.ContainsFunc(result.Uses, func(use lineage.Use) bool {
+				return use.Target == effect.Target && use.Mode == effect.Mode && use.Grade >= effect.Grade
+			})
 	})
 }
 
@@ -67,7 +68,9 @@ func (e *effects) add(target lineage.Target, mode fact.Mode, grade graph.Grade, 
 		e.best = map[change]graph.Grade{}
 	}
 	e.best[change{target, mode}] = grade
-	e.uses = append(e.uses, lineage.Use{Target: target, Mode: mode, Grade: grade, Implicit: target.Column != "", Rule: rule})
+	e.uses = append(e.uses, lineage.Use{
+		Target: target, Mode: mode, Grade: grade, Implicit: target.Column != "", Rule: rule,
+	})
 	return true
 }
 

@@ -90,7 +90,9 @@ func (r *routines) add(routine *catalog.Object, d *schema.Database, s fact.State
 	table := d.Catalog.Table(routine.Table)
 	if len(s.SQL)+len(s.Accesses) > 0 && (table != nil || routine.Kind != catalog.Trigger) {
 		id = s.ID
-		r.shards = append(r.shards, &fact.Shard{App: slices.Max(d.Owners), File: routine.Place.File, Statements: []fact.Statement{s}})
+		r.shards = append(r.shards, &fact.Shard{
+			App: slices.Max(d.Owners), File: routine.Place.File, Statements: []fact.Statement{s},
+		})
 	}
 	if routine.Kind != catalog.Trigger {
 		r.callable[routineKey{d, strings.ToLower(routine.Name.Name)}] = id
@@ -110,7 +112,8 @@ func routineID(r *catalog.Object) string {
 // IsRoutine reports whether a statement stands for a stored procedure, function or trigger.
 func IsRoutine(id string) bool {
 	kind, _, found := strings.Cut(strings.TrimPrefix(id, fact.StatementPrefix), ":")
-	return found && slices.Contains([]catalog.Kind{catalog.Procedure, catalog.Function, catalog.Trigger}, catalog.Kind(kind))
+	return found && slices.Contains([]catalog.Kind{catalog.Procedure, catalog.Function, catalog.Trigger},
+		catalog.Kind(kind))
 }
 
 func routineStatement(overloads []*catalog.Object, c *catalog.Catalog) fact.Statement {
@@ -145,7 +148,9 @@ func isOrWasRoutine(c *catalog.Catalog, name string) bool {
 }
 
 // linkRoutines links a statement to the routines that it runs, and returns the procedures that no schema file has.
-func (b shardBinder) linkRoutines(from graph.Link, s *fact.Statement, renderings []*query.Parsed, uses []lineage.Use, scope *schema.Scope) (unknown []string) {
+func (b shardBinder) linkRoutines(
+	from graph.Link, s *fact.Statement, renderings []*query.Parsed, uses []lineage.Use, scope *schema.Scope,
+) (unknown []string) {
 	linked := map[string]bool{"": true, s.ID: true}
 	execute := func(id string, grade graph.Grade, rule string) {
 		if !linked[id] {

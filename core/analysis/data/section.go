@@ -74,7 +74,10 @@ func encodeLayout(layout *schema.Layout) []byte {
 	stored := storedLayout{Settings: layout.Settings}
 	for _, d := range layout.Databases {
 		c := d.Catalog
-		database := storedDatabase{Name: d.Name, Stem: d.Stem, Partial: d.Partial, Unsure: d.Unsure, Owners: d.Owners, Defaults: c.Defaults, Dialect: c.Dialect, Tables: c.Sorted()}
+		database := storedDatabase{
+			Name: d.Name, Stem: d.Stem, Partial: d.Partial, Unsure: d.Unsure, Owners: d.Owners, Defaults: c.Defaults,
+			Dialect: c.Dialect, Tables: c.Sorted(),
+		}
 		database.Extras, database.Replayed, database.Outranked = c.Extras, d.Replayed, d.Outranked
 		for _, key := range slices.Sorted(maps.Keys(c.Gone)) {
 			database.Gone = append(database.Gone, [2]string{key, c.Gone[key]})

@@ -59,12 +59,15 @@ func (b shardBinder) statement(s *fact.Statement) {
 	renderings := b.parser.Renderings(s, scope)
 	result := lineage.Resolve(s, renderings, scope)
 	b.part.Nodes = append(b.part.Nodes, graph.Node{
-		ID: s.ID, Kind: graph.KindStatement, Name: cmp.Or(s.Name, strings.TrimPrefix(s.ID, fact.StatementPrefix)), File: b.file, Span: s.Span,
+		ID: s.ID, Kind: graph.KindStatement, Name: cmp.Or(s.Name, strings.TrimPrefix(s.ID, fact.StatementPrefix)),
+		File: b.file, Span: s.Span,
 		Signature: brief(s, scope, result), App: b.shard.App, Specializes: s.Specializes, Digest: s.Digest,
 		Flags: flag(graph.Shared, s.Shared),
 	})
 	if s.Specializes == "" && !s.Shared {
-		b.part.Links = append(b.part.Links, graph.Link{From: graph.FileID(b.file), To: s.ID, Type: graph.Contains, Line: s.Span.Line})
+		b.part.Links = append(b.part.Links, graph.Link{
+			From: graph.FileID(b.file), To: s.ID, Type: graph.Contains, Line: s.Span.Line,
+		})
 	}
 	link := graph.Link{From: s.ID, Line: s.Span.Line}
 	if link.Line > 0 {
@@ -78,7 +81,8 @@ func (b shardBinder) statement(s *fact.Statement) {
 	unknownProcedures := b.linkRoutines(link, s, renderings, firing, scope)
 	b.part.Links = slices.Grow(b.part.Links, len(result.Uses))
 	for _, use := range append(result.Uses, effects...) {
-		link.Type, link.Grade, link.Flags, link.Rule = edgeType(use.Mode), use.Grade, flag(graph.Implicit, use.Implicit), use.Rule
+		link.Type, link.Grade, link.Flags, link.Rule = edgeType(use.Mode), use.Grade, flag(graph.Implicit, use.Implicit),
+			use.Rule
 		b.link(link, use.Target, scope)
 	}
 	for _, join := range result.Joins {
@@ -127,7 +131,9 @@ func (b shardBinder) join(link graph.Link, ends [2]lineage.Target, scope *schema
 		b.link(link, ends[1], scope)
 		return
 	}
-	b.loose = append(b.loose, looseLink{link: link, from: new(b.world.looseEnd(ends[0], scope)), to: b.world.looseEnd(ends[1], scope)})
+	b.loose = append(b.loose, looseLink{
+		link: link, from: new(b.world.looseEnd(ends[0], scope)), to: b.world.looseEnd(ends[1], scope),
+	})
 }
 
 func (b shardBinder) mapping(t *fact.Table) {
@@ -143,7 +149,8 @@ func (b shardBinder) mapping(t *fact.Table) {
 		}
 		for _, c := range t.Columns {
 			if c.Field != "" && c.Name != "" {
-				b.link(graph.Link{From: c.Field, Type: graph.Maps, Line: c.Line}, lineage.Target{Table: table, Column: catalog.Unquote(c.Name)}, scope)
+				b.link(graph.Link{From: c.Field, Type: graph.Maps, Line: c.Line},
+					lineage.Target{Table: table, Column: catalog.Unquote(c.Name)}, scope)
 			}
 		}
 	}
@@ -195,7 +202,8 @@ func (b shardBinder) schemaGaps(gap graph.Gap, result lineage.Result, renderings
 	for _, p := range result.Problems {
 		gap.Name, gap.Reason, gap.Remedy = p.Name, p.String(), "`cascade check` lists the names that do not fit"
 		switch {
-		case p.Kind == lineage.MissingValue || p.Kind == lineage.WrongWidth || p.Kind == lineage.NoTable && (!hasSchema || creates(renderings, p.Name)):
+		case p.Kind == lineage.MissingValue || p.Kind == lineage.WrongWidth ||
+			p.Kind == lineage.NoTable && (!hasSchema || creates(renderings, p.Name)):
 			continue
 		case p.Kind == lineage.NoColumn && p.Doubtful: // a hole, which has its own gap, or another branch provides it
 			continue

@@ -56,7 +56,10 @@ func (ids *tableIDs) column(name string) string {
 var shapeSeed = maphash.MakeSeed()
 
 func newWorld(layout *schema.Layout, files []graph.File) *world {
-	w := &world{scopes: layout.Scopes(), ids: map[*catalog.Table]*tableIDs{}, taken: map[string]int{}, part: &graph.Part{}, encoded: encodeLayout(layout)}
+	w := &world{
+		scopes: layout.Scopes(), ids: map[*catalog.Table]*tableIDs{}, taken: map[string]int{}, part: &graph.Part{},
+		encoded: encodeLayout(layout),
+	}
 	w.referrers = map[*catalog.Table][]referrer{}
 	for _, d := range layout.Databases {
 		for key := range d.Catalog.Tables {
@@ -70,7 +73,9 @@ func newWorld(layout *schema.Layout, files []graph.File) *world {
 	}
 	for _, f := range files {
 		language := strings.ToLower(strings.TrimPrefix(path.Ext(f.Path), "."))
-		w.part.Nodes = append(w.part.Nodes, graph.Node{ID: graph.FileID(f.Path), Kind: graph.KindFile, Name: path.Base(f.Path), Subkind: language, File: f.Path})
+		w.part.Nodes = append(w.part.Nodes, graph.Node{
+			ID: graph.FileID(f.Path), Kind: graph.KindFile, Name: path.Base(f.Path), Subkind: language, File: f.Path,
+		})
 	}
 	var shape maphash.Hash
 	shape.SetSeed(shapeSeed)
@@ -78,12 +83,14 @@ func newWorld(layout *schema.Layout, files []graph.File) *world {
 	w.routines, callable = newRoutines(layout)
 	fmt.Fprint(&shape, layout.Settings, callable)
 	for _, d := range layout.Databases {
-		fmt.Fprint(&shape, d.Name, d.Owners, d.Catalog.Dialect, d.Catalog.Defaults, d.Catalog.SearchPath, slices.Sorted(maps.Keys(d.Catalog.Gone)))
+		fmt.Fprint(&shape, d.Name, d.Owners, d.Catalog.Dialect, d.Catalog.Defaults, d.Catalog.SearchPath,
+			slices.Sorted(maps.Keys(d.Catalog.Gone)))
 		for _, t := range d.Catalog.Sorted() {
 			w.addTable(d, t)
 			fmt.Fprint(&shape, w.ids[t].table, t.Open, t.View, t.Origin, t.Reads, t.Parents, t.ForeignKeys, t.ReadOnly)
 			for _, c := range t.Columns {
-				maphash.WriteComparable(&shape, [5]any{c.Name, refsText(c.Sources), strings.Join(c.Inputs, ","), c.Exact, c.Primary})
+				maphash.WriteComparable(&shape, [5]any{c.Name, refsText(c.Sources), strings.Join(c.Inputs, ","), c.Exact,
+					c.Primary})
 			}
 		}
 	}
@@ -135,7 +142,9 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 		Comment: t.Comment, App: app, Digest: digest(refsText(t.Reads)), Flags: flag(graph.View, t.View),
 	})
 	if t.Origin != catalog.FromEntity {
-		part.Links = append(part.Links, graph.Link{From: graph.FileID(t.Place.File), To: ids.table, Type: graph.Contains, Line: t.Place.Line})
+		part.Links = append(part.Links, graph.Link{
+			From: graph.FileID(t.Place.File), To: ids.table, Type: graph.Contains, Line: t.Place.Line,
+		})
 	}
 	if t.Query != "" {
 		if err := query.Parse(t.Query, d.Catalog.Dialect).Err; err != nil {
@@ -150,14 +159,19 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 		place, id := cmp.Or(c.Place, t.Place), ids.columns[c.Name]
 		flags := flag(graph.Primary, c.Primary) | flag(graph.NotNull, c.NotNull)
 		part.Nodes = append(part.Nodes, graph.Node{
-			ID: id, Kind: graph.KindColumn, Name: c.Name, File: place.File, Span: fact.Span{Line: place.Line}, Signature: c.Type, Comment: c.Comment,
+			ID: id, Kind: graph.KindColumn, Name: c.Name, File: place.File, Span: fact.Span{Line: place.Line},
+			Signature: c.Type, Comment: c.Comment,
 			App: app, Digest: digest(c.Type, string(rune(flags|flag(1, c.HasDefault))), refsText(c.Sources)), Flags: flags,
 		})
-		part.Links = append(part.Links, graph.Link{From: ids.table, To: id, Type: graph.Contains, File: place.File, Line: place.Line})
+		part.Links = append(part.Links, graph.Link{
+			From: ids.table, To: id, Type: graph.Contains, File: place.File, Line: place.Line,
+		})
 		w.addViewReads(d, id, c.Sources, place.Line)
 		for _, input := range c.Inputs {
 			if to := w.idOf(t, input); to != "" {
-				part.Links = append(part.Links, graph.Link{From: id, To: to, Type: graph.Reads, Grade: graph.Exact, Line: place.Line, Rule: ruleGenerated})
+				part.Links = append(part.Links, graph.Link{
+					From: id, To: to, Type: graph.Reads, Grade: graph.Exact, Line: place.Line, Rule: ruleGenerated,
+				})
 			}
 		}
 	}
@@ -170,7 +184,9 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 func (w *world) addViewReads(d *schema.Database, from string, refs []catalog.Ref, line int) {
 	for _, ref := range refs {
 		if to := w.idOf(d.Catalog.Table(ref.Table), ref.Column); to != "" {
-			w.part.Links = append(w.part.Links, graph.Link{From: from, To: to, Type: graph.Reads, Grade: graph.Exact, Line: line, Rule: "view"})
+			w.part.Links = append(w.part.Links, graph.Link{
+				From: from, To: to, Type: graph.Reads, Grade: graph.Exact, Line: line, Rule: "view",
+			})
 		}
 	}
 }
@@ -211,12 +227,14 @@ func (w *world) notes(statements Count) []string {
 	var notes []string
 	switch {
 	case w.supplied > 0:
-		notes = append(notes, fmt.Sprintf("Entities supply %d of %d tables, which no schema file declares.", w.supplied, len(w.ids)))
+		notes = append(notes, fmt.Sprintf("Entities supply %d of %d tables, which no schema file declares.", w.supplied,
+			len(w.ids)))
 	case len(w.ids) == 0 && statements.Parsed > 0:
 		notes = append(notes, "No schema was found, so tables have only the columns that the SQL names; "+schemaRemedy+".")
 	}
 	if statements.Failed > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %d SQL statements did not parse; `cascade overview` lists them.", statements.Failed, statements.Parsed+statements.Failed))
+		notes = append(notes, fmt.Sprintf("%d of %d SQL statements did not parse; `cascade overview` lists them.",
+			statements.Failed, statements.Parsed+statements.Failed))
 	}
 	return notes
 }

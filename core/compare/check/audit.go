@@ -65,7 +65,9 @@ type fault struct {
 }
 
 func newAudit(sources []data.Source, layout *schema.Layout, parser *data.Parser) *audit {
-	a := &audit{layout: layout, scopes: layout.Scopes(), created: map[string]bool{}, named: map[string]map[string]*catalog.Table{}}
+	a := &audit{
+		layout: layout, scopes: layout.Scopes(), created: map[string]bool{}, named: map[string]map[string]*catalog.Table{},
+	}
 	a.mapped = map[string]bool{}
 	for _, source := range slices.Concat(sources, data.Routines(layout)) {
 		for i := range source.Statements {
@@ -99,9 +101,14 @@ func (a *audit) newReport() *Report {
 func (a *audit) scope(s subject) *schema.Scope { return a.scopes.Of(s.app, s.dataSource) }
 
 func (a *audit) statement(source data.Source, declared *fact.Statement, parser *data.Parser) {
-	about := Finding{Statement: cmp.Or(declared.Specializes, declared.ID), File: source.File, Line: declared.Span.Line, Nodes: []string{declared.ID}}
+	about := Finding{
+		Statement: cmp.Or(declared.Specializes, declared.ID), File: source.File, Line: declared.Span.Line,
+		Nodes: []string{declared.ID},
+	}
 	about.Generated = len(declared.SQL) == 0
-	s := &statement{Statement: declared, subject: subject{about, source.App, declared.DataSource, declared.Digest}, blind: about}
+	s := &statement{
+		Statement: declared, subject: subject{about, source.App, declared.DataSource, declared.Digest}, blind: about,
+	}
 	scope := a.scope(s.subject)
 	if s.Dialect != "" && dialect.Named(s.Dialect).Family() != scope.Dialect().Family() {
 		return // it is written for a database that the project does not use
@@ -126,7 +133,8 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 		if problem.Kind != lineage.MissingValue || !a.isFilled(problem.Tables[0], problem.Name) {
 			a.report(s.subject, problem)
 			isField := func(access fact.Access) bool { return catalog.SameName(access.Column, problem.Name) }
-			a.faults[len(a.faults)-1].ofRow = data.IsRoutine(s.ID) && problem.Kind == lineage.NoColumn && slices.ContainsFunc(s.Accesses, isField)
+			a.faults[len(a.faults)-1].ofRow = data.IsRoutine(s.ID) && problem.Kind == lineage.NoColumn &&
+				slices.ContainsFunc(s.Accesses, isField)
 		}
 	}
 	a.reportNeeds(s)
@@ -180,20 +188,25 @@ func (a *audit) mapping(source data.Source, mapped *fact.Table) {
 	name := catalog.ParseName(mapped.Name)
 	tables, _ := a.scope(entity).Find(name)
 	if tables == nil {
-		a.report(entity, lineage.Problem{Kind: lineage.NoTable, Name: name.String(), Tables: []*catalog.Table{{Name: name, Origin: catalog.Undeclared}}})
+		a.report(entity, lineage.Problem{
+			Kind: lineage.NoTable, Name: name.String(), Tables: []*catalog.Table{{Name: name, Origin: catalog.Undeclared}},
+		})
 		return
 	}
 	a.inspect(entity, lineage.Target{Table: tables[0]})
 	for _, c := range mapped.Columns {
 		name := catalog.Unquote(c.Name)
 		if !slices.ContainsFunc(tables, func(t *catalog.Table) bool { return t.Column(name) != nil }) {
-			a.report(at(cmp.Or(c.Field, mapped.Entity), c.Line), lineage.Problem{Kind: lineage.NoColumn, Name: name, Tables: tables})
+			a.report(at(cmp.Or(c.Field, mapped.Entity), c.Line), lineage.Problem{
+				Kind: lineage.NoColumn, Name: name, Tables: tables,
+			})
 		}
 	}
 }
 
 var kinds = [...]string{
-	lineage.NoTable: UnknownTable, lineage.NoColumn: UnknownColumn, lineage.Unsettled: UnknownColumn, lineage.Ambiguous: Ambiguous,
+	lineage.NoTable: UnknownTable, lineage.NoColumn: UnknownColumn, lineage.Unsettled: UnknownColumn,
+	lineage.Ambiguous:  Ambiguous,
 	lineage.BrokenView: BrokenView, lineage.MissingValue: MissingValue, lineage.WrongWidth: WrongWidth,
 }
 

@@ -157,7 +157,8 @@ func fold(findings []Finding) []Finding {
 		}
 	}
 	slices.SortFunc(folded, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID(), b.ID()), cmp.Compare(a.Cause, b.Cause))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID(), b.ID()),
+			cmp.Compare(a.Cause, b.Cause))
 	})
 	return folded
 }

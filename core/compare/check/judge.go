@@ -67,7 +67,8 @@ func (a *audit) doubtTable(f *fault, scope *schema.Scope) (reason string, quiet 
 		return "", false
 	case !slices.ContainsFunc(databases, hasDeclaredTables):
 		return "there is no schema", true
-	case t.Name.Schema != "" && !slices.ContainsFunc(databases, func(d *schema.Database) bool { return hasSchema(d, t.Name.Schema) }):
+	case t.Name.Schema != "" && !slices.ContainsFunc(databases,
+		func(d *schema.Database) bool { return hasSchema(d, t.Name.Schema) }):
 		return "no schema file describes " + t.Name.Schema, supplied
 	}
 	for _, d := range databases {
@@ -79,7 +80,8 @@ func (a *audit) doubtTable(f *fault, scope *schema.Scope) (reason string, quiet 
 		missing, named := a.coverage(module)
 		// An ORM may create its own tables, so the schema must be all but whole before an entity is blamed.
 		if missing >= 3 && 4*missing > named || supplied && 10*missing > named {
-			return fmt.Sprintf("the schema is partial: it lacks %d of the %d tables that the code names", missing, named), supplied
+			return fmt.Sprintf("the schema is partial: it lacks %d of the %d tables that the code names", missing, named),
+				supplied
 		}
 	}
 	return "", false
@@ -113,7 +115,8 @@ func nearest(f *fault, scope *schema.Scope) string {
 	consider := func(wanted, name, shown string) {
 		wanted, name = strings.ToLower(wanted), strings.ToLower(name)
 		distance := levenshtein.ComputeDistance(wanted, name)
-		near := 2*distance <= max(len(wanted), len(name)) || strings.Contains(name, wanted) || len(name) > 3 && strings.Contains(wanted, name)
+		near := 2*distance <= max(len(wanted), len(name)) || strings.Contains(name, wanted) ||
+			len(name) > 3 && strings.Contains(wanted, name)
 		if near && (best == "" || distance < least) {
 			best, least = shown, distance
 		}

@@ -88,7 +88,8 @@ func removedObjects(before, after *schema.Layout) []Removal {
 	}
 	for _, name := range names {
 		called := name.Kind == catalog.Function || name.Kind == catalog.Procedure || name.Kind == catalog.Sequence
-		if called && !slices.ContainsFunc(after.Databases, func(d *schema.Database) bool { return d.Catalog.Find(name) != nil }) {
+		if called && !slices.ContainsFunc(after.Databases,
+			func(d *schema.Database) bool { return d.Catalog.Find(name) != nil }) {
 			add(name.Name.Name)
 		}
 	}
@@ -111,5 +112,7 @@ func lostValuesOf(t *catalog.Table, in *catalog.Catalog, after *schema.Layout) (
 
 // lostValues returns the old values of an enum that are not among the new, if it still is one.
 func lostValues(old, now []string) []string {
-	return slices.DeleteFunc(slices.Clone(old), func(value string) bool { return now == nil || slices.Contains(now, value) })
+	return slices.DeleteFunc(slices.Clone(old), func(value string) bool {
+		return now == nil || slices.Contains(now, value)
+	})
 }

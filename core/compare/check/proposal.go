@@ -39,7 +39,10 @@ func Proposed(model *data.Model, sql string) (*Report, error) {
 	for _, d := range p.layout.Databases {
 		lineage.Finish(d.Catalog)
 	}
-	c := comparison{before: newAudit(model.Sources, layout, parser), after: newAudit(model.Sources, p.layout, parser), proposed: true, renamed: p.renamed}
+	c := comparison{
+		before: newAudit(model.Sources, layout, parser), after: newAudit(model.Sources, p.layout, parser), proposed: true,
+		renamed: p.renamed,
+	}
 	report := c.report()
 	report.Removed = append(report.Removed, unknownRemovals(changes, layout)...)
 	report.Unsure = append(report.Unsure, unread...)
@@ -95,7 +98,9 @@ func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, []Findin
 	}
 	var unread []Finding
 	for _, fault := range unclear {
-		unread = append(unread, Finding{Kind: OpaqueMigration, Cause: fault.Message, Doubt: doubt, File: proposalFile, Line: fault.Line})
+		unread = append(unread, Finding{
+			Kind: OpaqueMigration, Cause: fault.Message, Doubt: doubt, File: proposalFile, Line: fault.Line,
+		})
 	}
 	return script.Changes, unread, nil
 }
@@ -116,7 +121,9 @@ func largest(databases []*schema.Database) *schema.Database {
 	if len(databases) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(databases, func(a, b *schema.Database) int { return len(a.Catalog.Tables) - len(b.Catalog.Tables) })
+	return slices.MaxFunc(databases, func(a, b *schema.Database) int {
+		return len(a.Catalog.Tables) - len(b.Catalog.Tables)
+	})
 }
 
 type proposal struct {

@@ -46,7 +46,8 @@ func (c *comparison) review(report *Report, broken map[string]bool) {
 
 // reportSyntax reports SQL that the change has made unparsable, and says whether it did.
 func (c *comparison) reportSyntax(report *Report, s, was *statement) bool {
-	if s.blind.Kind != Unparsed || c.proposed || was != nil && (was.blind.Kind == Unparsed || slices.Equal(was.SQL, s.SQL)) {
+	if s.blind.Kind != Unparsed || c.proposed || was != nil &&
+		(was.blind.Kind == Unparsed || slices.Equal(was.SQL, s.SQL)) {
 		return false
 	}
 	f := fault{Finding: s.about}
@@ -79,7 +80,8 @@ func (a *audit) hasSQL(sql []string) bool {
 // stillHas reports whether the statement has a use of its earlier version, or would if the column were there.
 func (s *statement) stillHas(use lineage.Use) bool {
 	return slices.ContainsFunc(s.uses, func(now lineage.Use) bool {
-		return now.Table.Name == use.Table.Name && (catalog.SameName(now.Column, use.Column) || now.Implicit && use.Implicit && now.Rule == use.Rule)
+		return now.Table.Name == use.Table.Name && (catalog.SameName(now.Column, use.Column) ||
+			now.Implicit && use.Implicit && now.Rule == use.Rule)
 	})
 }
 
@@ -108,7 +110,8 @@ func (r reviewer) use(use lineage.Use, views []*catalog.Table) {
 	name := use.Table.Name.String() + "." + old.Name
 	switch now := table.Column(old.Name); {
 	case now == nil:
-		modelLostIt := r.before.mapped[mappedKey(use.Table.Name, old.Name)] && !r.after.mapped[mappedKey(use.Table.Name, old.Name)]
+		modelLostIt := r.before.mapped[mappedKey(use.Table.Name, old.Name)] &&
+			!r.after.mapped[mappedKey(use.Table.Name, old.Name)]
 		if use.Implicit && (r.proposed || isDeclared(table)) && !modelLostIt {
 			r.add(LostColumn, "it %ss %s without naming it, and that column is gone", use.Mode, name)
 		}
@@ -170,8 +173,10 @@ func (r reviewer) upserts() {
 			continue
 		}
 		for _, key := range newKeys(now, old) {
-			if now.Index(key.Name) == nil || !slices.ContainsFunc(key.Columns, func(name string) bool { return now.Column(name) == nil }) {
-				r.add(ChangedConstraint, "it may rely on %s (%s) being unique, which it no longer is", now.Name, strings.Join(key.Columns, ", "))
+			if now.Index(key.Name) == nil || !slices.ContainsFunc(key.Columns,
+				func(name string) bool { return now.Column(name) == nil }) {
+				r.add(ChangedConstraint, "it may rely on %s (%s) being unique, which it no longer is", now.Name,
+					strings.Join(key.Columns, ", "))
 			}
 		}
 	}

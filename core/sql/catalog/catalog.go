@@ -107,7 +107,8 @@ func (c *Catalog) Clone() *Catalog {
 // Local returns the name without its schema if that is the default one.
 func (c *Catalog) Local(name Name) Name {
 	schema := strings.ToLower(name.Schema)
-	if schema == "public" || schema == "dbo" || schema == "main" && c.Dialect == dialect.SQLite || slices.Contains(c.Defaults, schema) {
+	if schema == "public" || schema == "dbo" || schema == "main" && c.Dialect == dialect.SQLite ||
+		slices.Contains(c.Defaults, schema) {
 		name.Schema = ""
 	}
 	return name

@@ -147,7 +147,8 @@ func (c *Catalog) misspells(change *Change) bool {
 		return t != nil
 	}
 	column := t.Column(change.Name)
-	return change.Op > AddColumn && change.Op <= CommentColumn && column != nil && column.Exact && column.Name != change.Name
+	return change.Op > AddColumn && change.Op <= CommentColumn && column != nil && column.Exact &&
+		column.Name != change.Name
 }
 
 func (c *Catalog) apply(change *Change) error {

@@ -82,10 +82,13 @@ func (t *Table) clash(name string, exact bool) *Column {
 // settleColumn finishes a new definition: it keeps the inputs that are columns, and gives a counter its sequence.
 func (c *Catalog) settleColumn(t *Table, column *Column) {
 	if column.Generated {
-		column.Inputs = slices.DeleteFunc(t.columnsAmong(column.Inputs), func(name string) bool { return name == column.Name })
+		column.Inputs = slices.DeleteFunc(t.columnsAmong(column.Inputs), func(name string) bool {
+			return name == column.Name
+		})
 	}
 	if column.Counter && c.isPostgres() && len(column.Uses) == 0 {
-		name := ObjectName{Sequence, Name{Schema: t.Name.Schema, Name: postgresName(t.Name.Name, []string{column.Name}, "seq")}}
+		name := ObjectName{Sequence, Name{Schema: t.Name.Schema,
+			Name: postgresName(t.Name.Name, []string{column.Name}, "seq")}}
 		column.Uses = []ObjectName{name}
 		c.putObject(Object{ObjectName: name, Place: column.Place, Table: t.Name, Column: column.Name})
 	}
@@ -114,5 +117,7 @@ func (t *Table) move(name, after string) {
 
 // Required reports whether the column refuses NULL, by its definition or by a check.
 func (t *Table) Required(column *Column) bool {
-	return column.NotNull || slices.ContainsFunc(t.Checks, func(check Check) bool { return HasName(check.Required, column.Name) })
+	return column.NotNull || slices.ContainsFunc(t.Checks, func(check Check) bool {
+		return HasName(check.Required, column.Name)
+	})
 }

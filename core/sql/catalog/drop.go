@@ -46,7 +46,9 @@ func (c *Catalog) leadsTo(from *Table, key *ForeignKey, t *Table, match func(col
 
 func (c *Catalog) dropKeysTo(t *Table, match func(columns []string) bool) {
 	for _, other := range c.Tables {
-		other.ForeignKeys = slices.DeleteFunc(other.ForeignKeys, func(key ForeignKey) bool { return c.leadsTo(other, &key, t, match) })
+		other.ForeignKeys = slices.DeleteFunc(other.ForeignKeys, func(key ForeignKey) bool {
+			return c.leadsTo(other, &key, t, match)
+		})
 	}
 }
 
@@ -119,7 +121,9 @@ func (c *Catalog) dropObject(o Object, cascade bool) {
 	if cascade && c.isPostgres() {
 		users = c.dependentsOf(&o)
 	}
-	c.Objects = slices.DeleteFunc(c.Objects, func(other Object) bool { return other.ObjectName == o.ObjectName && c.isSame(&other, &o) })
+	c.Objects = slices.DeleteFunc(c.Objects, func(other Object) bool {
+		return other.ObjectName == o.ObjectName && c.isSame(&other, &o)
+	})
 	c.markRemoved(o.ObjectName)
 	for _, trigger := range users.triggers {
 		c.dropObject(trigger, false)

@@ -70,7 +70,8 @@ func mention(tokens sqlscan.Tokens, start, end int, name Name) Mention {
 		return of(Sequence, name)
 	case before.Is("::"), before.Is("as") && next.Is(")"):
 		m := of(Type, name)
-		if operand := tokens.At(start - 2); operand.Kind == sqlscan.String && !next.Is("[") && !strings.Contains(operand.Text, "${") {
+		if operand := tokens.At(start - 2); operand.Kind == sqlscan.String && !next.Is("[") &&
+			!strings.Contains(operand.Text, "${") {
 			m.Value = operand.Value()
 		}
 		return m

@@ -116,7 +116,8 @@ func (c *Catalog) WasRemoved(name ObjectName) bool {
 }
 
 func (c *Catalog) sameObject(a, b ObjectName) bool {
-	return a.Kind == b.Kind && SameName(a.Name.Name, b.Name.Name) && SameName(c.Local(a.Name).Schema, c.Local(b.Name).Schema)
+	return a.Kind == b.Kind && SameName(a.Name.Name, b.Name.Name) &&
+		SameName(c.Local(a.Name).Schema, c.Local(b.Name).Schema)
 }
 
 func (c *Catalog) markRemoved(name ObjectName) {
@@ -153,7 +154,8 @@ func (c *Catalog) isSame(o, wanted *Object) bool {
 	if o.Kind.OfTable() {
 		return wanted.Table.Name == "" || SameName(o.Table.Name, wanted.Table.Name)
 	}
-	return o.Code == nil || wanted.Code == nil || !c.isPostgres() || slices.EqualFunc(o.Code.Inputs, wanted.Code.Inputs, SameType)
+	return o.Code == nil || wanted.Code == nil || !c.isPostgres() ||
+		slices.EqualFunc(o.Code.Inputs, wanted.Code.Inputs, SameType)
 }
 
 func (c *Catalog) putObject(o Object) {

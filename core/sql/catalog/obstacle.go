@@ -101,7 +101,8 @@ func (t *Table) kind() Kind {
 }
 
 func (r *refusal) ofMissingTable() string {
-	if r.Op == DropIndex && r.Change.Table.Name == "" && r.where(func(t *Table) bool { return t.Origin != FromDDL || t.Drifted }) == nil {
+	if r.Op == DropIndex && r.Change.Table.Name == "" &&
+		r.where(func(t *Table) bool { return t.Origin != FromDDL || t.Drifted }) == nil {
 		return r.unknownPart("the schema")
 	}
 	if _, gone := r.Gone[r.Catalog.Key(r.Change.Table)]; gone && !r.ShapesTable() && !r.Optional {
@@ -129,7 +130,8 @@ func (r *refusal) ofCreate(existing *Table) string {
 	for i, column := range existing.Columns {
 		kept := i < len(view.Columns) && SameName(view.Columns[i].Name, column.Name)
 		if !kept && r.Exact && !view.Open && !existing.Open {
-			return blocked("replace view "+existing.Name.String(), "its column "+column.Name+" would be dropped, moved or renamed")
+			return blocked("replace view "+existing.Name.String(),
+				"its column "+column.Name+" would be dropped, moved or renamed")
 		}
 	}
 	return ""

@@ -51,8 +51,10 @@ func (r *refusal) knowsPart(t *Table) bool {
 	if t.Origin != FromDDL || t.Open || t.Drifted {
 		return true // its list is known to be short
 	}
-	return t.isPrimary(r.Name) || slices.ContainsFunc(t.constraintNames(), func(name *string) bool { return SameName(*name, r.Name) }) ||
-		r.isMySQL() && r.Op == DropIndex && (t.Column(r.Name) != nil || r.WasRemoved(ObjectName{foreignKeyKind, t.IndexName(r.Name).Name}))
+	return t.isPrimary(r.Name) || slices.ContainsFunc(t.constraintNames(),
+		func(name *string) bool { return SameName(*name, r.Name) }) ||
+		r.isMySQL() && r.Op == DropIndex && (t.Column(r.Name) != nil ||
+			r.WasRemoved(ObjectName{foreignKeyKind, t.IndexName(r.Name).Name}))
 }
 
 func (r *refusal) unknownPart(owner string) string {

@@ -134,7 +134,8 @@ func (c *Catalog) renameObject(o *Object, to Name) {
 		}
 		for _, trigger := range users.triggers {
 			trigger.Code = new(*trigger.Code)
-			trigger.Code.Invokes = replaced(trigger.Code.Invokes, func(name string) bool { return SameName(name, o.Name.Name) }, to.Name)
+			trigger.Code.Invokes = replaced(trigger.Code.Invokes,
+				func(name string) bool { return SameName(name, o.Name.Name) }, to.Name)
 			c.putObject(trigger)
 		}
 	}

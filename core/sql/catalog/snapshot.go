@@ -33,7 +33,7 @@ type SnapshotObject struct {
 	Name
 	Values []string `json:"values,omitempty"`
 	// Table and Column own a sequence. The table is in its schema.
-	Table string `json:"table,omitempty"`
+	Table  string `json:"table,omitempty"`
 	Column string `json:"column,omitempty"`
 }
 
@@ -98,7 +98,8 @@ func (s *Snapshot) Changes(file string) []Change {
 	}
 	for _, t := range s.Tables {
 		table := &Table{
-			Comment: t.Comment, Place: place, View: t.View, Materialized: t.Materialized, Query: t.Query, ForeignKeys: t.ForeignKeys,
+			Comment: t.Comment, Place: place, View: t.View, Materialized: t.Materialized, Query: t.Query,
+			ForeignKeys: t.ForeignKeys,
 			PrimaryName: t.PrimaryName, Indexes: t.Indexes, Parents: t.Parents, Partition: t.Partition, Drifted: !s.Indexed,
 		}
 		for _, c := range t.Columns {
@@ -110,7 +111,9 @@ func (s *Snapshot) Changes(file string) []Change {
 				table.Columns[len(table.Columns)-1].Uses = []ObjectName{{Sequence, *c.Sequence}}
 			}
 		}
-		changes = append(changes, Change{Op: CreateTable, Table: t.Name, Place: place, Database: s.Database, Definition: table, Exact: exact})
+		changes = append(changes, Change{
+			Op: CreateTable, Table: t.Name, Place: place, Database: s.Database, Definition: table, Exact: exact,
+		})
 	}
 	return changes
 }

@@ -169,7 +169,8 @@ func (t *Table) Dependencies() []Ref {
 
 // KeepConstraints gives a table that replaces the DDL's what only DDL says of it.
 func (t *Table) KeepConstraints(scripted *Table) {
-	t.PrimaryName, t.Indexes, t.Checks = scripted.PrimaryName, slices.Clone(scripted.Indexes), slices.Clone(scripted.Checks)
+	t.PrimaryName, t.Indexes, t.Checks = scripted.PrimaryName, slices.Clone(scripted.Indexes),
+		slices.Clone(scripted.Checks)
 	for i := range t.Columns {
 		if c := scripted.Column(t.Columns[i].Name); c != nil {
 			t.Columns[i].Generated, t.Columns[i].Inputs = c.Generated, c.Inputs

@@ -38,7 +38,9 @@ func (p *parser) add() error {
 
 func (p *parser) emitConstraints(e element) {
 	if e.primary != nil {
-		p.emit(catalog.Change{Op: catalog.AddPrimaryKey, Key: catalog.ForeignKey{Name: e.primaryName, Columns: e.primary}, Name: e.adopted})
+		p.emit(catalog.Change{
+			Op: catalog.AddPrimaryKey, Key: catalog.ForeignKey{Name: e.primaryName, Columns: e.primary}, Name: e.adopted,
+		})
 	}
 	for _, index := range e.indexes {
 		p.emit(catalog.Change{Op: catalog.AddIndex, Index: &index, Name: e.adopted})
@@ -165,7 +167,8 @@ func (p *parser) modify() error {
 			p.emitConstraints(e)
 			return err
 		}
-		for op, stated := range [...]bool{catalog.SetType: c.Type != "", catalog.SetNotNull: e.statesNull, catalog.SetDefault: c.HasDefault} {
+		for op, stated := range [...]bool{catalog.SetType: c.Type != "", catalog.SetNotNull: e.statesNull,
+			catalog.SetDefault: c.HasDefault} {
 			if stated {
 				p.emit(catalog.Change{Op: catalog.Op(op), Name: c.Name, Column: c})
 			}
@@ -191,7 +194,8 @@ func (p *parser) alterColumn() error {
 	case p.take("drop", "not", "null"), p.take("set", "null"):
 		change.Op = catalog.SetNotNull
 	case p.take("set", "default"):
-		change.Op, change.Column.HasDefault, change.Column.Uses = catalog.SetDefault, !p.peek().Is("null"), catalog.NamesIn(p.rest())
+		change.Op, change.Column.HasDefault, change.Column.Uses = catalog.SetDefault, !p.peek().Is("null"),
+			catalog.NamesIn(p.rest())
 	case p.take("add", "generated"), p.take("set", "generated"):
 		change.Op, change.Column.Counter, change.Column.Always = catalog.SetIdentity, true, p.take("always")
 	case p.take("drop", "identity"):

@@ -9,7 +9,8 @@ import (
 func (p *parser) alter() error {
 	p.take("online")
 	p.takeAny("ignore", "foreign", "materialized")
-	if view := p.rest().Index("view"); view >= 0 && !p.peek().Is("table") && startsQuery(p.rest()[p.rest().Index("as")+1:]) {
+	if view := p.rest().Index("view"); view >= 0 && !p.peek().Is("table") &&
+		startsQuery(p.rest()[p.rest().Index("as")+1:]) {
 		p.pos += view + 1
 		return p.createView(true)
 	}
@@ -31,7 +32,8 @@ func (p *parser) alter() error {
 	if err := p.actions(); err != nil {
 		return err
 	}
-	p.script.Changes = append(p.script.Changes[:start], atOnce(p.script.Changes[start:], p.dialect.Family() == dialect.MySQL)...)
+	p.script.Changes = append(p.script.Changes[:start],
+		atOnce(p.script.Changes[start:], p.dialect.Family() == dialect.MySQL)...)
 	return nil
 }
 
@@ -46,7 +48,8 @@ func (p *parser) lockTimeout() {
 func (p *parser) actions() error {
 	verb := sqlscan.Token{}
 	for _, action := range p.rest().Split(",") {
-		if verb.Is("drop", "truncate", "reorganize", "rebuild", "analyze", "optimize", "check", "order") && len(action) == 1 && p.dialect.Family() == dialect.MySQL {
+		if verb.Is("drop", "truncate", "reorganize", "rebuild", "analyze", "optimize", "check", "order") &&
+			len(action) == 1 && p.dialect.Family() == dialect.MySQL {
 			continue // more of a list of partitions
 		}
 		// SQL Server and H2 let one ADD or DROP COLUMN govern a list.
@@ -91,7 +94,8 @@ func nextAction(action sqlscan.Tokens) int {
 	}
 	for i := 0; i < len(action); i = action.After(i) {
 		t, next := action[i], action.At(i+1)
-		certain := t.Is("add", "drop", "alter") && next.Kind != sqlscan.End || t.Is("modify", "change", "rename") && next.Is("column", "(")
+		certain := t.Is("add", "drop", "alter") && next.Kind != sqlscan.End ||
+			t.Is("modify", "change", "rename") && next.Is("column", "(")
 		if i >= first && certain && !action[i-1].Is("column", "to", "after", "references", ".") {
 			return i
 		}
@@ -103,11 +107,15 @@ var actionVerbs = []string{"add", "drop", "rename", "modify", "change", "alter",
 
 // tableSettings start the actions that leave the columns as they are.
 var tableSettings = []string{
-	"owner", "enable", "disable", "engine", "auto_increment", "convert", "default", "character", "charset", "collate", "row_format",
-	"algorithm", "lock", "force", "order", "check", "nocheck", "validate", "replica", "cluster", "attach", "detach", "inherit", "no",
+	"owner", "enable", "disable", "engine", "auto_increment", "convert", "default", "character", "charset", "collate",
+	"row_format",
+	"algorithm", "lock", "force", "order", "check", "nocheck", "validate", "replica", "cluster", "attach", "detach",
+	"inherit", "no",
 	"repair", "of", "not", "options", "stats_persistent", "page_compressed", "encryption", "compression", "tablespace",
-	"reset", "partition", "truncate", "reorganize", "coalesce", "exchange", "remove", "rebuild", "analyze", "optimize", "move",
-	"shrink", "logging", "nologging", "compress", "nocompress", "parallel", "noparallel", "key_block_size", "discard", "import", "switch",
+	"reset", "partition", "truncate", "reorganize", "coalesce", "exchange", "remove", "rebuild", "analyze", "optimize",
+	"move",
+	"shrink", "logging", "nologging", "compress", "nocompress", "parallel", "noparallel", "key_block_size", "discard",
+	"import", "switch",
 }
 
 func (p *parser) action() error {

@@ -27,7 +27,8 @@ func (b *body) read(code sqlscan.Tokens) {
 		switch t, next := code[i], code.At(i+1); {
 		case t.Is("execute") && next.Is("function", "procedure"):
 			i++
-		case t.Is("exec", "execute") && (b.family != dialect.SQLServer || !next.IsName() || next.Is("sp_executesql")) && !next.Is("as"):
+		case t.Is("exec", "execute") && (b.family != dialect.SQLServer || !next.IsName() || next.Is("sp_executesql")) &&
+			!next.Is("as"):
 			b.unknown("dynamic SQL")
 			b.Alters = b.Alters || !onlyAdds(firstString(code[i:b.endOfStatement(code, i)]))
 		case t.Is("alter", "drop", "rename") && !next.Is("temporary"):
@@ -93,7 +94,8 @@ func (b *body) noteFields(code sqlscan.Tokens) {
 			continue
 		}
 		before := code.At(i - 1)
-		assigned := before.Is("into") || code.At(after).Is(":=") || code.At(after).Is("=") && before.Is("set", ",", ";", "begin", "then", "else")
+		assigned := before.Is("into") || code.At(after).Is(":=") ||
+			code.At(after).Is("=") && before.Is("set", ",", ";", "begin", "then", "else")
 		if field := (catalog.RowField{Name: strings.Clone(name), Assigned: assigned}); !slices.Contains(b.Fields, field) {
 			b.Fields = append(b.Fields, field)
 		}
@@ -131,7 +133,8 @@ func (b *body) endOfStatement(code sqlscan.Tokens, start int) int {
 // endsUnterminated reports whether next starts another statement, as it may in SQL Server with no semicolon.
 func endsUnterminated(sofar sqlscan.Tokens, next sqlscan.Token) bool {
 	switch {
-	case next.Is("if", "else", "begin", "while", "return", "declare", "exec", "execute", "print", "commit", "rollback", "open", "create", "drop", "truncate"):
+	case next.Is("if", "else", "begin", "while", "return", "declare", "exec", "execute", "print", "commit", "rollback",
+		"open", "create", "drop", "truncate"):
 		return true
 	case sofar[0].Is("merge"), sofar[0].Is("with") && sofar[len(sofar)-1].Is(")") && sofar.Index("select") < 0:
 		return false
@@ -159,7 +162,8 @@ func (b *body) plain(statement sqlscan.Tokens) sqlscan.Tokens {
 			tokens, i = append(tokens, statement[i:end]...), end-1
 			continue
 		case t.Is("inserted", "deleted") && before.Is("from", "join", ",") && !next.Is(".") && b.Kind == catalog.Trigger:
-			if !next.IsName() || next.Is("where", "on", "join", "inner", "left", "right", "full", "cross", "group", "order", "union", "except") {
+			if !next.IsName() || next.Is("where", "on", "join", "inner", "left", "right", "full", "cross", "group", "order",
+				"union", "except") {
 				t.Text = b.Table.String() + " " + t.Text
 			} else {
 				t.Text = b.Table.String()

@@ -32,7 +32,8 @@ func (p *parser) atConstraint() bool {
 	if p.tokens.At(i).Is("using", "clustered", "nonclustered", "unique") {
 		return true
 	}
-	return p.tokens.At(i).Is("(") && p.tokens.At(i+1).Kind != sqlscan.Number && !second.Is("enum", "set") && !p.tokens.At(i+1).Is("max")
+	return p.tokens.At(i).Is("(") && p.tokens.At(i+1).Kind != sqlscan.Number && !second.Is("enum", "set") &&
+		!p.tokens.At(i+1).Is("max")
 }
 
 func (p *parser) constraint() (e element, err error) {
@@ -77,7 +78,8 @@ func (p *parser) constraint() (e element, err error) {
 
 func (p *parser) indexElement(e *element, name string) (err error) {
 	index := catalog.Index{
-		Name: name, Unique: p.peek().Is("unique"), FullText: p.peek().Is("fulltext"), Constraint: p.peek().Is("unique", "exclude"),
+		Name: name, Unique: p.peek().Is("unique"), FullText: p.peek().Is("fulltext"),
+		Constraint: p.peek().Is("unique", "exclude"),
 	}
 	p.pos++
 	p.takeAny("key", "index")

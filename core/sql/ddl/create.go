@@ -82,7 +82,8 @@ func (p *parser) createTable(replace bool) error {
 		if err := p.elements(&change); err != nil {
 			return err
 		}
-	} else if !p.peek().Is("like", "partition", "of", "using") && p.rest().Index("as") < 0 && p.rest().Index("select") < 0 && !startsQuery(p.rest()) {
+	} else if !p.peek().Is("like", "partition", "of", "using") && p.rest().Index("as") < 0 &&
+		p.rest().Index("select") < 0 && !startsQuery(p.rest()) {
 		return p.expected("a list of columns")
 	}
 	if err := p.tableOptions(&change); err != nil {
@@ -100,7 +101,8 @@ func startsQuery(tokens sqlscan.Tokens) bool {
 	for tokens.At(i).Is("(") {
 		i++
 	}
-	return tokens.At(i).Is("select") || tokens.At(i).Is("with") && (tokens.At(i+1).Is("recursive") || tokens.At(i+2).Is("as"))
+	return tokens.At(i).Is("select") || tokens.At(i).Is("with") &&
+		(tokens.At(i+1).Is("recursive") || tokens.At(i+2).Is("as"))
 }
 
 func (p *parser) elements(change *catalog.Change) error {

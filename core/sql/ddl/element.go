@@ -106,7 +106,8 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 	case p.take("not", "null"):
 		c.NotNull, e.statesNull = true, true
 	case p.take("not"):
-		if !p.peek().Is("deferrable", "enforced", "for", "valid", "secondary", "hidden", "logged", "compact", "sparse", "persistent") {
+		if !p.peek().Is("deferrable", "enforced", "for", "valid", "secondary", "hidden", "logged", "compact", "sparse",
+			"persistent") {
 			return p.expected("NULL")
 		}
 	case p.take("null"):
@@ -114,7 +115,9 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 	case p.take("primary", "key"):
 		c.Primary, c.NotNull, e.primaryName = true, true, constraint
 	case p.take("unique"):
-		e.indexes = append(e.indexes, catalog.Index{Name: constraint, Columns: []string{c.Name}, Unique: true, Constraint: true})
+		e.indexes = append(e.indexes, catalog.Index{
+			Name: constraint, Columns: []string{c.Name}, Unique: true, Constraint: true,
+		})
 	case p.take("check"):
 		if constraint == "" && p.dialect == dialect.MariaDB {
 			constraint = c.Name

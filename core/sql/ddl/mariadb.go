@@ -27,7 +27,8 @@ func asMySQL(tokens sqlscan.Tokens) (respelled sqlscan.Tokens) {
 // mariaDBPhrase returns the end of such an addition at i, or i, and what stands for it.
 func mariaDBPhrase(tokens sqlscan.Tokens, i int) (end int, replacement string) {
 	t, before, next := tokens[i], tokens.At(i-1), tokens.At(i+1)
-	followsName := before.IsName() && !before.Is("add", "column", "exists", "modify", "change", "drop", "table", "to", "after")
+	followsName := before.IsName() && !before.Is("add", "column", "exists", "modify", "change", "drop", "table", "to",
+		"after")
 	switch {
 	case tokens.Has(i, "if", "not", "exists"):
 		return i + 3, ""
@@ -67,18 +68,22 @@ func mariaDBPhrase(tokens sqlscan.Tokens, i int) (end int, replacement string) {
 
 // reservedInMySQL are names in MariaDB and in older MySQL.
 var reservedInMySQL = []string{
-	"array", "cube", "cume_dist", "dense_rank", "empty", "first_value", "function", "grouping", "groups", "json_table", "lag",
-	"last_value", "lateral", "lead", "member", "nth_value", "ntile", "of", "percent_rank", "rank", "row", "row_number", "rows",
+	"array", "cube", "cume_dist", "dense_rank", "empty", "first_value", "function", "grouping", "groups", "json_table",
+	"lag",
+	"last_value", "lateral", "lead", "member", "nth_value", "ntile", "of", "percent_rank", "rank", "row", "row_number",
+	"rows",
 	"system", "window", "over", "recursive", "manual", "parallel", "qualify", "tablesample", "ilike",
 }
 
 var mariaDBTypes = []string{
-	"uuid", "inet4", "inet6", "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon",
+	"uuid", "inet4", "inet6", "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring",
+	"multipolygon",
 	"geometrycollection",
 }
 
 func isMariaDBOption(name string) bool {
 	return slices.Contains([]string{
-		"page_compressed", "page_compression_level", "page_checksum", "encrypted", "encryption_key_id", "transactional", "sequence",
+		"page_compressed", "page_compression_level", "page_checksum", "encrypted", "encryption_key_id", "transactional",
+		"sequence",
 	}, strings.ToLower(name))
 }

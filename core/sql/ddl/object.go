@@ -151,7 +151,9 @@ func (p *parser) alterOther() error {
 		p.emit(catalog.Change{Op: catalog.RenameSchema, To: catalog.Name{Schema: to}})
 		return nil
 	case p.peek().Is("database", "role", "user") && p.rest().Index("set", "search_path") > 0:
-		p.emit(catalog.Change{Op: catalog.SetSearchPath, Path: p.searchPath(p.rest()[p.rest().Index("set", "search_path")+2:])})
+		p.emit(catalog.Change{
+			Op: catalog.SetSearchPath, Path: p.searchPath(p.rest()[p.rest().Index("set", "search_path")+2:]),
+		})
 		return nil
 	}
 	return p.otherObject()

@@ -134,7 +134,8 @@ func (p *parser) inSchema(parts []string) catalog.Name {
 	if len(parts) > 1 {
 		name.Schema = parts[len(parts)-2]
 	}
-	if p.dialect.Family() == dialect.MySQL && catalog.SameName(name.Schema, p.database) || strings.Contains(name.Schema, "${") {
+	if p.dialect.Family() == dialect.MySQL && catalog.SameName(name.Schema, p.database) ||
+		strings.Contains(name.Schema, "${") {
 		name.Schema = ""
 	}
 	return name
@@ -147,7 +148,7 @@ func (p *parser) group() ([]sqlscan.Tokens, error) {
 	}
 	start := p.pos
 	p.skip()
-	return p.tokens[start+1:max(p.pos-1, start+1)].Split(","), nil
+	return p.tokens[start+1 : max(p.pos-1, start+1)].Split(","), nil
 }
 
 // names reads the next list of columns, passing over what comes before it and
@@ -249,8 +250,12 @@ func (p *parser) otherObject() error {
 }
 
 var otherObjects = []string{
-	"index", "sequence", "database", "schema", "user", "role", "login", "type", "domain", "extension", "trigger", "function",
-	"procedure", "proc", "routine", "package", "event", "synonym", "tablespace", "policy", "rule", "aggregate", "operator", "cast",
-	"collation", "language", "server", "publication", "subscription", "statistics", "privileges", "session", "system", "search",
-	"alias", "serial", "authorization", "owned", "wrapper", "prepare", "temporary", "catalog", "link", "directory", "group", "objects",
+	"index", "sequence", "database", "schema", "user", "role", "login", "type", "domain", "extension", "trigger",
+	"function",
+	"procedure", "proc", "routine", "package", "event", "synonym", "tablespace", "policy", "rule", "aggregate",
+	"operator", "cast",
+	"collation", "language", "server", "publication", "subscription", "statistics", "privileges", "session", "system",
+	"search",
+	"alias", "serial", "authorization", "owned", "wrapper", "prepare", "temporary", "catalog", "link", "directory",
+	"group", "objects",
 }

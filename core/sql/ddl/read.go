@@ -104,7 +104,10 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 	case body != nil:
 		r.defineRoutine(tokens, body)
 	case first.Is("insert", "replace", "update", "delete"):
-		if slices.ContainsFunc(tokens, func(t sqlscan.Token) bool { return t.IsName() && catalog.HasName(r.freed, t.Value()) }) {
+		if slices.ContainsFunc(tokens, func(t sqlscan.Token) bool {
+			return t.IsName() &&
+				catalog.HasName(r.freed, t.Value())
+		}) {
 			(&parser{reader: r, tokens: tokens}).emit(catalog.Change{Op: catalog.RunQuery, Name: tokens.String(), Path: r.path})
 		}
 	case first.Is("select") && r.configuresPath(tokens):
@@ -114,7 +117,8 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 		r.connect(tokens)
 	default:
 		if !first.Is(verbs...) && r.depth == 0 {
-			r.script.Strays = append(r.script.Strays, Fault{first.Line, fmt.Sprintf("no SQL statement starts with %q", first.Text)})
+			r.script.Strays = append(r.script.Strays, Fault{first.Line,
+				fmt.Sprintf("no SQL statement starts with %q", first.Text)})
 		}
 		r.pieces(tokens)
 	}
@@ -122,7 +126,8 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 
 var verbs = []string{
 	"create", "alter", "drop", "rename", "comment", "use", "set", "select", "with", "merge", "truncate", "call", "exec",
-	"execute", "do", "begin", "start", "commit", "rollback", "savepoint", "release", "end", "if", "else", "declare", "lock",
+	"execute", "do", "begin", "start", "commit", "rollback", "savepoint", "release", "end", "if", "else", "declare",
+	"lock",
 	"unlock", "prepare", "deallocate", "analyze", "vacuum", "optimize", "reindex", "refresh", "cluster", "flush", "pragma",
 	"print", "reset", "copy", "load", "sp_rename", "explain", "repair", "check", "describe",
 }
@@ -150,7 +155,8 @@ func (r *reader) startsPiece(tokens sqlscan.Tokens, i int) bool {
 		return true
 	case t.Is("create", "alter", "drop") && tokens[i-1].Is("begin", "then", "else", "loop"):
 		return true
-	case t.Is("create", "alter", "drop") && r.dialect.Family() == dialect.SQLServer && (next.Is("index") || objectKind(next) != ""):
+	case t.Is("create", "alter", "drop") && r.dialect.Family() == dialect.SQLServer &&
+		(next.Is("index") || objectKind(next) != ""):
 		return true
 	case t.Is("execute") && next.Is("function", "procedure"):
 		return false
@@ -161,11 +167,13 @@ func (r *reader) startsPiece(tokens sqlscan.Tokens, i int) bool {
 	case t.Is("comment"):
 		return next.Is("on")
 	}
-	return t.Is("exec", "execute", "call", "perform") && next.Kind != sqlscan.Symbol && !tokens[i-1].Is("add", "drop", "column", "to")
+	return t.Is("exec", "execute", "call", "perform") && next.Kind != sqlscan.Symbol &&
+		!tokens[i-1].Is("add", "drop", "column", "to")
 }
 
 func (r *reader) piece(tokens sqlscan.Tokens) {
-	for len(tokens) > 1 && (tokens[len(tokens)-1].Is(";") || r.guarded && tokens[len(tokens)-1].Is("end", "else", "begin")) {
+	for len(tokens) > 1 && (tokens[len(tokens)-1].Is(";") ||
+		r.guarded && tokens[len(tokens)-1].Is("end", "else", "begin")) {
 		tokens = tokens[:len(tokens)-1]
 	}
 	if body := routine(tokens); body != nil && r.depth > 0 && r.dialect.Family() == dialect.PostgreSQL {

@@ -37,7 +37,9 @@ func (r *reader) defineRoutine(statement, definition sqlscan.Tokens) {
 	if err != nil {
 		return
 	}
-	defined := &catalog.Object{ObjectName: catalog.ObjectName{Kind: kind, Name: p.inSchema(parts)}, Place: place, Code: &catalog.Code{}}
+	defined := &catalog.Object{
+		ObjectName: catalog.ObjectName{Kind: kind, Name: p.inSchema(parts)}, Place: place, Code: &catalog.Code{},
+	}
 	r.routines[strings.ToLower(defined.Name.Name)] = slices.Clone(definition[p.pos:])
 	if kind == "" {
 		return
@@ -62,7 +64,9 @@ func (r *reader) defineRoutine(statement, definition sqlscan.Tokens) {
 	} else {
 		b.read(code)
 	}
-	p.emit(catalog.Change{Op: catalog.CreateObject, Object: defined, Replace: statement.At(1).Is("or") || statement[0].Is("alter")})
+	p.emit(catalog.Change{
+		Op: catalog.CreateObject, Object: defined, Replace: statement.At(1).Is("or") || statement[0].Is("alter"),
+	})
 }
 
 // parameters consumes the header up to the list of parameters, if there is one.

@@ -22,7 +22,8 @@ func (r *reader) setting(tokens sqlscan.Tokens) bool {
 		value = tokens.At(3)
 	}
 	for i, t := range tokens {
-		if strings.HasSuffix(strings.ToLower(t.Text), "foreign_key_checks") && tokens.At(i+1).Is("=") && !strings.HasPrefix(strings.ToLower(t.Text), "@old") {
+		if strings.HasSuffix(strings.ToLower(t.Text), "foreign_key_checks") && tokens.At(i+1).Is("=") &&
+			!strings.HasPrefix(strings.ToLower(t.Text), "@old") {
 			r.unchecked = tokens.At(i+2).Is("0", "off", "false")
 		}
 	}

@@ -117,7 +117,9 @@ func (p *parser) storedRename() error {
 	switch dot, kind := strings.LastIndexByte(old, '.'), strings.ToLower(args[2]); {
 	case dot > 0 && (kind == "column" || kind == ""):
 		p.table = catalog.ParseName(old[:dot])
-		p.emit(catalog.Change{Op: catalog.RenameColumn, Name: catalog.Unquote(old[dot+1:]), Column: catalog.Column{Name: to}, Optional: kind == ""})
+		p.emit(catalog.Change{
+			Op: catalog.RenameColumn, Name: catalog.Unquote(old[dot+1:]), Column: catalog.Column{Name: to}, Optional: kind == "",
+		})
 		if kind != "" {
 			return nil
 		}

@@ -50,7 +50,8 @@ func verifyPostgres(tokens sqlscan.Tokens) error {
 }
 
 // newInPostgres marks syntax that came after the grammar's version.
-var newInPostgres = [][]string{{")", "virtual"}, {"enforced"}, {"without", "overlaps"}, {"(", "period"}, {"not", "null", "no", "inherit"}}
+var newInPostgres = [][]string{{")", "virtual"}, {"enforced"}, {"without", "overlaps"}, {"(", "period"},
+	{"not", "null", "no", "inherit"}}
 
 func verifyMySQL(tokens sqlscan.Tokens) error {
 	switch first := tokens[0]; {
@@ -76,7 +77,8 @@ func verifyMySQL(tokens sqlscan.Tokens) error {
 
 // onlyInMariaDB marks syntax that MySQL's grammar has nothing like. Read is the only judge of a statement that has it.
 var onlyInMariaDB = [][]string{
-	{"system", "versioning"}, {"system_time"}, {"period", "for"}, {"as", "row"}, {"without", "overlaps"}, {"for", "portion"},
+	{"system", "versioning"}, {"system_time"}, {"period", "for"}, {"as", "row"}, {"without", "overlaps"},
+	{"for", "portion"},
 	{"convert", "partition"}, {"convert", "table"}, {"ref_system_id"}, {"returning"},
 }
 

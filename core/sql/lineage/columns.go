@@ -165,7 +165,8 @@ func (r *resolver) unqualified(c query.Column, inner *scope, exact bool) match {
 	if exact && open == nil {
 		return r.unqualified(c, inner, false)
 	}
-	if rel := inner.named(catalog.Name{Name: c.Name}); rel != nil && open == nil && r.schema.Dialect().Family() == dialect.PostgreSQL {
+	if rel := inner.named(catalog.Name{Name: c.Name}); rel != nil && open == nil &&
+		r.schema.Dialect().Family() == dialect.PostgreSQL {
 		r.readAll(rel) // a whole row as a value
 		return match{}
 	}
@@ -206,7 +207,8 @@ func (r *resolver) settle(c query.Column, m match, s *scope, nearer []*relation)
 func (r *resolver) unknown(c query.Column, s *scope, open []*relation, grade graph.Grade) match {
 	oracle := r.schema.Dialect().Family() == dialect.Oracle
 	switch {
-	case r.guessing || isPseudoColumn(c) || oracle && (catalog.SameName(c.Name, "level") || catalog.SameName(c.Name, "uid")):
+	case r.guessing || isPseudoColumn(c) || oracle &&
+		(catalog.SameName(c.Name, "level") || catalog.SameName(c.Name, "uid")):
 		return match{}
 	case len(open) == 1:
 		if r.open {

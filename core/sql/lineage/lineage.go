@@ -126,7 +126,9 @@ func (p *pass) clears(problem Problem) bool {
 		return false
 	}
 	if problem.Kind == NoColumn && !p.combined {
-		return slices.ContainsFunc(p.fitting, func(c query.Column) bool { return strings.EqualFold(c.String(), problem.Name) })
+		return slices.ContainsFunc(p.fitting, func(c query.Column) bool {
+			return strings.EqualFold(c.String(), problem.Name)
+		})
 	}
 	return p.combined || problem.Kind == MissingValue || problem.Kind == WrongWidth
 }
@@ -153,13 +155,16 @@ func distinctUses(uses []Use) []Use {
 		if order := compareTargets(a.Target, b.Target); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Mode, b.Mode), cmp.Compare(b.Grade, a.Grade), compareBool(a.Implicit, b.Implicit), cmp.Compare(a.Rule, b.Rule))
+		return cmp.Or(cmp.Compare(a.Mode, b.Mode), cmp.Compare(b.Grade, a.Grade), compareBool(a.Implicit, b.Implicit),
+			cmp.Compare(a.Rule, b.Rule))
 	})
 	return slices.CompactFunc(uses, func(a, b Use) bool { return a.Target == b.Target && a.Mode == b.Mode })
 }
 
 func distinctJoins(joins [][2]Target) [][2]Target {
-	slices.SortFunc(joins, func(a, b [2]Target) int { return cmp.Or(compareTargets(a[0], b[0]), compareTargets(a[1], b[1])) })
+	slices.SortFunc(joins, func(a, b [2]Target) int {
+		return cmp.Or(compareTargets(a[0], b[0]), compareTargets(a[1], b[1]))
+	})
 	return slices.Compact(joins)
 }
 

@@ -92,7 +92,9 @@ func (r *resolver) requireConflict(conflict *query.Conflict, target *relation) {
 	case conflict.Columns == nil:
 		r.require(target, need.Need{Kind: need.Upserts})
 	case !slices.ContainsFunc(conflict.Columns, func(name string) bool { _, has := target.column(name); return !has }):
-		n := need.Need{Kind: need.Conflict, Columns: conflict.Columns, Partial: conflict.Partial, Expression: conflict.Expression}
+		n := need.Need{
+			Kind: need.Conflict, Columns: conflict.Columns, Partial: conflict.Partial, Expression: conflict.Expression,
+		}
 		r.require(target, n)
 	}
 }

@@ -108,7 +108,9 @@ func (r *resolver) query(q *query.Query, outer *scope) (*relation, *scope) {
 func (r *resolver) define(cte query.CTE, s *scope) {
 	finish := func(result *relation) *relation {
 		result = result.renamed(cte.Columns)
-		return &relation{name: cte.Name, grade: graph.Exact, outputs: result.outputs, open: result.open, behind: result.behind}
+		return &relation{
+			name: cte.Name, grade: graph.Exact, outputs: result.outputs, open: result.open, behind: result.behind,
+		}
 	}
 	inner := &scope{outer: s}
 	if first := cte.Query; first.Branches != nil {
@@ -137,7 +139,8 @@ func (r *resolver) union(branches []*query.Query, s *scope) *relation {
 	for _, branch := range branches[1:] {
 		next, _ := r.query(branch, s)
 		if len(next.outputs) != len(first.outputs) && !first.open && !next.open {
-			r.report(WrongWidth, fmt.Sprintf("one side of a UNION has %d columns and another %d", len(first.outputs), len(next.outputs)), nil, r.holes)
+			r.report(WrongWidth, fmt.Sprintf("one side of a UNION has %d columns and another %d", len(first.outputs),
+				len(next.outputs)), nil, r.holes)
 		}
 		for i := range min(len(next.outputs), len(result.outputs)) {
 			result.outputs[i].origins = addTargets(slices.Clip(result.outputs[i].origins), next.outputs[i].origins)
@@ -159,7 +162,9 @@ func (r *resolver) field(field *query.Field, s *scope, result *relation) {
 	if field.All == nil {
 		result.open = result.open || strings.Contains(field.Name, query.HoleMark)
 		o := output{name: field.Name, origins: r.expr(&field.Expr, s, ruleSelected)}
-		o.computed = !field.Plain || slices.ContainsFunc(s.relations, func(rel *relation) bool { return rel.computes(field.Expr.Columns[0].Name) })
+		o.computed = !field.Plain || slices.ContainsFunc(s.relations, func(rel *relation) bool {
+			return rel.computes(field.Expr.Columns[0].Name)
+		})
 		s.fields = append(s.fields, o)
 		return
 	}

@@ -106,7 +106,9 @@ func (rel *relation) spells(name string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(rel.outputs, func(o output) bool { return o.name == name || o.anyCase && catalog.SameName(o.name, name) })
+	return slices.ContainsFunc(rel.outputs, func(o output) bool {
+		return o.name == name || o.anyCase && catalog.SameName(o.name, name)
+	})
 }
 
 func outputNamed(outputs []output, name string) ([]Target, bool) {
@@ -132,7 +134,9 @@ func (rel *relation) unlisted(name string) []Target {
 }
 
 func (rel *relation) hides(name string) bool {
-	return rel.qualifiedOnly || slices.ContainsFunc(rel.hidden, func(hidden string) bool { return catalog.SameName(hidden, name) })
+	return rel.qualifiedOnly || slices.ContainsFunc(rel.hidden, func(hidden string) bool {
+		return catalog.SameName(hidden, name)
+	})
 }
 
 // columns returns all known columns, in order.
@@ -186,7 +190,8 @@ func tablesOf(relations []*relation) []*catalog.Table {
 // isPseudoColumn reports whether a name that the parsers take for a column is built in.
 func isPseudoColumn(c query.Column) bool {
 	switch strings.ToLower(c.Name) {
-	case "nextval", "currval", "rowid", "_rowid", "_rowid_", "ctid", "xmin", "xmax", "cmin", "cmax", "tableoid", "ora_rowscn":
+	case "nextval", "currval", "rowid", "_rowid", "_rowid_", "ctid", "xmin", "xmax", "cmin", "cmax", "tableoid",
+		"ora_rowscn":
 		return true
 	case "rownum", "sysdate", "systimestamp", "connect_by_isleaf", "connect_by_iscycle", "sessiontimezone", "dbtimezone":
 		return c.Table.Name == ""
@@ -202,7 +207,8 @@ func isSystemTable(name catalog.Name) bool {
 		return true
 	}
 	switch table {
-	case "dual", "db_root", "sysobjects", "syscolumns", "systypes", "sysindexes", "syscomments", "sysdatabases", "sysprocesses":
+	case "dual", "db_root", "sysobjects", "syscolumns", "systypes", "sysindexes", "syscomments", "sysdatabases",
+		"sysprocesses":
 		return true
 	}
 	prefix, rest, _ := strings.Cut(table, "_")
@@ -216,5 +222,6 @@ func isSystemTable(name catalog.Name) bool {
 }
 
 var oracleViews = []string{
-	"tables", "tab_columns", "tab_cols", "tab_comments", "col_comments", "constraints", "cons_columns", "indexes", "ind_columns", "objects", "sequences",
+	"tables", "tab_columns", "tab_cols", "tab_comments", "col_comments", "constraints", "cons_columns", "indexes",
+	"ind_columns", "objects", "sequences",
 }

@@ -202,7 +202,8 @@ func (r *resolver) passOn(use Use, path []*catalog.Table) {
 	path = append(path, t)
 	for _, ref := range refs {
 		tables, _ := r.schema.Find(ref.Table)
-		if tables == nil || slices.Contains(path, tables[0]) || !t.View && ref.Column != "" && tables[0].Column(ref.Column) == nil {
+		if tables == nil || slices.Contains(path, tables[0]) ||
+			!t.View && ref.Column != "" && tables[0].Column(ref.Column) == nil {
 			continue
 		}
 		use.Target = Target{tables[0], ref.Column}

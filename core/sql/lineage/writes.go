@@ -123,7 +123,8 @@ func (r *resolver) insert(w *query.Write, target *relation, s *scope) {
 	if w.Positional {
 		given = r.positional(target, width, exact)
 	} else if exact && width != len(given) {
-		r.report(WrongWidth, fmt.Sprintf("the INSERT names %d columns and gives %d values", len(given), width), target.tables, false)
+		r.report(WrongWidth, fmt.Sprintf("the INSERT names %d columns and gives %d values", len(given), width),
+			target.tables, false)
 	}
 	r.requireConflict(w.Conflict, target)
 	if slices.ContainsFunc(given, func(name string) bool { return strings.Contains(name, query.HoleMark) }) || w.Ignores {
@@ -150,7 +151,8 @@ func (r *resolver) positional(target *relation, width int, exact bool) []string 
 		names = names[:width]
 	case width != len(names):
 		// SQL Server leaves identity columns out of the count.
-		r.report(WrongWidth, fmt.Sprintf("the INSERT gives %d values and the table has %d columns", width, len(names)), target.tables, family == dialect.SQLServer)
+		r.report(WrongWidth, fmt.Sprintf("the INSERT gives %d values and the table has %d columns", width, len(names)),
+			target.tables, family == dialect.SQLServer)
 	}
 	r.writeAll(target, len(names), Use{Grade: target.grade, Rule: rulePositional})
 	return names

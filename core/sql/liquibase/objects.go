@@ -13,7 +13,9 @@ func (e *expander) object(n *node) (change catalog.Change, known bool) {
 	value := func(attribute string) string { return e.value(n, attribute) }
 	named := func(kind catalog.Kind, name string) *catalog.Object {
 		in := catalog.Name{Schema: e.schema(n, "schemaName"), Name: name}
-		return &catalog.Object{ObjectName: catalog.ObjectName{Kind: kind, Name: in}, Place: catalog.Place{File: e.file, Line: n.line}}
+		return &catalog.Object{
+			ObjectName: catalog.ObjectName{Kind: kind, Name: in}, Place: catalog.Place{File: e.file, Line: n.line},
+		}
 	}
 	switch n.name {
 	case "createIndex":
@@ -49,7 +51,8 @@ func (e *expander) index(n *node) *catalog.Index {
 		}
 		name := e.value(child, "name")
 		index.Expression = index.Expression || strings.ContainsAny(name, "( ")
-		index.Columns = append(index.Columns, strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("(), \"`", r) })...)
+		index.Columns = append(index.Columns, strings.FieldsFunc(name,
+			func(r rune) bool { return strings.ContainsRune("(), \"`", r) })...)
 	}
 	return index
 }

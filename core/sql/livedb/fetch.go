@@ -31,9 +31,12 @@ func Fetch(ctx context.Context, source *Source, password string, schemas []strin
 		return nil, fmt.Errorf("cannot read the metadata of %s: %w", source, err)
 	}
 	if len(f.snapshot.Tables) == 0 {
-		return nil, fmt.Errorf("the user can see no table in %s; check the database, --schema and the user's privileges", source)
+		return nil, fmt.Errorf("the user can see no table in %s; check the database, --schema and the user's privileges",
+			source)
 	}
-	slices.SortFunc(f.snapshot.Tables, func(a, b catalog.SnapshotTable) int { return strings.Compare(a.String(), b.String()) })
+	slices.SortFunc(f.snapshot.Tables, func(a, b catalog.SnapshotTable) int {
+		return strings.Compare(a.String(), b.String())
+	})
 	return &f.snapshot, nil
 }
 

@@ -63,7 +63,8 @@ func (f *fetch) foreignKey(row *sql.Rows) error {
 	var table catalog.Name
 	var key catalog.ForeignKey
 	var column, target, onDelete, onUpdate string
-	err := row.Scan(&table.Schema, &table.Name, &key.Name, &column, &key.Target.Schema, &key.Target.Name, &target, &onDelete, &onUpdate)
+	err := row.Scan(&table.Schema, &table.Name, &key.Name, &column, &key.Target.Schema, &key.Target.Name, &target,
+		&onDelete, &onUpdate)
 	t := f.tableOf(table)
 	if err != nil || t == nil {
 		return err

@@ -126,7 +126,8 @@ func (j judge) ofTable() Verdict {
 		}
 	case Groups:
 		if primary := t.PrimaryKey(); primary == nil || !catalog.Covers(j.Columns, primary) {
-			return verdict(Absent, "it selects %s.%s, and groups neither by that nor by the table's primary key", t.Name, j.Column)
+			return verdict(Absent, "it selects %s.%s, and groups neither by that nor by the table's primary key", t.Name,
+				j.Column)
 		}
 	case Refreshes:
 		if !slices.ContainsFunc(keys, isWhole) {
@@ -150,7 +151,9 @@ func (j judge) arbitrates(key catalog.Index) bool {
 // hasHintedIndex also accepts the index that MySQL makes for a foreign key.
 func (j judge) hasHintedIndex() bool {
 	return j.table.Index(j.Name) != nil || j.missingIndex() == Absent &&
-		slices.ContainsFunc(j.table.ForeignKeys, func(key catalog.ForeignKey) bool { return catalog.SameName(key.Name, j.Name) })
+		slices.ContainsFunc(j.table.ForeignKeys, func(key catalog.ForeignKey) bool {
+			return catalog.SameName(key.Name, j.Name)
+		})
 }
 
 func (j judge) missingIndex() Status {

@@ -20,7 +20,8 @@ func guess(tokens sqlscan.Tokens) *Query {
 		name, end := dottedName(tokens, i)
 		column := Column{Table: catalog.Name{Name: name.Schema}, Name: name.Name}
 		switch {
-		case before.Is("from", "join", "into") || before.Is("update") && clause == "update" || before.Is(",") && clause == "from":
+		case before.Is("from", "join", "into") || before.Is("update") && clause == "update" ||
+			before.Is(",") && clause == "from":
 			q.From = append(q.From, &Source{Table: name, Alias: aliasAt(tokens, end)})
 		case clause == "into" || clause == "set" && before.Is("set", "update", ",") && tokens.At(end).Is("="):
 			written = append(written, column)

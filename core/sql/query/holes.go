@@ -49,7 +49,8 @@ func fillHoles(tokens sqlscan.Tokens) (filled sqlscan.Tokens, open bool) {
 
 func filling(clause string, before, after sqlscan.Token) string {
 	switch {
-	case before.Kind == sqlscan.End, before.Is("union", "all", "insert", "delete"), before.Is("select") && (startsOperand(after) || after.Is("*")):
+	case before.Kind == sqlscan.End, before.Is("union", "all", "insert", "delete"), before.Is("select") &&
+		(startsOperand(after) || after.Is("*")):
 		return ""
 	case endsOperand(before):
 		return fillingAfterOperand(clause, after)
@@ -106,12 +107,14 @@ func startsOperand(t sqlscan.Token) bool {
 	if t.Kind == sqlscan.Symbol || t.Kind == sqlscan.End || t.Kind == sqlscan.Hole {
 		return t.Is("(")
 	}
-	return !t.Is(joiningWords...) && !t.Is("not", "order", "group", "left", "right", "inner", "cross", "full", "for", "end", "asc", "desc", "fetch")
+	return !t.Is(joiningWords...) && !t.Is("not", "order", "group", "left", "right", "inner", "cross", "full", "for",
+		"end", "asc", "desc", "fetch")
 }
 
 // joiningWords stand between operands.
 var joiningWords = []string{
-	"select", "from", "where", "and", "or", "xor", "on", "by", "set", "join", "in", "like", "ilike", "between", "when", "then", "else",
+	"select", "from", "where", "and", "or", "xor", "on", "by", "set", "join", "in", "like", "ilike", "between", "when",
+	"then", "else",
 	"having", "values", "into", "limit", "offset", "as", "is", "union", "using", "escape", "regexp", "returning",
 }
 

@@ -90,7 +90,8 @@ func mysqlQuery(node ast.Node) *Query {
 		return mysqlInsert(n)
 	case *ast.UpdateStmt:
 		q := mysqlFiltered(n.With, n.TableRefs, n.Where, n.Order)
-		q.Writes = []Write{{Op: Update, Columns: q.Where.addAssignments(n.List), Values: mysqlAssigned(n.List), Ignores: n.IgnoreErr}}
+		q.Writes = []Write{{Op: Update, Columns: q.Where.addAssignments(n.List), Values: mysqlAssigned(n.List),
+			Ignores: n.IgnoreErr}}
 		return q
 	case *ast.DeleteStmt:
 		return mysqlDelete(n)
@@ -100,7 +101,9 @@ func mysqlQuery(node ast.Node) *Query {
 	return &Query{}
 }
 
-func mysqlFiltered(with *ast.WithClause, from *ast.TableRefsClause, where ast.ExprNode, order *ast.OrderByClause) *Query {
+func mysqlFiltered(
+	with *ast.WithClause, from *ast.TableRefsClause, where ast.ExprNode, order *ast.OrderByClause,
+) *Query {
 	q := &Query{With: mysqlWith(with)}
 	if from != nil {
 		q.From = []*Source{mysqlSource(from.TableRefs)}

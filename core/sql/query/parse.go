@@ -83,7 +83,8 @@ func exceeded(tokens sqlscan.Tokens) *fact.Cap {
 	return nil
 }
 
-var chainingWords = []string{"not", "case", "union", "except", "intersect", "join", "is", "collate", "at", "isnull", "notnull"}
+var chainingWords = []string{"not", "case", "union", "except", "intersect", "join", "is", "collate", "at", "isnull",
+	"notnull"}
 
 func (p *Parsed) statement(tokens sqlscan.Tokens, family dialect.Dialect) {
 	if !tokens[0].Is("create", "alter", "drop") {
@@ -138,8 +139,10 @@ func (p *Parsed) unwrap(tokens sqlscan.Tokens) sqlscan.Tokens {
 }
 
 var rowlessVerbs = []string{
-	"show", "set", "drop", "alter", "rename", "use", "lock", "unlock", "commit", "rollback", "savepoint", "release", "start", "end", "desc",
-	"describe", "analyze", "optimize", "vacuum", "grant", "revoke", "comment", "declare", "pragma", "shutdown", "flush", "listen", "notify",
+	"show", "set", "drop", "alter", "rename", "use", "lock", "unlock", "commit", "rollback", "savepoint", "release",
+	"start", "end", "desc",
+	"describe", "analyze", "optimize", "vacuum", "grant", "revoke", "comment", "declare", "pragma", "shutdown",
+	"flush", "listen", "notify",
 }
 
 // parse tries the dialect's own grammar first, then both grammars on text
@@ -193,7 +196,8 @@ func write(tokens sqlscan.Tokens, quote string) string {
 			b.WriteString(quote + strings.ReplaceAll(markHoles(t.Value()), quote, quote+quote) + quote)
 		case isSimpleString(t) && (!isValue(tokens.At(i+1)) || isQuotedName(tokens[i+1], quote)) && !before.Is("escape"):
 			b.WriteString("'" + strings.ReplaceAll(t.Value(), "'", "''") + "'")
-		case t.Kind == sqlscan.String, t.Kind == sqlscan.Parameter && before.Is("interval", "date", "timestamp", "escape", "separator"):
+		case t.Kind == sqlscan.String, t.Kind == sqlscan.Parameter &&
+			before.Is("interval", "date", "timestamp", "escape", "separator"):
 			b.WriteString("'" + unknownText + "'")
 		case t.Kind == sqlscan.Parameter && t.Text[0] == '@' && quote == "`":
 			b.WriteString(t.Text)
@@ -207,7 +211,8 @@ func write(tokens sqlscan.Tokens, quote string) string {
 }
 
 // lateReserved are names in MariaDB and older MySQL, but keywords to the parser.
-var lateReserved = []string{"rank", "dense_rank", "row_number", "groups", "lead", "lag", "first_value", "last_value", "function", "empty"}
+var lateReserved = []string{"rank", "dense_rank", "row_number", "groups", "lead", "lag", "first_value",
+	"last_value", "function", "empty"}
 
 func isValue(t sqlscan.Token) bool {
 	return t.Kind == sqlscan.String || t.Kind == sqlscan.Parameter && t.Text[0] != '@'
@@ -221,7 +226,9 @@ func isQuotedName(t sqlscan.Token, quote string) bool {
 func isSimpleString(t sqlscan.Token) bool {
 	const labelBytes = 255
 	return t.Kind == sqlscan.String && len(t.Text) <= labelBytes && strings.IndexByte("xXbB", t.Text[0]) < 0 &&
-		!strings.Contains(t.Text, "${") && !strings.ContainsFunc(t.Text, func(r rune) bool { return r < ' ' || r == '\\' || r == '\uFFFD' })
+		!strings.Contains(t.Text, "${") && !strings.ContainsFunc(t.Text, func(r rune) bool {
+		return r < ' ' || r == '\\' || r == '\uFFFD'
+	})
 }
 
 // Brief returns the start of some SQL on one line, without comments.

@@ -53,7 +53,8 @@ func pivotFields(pivot bool, clause sqlscan.Tokens) (fields sqlscan.Tokens) {
 		for _, source := range sources {
 			fields = slices.Concat(fields, words(","), source)
 		}
-		fields = append(append(fields, words(") as")...), sqlscan.Token{Kind: sqlscan.Quoted, Text: `"` + name + `"`, Spaced: true})
+		fields = append(append(fields, words(") as")...),
+			sqlscan.Token{Kind: sqlscan.Quoted, Text: `"` + name + `"`, Spaced: true})
 	}
 	if !pivot {
 		for i, item := range items {

@@ -64,7 +64,8 @@ func pgSelect(s *pg.SelectStmt) *Query {
 		q.Where.addPostgres(row)
 	}
 	q.Where.addPostgres(s.WhereClause, s.LimitCount, s.LimitOffset)
-	q.Late.addPostgres(slices.Concat(s.DistinctClause, s.GroupClause, s.WindowClause, s.SortClause, []*pg.Node{s.HavingClause})...)
+	q.Late.addPostgres(slices.Concat(s.DistinctClause, s.GroupClause, s.WindowClause, s.SortClause,
+		[]*pg.Node{s.HavingClause})...)
 	return q
 }
 
@@ -144,13 +145,16 @@ func pgSource(node *pg.Node) *Source {
 		return pgSource(n.RangeTableSample.Relation)
 	case *pg.Node_JoinExpr:
 		j := n.JoinExpr
-		source = &Source{Left: pgSource(j.Larg), Right: pgSource(j.Rarg), Using: pgStrings(j.UsingClause), Natural: j.IsNatural}
+		source = &Source{
+			Left: pgSource(j.Larg), Right: pgSource(j.Rarg), Using: pgStrings(j.UsingClause), Natural: j.IsNatural,
+		}
 		source.On.addPostgres(j.Quals)
 		if alias = j.Alias; alias != nil {
 			source = &Source{Query: &Query{Fields: []Field{{All: &catalog.Name{}}}, From: []*Source{source}}}
 		}
 	case *pg.Node_RangeSubselect:
-		source.Query, source.Lateral, alias = pgQuery(n.RangeSubselect.Subquery), n.RangeSubselect.Lateral, n.RangeSubselect.Alias
+		source.Query, source.Lateral, alias = pgQuery(n.RangeSubselect.Subquery), n.RangeSubselect.Lateral,
+			n.RangeSubselect.Alias
 	case *pg.Node_RangeFunction:
 		source.On.addPostgres(n.RangeFunction.Functions...)
 		alias = n.RangeFunction.Alias
@@ -173,7 +177,9 @@ func pgTable(table *pg.RangeVar) *Source {
 }
 
 // pgChange starts a query that changes a table, and returns that table's name in it.
-func pgChange(with *pg.WithClause, table *pg.RangeVar, others []*pg.Node, where *pg.Node, returning []*pg.Node) (*Query, string) {
+func pgChange(
+	with *pg.WithClause, table *pg.RangeVar, others []*pg.Node, where *pg.Node, returning []*pg.Node,
+) (*Query, string) {
 	q := &Query{With: pgWith(with), From: pgSources(others), Fields: pgFields(returning)}
 	q.Where.addPostgres(where)
 	target := pgTable(table)
@@ -199,7 +205,9 @@ func pgInsert(s *pg.InsertStmt) *Query {
 	q.Where.addPostgres(conflict.GetInfer().GetIndexElems()...)
 	q.Where.addPostgres(conflict.GetInfer().GetWhereClause())
 	if assignments := conflict.GetTargetList(); assignments != nil {
-		update := Write{Op: Update, Columns: q.Where.addTargets(assignments, target), Values: [][]Value{pgValues(assignments)}}
+		update := Write{
+			Op: Update, Columns: q.Where.addTargets(assignments, target), Values: [][]Value{pgValues(assignments)},
+		}
 		q.Writes, q.Incoming = append(q.Writes, update), "excluded"
 	}
 	return q
@@ -216,7 +224,8 @@ func pgMerge(s *pg.MergeStmt) *Query {
 		write.Values = [][]Value{pgValues(when.TargetList)}
 		switch when.CommandType {
 		case pg.CmdType_CMD_INSERT:
-			write.Values, write.Overrides = [][]Value{pgValues(when.Values)}, when.Override > pg.OverridingKind_OVERRIDING_NOT_SET
+			write.Values, write.Overrides = [][]Value{pgValues(when.Values)},
+				when.Override > pg.OverridingKind_OVERRIDING_NOT_SET
 			write.Op, write.Positional = Insert, len(when.TargetList) == 0 && write.Width > 0
 		case pg.CmdType_CMD_UPDATE:
 			write.Op = Update

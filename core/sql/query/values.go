@@ -58,7 +58,8 @@ func (e *Expr) addPostgresLiterals(operand, other *pg.Node) {
 	if ref == nil {
 		return
 	}
-	for _, node := range slices.Concat([]*pg.Node{other}, other.GetList().GetItems(), other.GetAArrayExpr().GetElements()) {
+	for _, node := range slices.Concat([]*pg.Node{other}, other.GetList().GetItems(),
+		other.GetAArrayExpr().GetElements()) {
 		e.addLiteral(pgColumn(ref), pgValue(node))
 	}
 }
@@ -78,7 +79,9 @@ func pgConflict(clause *pg.OnConflictClause) *Conflict {
 	for _, column := range keys.Columns {
 		conflict.Columns = append(conflict.Columns, column.Name)
 	}
-	conflict.Expression = slices.ContainsFunc(infer.GetIndexElems(), func(n *pg.Node) bool { return n.GetIndexElem().GetExpr() != nil })
+	conflict.Expression = slices.ContainsFunc(infer.GetIndexElems(), func(n *pg.Node) bool {
+		return n.GetIndexElem().GetExpr() != nil
+	})
 	return conflict
 }
 

@@ -70,7 +70,8 @@ func (r *rewriter) common(i int) (int, string) {
 		return i + 1, ""
 	case in[i].Kind == sqlscan.Parameter && in.At(i-1).Is("in"): // a list that the framework expands
 		return i + 1, "(1)"
-	case in[i].Is("%") && in.At(i-1).Is("like", "ilike"), in[i].Is("%") && isValue(in.At(i-1)) && in.At(i-2).Is("%", "like", "ilike"):
+	case in[i].Is("%") && in.At(i-1).Is("like", "ilike"), in[i].Is("%") && isValue(in.At(i-1)) &&
+		in.At(i-2).Is("%", "like", "ilike"):
 		return i + 1, ""
 	case in[i].Text == "?" && in.At(i+1).Text == "?":
 		return i + 2, "="
@@ -112,7 +113,8 @@ func (r *rewriter) oracle(i int) (int, string) {
 func (r *rewriter) sqlServer(i int) (int, string) {
 	in := r.in
 	switch {
-	case in[i].Is("top") && in.At(i-1).Is("select", "distinct", "update", "delete") && (in.At(i+1).Is("(") || !in.At(i+1).IsName() && startsOperand(in.At(i+1))):
+	case in[i].Is("top") && in.At(i-1).Is("select", "distinct", "update", "delete") &&
+		(in.At(i+1).Is("(") || !in.At(i+1).IsName() && startsOperand(in.At(i+1))):
 		end := in.After(i + 1)
 		for in.At(end).Is("percent", "with", "ties") {
 			end++
@@ -142,7 +144,8 @@ func (r *rewriter) keywordArgument(i int) (int, string) {
 	}
 	function := in.At(i - 2)
 	switch {
-	case in.At(i-1).Is("(") && function.Is("dateadd", "datepart", "datename", "datetrunc", "timestampadd", "timestampdiff"),
+	case in.At(i-1).Is("(") && function.Is("dateadd", "datepart", "datename", "datetrunc", "timestampadd",
+		"timestampdiff"),
 		in.At(i-1).Is("(") && function.Is("datediff") && r.family != dialect.SQLite,
 		in.At(i-1).Is("(") && function.Is("convert", "try_convert") && r.family == dialect.SQLServer:
 		return r.until(i, ","), "1"
@@ -150,7 +153,8 @@ func (r *rewriter) keywordArgument(i int) (int, string) {
 		return i + 1, "dateadd"
 	case in[i].Is("try_cast"):
 		return i + 1, "cast"
-	case r.family == dialect.SQLServer && r.clauses.current == "select" && in.At(i+1).Is("=") && in.At(i-1).Is("select", ",") && len(r.clauses.outer) == 0:
+	case r.family == dialect.SQLServer && r.clauses.current == "select" && in.At(i+1).Is("=") &&
+		in.At(i-1).Is("select", ",") && len(r.clauses.outer) == 0:
 		return i + 2, ""
 	}
 	return i, ""
@@ -168,7 +172,8 @@ func (r *rewriter) embedded(i int) (int, string) {
 		return 1, "insert"
 	case in.Has(i, "key", "(") && in[0].Is("merge"):
 		return in.After(i + 1), ""
-	case r.family != dialect.MySQL && in[i].Is("key", "index", "condition", "signal", "usage", "read", "keys") && !in.At(i-1).Is("duplicate"):
+	case r.family != dialect.MySQL && in[i].Is("key", "index", "condition", "signal", "usage", "read", "keys") &&
+		!in.At(i-1).Is("duplicate"):
 		return i + 1, "`" + in[i].Text + "`" // reserved only in MySQL
 	case in[i].Is("glob", "match") && isValue(in.At(i+1)):
 		return i + 1, "like"
@@ -206,8 +211,10 @@ func splitInsertAll(tokens sqlscan.Tokens) []sqlscan.Tokens {
 	}
 	var parts []sqlscan.Tokens
 	for _, target := range tokens[2:query].Split("into") {
-		if values := target.Index("values"); values > 0 && target.At(values+1).Is("(") && target.After(values+1) == len(target) && values+2 < len(target) {
-			target = slices.Concat(target[:values], words("select"), target[values+2:len(target)-1], words("from ("), tokens[query:], words(") source"))
+		if values := target.Index("values"); values > 0 && target.At(values+1).Is("(") &&
+			target.After(values+1) == len(target) && values+2 < len(target) {
+			target = slices.Concat(target[:values], words("select"), target[values+2:len(target)-1], words("from ("),
+				tokens[query:], words(") source"))
 		} else {
 			target = slices.Concat(target, tokens[query:])
 		}

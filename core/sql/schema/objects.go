@@ -54,7 +54,8 @@ func isOfRoutine(change *catalog.Change) bool {
 
 // applyDumped applies a dump's change to something that belongs to no table, unless another dump supersedes it.
 func (r *replay) applyDumped(s step, change *catalog.Change, contributes bool) {
-	isOwn := change.Object == nil || r.Catalog.Existing(change) == nil || r.Catalog.Existing(change).Place.File == change.Place.File
+	isOwn := change.Object == nil || r.Catalog.Existing(change) == nil ||
+		r.Catalog.Existing(change).Place.File == change.Place.File
 	switch {
 	case !contributes:
 	case isOfRoutine(change):

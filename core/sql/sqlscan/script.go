@@ -101,7 +101,8 @@ func (s *Script) terminator(sofar Tokens) bool {
 	}
 	end := lineEnd(rest[:min(len(rest), lookahead)], 0)
 	line := strings.TrimRight(rest[:end], " \t\r;")
-	if strings.EqualFold(line, "go") || line == "/" && s.lexer.family != dialect.MySQL && s.lexer.family != dialect.PostgreSQL {
+	if strings.EqualFold(line, "go") || line == "/" && s.lexer.family != dialect.MySQL &&
+		s.lexer.family != dialect.PostgreSQL {
 		s.pos += end
 		return true
 	}
@@ -268,7 +269,8 @@ func startsRollback(comment string) bool {
 		return false
 	}
 	switch strings.ToLower(strings.Trim(comment, "-# \t\r")) {
-	case "+goose down", "+migrate down", "migrate:down", "migrate:down transaction:false", "//@undo", "// @undo", "!downs", "create above / drop below":
+	case "+goose down", "+migrate down", "migrate:down", "migrate:down transaction:false", "//@undo", "// @undo",
+		"!downs", "create above / drop below":
 		return true
 	}
 	return false
