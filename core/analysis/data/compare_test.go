@@ -52,6 +52,18 @@ old: SELECT FROM WHERE
 	}
 }
 
+func TestLooseScriptIsRefused(t *testing.T) {
+	model := parseProject(t, `-- options --
+dialect postgresql
+-- schema.sql --
+CREATE TABLE a (id int, x int); CREATE VIEW v AS SELECT x FROM a;
+`).model(t)
+	got := describeReport(check.Since(model, model, []check.Script{{File: "fixes/x.sql", After: "ALTER TABLE a DROP x"}}))
+	if want := "BREAK : cannot drop column a.x: view v depends on it\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestOddSpacesAndLineEnds(t *testing.T) {
 	const script = "-- a comment\nCREATE TABLE a (\n id int,\n x int\n);\nINSERT INTO a VALUES (1, 2);\nCREATE TABLE b (y int);\n"
 	describe := func(respell *strings.Replacer) string {

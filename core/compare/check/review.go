@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
-	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -38,43 +36,11 @@ func (c *comparison) review(report *Report, broken map[string]bool) {
 			}
 		}
 		r.upserts()
+		r.results()
 	}
 	report.Review = c.after.sharing.spread(report.Review, func(r runner) bool {
 		return r.grade > graph.Heuristic && earlier[r.ID] != nil && !broken[r.ID]
 	})
-}
-
-// reportSyntax reports SQL that the change has made unparsable, and says whether it did.
-func (c *comparison) reportSyntax(report *Report, s, was *statement) bool {
-	if s.blind.Kind != Unparsed || c.proposed || was != nil &&
-		(was.blind.Kind == Unparsed || slices.Equal(was.SQL, s.SQL)) {
-		return false
-	}
-	f := fault{Finding: s.about}
-	f.Kind, f.Cause = SyntaxError, "the SQL does not parse: "+s.blind.Cause
-	scope := c.after.scope(s.subject)
-	family := scope.Dialect().Family()
-	switch {
-	case !s.refused:
-		f.Doubt = "it depends on a branch of the SQL, or on text that is only known at run time"
-	case family != dialect.MySQL && family != dialect.PostgreSQL:
-		f.Doubt = "there is no parser for " + string(scope.Dialect()) + " here"
-	case !scope.KnowsDialect():
-		f.Doubt = "nothing says which database it is for"
-	case was == nil || data.IsRoutine(s.ID):
-		f.Doubt = "the database may know syntax that the parser does not"
-	}
-	// Nothing shows that a new statement was ever meant to be read whole, unless its text is all there.
-	if was == nil && (!s.refused || data.IsRoutine(s.ID) || c.before.hasSQL(s.SQL)) {
-		return false
-	}
-	report.add(f)
-	return true
-}
-
-// hasSQL reports whether a statement has this text, as one that only moved does.
-func (a *audit) hasSQL(sql []string) bool {
-	return slices.ContainsFunc(a.statements, func(s *statement) bool { return slices.Equal(s.SQL, sql) })
 }
 
 // stillHas reports whether the statement has a use of its earlier version, or would if the column were there.
@@ -173,10 +139,29 @@ func (r reviewer) upserts() {
 			continue
 		}
 		for _, key := range newKeys(now, old) {
-			if now.Index(key.Name) == nil || !slices.ContainsFunc(key.Columns,
-				func(name string) bool { return now.Column(name) == nil }) {
+			if index := now.Index(key.Name); index == nil || !index.Unique || len(index.Columns) != len(key.Columns) {
 				r.add(ChangedConstraint, "it may rely on %s (%s) being unique, which it no longer is", now.Name,
 					strings.Join(key.Columns, ", "))
+			}
+		}
+	}
+}
+
+// results reports the functions that the statement calls, and that now return something else.
+func (r reviewer) results() {
+	result := func(a *audit, name catalog.ObjectName) string {
+		for _, c := range a.scope(r.subject).Catalogs() {
+			if found := c.Find(name); len(found) == 1 {
+				return found[0].Code.Result
+			}
+		}
+		return ""
+	}
+	for _, n := range r.needs {
+		if name := n.Object.ObjectName; name.Kind == catalog.Function {
+			old, now := result(r.before, name), result(r.after, name)
+			if old != "" && now != "" && !catalog.SameType(old, now) {
+				r.add(ChangedType, "what %s returns changes from (%s) to (%s)", name, old, now)
 			}
 		}
 	}

@@ -185,7 +185,7 @@ func unreadParts(s Script, script *ddl.Script, d dialect.Dialect, oldLines map[s
 	}
 	if !script.Dynamic {
 		for i := range script.Changes {
-			if change := &script.Changes[i]; change.Op == catalog.RunUnknown {
+			if change := &script.Changes[i]; change.Op == catalog.RunUnknown && change.Kind == "" {
 				report(change.Place.Line, "the script builds SQL at run time")
 			}
 		}

@@ -53,7 +53,7 @@ const (
 	SetSearchPath // Path
 	RunQuery      // Name, the text of a statement on rows
 	CallRoutine   // Object
-	RunUnknown    // Name, a digest of SQL that is put together at run time
+	RunUnknown    // Name, a digest of the SQL; Kind, unless that is put together at run time
 )
 
 // First as Change.After puts a column before all others.

@@ -32,6 +32,9 @@ func (c *Catalog) NoteMisfit(change *Change, err error) {
 func (c *Catalog) noteObstacle(change *Change) {
 	obstacle := Obstacle{Place: change.Place, Opaque: change.Op >= CallRoutine}
 	switch {
+	case change.Op == RunUnknown && change.Kind != "":
+		obstacle.Cause = "the migration takes away or narrows a part of the schema that is not read: " + string(change.Kind)
+		obstacle.Digest = change.Name
 	case change.Op == RunUnknown:
 		obstacle.Cause, obstacle.Digest = "the migration runs SQL that it puts together at run time", change.Name
 	case change.Op == CallRoutine:
@@ -168,6 +171,9 @@ func dependsOnIt(t *Table) string { return fmt.Sprintf("%s %s depends on it", t.
 // foreignKeyTo names a key that leads to columns of t which match, and that would outlive the change.
 func (r *refusal) foreignKeyTo(t *Table, match func(columns []string) bool) string {
 	holders := r.where(func(other *Table) bool {
+		if other.Origin == FromEntity || other.Origin == FromLane && other.Drifted {
+			return false // what code says of a key does not show that the database still has it
+		}
 		if r.Unchecked || r.Op == DropTable && (other == t || HasName(r.Together, other.Name.Name)) {
 			return false
 		}

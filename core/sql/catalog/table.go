@@ -171,6 +171,13 @@ func (t *Table) Dependencies() []Ref {
 func (t *Table) KeepConstraints(scripted *Table) {
 	t.PrimaryName, t.Indexes, t.Checks = scripted.PrimaryName, slices.Clone(scripted.Indexes),
 		slices.Clone(scripted.Checks)
+	for _, key := range scripted.ForeignKeys {
+		for i := range t.ForeignKeys {
+			if SameNames(t.ForeignKeys[i].Columns, key.Columns) {
+				t.ForeignKeys[i].Name = key.Name
+			}
+		}
+	}
 	for i := range t.Columns {
 		if c := scripted.Column(t.Columns[i].Name); c != nil {
 			t.Columns[i].Generated, t.Columns[i].Inputs = c.Generated, c.Inputs

@@ -1,6 +1,8 @@
 package ddl
 
 import (
+	"strings"
+
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
 )
@@ -123,6 +125,9 @@ func (p *parser) alterObject(kind catalog.Kind) error {
 		change.Op, change.Name, change.To.Name = catalog.RenameValue, values[0], values[1]
 	case kind == catalog.Policy && p.rest().Index("(") >= 0: // which of its two conditions stays is not kept
 		change.Op = catalog.DropObject
+	case kind == catalog.Type && (p.rest().Index("attribute") > 0 && !p.peek().Is("add") || p.narrowsDomain()):
+		p.unread(p.tokens[1])
+		return nil
 	case p.owner(o):
 		change.Op = catalog.OwnSequence
 	default:
@@ -130,6 +135,16 @@ func (p *parser) alterObject(kind catalog.Kind) error {
 	}
 	p.emit(change)
 	return err
+}
+
+func (p *parser) narrowsDomain() bool {
+	rest := p.rest()
+	return rest.Has(0, "set", "not", "null") || rest.Has(0, "drop", "default") || rest.Index("check") > 0
+}
+
+// unread notes that statements may lose something of a kind whose contents the catalog does not hold.
+func (p *parser) unread(kind sqlscan.Token) {
+	p.emit(catalog.Change{Op: catalog.RunUnknown, Kind: catalog.Kind(strings.ToUpper(kind.Text)), Name: digest(p.tokens)})
 }
 
 // alterOther reads an ALTER of something that is no table.

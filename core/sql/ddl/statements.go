@@ -18,6 +18,9 @@ func (p *parser) drop() error {
 		return p.dropObjects(kind)
 	case p.take("index"):
 		return p.dropIndexes()
+	case p.peek().Is("extension", "owned", "synonym", "package", "aggregate", "operator", "cast", "collation"):
+		p.unread(p.peek())
+		return nil
 	case p.takeAny("table", "tables"):
 	case p.take("view"):
 		change.Kind = catalog.ViewKind
