@@ -119,8 +119,6 @@ func modelOf(t *testing.T, dialect, query string, migrations ...string) *data.Mo
 
 // testMigrationOutcomes lets the real server confirm the outcome that each case claims.
 func testMigrationOutcomes(t *testing.T, s *server) {
-	s.db.SetMaxIdleConns(0) // each step gets a session of its own, as an application's would be
-	defer s.db.SetMaxIdleConns(2)
 	try := func(sql string) error {
 		if s.dialect == "mariadb" {
 			sql = "USE shop; " + sql
@@ -130,7 +128,8 @@ func testMigrationOutcomes(t *testing.T, s *server) {
 	}
 	reset := s.reset
 	if s.dialect == "postgresql" {
-		reset = "DROP SCHEMA IF EXISTS audit, history, blog, util CASCADE; ALTER DATABASE shop RESET search_path; " + reset
+		reset = "DROP SCHEMA IF EXISTS audit, history, blog, util CASCADE; " +
+			"ALTER DATABASE shop RESET search_path; SET search_path = public; " + reset
 	}
 	for _, c := range migrationCases(t, s.dialect) {
 		s.run(t, reset)
@@ -142,6 +141,8 @@ func testMigrationOutcomes(t *testing.T, s *server) {
 			testAgainstSnapshot(t, s, c)
 		}
 		got, err := "runs", try(c.migration)
+		s.db.SetMaxIdleConns(0) // the statement gets a new session, as an application's would be
+		s.db.SetMaxIdleConns(1)
 		switch {
 		case err != nil && (strings.Contains(err.Error(), "syntax") || strings.Contains(err.Error(), "Unknown data type")):
 			got = "invalid"

@@ -47,8 +47,11 @@ func (p *parser) lockTimeout() {
 
 func (p *parser) actions() error {
 	verb := sqlscan.Token{}
+	if p.tokens.Has(p.pos, "reorganize", "partition") {
+		return nil
+	}
 	for _, action := range p.rest().Split(",") {
-		if verb.Is("drop", "truncate", "reorganize", "rebuild", "analyze", "optimize", "check", "order") &&
+		if verb.Is("drop", "truncate", "rebuild", "analyze", "optimize", "check", "order") &&
 			len(action) == 1 && p.dialect.Family() == dialect.MySQL {
 			continue // more of a list of partitions
 		}

@@ -27,8 +27,7 @@ func asMySQL(tokens sqlscan.Tokens) (respelled sqlscan.Tokens) {
 // mariaDBPhrase returns the end of such an addition at i, or i, and what stands for it.
 func mariaDBPhrase(tokens sqlscan.Tokens, i int) (end int, replacement string) {
 	t, before, next := tokens[i], tokens.At(i-1), tokens.At(i+1)
-	followsName := before.IsName() && !before.Is("add", "column", "exists", "modify", "change", "drop", "table", "to",
-		"after")
+	followsName := before.IsName() && !before.Is(beforeNames...)
 	switch {
 	case tokens.Has(i, "if", "not", "exists"):
 		return i + 3, ""
@@ -58,7 +57,13 @@ func mariaDBPhrase(tokens sqlscan.Tokens, i int) (end int, replacement string) {
 		return tokens.After(i + 1), "default 1"
 	case t.Is("default") && next.IsName() && tokens.At(i+2).Is("("): // any call will do
 		return tokens.After(i + 2), "default 1"
-	case t.Is(reservedInMySQL...) && !next.Is("("):
+	case t.Is("default") && next.IsName() && !next.Is("charset", "character", "collate") && !before.Is("=", "drop") &&
+		tokens.At(i+2).Kind != sqlscan.String:
+		return i + 2, "default 1"
+	case tokens.Has(i, "rename", "tables"):
+		return i + 2, "rename table"
+	case t.Is(reservedInMySQL...) && (before.Is(beforeNames...) || before.Is("(", ",", "key", "index") ||
+		tokens.At(i-2).Is("change") || tokens.Has(i-3, "change", "column")):
 		return i + 1, "`" + t.Text + "`"
 	case t.IsName() && next.Is("=") && isMariaDBOption(t.Value()):
 		return i + 3, "comment = ''"
@@ -66,13 +71,16 @@ func mariaDBPhrase(tokens sqlscan.Tokens, i int) (end int, replacement string) {
 	return i, ""
 }
 
-// reservedInMySQL are names in MariaDB and in older MySQL.
+// reservedInMySQL are keywords to the grammar, and names to MariaDB or to some versions of MySQL.
 var reservedInMySQL = []string{
-	"array", "cube", "cume_dist", "dense_rank", "empty", "first_value", "function", "grouping", "groups", "json_table",
-	"lag",
-	"last_value", "lateral", "lead", "member", "nth_value", "ntile", "of", "percent_rank", "rank", "row", "row_number",
-	"rows",
-	"system", "window", "over", "recursive", "manual", "parallel", "qualify", "tablesample", "ilike",
+	"array", "cube", "cume_dist", "database", "dense_rank", "empty", "external", "first_value", "function", "generated",
+	"get", "grouping", "groups", "ilike", "json_table", "lag", "last_value", "lateral", "lead", "manual", "member",
+	"nth_value", "ntile", "of", "option", "parallel", "percent_rank", "qualify", "rank", "row", "row_number", "schema",
+	"stored", "system", "tablesample", "until", "virtual", "window",
+}
+
+var beforeNames = []string{
+	"add", "column", "exists", "modify", "change", "drop", "table", "to", "after", "alter", "rename", "references", "on",
 }
 
 var mariaDBTypes = []string{

@@ -163,7 +163,7 @@ func (r *reader) startsPiece(tokens sqlscan.Tokens, i int) bool {
 	case t.Is("create"):
 		return next.Is("table", "view", "or", "index", "unique", "nonclustered", "clustered")
 	case t.Is("alter", "drop", "rename"):
-		return next.Is("table", "view")
+		return next.Is("table", "view") && tokens.At(i+2).IsName() && !tokens.At(i+2).Is("to") // else it is a column
 	case t.Is("comment"):
 		return next.Is("on")
 	}

@@ -56,10 +56,10 @@ var newInPostgres = [][]string{{")", "virtual"}, {"enforced"}, {"without", "over
 func verifyMySQL(tokens sqlscan.Tokens) error {
 	switch first := tokens[0]; {
 	case first.Is("select", "insert", "replace", "update", "delete"):
-		if parsed := query.Parse(tokens.String(), dialect.MySQL); parsed.Cap == nil && !hasAny(tokens, onlyInMariaDB) {
-			return parsed.Err
+		if hasAny(tokens, onlyInMariaDB) {
+			return nil
 		}
-		return nil
+		return verifyQuery(tokens.String())
 	case !first.Is("create", "alter", "drop", "rename") || routine(tokens) != nil:
 		return nil
 	}
@@ -72,7 +72,18 @@ func verifyMySQL(tokens sqlscan.Tokens) error {
 	if query.CheckSyntax(tokens, dialect.MySQL) == nil || hasAny(tokens, onlyInMariaDB) {
 		return nil
 	}
+	if as := tokens.Index("as"); kind >= 0 && tokens[kind].Is("view") && as > kind && as+1 < len(tokens) {
+		return verifyQuery(queryText(tokens[as+1:]))
+	}
 	return query.CheckSyntax(asMySQL(tokens), dialect.MySQL)
+}
+
+// verifyQuery is as lenient as Cascade is with an application's SQL, where MariaDB differs from MySQL most.
+func verifyQuery(text string) error {
+	if parsed := query.Parse(text, dialect.MySQL); parsed.Cap == nil {
+		return parsed.Err
+	}
+	return nil
 }
 
 // onlyInMariaDB marks syntax that MySQL's grammar has nothing like. Read is the only judge of a statement that has it.

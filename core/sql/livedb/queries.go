@@ -42,9 +42,10 @@ var postgresQueries = queries{
 	indexes: `
 		SELECT n.nspname, c.relname, x.relname, i.indisprimary, i.indisunique, false,
 		       EXISTS (SELECT FROM pg_catalog.pg_constraint k WHERE k.conindid = x.oid AND k.contype <> 'f'),
-		       i.indpred IS NOT NULL, i.indkey[place - 1] = 0, pg_catalog.pg_get_indexdef(x.oid, place, true)
+		       i.indpred IS NOT NULL, i.indkey[place - 1] = 0, place > i.indnkeyatts,
+		       pg_catalog.pg_get_indexdef(x.oid, place, true)
 		FROM pg_catalog.pg_index i
-		CROSS JOIN generate_series(1, i.indnkeyatts) AS place
+		CROSS JOIN generate_series(1, i.indnatts) AS place
 		JOIN pg_catalog.pg_class x ON x.oid = i.indexrelid
 		JOIN pg_catalog.pg_class c ON c.oid = i.indrelid
 		JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -103,7 +104,7 @@ var mysqlQueries = queries{
 		ORDER BY k.table_name, k.constraint_name, k.ordinal_position`,
 	indexes: `
 		SELECT '', table_name, index_name, index_name = 'PRIMARY', non_unique = 0, index_type = 'FULLTEXT', non_unique = 0,
-		       false, column_name IS NULL, coalesce(column_name, '')
+		       false, column_name IS NULL, false, coalesce(column_name, '')
 		FROM information_schema.statistics
 		WHERE table_schema = database()
 		ORDER BY table_name, index_name, seq_in_index`,

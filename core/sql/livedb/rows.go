@@ -81,10 +81,10 @@ func (f *fetch) foreignKey(row *sql.Rows) error {
 func (f *fetch) index(row *sql.Rows) error {
 	var table catalog.Name
 	var index catalog.Index
-	var primary bool
+	var primary, included bool
 	var key string
 	err := row.Scan(&table.Schema, &table.Name, &index.Name, &primary, &index.Unique, &index.FullText, &index.Constraint,
-		&index.Partial, &index.Expression, &key)
+		&index.Partial, &index.Expression, &included, &key)
 	t := f.tableOf(table)
 	if err != nil || t == nil {
 		return err
@@ -101,6 +101,10 @@ func (f *fetch) index(row *sql.Rows) error {
 		columns = f.namesIn(key)
 	}
 	last := &t.Indexes[len(t.Indexes)-1]
+	if included {
+		last.Others = append(last.Others, columns...)
+		return nil
+	}
 	last.Columns, last.Expression = append(last.Columns, columns...), last.Expression || index.Expression
 	return nil
 }

@@ -17,7 +17,7 @@ type rewriter struct {
 
 func standardize(tokens sqlscan.Tokens, family dialect.Dialect) sqlscan.Tokens {
 	r := &rewriter{in: tokens, family: family}
-	rules := []func(int) (int, string){r.common, r.oracle, r.sqlServer, r.embedded}
+	rules := []func(int) (int, string){r.common, r.mariaDB, r.oracle, r.sqlServer, r.embedded}
 	for i := 0; i < len(tokens); {
 		end, replacement := i, ""
 		for n := 0; n < len(rules) && end == i && !tokens.At(i-1).Is("."); n++ {
@@ -79,6 +79,18 @@ func (r *rewriter) common(i int) (int, string) {
 		return i + 1, "="
 	case in[i].Is("ignore", "respect") && in.At(i+1).Is("nulls"):
 		return i + 2, ""
+	}
+	return i, ""
+}
+
+func (r *rewriter) mariaDB(i int) (int, string) {
+	in := r.in
+	switch {
+	case r.family != dialect.MySQL:
+	case in[i].Is("limit") && in.At(i-2).Is("separator"):
+		return r.until(i), ""
+	case in[i].Is("int", "integer", "varchar") && in.At(i-1).Is("as") && in.At(i+1).Is("(", ")"):
+		return i + 1, "char"
 	}
 	return i, ""
 }
