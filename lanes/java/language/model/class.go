@@ -257,18 +257,22 @@ func (c *Class) Subtypes() []*Class {
 	})
 }
 
-func (c *Class) directSubtypes() (found []*Class) {
-	if c.Name == "" {
+type directSubtypesKey struct{ *Class }
+
+func (c *Class) directSubtypes() []*Class {
+	if c.Name == "" || len(c.w.published(keyOf(keySupertype, c.Name))) == 0 {
 		return nil
 	}
-	for _, source := range c.w.lookup(keyOf(keySupertype, c.Name)) {
-		for _, sub := range c.w.fileOf(source).Classes() {
-			if slices.ContainsFunc(sub.Supertypes(), func(t *Type) bool { return t.Class.same(c) }) {
-				found = append(found, sub)
+	return Memo(c.w, directSubtypesKey{c}, func() (found []*Class) {
+		for _, source := range c.w.lookup(keyOf(keySupertype, c.Name)) {
+			for _, sub := range c.w.fileOf(source).Classes() {
+				if slices.ContainsFunc(sub.Supertypes(), func(t *Type) bool { return t.Class.same(c) }) {
+					found = append(found, sub)
+				}
 			}
 		}
-	}
-	return found
+		return found
+	})
 }
 
 // IsLocal reports whether c lies inside a method or an initializer, where a frame declares it.
