@@ -152,6 +152,9 @@ func (r *router) inferPrefix(out *output, key caller, calls []*call) {
 	if votes <= matched || grade == graph.Ungraded || best == (shift{}) {
 		return
 	}
+	if grade == graph.Heuristic && key.port != 0 && len(calls[0].attempt.servers) == 0 {
+		return // a port that is none of ours needs more than a guess
+	}
 	for _, c := range calls {
 		a := best.apply(c.attempt)
 		a.rule, a.servers = "inferred-prefix", nil

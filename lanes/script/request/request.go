@@ -34,7 +34,7 @@ func Send(u *script.Unit, r Request) {
 		urls = []string{unknownURL}
 		u.Out.Gaps = append(u.Out.Gaps, spellingCap.Gap(u.From, r.At.Line()))
 	}
-	fromCallers := slices.ContainsFunc(urlsOf(r.URL, ""), callerMayKnow) && u.Need(r.URL)
+	fromCallers := slices.ContainsFunc(urlsOf(r.URL, ""), eval.HasHole) && u.Need(r.URL)
 	if fromCallers && !r.At.Owner().Exists() && !u.InCopy() && r.At.File == u.File {
 		// A helper in a page's script: its callers make the request.
 		urls = slices.DeleteFunc(urls, func(url string) bool { return !spellsPath(url) })
@@ -158,34 +158,6 @@ func methodsOf(method *eval.Value, usual string) (methods []string) {
 	}
 	return methods
 }
-
-// callerMayKnow reports whether a URL has a hole that could change which
-// endpoint it names. A record's key does not, and is not worth a copy for each caller.
-func callerMayKnow(url string) bool {
-	if name, path, _ := strings.Cut(url, "}"); strings.HasPrefix(name, "${") && isDeployments(name) && spellsPath(path) {
-		url = path
-	}
-	before, rest, found := strings.Cut(url, "${")
-	if found && !hasPath(strings.TrimSuffix(strings.TrimSuffix(before, "/"), "/api")) {
-		return true
-	}
-	for ; found; _, rest, found = strings.Cut(rest, "${") {
-		name, _, _ := strings.Cut(rest, "}")
-		name = strings.ToLower(strings.TrimRight(name, "()"))
-		if !slices.ContainsFunc(keyWords, func(end string) bool { return strings.HasSuffix(name, end) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// isDeployments reports whether a hole is named after something that no caller supplies.
-func isDeployments(name string) bool {
-	return strings.Contains(name, "env.") || strings.Contains(name, "location.") || strings.HasSuffix(name, "…") || strings.HasSuffix(name, " path")
-}
-
-// keyWords end the names of values that pick a record.
-var keyWords = strings.Fields("id ids code key slug name token hash email login locale lang encodeuricomponent")
 
 // hasPath reports whether a URL spells out anything after its host.
 func hasPath(url string) bool {

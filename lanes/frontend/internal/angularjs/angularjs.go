@@ -28,9 +28,6 @@ const (
 	stateKey      = "angularjs state "
 )
 
-// maxStates bounds a chain of parent states.
-const maxStates = 16
-
 var keys = map[string]string{
 	"component": componentKey, "directive": componentKey, "controller": controllerKey,
 	"service": serviceKey, "factory": serviceKey, "state": stateKey,
@@ -165,16 +162,16 @@ func linkFile(u *script.Unit) {
 				u.Edge(fact.Edge{From: call.Symbol(), To: id, Type: fact.Renders, Grade: fact.Exact, Line: call.Line(), Rule: "component"})
 			}
 		case kind == "state":
-			addScreen(u, statePath(u, name, maxStates), definition)
+			addScreen(u, statePath(u, name, nil), definition)
 		case kind == "when" && strings.HasPrefix(name, "/") && definition.Kind() == ir.Object:
 			addScreen(u, name, definition)
 		}
 	}
 }
 
-func statePath(u *script.Unit, name string, depth int) string {
+func statePath(u *script.Unit, name string, below []string) string {
 	definitions := u.Lookup(stateKey + name)
-	if len(definitions) == 0 || depth == 0 {
+	if len(definitions) == 0 || slices.Contains(below, name) {
 		return ""
 	}
 	state := u.Eval(definitions[0], nil)
@@ -187,7 +184,7 @@ func statePath(u *script.Unit, name string, depth int) string {
 	if absolute, ok := strings.CutPrefix(url, "^"); ok {
 		return absolute
 	}
-	return statePath(u, parent, depth-1) + url
+	return statePath(u, parent, append(below, name)) + url
 }
 
 func addScreen(u *script.Unit, route string, definition ir.Node) {

@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/idiom"
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/request"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
@@ -33,7 +34,7 @@ func Recognise(u *script.Unit, site *script.Site) {
 	if !ok {
 		r, ok = byForm(u, site)
 	}
-	if !ok || r.URL.From("swr") { // an inline fetcher is linked again with its key
+	if !ok || isInlineFetcher(u, site, r.URL) {
 		return
 	}
 	r.At = site.Node
@@ -42,6 +43,13 @@ func Recognise(u *script.Unit, site *script.Site) {
 		r.Client = site.Node.File.Path
 	}
 	idiom.Send(u, r)
+}
+
+// isInlineFetcher recognises the function in useSWR(key, url => …), which is linked again with its key.
+func isInlineFetcher(u *script.Unit, site *script.Site, url *eval.Value) bool {
+	fn := site.Node.Enclosing(ir.Function)
+	return url.From("swr") ||
+		url.Open != 0 && !u.InCopy() && fn.Role() == ir.Arg && fn.Get(ir.Param).Exists() && u.Eval(fn.Parent().Get(ir.Callee), nil).From("swr")
 }
 
 func byRow(u *script.Unit, site *script.Site) (idiom.Request, bool) {

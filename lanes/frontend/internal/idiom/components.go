@@ -11,8 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// maxWrappers bounds the loaders and wrappers around one component.
-const maxWrappers = 6
+var wrapperCap = fact.Cap{Most: 6, Of: "loaders and wrappers around a component"}
 
 // A Lazy is a module that is loaded on demand. Its file is opened only when asked for.
 type Lazy struct{ Path string }
@@ -38,7 +37,7 @@ func IsSingleFile(file string) bool { return path.Ext(file) == ".vue" }
 // Components returns the ids of the code that runs when v is shown as a component.
 func Components(u *script.Unit, v *eval.Value) []string {
 	r := resolver{u: u}
-	r.add(v, maxWrappers)
+	r.add(v, wrapperCap.Most)
 	return r.ids
 }
 
@@ -52,6 +51,13 @@ func Render(u *script.Unit, v *eval.Value, grade fact.Grade, line int, rule stri
 		Link(u, id, fact.Renders, grade, line, rule)
 	}
 	return len(ids) > 0
+}
+
+// Capped reports that the code being linked may lack edges.
+func Capped(u *script.Unit, c fact.Cap, line int) {
+	if gap := c.Gap(u.From, line); !slices.Contains(u.Out.Gaps, gap) {
+		u.Out.Gaps = append(u.Out.Gaps, gap)
+	}
 }
 
 type resolver struct {
@@ -74,6 +80,9 @@ func (r *resolver) declared(n ir.Node) {
 
 func (r *resolver) add(v *eval.Value, depth int) {
 	if depth == 0 {
+		if v.Kind == eval.Function || v.Kind == eval.Class || v.Kind == eval.Module {
+			Capped(r.u, wrapperCap, 0)
+		}
 		return
 	}
 	for _, v := range v.Alternatives() {
@@ -176,7 +185,7 @@ func (r *resolver) function(fn *eval.Value, depth int) {
 // Enclosed returns the components that were given to the project's wrapper which made fn.
 func Enclosed(u *script.Unit, fn *eval.Value) []string {
 	r := resolver{u: u}
-	r.enclosed(fn, maxWrappers)
+	r.enclosed(fn, wrapperCap.Most)
 	return r.ids
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // The keys of the index, each followed by a name.
@@ -18,8 +19,7 @@ const (
 	pluginKey = "jquery plugin "
 )
 
-// maxHelpers bounds the nameless helpers that one call is followed through.
-const maxHelpers = 3
+var helperCap = fact.Cap{Most: 3, Of: "nameless helpers between a call and its request"}
 
 func survey(u *script.Unit) {
 	if u.Out.Test || !isClassic(u.File) {
@@ -107,7 +107,7 @@ func call(u *script.Unit, site *script.Site) bool {
 	if callee != site.Callee {
 		sendOptions(u, site)
 	}
-	follow(u, callee, site.Args, site.Node, maxHelpers)
+	follow(u, callee, site.Args, site.Node, nil)
 	return false
 }
 
@@ -139,8 +139,13 @@ func plugin(u *script.Unit, site *script.Site) *eval.Value {
 
 // follow records the requests that a helper makes with a caller's arguments. A
 // helper that is no declaration cannot be copied, so they count as the caller's own.
-func follow(u *script.Unit, fn *eval.Value, args *eval.Args, origin ir.Node, depth int) {
-	if depth == 0 || fn.Kind != eval.Function || fn.Node.Owner().Exists() || fn.Node.Role() == ir.Callee || !args.Node(0).Exists() {
+func follow(u *script.Unit, fn *eval.Value, args *eval.Args, origin ir.Node, inside []ir.Node) {
+	if slices.Contains(inside, fn.Node) || fn.Kind != eval.Function || fn.Node.Owner().Exists() || fn.Node.Role() == ir.Callee || !args.Node(0).Exists() {
+		return
+	}
+	inside = append(slices.Clip(inside), fn.Node)
+	if helperCap.Exceeded(len(inside)) {
+		idiom.Capped(u, helperCap, origin.Line())
 		return
 	}
 	before, env := len(u.Out.Requests), eval.Enter(fn, args)
@@ -152,7 +157,7 @@ func follow(u *script.Unit, fn *eval.Value, args *eval.Args, origin ir.Node, dep
 			if next.Kind == eval.Function && next.Node.Owner().Exists() {
 				u.Invoke(&script.Site{Node: origin, Callee: next, Args: site.Args})
 			}
-			follow(u, next, site.Args, origin, depth-1)
+			follow(u, next, site.Args, origin, inside)
 		}
 	}
 	for i := before; i < len(u.Out.Requests) && !u.InCopy(); i++ {

@@ -22,9 +22,12 @@ func Framework() script.Framework {
 
 func survey(u *script.Unit) {
 	for element := range u.File.Root().Find(ir.Element) {
-		name := element.Text()
-		provides := strings.HasSuffix(name, ".Provider") || strings.HasSuffix(name, "Context")
-		if provides && idiom.Property(element.Get(ir.Arg), "value").Exists() && !u.Out.Test {
+		if u.Out.Test || !element.Get(ir.Callee).Exists() || !idiom.Property(element.Get(ir.Arg), "value").Exists() {
+			continue
+		}
+		// Since React 19, a context is its own provider.
+		tag := element.Get(ir.Callee)
+		if tag.Text() == "Provider" || strings.HasSuffix(u.Eval(tag, nil).Path, "createContext()") {
 			u.Publish(providersKey, element)
 		}
 	}

@@ -15,8 +15,6 @@ import (
 
 const (
 	listenersKey = "action listeners"
-	// maxPatterns bounds a list of actions, which may hold itself.
-	maxPatterns = 256
 )
 
 var libraries = []string{
@@ -109,8 +107,13 @@ func declaredListeners(u *script.Unit, object *eval.Value) (found []listener) {
 
 func actionsOf(u *script.Unit, pattern *eval.Value) (actions []action) {
 	candidates := pattern.Alternatives()
-	for i := 0; i < len(candidates) && i < maxPatterns; i++ {
-		if candidates[i].Kind == eval.List {
+	visited := map[ir.Node]bool{} // a list may hold itself
+	for i := 0; i < len(candidates); i++ {
+		if list := candidates[i]; list.Kind == eval.List {
+			if list.Node.Exists() && visited[list.Node] {
+				continue
+			}
+			visited[list.Node] = true
 			candidates = append(slices.Clip(candidates), u.Elements(candidates[i])...)
 		} else if a, ok := actionOf(candidates[i]); ok {
 			actions = append(actions, a)

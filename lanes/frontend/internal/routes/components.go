@@ -17,7 +17,7 @@ import (
 func (w *walker) component(r *route, prop eval.Prop, env *eval.Env) {
 	written := prop.Node.Get(ir.Value)
 	if prop.Name == "element" || idiom.Holds(written, ir.Element) {
-		w.elements(r, written, env, maxIndirection)
+		w.elements(r, written, env, indirectionCap.Most)
 		r.declares = len(r.shows) > 0 // what only redirects is no screen
 		return
 	}
@@ -37,8 +37,8 @@ func (w *walker) component(r *route, prop eval.Prop, env *eval.Env) {
 	}
 }
 
-// maxChoices is the most components that a route is believed to choose among.
-const maxChoices = 4
+// Past choiceCap, a value is more likely a map of all views than the choice of one route.
+var choiceCap = fact.Cap{Most: 4, Of: "components that one route may show"}
 
 // picked adds a route's component: the one that its value is, or else the one that its key names.
 func (w *walker) picked(r *route, value *eval.Value, written ir.Node, env *eval.Env) {
@@ -46,7 +46,8 @@ func (w *walker) picked(r *route, value *eval.Value, written ir.Node, env *eval.
 		value = idiom.Load(w.u, value)
 	}
 	var ids []string
-	if len(value.Alternatives()) <= maxChoices {
+	tooMany := choiceCap.Exceeded(len(value.Alternatives()))
+	if !tooMany {
 		ids = idiom.Components(w.u, value)
 	}
 	if len(ids) == 0 || value.Kind == eval.Union {
@@ -54,6 +55,9 @@ func (w *walker) picked(r *route, value *eval.Value, written ir.Node, env *eval.
 		if named := w.byKey(written, keyOf(w.u, written, env)); len(named) > 0 {
 			ids = named
 		}
+	}
+	if _, placed := r.path.Constant(); tooMany && placed && len(ids) == 0 {
+		w.capped(choiceCap, r.at)
 	}
 	r.shows = append(r.shows, ids...)
 }

@@ -7,16 +7,10 @@ import (
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/idiom"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// maxIndirection bounds the constants and components between a route and the routes below it.
-const maxIndirection = 4
-
-// isRouteElement recognises <Route>, and a project's <PrivateRoute path=…>.
-func isRouteElement(element ir.Node) bool {
-	name := element.Text()
-	return name == "Route" || strings.HasSuffix(name, "Route") && idiom.Property(element.Get(ir.Arg), "path").Exists()
-}
+var indirectionCap = fact.Cap{Most: 4, Of: "constants between a route and what it shows or lists"}
 
 // node walks a record that was found in the source.
 func (w *walker) node(n ir.Node, env *eval.Env, at place) {
@@ -52,12 +46,12 @@ func (w *walker) element(element ir.Node, env *eval.Env, at place) {
 	}
 	w.describe(&r, attributes)
 	for child := range element.All(ir.Item) {
-		w.elements(&r, child, env, maxIndirection)
+		w.elements(&r, child, env, indirectionCap.Most)
 	}
 	r.declares = r.declares || len(r.shows) > 0
 	r.children = func(inner place) {
 		for child := range element.All(ir.Item) {
-			w.routesIn(child, env, inner, maxIndirection)
+			w.routesIn(child, env, inner, indirectionCap.Most)
 		}
 	}
 	w.visit(r, at)
@@ -65,7 +59,11 @@ func (w *walker) element(element ir.Node, env *eval.Env, at place) {
 
 // elements adds to a route the components in a JSX expression, leaving out nested routes.
 func (w *walker) elements(r *route, n ir.Node, env *eval.Env, depth int) {
-	if depth == 0 || n.Kind() == ir.Element && isRouteElement(n) {
+	if depth == 0 {
+		w.capped(indirectionCap, r.at)
+		return
+	}
+	if n.Kind() == ir.Element && isRouteElement(w.u, n) {
 		return
 	}
 	switch n.Kind() {
@@ -126,13 +124,15 @@ func (w *walker) show(r *route, v *eval.Value) {
 // as records that it maps to elements or hands to useRoutes.
 func (w *walker) routesIn(n ir.Node, env *eval.Env, at place, depth int) {
 	switch name := idiom.CalleeName(n); {
+	case !n.Exists():
 	case depth == 0:
-	case n.Kind() == ir.Element && isRouteElement(n):
+		w.capped(indirectionCap, n)
+	case n.Kind() == ir.Element && isRouteElement(w.u, n):
 		w.element(n, env, at)
 	case n.Kind() == ir.Call && name == "useRoutes":
 		w.nested[n] = true
 		w.list(w.u.Eval(n.Get(ir.Arg), env), at)
-	case n.Kind() == ir.Call && name == "map" && holdsRoute(n):
+	case n.Kind() == ir.Call && name == "map" && w.holdsRoute(n):
 		w.list(w.u.Eval(n.Get(ir.Callee).Get(ir.Base), env), at)
 	case n.Kind() == ir.Ident:
 		if n.Parent().Kind() == ir.Element && n.Role() == ir.Item || n.Parent().Parent().Kind() == ir.Element && n.Parent().Kind() == ir.Call {
@@ -145,9 +145,9 @@ func (w *walker) routesIn(n ir.Node, env *eval.Env, at place, depth int) {
 	}
 }
 
-func holdsRoute(n ir.Node) bool {
+func (w *walker) holdsRoute(n ir.Node) bool {
 	for element := range n.Find(ir.Element) {
-		if isRouteElement(element) {
+		if isRouteElement(w.u, element) {
 			return true
 		}
 	}
@@ -173,8 +173,8 @@ func (w *walker) descendants(shows []string, at place) {
 	for _, id := range shows {
 		for _, owner := range w.owners[id] {
 			// A guard's own <Route {...rest}> is the route that uses the guard.
-			if !strings.HasSuffix(owner.Name(), "Route") {
-				w.routesIn(owner, nil, at, maxIndirection)
+			if !isGuard(owner) {
+				w.routesIn(owner, nil, at, indirectionCap.Most)
 			}
 		}
 	}

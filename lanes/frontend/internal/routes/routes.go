@@ -5,7 +5,6 @@ package routes
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/bundler"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/idiom"
@@ -49,7 +48,7 @@ func survey(u *script.Unit) {
 				u.Publish(recordsKey, n)
 			}
 		case ir.Element:
-			if isRouteElement(n) {
+			if isRouteElement(u, n) {
 				u.Publish(recordsKey, n)
 			}
 		case ir.Call, ir.New:
@@ -57,7 +56,7 @@ func survey(u *script.Unit) {
 		case ir.Import, ir.ImportCall:
 			surveyImport(u, n)
 		case ir.Assign:
-			if target := n.Get(ir.Target); target.Kind() == ir.Member && slices.Contains(componentKeys, target.Text()) && mentionsRoutes(u.File.Path) {
+			if target := n.Get(ir.Target); target.Kind() == ir.Member && slices.Contains(componentKeys, target.Text()) && loadsByName(n) {
 				u.Publish(idiom.Key(u, n, dynamicKey), n)
 			}
 		default:
@@ -65,9 +64,22 @@ func survey(u *script.Unit) {
 	}
 }
 
-func mentionsRoutes(file string) bool {
-	file = strings.ToLower(file)
-	return strings.Contains(file, "route") || strings.Contains(file, "permission") || strings.Contains(file, "menu")
+// loadsByName reports whether an assignment to a route's component is made from what the route said before, as in
+// route.component = load(route.component).
+func loadsByName(assignment ir.Node) bool {
+	record := assignment.Get(ir.Target).Get(ir.Base).Source()
+	for read := range assignment.Enclosing(ir.Function).Find(ir.Member) {
+		if read.Role() != ir.Target && read.Get(ir.Base).Source() == record {
+			return true
+		}
+	}
+	// The record may also be taken apart: const { component } = route.
+	for variable := range assignment.Enclosing(ir.Function).Find(ir.Var) {
+		if variable.Get(ir.Target).Kind() == ir.Pattern && variable.Get(ir.Value).Source() == record {
+			return true
+		}
+	}
+	return false
 }
 
 func surveyCall(u *script.Unit, call ir.Node) {
@@ -108,12 +120,12 @@ func handed(_ *script.Unit, v *eval.Value, at ir.Node) bool {
 }
 
 // insideRoute claims a route's elements, which its screen renders and the code that lists the route does not.
-func insideRoute(_ *script.Unit, site *script.Site) bool {
+func insideRoute(u *script.Unit, site *script.Site) bool {
 	if site.Node.Kind() != ir.Element {
 		return false
 	}
 	for n := site.Node; n.Exists() && n.Declaration() == nil; n = n.Parent() {
-		if n.Kind() == ir.Element && isRouteElement(n) || n.Kind() == ir.Object && n.Parent().Kind() != ir.Element && isRecord(n) {
+		if n.Kind() == ir.Element && isRouteElement(u, n) || n.Kind() == ir.Object && n.Parent().Kind() != ir.Element && isRecord(n) {
 			return true
 		}
 	}

@@ -29,8 +29,13 @@ type screen struct {
 // each is counted with one screen only, and is a guess for the rest.
 func findShells(screens []screen) map[string]*screen {
 	framed, total := map[string]int{}, map[string]int{}
+	parents := map[string]int{}
 	for _, s := range screens {
-		if !s.parent {
+		if s.parent {
+			for _, id := range s.shows {
+				parents[id]++
+			}
+		} else {
 			total[s.app]++
 			for _, id := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.around, s.shows)))) {
 				framed[id]++
@@ -41,7 +46,8 @@ func findShells(screens []screen) map[string]*screen {
 	for i := range screens {
 		s := &screens[i]
 		for _, id := range s.shows {
-			wide := framed[id]*3 > total[s.app] || strings.Contains(strings.ToLower(id), "layout")
+			// A layout frames much of the application, or is no page itself, or is the parent of several routes.
+			wide := framed[id]*3 > total[s.app] || s.parent && (s.redirects || s.path == "/" || parents[id] > 1)
 			wraps := s.parent || len(s.shows) > 1
 			if home := shells[id]; wraps && wide && framed[id] >= minShellScreens && (home == nil || len(s.path) < len(home.path)) {
 				shells[id] = s

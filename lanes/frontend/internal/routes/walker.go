@@ -13,8 +13,11 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// maxRoutes bounds tables that mount one another over and over.
-const maxRoutes = 100_000
+// These bound tables that mount one another over and over.
+var (
+	routeCap   = fact.Cap{Most: 100_000, Of: "routes of screens"}
+	nestingCap = fact.Cap{Most: 64, Of: "nested lists of routes"}
+)
 
 // A place is where in the tree of routes the walk is.
 type place struct {
@@ -55,7 +58,10 @@ func (w *walker) list(table *eval.Value, at place) {
 		switch {
 		case item.Kind == eval.Object:
 			w.record(item, at)
-		case item.Kind == eval.List && len(at.trail) < maxNesting && (!item.Node.Exists() || !slices.Contains(at.trail, item.Node)):
+		case item.Kind != eval.List || item.Node.Exists() && slices.Contains(at.trail, item.Node):
+		case nestingCap.Exceeded(len(at.trail) + 1):
+			w.capped(nestingCap, w.root)
+		default:
 			for _, element := range w.u.Elements(item) {
 				w.list(element, place{at.path, at.unplaced, at.around, append(slices.Clip(at.trail), item.Node)})
 			}
@@ -63,7 +69,15 @@ func (w *walker) list(table *eval.Value, at place) {
 	}
 }
 
-const maxNesting = 64
+// capped reports that the screens of n's application may be incomplete.
+func (w *walker) capped(c fact.Cap, n ir.Node) {
+	file := n.File.Path
+	app := w.u.PackageOf(file).App
+	shard := w.u.Shard("screens "+app+" "+file, file, app)
+	if gap := c.Gap("", n.Line()); !slices.Contains(shard.Gaps, gap) {
+		shard.Gaps = append(shard.Gaps, gap)
+	}
+}
 
 func (w *walker) record(object *eval.Value, at place) {
 	own := func(names ...string) *eval.Value {
@@ -92,7 +106,9 @@ func (w *walker) record(object *eval.Value, at place) {
 
 // underParent follows TanStack Router's links from a route up to its parent.
 func (w *walker) underParent(link *eval.Value, at place) place {
-	for hops := 0; link.Kind == eval.Function && hops < maxNesting; hops++ {
+	var visited []ir.Node
+	for link.Kind == eval.Function && !slices.Contains(visited, link.Node) {
+		visited = append(visited, link.Node)
 		options := w.u.Arg(w.u.Call(link, eval.With()).Args, 0)
 		segment, _ := w.u.Member(options, "path").Constant()
 		at.path, link = path.Join("/", Pattern(segment), at.path), w.u.Member(options, "getParentRoute")
@@ -133,7 +149,12 @@ func runs(u *script.Unit, v *eval.Value, method string) (ids []string) {
 }
 
 func (w *walker) visit(r route, at place) {
-	if w.walked++; slices.Contains(at.trail, r.at) || w.walked > maxRoutes {
+	if slices.Contains(at.trail, r.at) {
+		return
+	}
+	w.walked++
+	if routeCap.Exceeded(w.walked) {
+		w.capped(routeCap, w.root)
 		return
 	}
 	w.nested[r.at] = w.nested[r.at] || r.at != w.root

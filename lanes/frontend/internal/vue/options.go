@@ -10,8 +10,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-const maxMixins = 32
-
 // An instance is "this" in a component that is written as options.
 type instance struct {
 	u    *script.Unit
@@ -27,13 +25,14 @@ func newInstance(u *script.Unit, options *eval.Value) *instance {
 	if !idiom.IsSingleFile(options.Node.File.Path) {
 		i.self.Open = eval.Receiver // it may be a mixin, whose component knows more
 	}
-	for at := 0; at < len(i.layers) && at < maxMixins; at++ {
+	for at := 0; at < len(i.layers); at++ {
 		layer := i.layers[at]
 		if !idiom.Property(layer.Node, "mixins", "extends").Exists() {
 			continue
 		}
 		for _, mixin := range append(u.Elements(u.Member(layer, "mixins")), u.Member(layer, "extends")) {
-			if mixin.Kind == eval.Object && mixin.Node.Exists() {
+			known := slices.ContainsFunc(i.layers, func(layer *eval.Value) bool { return layer.Node == mixin.Node })
+			if mixin.Kind == eval.Object && mixin.Node.Exists() && !known {
 				i.layers = append(i.layers, mixin)
 			}
 		}

@@ -47,7 +47,7 @@ func writtenText(e model.Expr) string {
 
 func (l linker) offerRow(out *link.Out, call model.Call, position int) {
 	class := call.ReceiverType().Erasure()
-	if class == nil || call.Kind() != ir.Call || call.Type().Is("java.lang.String") || slices.ContainsFunc(readInCode, class.IsUnder) ||
+	if class == nil || call.Kind() != ir.Call || call.Method().IsImplied() || call.Type().Is("java.lang.String") || slices.ContainsFunc(readInCode, class.IsUnder) ||
 		l.ForCall(library.SQL, call) != nil || l.ForCall(library.Inspects, call) != nil ||
 		slices.ContainsFunc(out.Shard.Edges, func(e fact.Edge) bool { return e.Line == call.Line() && e.From == out.From() && runsCopyOrSQL(e) }) {
 		return

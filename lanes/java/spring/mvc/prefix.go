@@ -10,9 +10,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// helperDepth is how many calls below a configuration method a prefix is looked for.
-const helperDepth = 2
-
 // A prefixRule puts a prefix in front of the controllers that its predicate accepts.
 type prefixRule struct {
 	prefix    string
@@ -60,7 +57,7 @@ func prefixRules(w *model.World) []prefixRule {
 		for _, class := range meta.Subtypes(w, configurers...) {
 			for _, m := range class.Methods() {
 				if m.HasBody() && slices.Contains(pathConfigurers, m.Name) {
-					rules = append(rules, rulesIn(m.Frame(), helperDepth)...)
+					rules = append(rules, rulesIn(m.Frame(), map[*model.Method]bool{})...)
 				}
 			}
 		}
@@ -68,7 +65,10 @@ func prefixRules(w *model.World) []prefixRule {
 	})
 }
 
-func rulesIn(frame *model.Frame, depth int) (rules []prefixRule) {
+func rulesIn(frame *model.Frame, visited map[*model.Method]bool) (rules []prefixRule) {
+	// A helper that gives rules may give others for other arguments, so only a fruitless one stays marked.
+	visited[frame.Method] = true
+	defer func() { visited[frame.Method] = len(rules) == 0 }()
 	var pairs []model.Expr
 	for call := range frame.Calls() {
 		switch {
@@ -76,9 +76,11 @@ func rulesIn(frame *model.Frame, depth int) (rules []prefixRule) {
 			pairs = append(pairs, call.Arg(0), call.Arg(1))
 		case call.Name() == "setPathPrefixes":
 			pairs = append(pairs, entriesOf(call.Arg(0))...)
-		case depth > 0:
+		default:
 			for _, callee := range call.Callees() {
-				rules = append(rules, rulesIn(callee, depth-1)...)
+				if !visited[callee.Method] {
+					rules = append(rules, rulesIn(callee, visited)...)
+				}
 			}
 		}
 	}

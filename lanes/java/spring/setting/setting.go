@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
+// maxDepth ends settings that refer to themselves. What lies deeper becomes a hole, and so is not lost.
 const maxDepth = 8
 
 // Env returns the configuration that a file's code runs under.

@@ -12,6 +12,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
+// maxSteps ends builders that feed themselves. What is left becomes a hole in the URL, and so is not lost.
 const maxSteps = 200
 
 var urlTypes = []string{

@@ -12,7 +12,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-const maxLocators = 6
+var locatorCap = fact.Cap{Most: 6, Of: "nested sub-resource locators"}
 
 var (
 	pathAnnotation  = meta.EE("ws.rs.Path")
@@ -76,7 +76,11 @@ type resources struct {
 
 // link adds the class's endpoints. The locators on the way run before each of them.
 func (r *resources) link(class *model.Class, prefix string, locators []string) {
-	if slices.Contains(r.open, class) || len(r.open) > maxLocators {
+	if slices.Contains(r.open, class) {
+		return
+	}
+	if locatorCap.Exceeded(len(r.open)) {
+		r.out.Shard.Gaps = append(r.out.Shard.Gaps, locatorCap.Gap("", r.root.Line()))
 		return
 	}
 	r.open = append(r.open, class)

@@ -14,9 +14,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// helperDepth is how many calls below a handler a forward is looked for.
-const helperDepth = 2
-
 var (
 	httpServlet = meta.EE("servlet.http.HttpServlet")
 	webServlet  = meta.EE("servlet.annotation.WebServlet")
@@ -50,7 +47,8 @@ func linkServlet(out *link.Out, class *model.Class) {
 			}
 			route.Add(out, endpoint)
 		}
-		for _, page := range forwards(m.FrameOn(class.Type()), helperDepth) {
+		pages, _ := forwards(m.FrameOn(class.Type()), map[*model.Method]bool{})
+		for _, page := range pages {
 			if view := (fact.View{Handler: endpoint.Handler, Name: page, Line: endpoint.Line}); !slices.Contains(out.Shard.Views, view) {
 				out.Shard.Views = append(out.Shard.Views, view)
 			}
@@ -98,20 +96,28 @@ func registered(frame *model.Frame, servlet *model.Class) (patterns []string) {
 	return patterns
 }
 
-func forwards(frame *model.Frame, depth int) (pages []string) {
+// forwards returns the pages that a method or the servlet's own helpers forward to, and reports whether they dispatch
+// at all. Helpers that do not are remembered in plain, and entered only once.
+func forwards(frame *model.Frame, plain map[*model.Method]bool) (pages []string, dispatches bool) {
+	if plain[frame.Method] {
+		return nil, false
+	}
 	for call := range frame.Calls() {
 		if call.Name() == "getRequestDispatcher" {
+			dispatches = true
 			for _, text := range call.Arg(0).Texts() {
 				if page, constant := text.Constant(); constant && strings.Contains(page, ".jsp") {
 					page, _, _ = strings.Cut(page, "?")
 					pages = append(pages, page)
 				}
 			}
-		} else if depth > 0 && call.Method() != nil && frame.Class.Extends(call.Method().Class) {
+		} else if call.Method() != nil && frame.Class.Extends(call.Method().Class) {
 			for _, callee := range call.Callees() {
-				pages = append(pages, forwards(callee, depth-1)...)
+				more, does := forwards(callee, plain)
+				pages, dispatches = append(pages, more...), dispatches || does
 			}
 		}
 	}
-	return pages
+	plain[frame.Method] = !dispatches
+	return pages, dispatches
 }

@@ -166,14 +166,12 @@ func (w *moduleWalk) module(v *eval.Value) {
 		case module.Is(common, "forwardRef()"):
 			w.module(u.Call(u.Arg(module.Args, 0), eval.With()))
 		case module.Is(core, "RouterModule.register()") || module.Is("nest-router", "RouterModule.forRoutes()"):
-			w.routes(u.Arg(module.Args, 0), route.Root, module.Node, maxRouteDepth)
+			w.routes(u.Arg(module.Args, 0), route.Root, module.Node, nil)
 		case module.Is(configPackage, "ConditionalModule.registerWhen()"):
 			w.module(u.Arg(module.Args, 0))
 		}
 	}
 }
-
-const maxRouteDepth = 16
 
 func (w *moduleWalk) metadata(metadata *eval.Value, module ir.Node) {
 	for _, listed := range w.u.Elements(w.u.Member(metadata, "controllers")) {
@@ -188,21 +186,18 @@ func (w *moduleWalk) metadata(metadata *eval.Value, module ir.Node) {
 	}
 }
 
-func (w *moduleWalk) routes(list *eval.Value, prefix []route.Path, source ir.Node, depth int) {
-	if depth == 0 {
-		return
-	}
+func (w *moduleWalk) routes(list *eval.Value, prefix []route.Path, source ir.Node, inside []ir.Node) {
 	for _, entry := range w.u.Elements(list) {
 		if entry.Kind == eval.Class {
 			w.paths[entry.Node] = append(w.paths[entry.Node], prefix...)
 		}
-		if entry.Kind != eval.Object {
+		if entry.Kind != eval.Object || slices.Contains(inside, entry.Node) {
 			continue
 		}
 		paths := route.Join(prefix, route.Fold(w.u, w.u.Member(entry, "path"), source))
 		if module := w.u.Member(entry, "module"); module.Kind == eval.Class {
 			w.paths[module.Node] = append(w.paths[module.Node], paths...)
 		}
-		w.routes(w.u.Member(entry, "children"), paths, source, depth-1)
+		w.routes(w.u.Member(entry, "children"), paths, source, append(slices.Clip(inside), entry.Node))
 	}
 }
