@@ -1,5 +1,3 @@
-// Package frontend is the lane for what runs in a browser: screens, the
-// components and stores behind them, and the HTTP requests that they send.
 package frontend
 
 import (
@@ -52,6 +50,7 @@ func New() *Lane {
 		Name: name, Document: document.Split, Supplements: l.isSharedLibrary,
 		Libraries: func() *library.Table { return l.table },
 		Frameworks: []script.Framework{
+			{Call: libraries.NoteUse},
 			routes.Framework(), httpclient.Framework(), vue.Framework(), react.Framework(), redux.Framework(),
 			angular.Framework(), angularjs.Framework(), pages.Framework(), bundler.Framework(),
 			libraries.Framework,

@@ -47,6 +47,7 @@ func New() *Lane {
 	l.Linker = script.NewLinker(script.Config{
 		Name: name,
 		Frameworks: []script.Framework{
+			{Call: libraries.NoteUse},
 			typeorm.Framework, prisma.Framework, rawsql.Framework, nest.Framework, express.Framework, next.Framework,
 			route.Framework, jobs.Framework, unread, {Call: request.Call}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
@@ -63,7 +64,9 @@ func (l *Lane) Analyze(ctx context.Context, run *lane.Run) error {
 	if l.table == nil {
 		l.table = library.NewTable(run.Libraries, builtIn())
 		l.serverLibraries = serverLibraries(l.table)
-		l.profileModelsServers = slices.ContainsFunc(run.Libraries, func(row library.Row) bool { return row.Role != library.Request })
+		l.profileModelsServers = slices.ContainsFunc(run.Libraries, func(row library.Row) bool {
+			return row.Role != library.Request
+		})
 	}
 	return l.Linker.Analyze(ctx, run)
 }

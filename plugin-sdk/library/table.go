@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Load reads every *.json file of a folder, each a list of rows. It is for a lane's embedded rows, so a bad one is the
@@ -46,7 +48,10 @@ func loadFile(files fs.FS, name string) (rows []Row, err error) {
 }
 
 // A Table finds rows by the function that is called. It never changes, so it is safe for concurrent use.
-type Table struct{ roles map[Role]*index }
+type Table struct {
+	roles   map[Role]*index
+	profile []*Model
+}
 
 // An index holds the rows of one role.
 type index struct {
@@ -81,6 +86,9 @@ func NewTable(profile, builtIn []Row) *Table {
 			t.roles[row.Role] = &index{byName: map[string][]*Model{}}
 		}
 		t.roles[row.Role].add(m)
+		if m.FromProfile {
+			t.profile = append(t.profile, m)
+		}
 	}
 	return t
 }
@@ -126,6 +134,19 @@ func (t *Table) FindFunc(role Role, path string, accept func(*Model) bool) (foun
 		}
 	}
 	return found
+}
+
+// HasProfileRows reports whether the project supplied any rows.
+func (t *Table) HasProfileRows() bool { return len(t.profile) > 0 }
+
+// NoteUse lists in a shard the profile's rows, of any role, that have the path and that accept takes. The host tells the
+// user about a row that no shard lists.
+func (t *Table) NoteUse(shard *fact.Shard, path string, accept func(*Model) bool) {
+	for _, m := range t.profile {
+		if m.paths.matches(path) && !slices.Contains(shard.LibraryRows, m.position) && accept(m) {
+			shard.LibraryRows = append(shard.LibraryRows, m.position)
+		}
+	}
 }
 
 // Covers reports whether the row is for the library.

@@ -96,6 +96,9 @@ func (v *validator) web(s *fact.Shard) {
 		v.require(r.From != "", r.URL, "is requested from nowhere")
 		v.grade(r.Grade)
 	}
+	for _, m := range s.Messages {
+		v.require(m.From != "", m.Topic, "is sent from nowhere")
+	}
 	for _, a := range s.Applications {
 		v.require(a.Name != "", a.Dir, "holds an application with no name")
 	}

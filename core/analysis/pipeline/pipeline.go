@@ -66,7 +66,7 @@ type Pipeline struct {
 	// held is by lane build.
 	held   map[string]*laneShards
 	binder data.Binder
-	wiring web.Wiring
+	joiner web.Joiner
 	// restoredData stands in for the binder until the data facts change.
 	restoredData *dataLayer
 
@@ -107,7 +107,7 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 
 	var web web.Result
 	var wired sync.WaitGroup
-	wired.Go(func() { web = p.wiring.Update(shards, in.Profile.Clients) })
+	wired.Go(func() { web = p.joiner.Update(shards, in.Profile.Clients) })
 	checkpoint.data, err = p.bindData(ctx, in, held)
 	wired.Wait()
 	if err != nil {
@@ -121,7 +121,7 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 	bound := checkpoint.data.result
 	out := sum.finish(bound.Diagnostics)
 	out.Configuration = sum.unowned(bound.Files)
-	out.Notes = slices.Concat(bound.Notes, web.Notes)
+	out.Notes = slices.Concat(bound.Notes, web.Notes, in.Profile.UnusedLibraries(shards))
 	parts = append(parts, bound.Parts...)
 	out.Graph = p.assembler.Assemble(slices.Concat(parts, web.Parts), slices.Concat(bound.Files, sum.owned, sum.mentioned),
 		map[string][]byte{data.SectionName: bound.Section})

@@ -32,22 +32,22 @@ type Result struct {
 	Notes []string
 }
 
-// A Wiring remembers its last result, so that an edit which changes no web fact
+// A Joiner remembers its last result, so that an edit which changes no web fact
 // costs one pass over the shards. The zero value is ready to use.
-type Wiring struct {
+type Joiner struct {
 	shards  []*fact.Shard
 	clients []Client
 	parts   map[string]*graph.Part
 	result  Result
 }
 
-// Update wires the given shards, which it keeps and the caller must not change.
-func (w *Wiring) Update(all []*fact.Shard, clients []Client) Result {
+// Update joins the given shards, which it keeps and the caller must not change.
+func (j *Joiner) Update(all []*fact.Shard, clients []Client) Result {
 	shards := webShards(all)
-	unchanged := slices.Equal(clients, w.clients) && slices.EqualFunc(shards, w.shards, sameWebFacts)
-	w.shards, w.clients = shards, slices.Clone(clients)
+	unchanged := slices.Equal(clients, j.clients) && slices.EqualFunc(shards, j.shards, sameWebFacts)
+	j.shards, j.clients = shards, slices.Clone(clients)
 	if unchanged {
-		return w.result
+		return j.result
 	}
 
 	out := &output{parts: map[string]*graph.Part{}}
@@ -59,15 +59,15 @@ func (w *Wiring) Update(all []*fact.Shard, clients []Client) Result {
 	addRequests(out, shards, newRouter(apps, endpoints), pages, clients)
 	addMessages(out, shards)
 
-	w.result = Result{Notes: out.notes}
+	j.result = Result{Notes: out.notes}
 	for _, file := range out.order {
-		if old := w.parts[file]; old != nil && samePart(old, out.parts[file]) {
+		if old := j.parts[file]; old != nil && samePart(old, out.parts[file]) {
 			out.parts[file] = old
 		}
-		w.result.Parts = append(w.result.Parts, out.parts[file])
+		j.result.Parts = append(j.result.Parts, out.parts[file])
 	}
-	w.parts = out.parts
-	return w.result
+	j.parts = out.parts
+	return j.result
 }
 
 func webShards(all []*fact.Shard) []*fact.Shard {

@@ -61,7 +61,7 @@ func TestFixtures(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			archive, f := load(t, file)
-			got := describe(new(Wiring).Update(f.Shards, f.Clients))
+			got := describe(new(Joiner).Update(f.Shards, f.Clients))
 			if *update {
 				archive.Files[1].Data = []byte(got)
 				if err := os.WriteFile(file, txtar.Format(archive), 0o600); err != nil {
@@ -78,7 +78,7 @@ func TestFixtures(t *testing.T) {
 func TestUpdateEqualsColdAndKeepsUnchangedParts(t *testing.T) {
 	_, before := load(t, "testdata/matching.txtar")
 	_, after := load(t, "testdata/matching.txtar")
-	var w Wiring
+	var w Joiner
 	first := w.Update(before.Shards, nil)
 	if again := w.Update(after.Shards, nil); !slices.Equal(first.Parts, again.Parts) {
 		t.Error("equal shards gave new parts")
@@ -87,7 +87,7 @@ func TestUpdateEqualsColdAndKeepsUnchangedParts(t *testing.T) {
 	_, edited := load(t, "testdata/matching.txtar")
 	edited.Shards[1].Requests[0].URL = "/brands/7"
 	warm := w.Update(edited.Shards, nil)
-	if diff := cmp.Diff(describe(new(Wiring).Update(edited.Shards, nil)), describe(warm)); diff != "" {
+	if diff := cmp.Diff(describe(new(Joiner).Update(edited.Shards, nil)), describe(warm)); diff != "" {
 		t.Errorf("(-cold +warm)\n%s", diff)
 	}
 	if warm.Parts[0] != first.Parts[0] || warm.Parts[1] == first.Parts[1] {
@@ -115,13 +115,13 @@ func largeProject() (shards []*fact.Shard) {
 func BenchmarkCold(b *testing.B) {
 	shards := largeProject()
 	for b.Loop() {
-		new(Wiring).Update(shards, nil)
+		new(Joiner).Update(shards, nil)
 	}
 }
 
 func BenchmarkUnchanged(b *testing.B) {
 	shards := largeProject()
-	var w Wiring
+	var w Joiner
 	w.Update(shards, nil)
 	for b.Loop() {
 		w.Update(shards, nil)

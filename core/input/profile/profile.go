@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
@@ -108,15 +107,5 @@ func (p Profile) checkValues() error {
 			return fmt.Errorf(`"clients[%d].name" is missing`, i)
 		}
 	}
-	for i, row := range p.Libraries {
-		if fault := row.Check(); fault != nil {
-			return fmt.Errorf(`"libraries[%d].%s" %s`, i, fault.Key, fault.Problem)
-		}
-	}
-	return nil
-}
-
-// ModelsServers reports whether a library row is for more than a client, which a lane's starters cannot foresee.
-func (p Profile) ModelsServers() bool {
-	return slices.ContainsFunc(p.Libraries, func(row library.Row) bool { return row.Role != library.Request })
+	return p.checkLibraries()
 }

@@ -7,10 +7,13 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
-// Framework applies the rows that say whether a library runs the objects that it is given.
+// Framework applies the rows that say whether a library runs the objects that it is given, and notes which of the
+// profile's rows are in use.
 func Framework(models *Models) link.Framework {
 	return link.Framework{
+		Class: models.noteClass,
 		Call: func(out *link.Out, call model.Call) {
+			models.noteCall(out, call)
 			if row := models.ForCall(library.Runs, call); row != nil {
 				pass(out, call, At(call, row.Handler, nil))
 			}

@@ -49,3 +49,19 @@ func SendMessage(u *script.Unit, site *script.Site) bool {
 	}
 	return false
 }
+
+// NoteUse is a Call hook that tells the core which of the profile's rows select a call, so that it can name those that
+// select nothing. It goes before any hook that claims calls.
+func NoteUse(u *script.Unit, site *script.Site) bool {
+	table := u.Libraries()
+	if !table.HasProfileRows() || !u.Owned {
+		return false
+	}
+	if callee := site.Callee; callee.Kind == eval.External {
+		table.NoteUse(u.Out, callee.Path, func(row *library.Model) bool { return covers(row, callee.Package) })
+	}
+	if n := declarationOf(u, site); n.Exists() {
+		table.NoteUse(u.Out, n.Declaration().Path, func(row *library.Model) bool { return row.Covers(n.File.Path) })
+	}
+	return false
+}

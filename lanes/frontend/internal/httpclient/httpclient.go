@@ -18,10 +18,11 @@ import (
 
 // Framework returns the hooks.
 func Framework() script.Framework {
-	return script.Framework{Survey: surveyDefaults, File: offerRows, Result: result, Missing: urlPart, Call: func(u *script.Unit, site *script.Site) bool {
+	call := func(u *script.Unit, site *script.Site) bool {
 		Recognise(u, site)
 		return false
-	}}
+	}
+	return script.Framework{Survey: surveyDefaults, File: offerRows, Result: result, Missing: urlPart, Call: call}
 }
 
 // Recognise records the request that a call makes, if it makes one.
@@ -48,8 +49,9 @@ func Recognise(u *script.Unit, site *script.Site) {
 // isInlineFetcher recognises the function in useSWR(key, url => …), which is linked again with its key.
 func isInlineFetcher(u *script.Unit, site *script.Site, url *eval.Value) bool {
 	fn := site.Node.Enclosing(ir.Function)
+	isCallback := fn.Role() == ir.Arg && fn.Get(ir.Param).Exists()
 	return url.From("swr") ||
-		url.Open != 0 && !u.InCopy() && fn.Role() == ir.Arg && fn.Get(ir.Param).Exists() && u.Eval(fn.Parent().Get(ir.Callee), nil).From("swr")
+		url.Open != 0 && !u.InCopy() && isCallback && u.Eval(fn.Parent().Get(ir.Callee), nil).From("swr")
 }
 
 func byRow(u *script.Unit, site *script.Site) (idiom.Request, bool) {

@@ -140,7 +140,8 @@ func plugin(u *script.Unit, site *script.Site) *eval.Value {
 // follow records the requests that a helper makes with a caller's arguments. A
 // helper that is no declaration cannot be copied, so they count as the caller's own.
 func follow(u *script.Unit, fn *eval.Value, args *eval.Args, origin ir.Node, inside []ir.Node) {
-	if slices.Contains(inside, fn.Node) || fn.Kind != eval.Function || fn.Node.Owner().Exists() || fn.Node.Role() == ir.Callee || !args.Node(0).Exists() {
+	if slices.Contains(inside, fn.Node) || fn.Kind != eval.Function || fn.Node.Owner().Exists() ||
+		fn.Node.Role() == ir.Callee || !args.Node(0).Exists() {
 		return
 	}
 	inside = append(slices.Clip(inside), fn.Node)

@@ -51,8 +51,9 @@ func isGuard(component ir.Node) bool {
 		if path.Definition().Enclosing(ir.Parameter).Parent() == component || path.Definition().Parent() == component {
 			return true
 		}
+		mapped := idiom.CalleeName(element.Enclosing(ir.Function).Parent()) == "map"
 		for attribute := range attributes.Children() {
-			if attribute.Kind() == ir.Spread && !path.Exists() && idiom.CalleeName(element.Enclosing(ir.Function).Parent()) != "map" {
+			if attribute.Kind() == ir.Spread && !path.Exists() && !mapped {
 				return true
 			}
 		}

@@ -1,6 +1,3 @@
-// Package routes finds an application's screens: in route records, which Vue,
-// React and Angular spell much alike, in JSX, in file names, and among the views
-// that a router loads by name.
 package routes
 
 import (
@@ -56,7 +53,8 @@ func survey(u *script.Unit) {
 		case ir.Import, ir.ImportCall:
 			surveyImport(u, n)
 		case ir.Assign:
-			if target := n.Get(ir.Target); target.Kind() == ir.Member && slices.Contains(componentKeys, target.Text()) && loadsByName(n) {
+			target := n.Get(ir.Target)
+			if target.Kind() == ir.Member && slices.Contains(componentKeys, target.Text()) && loadsByName(n) {
 				u.Publish(idiom.Key(u, n, dynamicKey), n)
 			}
 		default:
@@ -125,7 +123,8 @@ func insideRoute(u *script.Unit, site *script.Site) bool {
 		return false
 	}
 	for n := site.Node; n.Exists() && n.Declaration() == nil; n = n.Parent() {
-		if n.Kind() == ir.Element && isRouteElement(u, n) || n.Kind() == ir.Object && n.Parent().Kind() != ir.Element && isRecord(n) {
+		if n.Kind() == ir.Element && isRouteElement(u, n) ||
+			n.Kind() == ir.Object && n.Parent().Kind() != ir.Element && isRecord(n) {
 			return true
 		}
 	}

@@ -47,9 +47,9 @@ func writtenText(e model.Expr) string {
 
 func (l linker) offerRow(out *link.Out, call model.Call, position int) {
 	class := call.ReceiverType().Erasure()
-	if class == nil || call.Kind() != ir.Call || call.Method().IsImplied() || call.Type().Is("java.lang.String") || slices.ContainsFunc(readInCode, class.IsUnder) ||
-		l.ForCall(library.SQL, call) != nil || l.ForCall(library.Inspects, call) != nil ||
-		slices.ContainsFunc(out.Shard.Edges, func(e fact.Edge) bool { return e.Line == call.Line() && e.From == out.From() && runsCopyOrSQL(e) }) {
+	if class == nil || call.Kind() != ir.Call || call.Method().IsImplied() || call.Type().Is("java.lang.String") ||
+		slices.ContainsFunc(readInCode, class.IsUnder) ||
+		l.ForCall(library.SQL, call) != nil || l.ForCall(library.Inspects, call) != nil || isFollowed(out, call) {
 		return
 	}
 	gap := fact.Gap{
@@ -63,4 +63,9 @@ func (l linker) offerRow(out *link.Out, call model.Call, position int) {
 	out.Shard.Gaps = append(out.Shard.Gaps, gap)
 }
 
-func runsCopyOrSQL(e fact.Edge) bool { return e.Type == fact.Executes || e.Superseded }
+// isFollowed reports whether a call has led to a statement, or to a copy that is linked with its arguments.
+func isFollowed(out *link.Out, call model.Call) bool {
+	return slices.ContainsFunc(out.Shard.Edges, func(e fact.Edge) bool {
+		return e.Line == call.Line() && e.From == out.From() && (e.Type == fact.Executes || e.Superseded)
+	})
+}

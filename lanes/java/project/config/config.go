@@ -1,8 +1,3 @@
-// Package config reads Spring Boot properties and YAML, Spring XML, web.xml and
-// persistence.xml, and answers look-ups as the running application would.
-//
-// What it reads stays in memory: configuration holds secrets, so none of it may
-// go into a cache on disk.
 package config
 
 import (
@@ -19,7 +14,10 @@ import (
 
 // Patterns names the files that Load reads, for the lane's description.
 func Patterns() []string {
-	return append([]string{"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml", "**/src/main/resources/**/*.{yml,yaml}"}, apiPatterns...)
+	return append([]string{
+		"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml",
+		"**/src/main/resources/**/*.{yml,yaml}", // any of these may be imported
+	}, apiPatterns...)
 }
 
 // A Config is the configuration of every module. It is safe for concurrent use.

@@ -117,7 +117,8 @@ func (e *Env) selectDocuments() {
 		return 0
 	}
 	slices.SortStableFunc(e.documents, func(a, b *document) int {
-		return cmp.Or(own(b)-own(a), rank[b]-rank[a], folderRank(a.file)-folderRank(b.file), formatRank(a.file)-formatRank(b.file))
+		return cmp.Or(own(b)-own(a), rank[b]-rank[a],
+			folderRank(a.file)-folderRank(b.file), formatRank(a.file)-formatRank(b.file))
 	})
 	e.addImports()
 }

@@ -30,13 +30,13 @@ func verdictOf(holds bool) verdict {
 	return no
 }
 
-// A judge decides a Predicate<Class<?>> for one controller.
-type judge struct {
+// A evaluator decides a Predicate<Class<?>> for one controller.
+type evaluator struct {
 	class *model.Class
 	steps int
 }
 
-func (j *judge) predicate(e model.Expr) verdict {
+func (j *evaluator) predicate(e model.Expr) verdict {
 	origins := e.Origins()
 	if j.steps++; len(origins) != 1 || j.steps > maxPredicateSteps {
 		return maybe
@@ -71,7 +71,7 @@ func (j *judge) predicate(e model.Expr) verdict {
 }
 
 // selector decides one selector of a HandlerTypePredicate, which any of its arguments satisfies.
-func (j *judge) selector(call model.Call) verdict {
+func (j *evaluator) selector(call model.Call) verdict {
 	result := no
 	for _, arg := range call.Args() {
 		named := arg.Const().Type.Erasure()
@@ -91,14 +91,14 @@ func (j *judge) selector(call model.Call) verdict {
 	return result
 }
 
-func (j *judge) only(results []model.Expr) verdict {
+func (j *evaluator) only(results []model.Expr) verdict {
 	if len(results) != 1 {
 		return maybe
 	}
 	return j.condition(results[0])
 }
 
-func (j *judge) condition(e model.Expr) verdict {
+func (j *evaluator) condition(e model.Expr) verdict {
 	if j.steps++; j.steps > maxPredicateSteps {
 		return maybe
 	}
@@ -131,7 +131,7 @@ var stringTests = map[string]func(text, other string) bool{
 	"equals": func(text, other string) bool { return text == other },
 }
 
-func (j *judge) test(call model.Call) verdict {
+func (j *evaluator) test(call model.Call) verdict {
 	name, args := call.Name(), call.Args()
 	if len(args) == 0 {
 		return maybe
@@ -157,7 +157,7 @@ func (j *judge) test(call model.Call) verdict {
 	return maybe
 }
 
-func (j *judge) compare(e model.Expr, test func(string) bool) verdict {
+func (j *evaluator) compare(e model.Expr, test func(string) bool) verdict {
 	text := setting.Text(e)
 	if text == "" || strings.Contains(text, "${") {
 		return maybe
@@ -166,7 +166,7 @@ func (j *judge) compare(e model.Expr, test func(string) bool) verdict {
 }
 
 // nameIn returns the name of the class or of its package, if e asks for one.
-func (j *judge) nameIn(e model.Expr) string {
+func (j *evaluator) nameIn(e model.Expr) string {
 	origins := e.Origins()
 	if len(origins) != 1 {
 		return ""

@@ -36,7 +36,7 @@ func prefixesOf(out *link.Out, class *model.Class) (prefixes []string, grade fac
 		if !out.File.Reaches(rule.predicate.Frame.File()) {
 			continue
 		}
-		switch (&judge{class: class}).predicate(rule.predicate) {
+		switch (&evaluator{class: class}).predicate(rule.predicate) {
 		case yes:
 			return append(prefixes, rule.prefix), grade
 		case maybe:

@@ -24,7 +24,9 @@ func Handlers(out *link.Out, handler model.Expr, name string) []string {
 	}
 	if class := handler.Type().Erasure(); handler.Kind() != ir.Lambda && !class.IsLibrary() {
 		// An object of a class with one public method is there for that method.
-		public := slices.DeleteFunc(slices.Clone(class.Methods()), func(m *model.Method) bool { return !m.HasBody() || !m.Has(ir.Public) })
+		public := slices.DeleteFunc(slices.Clone(class.Methods()), func(m *model.Method) bool {
+			return !m.HasBody() || !m.Has(ir.Public)
+		})
 		if len(public) == 1 {
 			return []string{public[0].ID()}
 		}
@@ -53,6 +55,7 @@ func lastLine(e model.Expr) int {
 // DeclareHandler declares some lines of the frame being linked as a handler of their own, and returns its id.
 func DeclareHandler(out *link.Out, name string, first, last int) string {
 	id := model.ExtendID(out.From(), "["+name+"]")
-	out.Declare(fact.Declaration{ID: id, Name: name, Kind: "route", Parent: out.From(), Span: fact.Span{Line: first, EndLine: last}, Synthetic: true})
+	span := fact.Span{Line: first, EndLine: last}
+	out.Declare(fact.Declaration{ID: id, Name: name, Kind: "route", Parent: out.From(), Span: span, Synthetic: true})
 	return id
 }

@@ -56,7 +56,9 @@ func (l linker) linkCall(out *link.Out, call model.Call) {
 
 func (l linker) linkRow(out *link.Out, call model.Call, row *library.Model) {
 	// Overloads that take a whole request have neither. Such a request is read where it is built.
-	url := libraries.At(call, row.URL, func(e model.Expr) bool { return !e.Type().Is("org.springframework.http.RequestEntity") })
+	url := libraries.At(call, row.URL, func(e model.Expr) bool {
+		return !e.Type().Is("org.springframework.http.RequestEntity")
+	})
 	method := libraries.At(call, row.Method, func(e model.Expr) bool {
 		return !e.Type().Is("java.lang.Class", "org.springframework.core.ParameterizedTypeReference")
 	})

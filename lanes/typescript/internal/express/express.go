@@ -1,5 +1,3 @@
-// Package express reads the routes of Express applications and routers,
-// wherever they are mounted.
 package express
 
 import (
@@ -104,7 +102,8 @@ func emit(u *script.Unit, on []router, path *eval.Args, h handler, methods []str
 			placed.Order = slices.Concat(m.order, routing.Order)
 			placed.PassesOn = routing.PassesOn || m.conditional || isConditional(call)
 			placed.IgnoresCase = !r.has(u, "caseSensitive", "case sensitive routing")
-			placed.StrictSlash = !routing.Subtree && !slices.Contains(own, route.Path{Text: "/"}) && r.has(u, "strict", "strict routing")
+			placed.StrictSlash = !routing.Subtree && !slices.Contains(own, route.Path{Text: "/"}) &&
+				r.has(u, "strict", "strict routing")
 			endpoint := fact.Endpoint{Line: call.Line(), Rule: "express-route", Routing: &placed}
 			for _, endpoint.Method = range methods {
 				for _, endpoint.Handler = range handlers {

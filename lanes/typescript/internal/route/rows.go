@@ -72,8 +72,13 @@ func looksLikeRoute(call ir.Node) bool {
 
 func offerRow(u *script.Unit, site *script.Site) {
 	line := site.Node.Line()
+	isRead := func(e fact.Endpoint) bool { return e.Line == line || e.Rule == "next-file-route" }
 	if site.Callee.Kind != eval.External || site.Callee.Package == eval.Global || site.Callee.From("express") ||
-		slices.ContainsFunc(u.Out.Endpoints, func(e fact.Endpoint) bool { return e.Line == line || e.Rule == "next-file-route" }) {
+		slices.ContainsFunc(u.Out.Endpoints, isRead) {
+		return
+	}
+	// In a front end's file, the same form is more often a request with a callback.
+	if !u.Owned && libraries.ForPackage(u, library.Unread, site.Callee.Package) == nil {
 		return
 	}
 	handler := Unwrapped(u, libraries.At(u, site, "last", nil).Value)
