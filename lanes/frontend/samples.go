@@ -15,6 +15,7 @@ func (*Lane) Samples() []lane.Sample {
 		Expected: []string{
 			"screen /orders/{id} renders=file:src/Order.vue app=web",
 			"request src/orders.js#cancel -> DELETE /api/orders/${id}",
+			"request src/orders.js#cancel for src/Order.vue -> DELETE /api/orders/7",
 		},
 	}, {
 		Name: "react",

@@ -32,7 +32,7 @@ func Send(u *script.Unit, r Request) {
 	urls, methods := urlsOf(r.URL, base), methodsOf(r.Method, r.Usual)
 	if spellingCap.Exceeded(len(urls)) {
 		urls = []string{unknownURL}
-		u.Out.Gaps = append(u.Out.Gaps, spellingCap.Gap(u.From, r.At.Line()))
+		u.Exceed(spellingCap, r.At.Line())
 	}
 	fromCallers := slices.ContainsFunc(urlsOf(r.URL, ""), eval.HasHole) && u.Need(r.URL)
 	if fromCallers && !r.At.Owner().Exists() && !u.InCopy() && r.At.File == u.File {

@@ -53,13 +53,6 @@ func Render(u *script.Unit, v *eval.Value, grade fact.Grade, line int, rule stri
 	return len(ids) > 0
 }
 
-// Capped reports that the code being linked may lack edges.
-func Capped(u *script.Unit, c fact.Cap, line int) {
-	if gap := c.Gap(u.From, line); !slices.Contains(u.Out.Gaps, gap) {
-		u.Out.Gaps = append(u.Out.Gaps, gap)
-	}
-}
-
 type resolver struct {
 	u   *script.Unit
 	ids []string
@@ -81,7 +74,7 @@ func (r *resolver) declared(n ir.Node) {
 func (r *resolver) add(v *eval.Value, depth int) {
 	if depth == 0 {
 		if v.Kind == eval.Function || v.Kind == eval.Class || v.Kind == eval.Module {
-			Capped(r.u, wrapperCap, 0)
+			r.u.Exceed(wrapperCap, 0)
 		}
 		return
 	}

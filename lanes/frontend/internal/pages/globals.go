@@ -146,7 +146,7 @@ func follow(u *script.Unit, fn *eval.Value, args *eval.Args, origin ir.Node, ins
 	}
 	inside = append(slices.Clip(inside), fn.Node)
 	if helperCap.Exceeded(len(inside)) {
-		idiom.Capped(u, helperCap, origin.Line())
+		u.Exceed(helperCap, origin.Line())
 		return
 	}
 	before, env := len(u.Out.Requests), eval.Enter(fn, args)

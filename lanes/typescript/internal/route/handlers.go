@@ -19,7 +19,7 @@ var wrapperCap = fact.Cap{Most: 6, Of: "wrappers around a handler"}
 
 func handlers(u *script.Unit, v *eval.Value, written ir.Node, depth int) (ids []string) {
 	if depth == 0 {
-		u.Out.Gaps = append(u.Out.Gaps, wrapperCap.Gap(u.From, written.Line()))
+		u.Exceed(wrapperCap, written.Line())
 		return nil
 	}
 	for _, alternative := range v.Present().Alternatives() {
