@@ -73,7 +73,8 @@ const maxLanes = 64
 // Run walks the roots and hashes what it selects.
 func Run(source Source, request Request) (*Result, error) {
 	if len(request.Lanes) > maxLanes {
-		return nil, fmt.Errorf("%d lanes were found and at most %d can run: leave some out with --skip-lane", len(request.Lanes), maxLanes)
+		return nil, fmt.Errorf("%d lanes were found and at most %d can run: leave some out with --skip-lane",
+			len(request.Lanes), maxLanes)
 	}
 	w := newWalker(source, request)
 	result := &Result{Files: map[string][]wire.File{}, consulted: w.consulted}
@@ -89,7 +90,9 @@ func Run(source Source, request Request) (*Result, error) {
 	for _, unread := range w.unread {
 		result.Unread = append(result.Unread, *unread)
 	}
-	slices.SortFunc(result.Unread, func(a, b Unread) int { return cmp.Or(b.Files-a.Files, strings.Compare(a.Language, b.Language)) })
+	slices.SortFunc(result.Unread, func(a, b Unread) int {
+		return cmp.Or(b.Files-a.Files, strings.Compare(a.Language, b.Language))
+	})
 	return result, nil
 }
 
@@ -147,7 +150,9 @@ func (w *walker) collect(result *Result) {
 		for index := range w.lanes {
 			if f.readers&running&(1<<index) != 0 {
 				name := w.lanes[index].Name
-				result.Files[name] = append(result.Files[name], wire.File{Path: paths[i], Hash: hash, Owned: f.owner == index})
+				result.Files[name] = append(result.Files[name], wire.File{
+					Path: paths[i], Hash: hash, Owned: f.owner == index,
+				})
 			}
 		}
 	}

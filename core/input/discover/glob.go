@@ -35,7 +35,8 @@ func (g *glob) matches(path, name string) bool {
 	if g.byName {
 		path = name
 	}
-	return strings.HasSuffix(path, g.suffix) && strings.Contains(path, g.fragment) && doublestar.MatchUnvalidated(g.pattern, path)
+	return strings.HasSuffix(path, g.suffix) && strings.Contains(path, g.fragment) &&
+		doublestar.MatchUnvalidated(g.pattern, path)
 }
 
 // globs match a path when any one of them does.

@@ -75,7 +75,9 @@ func (w *walker) claimOn(t tree, dir *folder, fullName, name string) claim {
 		l := &w.lanes[i]
 		takesPart := t.only == i || t.only == nobody && l.fixedRoots == nil
 		// The build files above a lane root say how to read what is in it.
-		above := t.only == nobody && slices.ContainsFunc(l.fixedRoots, func(root string) bool { return Within(root, path.Dir(fullName)) })
+		above := t.only == nobody && slices.ContainsFunc(l.fixedRoots, func(root string) bool {
+			return Within(root, path.Dir(fullName))
+		})
 		switch {
 		case takesPart && l.sources.match(inside, name):
 			rivals |= 1 << i
@@ -102,7 +104,8 @@ func (w *walker) chooseOwner(rivals uint64, dir *folder) int {
 func (w *walker) byPriority(lanes uint64, direction int) int {
 	best := nobody
 	for i := range w.lanes {
-		if lanes&(1<<i) != 0 && (best == nobody || cmp.Compare(w.lanes[i].Priority, w.lanes[best].Priority) == direction) {
+		if lanes&(1<<i) != 0 &&
+			(best == nobody || cmp.Compare(w.lanes[i].Priority, w.lanes[best].Priority) == direction) {
 			best = i
 		}
 	}
@@ -113,7 +116,8 @@ func (w *walker) rootsAt(dir *folder) uint64 {
 	if !dir.examined {
 		dir.examined = true
 		for i := range w.lanes {
-			if slices.ContainsFunc(dir.entries, func(entry statcache.Entry) bool { return w.marksRoot(&w.lanes[i], dir, entry) }) {
+			if slices.ContainsFunc(dir.entries,
+				func(entry statcache.Entry) bool { return w.marksRoot(&w.lanes[i], dir, entry) }) {
 				dir.rootOf |= 1 << i
 			}
 		}
@@ -150,7 +154,8 @@ func (w *walker) skipReason(name string, beside []statcache.Entry) string {
 				continue
 			}
 			markers := compileGlobs(rule.Beside...)
-			if len(markers) == 0 || slices.ContainsFunc(beside, func(e statcache.Entry) bool { return markers.match(e.Name, e.Name) }) {
+			if len(markers) == 0 || slices.ContainsFunc(beside,
+				func(e statcache.Entry) bool { return markers.match(e.Name, e.Name) }) {
 				return cmp.Or(rule.Reason, reasonSkipped)
 			}
 		}

@@ -19,7 +19,9 @@ func (w *walker) started(owning uint64) (lanes uint64) {
 		readable := slices.DeleteFunc(slices.Sorted(maps.Keys(w.files)), func(name string) bool {
 			return w.files[name].readers&(1<<i) == 0
 		})
-		hasSources := slices.ContainsFunc(readable, func(name string) bool { return l.sources.match(name, path.Base(name)) })
+		hasSources := slices.ContainsFunc(readable, func(name string) bool {
+			return l.sources.match(name, path.Base(name))
+		})
 		holds := func(rule wire.RootRule) bool { return w.holdsForAny(rule, readable) }
 		if hasSources && (w.WaiveStarters || slices.ContainsFunc(l.Starters, holds)) {
 			lanes |= 1 << i

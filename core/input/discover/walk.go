@@ -101,7 +101,9 @@ func (w *walker) walk(t tree, dir *folder, ignores *ignoreFile) {
 	w.walked[dir.path] = true
 	if t.only == nobody && statcache.Has(dir.entries, ".gitignore") {
 		name := join(dir.path, ".gitignore")
-		ignores = &ignoreFile{outer: ignores, rules: w.readIgnoreRules(name), skip: len(t.inside(name)) - len(".gitignore")}
+		ignores = &ignoreFile{
+			outer: ignores, rules: w.readIgnoreRules(name), skip: len(t.inside(name)) - len(".gitignore"),
+		}
 	}
 	for _, entry := range dir.entries {
 		if slices.Contains(bookkeeping, entry.Name) {
@@ -189,7 +191,8 @@ func (w *walker) refusal(entry statcache.Entry, name string, x *index, ignored b
 
 // leaveOut passes over what Git ignores in a lane root, since that lane reads it after all.
 func (w *walker) leaveOut(reason, name string) {
-	if reason != reasonIgnored || !slices.ContainsFunc(w.lanes, func(l lane) bool { return l.covers(strings.TrimSuffix(name, "/")) }) {
+	if reason != reasonIgnored || !slices.ContainsFunc(w.lanes,
+		func(l lane) bool { return l.covers(strings.TrimSuffix(name, "/")) }) {
 		w.leftOut.Add(reason, name)
 	}
 }

@@ -42,7 +42,9 @@ const (
 
 // Changes compares the work tree, staged and untracked files included, with a commit. It goes
 // on into each submodule whose folder is wanted, with the commit that is recorded for it.
-func (r *Repository) Changes(ctx context.Context, commit string, wanted func(dir string) bool) ([]Change, []Visit, error) {
+func (r *Repository) Changes(
+	ctx context.Context, commit string, wanted func(dir string) bool,
+) ([]Change, []Visit, error) {
 	s := &search{wanted: wanted, suspects: map[string]Change{}}
 	if err := s.add(ctx, r, commit); err != nil {
 		return nil, nil, err

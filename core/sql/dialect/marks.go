@@ -37,10 +37,12 @@ var signs = []struct {
 	marks   []string
 }{
 	{MySQL, []string{
-		"engine=", "engine =", "auto_increment", "/*!4", " unsigned", "\ndelimiter ", "utf8mb4", "` comment '", "null comment '",
+		"engine=", "engine =", "auto_increment", "/*!4", " unsigned", "\ndelimiter ", "utf8mb4", "` comment '",
+		"null comment '",
 	}},
 	{PostgreSQL, []string{
-		"serial,", "serial primary", "serial not", "::regclass", "::character", "jsonb", "pg_catalog", "timestamptz", "bytea",
+		"serial,", "serial primary", "serial not", "::regclass", "::character", "jsonb", "pg_catalog", "timestamptz",
+		"bytea",
 		"owner to ", "plpgsql", "from stdin", "gen_random_uuid", `"public".`, "create extension",
 	}},
 	{SQLServer, []string{"\ngo\n", "\ngo\r", "[dbo]", "identity(1,", "sp_addextendedproperty", "uniqueidentifier"}},

@@ -43,7 +43,8 @@ func (e *expander) simple(n *node) (change catalog.Change, known bool) {
 	case "renameTable", "renameView":
 		change.Op, change.To.Name = catalog.RenameTable, cmp.Or(value("newTableName"), value("newViewName"))
 	case "renameColumn":
-		change.Op, change.Name, change.Column.Name = catalog.RenameColumn, value("oldColumnName"), value("newColumnName")
+		change.Op, change.Name, change.Column.Name = catalog.RenameColumn, value("oldColumnName"),
+			value("newColumnName")
 	case "modifyDataType":
 		change.Op, change.Column.Type = catalog.SetType, strings.ToLower(value("newDataType"))
 	case "addNotNullConstraint", "dropNotNullConstraint":
@@ -74,12 +75,14 @@ func (e *expander) simple(n *node) (change catalog.Change, known bool) {
 
 func (e *expander) emit(n *node, change catalog.Change) {
 	var name string
-	for _, attribute := range []string{"tableName", "baseTableName", "oldTableName", "viewName", "oldViewName", "existingTableName"} {
+	for _, attribute := range []string{"tableName", "baseTableName", "oldTableName", "viewName", "oldViewName",
+		"existingTableName"} {
 		name = cmp.Or(name, e.value(n, attribute))
 	}
 	change.Table = catalog.Name{Schema: e.schema(n, "schemaName", "baseTableSchemaName"), Name: name}
 	change.Place = catalog.Place{File: e.file, Line: n.line}
-	change.Optional = change.Optional || e.optional || n.attributes["ifNotExists"] == "true" || n.attributes["ifExists"] == "true"
+	change.Optional = change.Optional || e.optional || n.attributes["ifNotExists"] == "true" ||
+		n.attributes["ifExists"] == "true"
 	e.Changes = append(e.Changes, change)
 }
 
@@ -114,7 +117,9 @@ func (e *expander) createView(n *node) {
 		e.sql(n, text)
 		return
 	}
-	view := &catalog.Table{View: true, Query: text, Comment: e.value(n, "remarks"), Place: catalog.Place{File: e.file, Line: n.line}}
+	view := &catalog.Table{
+		View: true, Query: text, Comment: e.value(n, "remarks"), Place: catalog.Place{File: e.file, Line: n.line},
+	}
 	e.emit(n, catalog.Change{Op: catalog.CreateTable, Definition: view})
 }
 
@@ -174,9 +179,12 @@ func (e *expander) column(n *node) (catalog.Column, []catalog.ForeignKey) {
 func (e *expander) foreignKey(n *node, columns []string) catalog.ForeignKey {
 	key := catalog.ForeignKey{
 		Name: cmp.Or(e.value(n, "constraintName"), e.value(n, "foreignKeyName")), Columns: columns,
-		Target:        catalog.Name{Schema: e.schema(n, "referencedTableSchemaName"), Name: e.value(n, "referencedTableName")},
+		Target: catalog.Name{
+			Schema: e.schema(n, "referencedTableSchemaName"), Name: e.value(n, "referencedTableName"),
+		},
 		TargetColumns: list(e.value(n, "referencedColumnNames")),
-		OnDelete:      catalog.ParseAction(e.value(n, "onDelete")), OnUpdate: catalog.ParseAction(e.value(n, "onUpdate")),
+		OnDelete:      catalog.ParseAction(e.value(n, "onDelete")),
+		OnUpdate:      catalog.ParseAction(e.value(n, "onUpdate")),
 	}
 	if e.value(n, "deleteCascade") == "true" {
 		key.OnDelete = catalog.ParseAction("CASCADE")

@@ -143,7 +143,8 @@ func fill(n *node, value *yaml.Node, depth int, budget *int) error {
 				n.attributes[key.Value] = item.Value
 				continue
 			}
-			if key.Value != "changes" && key.Value != "columns" && key.Value != "<<" && (key.Value != "sql" || n.name != "sql") {
+			if key.Value != "changes" && key.Value != "columns" && key.Value != "<<" &&
+				(key.Value != "sql" || n.name != "sql") {
 				target = &node{name: key.Value, line: key.Line, attributes: map[string]string{}}
 				n.children = append(n.children, target)
 			}

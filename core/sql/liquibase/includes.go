@@ -42,7 +42,8 @@ func (e *expander) includeAll(n *node, runs bool) {
 			_, name, _ := strings.Cut("/"+file, folder)
 			return name
 		}
-		inside = append(inside, slices.DeleteFunc(e.classPath(n), func(file string) bool { return below(file) == "" })...)
+		inside = append(inside, slices.DeleteFunc(e.classPath(n),
+			func(file string) bool { return below(file) == "" })...)
 		slices.SortStableFunc(inside, func(a, b string) int { return strings.Compare(below(a), below(b)) })
 	}
 	if len(inside) == 0 && runs && n.attributes["errorIfMissingOrEmpty"] != "false" {

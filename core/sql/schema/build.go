@@ -204,11 +204,13 @@ func (l *load) newCatalog(d *draft) *catalog.Catalog {
 	if d.units[0].dialect == "" && len(wanted) > 0 { // the most trusted file says nothing against the configuration
 		shown = ""
 	}
-	if i := slices.IndexFunc(wanted, func(w dialect.Dialect) bool { return shown == "" || w.Family() == shown.Family() }); i >= 0 && shown.Family() == shown {
+	fits := func(w dialect.Dialect) bool { return shown == "" || w.Family() == shown.Family() }
+	if i := slices.IndexFunc(wanted, fits); i >= 0 && shown.Family() == shown {
 		shown = wanted[i]
 	}
 	// Where no schema is the default by name, an export that qualifies every table with one shows which is.
-	if family := shown.Family(); len(schemas) == 1 && schemas[0] != "" && family != dialect.PostgreSQL && family != dialect.SQLServer {
+	if family := shown.Family(); len(schemas) == 1 && schemas[0] != "" && family != dialect.PostgreSQL &&
+		family != dialect.SQLServer {
 		defaults = append(defaults, schemas[0])
 	}
 	if s, _ := l.source(d.Owners[0], ""); s.Schema != "" {

@@ -26,8 +26,10 @@ func (l *load) chooseDialects() {
 		}
 		chosen[owner] = []dialect.Dialect{best(choices, l.wanted(owner))}
 		for _, m := range l.Modules {
-			if s, found := l.source(m.Name, ""); owner == "" && m.UsesData && found && !l.related(m.Name, l.firstConfigured()) && l.Dialect == "" {
-				chosen[owner] = append(chosen[owner], best(own, []dialect.Dialect{dialect.Named(s.Dialect), chosen[owner][0]}))
+			if s, found := l.source(m.Name, ""); owner == "" && m.UsesData && found &&
+				!l.related(m.Name, l.firstConfigured()) && l.Dialect == "" {
+				chosen[owner] = append(chosen[owner],
+					best(own, []dialect.Dialect{dialect.Named(s.Dialect), chosen[owner][0]}))
 			}
 		}
 	}
@@ -43,7 +45,9 @@ func best(choices, wanted []dialect.Dialect) dialect.Dialect {
 	if len(choices) == 0 {
 		return ""
 	}
-	return slices.MinFunc(slices.Sorted(slices.Values(choices)), func(a, b dialect.Dialect) int { return a.Distance(wanted) - b.Distance(wanted) })
+	return slices.MinFunc(slices.Sorted(slices.Values(choices)), func(a, b dialect.Dialect) int {
+		return a.Distance(wanted) - b.Distance(wanted)
+	})
 }
 
 // preferByContent leaves out the files that were kept only for want of better
@@ -53,7 +57,8 @@ func (l *load) preferByContent() {
 	for _, e := range l.entries {
 		if e.leftOut == "" && e.createsTables() && !isNamedForTests(e.Path) {
 			hasReal[e.owner] = true
-			hasWanted[e.owner] = hasWanted[e.owner] || e.named == "" && e.dialect != "" && e.dialect.Family() == e.assumed.Family()
+			hasWanted[e.owner] = hasWanted[e.owner] ||
+				e.named == "" && e.dialect != "" && e.dialect.Family() == e.assumed.Family()
 		}
 	}
 	for _, e := range l.entries {
@@ -80,5 +85,7 @@ func (l *load) active(module string) []dialect.Dialect {
 }
 
 func (e *entry) createsTables() bool {
-	return e.changelog != nil || e.script != nil && slices.ContainsFunc(e.script.Changes, func(c catalog.Change) bool { return c.Op == catalog.CreateTable })
+	return e.changelog != nil || e.script != nil && slices.ContainsFunc(e.script.Changes, func(c catalog.Change) bool {
+		return c.Op == catalog.CreateTable
+	})
 }

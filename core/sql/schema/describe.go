@@ -79,7 +79,9 @@ func (l *load) diagnose(e *entry, layout *Layout) {
 			diagnostic.Message += fmt.Sprintf(" (and %d more)", more)
 		}
 	case e.Explicit && !e.used && e.changelog == nil && (e.script == nil || len(l.entries) == 1):
-		l.report.Diagnostics = append(l.report.Diagnostics, graph.Diagnostic{File: e.Path, Message: "this file was named as schema, and defines no table"})
+		l.report.Diagnostics = append(l.report.Diagnostics, graph.Diagnostic{
+			File: e.Path, Message: "this file was named as schema, and defines no table",
+		})
 		return
 	default:
 		return
@@ -123,7 +125,9 @@ func (l *load) noteDatabases(layout *Layout) {
 }
 
 func (l *load) whyDialect(d dialect.Dialect) string {
-	sources := slices.DeleteFunc(l.sources(""), func(s fact.DataSource) bool { return dialect.Named(s.Dialect).Family() != d.Family() })
+	sources := slices.DeleteFunc(l.sources(""), func(s fact.DataSource) bool {
+		return dialect.Named(s.Dialect).Family() != d.Family()
+	})
 	switch {
 	case l.Dialect != "" && l.Dialect.Family() == d.Family():
 		return "as asked"

@@ -20,7 +20,8 @@ func joinLocations(units []*unit) []*unit {
 			joined = append(joined, u)
 			continue
 		}
-		joined[at].steps, joined[at].dialect = append(joined[at].steps, u.steps...), cmp.Or(joined[at].dialect, u.dialect)
+		series := joined[at]
+		series.steps, series.dialect = append(series.steps, u.steps...), cmp.Or(series.dialect, u.dialect)
 	}
 	return joined
 }
@@ -30,7 +31,8 @@ func isFlyway(u *unit) bool {
 	return kind != 0 && u.steps[0].entry.changelog == nil
 }
 
-// clash reports whether Flyway would fail on both series together: they have a version in common, or create one table twice.
+// clash reports whether Flyway would fail on both series together: they have a version in common, or create one
+// table twice.
 func clash(a, b *unit) bool {
 	versions, created := map[string]*unit{}, map[catalog.Name]*unit{}
 	twice, removed := map[catalog.Name]bool{}, map[catalog.Name]bool{}

@@ -75,7 +75,10 @@ func (s *Scopes) supply(m Mapping) {
 		} else {
 			name = existing.Name
 		}
-		t := &catalog.Table{Name: name, Comment: m.Table.Comment, Place: catalog.Place{File: m.File, Line: m.Table.Line}, Origin: catalog.FromLane}
+		t := &catalog.Table{
+			Name: name, Comment: m.Table.Comment, Place: catalog.Place{File: m.File, Line: m.Table.Line},
+			Origin: catalog.FromLane,
+		}
 		if !m.Table.Authoritative {
 			t.Origin, t.Open = catalog.FromEntity, true
 		}
@@ -105,7 +108,8 @@ func (s *Scope) declared(name catalog.Name, mapped *fact.Table) (*catalog.Table,
 			continue
 		}
 		lacks := func(c fact.Column) bool { return t.Column(catalog.Unquote(c.Name)) == nil }
-		if v.tier < tierForeign || t.Origin != catalog.FromEntity && !mapped.Authoritative && !s.hasOwn() && !slices.ContainsFunc(mapped.Columns, lacks) {
+		if v.tier < tierForeign || t.Origin != catalog.FromEntity && !mapped.Authoritative && !s.hasOwn() &&
+			!slices.ContainsFunc(mapped.Columns, lacks) {
 			return t, v.Database
 		}
 	}
@@ -116,8 +120,11 @@ func (s *Scope) declared(name catalog.Name, mapped *fact.Table) (*catalog.Table,
 func (s *Scopes) home(scope *Scope) *Database {
 	if len(scope.visible) > 0 {
 		nearest := scope.visible[0]
-		exclusive := !slices.ContainsFunc(nearest.Owners, func(owner string) bool { return !s.project.related(owner, scope.module) })
-		if nearest.tier == tierNamed || nearest.tier <= tierRelated && exclusive || nearest.tier == tierShared && !scope.hasSource {
+		exclusive := !slices.ContainsFunc(nearest.Owners, func(owner string) bool {
+			return !s.project.related(owner, scope.module)
+		})
+		if nearest.tier == tierNamed || nearest.tier <= tierRelated && exclusive ||
+			nearest.tier == tierShared && !scope.hasSource {
 			return nearest.Database
 		}
 	}
@@ -139,7 +146,9 @@ func addColumns(t *catalog.Table, m Mapping) {
 			continue
 		}
 		t.Columns = append(t.Columns, catalog.Column{
-			Name: name, Type: c.Type, Comment: c.Comment, Place: catalog.Place{File: m.File, Line: cmp.Or(c.Line, m.Table.Line)},
+			Name: name, Type: c.Type, Comment: c.Comment, Place: catalog.Place{
+				File: m.File, Line: cmp.Or(c.Line, m.Table.Line),
+			},
 			NotNull: c.NotNull, Primary: c.Primary, HasDefault: c.HasDefault,
 			Generated: len(c.ComputedFrom) > 0, Inputs: c.ComputedFrom,
 		})

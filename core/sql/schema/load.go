@@ -1,5 +1,3 @@
-// Package schema decides which files are a project's schema, replays them into
-// one catalog for each database, and says which tables each module can see.
 package schema
 
 import (
@@ -57,7 +55,10 @@ type load struct {
 
 // Load builds the databases that the files describe.
 func (l *Loader) Load(ctx context.Context, files []File, open Opener, settings Settings) (*Layout, Report, error) {
-	run := &load{project: newProject(settings), open: open, byPath: map[string]*entry{}, cache: l.cache, kept: map[reading]*content{}}
+	run := &load{
+		project: newProject(settings), open: open, byPath: map[string]*entry{}, cache: l.cache,
+		kept: map[reading]*content{},
+	}
 	run.enter(files)
 	run.chooseDialects()
 	if err := run.readAll(ctx); err != nil {
@@ -118,7 +119,8 @@ func first[T any](list []T) (item T) {
 func (l *load) configured(file string) *fact.DataSource {
 	for _, m := range l.Modules {
 		for i, s := range m.Sources {
-			if !s.Inactive && slices.ContainsFunc(s.SchemaPaths, func(place string) bool { return isWithin(file, place) }) {
+			if !s.Inactive && slices.ContainsFunc(s.SchemaPaths,
+				func(place string) bool { return isWithin(file, place) }) {
 				return &m.Sources[i]
 			}
 		}

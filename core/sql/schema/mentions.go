@@ -67,8 +67,8 @@ func tablesInSQL(sql string, add func(string)) {
 			}
 			add(word)
 		}
-		expected = len(word) == 4 && (strings.EqualFold(word, "from") || strings.EqualFold(word, "join") || strings.EqualFold(word, "into")) ||
-			first && strings.EqualFold(word, "update")
+		is := func(keyword string) bool { return len(word) == len(keyword) && strings.EqualFold(word, keyword) }
+		expected = is("from") || is("join") || is("into") || first && is("update")
 		first = false
 	}
 }

@@ -72,7 +72,8 @@ func (p *project) host(outer, inner string) {
 }
 
 func (p *project) module(name string) Module {
-	if i, found := slices.BinarySearchFunc(p.Modules, name, func(m Module, name string) int { return cmp.Compare(m.Name, name) }); found {
+	if i, found := slices.BinarySearchFunc(p.Modules, name,
+		func(m Module, name string) int { return cmp.Compare(m.Name, name) }); found {
 		return p.Modules[i]
 	}
 	return Module{Name: name}
@@ -101,7 +102,9 @@ func (p *project) reachesData(name string) bool {
 
 // related reports whether two modules can run in one application.
 func (p *project) related(a, b string) bool {
-	return a == "" || b == "" || slices.ContainsFunc(p.hosts[a], func(host string) bool { return slices.Contains(p.hosts[b], host) })
+	return a == "" || b == "" || slices.ContainsFunc(p.hosts[a], func(host string) bool {
+		return slices.Contains(p.hosts[b], host)
+	})
 }
 
 // home returns the application that runs a module, if there is just one.
@@ -131,7 +134,9 @@ func (p *project) sources(module string) []fact.DataSource {
 			continue
 		}
 		for _, s := range m.Sources {
-			all = append(all, ranked{s, 8*count(s.Inactive)*(1+count(isEmbedded(s))) + 2*distance + count(!isDefault(s))})
+			all = append(all, ranked{
+				s, 8*count(s.Inactive)*(1+count(isEmbedded(s))) + 2*distance + count(!isDefault(s)),
+			})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int { return a.rank - b.rank })
@@ -168,7 +173,9 @@ func (p *project) source(module, name string) (fact.DataSource, bool) {
 		return fact.DataSource{}, false
 	}
 	chosen := sources[0]
-	isOwn := slices.ContainsFunc(p.module(module).Sources, func(s fact.DataSource) bool { return !s.Inactive && s.Name == chosen.Name })
+	isOwn := slices.ContainsFunc(p.module(module).Sources, func(s fact.DataSource) bool {
+		return !s.Inactive && s.Name == chosen.Name
+	})
 	for _, other := range sources[1:] {
 		if !isOwn && (other.Database != chosen.Database || other.Schema != chosen.Schema) {
 			chosen.Database, chosen.Schema = "", ""

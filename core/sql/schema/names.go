@@ -115,7 +115,8 @@ func hasVariant(stem string, stems []string) bool {
 		}
 		kind, _ := flywayVersion(stem) // Flyway runs every version in a folder
 		alike := slices.Equal(neutral(description), neutral(otherDescription))
-		return otherVersion == version && (alike || dialect.InPath(other) != "") || kind == 0 && alike && dialect.InPath(other) != ""
+		return otherVersion == version && (alike || dialect.InPath(other) != "") ||
+			kind == 0 && alike && dialect.InPath(other) != ""
 	})
 }
 
@@ -123,7 +124,8 @@ func hasVariant(stem string, stems []string) bool {
 func telling(file string) string {
 	for _, name := range slices.Backward(strings.Split(strings.TrimSuffix(file, path.Ext(file)), "/")) {
 		version, _ := splitVersion(name)
-		usual := isOneOf(name, "schema", "init", "migration", "migrations", "db", "sql", "resources", "main", "src", "..")
+		usual := isOneOf(name, "schema", "init", "migration", "migrations", "db", "sql", "resources", "main", "src",
+			"..")
 		if version == "" && !usual && dialect.Named(name) == "" {
 			return name
 		}

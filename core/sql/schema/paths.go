@@ -20,7 +20,9 @@ const (
 )
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
 
 func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
@@ -31,10 +33,12 @@ func isOneOf(word string, list ...string) bool { return slices.Contains(list, wo
 func inForeignFolder(file string) string {
 	for dir := range strings.SplitSeq(path.Dir(file), "/") {
 		switch lower := strings.ToLower(dir); {
-		case isOneOf(lower, "test", "tests", "__tests__", "testdata", "test-data", "test-resources", "fixtures", "__fixtures__", "e2e"),
+		case isOneOf(lower, "test", "tests", "__tests__", "testdata", "test-data", "test-resources", "fixtures",
+			"__fixtures__", "e2e"),
 			strings.HasSuffix(dir, "Test"), isOneOf(lower, "testfixtures", "integration-test", "integration-tests"):
 			return forTests
-		case isOneOf(lower, "template", "templates", "archetype-resources", "vm"), strings.Contains(lower, "code-template"):
+		case isOneOf(lower, "template", "templates", "archetype-resources", "vm"),
+			strings.Contains(lower, "code-template"):
 			return forTemplates
 		}
 	}
@@ -47,13 +51,15 @@ func inForeignFolder(file string) string {
 // isNamedForTests reports whether a file's own name suggests a fixture.
 func isNamedForTests(file string) bool {
 	words := wordsOf(stemOf(file))
-	return len(words) > 0 && !isNumbered(stemOf(file)) && (words[0] == "test" || isOneOf(words[len(words)-1], "test", "fixture", "fixtures"))
+	return len(words) > 0 && !isNumbered(stemOf(file)) &&
+		(words[0] == "test" || isOneOf(words[len(words)-1], "test", "fixture", "fixtures"))
 }
 
 // flywayVersion returns the prefix letter and the version of a name such as V1_2__add.sql.
 func flywayVersion(file string) (kind byte, version string) {
 	head, _, found := strings.Cut(path.Base(file), "__")
-	if !found || head == "" || strings.Trim(head[1:], "0123456789._") != "" || !isOneOf(head[:1], "V", "B", "U", "R") || (head == "R") != (len(head) == 1) {
+	if !found || head == "" || strings.Trim(head[1:], "0123456789._") != "" ||
+		!isOneOf(head[:1], "V", "B", "U", "R") || (head == "R") != (len(head) == 1) {
 		return 0, ""
 	}
 	return head[0], strings.ReplaceAll(head[1:], "_", ".")
@@ -69,7 +75,8 @@ func isNumbered(name string) bool {
 func isUpgrade(inside string) bool {
 	for segment := range strings.SplitSeq(inside, "/") {
 		if !isNumbered(segment) && slices.ContainsFunc(wordsOf(segment), func(word string) bool {
-			return isOneOf(word, "upgrade", "upgrades", "update", "updates", "patch", "patches", "delta", "incremental", "increment", "升级", "增量")
+			return isOneOf(word, "upgrade", "upgrades", "update", "updates", "patch", "patches", "delta",
+				"incremental", "increment", "升级", "增量")
 		}) {
 			return true
 		}
@@ -92,7 +99,8 @@ func seriesFolder(inside string) (string, bool) {
 func CompareMigrations(a, b string) int {
 	kindA, versionA := flywayVersion(a)
 	kindB, versionB := flywayVersion(b)
-	return cmp.Or(count(kindA == 'R')-count(kindB == 'R'), compareNatural(versionA, versionB), compareNatural(a, b), strings.Compare(a, b))
+	return cmp.Or(count(kindA == 'R')-count(kindB == 'R'), compareNatural(versionA, versionB), compareNatural(a, b),
+		strings.Compare(a, b))
 }
 
 // compareNatural compares runs of digits by their value.
@@ -107,7 +115,8 @@ func compareNatural(a, b string) int {
 			continue
 		}
 		numberA, numberB := strings.TrimLeft(a[:len(a)-len(restA)], "0"), strings.TrimLeft(b[:len(b)-len(restB)], "0")
-		if order := cmp.Or(len(numberA)-len(numberB), strings.Compare(numberA, numberB), count(continuesVersion(restA))-count(continuesVersion(restB))); order != 0 {
+		if order := cmp.Or(len(numberA)-len(numberB), strings.Compare(numberA, numberB),
+			count(continuesVersion(restA))-count(continuesVersion(restB))); order != 0 {
 			return order
 		}
 		a, b = restA, restB

@@ -74,7 +74,8 @@ func (r reading) read(open Opener) *content {
 	if bytes.IndexByte(head[:min(len(head), 16)], 0) >= 0 {
 		return &content{err: errors.New("the file is binary, or UTF-16 without a byte-order mark")}
 	}
-	if isOneOf(strings.ToLower(path.Ext(r.path)), ".xml", ".yaml", ".yml", ".json") || bytes.HasPrefix(head, []byte("{")) {
+	if isOneOf(strings.ToLower(path.Ext(r.path)), ".xml", ".yaml", ".yml", ".json") ||
+		bytes.HasPrefix(head, []byte("{")) {
 		return r.document(text)
 	}
 	start := string(head)
@@ -118,7 +119,9 @@ func (r reading) document(source io.Reader) *content {
 		return &content{err: err}
 	}
 	script := &ddl.Script{Changes: snapshot.Changes(r.path), Parsed: len(snapshot.Tables)}
-	return &content{script: script, dialect: dialect.Named(string(snapshot.Dialect)), defaultSchema: snapshot.DefaultSchema}
+	return &content{
+		script: script, dialect: dialect.Named(string(snapshot.Dialect)), defaultSchema: snapshot.DefaultSchema,
+	}
 }
 
 // headerDatabase reads the comment that mysqldump or Navicat puts first.

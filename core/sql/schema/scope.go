@@ -72,8 +72,10 @@ func (s *Scopes) Of(module, dataSource string) *Scope {
 		source, found := p.source(module, dataSource)
 		source.Name = cmp.Or(dataSource, source.Name)
 		scope := &Scope{
-			module: module, database: identity(source), schema: source.Schema, Application: p.home(module), Wanted: p.wanted(module),
-			configured: cmp.Or(p.Dialect, dialect.Named(source.Dialect)), hasSource: found, secondary: !isDefault(source), layout: s.layout,
+			module: module, database: identity(source), schema: source.Schema, Application: p.home(module),
+			Wanted:     p.wanted(module),
+			configured: cmp.Or(p.Dialect, dialect.Named(source.Dialect)), hasSource: found,
+			secondary: !isDefault(source), layout: s.layout,
 		}
 		for _, d := range s.layout.Databases {
 			scope.see(d, p)
@@ -95,7 +97,9 @@ func (s *Scope) see(d *Database, p *project) {
 func (s *Scope) tierOf(d *Database, p *project) tier {
 	named := s.database != "" && d.Name == s.database
 	otherName := s.database != "" && d.Name != "" && !named
-	related := slices.ContainsFunc(d.Owners, func(owner string) bool { return owner != "" && p.related(owner, s.module) })
+	related := slices.ContainsFunc(d.Owners, func(owner string) bool {
+		return owner != "" && p.related(owner, s.module)
+	})
 	claimants := p.claimants[d.Name]
 	ownClaim := slices.ContainsFunc(claimants, func(m string) bool { return p.related(m, s.module) })
 	switch {
@@ -168,7 +172,9 @@ func (s *Scope) shownDialect() dialect.Dialect {
 
 // Elsewhere reports whether the code chose a data source that no schema is known to describe.
 func (s *Scope) Elsewhere() bool {
-	return s.secondary && !slices.ContainsFunc(s.layout.Databases, func(d *Database) bool { return d.Name == s.database })
+	return s.secondary && !slices.ContainsFunc(s.layout.Databases, func(d *Database) bool {
+		return d.Name == s.database
+	})
 }
 
 // Dropped reports whether the migrations took away a table of this name.
@@ -201,7 +207,8 @@ func (s *Scope) Find(name catalog.Name) ([]*catalog.Table, graph.Grade) {
 	switch family := s.Dialect().Family(); {
 	case qualifier == s.database || catalog.SameName(name.Schema, s.schema):
 		return tables, grade
-	case family == dialect.Oracle || family == dialect.MySQL && s.database == "" && !strings.HasSuffix(qualifier, "_schema"):
+	case family == dialect.Oracle || family == dialect.MySQL && s.database == "" &&
+		!strings.HasSuffix(qualifier, "_schema"):
 		return tables, min(grade, graph.SoundSet) // the qualifier may be the name of the default schema
 	}
 	return nil, graph.Exact

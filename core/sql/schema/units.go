@@ -66,7 +66,9 @@ func (l *load) units() []*unit {
 		}
 		role, folder := roleOf(e)
 		add := func(database string, changes []catalog.Change) {
-			u := &unit{role: role, folder: folder, owner: e.owner, database: l.databaseOf(e, database), dialect: e.dialect}
+			u := &unit{
+				role: role, folder: folder, owner: e.owner, database: l.databaseOf(e, database), dialect: e.dialect,
+			}
 			units = l.extend(units, u, step{entry: e, changes: changes})
 		}
 		for database, changes := range byDatabase(e.script.Changes) {
@@ -75,7 +77,9 @@ func (l *load) units() []*unit {
 	}
 	// Routines and indexes alone make no database.
 	units = slices.DeleteFunc(units, func(u *unit) bool {
-		return !slices.ContainsFunc(u.steps, func(s step) bool { return ddl.ShapesTables(s.changes) || s.entry.changelog != nil })
+		return !slices.ContainsFunc(u.steps, func(s step) bool {
+			return ddl.ShapesTables(s.changes) || s.entry.changelog != nil
+		})
 	})
 	if !l.explicit {
 		units = joinLocations(units)
@@ -138,7 +142,8 @@ func roleOf(e *entry) (role, string) {
 func (l *load) extend(units []*unit, u *unit, s step) []*unit {
 	for _, other := range slices.Backward(units) {
 		sameSeries := u.role != dump && other.role == u.role && other.folder == u.folder && other.owner == u.owner
-		if sameSeries && (other.database == u.database || u.database == "") || other.steps[0].entry == s.entry && other.database == u.database {
+		if sameSeries && (other.database == u.database || u.database == "") ||
+			other.steps[0].entry == s.entry && other.database == u.database {
 			other.steps, other.dialect = append(other.steps, s), cmp.Or(other.dialect, u.dialect)
 			return units
 		}
@@ -184,7 +189,10 @@ func (l *load) changelogs() ([]*unit, map[*entry]bool) {
 			s.included, included[l.byPath[file]] = append(s.included, l.byPath[file]), true
 		}
 		units = slices.DeleteFunc(units, func(u *unit) bool { return slices.Contains(s.included, u.steps[0].entry) })
-		units = append(units, &unit{role: managed, owner: e.owner, database: l.databaseOf(e, ""), folder: e.Path, dialect: e.dialect, steps: []step{s}})
+		units = append(units, &unit{
+			role: managed, owner: e.owner, database: l.databaseOf(e, ""), folder: e.Path, dialect: e.dialect,
+			steps: []step{s},
+		})
 	}
 	return units, included
 }

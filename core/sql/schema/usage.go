@@ -83,7 +83,8 @@ func (l *load) withoutUnrelated(units []*unit) []*unit {
 
 func (l *load) isUnrelated(u *unit, units []*unit) bool {
 	e := u.steps[0].entry
-	if u.role != dump || e.Explicit || len(u.tables()) == 0 || l.configured(e.Path) != nil || l.claimants[u.database] != nil {
+	if u.role != dump || e.Explicit || len(u.tables()) == 0 || l.configured(e.Path) != nil ||
+		l.claimants[u.database] != nil {
 		return false
 	}
 	named, used := l.namedBy(u.owner), l.usage(u)
@@ -127,7 +128,8 @@ func resembles(tables, named tableSet) bool {
 // isBesideTheProduct recognises the folders for samples and for a developer's own services.
 func isBesideTheProduct(inside string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(inside)), "/"), func(dir string) bool {
-		return isOneOf(dir, "dev", ".devcontainer", "example", "examples", "sample", "samples", "vendor", "third-party", "third_party")
+		return isOneOf(dir, "dev", ".devcontainer", "example", "examples", "sample", "samples", "vendor",
+			"third-party", "third_party")
 	})
 }
 

@@ -58,7 +58,8 @@ func (b *builder) intern(text string) int32 {
 func (b *builder) open(kind ir.Kind, role ir.Role, text string, origin syntax.Node) int32 {
 	at := int32(len(b.Cells))
 	b.Cells = append(b.Cells, ir.Cell{
-		Kind: kind, Role: role, Text: b.intern(text), End: at + 1, Parent: b.current, Line: int32(max(1, origin.Line()+b.lineShift)),
+		Kind: kind, Role: role, Text: b.intern(text), End: at + 1, Parent: b.current,
+		Line: int32(max(1, origin.Line()+b.lineShift)),
 	})
 	b.origins = append(b.origins, origin)
 	b.current = at

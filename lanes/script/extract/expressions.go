@@ -43,7 +43,8 @@ func (b *builder) lower(n syntax.Node, role ir.Role) {
 		b.function(n, role, 0)
 	case "class":
 		b.class(n, role)
-	case "parenthesized_expression", "non_null_expression", "expression_statement", "else_clause", "instantiation_expression",
+	case "parenthesized_expression", "non_null_expression", "expression_statement", "else_clause",
+		"instantiation_expression",
 		"jsx_expression", "computed_property_name", "template_substitution":
 		b.lower(n.FirstNamed(), role)
 	default:
@@ -253,7 +254,8 @@ func (b *builder) object(n syntax.Node, role ir.Role) {
 func (b *builder) element(n syntax.Node, role ir.Role, tag syntax.Node) {
 	name := tag.Field("name")
 	at := b.open(ir.Element, role, name.Text(), n)
-	if text := name.Text(); name.Kind() == "member_expression" || name.Kind() == "identifier" && text != "" && (text[0] < 'a' || text[0] > 'z') {
+	if text := name.Text(); name.Kind() == "member_expression" ||
+		name.Kind() == "identifier" && text != "" && (text[0] < 'a' || text[0] > 'z') {
 		b.lower(name, ir.Callee)
 	}
 	attributes := b.open(ir.Object, ir.Arg, "", tag)
@@ -267,7 +269,8 @@ func (b *builder) element(n syntax.Node, role ir.Role, tag syntax.Node) {
 	}
 	b.close(attributes)
 	if n != tag {
-		for child := tag.NextNamed(); child.Exists() && child.Kind() != "jsx_closing_element"; child = child.NextNamed() {
+		child := tag.NextNamed()
+		for ; child.Exists() && child.Kind() != "jsx_closing_element"; child = child.NextNamed() {
 			b.lower(child, ir.Item)
 		}
 	}

@@ -132,7 +132,9 @@ func (b *builder) script(text []byte, script Script, lenient bool) error {
 	b.Module = b.Module || script.Setup
 	if fault := tree.FirstError(); fault.Exists() && !lenient && b.Status == fact.Parsed {
 		b.Status = fact.Partial
-		b.Problem = fact.Diagnostic{Line: fault.Line() + b.lineShift, Message: "syntax error; the code around it was read"}
+		b.Problem = fact.Diagnostic{
+			Line: fault.Line() + b.lineShift, Message: "syntax error; the code around it was read",
+		}
 	}
 	b.Cells, b.origins = slices.Grow(b.Cells, tree.Len()/2), slices.Grow(b.origins, tree.Len()/2)
 	b.children(tree.Root(), ir.Item)

@@ -58,7 +58,9 @@ func isMinified(text []byte) bool {
 }
 
 var (
-	vendorFolders = []string{"bower_components", "third_party", "third-party", "thirdparty", "vendor", "vendors", "webjars"}
+	vendorFolders = []string{
+		"bower_components", "third_party", "third-party", "thirdparty", "vendor", "vendors", "webjars",
+	}
 	servedFolders = []string{"assets", "public", "static", "statics", "webapp", "WebContent", "www", "wwwroot"}
 	// Among a server's static files these hold other people's code; elsewhere they need not.
 	libraryFolders = []string{"lib", "libs", "plugins", "ckeditor", "tinymce", "ueditor"}
@@ -67,7 +69,8 @@ var (
 func inVendorFolder(name string) bool {
 	served := false
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
-		if slices.Contains(vendorFolders, folder) || served && slices.Contains(libraryFolders, strings.TrimRight(folder, "-_.0123456789")) {
+		if slices.Contains(vendorFolders, folder) ||
+			served && slices.Contains(libraryFolders, strings.TrimRight(folder, "-_.0123456789")) {
 			return true
 		}
 		served = served || slices.Contains(servedFolders, folder)
@@ -98,7 +101,8 @@ func isBundle(head, text []byte) bool {
 	case importsSibling(text):
 		return false
 	}
-	licensed := bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) && bytes.Contains(bytes.ToLower(head), []byte("licen"))
+	licensed := bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) &&
+		bytes.Contains(bytes.ToLower(head), []byte("licen"))
 	return licensed || len(text) > builtBytes && !requiresPackage(head) ||
 		bytes.Contains(text, []byte("define.amd")) || bytes.Contains(text, []byte("__webpack_require__"))
 }

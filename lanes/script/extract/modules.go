@@ -106,7 +106,8 @@ func (b *builder) reexport(n syntax.Node) {
 	switch clause, namespace := n.Child("export_clause"), n.Child("namespace_export"); {
 	case clause.Exists():
 		for specifier := range clause.NamedChildren() {
-			b.export(keyText(localName(specifier)), b.leaf(ir.Specifier, ir.Item, keyText(specifier.Field("name")), specifier))
+			b.export(keyText(localName(specifier)),
+				b.leaf(ir.Specifier, ir.Item, keyText(specifier.Field("name")), specifier))
 		}
 	case namespace.Exists():
 		b.export(keyText(namespace.FirstNamed()), b.leaf(ir.Specifier, ir.Item, "*", namespace))

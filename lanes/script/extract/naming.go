@@ -77,7 +77,8 @@ func isNamedType(class ir.Node) bool {
 	if class.Parent().Kind() == ir.TypeAll {
 		class = class.Parent()
 	}
-	return class.Declaration() != nil || class.Parent().Kind() == ir.Alias || class.Kind() == ir.Class && !class.Has(ir.Interface)
+	return class.Declaration() != nil || class.Parent().Kind() == ir.Alias ||
+		class.Kind() == ir.Class && !class.Has(ir.Interface)
 }
 
 func classifyFunction(n ir.Node) (name, kind string) {
@@ -200,7 +201,8 @@ func callbackName(fn ir.Node) string {
 	}
 	key := call.Get(ir.Arg)
 	outer := call.Enclosing(ir.Function)
-	isCase := key.Kind() == ir.String && call.Role() == ir.Item && (!outer.Exists() || outer.Role() == ir.Arg && outer.Declaration() != nil)
+	isCase := key.Kind() == ir.String && call.Role() == ir.Item &&
+		(!outer.Exists() || outer.Role() == ir.Arg && outer.Declaration() != nil)
 	if !isCase && !registers(call) {
 		return ""
 	}

@@ -182,7 +182,8 @@ func callSignatures(d *syntax.Draft) {
 	text := d.Text()
 	for at := range d.Each("<") {
 		indent := len(strings.TrimRight(text[:at], " \t"))
-		if indent == at || !strings.HasSuffix(text[:indent], "\n") || d.NodeAt(at).Parent().Kind() == "jsx_opening_element" {
+		if indent == at || !strings.HasSuffix(text[:indent], "\n") ||
+			d.NodeAt(at).Parent().Kind() == "jsx_opening_element" {
 			continue
 		}
 		end := syntax.AfterBracket(text, at)

@@ -22,7 +22,8 @@ func (b *builder) redact() {
 	for i := range b.Cells {
 		cell := &b.Cells[i]
 		text := b.Strings[cell.Text]
-		if cell.Kind == ir.String && (len(text) > longestString || isCredential(b.at(int32(i)))) && !query.MatchString(text) {
+		if cell.Kind == ir.String && (len(text) > longestString || isCredential(b.at(int32(i)))) &&
+			!query.MatchString(text) {
 			cell.Text = hole
 		}
 		kept[cell.Text] = true
@@ -41,11 +42,13 @@ func isCredential(value ir.Node) bool {
 	if holder.Kind() == ir.Binary && value.Role() == ir.Right {
 		holder = holder.Parent()
 	}
-	if kind := holder.Kind(); kind != ir.Property && kind != ir.Var || holder.Parent().Kind() == ir.Enum || len(holder.Text()) < len("pwd") {
+	if kind := holder.Kind(); kind != ir.Property && kind != ir.Var || holder.Parent().Kind() == ir.Enum ||
+		len(holder.Text()) < len("pwd") {
 		return false
 	}
 	name := strings.ToLower(strings.ReplaceAll(holder.Text(), "_", ""))
-	for _, word := range []string{"password", "passwd", "pwd", "secret", "apikey", "accesskey", "secretkey", "privatekey", "authtoken", "accesstoken"} {
+	for _, word := range []string{"password", "passwd", "pwd", "secret", "apikey", "accesskey", "secretkey",
+		"privatekey", "authtoken", "accesstoken"} {
 		if strings.HasSuffix(name, word) {
 			return !isRoute(value.Text(), word)
 		}
@@ -61,7 +64,8 @@ func isRoute(text, word string) bool {
 			digits++
 		}
 	}
-	return text == "" || text[0] == '/' || digits <= 1 && strings.Contains(text, "/") || digits == 0 && strings.Contains(strings.ToLower(text), word)
+	return text == "" || text[0] == '/' || digits <= 1 && strings.Contains(text, "/") ||
+		digits == 0 && strings.Contains(strings.ToLower(text), word)
 }
 
 // withoutUser removes the user and password from a URL.

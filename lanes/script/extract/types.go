@@ -11,7 +11,8 @@ import (
 func (b *builder) typ(n syntax.Node, role ir.Role) {
 	switch n.Kind() {
 	case "":
-	case "type_annotation", "opting_type_annotation", "parenthesized_type", "readonly_type", "constraint", "default_type", "optional_type":
+	case "type_annotation", "opting_type_annotation", "parenthesized_type", "readonly_type", "constraint",
+		"default_type", "optional_type":
 		b.typ(n.FirstNamed(), role)
 	case "required_parameter", "optional_parameter":
 		b.typ(n.Field("type"), role)
@@ -100,7 +101,8 @@ func (b *builder) tagTypeArguments(call, tag, template syntax.Node) {
 	shift := b.lineShift
 	b.lineShift += tag.Span().EndLine - 1
 	for n := range tree.Root().FirstNamed().FirstNamed().Field("type").FirstNamed().Field("type_arguments").Descendants() {
-		if n.Kind() == "nested_type_identifier" || n.Kind() == "type_identifier" && n.Parent().Kind() != "nested_type_identifier" {
+		if n.Kind() == "nested_type_identifier" ||
+			n.Kind() == "type_identifier" && n.Parent().Kind() != "nested_type_identifier" {
 			b.typeReference(ir.TypeArg, n, syntax.Node{})
 		}
 	}

@@ -31,7 +31,8 @@ func vueScripts(text []byte) (scripts []Script) {
 				templates++
 			case string(name) == "template":
 				templates = max(0, templates-1)
-			case string(name) == "script" && kind == html.StartTagToken && (templates == 0 || start == 0 || text[start-1] == '\n'):
+			case string(name) == "script" && kind == html.StartTagToken &&
+				(templates == 0 || start == 0 || text[start-1] == '\n'):
 				// A block at the margin counts even after a template that was never closed.
 				pending = scriptBlock(tokens)
 				continue

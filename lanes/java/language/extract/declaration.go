@@ -17,7 +17,8 @@ var classKeywords = map[string]ir.Flags{
 
 func isClass(kind string) bool {
 	switch kind {
-	case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration":
+	case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration",
+		"annotation_type_declaration":
 		return true
 	}
 	return false
@@ -25,7 +26,8 @@ func isClass(kind string) bool {
 
 func isDeclaration(n syntax.Node) bool {
 	switch kind := n.Kind(); kind {
-	case "method_declaration", "constructor_declaration", "compact_constructor_declaration", "annotation_type_element_declaration",
+	case "method_declaration", "constructor_declaration", "compact_constructor_declaration",
+		"annotation_type_element_declaration",
 		"field_declaration", "constant_declaration", "enum_constant", "static_initializer":
 		return true
 	case "block":
@@ -93,7 +95,8 @@ func (b *builder) declare(kind ir.Kind, name string, at, n syntax.Node, flags ir
 	b.decls = append(b.decls, ir.Decl{
 		Node: id, Flags: flags, Signature: b.intern(signature), Digest: n.Digest(isDeclaration),
 		Start: int32(span.Start), End: int32(span.End),
-		Line: int32(span.Line), Column: int32(span.Column), EndLine: int32(span.EndLine), EndColumn: int32(span.EndColumn),
+		Line: int32(span.Line), Column: int32(span.Column), EndLine: int32(span.EndLine),
+		EndColumn: int32(span.EndColumn),
 	})
 	return id
 }
@@ -223,7 +226,8 @@ func (b *builder) fields(n syntax.Node) {
 		id := b.declare(ir.Field, name.Text(), name, n, flags, signature(n)+" "+name.Text())
 		if declarator != first || declarator.NextNamed().Exists() {
 			b.decl(id).Digest = n.Digest(func(part syntax.Node) bool {
-				return isDeclaration(part) || (part.Parent() == n && part != declarator && part.Kind() == "variable_declarator")
+				return isDeclaration(part) ||
+					part.Parent() == n && part != declarator && part.Kind() == "variable_declarator"
 			})
 		}
 		b.annotations(n)

@@ -67,7 +67,10 @@ var builders = sync.Pool{New: func() any { return &builder{index: map[string]int
 func (b *builder) reset() {
 	clear(b.strings)
 	clear(b.index)
-	*b = builder{nodes: b.nodes[:0], decls: b.decls[:0], strings: b.strings[:0], index: b.index, locals: b.locals[:0], shadowed: b.shadowed[:0]}
+	*b = builder{
+		nodes: b.nodes[:0], decls: b.decls[:0], strings: b.strings[:0], index: b.index, locals: b.locals[:0],
+		shadowed: b.shadowed[:0],
+	}
 }
 
 // packed copies texts into one allocation, so that the summary does not keep the source alive.

@@ -28,7 +28,8 @@ func (b *builder) statements(parent syntax.Node) {
 
 func (b *builder) statement(n syntax.Node) {
 	switch kind := n.Kind(); kind {
-	case "expression_statement", "assert_statement", "synchronized_statement", "finally_clause", "resource_specification":
+	case "expression_statement", "assert_statement", "synchronized_statement", "finally_clause",
+		"resource_specification":
 		b.statements(n)
 	case "labeled_statement":
 		b.statement(lastNamed(n))
