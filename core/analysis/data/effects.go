@@ -1,128 +1,167 @@
 package data
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// The rules of the changes that a database makes by itself.
+// The changes that a database makes by itself. Each names a rule, and starts the ids of its effects.
 const (
 	ruleOnDelete  = "on-delete"
 	ruleOnUpdate  = "on-update"
-	ruleGenerated = "generated-column"
+	ruleGenerated = "generated"
 )
 
-// A referrer is a foreign key that changes its own table's rows when those that it refers to change.
-type referrer struct {
-	table *catalog.Table
-	key   *catalog.ForeignKey
-	// targets are the columns that it refers to.
-	targets []string
+// An effect is a foreign key's action, or the computing of a generated column. Like a trigger it is a statement
+// of its own, which those that set it off execute, so their own edges stay with what they name.
+type effect struct {
+	id, rule, summary string
+	table             *catalog.Table
+	place             catalog.Place
+	// columns are those that it sets. Without any it deletes rows.
+	columns       []string
+	firesTriggers bool
 }
 
-// effects gathers what a statement's changes set off, through any number of keys.
-type effects struct {
-	referrers map[*catalog.Table][]referrer
-	uses      []lineage.Use
-	// best holds the surest grade at which each change has been followed.
-	best map[change]graph.Grade
-}
-
-type change struct {
+// A cause is a change that may set off effects: a delete from a table, an update of a column, or any write of one.
+type cause struct {
 	lineage.Target
-	mode fact.Mode
+	rule string
 }
 
-// sideEffects returns the rows and columns that the database changes beside those that a statement names.
-func (w *world) sideEffects(result *lineage.Result) []lineage.Use {
-	e := &effects{referrers: w.referrers}
-	for _, use := range result.Uses {
-		switch {
-		case use.Mode == fact.Delete:
-			e.deleted(use.Table, use.Grade)
-		case use.Mode == fact.Write && use.Column != "":
-			e.recompute(use.Target, use.Grade)
+func (w *world) addEffect(e *effect, named []string, causes ...cause) {
+	ids := w.ids[e.table]
+	e.id = fact.StatementPrefix + e.rule + ":" + ids.name + "." + strings.Join(named, ",") + ids.suffix
+	e.place = e.table.Place
+	if c := e.table.Column(named[0]); c != nil {
+		e.place = cmp.Or(c.Place, e.place)
+	}
+	w.effects[e.id] = e
+	for _, c := range causes {
+		if column := c.Table.Column(c.Column); column != nil {
+			c.Column = column.Name
+		}
+		w.setsOff[c] = append(w.setsOff[c], e.id)
+	}
+}
+
+func (w *world) addActions(
+	d dialect.Dialect, t *catalog.Table, key *catalog.ForeignKey, target *catalog.Table, targets []string,
+) {
+	action := func(rule string, does fact.Action) *effect {
+		summary := strings.ToUpper(strings.ReplaceAll(rule+" "+string(does), "-", " "))
+		// In MySQL a key's changes fire no trigger.
+		return &effect{
+			rule: rule, summary: summary, table: t, columns: key.Columns, firesTriggers: d.Family() != dialect.MySQL,
 		}
 	}
-	for _, use := range result.Updated {
-		e.updated(use.Target, use.Grade)
+	if key.OnDelete != "" {
+		e := action(ruleOnDelete, key.OnDelete)
+		if key.OnDelete == fact.Cascade {
+			e.columns = nil
+		}
+		w.addEffect(e, key.Columns, cause{lineage.Target{Table: target}, ruleOnDelete})
 	}
-	return slices.DeleteFunc(e.uses, func(effect lineage.Use) bool {
-		return effect.Grade < e.best[change{effect.Target, effect.Mode}] ||
-			slices.ContainsFunc(result.Uses, func(use lineage.Use) bool {
-				return use.Target == effect.Target && use.Mode == effect.Mode && use.Grade >= effect.Grade
-			})
-	})
+	if key.OnUpdate != "" {
+		var causes []cause
+		for _, name := range targets {
+			causes = append(causes, cause{lineage.Target{Table: target, Column: name}, ruleOnUpdate})
+		}
+		w.addEffect(action(ruleOnUpdate, key.OnUpdate), key.Columns, causes...)
+	}
 }
 
-// add records a change, and reports whether it is news.
-func (e *effects) add(target lineage.Target, mode fact.Mode, grade graph.Grade, rule string) bool {
-	if e.best[change{target, mode}] >= grade {
-		return false
+func (w *world) addGenerated(t *catalog.Table, c *catalog.Column) {
+	var causes []cause
+	for _, input := range c.Inputs {
+		causes = append(causes, cause{lineage.Target{Table: t, Column: input}, ruleGenerated})
 	}
-	if e.best == nil {
-		e.best = map[change]graph.Grade{}
-	}
-	e.best[change{target, mode}] = grade
-	e.uses = append(e.uses, lineage.Use{
-		Target: target, Mode: mode, Grade: grade, Implicit: target.Column != "", Rule: rule,
-	})
-	return true
+	e := &effect{rule: ruleGenerated, summary: "GENERATED from " + strings.Join(c.Inputs, ", "), table: t}
+	e.columns = []string{c.Name}
+	w.addEffect(e, e.columns, causes...)
 }
 
-func (e *effects) deleted(t *catalog.Table, grade graph.Grade) {
-	grade = min(grade, graph.SoundSet) // there may be no row that refers to it
-	for _, r := range e.referrers[t] {
-		switch r.key.OnDelete {
-		case "":
-		case fact.Cascade:
-			if e.add(lineage.Target{Table: r.table}, fact.Delete, grade, ruleOnDelete) {
-				e.deleted(r.table, grade)
+// linksToEffects returns an edge like from to each effect of some changes. updated lists those of existing rows.
+func (w *world) linksToEffects(from graph.Link, uses, updated []lineage.Use) (links []graph.Link) {
+	add := func(use lineage.Use, rule string, most graph.Grade) {
+		for _, id := range w.setsOff[cause{use.Target, rule}] {
+			from.To, from.Type, from.Grade, from.Rule, from.Flags = id, graph.Executes, min(use.Grade, most), rule, 0
+			if at := slices.IndexFunc(links, func(link graph.Link) bool { return link.To == id }); at >= 0 {
+				links[at].Grade = max(links[at].Grade, from.Grade)
+			} else if id != from.From {
+				links = append(links, from)
 			}
+		}
+	}
+	for _, use := range uses {
+		switch use.Mode {
+		case fact.Delete:
+			add(use, ruleOnDelete, graph.SoundSet) // there may be no row that refers to it
+		case fact.Write:
+			add(use, ruleGenerated, graph.Exact)
 		default:
-			e.set(r.table, r.key.Columns, grade, ruleOnDelete)
+		}
+	}
+	for _, use := range updated {
+		add(use, ruleOnUpdate, graph.SoundSet)
+	}
+	return links
+}
+
+// declareEffects adds the effects that the shards set off, through any number of others. The rest get no node.
+func (w *world) declareEffects(part *graph.Part, shards []*boundShard) {
+	var queue []string
+	for _, shard := range shards {
+		queue = append(queue, shard.effects...)
+	}
+	for made := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
+		if id := queue[0]; !made[id] {
+			made[id] = true
+			for _, link := range w.declareEffect(part, w.effects[id]) {
+				queue = append(queue, link.To)
+			}
 		}
 	}
 }
 
-func (e *effects) updated(target lineage.Target, grade graph.Grade) {
-	for _, r := range e.referrers[target.Table] {
-		at := slices.IndexFunc(r.targets, func(name string) bool { return catalog.SameName(name, target.Column) })
-		if at < 0 || at >= len(r.key.Columns) || r.key.OnUpdate == "" {
-			continue
-		}
-		columns := r.key.Columns
-		if r.key.OnUpdate == fact.Cascade {
-			columns = columns[at : at+1]
-		}
-		e.set(r.table, columns, min(grade, graph.SoundSet), ruleOnUpdate)
+// declareEffect returns the edges to the effects that this one sets off.
+func (w *world) declareEffect(part *graph.Part, e *effect) []graph.Link {
+	part.Nodes = append(part.Nodes, graph.Node{
+		ID: e.id, Kind: graph.KindStatement, Name: strings.TrimPrefix(e.id, fact.StatementPrefix), File: e.place.File,
+		Span: fact.Span{Line: e.place.Line}, Signature: e.summary, Digest: digest(e.summary),
+	})
+	whole, event := lineage.Use{Target: lineage.Target{Table: e.table}, Mode: fact.Write, Grade: graph.Exact},
+		catalog.OnUpdate
+	if e.columns == nil {
+		whole.Mode, event = fact.Delete, catalog.OnDelete
 	}
-}
-
-func (e *effects) set(t *catalog.Table, columns []string, grade graph.Grade, rule string) {
-	e.add(lineage.Target{Table: t}, fact.Write, grade, rule)
-	for _, name := range columns {
-		c := t.Column(name)
-		if c == nil {
-			continue
-		}
-		if target := (lineage.Target{Table: t, Column: c.Name}); e.add(target, fact.Write, grade, rule) {
-			e.updated(target, grade)
-			e.recompute(target, grade)
+	uses := []lineage.Use{whole}
+	for _, name := range e.columns {
+		if c := e.table.Column(name); c != nil {
+			uses = append(uses, lineage.Use{
+				Target: lineage.Target{Table: e.table, Column: c.Name}, Mode: fact.Write, Grade: graph.Exact,
+			})
 		}
 	}
-}
-
-func (e *effects) recompute(input lineage.Target, grade graph.Grade) {
-	for i := range input.Table.Columns {
-		c := &input.Table.Columns[i]
-		target := lineage.Target{Table: input.Table, Column: c.Name}
-		if c.Generated && catalog.HasName(c.Inputs, input.Column) && e.add(target, fact.Write, grade, ruleGenerated) {
-			e.recompute(target, grade)
+	link := graph.Link{From: e.id, Line: e.place.Line, Grade: graph.Exact, Rule: e.rule}
+	for _, use := range uses {
+		link.To, link.Type = w.idOf(use.Table, use.Column), edgeType(use.Mode)
+		part.Links = append(part.Links, link)
+	}
+	for _, t := range w.routines.triggers[e.table] {
+		if e.firesTriggers && t.events&event != 0 {
+			link.To, link.Type, link.Grade, link.Rule = t.id, graph.Executes, graph.SoundSet, "trigger"
+			part.Links = append(part.Links, link)
 		}
 	}
+	next := w.linksToEffects(link, uses, uses)
+	part.Links = append(part.Links, next...)
+	return next
 }

@@ -199,13 +199,12 @@ func (r *routines) find(name string, scope *schema.Scope) (id string, found bool
 
 // eventsOf returns the ways in which a statement may change a table that it uses.
 func eventsOf(use lineage.Use, s *fact.Statement, renderings []*query.Parsed) (events catalog.Events) {
-	switch {
-	case use.Mode == fact.Read:
+	switch use.Mode {
+	case fact.Read:
 		return 0
-	case use.Mode == fact.Delete:
+	case fact.Delete:
 		return catalog.OnDelete
-	case use.Rule == ruleOnDelete || use.Rule == ruleOnUpdate:
-		return catalog.OnUpdate
+	default:
 	}
 	byMode := map[fact.Mode]catalog.Events{fact.Insert: catalog.OnInsert, fact.Write: catalog.OnUpdate}
 	for _, access := range s.Accesses {

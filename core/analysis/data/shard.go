@@ -7,7 +7,6 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
-	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/core/sql/schema"
@@ -19,11 +18,13 @@ const schemaRemedy = "name the schema with --ddl, or take a snapshot with `casca
 // A boundShard is one shard's share of the data layer. It names tables by id
 // only, so it outlives a world for as long as the shape stays.
 type boundShard struct {
-	shape   uint64
-	losers  []int
-	file    string
-	part    *graph.Part
-	loose   []looseLink
+	shape  uint64
+	losers []int
+	file   string
+	part   *graph.Part
+	loose  []looseLink
+	// effects are the ids of those that its statements set off.
+	effects []string
 	count   Count
 	encoded []byte
 }
@@ -73,14 +74,12 @@ func (b shardBinder) statement(s *fact.Statement) {
 	if link.Line > 0 {
 		link.File = b.file
 	}
-	effects := b.world.sideEffects(&result)
-	firing := result.Uses
-	if scope.Dialect().Family() != dialect.MySQL && effects != nil { // there a key's changes fire no trigger
-		firing = slices.Concat(firing, effects)
+	for _, edge := range b.world.linksToEffects(link, result.Uses, result.Updated) {
+		b.part.Links, b.effects = append(b.part.Links, edge), append(b.effects, edge.To)
 	}
-	unknownProcedures := b.linkRoutines(link, s, renderings, firing, scope)
+	unknownProcedures := b.linkRoutines(link, s, renderings, result.Uses, scope)
 	b.part.Links = slices.Grow(b.part.Links, len(result.Uses))
-	for _, use := range append(result.Uses, effects...) {
+	for _, use := range result.Uses {
 		link.Type, link.Grade, link.Flags, link.Rule = edgeType(use.Mode), use.Grade, flag(graph.Implicit, use.Implicit),
 			use.Rule
 		b.link(link, use.Target, scope)

@@ -38,7 +38,7 @@ func (w *world) looseEnd(target lineage.Target, scope *schema.Scope) looseEnd {
 }
 
 func withLooseLinks(shards []*boundShard) []*boundShard {
-	return slices.DeleteFunc(slices.Clone(shards), func(s *boundShard) bool { return len(s.loose) == 0 })
+	return slices.DeleteFunc(slices.Clone(shards), func(s *boundShard) bool { return len(s.loose)+len(s.effects) == 0 })
 }
 
 type undeclaredBuilder struct {
@@ -78,6 +78,7 @@ func (w *world) undeclaredPart(shards []*boundShard) *graph.Part {
 			}
 		}
 	}
+	w.declareEffects(b.part, shards) // these belong to no one shard either
 	if len(w.ids) == 0 && len(links) > 0 {
 		b.part.Gaps = []graph.Gap{{Kind: fact.GapSchema, Reason: "no schema was found, so tables have only the columns that the SQL names", Remedy: schemaRemedy}}
 	}

@@ -21,9 +21,10 @@ import (
 type world struct {
 	scopes   *schema.Scopes
 	routines *routines
-	// referrers holds the foreign keys that act on changes to each table.
-	referrers map[*catalog.Table][]referrer
-	ids       map[*catalog.Table]*tableIDs
+	// effects is keyed by id, and setsOff holds the ids of each cause's.
+	effects map[string]*effect
+	setsOff map[cause][]string
+	ids     map[*catalog.Table]*tableIDs
 	// taken holds the lower-case names of all tables.
 	taken map[string]int
 	// supplied counts the tables that only entities declare.
@@ -60,7 +61,7 @@ func newWorld(layout *schema.Layout, files []graph.File) *world {
 		scopes: layout.Scopes(), ids: map[*catalog.Table]*tableIDs{}, taken: map[string]int{}, part: &graph.Part{},
 		encoded: encodeLayout(layout),
 	}
-	w.referrers = map[*catalog.Table][]referrer{}
+	w.effects, w.setsOff = map[string]*effect{}, map[cause][]string{}
 	for _, d := range layout.Databases {
 		for key := range d.Catalog.Tables {
 			w.taken[key]++
@@ -167,6 +168,9 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 			From: ids.table, To: id, Type: graph.Contains, File: place.File, Line: place.Line,
 		})
 		w.addViewReads(d, id, c.Sources, place.Line)
+		if c.Inputs != nil {
+			w.addGenerated(t, &c)
+		}
 		for _, input := range c.Inputs {
 			if to := w.idOf(t, input); to != "" {
 				part.Links = append(part.Links, graph.Link{
@@ -196,8 +200,8 @@ func (w *world) addForeignKey(d *schema.Database, t *catalog.Table, key *catalog
 	if target == nil {
 		return
 	}
-	if key.OnDelete != "" || key.OnUpdate != "" {
-		w.referrers[target] = append(w.referrers[target], referrer{t, key, targets})
+	if len(key.Columns) > 0 {
+		w.addActions(d.Catalog.Dialect, t, key, target, targets)
 	}
 	for i := range min(len(key.Columns), len(targets)) {
 		if from, to := w.idOf(t, key.Columns[i]), w.idOf(target, targets[i]); from != "" && to != "" {
