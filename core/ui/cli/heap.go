@@ -1,14 +1,15 @@
 package cli
 
-import "runtime/debug"
+import (
+	"runtime"
+	"runtime/debug"
+)
 
-// The ballast is never touched and so takes no memory. It counts as heap, which spares a short command
-// the many collections of a heap that starts near nothing. A server drops it, to hold less garbage.
-var ballast []byte //nolint:unused // it only has to be reachable
-
+// tuneHeap puts the first collection off, which spares a short command the many collections of a heap
+// that starts near nothing. From then on most of the heap is a graph that stays, and Go's default
+// of letting it double would waste memory.
 func tuneHeap() {
-	// Most of the heap is a graph that stays, so Go's default of letting it double wastes memory.
-	const growthPercent = 50
-	debug.SetGCPercent(growthPercent)
-	ballast = make([]byte, 32<<20)
+	const firstGrowthPercent, growthPercent = 1000, 50
+	debug.SetGCPercent(firstGrowthPercent)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, growthPercent)
 }

@@ -20,7 +20,6 @@ func asServer(cmd *cobra.Command, g *globals, serve func(*tools.Service) error) 
 	cmd.Flags().StringArrayVar(&packs, "pack", nil, "serve the snapshot in this `DIR`, without its source")
 	cobra.CheckErr(cmd.MarkFlagDirname("pack"))
 	cmd.RunE = func(*cobra.Command, []string) error {
-		ballast = nil
 		projects, err := openServed(g.roots, packs, noWatch)
 		if err == nil {
 			for _, p := range projects {
