@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
@@ -142,7 +143,7 @@ func (r *criteriaReader) namesIn(argument model.Expr) (names []string) {
 		}
 	}
 	if names == nil {
-		for _, text := range argument.Texts() {
+		for _, text := range stringvalue.Of(argument) {
 			names = append(names, text.String())
 		}
 	}

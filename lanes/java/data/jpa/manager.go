@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
@@ -99,7 +100,7 @@ func (s *statement) graphNamed(name string) {
 
 // eachText spells a query, with X.class.getName() and the like as the entity's name.
 func (s *statement) eachText(e model.Expr, read func(text string)) {
-	for _, text := range e.Texts() {
+	for _, text := range stringvalue.Of(e) {
 		spelt, holes := "", 0
 		for _, part := range text {
 			spelt += part.Literal

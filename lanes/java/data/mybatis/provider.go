@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -35,7 +36,7 @@ func provided(m *model.Method, a *model.Annotation) (all []string) {
 			continue
 		}
 		for _, result := range provider.Frame().Results() {
-			for _, text := range result.Texts() {
+			for _, text := range stringvalue.Of(result) {
 				all = union(all, spell(text)...)
 			}
 		}
@@ -44,10 +45,10 @@ func provided(m *model.Method, a *model.Annotation) (all []string) {
 }
 
 // spell fills the holes of a text that are SQL builders.
-func spell(text model.Text) []string {
+func spell(text stringvalue.Text) []string {
 	texts := []string{""}
 	for _, part := range text {
-		values := []string{model.Text{part}.String()}
+		values := []string{stringvalue.Text{part}.String()}
 		if calls := builderCalls(part.Hole); len(calls) > 0 {
 			values = build(calls)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -28,7 +29,7 @@ func linkSessionCall(out *link.Out, call model.Call) {
 		return
 	}
 	if call.On(sessions...) {
-		for _, text := range id.Texts() {
+		for _, text := range stringvalue.Of(id) {
 			for _, name := range spellID(out, call, text) {
 				executeByID(out, call, name)
 			}
@@ -94,12 +95,12 @@ func statementsNamed(out *link.Out, id string) (found []*definition) {
 }
 
 // spellID fills the holes of an id that are names of classes, as base DAOs make namespaces.
-func spellID(out *link.Out, call model.Call, text model.Text) []string {
+func spellID(out *link.Out, call model.Call, text stringvalue.Text) []string {
 	ids := []string{""}
 	for _, part := range text {
 		values := classNames(part.Hole)
 		if len(values) == 0 {
-			values = []string{model.Text{part}.String()}
+			values = []string{stringvalue.Text{part}.String()}
 		}
 		var longer []string
 		for _, id := range ids {

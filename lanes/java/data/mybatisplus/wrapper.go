@@ -187,7 +187,7 @@ func mayBeFlag(call model.Call, i int) bool {
 		return true
 	}
 	admitted := call.Method() == nil && len(call.Args()) > i+2 ||
-		slices.ContainsFunc(call.Rivals(), func(m *model.Method) bool {
+		slices.ContainsFunc(call.OtherOverloads(), func(m *model.Method) bool {
 			return i < len(m.Parameters()) && isBoolean(m.Parameters()[i].Type)
 		})
 	return admitted && next.Exists() && (next.Type().Is("java.lang.String") || isBoolean(next.Type()))

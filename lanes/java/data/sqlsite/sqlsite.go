@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -74,7 +75,7 @@ func Receivers(call model.Call) []*model.Type {
 
 // Strings returns the values of a string, with a fact.Hole for each unknown part.
 func Strings(e model.Expr) (values []string) {
-	for _, text := range e.Texts() {
+	for _, text := range stringvalue.Of(e) {
 		if value := spell(text); !slices.Contains(values, value) {
 			values = append(values, value)
 		}
@@ -83,12 +84,12 @@ func Strings(e model.Expr) (values []string) {
 }
 
 // spell makes a parameter of each number that stands alone, since a number can name nothing.
-func spell(text model.Text) string {
+func spell(text stringvalue.Text) string {
 	text = slices.Clone(text)
 	for i, part := range text {
 		if i > 0 && IsNumber(part.Hole.Type()) &&
 			strings.TrimRight(text[i-1].Literal, " =<>(,+-*") != text[i-1].Literal {
-			text[i] = model.Part{Literal: "?"}
+			text[i] = stringvalue.Part{Literal: "?"}
 		}
 	}
 	return text.String()

@@ -38,7 +38,7 @@ func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied
 	}
 	for _, receiver := range receivers {
 		key := copyKey{m, receiver.String()}
-		id, made := o.shared[key]
+		id, made := o.reusable[key]
 		if !made {
 			id, made = o.activeCopy(key)
 		}
@@ -96,7 +96,7 @@ func (o *Out) linkCopy(frame *model.Frame, key copyKey) string {
 	o.Declare(declaration)
 	o.linkFrame(a)
 	if key.method != nil && !frame.Consulted() {
-		o.shared[key] = a.id
+		o.reusable[key] = a.id
 	}
 	return a.id
 }

@@ -131,14 +131,14 @@ func (o *Out) linkCall(call model.Call) {
 		o.EdgeAt(call.Expr, fact.Calls, runs.ID(), fact.Exact, "lombok-builder")
 	}
 	grade, rule := fact.Exact, "declared-type"
-	if slices.ContainsFunc(call.Rivals(), func(m *model.Method) bool { return m != declared }) {
+	if slices.ContainsFunc(call.OtherOverloads(), func(m *model.Method) bool { return m != declared }) {
 		grade, rule = fact.SoundSet, "overload-set"
 	}
 	superseded := o.dispatch(call, declared, call.Targets(), grade) || a.superseded
 	o.linkDeclared(call, declared, grade, rule, superseded)
-	for _, rival := range call.Rivals() {
-		if !rival.IsLibrary() {
-			o.linkDeclared(call, rival, grade, rule, o.dispatch(call, rival, call.TargetsOf(rival), grade))
+	for _, overload := range call.OtherOverloads() {
+		if !overload.IsLibrary() {
+			o.linkDeclared(call, overload, grade, rule, o.dispatch(call, overload, call.TargetsOf(overload), grade))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/facttext"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -47,7 +48,7 @@ func answer(question string, e model.Expr) []string {
 	case "actual":
 		return spelled(e.Actual())
 	case "texts":
-		return spelled(e.Texts())
+		return spelled(stringvalue.Of(e))
 	case "origins":
 		return spelled(e.Origins())
 	case "forever":
@@ -60,7 +61,7 @@ func answer(question string, e model.Expr) []string {
 	var calls []string
 	for _, call := range e.CallsOn() {
 		if call.Kind() == ir.Call && call.Method().IsLibrary() {
-			calls = append(calls, call.Name()+fmt.Sprint(spelled(call.Arg(0).Texts())))
+			calls = append(calls, call.Name()+fmt.Sprint(spelled(stringvalue.Of(call.Arg(0)))))
 		}
 	}
 	return calls

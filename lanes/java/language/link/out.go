@@ -18,7 +18,7 @@ type Out struct {
 	frameworks []Framework
 	declared   map[string]int
 	needs      map[string]model.Need
-	shared     map[copyKey]string
+	reusable   map[copyKey]string
 	copies     int
 	current    *activation
 }
@@ -26,7 +26,7 @@ type Out struct {
 func newOut(file *model.File, shard *fact.Shard, frameworks []Framework) *Out {
 	return &Out{
 		World: file.World(), File: file, Shard: shard, frameworks: frameworks,
-		declared: map[string]int{}, shared: map[copyKey]string{},
+		declared: map[string]int{}, reusable: map[copyKey]string{},
 	}
 }
 
@@ -130,7 +130,7 @@ func (o *Out) MethodFor(class *model.Class, m *model.Method) string {
 		return m.ID()
 	}
 	key := copyKey{m, class.Type().String()}
-	if id, made := o.shared[key]; made {
+	if id, made := o.reusable[key]; made {
 		return id
 	}
 	outer := o.current

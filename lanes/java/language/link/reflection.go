@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -57,7 +58,7 @@ type doubt struct {
 	reason string
 	// method is the name called, if that is known. Otherwise the name fits pattern, and is looked up in one of types.
 	method  string
-	pattern model.Text
+	pattern stringvalue.Text
 	types   []*model.Type
 }
 
@@ -117,7 +118,7 @@ func (o *Out) invoke(call model.Call, method, object model.Expr) (doubts []doubt
 }
 
 func (o *Out) invokeNamed(call model.Call, name, class, object model.Expr) (doubts []doubt) {
-	for _, text := range name.Texts() {
+	for _, text := range stringvalue.Of(name) {
 		constant, known := text.Constant()
 		if !known {
 			// Static types do for a guess. Following the object would copy the method for every caller.

@@ -9,6 +9,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/extract"
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -104,5 +105,5 @@ func (s sources) declare(task *lane.Task) {
 	if r != nil {
 		keys = r.Keys
 	}
-	model.Declare(task, file, tree, keys)
+	index.Declare(task, file, tree, keys)
 }

@@ -1,8 +1,6 @@
 package model
 
-import (
-	"github.com/cascade-graph/cascade/lanes/java/language/ir"
-)
+import "github.com/cascade-graph/cascade/lanes/java/language/ir"
 
 // A binder resolves the expressions of one declaration or annotation, each when first asked.
 // What it finds is static: the same for every caller.
@@ -183,7 +181,7 @@ func (b *binder) arithmeticType(n ir.ID) *Type {
 		}
 	}
 	if !known {
-		return builtin.foreign
+		return builtin.opaque
 	}
 	return builtin.primitive[widest]
 }
@@ -212,7 +210,7 @@ func (b *binder) variableType(n ir.ID) *Type {
 		}
 		// The interface is a library's, and can give only what went into it.
 		if t := b.typeOf(parent); t != nil && t.Erasure().IsLibrary() {
-			return &Type{Class: b.w.builtin.foreign.Class, Args: carry(nil, t)}
+			return &Type{Class: b.w.builtin.opaque.Class, Args: carry(nil, t)}
 		}
 		return nil
 	case ir.ForEach:

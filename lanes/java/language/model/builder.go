@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
@@ -124,7 +125,7 @@ func (b *builder) runs() *Method {
 	if b.on != c.node {
 		return c.members().byNode[b.on]
 	}
-	all := &Method{Name: c.Name, implied: true, takes: c.membersUnder(keyFields).settable(), declaration: c.declaration}
+	all := &Method{Name: c.Name, implied: true, takes: c.membersUnder(index.Fields).settable(), declaration: c.declaration}
 	for _, m := range c.Constructors() {
 		if !m.implied && m.spelling() == all.spelling() {
 			return m

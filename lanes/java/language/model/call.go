@@ -30,8 +30,8 @@ func (c Call) callee() *callee {
 // Method returns the statically declared target, in the project or a stub; otherwise nil.
 func (c Call) Method() *Method { return c.callee().method }
 
-// Rivals returns the overloads that may be meant instead of Method, for want of an argument's type.
-func (c Call) Rivals() []*Method { return c.callee().rivals }
+// OtherOverloads returns the overloads that may be meant instead of Method, for want of an argument's type.
+func (c Call) OtherOverloads() []*Method { return c.callee().alternatives }
 
 // Unresolved reports whether the call has no Method, and is not known to go into a library.
 func (c Call) Unresolved() bool { return c.callee().unresolved }
@@ -129,8 +129,8 @@ func (c Call) returnsReceiver() bool {
 	return m != nil && c.Kind() == ir.Call && (m.fluent || (m.IsLibrary() && m.file.marksIdentity(m.node)))
 }
 
-// returnedArgument returns the argument that a stub says is given back, if any.
-func (c Call) returnedArgument() Expr {
+// ReturnedArgument returns the argument that a stub says is given back, if any.
+func (c Call) ReturnedArgument() Expr {
 	if m := c.Method(); m != nil && m.IsLibrary() && c.Kind() == ir.Call {
 		return c.Arg(slices.IndexFunc(m.parameterNodes(), m.file.marksIdentity))
 	}

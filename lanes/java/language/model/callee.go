@@ -10,8 +10,8 @@ import (
 type callee struct {
 	// method is nil for a library's method that no stub has, and when unresolved.
 	method *Method
-	// rivals are overloads that the arguments' types, not all known, do not rule out.
-	rivals []*Method
+	// alternatives are overloads that the arguments' types, not all known, do not rule out.
+	alternatives []*Method
 	// receiver is the static type of the object, or the class named, created or searched.
 	receiver *Type
 	args     []ir.ID
@@ -114,7 +114,7 @@ func (b *binder) resolveMember(c *callee, name string, args arguments) {
 	if c.receiver == nil {
 		c.unresolved = true
 	} else if !b.choose(c, b.candidates(c.receiver, name), args) {
-		c.unresolved = c.receiver.Dims == 0 && (!c.receiver.Erasure().isOpen() || c.receiver.isForeign() && c.receiver.mayHave(name))
+		c.unresolved = c.receiver.Dims == 0 && (!c.receiver.Erasure().isOpen() || c.receiver.isOpaque() && c.receiver.mayHave(name))
 	}
 }
 

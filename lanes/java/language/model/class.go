@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -260,11 +261,11 @@ func (c *Class) Subtypes() []*Class {
 type directSubtypesKey struct{ *Class }
 
 func (c *Class) directSubtypes() []*Class {
-	if c.Name == "" || len(c.w.published(keyOf(keySupertype, c.Name))) == 0 {
+	if c.Name == "" || len(c.w.published(index.Supertype.With(c.Name))) == 0 {
 		return nil
 	}
 	return Memo(c.w, directSubtypesKey{c}, func() (found []*Class) {
-		for _, source := range c.w.lookup(keyOf(keySupertype, c.Name)) {
+		for _, source := range c.w.lookup(index.Supertype.With(c.Name)) {
 			for _, sub := range c.w.fileOf(source).Classes() {
 				if slices.ContainsFunc(sub.Supertypes(), func(t *Type) bool { return t.Class.same(c) }) {
 					found = append(found, sub)

@@ -31,13 +31,13 @@ type builtins struct {
 	box          [len(boxNames)]*Type
 	object, text *Type
 	null         *Type
-	// foreign is the foreign type into which nothing of the project went.
-	foreign *Type
+	// opaque is the opaque type into which nothing of the project went.
+	opaque *Type
 }
 
 func newBuiltins(w *World) builtins {
 	b := builtins{
-		primitives: map[string]*Type{}, null: &w.namedClass("null").plain, foreign: &w.namedClass(foreignName).plain,
+		primitives: map[string]*Type{}, null: &w.namedClass("null").plain, opaque: &w.namedClass(opaqueName).plain,
 		object: &w.stubClass("java.lang", "Object").plain, text: &w.stubClass("java.lang", "String").plain,
 	}
 	for code := primBoolean; code <= primVoid; code++ {
@@ -100,7 +100,7 @@ func widens(from, to uint8) bool {
 // converts reports whether a value of type from can be passed as a to, by erasure.
 func (w *World) converts(from, to *Type, boxing bool) fit {
 	switch source, target := from.primitive(), to.primitive(); {
-	case from == nil || from.isForeign():
+	case from == nil || from.isOpaque():
 		return w.unknownFits(from, to)
 	case from == w.builtin.null:
 		return fitIf(target == 0)
@@ -118,7 +118,7 @@ func (w *World) unknownFits(from, to *Type) fit {
 	switch c := to.withDims(0).Erasure(); {
 	case c == nil || (c == w.builtin.object.Class && to.Dims == 0):
 		return yes
-	case from.isForeign() && from.Args == nil && !c.IsLibrary():
+	case from.isOpaque() && from.Args == nil && !c.IsLibrary():
 		return no
 	}
 	return maybe
@@ -174,12 +174,12 @@ func (c *Class) IsJDK() bool { return c != nil && strings.HasPrefix(c.Qualified,
 // commonType returns a type that holds the values of both a and b.
 func (w *World) commonType(a, b *Type) *Type {
 	switch {
-	case a == nil || a == w.builtin.null || a.isForeign():
+	case a == nil || a == w.builtin.null || a.isOpaque():
 		if b == w.builtin.null {
 			return a
 		}
 		return b
-	case b == nil || b == w.builtin.null || b.isForeign():
+	case b == nil || b == w.builtin.null || b.isOpaque():
 		return a
 	case a.primitive() != 0 || b.primitive() != 0:
 		if x, y := w.unboxed(a), w.unboxed(b); x != 0 && y != 0 {

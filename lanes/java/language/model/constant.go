@@ -36,6 +36,9 @@ const (
 	List
 )
 
+// maxConstantBytes is twice what the compiler allows, and stops constants that double each other.
+const maxConstantBytes = 1 << 17
+
 // Items returns the items of a List, nothing for an absent value, and otherwise v alone.
 func (v Value) Items() []Value {
 	if v.Kind == List || v.Kind == Absent {
@@ -44,7 +47,8 @@ func (v Value) Items() []Value {
 	return []Value{v}
 }
 
-func (v Value) isScalar() bool { return v.Kind == String || v.Kind == Number || v.Kind == Bool }
+// IsScalar reports whether v is a string, a number or a boolean.
+func (v Value) IsScalar() bool { return v.Kind == String || v.Kind == Number || v.Kind == Bool }
 
 var notConstant = Value{Kind: NotConstant}
 
@@ -178,7 +182,7 @@ func (b *binder) foldOperation(n ir.ID) Value {
 	for operand := b.Nodes[n+1].End; operand < b.Nodes[n].End; operand = b.Nodes[operand].End {
 		next := b.fold(operand)
 		switch {
-		case !total.isScalar() || !next.isScalar() || byteCap.Exceeded(text.Len()+len(total.Text)+len(next.Text)):
+		case !total.IsScalar() || !next.IsScalar() || text.Len()+len(total.Text)+len(next.Text) > maxConstantBytes:
 			return notConstant
 		case total.Kind == Number && next.Kind == Number:
 			total = arithmetic(b.Text(n), total.Text, next.Text)

@@ -133,12 +133,12 @@ func (c Call) targetsOn(t *Type, targets []Target, forCopies bool) []Target {
 	return targets
 }
 
-// TargetsOf returns what the call runs if one of its Rivals is the overload meant.
-func (c Call) TargetsOf(rival *Method) []Target {
-	if !c.isVirtual() || rival.Has(ir.Static|ir.Private) {
-		return []Target{{Method: rival}}
+// TargetsOf returns what the call runs if one of its OtherOverloads is the overload meant.
+func (c Call) TargetsOf(overload *Method) []Target {
+	if !c.isVirtual() || overload.Has(ir.Static|ir.Private) {
+		return []Target{{Method: overload}}
 	}
-	return c.ReceiverType().Targets(rival, c.Frame.file)
+	return c.ReceiverType().Targets(overload, c.Frame.file)
 }
 
 func (e Expr) isParameter() bool {

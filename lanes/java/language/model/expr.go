@@ -124,6 +124,9 @@ func (e Expr) Type() *Type {
 	return e.binder().typeOf(e.node)
 }
 
+// IsPrimitive reports whether e's type is a primitive or its box.
+func (e Expr) IsPrimitive() bool { return e.Exists() && e.Frame.file.w.unboxed(e.Type()) != 0 }
+
 // self returns the class whose instance a This or Super is.
 func (e Expr) self() *Class {
 	b := e.binder()

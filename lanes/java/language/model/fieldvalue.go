@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
@@ -11,7 +12,7 @@ type assignmentsKey struct{ *Field }
 // assignments returns the Assign nodes of the field's own file that set it.
 func (f *Field) assignments() []ir.ID {
 	return Memo(f.file.w, assignmentsKey{f}, func() (found []ir.ID) {
-		f.file.w.read(f.file.key.And(keyAssigned).With(f.Name))
+		f.file.w.read(f.file.key.And(index.Assigned).With(f.Name))
 		tree := f.file.code(f.node)
 		for n := ir.ID(2); int(n) < len(tree.Nodes); n++ {
 			node := &tree.Nodes[n]

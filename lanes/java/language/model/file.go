@@ -3,6 +3,7 @@ package model
 import (
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -47,7 +48,7 @@ func (w *World) fileOf(source *Source) *File {
 		f = &File{Path: source.Path, Module: source.Module, Test: source.Test, w: w, ir: summary.Java, data: summary.Resource}
 		if !f.isStub() {
 			f.key = lane.NewKey(f.Path)
-			f.header.keys, f.content.keys = []lane.Key{f.key.And(keyHeader)}, []lane.Key{f.key.And(keyContent)}
+			f.header.keys, f.content.keys = []lane.Key{f.key.And(index.Header)}, []lane.Key{f.key.And(index.Content)}
 		}
 		w.files[source] = f
 	}
@@ -85,7 +86,7 @@ func (f *File) Package() string {
 
 // Imports returns a Java file's imports.
 func (f *File) Imports() []Import {
-	f.w.read(f.key.And(keyImports))
+	f.w.read(f.key.And(index.Imports))
 	return f.importList()
 }
 

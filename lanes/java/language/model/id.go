@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -32,12 +33,12 @@ func (c *Class) ID() string {
 
 // suffix tells apart the files that declare one class name.
 func (f *File) suffix(name string) string {
-	rivals := f.w.lookup(classKey(f.ir.Package, name))
-	if len(rivals) < 2 {
+	namesakes := f.w.lookup(index.ClassKey(f.ir.Package, name))
+	if len(namesakes) < 2 {
 		return ""
 	}
-	for _, rival := range rivals {
-		if rival.Module == f.Module && rival.Path != f.Path {
+	for _, namesake := range namesakes {
+		if namesake.Module == f.Module && namesake.Path != f.Path {
 			return " @" + f.Path
 		}
 	}

@@ -12,9 +12,6 @@ import (
 var (
 	stepCap      = fact.Cap{Most: 5000, Of: "steps in following one value"}
 	calleeCap    = fact.Cap{Most: 2 * MaxDistance, Of: "nested calls in following one value"}
-	textCap      = fact.Cap{Most: 32, Of: "values of one string"}
-	partCap      = fact.Cap{Most: 512, Of: "parts of one string"}
-	byteCap      = fact.Cap{Most: 1 << 17, Of: "bytes in one string"} // twice what the compiler allows
 	subclassCap  = fact.Cap{Most: 64, Of: "subclasses of a generic class for one call"}
 	supertypeCap = fact.Cap{Most: 256, Of: "supertypes of one class"}
 )

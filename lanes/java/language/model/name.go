@@ -30,7 +30,7 @@ func (b *binder) name(n ir.ID, m *meaning) *Type {
 		}
 	}
 	if !b.isQualifier(n) {
-		return b.w.builtin.foreign
+		return b.w.builtin.opaque
 	}
 	previous := b.w.enter(&b.file.header)
 	t := b.file.typeNamed(name, n)
@@ -44,7 +44,7 @@ func (b *binder) name(n ir.ID, m *meaning) *Type {
 		return &b.file.undeclaredClass(name).plain
 	}
 	m.role = rolePackage
-	return b.w.builtin.foreign // for a field that a library's base class declares
+	return b.w.builtin.opaque // for a field that a library's base class declares
 }
 
 // isQualifier reports whether n stands before a dot, where a class or package can.
@@ -72,7 +72,7 @@ func (b *binder) selection(n ir.ID, m *meaning) *Type {
 		return &class.nestedPath(name).plain
 	}
 	if class.isOpen() {
-		return b.w.builtin.foreign
+		return b.w.builtin.opaque
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func (b *binder) selection(n ir.ID, m *meaning) *Type {
 func (b *binder) packageMember(n ir.ID, m *meaning) *Type {
 	pkg, name := b.dotted(n+1), b.Text(n)
 	if m.role = rolePackage; !isCapitalised(name) {
-		return b.w.builtin.foreign
+		return b.w.builtin.opaque
 	}
 	m.role = roleType
 	return &b.w.qualifiedClass(pkg+"."+name, b.file).plain

@@ -6,59 +6,13 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
-// beginWalk starts a walk from e, to be ended by endWalk.
-func (e Expr) beginWalk() *World {
-	if !e.Exists() {
-		return nil
-	}
-	w := e.Frame.file.w
-	w.limits.walks++
-	if w.limits.walks == 1 {
-		w.limits.steps, w.limits.frames = 0, nil
-	}
-	return w
-}
-
-func (w *World) endWalk() {
-	if w != nil {
-		w.limits.walks--
-	}
-}
-
-// walkFrameAt is frameAt, but gives one walk the same frame each time, so that the
-// walk sees the cycle in a field whose new value is made from its old one.
-func (f *File) walkFrameAt(n ir.ID) *Frame {
-	l, key := &f.w.limits, bodyKey{f, n}
-	if l.walks == 0 {
-		return f.frameAt(n)
-	}
-	if l.frames == nil {
-		l.frames = map[bodyKey]*Frame{}
-	}
-	if l.frames[key] == nil {
-		l.frames[key] = f.frameAt(n)
-	}
-	return l.frames[key]
-}
-
-// step reports whether the walk may go on from e. If not, e counts as an origin of its own.
-func (e Expr) step() bool {
-	w := e.Frame.file.w
-	w.limits.steps++
-	if stepCap.Exceeded(w.limits.steps) {
-		w.limits.reach(stepCap)
-		return false
-	}
-	return true
-}
-
 // Origins returns the expressions that can have made e's value, whatever the order of
 // statements. It looks through locals, casts, conditions, arguments, fields that their class
 // sets, the project's methods and calls that return their receiver. What is left are
 // creations, literals, operators, library calls, lambdas, fields set from outside, and the
 // Var of a parameter that no caller fills. Null is left out.
 func (e Expr) Origins() []Expr {
-	defer e.beginWalk().endWalk()
+	defer e.BeginWalk().End()
 	var t tracer
 	t.trace(e)
 	return t.found
@@ -82,7 +36,7 @@ func (t *tracer) trace(e Expr) {
 	var sources []Expr
 	origin := true
 	if e.step() {
-		sources, origin = e.sources()
+		sources, origin = e.Sources()
 	}
 	if e.Field() != nil {
 		t.fields = append(t.fields, e)
@@ -95,19 +49,14 @@ func (t *tracer) trace(e Expr) {
 	}
 }
 
-// sources takes one step back from e, and says whether e is also an origin itself.
-func (e Expr) sources() (sources []Expr, origin bool) {
+// Sources takes one step back from e, and says whether e is also an origin itself.
+func (e Expr) Sources() (sources []Expr, origin bool) {
 	switch e.Kind() {
 	case ir.Local:
 		return []Expr{e.Variable()}, false
 	case ir.Var:
-		sources, origin = e.initialValues()
-		for _, read := range e.Reads() {
-			if change := read.Parent(); change.Kind() == ir.Assign && change.node == read.node-1 {
-				sources = append(sources, change)
-			}
-		}
-		return sources, origin
+		sources, origin = e.InitialValues()
+		return append(sources, e.Assignments()...), origin
 	case ir.Assign:
 		return []Expr{e.Child(1)}, e.Name() != "="
 	case ir.Cast:
@@ -151,8 +100,8 @@ func (e Expr) owner() Expr {
 	return Expr{e.Frame, -e.node}
 }
 
-// initialValues returns what a Var starts as, and whether that may be something unknown.
-func (e Expr) initialValues() (values []Expr, unknown bool) {
+// InitialValues returns what a Var starts as, and whether that may be something unknown.
+func (e Expr) InitialValues() (values []Expr, unknown bool) {
 	tree := e.tree()
 	switch parent := tree.Parent(e.node); tree.Kind(parent) {
 	case ir.Method:
@@ -201,7 +150,7 @@ func (c Call) sources() (sources []Expr, origin bool) {
 	if c.returnsReceiver() {
 		return []Expr{c.Receiver()}, false
 	}
-	if argument := c.returnedArgument(); argument.Exists() {
+	if argument := c.ReturnedArgument(); argument.Exists() {
 		return []Expr{argument}, false
 	}
 	m := c.Method()
@@ -223,7 +172,7 @@ func (c Call) sources() (sources []Expr, origin bool) {
 // Elements returns the expressions that an array, a variadic parameter or a collection
 // is made of, and whether those are all.
 func (e Expr) Elements() (elements []Expr, complete bool) {
-	defer e.beginWalk().endWalk()
+	defer e.BeginWalk().End()
 	complete = e.Exists()
 	for _, origin := range e.Origins() {
 		own, known := origin.ownElements()
@@ -259,58 +208,14 @@ func (e Expr) ownElements() (elements []Expr, complete bool) {
 	return call.Args(), true
 }
 
-// Actual returns the most exact types known for e's value in this context: type variables
-// are filled in, and a value declared as Object or an interface has the types of its origins.
-// A type is still a variable, or nil, where no context settles it.
-func (e Expr) Actual() []*Type {
-	static := e.Type()
-	switch {
-	case !e.Exists():
+// KnownOrigins is Origins within the context at hand: reaching a parameter records no Need. It suits
+// a question that most callers would answer alike, where copies for all of them would be wasted.
+func (e Expr) KnownOrigins() []Expr {
+	if !e.Exists() {
 		return nil
-	case e.Kind() == ir.This || e.Kind() == ir.Super:
-		return []*Type{e.Frame.thisOf(e.self())}
 	}
-	defer e.beginWalk().endWalk()
-	if !e.step() {
-		return []*Type{static}
-	}
-	declared := e.Frame.Substitute(static)
-	class := declared.Erasure()
-	if (class.Has(ir.Final) || !class.IsLibrary() && len(class.Subtypes()) == 0) && !declared.IsVariable() &&
-		len(declared.Args) == len(class.Type().Args) && !slices.Contains(declared.Args, nil) {
-		return []*Type{declared}
-	}
-	var types []*Type
-	for _, origin := range e.Origins() {
-		t := declared
-		if own := origin.ownType(); own != nil && (declared == nil || own.improves(declared)) {
-			t = own
-		}
-		if !slices.ContainsFunc(types, t.equal) {
-			types = append(types, t)
-		}
-	}
-	if len(types) == 0 {
-		return []*Type{declared}
-	}
-	return types
-}
-
-func (e Expr) ownType() *Type {
-	if e.Kind() == ir.This || e.Kind() == ir.Super {
-		return e.Frame.thisOf(e.self())
-	}
-	return e.Frame.Substitute(e.Type())
-}
-
-func (t *Type) improves(declared *Type) bool {
-	class := declared.Erasure()
-	switch {
-	case class == nil || t.Var != nil || t.isForeign() || class.w.isSubtype(t, declared) != yes:
-		return false
-	case t.Class == declared.Class:
-		return t.Arg(0) != nil && !t.isGeneric()
-	}
-	// A raw or diamond creation must not lose the arguments that the declaration has.
-	return declared.Arg(0) == nil || t.AsClass(class).Arg(0) != nil
+	w := e.Frame.file.w
+	defer func(previous uint8) { w.distance = previous }(w.distance)
+	w.distance = MaxDistance + 1
+	return e.Origins()
 }

@@ -55,8 +55,8 @@ func (b *binder) choose(c *callee, candidates []*Method, args arguments) bool {
 	}
 	options = b.mostSpecific(c.receiver, options, args)
 	c.method, c.spread = options[0].method, options[0].spread
-	for _, rival := range options[1:] {
-		c.rivals = append(c.rivals, rival.method)
+	for _, overload := range options[1:] {
+		c.alternatives = append(c.alternatives, overload.method)
 	}
 	return true
 }
@@ -140,7 +140,7 @@ func (b *binder) convertsWithArguments(from, to *Type, boxing bool) fit {
 
 // related reports whether two type arguments can be the same. Either may be a wildcard's bound.
 func (w *World) related(a, b *Type) bool {
-	return a == nil || b == nil || a.isForeign() || a == w.builtin.null || a.Var != nil || b.Var != nil ||
+	return a == nil || b == nil || a.isOpaque() || a == w.builtin.null || a.Var != nil || b.Var != nil ||
 		w.isSubtype(a, b) != no || w.isSubtype(b, a) != no
 }
 
@@ -203,7 +203,7 @@ func (b *binder) mostSpecific(receiver *Type, options []option, args arguments) 
 func (b *binder) anyUnknown(args arguments) bool {
 	return slices.ContainsFunc(args.nodes, func(n ir.ID) bool {
 		t := b.shallowType(n)
-		return !b.isFunction(n) && (t == nil || t.isForeign())
+		return !b.isFunction(n) && (t == nil || t.isOpaque())
 	})
 }
 

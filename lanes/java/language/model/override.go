@@ -51,28 +51,28 @@ func (t *Type) Targets(m *Method, from *File) []Target {
 type targetsKey struct {
 	*Class
 	selector
-	arguments      string
-	module         *layout.Module
-	test, handedIn bool
+	arguments         string
+	module            *layout.Module
+	test, isParameter bool
 }
 
 // targets works a long list out once for all callers in a module, so that a call's cost
 // does not grow with the number of subtypes.
-func (t *Type) targets(from *File, called selector, handedIn bool) []Target {
+func (t *Type) targets(from *File, called selector, isParameter bool) []Target {
 	class := t.Erasure()
 	if class == nil || class.IsJDK() || t.isGeneric() || len(class.Subtypes()) <= MaxReceivers {
-		return t.findTargets(from, called, handedIn)
+		return t.findTargets(from, called, isParameter)
 	}
-	key := targetsKey{Class: class, selector: called, module: from.Module, test: from.Test, handedIn: handedIn}
+	key := targetsKey{Class: class, selector: called, module: from.Module, test: from.Test, isParameter: isParameter}
 	if t.Args != nil {
 		key.arguments = t.String()
 	}
-	return Memo(class.w, key, func() []Target { return t.findTargets(from, called, handedIn) })
+	return Memo(class.w, key, func() []Target { return t.findTargets(from, called, isParameter) })
 }
 
 // findTargets leaves out anonymous classes when the receiver was handed in: their creators
 // pass their methods on, and a shared helper must not reach all of them.
-func (t *Type) findTargets(from *File, called selector, handedIn bool) (targets []Target) {
+func (t *Type) findTargets(from *File, called selector, isParameter bool) (targets []Target) {
 	class := t.Erasure()
 	if class == nil {
 		return nil
@@ -82,7 +82,7 @@ func (t *Type) findTargets(from *File, called selector, handedIn bool) (targets 
 	}
 	var methods []*Method
 	runs := map[*Method][]*Class{}
-	for _, sub := range t.instantiable(from, called, handedIn) {
+	for _, sub := range t.instantiable(from, called, isParameter) {
 		if m := called.in(sub); m != called.declared || !m.Has(ir.Abstract) || sub.IsConcrete() {
 			if runs[m] == nil {
 				methods = append(methods, m)
@@ -121,7 +121,7 @@ func mergeTargets(earlier, more []Target) []Target {
 // instantiable returns the classes of which a t can be an instance: concrete classes, and
 // leaves that a framework implements. It is empty where they cannot differ from t, and for
 // a JDK type, or every Runnable would run all.
-func (t *Type) instantiable(from *File, called selector, handedIn bool) (classes []*Class) {
+func (t *Type) instantiable(from *File, called selector, isParameter bool) (classes []*Class) {
 	c := t.Class
 	if c.IsJDK() || c.Has(ir.Final) {
 		return nil
@@ -134,7 +134,7 @@ func (t *Type) instantiable(from *File, called selector, handedIn bool) (classes
 		classes = append(classes, c)
 	}
 	for sub := range t.instantiableSubtypes(from) {
-		if !handedIn || sub.Name != "" || c.flags&ir.Enum != 0 {
+		if !isParameter || sub.Name != "" || c.flags&ir.Enum != 0 {
 			classes = append(classes, sub)
 		}
 	}

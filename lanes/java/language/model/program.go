@@ -1,28 +1,3 @@
-// Package model resolves Java from source alone, and is what framework packages build on.
-//
-// # Declarations
-//
-// A [World] hands out [Class], [Method], [Field] and [Annotation] values. A [Type] is a class
-// with its arguments, and nil when unknown; the methods of these five accept nil, so that
-// look-ups can be chained. A library class is known by the name that imports give it, so
-// Is("javax.persistence.Entity") also holds under a wildcard import. Its members and
-// supertypes are known only if a framework supplies a stub: see [NewLibrary].
-//
-// # Code
-//
-// A [Frame] is a method's body in some context, and an [Expr] is an expression in a frame.
-// Expr.Type and Call.Method are static: they are cheap, and the same in every context.
-// Expr.Actual, Origins, Uses and Texts follow values, and so may reach the receiver or a
-// parameter. In an original frame that records a [Need]. The linker then copies the method
-// for each caller, and in the copy the same question gets the caller's answer. So a
-// framework never asks for a copy. It recognises its calls by static type first, and follows
-// only the values that it must.
-//
-// # Dependencies
-//
-// Every accessor records what it read, which is how an edit links only what it can affect.
-// A framework therefore keeps no state of its own between calls: what it computes once for
-// many files goes through [Memo]. A world belongs to one goroutine.
 package model
 
 import (
@@ -58,7 +33,7 @@ type Files interface {
 	Summary(path string) Summary
 }
 
-// A Program is a project as one run sees it. Its index is in the record, where Declare put it.
+// A Program is a project as one run sees it. Its index is in the record, where index.Declare put it.
 type Program struct {
 	layout  *layout.Layout
 	config  *config.Config

@@ -7,13 +7,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
 // topLevel finds a class of the project or of a stub.
 func (w *World) topLevel(pkg, name string, from *File) *Class {
 	if from == nil || !from.isStub() {
-		if source := nearest(w.lookup(classKey(pkg, name)), from); source != nil {
+		if source := nearest(w.lookup(index.ClassKey(pkg, name)), from); source != nil {
 			// Opening the class reads only its name, which the look-up has recorded.
 			return w.fileOf(source).memberClass(0, name)
 		}

@@ -240,7 +240,7 @@ func (t *Type) Element() *Type {
 	if t.dims() > 0 {
 		return t.withDims(t.Dims - 1)
 	}
-	if t.isForeign() {
+	if t.isOpaque() {
 		return t
 	}
 	return t.As("java.lang.Iterable").Arg(0)

@@ -3,11 +3,13 @@ package model
 import (
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 )
 
 // UsesAnnotation reports whether any declaration of the project carries an annotation of that simple name.
 func (w *World) UsesAnnotation(name string) bool {
-	return len(w.published(keyOf(keyAnnotation, name))) > 0
+	return len(w.published(index.Annotation.With(name))) > 0
 }
 
 // Gets returns the field that m returns and does nothing else with, or nil.

@@ -18,7 +18,7 @@ type Use struct {
 // and back out of those that return it. Through a field it follows only the frames at hand.
 // Calls come in source order, those of a helper in the place where it is called.
 func (e Expr) Uses() []Use {
-	defer e.beginWalk().endWalk()
+	defer e.BeginWalk().End()
 	var back tracer
 	back.trace(e)
 	w := walker{seen: map[Expr]bool{}}
@@ -104,7 +104,7 @@ func (w *walker) followCall(call Call, e Expr) {
 			w.follow(parameters[i])
 		}
 	}
-	if (i < 0 && call.returnsReceiver()) || call.returnedArgument() == e {
+	if (i < 0 && call.returnsReceiver()) || call.ReturnedArgument() == e {
 		w.follow(call.Expr)
 	}
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -74,7 +75,7 @@ func Memo[T any](w *World, key any, compute func() T) T {
 
 // File returns the Java file or resource at path, or nil.
 func (w *World) File(path string) *File {
-	w.read(lane.NewKey(path).And(keyHeader))
+	w.read(lane.NewKey(path).And(index.Header))
 	if w.program.files.Has(path) {
 		return w.fileOf(w.program.source(path))
 	}
@@ -84,7 +85,7 @@ func (w *World) File(path string) *File {
 // Resources returns the files that a reader filed under key, ordered by path, tests included.
 func (w *World) Resources(key string) []*File {
 	var files []*File
-	for _, source := range w.lookup(keyOf(keyResource, key)) {
+	for _, source := range w.lookup(index.Resource.With(key)) {
 		files = append(files, w.fileOf(source))
 	}
 	return files
@@ -100,7 +101,7 @@ func (w *World) Class(qualified string, from *File) *Class {
 // that does, ordered by file. Tests are included; meta-annotations are not followed.
 func (w *World) Annotated(qualified string) []*Class {
 	var found []*Class
-	for _, source := range w.lookup(keyOf(keyAnnotation, simpleName(qualified))) {
+	for _, source := range w.lookup(index.Annotation.With(simpleName(qualified))) {
 		for _, c := range w.fileOf(source).Classes() {
 			if c.Annotations().Get(qualified) != nil ||
 				slices.ContainsFunc(c.AnnotatedMethods(), func(m *Method) bool { return m.Annotations().Get(qualified) != nil }) ||
@@ -113,9 +114,11 @@ func (w *World) Annotated(qualified string) []*Class {
 }
 
 // DeclaresMethod reports whether any class of the project has a method of that name.
-func (w *World) DeclaresMethod(name string) bool { return len(w.published(keyOf(keyMethod, name))) > 0 }
+func (w *World) DeclaresMethod(name string) bool {
+	return len(w.published(index.Method.With(name))) > 0
+}
 
 // DeclaresPackage reports whether any file of the project is in that package.
 func (w *World) DeclaresPackage(name string) bool {
-	return len(w.published(keyOf(keyPackage, name))) > 0
+	return len(w.published(index.Package.With(name))) > 0
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 )
 
 // OnClass returns the nearest such annotation on a class or its supertypes, or nil.
@@ -82,7 +83,7 @@ func Texts(a *model.Annotation, names ...string) []string {
 		if value.Kind == model.List {
 			e = written.Child(i)
 		}
-		if spelt := e.Texts(); item.Kind == model.NotConstant && len(spelt) > 0 {
+		if spelt := stringvalue.Of(e); item.Kind == model.NotConstant && len(spelt) > 0 {
 			item.Text = spelt[0].String()
 		}
 		texts = append(texts, item.Text)

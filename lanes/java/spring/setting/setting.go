@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -40,7 +41,7 @@ func (s *Speller) Texts(e model.Expr) []string {
 	s.depth++
 	defer func() { s.depth-- }()
 	var texts, overridden []string
-	for _, text := range e.Texts() {
+	for _, text := range stringvalue.Of(e) {
 		configured, initial := s.spell(text)
 		if !slices.Contains(texts, configured) {
 			texts = append(texts, configured)
@@ -53,7 +54,7 @@ func (s *Speller) Texts(e model.Expr) []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return len(texts) > 1 && slices.Contains(overridden, text) })
 }
 
-func (s *Speller) spell(text model.Text) (configured, initial string) {
+func (s *Speller) spell(text stringvalue.Text) (configured, initial string) {
 	for _, part := range text {
 		value, fallback := part.Literal, part.Literal
 		if part.Hole.Exists() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
@@ -105,7 +106,7 @@ func forwards(frame *model.Frame, plain map[*model.Method]bool) (pages []string,
 	for call := range frame.Calls() {
 		if call.Name() == "getRequestDispatcher" {
 			dispatches = true
-			for _, text := range call.Arg(0).Texts() {
+			for _, text := range stringvalue.Of(call.Arg(0)) {
 				if page, constant := text.Constant(); constant && strings.Contains(page, ".jsp") {
 					page, _, _ = strings.Cut(page, "?")
 					pages = append(pages, page)

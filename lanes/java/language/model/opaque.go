@@ -6,23 +6,23 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
-// A foreign type is what a library returns when no stub says what. Its arguments are the
+// An opaque type is what a library returns when no stub says what. Its arguments are the
 // project's types that went into the call, nil for an unknown one: a library cannot name the
 // project's classes, so those are the only ones that can come out.
-const foreignName = "?"
+const opaqueName = "?"
 
-func (t *Type) isForeign() bool { return t != nil && t.Class != nil && t.Class.Name == foreignName }
+func (t *Type) isOpaque() bool { return t != nil && t.Class != nil && t.Class.Name == opaqueName }
 
 // Carried returns the project's types that a value from a library with no stub may be of; nil for any other type.
 func (t *Type) Carried() []*Type {
-	if !t.isForeign() {
+	if !t.isOpaque() {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(t.Args), func(carried *Type) bool { return carried == nil })
 }
 
-// foreignFrom returns the type of what the library's callee can give, to its caller or to a lambda.
-func (b *binder) foreignFrom(c *callee, withFunctions bool) *Type {
+// opaqueFrom returns the type of what the library's callee can give, to its caller or to a lambda.
+func (b *binder) opaqueFrom(c *callee, withFunctions bool) *Type {
 	var carried []*Type
 	if class := c.receiver.Erasure(); !class.IsLibrary() {
 		for _, ancestor := range class.Ancestors() {
@@ -45,9 +45,9 @@ func (b *binder) foreignFrom(c *callee, withFunctions bool) *Type {
 		}
 	}
 	if carried == nil {
-		return b.w.builtin.foreign
+		return b.w.builtin.opaque
 	}
-	return &Type{Class: b.w.builtin.foreign.Class, Args: carried}
+	return &Type{Class: b.w.builtin.opaque.Class, Args: carried}
 }
 
 func carry(carried []*Type, t *Type) []*Type {
@@ -55,7 +55,7 @@ func carry(carried []*Type, t *Type) []*Type {
 	own := t
 	if t != nil && len(carried) < maxCarried {
 		for _, arg := range t.Args {
-			if arg != nil || t.isForeign() {
+			if arg != nil || t.isOpaque() {
 				carried = carry(carried, arg)
 			}
 		}
@@ -73,7 +73,7 @@ func carry(carried []*Type, t *Type) []*Type {
 	return append(carried, own)
 }
 
-// mayHave reports whether a value of the foreign type t can be a project's object with that method.
+// mayHave reports whether a value of the opaque type t can be a project's object with that method.
 func (t *Type) mayHave(method string) bool {
 	return slices.ContainsFunc(t.Args, func(carried *Type) bool {
 		return carried == nil || slices.ContainsFunc(carried.Class.MethodsNamed(method), func(m *Method) bool { return !m.IsLibrary() && !m.implied })

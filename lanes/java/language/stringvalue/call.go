@@ -1,12 +1,14 @@
-package model
+package stringvalue
 
 import (
 	"strconv"
 	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
 
 // libraryCall evaluates the JDK's common ways to make one string from others.
-func (s *speller) libraryCall(c Call) []Text {
+func (s *evaluator) libraryCall(c model.Call) []Text {
 	args := c.Args()
 	switch name := c.Name(); {
 	case name == "toString" && len(args) == 0:
@@ -23,7 +25,7 @@ func (s *speller) libraryCall(c Call) []Text {
 	case name == "valueOf":
 		return s.texts(args[0])
 	case name == "concat":
-		return s.concatenation([]Expr{c.Receiver(), args[0]})
+		return s.concatenation([]model.Expr{c.Receiver(), args[0]})
 	case name == "join":
 		return s.joined(c)
 	default:
@@ -32,12 +34,12 @@ func (s *speller) libraryCall(c Call) []Text {
 	return s.enumName(c)
 }
 
-func (s *speller) enumName(c Call) (texts []Text) {
+func (s *evaluator) enumName(c model.Call) (texts []Text) {
 	if c.Name() != "name" || !c.On("java.lang.Enum") {
 		return hole(c.Expr)
 	}
 	for _, origin := range c.Receiver().Origins() {
-		if v := origin.Const(); v.Kind == Symbol {
+		if v := origin.Const(); v.Kind == model.Symbol {
 			texts = s.addTexts(texts, literal(v.Text)...)
 		} else {
 			texts = s.addTexts(texts, hole(c.Expr)...)
@@ -46,7 +48,7 @@ func (s *speller) enumName(c Call) (texts []Text) {
 	return texts
 }
 
-func (s *speller) transformed(c Call) (texts []Text) {
+func (s *evaluator) transformed(c model.Call) (texts []Text) {
 	var change func(Text) []Text
 	switch c.Name() {
 	case "trim", "strip", "stripIndent", "intern":
@@ -56,7 +58,7 @@ func (s *speller) transformed(c Call) (texts []Text) {
 	case "toUpperCase":
 		change = func(t Text) []Text { return []Text{mapLiterals(t, strings.ToUpper)} }
 	case "replace":
-		if old := c.Arg(0).Const(); old.Kind == String && old.Text != "" {
+		if old := c.Arg(0).Const(); old.Kind == model.String && old.Text != "" {
 			change = func(t Text) []Text { return s.replaced(t, old.Text, s.operand(c.Arg(1))) }
 		}
 	}
@@ -77,7 +79,7 @@ func mapLiterals(t Text, change func(string) string) Text {
 	return changed
 }
 
-func (s *speller) trimmed(t Text) Text {
+func (s *evaluator) trimmed(t Text) Text {
 	if t = s.join(nil, t); len(t) > 0 {
 		t[0].Literal = strings.TrimLeft(t[0].Literal, " \t\r\n")
 		t[len(t)-1].Literal = strings.TrimRight(t[len(t)-1].Literal, " \t\r\n")
@@ -85,7 +87,7 @@ func (s *speller) trimmed(t Text) Text {
 	return t
 }
 
-func (s *speller) replaced(t Text, old string, replacements []Text) []Text {
+func (s *evaluator) replaced(t Text, old string, replacements []Text) []Text {
 	return s.expand(t, func(text string) (before string, value []Text, after string) {
 		before, after, found := strings.Cut(text, old)
 		if !found {
@@ -96,7 +98,7 @@ func (s *speller) replaced(t Text, old string, replacements []Text) []Text {
 }
 
 // expand replaces the marks in t's literal parts. next returns no value when none is left.
-func (s *speller) expand(t Text, next func(text string) (before string, value []Text, after string)) []Text {
+func (s *evaluator) expand(t Text, next func(text string) (before string, value []Text, after string)) []Text {
 	texts := []Text{nil}
 	for _, part := range t {
 		if part.Hole.Exists() {
@@ -145,7 +147,7 @@ func nextIndexed(text string) (before string, index int, after string) {
 	return strings.ReplaceAll(text, "''", "'"), noArgument, ""
 }
 
-func (s *speller) format(c Call, pattern Expr, args []Expr, next placeholder) (texts []Text) {
+func (s *evaluator) format(c model.Call, pattern model.Expr, args []model.Expr, next placeholder) (texts []Text) {
 	for _, t := range s.texts(pattern) {
 		used := 0
 		texts = s.addTexts(texts, s.expand(t, func(text string) (string, []Text, string) {
@@ -165,7 +167,7 @@ func (s *speller) format(c Call, pattern Expr, args []Expr, next placeholder) (t
 	return texts
 }
 
-func (s *speller) joined(c Call) []Text {
+func (s *evaluator) joined(c model.Call) []Text {
 	items := c.Args()[1:]
 	if len(items) == 1 && items[0].Type().Element() != nil {
 		var complete bool
@@ -173,7 +175,7 @@ func (s *speller) joined(c Call) []Text {
 			return hole(c.Expr)
 		}
 	}
-	var operands []Expr
+	var operands []model.Expr
 	for i, item := range items {
 		if i > 0 {
 			operands = append(operands, c.Arg(0))

@@ -1,10 +1,11 @@
-package model
+package stringvalue
 
 import (
 	"maps"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
 
 // An edit sets or extends a variable or a builder.
@@ -15,10 +16,10 @@ type edit struct {
 	arms choices
 }
 
-type choices map[Expr]Expr
+type choices map[model.Expr]model.Expr
 
 // armsOf returns the branches around e, in its frame and in those that it was entered from.
-func armsOf(e Expr) choices {
+func armsOf(e model.Expr) choices {
 	arms := choices{}
 	for ; e.Exists(); e = e.Frame.Caller.Expr {
 		for ; e.Parent().Exists(); e = e.Parent() {
@@ -40,50 +41,40 @@ func (c choices) allows(arms choices) bool {
 	return true
 }
 
-// precedes reports whether the call or assignment e has been made by the time that use is read.
-func precedes(e, use Expr) bool {
-	for ; e.Exists(); e = e.Frame.Caller.Expr {
-		for at := use; at.Exists(); at = at.Frame.Caller.Expr {
-			if at.Frame == e.Frame {
-				return e.tree().Nodes[e.Node()].End <= e.tree().Nodes[at.Node()].End && (e.Node() >= at.Node() || !e.tree().Contains(e.Node(), at.Node()))
-			}
-		}
-	}
-	return true
-}
-
-func (s *speller) variable(use Expr) []Text {
+func (s *evaluator) variable(use model.Expr) []Text {
 	variable := use.Variable()
-	values, unknown := variable.initialValues()
+	values, unknown := variable.InitialValues()
 	edits := []edit{{value: s.union(use, values, unknown)}}
-	for _, read := range variable.Reads() {
-		if change := read.Parent(); change.Kind() == ir.Assign && change.node == read.node-1 && precedes(change, use) {
-			e := edit{appends: change.Name() != "=", arms: armsOf(change)}
-			if e.appends {
-				e.value = s.operand(change.Child(1))
-			} else if value := change.Child(1); value.Kind() == ir.Binary && value.Child(0).Variable() == variable {
-				e.value, e.appends = s.concatenation(value.Children()[1:]), true
-			} else {
-				e.value = s.texts(value)
-			}
-			edits = append(edits, e)
+	for _, change := range variable.Assignments() {
+		if !change.Precedes(use) {
+			continue
 		}
+		e := edit{appends: change.Name() != "=", arms: armsOf(change)}
+		switch value := change.Child(1); {
+		case e.appends:
+			e.value = s.operand(value)
+		case value.Kind() == ir.Binary && value.Child(0).Variable() == variable:
+			e.value, e.appends = s.concatenation(value.Children()[1:]), true
+		default:
+			e.value = s.texts(value)
+		}
+		edits = append(edits, e)
 	}
 	return s.render(edits, armsOf(use))
 }
 
-func (s *speller) builder(use Expr) (texts []Text) {
+func (s *evaluator) builder(use model.Expr) (texts []Text) {
 	for _, origin := range use.Origins() {
 		edits := []edit{{value: hole(origin)}}
 		if origin.Kind() == ir.New {
 			edits[0].value = []Text{nil}
-			if initial := (Call{origin}).Arg(0); initial.Exists() && initial.mayBeText() && !initial.isNumber() {
+			if initial := (model.Call{Expr: origin}).Arg(0); initial.Exists() && mayBeText(initial) && !isNumber(initial) {
 				edits[0].value = s.operand(initial)
 			}
 		}
 		for _, call := range origin.CallsOn() {
 			switch {
-			case !precedes(call.Expr, use):
+			case !call.Precedes(use):
 			case call.Name() == "append" && len(call.Args()) == 1:
 				edits = append(edits, edit{s.operand(call.Arg(0)), true, armsOf(call.Expr)})
 			case emptiesBuilder(call):
@@ -100,11 +91,11 @@ func (s *speller) builder(use Expr) (texts []Text) {
 }
 
 // isNumber reports a value that a builder's constructor takes for its capacity.
-func (e Expr) isNumber() bool {
-	return e.Frame.file.w.unboxed(e.Type()) != 0 || e.Kind() == ir.Unary || e.Kind() == ir.Binary && e.Name() != "+"
+func isNumber(e model.Expr) bool {
+	return e.IsPrimitive() || e.Kind() == ir.Unary || e.Kind() == ir.Binary && e.Name() != "+"
 }
 
-func emptiesBuilder(call Call) bool {
+func emptiesBuilder(call model.Call) bool {
 	end, _ := call.Arg(1).Call()
 	toEnd := end.Name() == "length" && end.Receiver().Variable().Exists() && end.Receiver().Variable() == call.Receiver().Variable()
 	return (call.Name() == "setLength" || call.Name() == "delete" && toEnd) && call.Arg(0).Const().Text == "0"
@@ -112,15 +103,14 @@ func emptiesBuilder(call Call) bool {
 
 // render plays the edits along enough paths for each to show in some result: first the path
 // with the most edits, then one for each edit left out, and last the one with the fewest.
-func (s *speller) render(edits []edit, taken choices) (texts []Text) {
+func (s *evaluator) render(edits []edit, taken choices) (texts []Text) {
 	edits = slices.DeleteFunc(edits, func(e edit) bool { return !taken.allows(e.arms) })
 	shown := make([]bool, len(edits))
 	for i, wanted := range edits {
 		if shown[i] {
 			continue
 		}
-		if textCap.Exceeded(len(texts) + 1) {
-			s.limits.reach(textCap)
+		if s.walk.Exceeds(textCap, len(texts)+1) {
 			break
 		}
 		path := maps.Clone(taken)
@@ -161,7 +151,7 @@ func avoidable(edits []edit, path choices) bool {
 }
 
 // unavoidable reports whether every way through an If passes one of the edits.
-func unavoidable(branch Expr, edits []choices) bool {
+func unavoidable(branch model.Expr, edits []choices) bool {
 	if branch.Kind() != ir.If || !branch.Child(2).Exists() {
 		return false
 	}
@@ -184,7 +174,7 @@ func (c choices) chooses(arms choices) bool {
 	return true
 }
 
-func (s *speller) play(edits []edit, path choices, shown []bool) (texts []Text) {
+func (s *evaluator) play(edits []edit, path choices, shown []bool) (texts []Text) {
 	var since []int
 	for i, e := range edits {
 		switch {

@@ -1,8 +1,10 @@
-package model
+package index
 
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -27,10 +29,10 @@ func defineOutline(task *lane.Task, path lane.Key, tree *ir.File) {
 		o.addClass(n)
 	}
 	o.addRegions()
-	task.Define(path.And(keyHeader), o.header)
-	task.Define(path.And(keyMembers), o.members)
-	task.Define(path.And(keyFields), o.fields)
-	task.Define(path.And(keyAnnotated), o.annotated)
+	task.Define(path.And(Header), o.header)
+	task.Define(path.And(Members), o.members)
+	task.Define(path.And(Fields), o.fields)
+	task.Define(path.And(Annotated), o.annotated)
 }
 
 // addImports counts the import of one name as part of whatever spells that name.
@@ -47,7 +49,7 @@ func (o *outline) addImports() {
 			byName[simpleName(name)] = byName[simpleName(name)].And(digest)
 		}
 	}
-	o.task.Define(o.path.And(keyImports), all)
+	o.task.Define(o.path.And(Imports), all)
 	o.texts = make([]lane.Key, len(o.tree.Strings))
 	for i, text := range o.tree.Strings {
 		first, _, _ := strings.Cut(text, ".")
@@ -89,7 +91,7 @@ func (o *outline) addClassesIn(member ir.ID) (found bool) {
 }
 
 func (o *outline) addMember(n ir.ID, place lane.Key) {
-	name, digest, member := o.tree.Text(n), place.And(o.digest(n, false)), o.path.And(keyMember)
+	name, digest, member := o.tree.Text(n), place.And(o.digest(n, false)), o.path.And(Member)
 	o.task.Define(member.With(name), digest)
 	o.members = o.members.And(digest)
 	if o.tree.Kind(n) != ir.Field {
@@ -101,7 +103,8 @@ func (o *outline) addMember(n ir.ID, place lane.Key) {
 	o.fields = o.fields.And(digest)
 	// A field may imply constructors and accessors.
 	o.task.Define(member.With(o.tree.Text(o.tree.Parent(n))), digest)
-	property := capitalise(name)
+	first, size := utf8.DecodeRuneInString(name)
+	property := string(unicode.ToUpper(first)) + name[size:]
 	flag, isFlag := strings.CutPrefix(name, "is")
 	for _, verb := range [...]string{"get", "is", "set", "with"} {
 		o.task.Define(member.With(verb+property), digest)
@@ -111,7 +114,7 @@ func (o *outline) addMember(n ir.ID, place lane.Key) {
 	}
 }
 
-// addRegions defines the code and the lines of each region; see File.regionAt.
+// addRegions defines the code and the lines of each region.
 func (o *outline) addRegions() {
 	tree := o.tree
 	var rest lane.Key
@@ -123,22 +126,22 @@ func (o *outline) addRegions() {
 		o.addRegion(n)
 		n = tree.Nodes[n].End - 1
 	}
-	o.task.Define(o.path.And(keyLines).With(regionName(tree, 0)), rest)
+	o.task.Define(o.path.And(Lines).With(RegionName(tree, 0)), rest)
 }
 
 // addRegion covers the classes inside the member too, with their code.
 func (o *outline) addRegion(member ir.ID) {
-	tree, name := o.tree, regionName(o.tree, member)
+	tree, name := o.tree, RegionName(o.tree, member)
 	var code, lines lane.Key
 	for n := member; n < tree.Nodes[member].End; n++ {
 		node := &tree.Nodes[n]
 		code, lines = code.And(o.own(n)).And(lane.Key(node.End-n)), lines.And(lane.Key(node.Line))
 		if tree.Kind(n-1) == ir.Assign {
-			o.task.Define(o.path.And(keyAssigned).With(tree.Text(n)), lane.NewKey(name))
+			o.task.Define(o.path.And(Assigned).With(tree.Text(n)), lane.NewKey(name))
 		}
 	}
-	o.task.Define(o.path.And(keyCode).With(name), code)
-	o.task.Define(o.path.And(keyLines).With(name), lines)
+	o.task.Define(o.path.And(Code).With(name), code)
+	o.task.Define(o.path.And(Lines).With(name), lines)
 }
 
 // mentions reports whether an annotation on n, or an element of one, has one of the names.
@@ -182,4 +185,12 @@ func (o *outline) digest(n ir.ID, withBody bool) lane.Key {
 		}
 	}
 	return digest.And(1)
+}
+
+// RegionName returns the name under which the Code and Lines of a member, or at zero of the rest, are kept.
+func RegionName(tree *ir.File, member ir.ID) string {
+	if member == 0 {
+		return "."
+	}
+	return tree.Text(member)
 }

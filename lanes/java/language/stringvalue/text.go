@@ -1,10 +1,20 @@
-package model
+// Package stringvalue works out the values that a Java string can have, such as SQL or a URL.
+//
+// It goes backwards from the expression through what model.Expr.Origins follows, and also through
+// concatenation, "+=", append, format, join and the like. What only run time knows stays in the
+// value as a hole.
+//
+// A variable or a builder is a list of edits, each under some branches of the code. Listing every
+// path through those branches would be exponential, so the edits are replayed along just enough
+// paths for each edit to show in some value. Loops count as running once.
+package stringvalue
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -14,7 +24,7 @@ type Text []Part
 // A Part is literal text, or a hole: an expression whose value only run time knows.
 type Part struct {
 	Literal string
-	Hole    Expr
+	Hole    model.Expr
 }
 
 // String spells t with a fact.Hole for each hole.
@@ -35,38 +45,42 @@ func (t Text) Constant() (string, bool) {
 
 func literal(text string) []Text { return []Text{{{Literal: text}}} }
 
-func hole(e Expr) []Text { return []Text{{{Hole: e}}} }
+func hole(e model.Expr) []Text { return []Text{{{Hole: e}}} }
 
-// Texts returns values of a string or a string builder that together cover every branch
-// that makes it. It follows what Origins follows, and also concatenation, "+=", append,
-// format, join and the like. It is empty for an absent expression and for null.
-func (e Expr) Texts() []Text {
-	if !e.Exists() {
-		return nil
-	}
-	defer e.beginWalk().endWalk()
-	return (&speller{limits: &e.Frame.file.w.limits, known: map[Expr][]Text{}}).texts(e)
+// Past these caps the rest is left out.
+var (
+	textCap = fact.Cap{Most: 32, Of: "values of one string"}
+	partCap = fact.Cap{Most: 512, Of: "parts of one string"}
+	byteCap = fact.Cap{Most: 1 << 17, Of: "bytes in one string"}
+)
+
+// Of returns values of a string or a string builder that together cover every branch that
+// makes it. It is empty for an absent expression and for null.
+func Of(e model.Expr) []Text {
+	walk := e.BeginWalk()
+	defer walk.End()
+	return (&evaluator{walk: walk, known: map[model.Expr][]Text{}}).texts(e)
 }
 
-type speller struct {
-	limits *limits
+type evaluator struct {
+	walk model.Walk
 	// known holds each expression's values, so that "s = f(s)" ten times over costs ten
 	// evaluations and not a thousand. One that is being evaluated has a hole, which ends cycles.
-	known map[Expr][]Text
+	known map[model.Expr][]Text
 }
 
-func (s *speller) texts(e Expr) []Text {
+func (s *evaluator) texts(e model.Expr) []Text {
 	if !e.Exists() {
 		return nil
 	}
-	if v := e.Const(); v.isScalar() {
+	if v := e.Const(); v.IsScalar() {
 		return literal(v.Text)
 	}
 	texts, known := s.known[e]
 	if known {
 		return texts
 	}
-	if !e.step() || !e.mayBeText() {
+	if !s.walk.Spend(1) || !mayBeText(e) {
 		return hole(e)
 	}
 	s.known[e] = hole(e)
@@ -77,14 +91,13 @@ func (s *speller) texts(e Expr) []Text {
 		texts = s.variable(e)
 	case e.Kind() == ir.Binary && e.Name() == "+":
 		texts = s.concatenation(e.Children())
-	case isCall && call.Method() != nil && call.Method().IsLibrary() && !call.returnedArgument().Exists():
+	case isCall && call.Method() != nil && call.Method().IsLibrary() && !call.ReturnedArgument().Exists():
 		texts = s.libraryCall(call)
 	default:
-		sources, origin := e.sources()
+		sources, origin := e.Sources()
 		texts = s.union(e, sources, origin)
 	}
-	if stepCap.Exceeded(s.limits.steps) && slices.ContainsFunc(texts, func(t Text) bool { return len(t) > partsPerStep }) {
-		s.limits.reach(stepCap)
+	if slices.ContainsFunc(texts, func(t Text) bool { return len(t) > partsPerStep }) && !s.walk.Spend(0) {
 		texts = hole(e) // or each enclosing expression would copy it again
 	}
 	s.known[e] = slices.Clip(texts)
@@ -92,7 +105,7 @@ func (s *speller) texts(e Expr) []Text {
 }
 
 // mayBeText is false of numbers and objects, whose callers are not worth asking.
-func (e Expr) mayBeText() bool {
+func mayBeText(e model.Expr) bool {
 	t := e.Type()
 	if t == nil || t.Var != nil || e.Kind() == ir.Literal {
 		return true
@@ -100,7 +113,7 @@ func (e Expr) mayBeText() bool {
 	return t.Is("java.lang.CharSequence") || t.Class.Named("java.lang.Object", "?") && t.Dims == 0
 }
 
-func (s *speller) union(e Expr, sources []Expr, unknown bool) (texts []Text) {
+func (s *evaluator) union(e model.Expr, sources []model.Expr, unknown bool) (texts []Text) {
 	for _, source := range sources {
 		texts = s.addTexts(texts, s.texts(source)...)
 	}
@@ -110,12 +123,11 @@ func (s *speller) union(e Expr, sources []Expr, unknown bool) (texts []Text) {
 	return texts
 }
 
-func (s *speller) addTexts(texts []Text, more ...Text) []Text {
+func (s *evaluator) addTexts(texts []Text, more ...Text) []Text {
 	for _, t := range more {
 		switch {
 		case slices.ContainsFunc(texts, func(other Text) bool { return slices.Equal(t, other) }):
-		case textCap.Exceeded(len(texts) + 1):
-			s.limits.reach(textCap)
+		case s.walk.Exceeds(textCap, len(texts)+1):
 		default:
 			texts = append(texts, t)
 		}
@@ -124,14 +136,14 @@ func (s *speller) addTexts(texts []Text, more ...Text) []Text {
 }
 
 // operand is texts for a part of a longer string, which must have some value.
-func (s *speller) operand(e Expr) []Text {
+func (s *evaluator) operand(e model.Expr) []Text {
 	if texts := s.texts(e); len(texts) > 0 {
 		return texts
 	}
 	return hole(e)
 }
 
-func (s *speller) concatenation(operands []Expr) []Text {
+func (s *evaluator) concatenation(operands []model.Expr) []Text {
 	texts := []Text{nil}
 	for _, operand := range operands {
 		texts = s.concat(texts, s.operand(operand))
@@ -140,7 +152,7 @@ func (s *speller) concatenation(operands []Expr) []Text {
 }
 
 // concat pairs every left with every right, or, when those are too many, each with some.
-func (s *speller) concat(lefts, rights []Text) (texts []Text) {
+func (s *evaluator) concat(lefts, rights []Text) (texts []Text) {
 	count := len(lefts) * len(rights)
 	if textCap.Exceeded(count) {
 		for i := range max(len(lefts), len(rights)) {
@@ -157,23 +169,19 @@ func (s *speller) concat(lefts, rights []Text) (texts []Text) {
 // partsPerStep makes copying long values count against the budget of steps.
 const partsPerStep = 64
 
-func (s *speller) join(left, right Text) Text {
-	if partCap.Exceeded(len(left)) {
-		s.limits.reach(partCap)
+func (s *evaluator) join(left, right Text) Text {
+	if s.walk.Exceeds(partCap, len(left)) {
 		return left
 	}
-	s.limits.steps += len(left) / partsPerStep
+	s.walk.Spend(len(left) / partsPerStep)
 	joined := append(make(Text, 0, len(left)+len(right)), left...)
 	for _, part := range right {
 		last := len(joined) - 1
 		switch {
 		case part == (Part{}):
-		case partCap.Exceeded(last + 1):
-			s.limits.reach(partCap)
+		case s.walk.Exceeds(partCap, last+1):
 		case last >= 0 && !part.Hole.Exists() && !joined[last].Hole.Exists():
-			if byteCap.Exceeded(len(joined[last].Literal) + len(part.Literal)) {
-				s.limits.reach(byteCap)
-			} else {
+			if !s.walk.Exceeds(byteCap, len(joined[last].Literal)+len(part.Literal)) {
 				joined[last].Literal += part.Literal
 			}
 		default:

@@ -1,0 +1,108 @@
+package model
+
+import "github.com/cascade-graph/cascade/lanes/java/language/ir"
+
+// MethodsNamed returns the methods of that name that c declares or inherits, without
+// those that it overrides.
+func (c *Class) MethodsNamed(name string) []*Method {
+	if c == nil || c.file == nil {
+		return nil
+	}
+	c.touch()
+	if known := c.visible[name]; known != nil {
+		c.w.use(&known.record)
+		return known.methods
+	}
+	answer := &namedMethods{}
+	defer c.w.leave(c.w.enter(&answer.record))
+	var found []*Method
+	for _, t := range c.Ancestors() {
+		for _, m := range t.Class.membersNamed(name).methodsByName[name] {
+			if m.flags&ir.Constructor == 0 && (t.Class == c || m.isInherited()) {
+				found = c.admit(found, m)
+			}
+		}
+	}
+	if len(found) == 0 {
+		found = c.impliedOnDemand(name)
+	}
+	if c.visible == nil {
+		c.visible = map[string]*namedMethods{}
+	}
+	answer.methods, c.visible[name] = found, answer
+	return found
+}
+
+func (m *Method) isInherited() bool {
+	return m.flags&ir.Private == 0 && (m.flags&ir.Static == 0 || m.Class.flags&ir.Interface == 0)
+}
+
+// admit adds m unless a method already found overrides it.
+func (c *Class) admit(found []*Method, m *Method) []*Method {
+	for i, other := range found {
+		if other.Class == m.Class || !c.sameSignature(other, m) {
+			continue
+		}
+		if other.Class.flags&ir.Interface != 0 && m.Class.Extends(other.Class) {
+			found[i] = m
+		}
+		return found
+	}
+	return append(found, m)
+}
+
+// sameSignature reports whether two methods take the same parameters as members of c.
+func (c *Class) sameSignature(a, b *Method) bool {
+	if a.arity != b.arity {
+		return false
+	}
+	viewA, viewB := c.Type().AsClass(a.Class), c.Type().AsClass(b.Class)
+	for i := range a.arity {
+		x, y := a.resolve().parameters[i], b.resolve().parameters[i]
+		if !c.w.sameErasure(x, y) && !c.w.sameErasure(viewA.apply(x), viewB.apply(y)) {
+			return false
+		}
+	}
+	return true
+}
+
+// AllMethods returns every method that c declares or inherits, without the overridden ones.
+func (c *Class) AllMethods() []*Method {
+	var all []*Method
+	seen := map[string]bool{}
+	for _, t := range c.Ancestors() {
+		for _, m := range t.Class.Methods() {
+			if !seen[m.Name] {
+				all, seen[m.Name] = append(all, c.MethodsNamed(m.Name)...), true
+			}
+		}
+	}
+	return all
+}
+
+// Implementation returns the method that runs when m is called on an instance of c.
+// It is abstract, or a library's, if the project has no body for it.
+func (c *Class) Implementation(m *Method) *Method {
+	for _, candidate := range c.MethodsNamed(m.Name) {
+		if candidate == m || (candidate.Class != m.Class && c.sameSignature(candidate, m)) {
+			return candidate
+		}
+	}
+	return m
+}
+
+// Overridden returns the methods of its class's supertypes that m overrides, nearest first.
+func (m *Method) Overridden() []*Method {
+	if m == nil || m.Has(ir.Static|ir.Private|ir.Constructor) {
+		return nil
+	}
+	var found []*Method
+	for _, t := range m.Class.Ancestors()[1:] {
+		for _, other := range t.Class.membersNamed(m.Name).methodsByName[m.Name] {
+			if other.isInherited() && m.Class.sameSignature(m, other) {
+				found = append(found, other)
+			}
+		}
+	}
+	return found
+}
