@@ -69,12 +69,14 @@ func (s shape) measure(scratch string) error {
 			return err
 		}
 		costs = append(costs, c)
-		fmt.Printf("  %6d files: %6.2f s, %5d MB of memory, %5d MB on disk\n", files, c.time.Seconds(), c.memory/1e6, c.disk/1e6)
+		fmt.Printf("  %6d files: %6.2f s, %5d MB of memory, %5d MB on disk\n",
+			files, c.time.Seconds(), c.memory/1e6, c.disk/1e6)
 	}
 	small, large := costs[0], costs[1]
 	slower := large.time.Seconds() / small.time.Seconds()
 	memory, disk := float64(large.memory)/float64(small.memory), float64(large.disk)/float64(small.disk)
-	fmt.Printf("  %d times the files: %.1f times the time, %.1f the memory, %.1f the disk\n", growth, slower, memory, disk)
+	fmt.Printf("  %d times the files: %.1f times the time, %.1f the memory, %.1f the disk\n",
+		growth, slower, memory, disk)
 	if max(slower, memory, disk) > allowedCost {
 		return fmt.Errorf("%s: %d times the files cost more than %d times as much", s.name, growth, allowedCost)
 	}
@@ -104,7 +106,8 @@ func (p project) generate(s shape, files int) error {
 	templates, written := txtar.Parse(archive).Files, map[string]bool{}
 	for n := 0; len(written) < files; n++ {
 		module := n / repetitionsInModule
-		fill := strings.NewReplacer("NNN", strconv.Itoa(n), "MMM", strconv.Itoa(module), "QQQ", strconv.Itoa(max(n-1, 0)),
+		fill := strings.NewReplacer("NNN", strconv.Itoa(n), "MMM", strconv.Itoa(module),
+			"QQQ", strconv.Itoa(max(n-1, 0)),
 			"PPP", strconv.Itoa(module*repetitionsInModule+n%repetitionsInModule/2)).Replace
 		for _, template := range templates {
 			path := filepath.Join(p.root, fill(template.Name))

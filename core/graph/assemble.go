@@ -36,7 +36,7 @@ func (a *Assembler) Assemble(parts []*Part, files []File, sections map[string][]
 	b.placeGaps()
 	b.placeFiles()
 	b.graph.texts = b.table.finish()
-	b.graph.seal()
+	b.graph.computeDigests()
 	a.firstNames = cmp.Or(a.firstNames, uint32(a.names.len()))
 	return b.graph
 }

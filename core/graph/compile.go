@@ -47,7 +47,8 @@ func (in *interner) compile(part *Part) *compiledPart {
 		gaps:  make([]compiledGap, len(part.Gaps)),
 	}
 	// Neighbours mostly share these, and comparing two strings is far cheaper than looking one up.
-	file, app, from, rule := recall{find: in.fileID}, recall{find: in.intern}, recall{find: in.intern}, recall{find: in.intern}
+	file, app := lastLookup{find: in.fileID}, lastLookup{find: in.intern}
+	from, rule := lastLookup{find: in.intern}, lastLookup{find: in.intern}
 	for i := range part.Nodes {
 		n := &part.Nodes[i]
 		c.nodes[i] = compiledNode{
@@ -77,14 +78,14 @@ func (in *interner) compile(part *Part) *compiledPart {
 	return c
 }
 
-// A recall remembers one look-up. It starts with the empty string, whose number is zero.
-type recall struct {
+// A lastLookup remembers one look-up. It starts with the empty string, whose number is zero.
+type lastLookup struct {
 	find   func(string) text
 	last   string
 	number text
 }
 
-func (r *recall) of(s string) text {
+func (r *lastLookup) of(s string) text {
 	if s != r.last {
 		r.last, r.number = s, r.find(s)
 	}

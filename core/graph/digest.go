@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// seal computes the digests. Each array is hashed apart, so that all cores share the work.
-func (g *Graph) seal() {
+// computeDigests hashes each array apart, so that all cores share the work.
+func (g *Graph) computeDigests() {
 	arrays := g.arrays()[2:]
 	sums := make([][]byte, len(arrays))
 	var hashers sync.WaitGroup

@@ -1,5 +1,3 @@
-// Package graph holds one generation of the merged facts: the impact graph and
-// the structure index together, in flat arrays that load without decoding.
 package graph
 
 import (

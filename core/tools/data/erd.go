@@ -136,7 +136,9 @@ func relationsOf(g *graph.Graph) []*relation {
 	relations := slices.SortedFunc(maps.Values(byPair), func(a, b *relation) int {
 		return cmp.Or(cmp.Compare(a.edge.From, b.edge.From), cmp.Compare(a.edge.To, b.edge.To))
 	})
-	return slices.DeleteFunc(relations, func(r *relation) bool { return r.from == graph.None || r.to == graph.None || !r.isMade(g) })
+	return slices.DeleteFunc(relations, func(r *relation) bool {
+		return r.from == graph.None || r.to == graph.None || !r.isMade(g)
+	})
 }
 
 // statements returns the statements that join the two columns, as answers show them.

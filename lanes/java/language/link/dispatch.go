@@ -23,7 +23,7 @@ func (o *Out) declareTargetSets(class *model.Class) {
 }
 
 // dispatch adds the edges to overrides and copies, and reports whether those replace the declared target.
-func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.Target, grade fact.Grade) (replaced bool) {
+func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.Target, grade fact.Grade) bool {
 	kind := fact.Dispatches
 	if call.Kind() == ir.MethodRef {
 		kind = fact.Passes
@@ -31,7 +31,7 @@ func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.
 	if len(targets) > 1 || kind == fact.Passes || (declared == nil && call.ReceiverType().Erasure().IsLibrary()) {
 		grade = fact.SoundSet
 	}
-	replaced = declared.HasBody() && len(targets) > 0 && o.InCopy()
+	replaced := declared.HasBody() && len(targets) > 0 && o.InCopy()
 	sets, rest := call.Group(declared, targets)
 	for _, id := range sets {
 		o.EdgeAt(call.Expr, kind, id, grade, dispatchRule(false))

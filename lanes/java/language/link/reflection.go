@@ -133,7 +133,8 @@ func (o *Out) invokeNamed(call model.Call, name, class, object model.Expr) (doub
 			settled = o.invokeOn(call, t, constant) && settled
 		}
 		if !settled {
-			doubts = append(doubts, doubt{reason: "the type of the object whose " + constant + " is called is not known", method: constant})
+			reason := "the type of the object whose " + constant + " is called is not known"
+			doubts = append(doubts, doubt{reason: reason, method: constant})
 		}
 	}
 	return doubts

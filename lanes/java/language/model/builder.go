@@ -39,7 +39,8 @@ func (c *Class) builders() []*builder {
 func (c *Class) addBuilder(found []*builder, on ir.ID) []*builder {
 	tree := c.file.ir
 	for a := range tree.Each(on, ir.Annotation) {
-		if !c.file.spells(tree.Text(a), "lombok.Builder") && !c.file.spells(tree.Text(a), "lombok.experimental.SuperBuilder") {
+		name := tree.Text(a)
+		if !c.file.spells(name, "lombok.Builder") && !c.file.spells(name, "lombok.experimental.SuperBuilder") {
 			continue
 		}
 		written := map[string]string{"builderMethodName": "builder", "buildMethodName": "build"}
@@ -125,7 +126,8 @@ func (b *builder) runs() *Method {
 	if b.on != c.node {
 		return c.members().byNode[b.on]
 	}
-	all := &Method{Name: c.Name, implied: true, takes: c.membersUnder(index.Fields).settable(), declaration: c.declaration}
+	fields := c.membersUnder(index.Fields).settable()
+	all := &Method{Name: c.Name, implied: true, takes: fields, declaration: c.declaration}
 	for _, m := range c.Constructors() {
 		if !m.implied && m.spelling() == all.spelling() {
 			return m

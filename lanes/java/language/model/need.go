@@ -23,7 +23,7 @@ func (n Need) Arguments() bool { return [len(n) - 1]uint8(n[1:]) != [len(n) - 1]
 // ByFramework reports whether a framework asked, and not just the choice among overrides.
 // An original stands for every such choice, but not for what only a caller can tell a framework.
 func (n Need) ByFramework() bool {
-	return slices.ContainsFunc(n[:], func(distance uint8) bool { return distance != 0 && distance < dispatchDistance })
+	return slices.ContainsFunc(n[:], func(d uint8) bool { return d != 0 && d < dispatchDistance })
 }
 
 // Need returns what has been asked of f that only a caller could answer.

@@ -63,7 +63,7 @@ func (w *World) flatten(root *record) *lane.Reads {
 		for _, used := range r.uses {
 			switch {
 			case used.visit == w.visit:
-			case used.final && len(used.uses) > large && !used.flattening:
+			case used.final && len(used.uses)+len(used.keys) > large && !used.flattening:
 				memos = append(memos, used)
 			default:
 				stack = append(stack, used)

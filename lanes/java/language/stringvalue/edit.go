@@ -97,7 +97,8 @@ func isNumber(e model.Expr) bool {
 
 func emptiesBuilder(call model.Call) bool {
 	end, _ := call.Arg(1).Call()
-	toEnd := end.Name() == "length" && end.Receiver().Variable().Exists() && end.Receiver().Variable() == call.Receiver().Variable()
+	measured := end.Receiver().Variable()
+	toEnd := end.Name() == "length" && measured.Exists() && measured == call.Receiver().Variable()
 	return (call.Name() == "setLength" || call.Name() == "delete" && toEnd) && call.Arg(0).Const().Text == "0"
 }
 
