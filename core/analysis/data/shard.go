@@ -38,7 +38,7 @@ type shardBinder struct {
 
 func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShard {
 	b := shardBinder{&boundShard{shape: w.shape, losers: losers, file: shard.File, part: &graph.Part{}}, w, shard, parser}
-	source := Source{App: shard.App, File: shard.File, Tables: shard.Tables, Runs: runsOf(shard)}
+	source := Source{App: shard.App, File: shard.File, Tables: shard.Tables, Runs: RunsOf(shard)}
 	for i := range shard.Statements {
 		if _, lost := slices.BinarySearch(losers, i); !lost {
 			b.statement(&shard.Statements[i])

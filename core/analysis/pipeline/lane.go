@@ -12,6 +12,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/cascade-graph/cascade/core/analysis/code"
+	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/analysis/host"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/internal/parallel"
@@ -164,7 +165,7 @@ func (r *laneRun) admit(encoded []byte) (*heldShard, error) {
 		return nil, err
 	}
 	held := &heldShard{key: shard.Key, file: shard.File, hash: wire.Hash(encoded), part: code.Shard(shard)}
-	shard.Declarations, shard.Edges, shard.Gaps = nil, nil, nil
+	shard.Declarations, shard.Edges, shard.Gaps = nil, data.RunsOf(shard), nil
 	held.setFacts(shard)
 	r.pipeline.assembling.Lock()
 	defer r.pipeline.assembling.Unlock()
