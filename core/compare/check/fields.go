@@ -56,7 +56,8 @@ func (c *comparison) reportModelFaults(report *Report) {
 // That settles a doubt about a missing name, as it does in SQL: the name was in use, and is gone.
 func (s *statement) hasLostName(was *statement) bool {
 	exists := func(use lineage.Use) bool { return use.Column == "" || use.Table.Column(use.Column) != nil }
-	return s.Digest == was.Digest && slices.ContainsFunc(was.uses, func(before lineage.Use) bool {
+	unchanged := s.Digest != 0 && s.Digest == was.Digest
+	return unchanged && slices.ContainsFunc(was.uses, func(before lineage.Use) bool {
 		return exists(before) && !slices.ContainsFunc(s.uses, func(now lineage.Use) bool {
 			isSame := now.Table.Name == before.Table.Name && now.Column == before.Column
 			return isSame && exists(now) && (before.Implicit || !now.Implicit)

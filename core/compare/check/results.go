@@ -40,11 +40,14 @@ func (s *statement) readResults(renderings []*query.Parsed, scope *schema.Scope)
 	s.Statement = &own
 }
 
-// filled returns the targets that get a value from one of the selected columns.
-func (s *statement) filled() map[string]bool {
-	filled := map[string]bool{}
-	for _, r := range s.Results {
-		filled[r.Into] = filled[r.Into] || s.selected.has(r)
+// filled counts the selected columns that go to each target. A class that a result holds twice,
+// as a sender and a receiver, has two for each field.
+func (s *statement) filled() map[string]int {
+	filled := map[string]int{}
+	for i, r := range s.Results {
+		if s.selected.has(r) && slices.Index(s.Results, r) == i {
+			filled[r.Into]++
+		}
 	}
 	return filled
 }
@@ -66,8 +69,11 @@ func (c *comparison) reportUnfilled(report *Report) {
 		}
 		before, now, sameSQL := was.filled(), s.filled(), slices.Equal(was.SQL, s.SQL)
 		for _, r := range s.Results {
+			if r.Lost || s.selected.has(r) || now[r.Into] >= before[r.Into] {
+				continue
+			}
 			// A column that "*" has lost through the schema alone is listed for review.
-			if r.Lost || !before[r.Into] || now[r.Into] || sameSQL && slices.Contains(was.Results, r) {
+			if slices.Contains(was.Results, r) && (sameSQL || !was.selected.has(r)) {
 				continue
 			}
 			f := s.about

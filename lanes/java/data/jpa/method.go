@@ -114,6 +114,9 @@ func doubtOfDerivation(repository *model.Class, m *model.Method, query *model.An
 			return sub.Name + " declares the method again"
 		}
 	}
+	if domainOf(m.Class.Type()) == nil {
+		return m.Class.Name + " may be a fragment whose implementation was not found"
+	}
 	return ""
 }
 
@@ -134,13 +137,14 @@ func (s *statement) derived(e *orm.Entity, m *model.Method, result *model.Type, 
 		plan.Remove(e)
 	case action == derived.Find && len(unknown) > 0 && !strings.Contains(m.Name, "By"):
 		s.gap(fact.GapStatement, m.Name, "it has no query, and no implementation was found")
-	case action == derived.Find && !s.project(plan, e, result.Erasure()):
+	case action == derived.Find && !s.project(plan, e, result.Erasure(), doubt):
 		plan.Load(e)
 	}
 }
 
 // project reads only what a closed projection has, and reports whether the class is one.
-func (s *statement) project(plan orm.Plan, e *orm.Entity, class *model.Class) bool {
+// doubt says why the query may not be derived.
+func (s *statement) project(plan orm.Plan, e *orm.Entity, class *model.Class, doubt string) bool {
 	if class.IsLibrary() || s.entities.Entity(class) != nil || mapping.Class(e).Extends(class) {
 		return false
 	}
@@ -162,9 +166,28 @@ func (s *statement) project(plan orm.Plan, e *orm.Entity, class *model.Class) bo
 	for _, property := range properties {
 		names := derived.Property(root, property)
 		if names == nil {
+			if doubt == "" {
+				s.missingFromProjection(root, class, property)
+			}
 			return false
 		}
 		plan.Select(plan.Walk(root, names...))
 	}
 	return len(properties) > 0
+}
+
+// missingFromProjection reports a property of a closed projection that the entity lacks.
+func (s *statement) missingFromProjection(root orm.Path, projection *model.Class, property string) {
+	if property == "" {
+		return
+	}
+	fault, found := mapping.Missing(root, derived.Nearest(root, property, mapping.IsValue)...)
+	if !found {
+		return
+	}
+	fault.Cause += ", which " + projection.Name + " selects"
+	if !projection.Has(ir.Interface) {
+		fault.Doubt, fault.Tolerated = cmp.Or(fault.Doubt, "its constructor may not take it"), true
+	}
+	s.AddFault(fault)
 }

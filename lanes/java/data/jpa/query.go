@@ -1,20 +1,33 @@
 package jpa
 
 import (
+	"fmt"
+	"hash/fnv"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/jpql"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
-func (s *statement) entityNamed(name string) *orm.Entity { return s.entities.Named(name, s.file) }
+// entityNamed finds an entity as JPQL does: by its own name or its class's full one, and not by the simple one.
+func (s *statement) entityNamed(name string) *orm.Entity {
+	e := s.entities.Named(name, s.file)
+	if e == nil || e.Name != name && mapping.Class(e).Qualified != name {
+		return nil
+	}
+	return e
+}
 
 func (s *statement) jpql(text string) {
+	digest := fnv.New64a()
+	_, _ = fmt.Fprint(digest, s.digest, strings.Fields(text))
+	s.digest = digest.Sum64()
 	s.report(jpql.Read(text, s.entityNamed, s.At(fact.Exact, "jpql")))
 }
 
@@ -25,7 +38,8 @@ func (s *statement) report(result jpql.Result) {
 	}
 	for _, name := range result.Entities {
 		s.gap(fact.GapStatement, name, "the query names it, but no entity maps it")
-		if simple := name[strings.LastIndexByte(name, '.')+1:]; simple != strings.ToLower(simple) {
+		// A dotted name may be a path from a variable that the unknown text declares.
+		if len(result.Holes) == 0 || !strings.Contains(name, ".") {
 			s.AddFault(fact.Fault{
 				Cause: "no entity is named " + name, Doubt: "a library or a mapping file may declare it",
 				Tolerated: true,
@@ -35,6 +49,8 @@ func (s *statement) report(result jpql.Result) {
 	for _, path := range result.Paths {
 		doubt := ""
 		switch {
+		case s.isConstant(path):
+			continue
 		case len(result.Holes) > 0:
 			doubt = "part of the query is only known at run time"
 		case path.Bare:
@@ -45,6 +61,22 @@ func (s *statement) report(result jpql.Result) {
 	for _, hole := range result.Holes {
 		s.gap(fact.GapHole, hole, "this part of the query is only known at run time")
 	}
+}
+
+// isConstant recognises Task.State.DONE and org.acme.Kind.A in a query that has a variable named like their start.
+func (s *statement) isConstant(path jpql.UnknownPath) bool {
+	at := strings.LastIndexByte(path.Text, '.')
+	if at < 0 {
+		return false
+	}
+	owner := path.Text[:at]
+	if e := path.From.Entity; e != nil {
+		if first, _, _ := strings.Cut(owner, "."); first == mapping.Class(e).Name {
+			owner = mapping.Class(e).Qualified + owner[len(first):]
+		}
+	}
+	field := s.out.World.Class(owner, s.file).Field(path.Text[at+1:])
+	return field != nil && field.Has(ir.Static)
 }
 
 // Spring Data lets "%" touch a parameter, and Hibernate puts the brackets around a list itself.

@@ -106,12 +106,12 @@ func (r querydslReader) paths() chain.Paths[queryPath] {
 func (r querydslReader) root(e model.Expr) *orm.Entity {
 	switch kind := e.Kind(); {
 	case kind == ir.Select && queriedClass(e.Child(0).Name()) != "":
-		return r.entityNamed(queriedClass(e.Child(0).Name()))
+		return r.entities.Named(queriedClass(e.Child(0).Name()), r.file)
 	case kind == ir.Name && e.Field() == nil:
 		return r.imported(e.Name())
 	case kind == ir.Local || kind == ir.Name || kind == ir.Select || kind == ir.New:
 		if class := e.Type().Erasure(); class != nil && queriedClass(class.Name) != "" {
-			return r.entityNamed(queriedClass(class.Name))
+			return r.entities.Named(queriedClass(class.Name), r.file)
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/jpql"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
@@ -23,13 +24,19 @@ var sortTypes = []string{dataDomain + "Sort", dataDomain + "Pageable", dataDomai
 // A sortReader gathers the properties that a Sort or a Pageable orders by.
 type sortReader struct {
 	chain.Reader
-	properties []string
+	ordering
 }
 
-// sortedBy returns the properties that a call's arguments order by, as far as the code spells them.
-func sortedBy(call model.Call) []string {
+// An ordering is what a call's arguments order by.
+type ordering struct {
+	properties []string
+	// open says that there may be more, which only run time knows.
+	open bool
+}
+
+func sortedBy(call model.Call) ordering {
 	r := &sortReader{}
-	r.Reader = chain.Reader{Types: sortTypes, Immutable: true, Start: r.readArguments, Unknown: r.readDefaults}
+	r.Reader = chain.Reader{Types: sortTypes, Immutable: true, Start: r.readArguments, Unknown: r.readUnknown}
 	r.Step = func(step model.Call) bool {
 		r.readArguments(step)
 		return false
@@ -39,12 +46,13 @@ func sortedBy(call model.Call) []string {
 			r.Read(arg)
 		}
 	}
-	return r.properties
+	return r.ordering
 }
 
 func (r *sortReader) readArguments(call model.Call) {
 	for _, arg := range call.Args() {
-		items, _ := sqlsite.Items(arg)
+		items, complete := sqlsite.Items(arg)
+		r.open = r.open || !complete
 		for _, item := range items {
 			switch {
 			case r.Holds(item):
@@ -56,6 +64,11 @@ func (r *sortReader) readArguments(call model.Call) {
 			}
 		}
 	}
+}
+
+func (r *sortReader) readUnknown(origin model.Expr) {
+	r.open = r.open || origin.Kind() != ir.Literal
+	r.readDefaults(origin)
 }
 
 // readDefaults reads the order that a handler's parameter has when the request names none.
@@ -72,7 +85,10 @@ func (r *sortReader) readDefaults(parameter model.Expr) {
 func (r *sortReader) add(properties ...string) {
 	for _, property := range properties {
 		property, _, _ = strings.Cut(property, ",") // a default may end in its direction
-		if property != "" && !strings.ContainsAny(property, "$( ") && !slices.Contains(r.properties, property) {
+		switch {
+		case strings.ContainsAny(property, "$( "):
+			r.open = true
+		case property != "" && !slices.Contains(r.properties, property):
 			r.properties = append(r.properties, property)
 		}
 	}
@@ -80,12 +96,12 @@ func (r *sortReader) add(properties ...string) {
 
 // linkSortedCall gives a call of a query method a statement for the order that it adds to the method's own.
 func linkSortedCall(out *link.Out, call model.Call, repository *model.Type, m *model.Method) {
-	properties := sortedBy(call)
-	if len(properties) == 0 {
+	order := sortedBy(call)
+	if len(order.properties) == 0 && !order.open {
 		return
 	}
 	s := newStatement(out, call.Frame.File(), "sort")
-	s.sort(s.entities.Entity(domainOf(repository).Erasure()), queryOn(repository, m), properties)
+	s.sort(s.entities.Entity(domainOf(repository).Erasure()), queryOn(repository, m), order)
 	declared := fact.Statement{
 		ID:   model.StatementID(out.From(), "#sort-"+callLabel(call)),
 		Name: "order of " + repository.Erasure().Name + "." + m.Name, Span: sqlsite.Place(out, call),
@@ -95,12 +111,19 @@ func linkSortedCall(out *link.Out, call model.Call, repository *model.Type, m *m
 
 // sort reads the properties as Spring Data adds them to a query: as paths of the entity, as
 // expressions of a declared query, or as the columns of a native one. query may be nil.
-func (s *statement) sort(e *orm.Entity, query *model.Annotation, properties []string) {
+func (s *statement) sort(e *orm.Entity, query *model.Annotation, order ordering) {
 	if e == nil {
 		return
 	}
 	plan, text := s.At(fact.Exact, "sort"), strings.ReplaceAll(meta.Text(query, "value"), "#{#entityName}", e.Name)
-	for _, property := range properties {
+	if order.open {
+		s.gap(fact.GapHole, "sort", "what it orders by is only known at run time")
+		// The table ties the gap to the answers about its columns.
+		if text == "" || strings.Contains(text, e.Name) || strings.Contains(text, e.Primary.Table) {
+			plan.Maybe(text != "").From(e)
+		}
+	}
+	for _, property := range order.properties {
 		switch {
 		case text == "":
 			s.sortByPath(plan, e, property)

@@ -27,6 +27,8 @@ type statement struct {
 	line int
 	// open says that only a caller can tell which entity is meant.
 	open bool
+	// digest covers the text of its JPQL, which tells an edited query from one whose entities have changed.
+	digest uint64
 }
 
 func newStatement(out *link.Out, file *model.File, rule string) *statement {
@@ -87,6 +89,7 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 		return
 	}
 	s.Fill(&declared)
+	declared.Digest = cmp.Or(declared.Digest, s.digest)
 	if declared.Span.Line == 0 {
 		for i := range declared.Faults {
 			declared.Faults[i].Line = s.line

@@ -104,7 +104,7 @@ func (b Binding) specialize(
 	return id
 }
 
-// linkInterface declares an interface's annotated statements and links its methods to tsubMappers.
+// linkInterface declares an interface's annotated statements and links its methods to theirs.
 func linkInterface(out *link.Out, class *model.Class) {
 	if !class.Has(ir.Interface) || out.File.Test || !isMapper(out.World, class) {
 		return

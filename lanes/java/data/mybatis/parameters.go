@@ -32,8 +32,17 @@ func (d *definition) linkParameters(out *link.Out) (faults []fact.Fault) {
 	for _, fragment := range d.shared().fragments {
 		paths, locals = union(paths, fragment.statement.Parameters...), append(locals, fragment.statement.Locals...)
 	}
-	object := d.parameterObject()
-	for _, path := range paths {
+	object, bound := d.parameterObject(), len(paths)
+	// The holes in a provider's text are Java's expressions, and not OGNL's.
+	isProvided := slices.ContainsFunc(d.method().Annotations(), func(a *model.Annotation) bool {
+		return strings.HasSuffix(annotationKind(a), "Provider")
+	})
+	for _, hole := range d.shared().holes {
+		if !isProvided && mapperxml.IsPath(hole) {
+			paths = union(paths, hole)
+		}
+	}
+	for i, path := range paths {
 		head, _, _ := strings.Cut(path, ".")
 		// A fragment may use the variable of any loop around its inclusion, so nothing is certain of such a path.
 		at := slices.IndexFunc(locals, func(local mapperxml.Local) bool { return local.Name == head })
@@ -45,10 +54,17 @@ func (d *definition) linkParameters(out *link.Out) (faults []fact.Fault) {
 			out.Edge(fact.Edge{From: d.id, To: field.ID(), Type: fact.Uses, Line: d.Span.Line})
 		}
 		if fault := found.fault; fault.Cause != "" && at < 0 {
-			if object.doubt != "" {
-				fault.Doubt, fault.Tolerated = cmp.Or(fault.Doubt, object.doubt), true
+			doubt := object.doubt
+			// A "${…}" that does not start at the parameter may be filled before the statement runs.
+			if _, isNamed := object.named[head]; i >= bound && !isNamed && len(found.fields) == 0 {
+				doubt = cmp.Or(doubt, "MyBatis's configuration may have a variable of that name")
 			}
-			faults = union(faults, fault)
+			if doubt != "" {
+				fault.Doubt, fault.Tolerated = cmp.Or(fault.Doubt, doubt), true
+			}
+			if !slices.ContainsFunc(faults, func(known fact.Fault) bool { return known.Cause == fault.Cause }) {
+				faults = append(faults, fault)
+			}
 		}
 	}
 	return faults
@@ -93,6 +109,13 @@ func (d *definition) parameterObject() (o parameterObject) {
 	}) {
 		o.doubt = "the mapper has several methods of this name"
 	}
+	if method.Annotations().Get(annotations+"Lang") != nil {
+		o.doubt = "its language driver may rewrite the statement"
+	}
+	// A stub does not say by which names the library hands over the arguments. An insert gets the bare entity.
+	if method.IsLibrary() && d.Tag != "insert" {
+		return parameterObject{}
+	}
 	parameters := slices.DeleteFunc(slices.Clone(method.Parameters()), func(p model.Parameter) bool {
 		return p.Type.Is(pagingTypes...)
 	})
@@ -132,7 +155,12 @@ func hasTypeHandler(class *model.Class) bool {
 	}
 	handlers := []string{"org.apache.ibatis.type.BaseTypeHandler", "org.apache.ibatis.type.TypeHandler"}
 	return slices.ContainsFunc(meta.Subtypes(class.File().World(), handlers...), func(handler *model.Class) bool {
-		handled := handler.Type().As(handlers...).Arg(0).Erasure()
-		return !handled.IsLibrary() && class.Extends(handled)
+		handled := []*model.Type{handler.Type().As(handlers...).Arg(0)}
+		for _, listed := range handler.Annotations().Get("org.apache.ibatis.type.MappedTypes").Value("value").Items() {
+			handled = append(handled, listed.Type)
+		}
+		return slices.ContainsFunc(handled, func(t *model.Type) bool {
+			return !t.Erasure().IsLibrary() && class.Extends(t.Erasure())
+		})
 	})
 }

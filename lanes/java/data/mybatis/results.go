@@ -71,14 +71,32 @@ func (d *definition) results(use mapUse) (results []fact.Result) {
 			if property.Column == "" || slices.Contains(use.hidden, outermost) {
 				continue
 			}
-			fault := follow(class.Type(), property.Name, bean.Writable).fault
-			results = append(results, fact.Result{
+			result := fact.Result{
 				Column: use.prefix + property.Column, Into: holder + "." + property.Name,
-				Lost: fault.Cause != "" && fault.Doubt == "",
-			})
+				Lost: lacks(class, property.Name, bean.Writable),
+			}
+			if lost := cmp.Or(use.lost, lostAssociation(root, target.Path)); lost != "" {
+				result.Into, result.Lost = lost, true
+			}
+			results = append(results, result)
 		}
 	}
 	return results
+}
+
+func lacks(class *model.Class, path string, has func(*model.Class, string) bool) bool {
+	fault := follow(class.Type(), path, has).fault
+	return fault.Cause != "" && fault.Doubt == ""
+}
+
+// lostAssociation names the first property on the way to a nested mapping if the class lacks it, and else returns "".
+// A getter is enough, since MyBatis adds to the collection that it returns.
+func lostAssociation(class *model.Class, path string) string {
+	name, _, _ := strings.Cut(path, ".")
+	if lacks(class, name, bean.Writable) && lacks(class, name, bean.Readable) {
+		return class.Name + "." + name
+	}
+	return ""
 }
 
 // linkResultType links a statement with no result map to the fields that its columns fill by name.

@@ -66,6 +66,8 @@ type mapUse struct {
 	// extender is the type of the map that extends this one, and hidden the properties that it overrides.
 	extender *model.Class
 	hidden   []string
+	// lost names the property that the map's object should go to, if its holder lacks it.
+	lost string
 }
 
 // visit follows a reference to a result map.
@@ -104,7 +106,10 @@ func (t *triggers) visit(in *source, reference string, use mapUse) {
 			t.execute(d.source, mapping.Select, grade)
 		}
 		if mapping.ResultMap != "" {
-			t.visit(d.source, mapping.ResultMap, mapUse{grade: grade, prefix: use.prefix + mapping.ColumnPrefix})
+			lost := cmp.Or(use.lost, lostAssociation(cmp.Or(use.extender, d.mappedClass()), mapping.Property))
+			t.visit(d.source, mapping.ResultMap, mapUse{
+				grade: grade, prefix: use.prefix + mapping.ColumnPrefix, lost: lost,
+			})
 		}
 	}
 	if d.resultMap.Extends != "" {

@@ -100,8 +100,9 @@ func (r *reader) getter(e model.Expr) (term crud.Term, fits bool) {
 	}
 	if a := entity.Accessor(e.Name()); a != nil {
 		term.Column = a.Column.Name
-	} else if entity != nil && reference.ReceiverType().Erasure() == entity.Class && r.query.Alias == "" {
-		r.query.AddUnmapped(entity, "for "+e.Name())
+	} else if entity != nil && !entity.Open && reference.ReceiverType().Erasure() == entity.Class &&
+		r.query.Alias == "" {
+		r.query.AddUnmapped(entity, "for "+e.Name(), "")
 	}
 	return term, true
 }

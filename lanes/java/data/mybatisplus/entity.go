@@ -121,8 +121,8 @@ func entityOf(t *model.Type) *crud.Entity {
 			}
 		}
 		implyKey(attributes)
-		entity, parent := crud.NewEntity(class, n.table(class, table), attributes,
-			softDelete), bean.LibraryParent(class)
+		entity := crud.NewEntity(class, n.table(class, table), attributes, softDelete)
+		parent := bean.LibraryParent(class)
 		entity.ResultMap, entity.Open = table.Text("resultMap"), parent != nil && !parent.Is(activeRecord)
 		return entity
 	})

@@ -3,9 +3,11 @@ package tkmapper
 import (
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/bean"
 	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/crud"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
 
@@ -32,7 +34,9 @@ type exampleReader struct {
 	statement model.Call
 	entity    *crud.Entity
 	query     *crud.Query
-	// lenient says that the Example may pass over a property that its entity lacks.
+	// foreign says that the Example may have been made for another class.
+	foreign bool
+	// lenient says that it may drop a condition on a property that its entity lacks, as new Example(c, false) does.
 	lenient bool
 }
 
@@ -44,7 +48,7 @@ func (r *exampleReader) read(example model.Expr) {
 const exampleClass = "tk.mybatis.mapper.entity.Example"
 
 func (r *exampleReader) readUnknown(model.Expr) {
-	r.lenient = true
+	r.foreign = true
 	r.query.Add(crud.Term{Clause: crud.Where})
 }
 
@@ -52,7 +56,8 @@ func (r *exampleReader) readStart(start model.Call) {
 	if class := start.Type().Erasure(); !class.IsLibrary() || !class.Is(exampleClass) {
 		r.readUnknown(start.Expr)
 	}
-	r.lenient = r.lenient || len(start.Args()) > 1 || start.Arg(0).Const().Type.Erasure() != r.entity.Class
+	r.foreign = r.foreign || start.Arg(0).Const().Type.Erasure() != r.entity.Class
+	r.lenient = r.lenient || start.Arg(1).Exists() && start.Arg(1).Const().Text != "true"
 }
 
 func (r *exampleReader) readStep(call model.Call) (continues bool) {
@@ -67,7 +72,15 @@ func (r *exampleReader) readStep(call model.Call) (continues bool) {
 		r.readProperties(crud.Order, first)
 	case name == "selectProperties":
 		r.readProperties(crud.Select, call.Args()...)
-		r.query.OnlySelected = r.query.OnlySelected || !r.lenient && chain.Precedes(call, r.statement)
+		r.query.OnlySelected = r.query.OnlySelected || !r.foreign && chain.Precedes(call, r.statement)
+	case name == "setCountProperty":
+		r.readProperties(crud.Where, first)
+	case name == "excludeProperties":
+		for _, arg := range call.Args() {
+			for _, property := range sqlsite.Strings(arg) {
+				r.require(property, false)
+			}
+		}
 	case strings.HasSuffix(name, "Condition"):
 		for _, text := range sqlsite.Strings(first) {
 			r.query.Add(crud.Term{Clause: crud.Where, SQL: text + strings.Repeat(" ?", len(call.Args())-1)})
@@ -83,13 +96,34 @@ func (r *exampleReader) readStep(call model.Call) (continues bool) {
 func (r *exampleReader) readProperties(clause crud.Clause, args ...model.Expr) {
 	for _, arg := range args {
 		for _, property := range sqlsite.Strings(arg) {
+			if clause == crud.Order {
+				property = strings.TrimSpace(property)
+			}
 			term := crud.Term{Clause: clause}
 			if a := r.entity.Property(property); a != nil {
 				term.Column = a.Column.Name
-			} else if !r.lenient && !sqlsite.HasHole(property) {
-				r.query.AddUnmapped(r.entity, property)
 			}
+			r.require(property, clause == crud.Where && r.lenient)
 			r.query.Add(term)
 		}
 	}
+}
+
+// require adds a fault unless the entity maps the property in that very spelling.
+func (r *exampleReader) require(property string, lenient bool) {
+	if a := r.entity.Property(property); a != nil && a.Name == property || r.foreign || sqlsite.HasHole(property) {
+		return
+	}
+	doubt, field := "", r.entity.Class.Field(property)
+	isTransient := field != nil && (field.Has(ir.Transient) || persistence(field.Annotations(), "Transient") != nil)
+	switch {
+	case lenient:
+		doubt = "the Example may drop the condition instead of failing"
+	case isTransient:
+	case field != nil || persistence(bean.Getter(r.entity.Class, property).Annotations(), "Column") != nil:
+		doubt = "it has such a member, which the library maps under some settings"
+	case r.entity.Open:
+		doubt = "it may be inherited from a class that is not in the project"
+	}
+	r.query.AddUnmapped(r.entity, property, doubt)
 }

@@ -144,13 +144,15 @@ func startsUpper(text string) bool {
 }
 
 // Property splits text such as "AddressZipCode" into attribute names, the longest
-// first attribute winning. An underscore forces a split. It returns nil if no split fits.
+// first attribute winning. An underscore forces a split, and two stand for one in a name.
+// It returns nil if no split fits.
 func Property(from orm.Path, text string) []string {
 	for end := len(text); end > 0; end-- {
 		head, tail := text[:end], text[end:]
 		if tail != "" && tail[0] != '_' && !startsUpper(tail) {
 			continue
 		}
+		head = strings.ReplaceAll(head, "__", "_")
 		for _, name := range slices.Compact([]string{uncapitalized(head), head}) {
 			child := from.Child(name)
 			if !child.Known() {

@@ -22,6 +22,11 @@ func (r *reader) from(tokens []token, s *scope, read bool) (fetches []orm.Path) 
 		if len(item) == 0 {
 			continue
 		}
+		if item[0].kind == word && at(item, 1).kind == group { // a function that returns rows
+			r.expression(item[1:2], s)
+			r.name(item[2:], orm.Path{}, s)
+			continue
+		}
 		source := r.source(item[0], s, read)
 		if fetch {
 			fetches = append(fetches, source)

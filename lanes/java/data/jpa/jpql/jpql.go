@@ -25,6 +25,8 @@ type Result struct {
 type UnknownPath struct {
 	From  orm.Path
 	Names []string
+	// Text is the path as the query spells it, if it starts with a variable. It may be a constant's name after all.
+	Text string
 	// Bare says that the query names no variable in front of it.
 	Bare bool
 }

@@ -39,7 +39,12 @@ func isSyntax(tokens []token, i int) bool {
 func (r *reader) path(text string, s *scope) orm.Path {
 	names := strings.Split(strings.TrimSuffix(text, "."), ".")
 	if start, ok := s.lookup(names[0]); ok {
-		return r.walk(start, names[1:])
+		known := len(r.Paths)
+		path := r.walk(start, names[1:])
+		if len(r.Paths) > known {
+			r.Paths[known].Text = text
+		}
+		return path
 	}
 	for ; s != nil; s = s.outer {
 		for _, root := range s.roots {

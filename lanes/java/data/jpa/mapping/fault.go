@@ -41,7 +41,8 @@ func missingIn(holder orm.Path, name string) (fault fact.Fault, found bool) {
 			classes = append(classes, Class(member))
 		}
 	case holder.Known() && len(holder.Attributes[0].Parts) > 0:
-		classes = []*model.Class{elementOf(sourceOf(holder.Attributes[0]).typ).Erasure()}
+		embeddable := elementOf(sourceOf(holder.Attributes[0]).typ).Erasure()
+		classes = append([]*model.Class{embeddable}, embeddable.Subtypes()...)
 	default:
 		return fault, false
 	}

@@ -75,10 +75,11 @@ func (q *Query) AddColumn(entity *Entity, clause Clause, text string) {
 }
 
 // AddUnmapped adds a property that the query names and the entity does not map, which the libraries refuse.
-func (q *Query) AddUnmapped(entity *Entity, property string) {
-	if !entity.Open {
-		q.Faults = append(q.Faults, fact.Fault{Cause: entity.Name + " maps no property " + property})
-	}
+// One with a doubt counts only against the change that brings it in.
+func (q *Query) AddUnmapped(entity *Entity, property, doubt string) {
+	q.Faults = append(q.Faults, fact.Fault{
+		Cause: entity.Name + " maps no property " + property, Doubt: doubt, Tolerated: doubt != "",
+	})
 }
 
 // Texts returns the terms of a clause as SQL.

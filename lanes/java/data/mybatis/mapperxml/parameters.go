@@ -31,8 +31,8 @@ func (r *parameterReader) read(n *node) {
 		r.add(strings.TrimSpace(rest[:max(strings.IndexAny(rest, ",:}"), 0)]))
 	}
 	test, outer := n.attribute("test"), len(r.loops)
-	// Such a test is how one statement serves parameters of several shapes.
-	if strings.Contains(test, "containsKey") || strings.Contains(test, "instanceof") {
+	// Such a test is how one statement or fragment serves parameters of several shapes.
+	if strings.Contains(test, "containsKey") || strings.Contains(test, "instanceof") || strings.Contains(test, "${") {
 		return
 	}
 	for _, expression := range []string{test, n.attribute("collection"), n.attribute("value")} {
@@ -43,13 +43,16 @@ func (r *parameterReader) read(n *node) {
 	switch n.tag {
 	case "foreach":
 		item := Local{Name: n.attribute("item")}
-		if collection := n.attribute("collection"); slices.Equal(pathsIn(collection), []string{collection}) {
+		if collection := n.attribute("collection"); IsPath(collection) {
 			item.Path = r.resolved(collection + "." + Item)
 		}
 		r.loops = append(r.loops, item, Local{Name: n.attribute("index")})
 		r.statement.Locals = append(r.statement.Locals, r.loops[outer:]...)
 	case "bind":
-		r.statement.Locals = append(r.statement.Locals, Local{Name: n.attribute("name")})
+		// One that is made from the property of its own name, as a LIKE pattern often is, still needs that property.
+		if name := n.attribute("name"); !slices.Contains(pathsIn(n.attribute("value")), name) {
+			r.statement.Locals = append(r.statement.Locals, Local{Name: name})
+		}
 	}
 	for i := range n.children {
 		r.read(&n.children[i])
@@ -96,6 +99,9 @@ var (
 	ognlToken    = regexp.MustCompile(`'[^']*'|"[^"]*"|@[\w.$]*@[\w.]+|#[\w.]+|\d[\w.]*|\.?\s*[\pL_][\pL\w.]*\s*\(?`)
 	ognlKeywords = strings.Fields("and or not eq neq lt lte gt gte in null true false band bor xor shl shr ushr")
 )
+
+// IsPath reports whether an OGNL expression is just one property path.
+func IsPath(expression string) bool { return slices.Equal(pathsIn(expression), []string{expression}) }
 
 // pathsIn returns the property paths that an OGNL expression reads from its root.
 func pathsIn(expression string) (paths []string) {
