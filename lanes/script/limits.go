@@ -1,6 +1,9 @@
 package script
 
-import "github.com/cascade-graph/cascade/plugin-sdk/fact"
+import (
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
 
 // Past the caps on copies a call goes to the original, whose facts hold for any caller.
 var (
@@ -42,7 +45,12 @@ func (u *Unit) reportLimits(line int) {
 	if limits == 0 || u.probing { // the copy that follows a probe meets them again
 		return
 	}
+	from := u.From
+	if u.Exhausted() { // all the rest of the file is affected, which one gap can say
+		u.From, line, limits = "", 0, eval.LimitAllowance
+	}
 	for _, c := range limits.Caps() {
 		u.Exceed(c, line)
 	}
+	u.From = from
 }

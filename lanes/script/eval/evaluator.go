@@ -81,10 +81,11 @@ func (e *Evaluator) once(n ir.Node, env *Env, compute func() *Value) *Value {
 		return Anything
 	}
 	e.memo[at] = answer{}
-	before := e.TakeLimits()
+	before, start := e.TakeLimits(), e.steps
 	v := compute()
-	if e.steps >= e.limit {
-		delete(e.memo, at) // cut short; a later question may get further
+	// A later question may get further with a value that was cut short, unless it took most of a whole budget itself.
+	if e.steps >= e.limit && e.steps-start < maxSteps/2 {
+		delete(e.memo, at)
 	} else {
 		e.memo[at] = answer{v, e.reached}
 	}
@@ -130,8 +131,8 @@ func (e *Evaluator) Eval(n ir.Node, env *Env) *Value {
 		return Anything
 	}
 	v := e.eval(n, env)
-	if v.Kind == Union && len(v.Items) > maxAlternatives {
-		e.reached |= limitAlternatives
+	if v.Kind == Union {
+		e.chargeUnion(len(v.Items))
 	}
 	e.ascend()
 	return v

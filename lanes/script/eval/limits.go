@@ -120,6 +120,15 @@ func (e *Evaluator) descend() bool {
 
 func (e *Evaluator) ascend() { e.depth-- }
 
+// chargeUnion counts the work that a large union costs whoever gets it, which no step shows.
+func (e *Evaluator) chargeUnion(size int) {
+	const perStep = 16
+	e.steps, e.allowance = e.steps+size/perStep, e.allowance-size/perStep
+	if size > maxAlternatives {
+		e.reached |= limitAlternatives
+	}
+}
+
 func (e *Evaluator) outOfSteps() {
 	switch e.limit {
 	case maxSteps:

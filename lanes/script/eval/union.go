@@ -1,0 +1,180 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
+
+// OneOf returns the union of the values, without repeats. Nil values are
+// ignored, and the union of none is Undefined.
+func OneOf(values ...*Value) *Value {
+	if len(values) == 1 && values[0] != nil {
+		return values[0]
+	}
+	var u union
+	var open Mask
+	for _, v := range values {
+		if v == nil {
+			continue
+		}
+		open |= v.Open
+		for _, alternative := range v.Alternatives() {
+			u.include(alternative)
+		}
+	}
+	switch len(u.items) {
+	case 0:
+		return Undefined
+	case 1:
+		return u.items[0]
+	}
+	return &Value{Kind: Union, Items: u.items, Open: open}
+}
+
+// A union collects alternatives without repeats.
+type union struct {
+	items []*Value
+	// byLikeness holds the items' positions once they are many, so that adding one stays cheap.
+	byLikeness map[likeness][]int
+}
+
+// A likeness is what two values have in common if they are the same or alike.
+type likeness struct {
+	kind Kind
+	text string
+	node ir.Node
+}
+
+func likenessOf(v *Value) likeness {
+	switch v.Kind {
+	case Unknown, Literal:
+		return likeness{kind: v.Kind}
+	case String:
+		return likeness{kind: String, text: v.Text}
+	case External:
+		return likeness{kind: External, text: v.Package}
+	default:
+		return likeness{kind: v.Kind, node: v.Node}
+	}
+}
+
+func (u *union) include(v *Value) {
+	const many = 24
+	if len(u.items) >= maxAlternatives {
+		v = Anything
+	}
+	if len(u.items) < many {
+		for i := range u.items {
+			if u.absorbs(i, v) {
+				return
+			}
+		}
+		u.items = append(u.items, v)
+		return
+	}
+	if u.byLikeness == nil {
+		u.byLikeness = map[likeness][]int{}
+		for i, item := range u.items {
+			u.byLikeness[likenessOf(item)] = append(u.byLikeness[likenessOf(item)], i)
+		}
+	}
+	key := likenessOf(v)
+	for _, i := range u.byLikeness[key] {
+		if u.absorbs(i, v) {
+			return
+		}
+	}
+	u.byLikeness[key], u.items = append(u.byLikeness[key], len(u.items)), append(u.items, v)
+}
+
+// absorbs lets item i stand for v too, if it can.
+func (u *union) absorbs(i int, v *Value) bool {
+	item := u.items[i]
+	if !same(item, v) && (len(u.items) < mergeAlikeFrom || !alike(item, v)) {
+		return false
+	}
+	u.items[i] = item.opened(v.Open)
+	return true
+}
+
+// mergeAlikeFrom is the size from which a union stops telling alike values apart, so
+// that arithmetic and records built in loops do not multiply.
+const mergeAlikeFrom = 6
+
+func alike(a, b *Value) bool {
+	switch {
+	case a.Kind != b.Kind:
+		return false
+	case a.Kind == External && a.Base != nil && a.Base.Kind != External:
+		return false // a method of one of the project's values, which that value decides
+	case a.Kind == External:
+		return a.Package == b.Package && (a.Path == b.Path || a.Args != nil && b.Args != nil && a.Base.Base != nil && a.Base.Base.Base != nil)
+	case a.Kind == Literal:
+		return !a.Absent() && !b.Absent()
+	}
+	return a.Kind == Instance && a.Node == b.Node && a.Args == nil && len(a.Items) == 0
+}
+
+func same(a, b *Value) bool {
+	switch {
+	case a == b:
+		return true
+	case a.Kind != b.Kind:
+		return false
+	case a.Kind == Unknown:
+		return true
+	case a.Kind == String || a.Kind == Literal:
+		return a.Text == b.Text
+	case a.Node != b.Node:
+		return false
+	case a.Kind == Custom || len(a.Items)+len(b.Items)+len(a.Fields)+len(b.Fields) > 0:
+		return false
+	}
+	return a.Env == b.Env && a.This == b.This && a.Args == b.Args &&
+		a.Base == b.Base && a.Package == b.Package && a.Path == b.Path
+}
+
+// each applies f to every alternative and joins the results.
+func (v *Value) each(f func(*Value) *Value) *Value {
+	if v.Kind != Union {
+		return f(v)
+	}
+	var results []*Value // nil for as long as f changes nothing
+	for i, item := range v.Items {
+		if result := f(item); results != nil {
+			results[i] = result
+		} else if result != item {
+			results = slices.Clone(v.Items)
+			results[i] = result
+		}
+	}
+	if results == nil {
+		return v
+	}
+	return OneOf(results...)
+}
+
+// Present returns v without its undefined and null alternatives, if it has others.
+func (v *Value) Present() *Value {
+	if v.Kind != Union {
+		return v
+	}
+	return v.each(func(alternative *Value) *Value {
+		if alternative.Absent() {
+			return nil
+		}
+		return alternative
+	})
+}
+
+func (v *Value) opened(mask Mask) *Value {
+	if v.Kind != Union && v.Open&mask == mask || mask == 0 {
+		return v
+	}
+	return v.each(func(alternative *Value) *Value {
+		c := *alternative
+		c.Open |= mask
+		return &c
+	})
+}
