@@ -137,19 +137,7 @@ func (e *Evaluator) classMember(v *Value, name string) *Value {
 	if v.Kind == Class && name == "name" {
 		return Text(v.Node.Text())
 	}
-	at := memberOf{v, name}
-	if known, ok := e.members[at]; ok {
-		e.reached |= known.reached
-		return known.value
-	}
-	refusals, before := e.refusals, e.TakeLimits()
-	found := e.memberFrom(v, name, ir.Node{})
-	// An answer that met a cycle or the end of the budget suits only this question.
-	if e.refusals == refusals {
-		e.members[at] = answer{found, e.reached}
-	}
-	e.reached |= before
-	return found
+	return remember(e, e.members, memberOf{v, name}, func() *Value { return e.memberFrom(v, name, ir.Node{}) })
 }
 
 // memberFrom looks a member up in v's classes, beginning above the class "after" if one is given.

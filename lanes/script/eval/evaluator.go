@@ -35,10 +35,11 @@ const maxReentry = 3
 
 // An Evaluator remembers its answers. It serves one goroutine.
 type Evaluator struct {
-	host    Host
-	memo    map[place]answer
-	members map[memberOf]answer
-	changed map[ir.Node]changeList
+	host       Host
+	memo       map[place]answer
+	members    map[memberOf]answer
+	plainTypes map[ir.Node]answer
+	changed    map[ir.Node]changeList
 	// refusals counts the evaluations that a cycle or a cap ended.
 	refusals            int
 	active              map[ir.Node]int
@@ -60,7 +61,7 @@ type place struct {
 func New(host Host, allowance int) *Evaluator {
 	return &Evaluator{
 		host: host, memo: map[place]answer{}, members: map[memberOf]answer{}, changed: map[ir.Node]changeList{},
-		active: map[ir.Node]int{}, limit: maxSteps, allowance: allowance,
+		plainTypes: map[ir.Node]answer{}, active: map[ir.Node]int{}, limit: maxSteps, allowance: allowance,
 	}
 }
 
@@ -88,6 +89,22 @@ func (e *Evaluator) once(n ir.Node, env *Env, compute func() *Value) *Value {
 		delete(e.memo, at)
 	} else {
 		e.memo[at] = answer{v, e.reached}
+	}
+	e.reached |= before
+	return v
+}
+
+// remember keeps compute's result under a key, unless it met a cycle or the end of the budget
+// and so suits only this question.
+func remember[K comparable](e *Evaluator, answers map[K]answer, key K, compute func() *Value) *Value {
+	if known, ok := answers[key]; ok {
+		e.reached |= known.reached
+		return known.value
+	}
+	refusals, before := e.refusals, e.TakeLimits()
+	v := compute()
+	if e.refusals == refusals {
+		answers[key] = answer{v, e.reached}
 	}
 	e.reached |= before
 	return v

@@ -65,8 +65,17 @@ func (e *Evaluator) types(n ir.Node, role ir.Role, env *Env) (values []*Value) {
 }
 
 func (e *Evaluator) named(ref ir.Node, env *Env) *Value {
-	name := ref.Get(ir.Base)
-	definition := e.define(name, true)
+	definition := e.define(ref.Get(ir.Base), true)
+	kind := definition.Kind()
+	if kind != ir.Class && kind != ir.Alias && kind != ir.Enum || ref.Get(ir.TypeArg).Exists() || env.around(definition) != nil {
+		return e.defined(ref, definition, env)
+	}
+	// A type without arguments is the same wherever it is named, and large unions are named often.
+	return remember(e, e.plainTypes, definition, func() *Value { return e.defined(ref, definition, env) })
+}
+
+// defined returns the type that a reference names, given the node that declares it.
+func (e *Evaluator) defined(ref, definition ir.Node, env *Env) *Value {
 	switch definition.Kind() {
 	case ir.TypeName:
 		return e.typeArgument(definition, env)
@@ -78,7 +87,7 @@ func (e *Evaluator) named(ref ir.Node, env *Env) *Value {
 	case ir.Enum:
 		return e.anyProp(e.Eval(definition, nil))
 	default:
-		return e.Eval(name, env).each(func(v *Value) *Value { return e.instantiate(v, e.types(ref, ir.TypeArg, env)) })
+		return e.Eval(ref.Get(ir.Base), env).each(func(v *Value) *Value { return e.instantiate(v, e.types(ref, ir.TypeArg, env)) })
 	}
 }
 
