@@ -35,6 +35,7 @@ func (a *Assembler) Assemble(parts []*Part, files []File, sections map[string][]
 	b.placeEdges()
 	b.placeGaps()
 	b.placeFiles()
+	b.placeValues()
 	b.graph.texts = b.table.finish()
 	b.graph.computeDigests()
 	a.firstNames = cmp.Or(a.firstNames, uint32(a.names.len()))

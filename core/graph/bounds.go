@@ -14,7 +14,7 @@ func (g *Graph) inBounds() bool {
 		!isIndex(g.outStart, len(g.nodes), len(g.edges)) || !isIndex(g.inStart, len(g.nodes), len(g.inEdges)) {
 		return false
 	}
-	return g.nodesInBounds() && g.edgesInBounds() &&
+	return g.nodesInBounds() && g.edgesInBounds() && g.valuesInBounds() &&
 		all(g.inEdges, func(i *uint32) bool { return int(*i) < len(g.edges) }) &&
 		all(g.copies, func(n *Ref) bool { return g.isNode(*n) }) &&
 		all(g.files, func(f *fileRecord) bool { return g.isText(max(f.path, f.hash, f.lane, f.status)) }) &&

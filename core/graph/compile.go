@@ -15,6 +15,7 @@ type compiledPart struct {
 	implied []compiledNode
 	links   []compiledLink
 	gaps    []compiledGap
+	values  compiledValues
 
 	presorted bool
 }
@@ -42,9 +43,10 @@ type compiledGap struct {
 
 func (in *interner) compile(part *Part) *compiledPart {
 	c := &compiledPart{
-		nodes: make([]compiledNode, len(part.Nodes)),
-		links: make([]compiledLink, len(part.Links)),
-		gaps:  make([]compiledGap, len(part.Gaps)),
+		nodes:  make([]compiledNode, len(part.Nodes)),
+		links:  make([]compiledLink, len(part.Links)),
+		gaps:   make([]compiledGap, len(part.Gaps)),
+		values: in.compileValues(part.Values),
 	}
 	// Neighbours mostly share these, and comparing two strings is far cheaper than looking one up.
 	file, app := lastLookup{find: in.fileID}, lastLookup{find: in.intern}

@@ -14,10 +14,10 @@ import (
 // by its length and padded to eight bytes. The header is layoutMark, which also
 // fails to match on a machine of the other byte order, and a checksum of the rest.
 const (
-	layoutMark  = 0xCA5C_0002
+	layoutMark  = 0xCA5C_0003
 	headerBytes = 8
 	alignment   = 8
-	fixedArrays = 12
+	fixedArrays = 17
 )
 
 // ErrDamaged is returned for bytes that Encode of this version did not write.
@@ -33,6 +33,7 @@ func (g *Graph) arrays() [][]byte {
 		bytesOf(g.nodes), bytesOf(g.edges), bytesOf(g.gaps), bytesOf(g.files),
 		bytesOf(g.outStart), bytesOf(g.inEdges), bytesOf(g.inStart), bytesOf(g.copies),
 	}
+	arrays = append(arrays, g.values.arrays()...)
 	for _, name := range slices.Sorted(maps.Keys(g.sections)) {
 		arrays = append(arrays, []byte(name), g.sections[name])
 	}
@@ -82,7 +83,7 @@ func Decode(data []byte) (*Graph, error) {
 		texts: texts{unsafe.String(unsafe.SliceData(a[2]), len(a[2])), viewOf[uint32](a[3])},
 		nodes: viewOf[nodeRecord](a[4]), edges: viewOf[Edge](a[5]), gaps: viewOf[gapRecord](a[6]), files: viewOf[fileRecord](a[7]),
 		outStart: viewOf[uint32](a[8]), inEdges: viewOf[uint32](a[9]), inStart: viewOf[uint32](a[10]), copies: viewOf[Ref](a[11]),
-		sections: map[string][]byte{},
+		values: valueStoreOf(a[12:]), sections: map[string][]byte{},
 	}
 	for section := range slices.Chunk(a[fixedArrays:], 2) {
 		g.sections[string(section[0])] = section[1]

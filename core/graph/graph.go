@@ -40,6 +40,7 @@ type Graph struct {
 	copies   []Ref       // ordered by their original
 	gaps     []gapRecord // ordered by from
 	files    []fileRecord
+	values   valueStore
 	sections map[string][]byte
 
 	impactDigest, structureDigest string

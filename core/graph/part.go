@@ -8,6 +8,8 @@ type Part struct {
 	Nodes []Node
 	Links []Link
 	Gaps  []Gap
+	// Values may be nil.
+	Values *fact.Values
 }
 
 // A Node is anything that an id names.

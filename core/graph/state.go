@@ -10,8 +10,8 @@ import (
 // It does not change when the Assembler goes on, so it can be written in the background.
 type AssemblerState struct{ arrays [][]byte }
 
-// The state is these arrays, and then four for each part.
-const stateArrays, partArrays = 5, 4
+// The state is these arrays, and then six for each part.
+const stateArrays, partArrays = 5, 6
 
 // State returns what is known of parts, which must all have been in the last Assemble.
 func (a *Assembler) State(parts []*Part) AssemblerState {
@@ -20,7 +20,8 @@ func (a *Assembler) State(parts []*Part) AssemblerState {
 		bytesOf(slices.Clone(a.sorted)), bytesOf([]uint32{a.firstNames}))
 	for _, part := range parts {
 		c := a.compiled[part]
-		arrays = append(arrays, bytesOf(c.nodes), bytesOf(c.implied), bytesOf(c.links), bytesOf(c.gaps))
+		arrays = append(arrays, bytesOf(c.nodes), bytesOf(c.implied), bytesOf(c.links), bytesOf(c.gaps),
+			bytesOf(c.values.texts), c.values.code)
 	}
 	return AssemblerState{arrays}
 }
@@ -46,6 +47,7 @@ func RestoreAssembler(data []byte) (*Assembler, []*Part, error) {
 		a.compiled[part] = &compiledPart{
 			nodes: viewOf[compiledNode](stored[0]), implied: viewOf[compiledNode](stored[1]),
 			links: viewOf[compiledLink](stored[2]), gaps: viewOf[compiledGap](stored[3]), presorted: true,
+			values: compiledValues{viewOf[text](stored[4]), stored[5]},
 		}
 		parts = append(parts, part)
 	}

@@ -23,6 +23,8 @@ type Statement struct {
 	// SQL holds renderings that together cover every branch. Parameters are
 	// "?", "$1" or ":name"; text spliced in at run time is a Hole.
 	SQL []string `msgpack:"sql,omitempty"`
+	// Parameters names the "?" of each rendering, in order, for the flow of values. Without it they are numbered.
+	Parameters [][]string `msgpack:"parameters,omitempty"`
 	// Combined says that SQL pairs the values of several variables freely, so that
 	// some renderings may never run. A name counts as missing only if all of them have it wrong.
 	Combined bool `msgpack:"combined,omitempty"`

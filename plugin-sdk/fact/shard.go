@@ -40,6 +40,7 @@ type Shard struct {
 	DataSources  []DataSource  `msgpack:"dataSources,omitempty"`
 	Gaps         []Gap         `msgpack:"gaps,omitempty"`
 	Diagnostics  []Diagnostic  `msgpack:"diagnostics,omitempty"`
+	Values       *Values       `msgpack:"values,omitempty"`
 	// LibraryRows are the positions of the profile's library rows that select something in the file.
 	LibraryRows []int `msgpack:"libraryRows,omitempty"`
 }

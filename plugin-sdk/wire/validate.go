@@ -42,6 +42,9 @@ func (v *validator) header(s *fact.Shard, files []File) {
 	v.require(s.Key != s.File || file.Owned, s.File, "is not owned by this lane")
 	v.require(slices.Contains([]fact.Status{fact.Parsed, fact.Partial, fact.Failed, fact.Skipped, fact.Unrelated}, s.Status),
 		string(s.Status), "is no status")
+	if values := s.Values; values != nil {
+		v.require(values.Defined >= 0 && values.Defined <= len(values.Strings), s.Key, "defines more values than it has strings")
+	}
 	for _, gap := range s.Gaps {
 		v.require(gap.Kind != "", gap.Name, "is a gap with no kind")
 	}

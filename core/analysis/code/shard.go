@@ -27,6 +27,7 @@ func Shard(shard *fact.Shard) *graph.Part {
 	c.edges()
 	c.entries()
 	c.gaps()
+	c.part.Values = shard.Values
 	return c.part
 }
 

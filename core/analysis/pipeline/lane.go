@@ -165,7 +165,7 @@ func (r *laneRun) admit(encoded []byte) (*heldShard, error) {
 		return nil, err
 	}
 	held := &heldShard{key: shard.Key, file: shard.File, hash: wire.Hash(encoded), part: code.Shard(shard)}
-	shard.Declarations, shard.Edges, shard.Gaps = nil, data.RunsOf(shard), nil
+	shard.Declarations, shard.Edges, shard.Gaps, shard.Values = nil, data.RunsOf(shard), nil, nil
 	held.setFacts(shard)
 	r.pipeline.assembling.Lock()
 	defer r.pipeline.assembling.Unlock()

@@ -11,7 +11,7 @@ import (
 func init() { register(newExportCommand) }
 
 func newExportCommand(g *globals) *cobra.Command {
-	var noWatch bool
+	var noWatch, values bool
 	cmd := &cobra.Command{
 		Use: "export", Short: "Write the whole graph as JSON Lines", GroupID: groupAsk, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -25,10 +25,14 @@ func newExportCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return errors.Join(projectFailure(err), p.Close())
 			}
+			if values {
+				return errors.Join(export.WriteValues(cmd.OutOrStdout(), snapshot.Graph), p.Close())
+			}
 			return errors.Join(export.Write(cmd.OutOrStdout(), snapshot.Graph), p.Close())
 		},
 	}
 	addNoWatchFlag(cmd, &noWatch)
+	cmd.Flags().BoolVar(&values, "values", false, "write the lanes' value flow as text instead, to debug a lane")
 	cmd.Flags().Bool("json", true, "the output is JSON in any case")
 	cmd.Flags().Lookup("json").Hidden = true
 	return cmd

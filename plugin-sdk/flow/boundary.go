@@ -1,0 +1,90 @@
+package flow
+
+// This file has the slots at which values enter and leave the code.
+
+// Request returns what the client sent to a binding: the keys of the body, form and query, and the path's parameters.
+func (b *Builder) Request() Value { return b.only(Slot{Kind: Request}) }
+
+// Response returns the place for the body that a binding answers with.
+func (b *Builder) Response() Value { return b.only(Slot{Kind: Response}) }
+
+// Model returns the attributes of a server-rendered page. A binding adds to it, and a template's summary reads it.
+func (b *Builder) Model() Value { return b.only(Slot{Kind: Model}) }
+
+// Sent returns the place for the body and parameters of the fact.Request with this From and Line.
+func (b *Builder) Sent(from string, line int) Value {
+	return b.only(Slot{Kind: Sent, Name: from, Line: int32(line)})
+}
+
+// Received returns the body of the response to the fact.Request with this From and Line.
+func (b *Builder) Received(from string, line int) Value {
+	return b.only(Slot{Kind: Received, Name: from, Line: int32(line)})
+}
+
+// Show says that a line of a template, of JSX or of a table's definition displays a value.
+func (b *Builder) Show(v Value, line int) {
+	if b.varies(v) {
+		b.Add(b.only(Slot{Kind: Shown, Line: int32(line)}), v, line)
+	}
+}
+
+// Input returns what the user enters in the control at this line. A two-way binding needs Show as well.
+func (b *Builder) Input(line int) Value { return b.only(Slot{Kind: Input, Line: int32(line)}) }
+
+// The usual kinds of output.
+const (
+	Log     = "log"
+	Message = "message"
+	Export  = "export" // a file or spreadsheet
+	Cache   = "cache"
+)
+
+// Output says that values leave the program otherwise than by HTTP. name is the call or the topic.
+func (b *Builder) Output(kind, name string, line int, values ...Value) {
+	for _, v := range b.varying(values) {
+		b.Add(b.only(Slot{Kind: Output, Name: name, Detail: kind, Line: int32(line)}), v, line)
+	}
+}
+
+// Row returns a row of a statement's SQL result. Its fields are the result's columns, in any case.
+// The field "1" is also the first column, and so on.
+func (b *Builder) Row(statement string) Value { return b.only(Slot{Kind: Row, Name: statement}) }
+
+// MapColumns fills the fields of to from the columns of a Row that have their names, in any case.
+// snake makes created_at fill createdAt. except lists columns and fields that are mapped otherwise.
+func (b *Builder) MapColumns(to, row Value, line int, shape string, snake bool, except ...string) {
+	flow := Flow{Kind: MapColumns, From: row, To: to, Line: int32(line), Shape: shape, Names: except}
+	if snake {
+		flow.Kind = MapSnakeColumns
+	}
+	b.add(flow)
+}
+
+// Placeholders returns the place for the parameters of a statement's SQL. Each is a field: "1" for the first "?"
+// or for "$1", "name" for ":name", or else what fact.Statement.Parameters calls it. ifSet says that the SQL
+// leaves out the assignment of a parameter that is absent.
+func (b *Builder) Placeholders(statement string, ifSet bool) Value {
+	return b.only(Slot{Kind: Placeholder, Name: statement, IfSet: ifSet})
+}
+
+// ReadColumn returns the value that a statement reads from a column, named as in a fact.Access.
+func (b *Builder) ReadColumn(statement, table, column string) Value {
+	return b.only(Slot{Kind: ReadColumn, Name: statement}).Field(table).Field(column)
+}
+
+// WrittenColumn returns the place for the value that a statement stores in a column.
+// ifSet says that an absent value leaves the column as it is.
+func (b *Builder) WrittenColumn(statement, table, column string, ifSet bool) Value {
+	return b.only(Slot{Kind: WrittenColumn, Name: statement, IfSet: ifSet}).Field(table).Field(column)
+}
+
+// Loaded returns an entity as a statement loads it, with every attribute of its Mapping.
+func (b *Builder) Loaded(statement, mapping string) Value {
+	return b.only(Slot{Kind: Loaded, Name: statement, Detail: mapping})
+}
+
+// Stored returns the place for an entity that a statement saves. Of its Mapping, only the columns that the
+// statement writes count. ifSet says that absent fields leave their columns as they are.
+func (b *Builder) Stored(statement, mapping string, ifSet bool) Value {
+	return b.only(Slot{Kind: Stored, Name: statement, Detail: mapping, IfSet: ifSet})
+}

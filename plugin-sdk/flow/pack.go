@@ -1,0 +1,69 @@
+package flow
+
+import (
+	"encoding/binary"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A Set is all that one shard says about values. The zero value is empty.
+type Set struct {
+	Summaries     []Summary
+	Shapes        []Shape
+	Mappings      []Mapping
+	Registrations []Registration
+}
+
+// Add finishes a builder, which must not be used again.
+func (s *Set) Add(b *Builder) { s.Summaries = append(s.Summaries, b.finish()) }
+
+// Register adds the Registration of a function or class.
+func (s *Set) Register(id string, keys ...string) {
+	registration := Registration{ID: id}
+	for _, key := range keys {
+		registration.Keys = append(registration.Keys, Key(key))
+	}
+	s.Registrations = append(s.Registrations, registration)
+}
+
+// Pack returns the set as a shard holds it, or nil if it is empty. Equal sets give equal bytes.
+func (s *Set) Pack() *fact.Values {
+	if len(s.Summaries)+len(s.Shapes)+len(s.Mappings)+len(s.Registrations) == 0 {
+		return nil
+	}
+	w := &writer{numbers: make(map[string]int32, 8*len(s.Summaries))}
+	for i := range s.Summaries {
+		w.intern(s.Summaries[i].ID)
+	}
+	for i := range s.Shapes {
+		w.intern(s.Shapes[i].ID)
+	}
+	for i := range s.Mappings {
+		w.intern(s.Mappings[i].ID)
+	}
+	for i := range s.Registrations {
+		w.intern(s.Registrations[i].ID)
+	}
+	w.Defined = len(w.Strings)
+	s.code(w)
+	return &w.Values
+}
+
+type writer struct {
+	fact.Values
+	numbers map[string]int32
+}
+
+func (w *writer) intern(text string) int32 {
+	number := w.numbers[text]
+	if number == 0 && text != "" {
+		w.Strings = append(w.Strings, text)
+		number = int32(len(w.Strings))
+		w.numbers[text] = number
+	}
+	return number
+}
+
+func (w *writer) number(n *int32)    { w.Code = binary.AppendUvarint(w.Code, uint64(uint32(*n))) }
+func (w *writer) text(text *string)  { w.number(new(w.intern(*text))) }
+func (w *writer) length(has int) int { w.number(new(int32(has))); return has }
