@@ -38,6 +38,8 @@ type resolver struct {
 	needs      []need.Need
 	joins      [][2]Target
 	undeclared map[string]*catalog.Table
+	// assignments is nil unless they are asked for.
+	assignments *[]Assignment
 	// guessing is set while names come from text that did not parse.
 	guessing bool
 }

@@ -25,9 +25,9 @@ func (r *resolver) writes(q *query.Query, s *scope) {
 		}
 		switch w.Op {
 		case query.Insert:
-			r.insert(w, target, s)
+			r.insert(q, w, target, s)
 		case query.Update:
-			r.update(w, target, s)
+			r.update(q, w, target, s)
 		case query.Delete:
 			r.change(target, fact.Delete)
 		}
@@ -55,16 +55,19 @@ func (r *resolver) change(rel *relation, mode fact.Mode) {
 	}
 }
 
-func (r *resolver) update(w *query.Write, target *relation, s *scope) {
+func (r *resolver) update(q *query.Query, w *query.Write, target *relation, s *scope) {
 	for i, c := range w.Columns {
 		if w.Target != "" || len(s.relations) == 1 || strings.Contains(c.Name, query.HoleMark) {
-			r.noteUpdate(r.assign(c, target))
+			m := r.assign(c, target)
+			r.noteUpdate(m)
+			r.noteAssignments(w, i, m.targets, q)
 			r.requireWritable(w, i, c.Name, target)
 			continue
 		}
 		m := r.find(c, s)
 		r.use(m.targets, Use{Mode: fact.Write, Grade: m.grade, Rule: ruleAssigned})
 		r.noteUpdate(m)
+		r.noteAssignments(w, i, m.targets, q)
 		for _, rel := range m.relations {
 			r.change(rel, fact.Write)
 			r.requireWritable(w, i, c.Name, rel)
@@ -107,7 +110,7 @@ func (r *resolver) writeAll(target *relation, count int, use Use) {
 	r.use(target.unlisted(query.Star), use)
 }
 
-func (r *resolver) insert(w *query.Write, target *relation, s *scope) {
+func (r *resolver) insert(q *query.Query, w *query.Write, target *relation, s *scope) {
 	r.change(target, fact.Write)
 	width, exact := w.Width, !r.holes && !r.guessing
 	if w.Rows != nil {
@@ -116,12 +119,16 @@ func (r *resolver) insert(w *query.Write, target *relation, s *scope) {
 		s.outer = &scope{outer: s.outer, relations: inner.relations} // for ON DUPLICATE KEY UPDATE
 	}
 	var given []string
-	for _, c := range w.Columns {
-		r.assign(c, target)
+	for i, c := range w.Columns {
+		r.noteAssignments(w, i, r.assign(c, target).targets, q)
 		given = append(given, c.Name)
 	}
 	if w.Positional {
 		given = r.positional(target, width, exact)
+		for i, name := range given {
+			targets, _ := target.column(name)
+			r.noteAssignments(w, i, targets, q)
+		}
 	} else if exact && width != len(given) {
 		r.report(WrongWidth, fmt.Sprintf("the INSERT names %d columns and gives %d values", len(given), width),
 			target.tables, false)

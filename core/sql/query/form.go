@@ -55,7 +55,8 @@ type Field struct {
 	// Plain says that the expression is nothing but a column.
 	Plain bool
 	// All is set for "*" and "table.*", with the qualifier if there is one.
-	All *catalog.Name
+	All        *catalog.Name
+	Parameters Parameters
 }
 
 // A Source is a table, a subquery or a join. One that is none of these, such as
@@ -106,8 +107,11 @@ const (
 
 // A Value is what a Write gives to a column.
 type Value struct {
-	Kind ValueKind
-	Text string
+	Kind       ValueKind
+	Text       string
+	Parameters Parameters
+	// Column is set if the value is nothing but that.
+	Column Column
 }
 
 // A Conflict is the key on which an insert gives way. With neither Columns nor Constraint, it is any key.

@@ -162,7 +162,7 @@ func mysqlField(n *ast.SelectField) Field {
 	if n.WildCard != nil {
 		return Field{All: &catalog.Name{Schema: n.WildCard.Schema.O, Name: n.WildCard.Table.O}}
 	}
-	field := Field{Name: n.AsName.O}
+	field := Field{Name: n.AsName.O, Parameters: mysqlParameters(n.Expr)}
 	field.Expr.addMySQL(n.Expr)
 	inner := n.Expr
 	for wrapped, ok := inner.(*ast.ParenthesesExpr); ok; wrapped, ok = inner.(*ast.ParenthesesExpr) {

@@ -29,6 +29,10 @@ func (e *Expr) addMySQL(node ast.Node) {
 	}
 }
 
+func incomingColumn(n *ast.ValuesExpr) Column {
+	return Column{Table: catalog.Name{Name: incomingRow}, Name: n.Column.Name.Name.O}
+}
+
 type mysqlVisitor struct{ *Expr }
 
 func (v mysqlVisitor) Enter(node ast.Node) (ast.Node, bool) {
@@ -37,7 +41,7 @@ func (v mysqlVisitor) Enter(node ast.Node) (ast.Node, bool) {
 	case *ast.ColumnName:
 		v.Columns = append(v.Columns, mysqlColumn(n))
 	case *ast.ValuesExpr:
-		v.Columns = append(v.Columns, Column{Table: catalog.Name{Name: incomingRow}, Name: n.Column.Name.Name.O})
+		v.Columns = append(v.Columns, incomingColumn(n))
 		return node, true
 	case *ast.SelectStmt, *ast.SetOprStmt:
 		v.Queries = append(v.Queries, mysqlQuery(n))

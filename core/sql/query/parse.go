@@ -43,7 +43,9 @@ type Parsed struct {
 }
 
 // Parse reads one or more statements. Parameters are "?", "$1" or ":name".
-func Parse(text string, d dialect.Dialect) *Parsed {
+func Parse(text string, d dialect.Dialect) *Parsed { return parse(text, d, func(sqlscan.Tokens) {}) }
+
+func parse(text string, d dialect.Dialect, prepare func(sqlscan.Tokens)) *Parsed {
 	if statementBytes.Exceeded(len(text)) {
 		return tooLarge(&statementBytes)
 	}
@@ -51,6 +53,7 @@ func Parse(text string, d dialect.Dialect) *Parsed {
 	if limit := exceeded(tokens); limit != nil {
 		return tooLarge(limit)
 	}
+	prepare(tokens)
 	p := &Parsed{Exact: d.Family() == dialect.PostgreSQL}
 	if strings.Contains(text, "${") {
 		p.Holes = holesIn(tokens)
@@ -202,7 +205,7 @@ func write(tokens sqlscan.Tokens, quote string) string {
 		case t.Kind == sqlscan.Parameter && t.Text[0] == '@' && quote == "`":
 			b.WriteString(t.Text)
 		case t.Kind == sqlscan.Parameter:
-			b.WriteString(" 1 ")
+			b.WriteString(parameterText(t))
 		default:
 			b.WriteString(strings.ToValidUTF8(t.Text, "_"))
 		}

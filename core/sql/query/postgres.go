@@ -106,7 +106,7 @@ func pgFields(targets []*pg.Node) []Field {
 		if ref := target.Val.GetColumnRef(); ref != nil && fields[i].Name == Star {
 			fields[i] = Field{All: new(pgColumn(ref).Table)}
 		} else {
-			fields[i].Plain = ref != nil
+			fields[i].Plain, fields[i].Parameters = ref != nil, pgParameters(target.Val)
 			fields[i].Expr.addPostgres(target.Val)
 		}
 	}

@@ -48,6 +48,10 @@ func pgValues(nodes []*pg.Node) []Value {
 			node = target.Val
 		}
 		values[i] = pgValue(node)
+		values[i].Parameters = pgParameters(node)
+		if ref := node.GetColumnRef(); ref != nil {
+			values[i].Column = pgColumn(ref)
+		}
 	}
 	return values
 }
@@ -144,24 +148,31 @@ func mysqlValues(nodes []ast.ExprNode) []Value {
 	values := make([]Value, len(nodes))
 	for i, node := range nodes {
 		values[i] = mysqlValue(node)
+		values[i].Parameters = mysqlParameters(node)
+		switch n := node.(type) {
+		case *ast.ColumnNameExpr:
+			values[i].Column = mysqlColumn(n.Name)
+		case *ast.ValuesExpr:
+			values[i].Column = incomingColumn(n)
+		}
 	}
 	return values
 }
 
 func mysqlAssigned(list []*ast.Assignment) [][]Value {
-	values := make([]Value, len(list))
+	nodes := make([]ast.ExprNode, len(list))
 	for i, assignment := range list {
-		values[i] = mysqlValue(assignment.Expr)
+		nodes[i] = assignment.Expr
 	}
-	return [][]Value{values}
+	return [][]Value{mysqlValues(nodes)}
 }
 
 // addMySQLNeeds notes the strings that a node compares a column with, or the columns that it searches.
 func (e *Expr) addMySQLNeeds(node ast.Node) {
 	compare := func(operand ast.ExprNode, others ...ast.ExprNode) {
 		if column, isColumn := operand.(*ast.ColumnNameExpr); isColumn {
-			for _, value := range mysqlValues(others) {
-				e.addLiteral(mysqlColumn(column.Name), value)
+			for _, other := range others {
+				e.addLiteral(mysqlColumn(column.Name), mysqlValue(other))
 			}
 		}
 	}

@@ -30,6 +30,8 @@ type Token struct {
 	Kind Kind
 	// Spaced says that white space or a comment comes before it.
 	Spaced bool
+	// Ordinal counts the parameters from 1, for a reader that asks which is which.
+	Ordinal int32
 }
 
 // Is reports whether t is one of the keywords or symbols, given in lower case.
