@@ -5,6 +5,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/ui/term"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Row is a node in an answer. Each tool fills in the fields that it needs.
@@ -77,7 +78,7 @@ func (r Row) Label() string {
 
 // OverloadLabel is Label with the parameter types that the id gives.
 func (r Row) OverloadLabel() string {
-	id, _, _ := strings.Cut(r.ID, " @")
+	id, _ := fact.CutQualifier(r.ID)
 	if open := strings.LastIndexByte(id, '('); open > 0 && strings.HasSuffix(id, ")") && strings.HasPrefix(id, "symbol:") {
 		return r.Label() + id[open:]
 	}

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/cascade-graph/cascade/lanes/script"
-	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/facttext"
@@ -39,7 +38,7 @@ func (*testLane) Describe() lane.Description {
 func sink(u *script.Unit, site *script.Site) bool {
 	if site.Callee.Is("net", "sink") {
 		for _, url := range u.Arg(site.Args, 0).Spelled(site.Args.Node(0)).Alternatives() {
-			if u.Need(url); !eval.HasHole(url.Text) || url.Open == 0 {
+			if u.Need(url); !fact.HasHole(url.Text) || url.Open == 0 {
 				u.Out.Requests = append(u.Out.Requests, fact.Request{From: u.From, URL: url.Text})
 			}
 		}

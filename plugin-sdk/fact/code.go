@@ -1,16 +1,6 @@
 package fact
 
-// Prefixes of the ids that lanes spell. The core spells those of endpoints,
-// screens, tables and columns.
-const (
-	FilePrefix      = "file:"
-	SymbolPrefix    = "symbol:"
-	StatementPrefix = "statement:"
-	EntryPrefix     = "entry:"
-	// PackagePrefix starts the target of an import from outside the project.
-	// Such a node needs no declaration.
-	PackagePrefix = "package:"
-)
+import ()
 
 // A Span is a range of a file's text. End is exclusive, and zero when only
 // lines are known. EndLine is zero when only the start is known.

@@ -1,7 +1,5 @@
 package fact
 
-import "strings"
-
 // A Statement is one access to a database: SQL for the core to analyse, tables
 // and columns that an ORM has already named, or both.
 type Statement struct {
@@ -64,14 +62,6 @@ type Fault struct {
 	// against the change that brings it in.
 	Tolerated bool `msgpack:"tolerated,omitempty"`
 }
-
-// Hole returns the mark for text that is only known at run time, in SQL or in
-// a URL. The source expression is kept for messages.
-func Hole(expression string) string {
-	return "${" + holeUnsafe.Replace(expression) + "}"
-}
-
-var holeUnsafe = strings.NewReplacer("{", "(", "}", ")", "'", "", `"`, "", "`", "", "/", "", "?", "", "#", "", "\n", " ", "\r", "")
 
 // AllColumns as Access.Column stands for every column of the table.
 const AllColumns = "*"

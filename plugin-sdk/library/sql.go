@@ -21,7 +21,7 @@ func StartsLikeSQL(text string) bool {
 
 // IsAmong reports whether one of the statements holds text, as far as its first hole or line.
 func IsAmong(text string, statements []fact.Statement) bool {
-	start, _, _ := strings.Cut(strings.TrimSpace(text), "${")
+	start, _ := fact.KnownPrefix(strings.TrimSpace(text))
 	start, _, _ = strings.Cut(start, "\n")
 	start = strings.TrimSpace(start)
 	return slices.ContainsFunc(statements, func(s fact.Statement) bool {

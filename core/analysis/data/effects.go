@@ -38,7 +38,7 @@ type cause struct {
 
 func (w *world) addEffect(e *effect, named []string, causes ...cause) {
 	ids := w.ids[e.table]
-	e.id = fact.StatementPrefix + e.rule + ":" + ids.name + "." + strings.Join(named, ",") + ids.suffix
+	e.id = fact.Qualify(fact.StatementPrefix+e.rule+":"+ids.name+"."+strings.Join(named, ","), ids.label)
 	e.place = e.table.Place
 	if c := e.table.Column(named[0]); c != nil {
 		e.place = cmp.Or(c.Place, e.place)

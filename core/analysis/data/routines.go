@@ -51,7 +51,7 @@ func newRoutines(layout *schema.Layout) (r *routines, shape string) {
 		for _, overloads := range grouped[i] {
 			routine, s := overloads[0], routineStatement(overloads, d.Catalog)
 			if databases[s.ID] > 1 {
-				s.ID += " @" + label
+				s.ID = fact.Qualify(s.ID, label)
 			}
 			fmt.Fprint(&names, r.add(routine, d, s), routine.Name, routine.Code.Events, i)
 		}

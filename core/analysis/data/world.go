@@ -37,21 +37,16 @@ type world struct {
 
 // tableIDs spells the ids of a table and of its columns.
 type tableIDs struct {
-	name, suffix, table string
-	columns             map[string]string
+	name, label, table string
+	columns            map[string]string
 }
 
 func newTableIDs(name, label string) *tableIDs {
-	ids := &tableIDs{name: name}
-	if label != "" {
-		ids.suffix = " @" + label
-	}
-	ids.table = "table:" + name + ids.suffix
-	return ids
+	return &tableIDs{name: name, label: label, table: fact.Qualify("table:"+name, label)}
 }
 
 func (ids *tableIDs) column(name string) string {
-	return "column:" + ids.name + "." + name + ids.suffix
+	return fact.Qualify("column:"+ids.name+"."+name, ids.label)
 }
 
 var shapeSeed = maphash.MakeSeed()
@@ -137,7 +132,7 @@ func flag(f graph.Flags, set bool) graph.Flags {
 
 func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 	ids, part := w.ids[t], w.part
-	app := strings.TrimPrefix(ids.suffix, " @")
+	app := ids.label
 	part.Nodes = append(part.Nodes, graph.Node{
 		ID: ids.table, Kind: graph.KindTable, Name: t.Name.Name, File: t.Place.File, Span: fact.Span{Line: t.Place.Line},
 		Comment: t.Comment, App: app, Digest: digest(refsText(t.Reads)), Flags: flag(graph.View, t.View),

@@ -34,7 +34,7 @@ func addMessages(out *output, shards []*fact.Shard) {
 				continue
 			}
 			reason := "nothing in the project listens to it"
-			if strings.Contains(m.Topic, "${") {
+			if fact.HasHole(m.Topic) {
 				reason = "its topic is only known at run time"
 			}
 			out.gap(graph.Gap{

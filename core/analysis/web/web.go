@@ -137,8 +137,8 @@ type claims map[string]int
 
 // qualified spells an id with its application where several declare it.
 func (c claims) qualified(own claim) string {
-	if c[own.id] > 1 && own.app != "" {
-		return own.id + " @" + own.app
+	if c[own.id] > 1 {
+		return fact.Qualify(own.id, own.app)
 	}
 	return own.id
 }

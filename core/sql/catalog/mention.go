@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Mention is a name in SQL that may be an Object's. Built-in functions and types look the same.
@@ -71,7 +72,7 @@ func mention(tokens sqlscan.Tokens, start, end int, name Name) Mention {
 	case before.Is("::"), before.Is("as") && next.Is(")"):
 		m := of(Type, name)
 		if operand := tokens.At(start - 2); operand.Kind == sqlscan.String && !next.Is("[") &&
-			!strings.Contains(operand.Text, "${") {
+			!fact.HasHole(operand.Text) {
 			m.Value = operand.Value()
 		}
 		return m

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 func holesIn(tokens sqlscan.Tokens) []string {
 	var holes []string
 	for _, t := range tokens {
-		for _, piece := range strings.Split(t.Text, "${")[1:] {
-			if source, _, closed := strings.Cut(piece, "}"); closed && !slices.Contains(holes, source) {
+		for _, source := range fact.ParseText(t.Text).Holes {
+			if !slices.Contains(holes, source) {
 				holes = append(holes, source)
 			}
 		}
@@ -19,16 +20,7 @@ func holesIn(tokens sqlscan.Tokens) []string {
 	return holes
 }
 
-func markHoles(name string) string {
-	for {
-		before, rest, found := strings.Cut(name, "${")
-		_, after, closed := strings.Cut(rest, "}")
-		if !found || !closed {
-			return name
-		}
-		name = before + HoleMark + after
-	}
-}
+func markHoles(name string) string { return fact.ParseText(name).FillAll(HoleMark) }
 
 // fillHoles puts in each hole's place the least SQL that lets the rest parse.
 // It also reports whether a hole could bring names of its own into scope.

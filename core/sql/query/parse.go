@@ -55,7 +55,7 @@ func parse(text string, d dialect.Dialect, prepare func(sqlscan.Tokens)) *Parsed
 	}
 	prepare(tokens)
 	p := &Parsed{Exact: d.Family() == dialect.PostgreSQL}
-	if strings.Contains(text, "${") {
+	if fact.HasHole(text) {
 		p.Holes = holesIn(tokens)
 	}
 	for _, statement := range tokens.Split(";") {
@@ -229,7 +229,7 @@ func isQuotedName(t sqlscan.Token, quote string) bool {
 func isSimpleString(t sqlscan.Token) bool {
 	const labelBytes = 255
 	return t.Kind == sqlscan.String && len(t.Text) <= labelBytes && strings.IndexByte("xXbB", t.Text[0]) < 0 &&
-		!strings.Contains(t.Text, "${") && !strings.ContainsFunc(t.Text, func(r rune) bool {
+		!fact.HasHole(t.Text) && !strings.ContainsFunc(t.Text, func(r rune) bool {
 		return r < ' ' || r == '\\' || r == '\uFFFD'
 	})
 }

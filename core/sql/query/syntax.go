@@ -9,6 +9,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // CheckSyntax gives one statement of any kind, as it is written, to the grammar of PostgreSQL or else of MySQL.
@@ -36,7 +37,7 @@ func CheckSyntax(statement sqlscan.Tokens, d dialect.Dialect) (err error) {
 	if _, err = pg.Parse(text.String()); err != nil || !statement[0].Is("do") || statement.Index("language") >= 0 {
 		return err
 	}
-	if !slices.ContainsFunc(statement, func(t sqlscan.Token) bool { return strings.Contains(t.Text, "${") }) {
+	if !slices.ContainsFunc(statement, func(t sqlscan.Token) bool { return fact.HasHole(t.Text) }) {
 		_, err = pg.ParsePlPgSqlToJSON(text.String())
 	}
 	return ofSyntax(err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/tools/target"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 type route struct {
@@ -31,8 +32,8 @@ func endpointGroups(g *graph.Graph) map[string][]graph.Ref {
 		shared := sharedSegments(routes)
 		for _, r := range routes {
 			name := groupPath(r.segments, shared)
-			if len(apps) > 1 && r.app != "" {
-				name += " @" + r.app
+			if len(apps) > 1 {
+				name = fact.Qualify(name, r.app)
 			}
 			groups[name] = append(groups[name], r.endpoint)
 		}

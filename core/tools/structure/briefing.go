@@ -3,11 +3,11 @@ package structure
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/ui/term"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Briefing is the tool that introduces a project.
@@ -119,7 +119,7 @@ func (a *briefingAnswer) Print(out *term.Printer) {
 	a.EntryPoints.PrintWith(out, "Entry points", func(points []entryPoint) {
 		var table [][]term.Cell
 		for _, p := range slices.SortedFunc(slices.Values(points), func(a, b entryPoint) int { return cmp.Compare(a.ID, b.ID) }) {
-			kind, _, _ := strings.Cut(p.ID, ":")
+			kind := fact.ParseID(p.ID).Kind
 			table = append(
 				table,
 				[]term.Cell{term.Cyan.Of(kind), term.Plain.Of(tools.Row{ID: p.ID}.Label()), term.Place(p.File, p.Line)},

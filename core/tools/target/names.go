@@ -9,6 +9,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // separators lie between the parts of a qualified name.
@@ -84,10 +85,7 @@ func endsIn(name, tail string, anyCase bool) bool {
 func isSeparator(c byte) bool { return strings.IndexByte(separators, c) >= 0 }
 
 // localName returns an id without its kind and its application.
-func localName(id string) string {
-	id, _, _ = strings.Cut(id[strings.IndexByte(id, ':')+1:], " @")
-	return id
-}
+func localName(id string) string { return fact.ParseID(id).Name }
 
 // cutParams splits "a.b(int)" into "a.b" and "(int)".
 func cutParams(name string) (before, params string) {

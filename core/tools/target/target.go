@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // maxCandidates bounds the ids in an error.
@@ -61,7 +62,7 @@ func newFinder(snapshot *project.Snapshot, text string, kinds []graph.Kind) *fin
 			text, kinds = rest, []graph.Kind{kind}
 		}
 	}
-	name, app, _ := strings.Cut(text, " @")
+	name, app := fact.CutQualifier(text)
 	return &finder{g: snapshot.Graph, root: snapshot.Root, kinds: kinds, text: text, name: name, app: app}
 }
 
@@ -90,7 +91,7 @@ func (f *finder) byWholeName() []graph.Ref {
 		if n, ok := f.g.Find(id); ok {
 			fits = append(fits, n)
 		} else {
-			fits = slices.AppendSeq(fits, f.g.WithPrefix(id+" @"))
+			fits = slices.AppendSeq(fits, f.g.WithPrefix(id+fact.QualifierMark))
 		}
 	}
 	return fits
@@ -103,7 +104,8 @@ func (f *finder) narrow(fits []graph.Ref) []graph.Ref {
 	}
 	slices.Sort(fits)
 	fits = slices.DeleteFunc(slices.Compact(fits), func(n graph.Ref) bool {
-		return f.app != "" && !strings.HasSuffix(f.g.ID(n), " @"+f.app) && f.g.Node(n).App != f.app && f.g.ID(n) != "file:"+f.text
+		return f.app != "" && !strings.HasSuffix(f.g.ID(n), fact.QualifierMark+f.app) &&
+			f.g.Node(n).App != f.app && f.g.ID(n) != "file:"+f.text
 	})
 	if len(fits) == 2 && f.onlyRuns(fits[1], fits[0]) {
 		return fits[:1]

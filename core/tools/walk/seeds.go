@@ -2,9 +2,9 @@ package walk
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Members returns n and what it stands for as a target: all that a file
@@ -117,9 +117,7 @@ func redeclared(g *graph.Graph, method graph.Ref) []graph.Ref {
 
 // memberName returns what a member's id adds to its owner's, which tells overloads apart.
 func memberName(g *graph.Graph, owner, member graph.Ref) string {
-	ownerID, _, _ := strings.Cut(g.ID(owner), " @")
-	memberID, _, _ := strings.Cut(g.ID(member), " @")
-	return strings.TrimPrefix(memberID, ownerID)
+	return fact.MemberSuffix(g.ID(owner), g.ID(member))
 }
 
 func (r *Reach) seed(n graph.Ref, way visit) {

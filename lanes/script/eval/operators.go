@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 func (e *Evaluator) conditional(n ir.Node, env *Env) *Value {
@@ -48,7 +49,7 @@ func (e *Evaluator) binary(n ir.Node, env *Env) *Value {
 func truthy(v *Value) bool {
 	switch v.Kind {
 	case String:
-		return !strings.HasPrefix(v.Text, "${")
+		return !fact.StartsWithHole(v.Text)
 	case Object, List:
 		return v.Node.Exists()
 	case Instance, External:
@@ -142,7 +143,7 @@ func sharedPath(spellings []*Value) string {
 		switch path, _, found := strings.Cut(v.Text, "?"); {
 		case found && (shared == "" || shared == path+"?"):
 			shared = path + "?"
-		case found || !strings.HasPrefix(v.Text, "${"): // a leading hole is what pairUp left
+		case found || !fact.StartsWithHole(v.Text): // a leading hole is what pairUp left
 			return ""
 		}
 	}

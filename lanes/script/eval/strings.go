@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 func (e *Evaluator) join(list *Value, args *Args) *Value {
@@ -34,7 +35,7 @@ func (e *Evaluator) join(list *Value, args *Args) *Value {
 }
 
 func (e *Evaluator) stringMethod(s *Value, name string, args *Args) *Value {
-	text, constant := s.Text, !HasHole(s.Text)
+	text, constant := s.Text, !fact.HasHole(s.Text)
 	switch {
 	case name == "toString" || name == "valueOf":
 	case name == "trim":
@@ -75,7 +76,7 @@ func (e *Evaluator) substitute(s *Value, pattern *regexp.Regexp, with *Value, al
 		return nil
 	}
 	template := with.Text
-	if HasHole(template) {
+	if fact.HasHole(template) {
 		template = strings.ReplaceAll(template, "$", "$$")
 	}
 	count := 1

@@ -105,14 +105,11 @@ func (v *Value) From(pkg string) bool {
 
 // Constant returns the text of a String without holes.
 func (v *Value) Constant() (string, bool) {
-	if v.Kind != String || HasHole(v.Text) {
+	if v.Kind != String || fact.HasHole(v.Text) {
 		return "", false
 	}
 	return v.Text, true
 }
-
-// HasHole reports whether text holds a fact.Hole.
-func HasHole(text string) bool { return strings.Contains(text, "${") }
 
 // Absent reports whether v is undefined or null.
 func (v *Value) Absent() bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // declare decides which nodes are declarations, and names them. Code that has
@@ -45,7 +46,7 @@ func (b *builder) add(n ir.Node, name, kind string, paths map[string]int) {
 			d.Parent, d.Path = b.Cells[owner.At].Ref, parent.Path+"."+d.Path
 		}
 	}
-	d.Path = strings.ReplaceAll(d.Path, " @", " ") // which would read as an application's suffix
+	d.Path = strings.ReplaceAll(d.Path, fact.QualifierMark, " ") // which would read as an application's suffix
 	if paths[d.Path]++; paths[d.Path] > 1 {
 		d.Path += "~" + strconv.Itoa(paths[d.Path])
 	}

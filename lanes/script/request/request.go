@@ -34,12 +34,12 @@ func Send(u *script.Unit, r Request) {
 		urls = []string{unknownURL}
 		u.Exceed(spellingCap, r.At.Line())
 	}
-	fromCallers := slices.ContainsFunc(urlsOf(r.URL, ""), eval.HasHole) && u.Need(r.URL)
+	fromCallers := slices.ContainsFunc(urlsOf(r.URL, ""), fact.HasHole) && u.Need(r.URL)
 	if fromCallers && !r.At.Owner().Exists() && !u.InCopy() && r.At.File == u.File {
 		// A helper in a page's script: its callers make the request.
 		urls = slices.DeleteFunc(urls, func(url string) bool { return !spellsPath(url) })
 	}
-	if r.Base != nil && eval.HasHole(base) {
+	if r.Base != nil && fact.HasHole(base) {
 		u.Need(r.Base)
 	}
 	if r.Method != nil && (len(methods) > 1 || methods[0] == "") {
@@ -82,7 +82,7 @@ func baseOf(base *eval.Value) string {
 	best, bestRank := unknownBase, 0
 	for _, v := range base.Alternatives() {
 		rank := 1
-		if !eval.HasHole(v.Text) {
+		if !fact.HasHole(v.Text) {
 			rank++
 		}
 		if !strings.Contains(v.Text, "//") || strings.Contains(v.Text, "localhost") || strings.Contains(v.Text, "127.0.0.1") {
@@ -126,17 +126,7 @@ func urlsOf(url *eval.Value, base string) (urls []string) {
 func isCallers(v *eval.Value) bool { return v.Open != 0 && v.Kind != eval.External }
 
 // spellsPath reports whether a URL has any text outside its holes.
-func spellsPath(url string) bool {
-	for url != "" {
-		var text string
-		text, url, _ = strings.Cut(url, "${")
-		if strings.Trim(text, "/") != "" {
-			return true
-		}
-		_, url, _ = strings.Cut(url, "}")
-	}
-	return false
-}
+func spellsPath(url string) bool { return strings.Trim(fact.ParseText(url).Known(), "/") != "" }
 
 func methodsOf(method *eval.Value, usual string) (methods []string) {
 	if method == nil {

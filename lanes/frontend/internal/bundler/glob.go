@@ -12,6 +12,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Match is a file that a glob import covers.
@@ -68,7 +69,7 @@ func patternsOf(u *script.Unit, n ir.Node) (patterns []string) {
 		given = eval.OneOf(u.Elements(given)...)
 	}
 	for _, v := range given.Alternatives() {
-		folder, _, open := strings.Cut(v.Text, "${")
+		folder, open := fact.KnownPrefix(v.Text)
 		switch {
 		case v.Kind != eval.String || folder == "":
 		case open || idiom.CalleeName(n) == "context":

@@ -191,7 +191,7 @@ func join(parent string, segment *eval.Value) (full string, known bool) {
 		text = ""
 	case segment.Kind != eval.String:
 		return parent, false
-	case strings.HasPrefix(text, "${") && parent != "":
+	case fact.StartsWithHole(text) && parent != "":
 		// `${match.path}/edit` continues the enclosing route.
 		_, text, _ = strings.Cut(text, "}")
 		text = strings.TrimPrefix(text, "/")
@@ -199,7 +199,7 @@ func join(parent string, segment *eval.Value) (full string, known bool) {
 	if strings.HasPrefix(text, "/") {
 		parent = ""
 	}
-	return path.Join("/", parent, Pattern(text)), !eval.HasHole(text)
+	return path.Join("/", parent, Pattern(text)), !fact.HasHole(text)
 }
 
 // Pattern spells a route's parameters as "{name}", without their constraints.

@@ -88,12 +88,12 @@ func readInsert(call model.Call) (statement fact.Statement, complete bool) {
 		schema = names[0] + "."
 	}
 	tables := settings["withTableName"]
-	for _, table := range slices.DeleteFunc(slices.Clone(tables), sqlsite.HasHole) {
+	for _, table := range slices.DeleteFunc(slices.Clone(tables), fact.HasHole) {
 		for _, column := range columns {
 			statement.Accesses = append(statement.Accesses, fact.Access{
 				Table: schema + table, Column: column, Mode: fact.Insert, Implicit: column == fact.AllColumns, Rule: "simple-jdbc-insert",
 			})
 		}
 	}
-	return statement, len(tables) > 0 && !slices.ContainsFunc(tables, sqlsite.HasHole)
+	return statement, len(tables) > 0 && !slices.ContainsFunc(tables, fact.HasHole)
 }

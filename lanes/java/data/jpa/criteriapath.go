@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/chain"
-	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
@@ -100,9 +99,9 @@ func (r *criteriaReader) step(from []orm.Path, argument model.Expr, looped bool)
 		}
 		switch {
 		case len(paths) > before || len(from) == 0:
-		case r.leftToCallers(argument) && (sqlsite.HasHole(name) || r.open):
+		case r.leftToCallers(argument) && (fact.HasHole(name) || r.open):
 			r.open = true
-		case sqlsite.HasHole(name):
+		case fact.HasHole(name):
 			r.anyAttribute(from, argument)
 		case looped:
 		case r.out.InCopy() && argument.Const().Kind == model.String:

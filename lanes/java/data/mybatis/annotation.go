@@ -33,7 +33,7 @@ func annotated(w *model.World, class *model.Class) *namespace {
 		if len(xml.Statements) == 0 {
 			return &noAnnotations
 		}
-		return newNamespace([]*source{{file: class.File(), xml: xml}}, qualifierOf(class.ID()))
+		return newNamespace([]*source{{file: class.File(), xml: xml}}, fact.ParseID(class.ID()).Qualifier)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Set fills a hole with alternative texts.
@@ -62,7 +63,7 @@ func (a *Arguments) addString(arg model.Expr, holes []string) {
 	}
 	values := sqlsite.Strings(arg)
 	// Text that is put together from many unknown parts says no more than the hole does.
-	if slices.ContainsFunc(values, sqlsite.HasHole) && len(values) > maxOpenValues ||
+	if slices.ContainsFunc(values, fact.HasHole) && len(values) > maxOpenValues ||
 		!slices.ContainsFunc(values, func(value string) bool { return !sqlsite.IsHole(value) }) {
 		return
 	}

@@ -45,7 +45,7 @@ func (d *definition) declareStatement(out *link.Out) {
 			continue
 		}
 		keyed = append(keyed, strings.ToLower(key.Database))
-		base.ID, base.Name = model.ExtendID(d.id, keySuffix), d.name+keySuffix
+		base.ID, base.Name = fact.ExtendID(d.id, keySuffix), d.name+keySuffix
 		base.Span, base.Digest = key.Span, key.Digest
 		d.emit(out, base, d.render(key, Arguments{}))
 	}

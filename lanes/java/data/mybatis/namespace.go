@@ -91,7 +91,7 @@ func repeatsAcrossDialects(sources []*source) bool {
 	return false
 }
 
-func newNamespace(sources []*source, suffix string) *namespace {
+func newNamespace(sources []*source, qualifier string) *namespace {
 	n := &namespace{sources: sources}
 	for _, s := range sources {
 		for i := range s.xml.Statements {
@@ -108,7 +108,7 @@ func newNamespace(sources []*source, suffix string) *namespace {
 		}
 	}
 	for _, namesakes := range n.members {
-		assignIDs(namesakes, suffix)
+		assignIDs(namesakes, qualifier)
 	}
 	return n
 }
@@ -151,7 +151,7 @@ func (d *definition) plainID() string {
 }
 
 // assignIDs tells apart, by module or else by file, the definitions of one name that their dialects do not.
-func assignIDs(namesakes []*definition, suffix string) {
+func assignIDs(namesakes []*definition, qualifier string) {
 	type place struct{ database, module string }
 	counts, repeated := map[place]int{}, false
 	for _, d := range namesakes {
@@ -163,11 +163,11 @@ func assignIDs(namesakes []*definition, suffix string) {
 	for _, d := range namesakes {
 		switch file := d.source.file; {
 		case !repeated:
-			d.id = d.plainID() + suffix
+			d.id = fact.Qualify(d.plainID(), qualifier)
 		case counts[place{strings.ToLower(d.database), "@" + file.Module.Name}] > 1:
-			d.id = d.plainID() + " @" + file.Path
+			d.id = fact.Qualify(d.plainID(), file.Path)
 		default:
-			d.id = d.plainID() + " @" + file.Module.Name
+			d.id = fact.Qualify(d.plainID(), file.Module.Name)
 		}
 	}
 }
@@ -223,17 +223,12 @@ func nearest(all []*definition, from *model.File) []*definition {
 			clear(qualifiers)
 		}
 		if r == best {
-			qualifiers[qualifierOf(d.id)] = true
+			qualifiers[fact.ParseID(d.id).Qualifier] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(d *definition) bool { return !qualifiers[qualifierOf(d.id)] })
-}
-
-func qualifierOf(id string) string {
-	if at := strings.Index(id, " @"); at >= 0 {
-		return id[at:]
-	}
-	return ""
+	return slices.DeleteFunc(slices.Clone(all), func(d *definition) bool {
+		return !qualifiers[fact.ParseID(d.id).Qualifier]
+	})
 }
 
 // forDatabase returns the definition written for a database, or else the one written for none.

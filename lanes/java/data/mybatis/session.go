@@ -46,7 +46,7 @@ func linkSessionCall(out *link.Out, call model.Call) {
 }
 
 func executeByID(out *link.Out, call model.Call, name string) {
-	known := !sqlsite.HasHole(name)
+	known := !fact.HasHole(name)
 	ids := idsOf(statementsNamed(out, name))
 	if len(ids) == 0 && known {
 		ids = inherited(out.File, name, "")
@@ -70,7 +70,7 @@ func executeByID(out *link.Out, call model.Call, name string) {
 // statementsNamed finds a statement by its full id or its name alone. Where only the end of
 // an id is unknown, it finds those of the namespace that begin alike.
 func statementsNamed(out *link.Out, id string) (found []*definition) {
-	id, _, open := strings.Cut(id, "${")
+	id, open := fact.KnownPrefix(id)
 	space, name := split(id, "")
 	switch {
 	case open && space != "":

@@ -17,7 +17,7 @@ import (
 func (d *definition) emitTriggers(out *link.Out, from string, original bool) []fact.Result {
 	if keys := d.statement.Keys; len(keys) > 0 {
 		out.Edge(fact.Edge{
-			From: from, To: model.ExtendID(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact,
+			From: from, To: fact.ExtendID(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact,
 			Line: keys[0].Span.Line, Rule: "select-key",
 		})
 	}

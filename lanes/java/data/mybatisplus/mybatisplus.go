@@ -180,7 +180,7 @@ func linkWrittenCall(out *link.Out, call model.Call) {
 		}
 		arguments, paged := b.Arguments(call), newReader(call, nil)
 		paged.readPage(page)
-		arguments.Order = slices.DeleteFunc(paged.query.Texts(crud.Order), sqlsite.HasHole)
+		arguments.Order = slices.DeleteFunc(paged.query.Texts(crud.Order), fact.HasHole)
 		if wrapper.Exists() {
 			r := newReader(call, nil)
 			r.readWrapper(wrapper)

@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A reader gathers what the arguments of one statement say.
@@ -209,9 +210,9 @@ func (r *reader) readSQL(clause crud.Clause, before string, text model.Expr, aft
 		switch word, _, _ := strings.Cut(strings.ToLower(sql), " "); {
 		case sql == "":
 		case clause == crud.Tail && slices.Contains([]string{"limit", "for", "offset", "fetch", "lock"}, word):
-		case clause == crud.Tail && word == "order" && sqlsite.HasHole(sql):
+		case clause == crud.Tail && word == "order" && fact.HasHole(sql):
 			r.query.Add(crud.Term{Clause: crud.Order})
-		case clause == crud.Set && sqlsite.HasHole(strings.SplitN(sql, "=", 2)[0]):
+		case clause == crud.Set && fact.HasHole(strings.SplitN(sql, "=", 2)[0]):
 			r.query.Add(crud.Term{Clause: crud.Set})
 		default:
 			r.query.Add(crud.Term{Clause: clause, SQL: before + sql + after})

@@ -30,7 +30,7 @@ func OneOf(candidates int) fact.Grade {
 
 // CopyID returns the id of a copy of a statement or method that is made for the call.
 func CopyID(out *link.Out, call model.Call, original string) string {
-	return strings.ReplaceAll(original, " @", "@") + " for " + out.Site(call)
+	return strings.ReplaceAll(original, fact.QualifierMark, "@") + " for " + out.Site(call)
 }
 
 // MemberID returns the id of the statement with that name in the namespace of a class.
@@ -111,16 +111,8 @@ func Classes(e model.Expr) (types []*model.Type) {
 	return types
 }
 
-// HasHole reports whether some part of a value from Strings is unknown.
-func HasHole(value string) bool { return strings.Contains(value, "${") }
-
 // IsHole reports whether nothing at all is known of a value from Strings.
-func IsHole(value string) bool {
-	for value = strings.TrimSpace(value); strings.HasPrefix(value, "${"); value = strings.TrimSpace(value) {
-		_, value, _ = strings.Cut(value, "}")
-	}
-	return value == ""
-}
+func IsHole(value string) bool { return strings.TrimSpace(fact.ParseText(value).Known()) == "" }
 
 // Items returns the elements of an array, a collection or a variadic parameter, and any
 // other expression by itself. The result says whether those are all.

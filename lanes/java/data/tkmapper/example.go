@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Query {
@@ -111,7 +112,7 @@ func (r *exampleReader) readProperties(clause crud.Clause, args ...model.Expr) {
 
 // require adds a fault unless the entity maps the property in that very spelling.
 func (r *exampleReader) require(property string, lenient bool) {
-	if a := r.entity.Property(property); a != nil && a.Name == property || r.foreign || sqlsite.HasHole(property) {
+	if a := r.entity.Property(property); a != nil && a.Name == property || r.foreign || fact.HasHole(property) {
 		return
 	}
 	doubt, field := "", r.entity.Class.Field(property)

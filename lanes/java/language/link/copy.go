@@ -84,10 +84,10 @@ func (o *Out) linkCopy(frame *model.Frame, key copyKey) string {
 	root, original := o.current.root, frame.Original()
 	root.copies++
 	o.copies++
-	name, _, _ := strings.Cut(original, " @")
+	name, _ := fact.CutQualifier(original)
 	a := &activation{frame: frame, root: root, id: name + " for " + strings.TrimPrefix(root.id, fact.SymbolPrefix)}
 	for base, n := a.id, 2; o.Declaration(a.id) != nil; n++ {
-		a.id = model.ExtendID(base, "~"+strconv.Itoa(n))
+		a.id = fact.ExtendID(base, "~"+strconv.Itoa(n))
 	}
 	declaration := fact.Declaration{ID: a.id, Name: "<init>", Kind: "initializer", Specializes: original}
 	if frame.Method != nil {

@@ -68,7 +68,7 @@ func (o *Out) Site(call model.Call) string {
 		if a.counts[name]++; a.counts[name] > 1 {
 			name += "~" + strconv.Itoa(a.counts[name])
 		}
-		a.sites[call] = model.ExtendID(strings.TrimPrefix(a.id, fact.SymbolPrefix), "/"+name)
+		a.sites[call] = fact.ExtendID(strings.TrimPrefix(a.id, fact.SymbolPrefix), "/"+name)
 	}
 	return a.sites[call]
 }

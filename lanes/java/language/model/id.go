@@ -24,9 +24,9 @@ func (c *Class) ID() string {
 	case owner == 0:
 		c.id = fact.SymbolPrefix + c.Qualified + c.file.repeat(c.node) + c.file.suffix(c.Name)
 	case owner == c.file.ir.Parent(c.node) && c.file.ir.Kind(owner) == ir.Class:
-		c.id = ExtendID(c.outer.ID(), "."+c.Name+c.file.repeat(c.node))
+		c.id = fact.ExtendID(c.outer.ID(), "."+c.Name+c.file.repeat(c.node))
 	default:
-		c.id = ExtendID(c.file.IDOf(owner), "$"+strconv.Itoa(c.file.ordinal(owner, c.node))+c.Name)
+		c.id = fact.ExtendID(c.file.IDOf(owner), "$"+strconv.Itoa(c.file.ordinal(owner, c.node))+c.Name)
 	}
 	return c.id
 }
@@ -39,10 +39,10 @@ func (f *File) suffix(name string) string {
 	}
 	for _, namesake := range namesakes {
 		if namesake.Module == f.Module && namesake.Path != f.Path {
-			return " @" + f.Path
+			return fact.QualifierMark + f.Path
 		}
 	}
-	return " @" + f.Module.Name
+	return fact.QualifierMark + f.Module.Name
 }
 
 // repeat tells apart classes, fields and initializers that share a parent and a name.
@@ -76,17 +76,9 @@ func (f *File) ordinal(owner, n ir.ID) (count int) {
 	return count
 }
 
-// ExtendID adds to an id's name, keeping its " @module" last.
-func ExtendID(id, more string) string {
-	if at := strings.Index(id, " @"); at >= 0 {
-		return id[:at] + more + id[at:]
-	}
-	return id + more
-}
-
 // StatementID returns the id of a statement that is named after a symbol, with more added.
 func StatementID(symbol, more string) string {
-	return fact.StatementPrefix + ExtendID(strings.TrimPrefix(symbol, fact.SymbolPrefix), more)
+	return fact.StatementPrefix + fact.ExtendID(strings.TrimPrefix(symbol, fact.SymbolPrefix), more)
 }
 
 // IDOf returns the id of the declaration at n.
@@ -99,7 +91,7 @@ func (f *File) IDOf(n ir.ID) string {
 	case ir.Field:
 		return f.field(n).ID()
 	}
-	return ExtendID(f.class(f.ir.Parent(n)).ID(), "."+f.ir.Text(n)+f.repeat(n))
+	return fact.ExtendID(f.class(f.ir.Parent(n)).ID(), "."+f.ir.Text(n)+f.repeat(n))
 }
 
 // ID returns the field's id in the graph, or "" for a library's.
@@ -108,7 +100,7 @@ func (f *Field) ID() string {
 		return ""
 	}
 	if owner := f.Class.ID(); f.id == "" {
-		f.id = ExtendID(owner, "."+f.Name+f.file.repeat(f.node))
+		f.id = fact.ExtendID(owner, "."+f.Name+f.file.repeat(f.node))
 	}
 	return f.id
 }
@@ -133,7 +125,7 @@ func (m *Method) ID() string {
 				count++
 			}
 		}
-		m.id = ExtendID(owner, "."+spelling+repeatSuffix(count))
+		m.id = fact.ExtendID(owner, "."+spelling+repeatSuffix(count))
 	}
 	return m.id
 }

@@ -46,7 +46,7 @@ func (c *Class) targetSetsOf(m *Method) []TargetSet {
 		if m.Class != c.w.builtin.object.Class && !slices.Contains(c.MethodsNamed(m.Name), m) {
 			return nil
 		}
-		name := strings.TrimPrefix(ExtendID(c.ID(), " as "+m.Class.Qualified+"."+m.spelling()), fact.SymbolPrefix)
+		name := strings.TrimPrefix(fact.ExtendID(c.ID(), " as "+m.Class.Qualified+"."+m.spelling()), fact.SymbolPrefix)
 		all, modules, byModule := c.overridesOf(m)
 		if len(all) > MaxReceivers {
 			sets = append(sets, TargetSet{fact.SymbolPrefix + "any " + name, m.Name, all})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // OnClass returns the nearest such annotation on a class or its supertypes, or nil.
@@ -159,7 +160,5 @@ func Annotated(w *model.World, qualified ...string) []*model.Class {
 
 // MemberID spells the id that a method would have if class itself declared it.
 func MemberID(class *model.Class, m *model.Method) string {
-	own, _, _ := strings.Cut(m.ID(), " @")
-	owner, _, _ := strings.Cut(m.Class.ID(), " @")
-	return model.ExtendID(class.ID(), strings.TrimPrefix(own, owner))
+	return fact.ExtendID(class.ID(), fact.MemberSuffix(m.Class.ID(), m.ID()))
 }

@@ -71,7 +71,7 @@ func addView(out *link.Out, view fact.View) {
 		addView(out, view)
 	case forwarded:
 		forward(out, view, target)
-	case strings.Contains(view.Name, "${"):
+	case fact.HasHole(view.Name):
 		gap := fact.Gap{Kind: fact.GapRoute, From: view.Handler, Name: view.Name, Line: view.Line, Reason: "the view's name is only known at run time"}
 		if !slices.Contains(out.Shard.Gaps, gap) {
 			out.Shard.Gaps = append(out.Shard.Gaps, gap)

@@ -54,7 +54,7 @@ func lastLine(e model.Expr) int {
 
 // DeclareHandler declares some lines of the frame being linked as a handler of their own, and returns its id.
 func DeclareHandler(out *link.Out, name string, first, last int) string {
-	id := model.ExtendID(out.From(), "["+name+"]")
+	id := fact.ExtendID(out.From(), "["+name+"]")
 	span := fact.Span{Line: first, EndLine: last}
 	out.Declare(fact.Declaration{ID: id, Name: name, Kind: "route", Parent: out.From(), Span: span, Synthetic: true})
 	return id

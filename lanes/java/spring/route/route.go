@@ -99,7 +99,7 @@ func Join(parts ...string) string {
 // stays unknown becomes a parameter, and a gap says so.
 func Add(out *link.Out, endpoint fact.Endpoint) {
 	resolved := setting.Resolve(setting.Env(out.File), endpoint.Path)
-	if strings.Contains(resolved, "${") {
+	if fact.HasHole(resolved) {
 		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
 			Kind: fact.GapRoute, From: endpoint.Handler, Name: resolved, Line: endpoint.Line,
 			Reason: "part of the path is set outside the project's source and configuration",
@@ -111,7 +111,7 @@ func Add(out *link.Out, endpoint fact.Endpoint) {
 		routing = *endpoint.Routing
 	}
 	// A part that is unknown may not take all that fits the parameter in its place.
-	routing.Constraints, routing.PassesOn = constraints(resolved), strings.Contains(resolved, "${")
+	routing.Constraints, routing.PassesOn = constraints(resolved), fact.HasHole(resolved)
 	if endpoint.Routing != nil || routing.Constraints != nil {
 		endpoint.Routing = &routing
 	}

@@ -48,7 +48,7 @@ func (l linker) linkInterface(out *link.Out, class *model.Class) {
 				url = route.Join(setting.Resolve(env, base), url)
 			}
 			request := fact.Request{From: m.ID(), Method: mapping.Method, URL: url, Client: class.Name, Line: route.LineIn(class, m)}
-			if !strings.Contains(service, "${") {
+			if !fact.HasHole(service) {
 				request.Service = service
 			}
 			add(out, request)

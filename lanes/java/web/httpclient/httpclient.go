@@ -159,11 +159,11 @@ func (l linker) send(out *link.Out, call model.Call, methods []string, base stri
 		urls = urlsIn(url)
 	}
 	for _, text := range urls {
-		if !strings.Contains(text, "://") && !strings.HasPrefix(text, "${") {
+		if !strings.Contains(text, "://") && !fact.StartsWithHole(text) {
 			text = route.Join(base, text)
 		}
 		// Each caller's copy knows the URL that is handed in.
-		if _, rest, _ := strings.Cut(text, "}"); !out.InCopy() && call.Frame.Need().Arguments() && strings.HasPrefix(text, "${") && !strings.Contains(rest, "/") {
+		if _, rest, _ := strings.Cut(text, "}"); !out.InCopy() && call.Frame.Need().Arguments() && fact.StartsWithHole(text) && !strings.Contains(rest, "/") {
 			continue
 		}
 		for _, method := range methods {
@@ -179,11 +179,11 @@ func (l linker) send(out *link.Out, call model.Call, methods []string, base stri
 func add(out *link.Out, request fact.Request) {
 	url, _, _ := strings.Cut(route.WithoutPatterns(config.Public(request.URL)), "?")
 	_, address, _ := strings.Cut(url, "://")
-	if address = cmp.Or(address, url); strings.HasPrefix(address, "${") && request.Service == "" {
+	if address = cmp.Or(address, url); fact.StartsWithHole(address) && request.Service == "" {
 		// One spelling for a base that may or may not end in a slash.
 		if base, path, _ := strings.Cut(address, "}"); path == "" {
 			url = address
-		} else if address == url && !strings.HasPrefix(path, "${") {
+		} else if address == url && !fact.StartsWithHole(path) {
 			url = route.Join(base+"}", path)
 		}
 		// With no other application to call, a matching path is most likely a coincidence.

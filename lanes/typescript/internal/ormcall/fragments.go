@@ -132,7 +132,7 @@ func SQLNames(sql string) (found []string) {
 		})
 		name, _, _ := strings.Cut(rest[:length], ":")
 		switch {
-		case strings.HasPrefix(rest[length:], "${"):
+		case fact.StartsWithHole(rest[length:]):
 			before := strings.TrimSpace(sql[:at])
 			if name != "" || length == 0 && (before == "" || !strings.ContainsAny(before[len(before)-1:], "=<>(,%")) {
 				found = append(found, name+hole)

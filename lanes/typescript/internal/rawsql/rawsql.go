@@ -77,7 +77,7 @@ func emit(u *script.Unit, site *script.Site, source library.Source) bool {
 	b := statement.New(u, site)
 	unknown := false
 	for _, spelling := range sqlOf(u, site, source).Alternatives() {
-		if eval.HasHole(spelling.Text) {
+		if fact.HasHole(spelling.Text) {
 			u.Need(spelling)
 		}
 		switch word := firstWord(spelling.Text); {

@@ -20,7 +20,7 @@ func optionalParts(text string) int {
 // Patterns spells a path of Express or NestJS as the core does, once for each
 // way to take its optional parts.
 func Patterns(text string) (patterns []string) {
-	text = replaceHoles(text, func(name string) string {
+	text = fact.ParseText(text).Fill(func(name string) string {
 		return ":" + cmp.Or(identifier(name[strings.LastIndexByte(name, '.')+1:]), "value")
 	})
 	for _, variant := range expand(text, optionalCap.Most) {
@@ -33,20 +33,6 @@ func Patterns(text string) (patterns []string) {
 		}
 	}
 	return patterns
-}
-
-func replaceHoles(text string, with func(name string) string) string {
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, "${")
-		out.WriteString(before)
-		if !found {
-			return out.String()
-		}
-		var name string
-		name, text, _ = strings.Cut(rest, "}")
-		out.WriteString(with(name))
-	}
 }
 
 // expand takes each "{optional group}" and ":optional?" parameter both ways.

@@ -89,7 +89,7 @@ func settle(u *script.Unit, spellings []*eval.Value, source ir.Node, files ...st
 				}
 			}
 		}
-		if !eval.HasHole(text) {
+		if !fact.HasHole(text) {
 			texts = append(texts, text)
 		}
 	}
@@ -113,7 +113,7 @@ func Prefix(u *script.Unit, app string, paths []Path) []Path {
 		if prefix, ok := settings[app].(string); ok && (p.Unknown != "" || p.Configured) {
 			settled[i] = Path{Text: prefix}
 		} else if p.Unknown != "" {
-			settled[i].Text = replaceHoles(p.Text, func(string) string { return "" })
+			settled[i].Text = fact.ParseText(p.Text).Known()
 		}
 	}
 	return settled
@@ -173,7 +173,7 @@ func Emit(out *fact.Shard, endpoint fact.Endpoint, paths []Path) {
 			continue
 		}
 		gap := fact.Gap{Kind: fact.GapRoute, From: endpoint.Handler, Name: p.Unknown, Line: endpoint.Line, Reason: "part of the route is known only at run time"}
-		if !eval.HasHole(p.Text) {
+		if !fact.HasHole(p.Text) {
 			gap.Reason = "the route's prefix is known only at run time, so the route is listed without it"
 			gap.Remedy = fmt.Sprintf(`set lanes.typescript.%s to {%q: "<prefix>"} in the profile`, PrefixSetting, out.App)
 		}

@@ -255,7 +255,6 @@ func (*builder) sql(q ormcall.Query, scope ormcall.Scope, v *eval.Value) {
 }
 
 var (
-	anyHole = regexp.MustCompile(`\$\{[^}]*\}`)
 	// subqueryHole matches the text of another builder, which is read where that one is made.
 	subqueryHole = regexp.MustCompile(`\$\{[^}]*\.get(Query|Sql)\(\)\}`)
 )
@@ -265,7 +264,7 @@ func withoutHoles(v *eval.Value) *eval.Value {
 	var texts []*eval.Value
 	for _, alternative := range v.Alternatives() {
 		if alternative.Kind == eval.String {
-			texts = append(texts, eval.Text(anyHole.ReplaceAllString(alternative.Text, "?")))
+			texts = append(texts, eval.Text(fact.ParseText(alternative.Text).FillAll("?")))
 		}
 	}
 	return eval.OneOf(texts...)

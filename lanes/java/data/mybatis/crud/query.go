@@ -63,7 +63,7 @@ func (q *Query) AddColumn(entity *Entity, clause Clause, text string) {
 	text = strings.TrimSpace(text)
 	switch {
 	case text == "":
-	case sqlsite.IsHole(text) || sqlsite.HasHole(text) && !strings.Contains(strings.ToLower(text), "select"):
+	case sqlsite.IsHole(text) || fact.HasHole(text) && !strings.Contains(strings.ToLower(text), "select"):
 		q.Add(Term{Clause: clause})
 	case entity.column(text) != nil:
 		q.Add(Term{Clause: clause, Column: entity.column(text).Column.Name})

@@ -1,6 +1,10 @@
 package dynsql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
 
 // A role is as much as clashes needs to know of a token.
 type role uint8
@@ -93,7 +97,7 @@ func scan(s string) (role, int) {
 		return value, through(s, c)
 	case c == '"' || c == '`':
 		return name, through(s, c)
-	case strings.HasPrefix(s, "${"):
+	case fact.StartsWithHole(s):
 		return other, through(s, '}')
 	case c == '?':
 		return value, 1
