@@ -75,7 +75,7 @@ func Decode(data []byte) (*Graph, error) {
 		data = slices.Clone(data)
 	}
 	a, ok := splitArrays(data[headerBytes:])
-	if !ok || len(a) < fixedArrays || len(a)%2 != 0 {
+	if !ok || len(a) < fixedArrays || (len(a)-fixedArrays)%2 != 0 {
 		return nil, ErrDamaged
 	}
 	g := &Graph{
