@@ -26,8 +26,13 @@ type Edge struct {
 	Flags Flags
 }
 
-// Walked reports whether an impact walk follows the edge.
-func (e Edge) Walked() bool { return e.Type.Graded() && !e.Flags.Has(Superseded) }
+// Walked reports whether every impact walk follows the edge.
+func (e Edge) Walked() bool { return e.Type.Graded() && e.Type != Around && !e.Flags.Has(Superseded) }
+
+// IsAsync reports whether the edge's target runs after its source has gone on.
+func (g *Graph) IsAsync(e Edge) bool {
+	return e.Flags.Has(Async) || g.Flags(e.To).Has(Async) && e.Type != HandledBy && e.Type.Graded()
+}
 
 // A Graph is immutable and safe for concurrent use.
 type Graph struct {

@@ -36,6 +36,7 @@ const (
 	Passes
 	Requests
 	HandledBy
+	Around // an endpoint or function to a filter or aspect; Rule is its kind. Only some walks follow it.
 	Executes
 	Reads
 	Writes
@@ -55,7 +56,8 @@ const (
 )
 
 var edgeTypeNames = []string{
-	"renders", "calls", "dispatches", "passes", "requests", "handled-by", "executes", "reads", "writes", "deletes",
+	"renders", "calls", "dispatches", "passes", "requests", "handled-by", "around",
+	"executes", "reads", "writes", "deletes",
 	"contains", "imports", "exports", "extends", "implements", "references-call", "references-callback",
 	"uses", "maps", "foreign-key", "joins",
 }
@@ -106,6 +108,7 @@ const (
 	Implicit                        // edge: reached only through * or a whole entity
 	Superseded                      // edge: impact walks take the copy at the same call instead
 	Shared                          // symbol or statement: stands for what many nodes have in common
+	Async                           // edge, or every call of a symbol: the target runs after its caller has gone on
 )
 
 // Has reports whether any of the given flags is set.

@@ -14,7 +14,11 @@ type Row struct {
 	Kind   string   `json:"kind,omitempty"`
 	Grade  string   `json:"grade,omitempty"`
 	Access []string `json:"access,omitzero"`
-	Name   string   `json:"name"`
+	// Async marks a row reached only through a queue or a scheduled task.
+	Async bool `json:"async,omitempty"`
+	// Endpoints counts those that a filter or aspect runs with.
+	Endpoints *int   `json:"endpoints,omitempty"`
+	Name      string `json:"name"`
 	// Parent is the name of the declaration that holds a symbol.
 	Parent  string `json:"parent,omitempty"`
 	File    string `json:"file,omitempty"`
@@ -107,7 +111,19 @@ func StatementLabel(id string) string {
 
 // Cells lays a row out for a table.
 func (r Row) Cells() []term.Cell {
-	return []term.Cell{GradeCell(r.Grade), AccessCell(r.Access), term.Plain.Of(r.Label()), term.Place(r.File, r.Line)}
+	label := term.Plain.Of(strings.TrimSpace(r.Label() + " " + r.Aside()))
+	return []term.Cell{GradeCell(r.Grade), AccessCell(r.Access), label, term.Place(r.File, r.Line)}
+}
+
+// Aside says, in brackets, when a row runs if that is not as a plain part of the path.
+func (r Row) Aside() string {
+	switch {
+	case r.Endpoints != nil:
+		return "(" + r.Kind + ", with " + Count(*r.Endpoints, "endpoint") + ")"
+	case r.Async:
+		return "(async)"
+	}
+	return ""
 }
 
 // GradeCell colours a grade by how sure it is.

@@ -36,6 +36,8 @@ type Declaration struct {
 	// generated accessor. Its span is that of whatever implies it.
 	Synthetic     bool `msgpack:"synthetic,omitempty"`
 	Transactional bool `msgpack:"transactional,omitempty"`
+	// Async marks a function whose calls all return at once, and run it later or on another thread.
+	Async bool `msgpack:"async,omitempty"`
 	// Shared makes this stand for a set of targets that many calls have in common,
 	// such as every implementation of a method. Each call has one edge to it, and it
 	// has a Dispatches edge to each target; answers show an edge from the call to each
@@ -60,6 +62,9 @@ type Edge struct {
 	// Superseded marks a call whose target has a copy for this very call,
 	// reached by a Dispatches edge. Impact walks go through the copy only.
 	Superseded bool `msgpack:"superseded,omitempty"`
+	// Async marks a step through a queue or a scheduled task, whose target runs after From has gone on.
+	// A call that is awaited is not one.
+	Async bool `msgpack:"async,omitempty"`
 }
 
 // EdgeType says how two nodes are related. Edges point the way execution goes.
@@ -72,6 +77,9 @@ const (
 	Dispatches EdgeType = "dispatches" // to an override or copy that the receiver admits
 	Passes     EdgeType = "passes"     // to a function that is handed over; at most SoundSet
 	Executes   EdgeType = "executes"   // to a statement
+	// RunsWith leads from a function to an aspect's advice, with the kind as its Rule. It is
+	// to a function what an Around is to an endpoint, and only some walks follow it.
+	RunsWith EdgeType = "around"
 )
 
 // Ungraded types, for the structure index. Containment comes from Declaration.Parent.
@@ -89,7 +97,7 @@ const (
 
 // Graded reports whether edges of this type carry a grade.
 func (t EdgeType) Graded() bool {
-	return t == Renders || t == Calls || t == Dispatches || t == Passes || t == Executes
+	return t == Renders || t == Calls || t == Dispatches || t == Passes || t == Executes || t == RunsWith
 }
 
 // Grade says how sure an edge is. Where a fact's grade is optional, empty means Exact.

@@ -28,6 +28,7 @@ type Shard struct {
 	Declarations []Declaration `msgpack:"declarations,omitempty"`
 	Edges        []Edge        `msgpack:"edges,omitempty"`
 	Endpoints    []Endpoint    `msgpack:"endpoints,omitempty"`
+	Arounds      []Around      `msgpack:"arounds,omitempty"`
 	Entries      []Entry       `msgpack:"entries,omitempty"`
 	Screens      []Screen      `msgpack:"screens,omitempty"`
 	Requests     []Request     `msgpack:"requests,omitempty"`

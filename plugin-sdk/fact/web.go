@@ -10,11 +10,30 @@ type Endpoint struct {
 	Handler string `msgpack:"handler"`
 	// Before lists code that the framework runs as part of this handler.
 	Before []string `msgpack:"before,omitempty"`
+	// Around lists the middleware and guards that are attached to this very route, outermost first.
+	Around []Around `msgpack:"around,omitempty"`
 	Line   int      `msgpack:"line,omitempty"`
 	Grade  Grade    `msgpack:"grade,omitempty"`
 	Rule   string   `msgpack:"rule,omitempty"`
 	// Routing is nil for the usual rules: see Routing.
 	Routing *Routing `msgpack:"routing,omitempty"`
+}
+
+// An Around is code that runs with many endpoints and belongs to none: a filter, interceptor, guard or middleware.
+// Answers keep it out of an endpoint's own lists, but an endpoint fails when it does.
+//
+// In Shard.Arounds it applies to those endpoints of the shard's application that Paths, Except and Methods select.
+// In Endpoint.Around it applies to that endpoint, and the three are ignored.
+type Around struct {
+	Handler string `msgpack:"handler"`
+	// Kind is the framework's own word, such as filter or guard.
+	Kind string `msgpack:"kind,omitempty"`
+	// Paths and Except are spelled like Endpoint.Path, and "**" may stand anywhere in them. No Paths means all.
+	Paths  []string `msgpack:"paths,omitempty"`
+	Except []string `msgpack:"except,omitempty"`
+	// Methods are upper case. None means all.
+	Methods []string `msgpack:"methods,omitempty"`
+	Grade   Grade    `msgpack:"grade,omitempty"`
 }
 
 // Routing says how a router chooses this endpoint. Usually text must agree in case, a trailing slash makes no
@@ -88,6 +107,7 @@ type Request struct {
 const CallersURL = "${url from the caller}"
 
 // A Message is sent to a queue or as an event. The core leads it to the handlers of the entries with that name.
+// The step is asynchronous unless the entry's kind is "event".
 type Message struct {
 	From string `msgpack:"from"`
 	// Topic has a Hole for each unknown part.

@@ -92,13 +92,15 @@ func (w *writer) code() {
 			w.add("shared", short(d.ID))
 			continue
 		}
-		w.add("symbol", short(d.ID), d.Kind, lines(d.Span), flag("synthetic", d.Synthetic), flag("transactional", d.Transactional))
+		w.add("symbol", short(d.ID), d.Kind, lines(d.Span), flag("synthetic", d.Synthetic),
+			flag("transactional", d.Transactional), flag("async", d.Async))
 		if d.Signature != "" {
 			w.add("signature", short(d.ID), "=", d.Signature)
 		}
 	}
 	for _, e := range w.shard.Edges {
-		w.add(string(e.Type), short(e.From), "->", short(e.To), string(e.Grade), line(e.Line), rule(e.Rule), flag("superseded", e.Superseded))
+		w.add(string(e.Type), short(e.From), "->", short(e.To), string(e.Grade), line(e.Line), rule(e.Rule),
+			flag("superseded", e.Superseded), flag("async", e.Async))
 	}
 }
 
@@ -106,6 +108,13 @@ func (w *writer) web() {
 	s, app := w.shard, field("app", w.shard.App)
 	for _, e := range s.Endpoints {
 		w.add("endpoint", e.Method, e.Path, "->", short(e.Handler), grade(e.Grade), list("before", e.Before), app)
+		for _, a := range e.Around {
+			w.add("around", e.Method, e.Path, "->", short(a.Handler), grade(a.Grade), rule(a.Kind), app)
+		}
+	}
+	for _, a := range s.Arounds {
+		w.add("around", list("methods", a.Methods), list("paths", a.Paths), list("except", a.Except), "->",
+			short(a.Handler), grade(a.Grade), rule(a.Kind), app)
 	}
 	for _, e := range s.Entries {
 		w.add("entry", e.ID, e.Kind, e.Name, "->", short(e.Handler))

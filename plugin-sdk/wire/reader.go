@@ -96,6 +96,8 @@ func (r *reader) declaration(d *fact.Declaration) {
 			d.Synthetic = r.bool()
 		case "transactional":
 			d.Transactional = r.bool()
+		case "async":
+			d.Async = r.bool()
 		case "shared":
 			d.Shared = r.bool()
 		default:
@@ -142,6 +144,8 @@ func (r *reader) edge(e *fact.Edge) {
 			e.Rule = r.string()
 		case "superseded":
 			e.Superseded = r.bool()
+		case "async":
+			e.Async = r.bool()
 		default:
 			r.skip()
 		}

@@ -86,7 +86,9 @@ func (v *validator) web(s *fact.Shard) {
 		v.require(e.Method != "" && e.Method == strings.ToUpper(e.Method), e.Path, "needs an upper-case method")
 		v.require(e.Handler != "", e.Path, "has no handler")
 		v.grade(e.Grade)
+		v.arounds(e.Around)
 	}
+	v.arounds(s.Arounds)
 	for _, e := range s.Entries {
 		v.id(e.ID, fact.EntryPrefix)
 		v.require(e.Handler != "", e.ID, "has no handler")
@@ -104,6 +106,16 @@ func (v *validator) web(s *fact.Shard) {
 	}
 	for _, a := range s.Applications {
 		v.require(a.Name != "", a.Dir, "holds an application with no name")
+	}
+}
+
+func (v *validator) arounds(arounds []fact.Around) {
+	for _, a := range arounds {
+		v.require(a.Handler != "", a.Kind, "runs around endpoints and has no handler")
+		v.grade(a.Grade)
+		for _, path := range slices.Concat(a.Paths, a.Except) {
+			v.require(strings.HasPrefix(path, "/"), path, "is a pattern of paths and must start with a slash")
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ func appendDeclaration(b []byte, d *fact.Declaration) []byte {
 	m.string("specializes", d.Specializes)
 	m.bool("synthetic", d.Synthetic)
 	m.bool("transactional", d.Transactional)
+	m.bool("async", d.Async)
 	m.bool("shared", d.Shared)
 	return m.b
 }
@@ -50,6 +51,7 @@ func appendEdge(b []byte, e *fact.Edge) []byte {
 	m.int("line", e.Line)
 	m.string("rule", e.Rule)
 	m.bool("superseded", e.Superseded)
+	m.bool("async", e.Async)
 	return m.b
 }
 

@@ -57,7 +57,7 @@ func (c *converter) declarations() {
 			ID: d.ID, Kind: graph.KindSymbol, Name: d.Name, Subkind: d.Kind, File: c.shard.File, Span: d.Span,
 			Signature: d.Signature, App: c.shard.App, Specializes: d.Specializes, Digest: d.Digest,
 			Flags: c.flags | flag(graph.Synthetic, d.Synthetic) | flag(graph.Transactional, d.Transactional) |
-				flag(graph.Shared, d.Shared),
+				flag(graph.Shared, d.Shared) | flag(graph.Async, d.Async),
 		})
 		if d.Shared {
 			continue
@@ -74,9 +74,12 @@ func (c *converter) declarations() {
 }
 
 func (c *converter) edges() {
+	var advised []string
+	advice := map[string][]graph.Link{}
 	for i := range c.shard.Edges {
 		e := &c.shard.Edges[i]
-		link := graph.Link{From: e.From, To: e.To, Line: e.Line, Rule: e.Rule, Flags: flag(graph.Superseded, e.Superseded)}
+		link := graph.Link{From: e.From, To: e.To, Line: e.Line, Rule: e.Rule}
+		link.Flags = flag(graph.Superseded, e.Superseded) | flag(graph.Async, e.Async)
 		link.Type, _ = graph.ParseEdgeType(string(e.Type))
 		if e.Type.Graded() {
 			link.Grade = graph.GradeOf(e.Grade)
@@ -84,7 +87,18 @@ func (c *converter) edges() {
 		if !c.copies[e.From] {
 			link.File = c.shard.File
 		}
-		c.part.Links = append(c.part.Links, link)
+		if link.Type != graph.Around {
+			c.part.Links = append(c.part.Links, link)
+			continue
+		}
+		if advice[link.From] == nil {
+			advised = append(advised, link.From)
+		}
+		advice[link.From] = append(advice[link.From], link)
+	}
+	var lists graph.AroundLists
+	for _, id := range advised {
+		c.part.Links = append(c.part.Links, lists.Merge(c.part, advice[id]))
 	}
 }
 

@@ -13,22 +13,26 @@ const GapMessage fact.GapKind = "unmatched-message"
 // addMessages leads each message to the handlers of the entries that listen to its topic. Which of them gets it is up
 // to the broker, so no such edge is exact.
 func addMessages(out *output, shards []*fact.Shard) {
-	listeners := map[string][]string{}
+	listeners := map[string][]fact.Entry{}
 	for _, s := range shards {
 		for _, entry := range s.Entries {
 			for topic := range strings.SplitSeq(entry.Name, ", ") {
-				listeners[topic] = append(listeners[topic], entry.Handler)
+				listeners[topic] = append(listeners[topic], entry)
 			}
 		}
 	}
 	delete(listeners, "")
 	for _, s := range shards {
 		for _, m := range s.Messages {
-			for _, handler := range listeners[m.Topic] {
-				out.link(s.File, graph.Link{
-					From: m.From, To: handler, Type: graph.Dispatches, Grade: graph.SoundSet,
+			for _, listener := range listeners[m.Topic] {
+				link := graph.Link{
+					From: m.From, To: listener.Handler, Type: graph.Dispatches, Grade: graph.SoundSet,
 					File: s.File, Line: m.Line, Rule: "message",
-				})
+				}
+				if listener.Kind != "event" {
+					link.Flags = graph.Async
+				}
+				out.link(s.File, link)
 			}
 			if listeners[m.Topic] != nil {
 				continue

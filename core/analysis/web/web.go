@@ -53,6 +53,7 @@ func (j *Joiner) Update(all []*fact.Shard, clients []Client) Result {
 	out := &output{parts: map[string]*graph.Part{}}
 	apps := newApplications(shards)
 	endpoints := addEndpoints(out, shards, apps)
+	addArounds(out, shards, apps, endpoints)
 	screens := newScreens(shards, apps)
 	pages := addPages(out, shards, apps, endpoints, screens)
 	screens.write(out)
@@ -74,7 +75,7 @@ func webShards(all []*fact.Shard) []*fact.Shard {
 	var shards []*fact.Shard
 	for _, s := range all {
 		facts := len(s.Endpoints) + len(s.Screens) + len(s.Requests) + len(s.Views) + len(s.Templates) + len(s.Applications) +
-			len(s.Messages) + len(s.Entries)
+			len(s.Messages) + len(s.Entries) + len(s.Arounds)
 		if facts > 0 && !s.Test {
 			shards = append(shards, s)
 		}
@@ -90,7 +91,7 @@ func sameWebFacts(a, b *fact.Shard) bool {
 		slices.Equal(a.Requests, b.Requests) && slices.Equal(a.Views, b.Views) && slices.Equal(a.Templates, b.Templates) &&
 		slices.Equal(a.Messages, b.Messages) && slices.Equal(a.Entries, b.Entries) &&
 		reflect.DeepEqual(a.Endpoints, b.Endpoints) && reflect.DeepEqual(a.Screens, b.Screens) &&
-		reflect.DeepEqual(a.Applications, b.Applications)
+		reflect.DeepEqual(a.Applications, b.Applications) && reflect.DeepEqual(a.Arounds, b.Arounds)
 }
 
 func samePart(a, b *graph.Part) bool {

@@ -41,10 +41,13 @@ func describe(result Result) string {
 	lines := slices.Clone(result.Notes)
 	for _, part := range result.Parts {
 		for _, n := range part.Nodes {
-			lines = append(lines, n.ID)
+			if !n.Flags.Has(graph.Shared) {
+				lines = append(lines, n.ID)
+				lines = append(lines, describeArounds(result, n.ID, n.ID)...)
+			}
 		}
 		for _, l := range part.Links {
-			if l.Type != graph.HandledBy || l.To != "" {
+			if l.Type != graph.Around && (l.Type != graph.HandledBy || l.To != "") {
 				lines = append(lines, fmt.Sprintf("%s %s %s %s (%s)", l.From, l.Type, l.To, l.Grade, l.Rule))
 			}
 		}
@@ -54,6 +57,41 @@ func describe(result Result) string {
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n") + "\n"
+}
+
+// describeArounds steps over the shared nodes, whose edges have no rule.
+func describeArounds(result Result, owner, from string) (lines []string) {
+	for _, part := range result.Parts {
+		for _, l := range part.Links {
+			switch {
+			case l.Type != graph.Around || l.From != from:
+			case l.Rule == "":
+				lines = append(lines, describeArounds(result, owner, l.To)...)
+			default:
+				lines = append(lines, fmt.Sprintf("%s around %s %s (%s)", owner, l.To, l.Grade, l.Rule))
+			}
+		}
+	}
+	return lines
+}
+
+func TestEdgesGrowWithFiltersPlusEndpoints(t *testing.T) {
+	const filters, endpoints = 50, 400
+	shard := &fact.Shard{File: "f"}
+	for i := range endpoints {
+		own := []fact.Around{{Handler: fmt.Sprint("guard", i%3)}}
+		shard.Endpoints = append(shard.Endpoints, fact.Endpoint{Method: "GET", Path: fmt.Sprint("/r", i), Around: own})
+	}
+	for i := range filters {
+		shard.Arounds = append(shard.Arounds, fact.Around{Handler: fmt.Sprint("filter", i)})
+	}
+	links := 0
+	for _, part := range new(Joiner).Update([]*fact.Shard{shard}, nil).Parts {
+		links += len(part.Links)
+	}
+	if most := 2*endpoints + 2*(filters+3); links > most {
+		t.Errorf("%d links, want at most %d", links, most)
+	}
 }
 
 func TestFixtures(t *testing.T) {

@@ -47,6 +47,7 @@ type answer struct {
 	Changed        rows                            `json:"changed,omitempty"`
 	Unread         *tools.Page[project.UnreadFile] `json:"unread,omitempty"`
 	Endpoints      rows                            `json:"endpoints,omitempty"`
+	Around         rows                            `json:"around,omitempty"`
 	Entries        rows                            `json:"entries,omitempty"`
 	Screens        rows                            `json:"screens,omitempty"`
 	Tests          rows                            `json:"tests,omitempty"`
@@ -77,6 +78,7 @@ func run(call *tools.Call) (*answer, error) {
 		Tests: t.page(impact.Tests).Minor(), Symbols: t.page(impact.Symbols).Minor(),
 		Statements: t.page(impact.Statements), Tables: t.page(impact.Tables), Columns: t.page(impact.Columns).Minor(),
 	}
+	a.Around = impact.AroundPage(call, t.aroundRows())
 	if count := len(comparison.Unread); count > 0 {
 		call.Note(tools.Limit{
 			Kind: "unread-change", Count: count, Message: tools.Count(count, "changed file") + " could affect more than is listed.",

@@ -25,7 +25,7 @@ func writeMarkdown(w io.Writer, response *tools.Response) error {
 	})
 	for _, s := range a.reached() {
 		markdown.List(&doc, s.title, s.page, func(r row) []string {
-			return []string{markdown.Code(r.Label()), r.Grade, strings.Join(r.Access, "+"), r.remark()}
+			return []string{markdown.Code(r.Label()), r.Grade, strings.Join(r.Access, "+"), r.remark(), markdown.Code(r.Aside())}
 		})
 	}
 	markdown.List(&doc, "Changed, and not understood", a.Unread, func(f project.UnreadFile) []string {

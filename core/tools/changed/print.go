@@ -19,7 +19,8 @@ type section struct {
 func (a *answer) reached() []section {
 	var shown []section
 	for _, s := range []section{
-		{"Screens", a.Screens}, {"Endpoints", a.Endpoints}, {"Entries", a.Entries}, {"Callers", a.Symbols}, {"Tests", a.Tests},
+		{"Screens", a.Screens}, {"Endpoints", a.Endpoints}, {"Around", a.Around}, {"Entries", a.Entries},
+		{"Callers", a.Symbols}, {"Tests", a.Tests},
 		{"Statements", a.Statements}, {"Tables", a.Tables}, {"Columns", a.Columns},
 	} {
 		if s.page != nil && s.page.Total > 0 {

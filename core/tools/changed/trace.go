@@ -99,6 +99,17 @@ func (t *trace) page(list impact.List) rows {
 	return tools.List(merged).Built(list.Page(t.Head.Graph, nil).Empty == "none")
 }
 
+// aroundRows returns the filters and aspects that changed, or that lie above a change.
+func (t *trace) aroundRows() []row {
+	var found []row
+	for _, r := range slices.Concat(impact.AroundRows(t.up[0]), impact.AroundRows(t.up[1])) {
+		if !slices.ContainsFunc(found, func(known row) bool { return known.ID == r.ID }) {
+			found = append(found, t.mark(t.asItIs(r)))
+		}
+	}
+	return found
+}
+
 func isStart(reach *walk.Reach, id string) bool {
 	n, _ := reach.Graph.Find(id)
 	hit, _ := reach.Hit(n)
@@ -120,7 +131,7 @@ func (r *row) absorb(other tools.Row) {
 	for _, name := range slices.Concat(r.Access, other.Access) {
 		access |= walk.ParseAccess(name)
 	}
-	r.Access = access.Names()
+	r.Access, r.Async = access.Names(), r.Async && other.Async
 }
 
 var lists = []impact.List{

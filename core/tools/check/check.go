@@ -49,6 +49,7 @@ type answer struct {
 	Unsure    findings `json:"unsure,omitempty"`
 	Review    findings `json:"review,omitempty"`
 	Endpoints rows     `json:"endpoints,omitempty"`
+	Around    rows     `json:"around,omitempty"`
 	Entries   rows     `json:"entries,omitempty"`
 	Screens   rows     `json:"screens,omitempty"`
 
@@ -167,9 +168,12 @@ func (a *answer) fill(g *graph.Graph) {
 			}
 		}
 	}
-	reach := walk.Up(g, starts, graph.SoundSet, walk.AnyAccess)
+	reach := walk.UpAround(g, starts, graph.SoundSet, walk.AnyAccess)
 	page := func(list impact.List) rows { return list.Page(g, list.Rows(reach)) }
 	a.Endpoints, a.Entries, a.Screens = page(impact.Endpoints), page(impact.Entries), page(impact.Screens)
+	if around := impact.AroundRows(reach); len(around) > 0 {
+		a.Around = tools.List(around)
+	}
 }
 
 // Findings returns a page of them. One without a line, as of a copy, gets the place of its node.

@@ -99,7 +99,10 @@ func (s Section) AddTo(doc *markdown.Document) {
 }
 
 func (a *answer) failing() []impact.Titled {
-	return []impact.Titled{{Title: "Endpoints", Page: a.Endpoints}, {Title: "Entries", Page: a.Entries}, {Title: "Screens", Page: a.Screens}}
+	return []impact.Titled{
+		{Title: "Filters and aspects", Page: a.Around}, {Title: "Endpoints", Page: a.Endpoints},
+		{Title: "Entries", Page: a.Entries}, {Title: "Screens", Page: a.Screens},
+	}
 }
 
 func label(f check.Finding) string {

@@ -79,7 +79,7 @@ var flagNames = []struct {
 }{
 	{graph.Test, "test"}, {graph.Synthetic, "synthetic"}, {graph.Transactional, "transactional"},
 	{graph.Primary, "primary"}, {graph.NotNull, "notNull"}, {graph.View, "view"}, {graph.Undeclared, "undeclared"},
-	{graph.Implicit, "implicit"}, {graph.Superseded, "superseded"},
+	{graph.Implicit, "implicit"}, {graph.Superseded, "superseded"}, {graph.Async, "async"},
 }
 
 func (r *record) flags(flags graph.Flags) {

@@ -13,7 +13,7 @@ func Flow() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "flow", Command: "flow", Summary: "What a screen, endpoint or method runs, down to the columns",
 		Description: "What a screen, endpoint, job or method runs: the endpoints, code, SQL, tables and columns below it, graded, with read/write access.",
-		Params:      []tools.Param{targetParam, ModeParam, explainParam, linksParam},
+		Params:      []tools.Param{targetParam, ModeParam, aroundParam, explainParam, linksParam},
 	}, runFlow)
 }
 
@@ -23,6 +23,7 @@ type flowAnswer struct {
 	Tables     rows `json:"tables,omitempty"`
 	Statements rows `json:"statements,omitempty"`
 	Columns    rows `json:"columns,omitempty"`
+	Around     rows `json:"around,omitempty"`
 	Symbols    rows `json:"symbols,omitempty"`
 	evidence
 }
@@ -32,13 +33,18 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.reach = walk.Down(q.g, walk.Members(q.g, q.target), FloorOf(call))
+	down := walk.Down
+	if call.Bool(aroundParam.Name) {
+		down = walk.DownAround
+	}
+	q.reach = down(q.g, walk.Members(q.g, q.target), FloorOf(call))
 	answer := &flowAnswer{header: q.header()}
 	if answer.evidence, err = q.evidence(); err != nil || answer.Path != nil {
 		return answer, err
 	}
 	answer.Endpoints, answer.Tables, answer.Statements = q.page(Endpoints), q.page(Tables), q.page(Statements)
 	answer.Columns, answer.Symbols = q.page(Columns), q.page(Symbols)
+	answer.Around = AroundPage(call, AroundRows(q.reach))
 	if isData(q.g, q.target) {
 		call.Note(tools.Limit{Kind: "direction", Message: "Data runs nothing.", Remedy: "`impact` lists what reads and writes it"})
 	}
@@ -48,7 +54,7 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 
 func (a *flowAnswer) Print(out *term.Printer) {
 	a.header.print(out, "Flow of", Titled{"Endpoints", a.Endpoints}, Titled{"Statements", a.Statements},
-		Titled{"Tables", a.Tables}, Titled{"Columns", a.Columns}, Titled{"Symbols", a.Symbols})
+		Titled{"Tables", a.Tables}, Titled{"Columns", a.Columns}, Titled{aroundTitle, a.Around}, Titled{"Symbols", a.Symbols})
 	a.evidence.print(out)
 	PrintLowerFloor(out, a.LowerFloorAdds)
 }
@@ -60,6 +66,7 @@ func printColumns(out *term.Printer, columns []tools.Row) {
 	lineOf := map[string]int{}
 	for _, column := range columns {
 		owner, _, _ := strings.Cut(column.Label(), "."+column.Name)
+		owner = strings.TrimSpace(owner + " " + column.Aside())
 		key := column.Grade + strings.Join(column.Access, "") + " " + owner
 		if i, ok := lineOf[key]; ok && len(table[i][3].Text) < lineBytes {
 			table[i][3].Text += ", " + column.Name

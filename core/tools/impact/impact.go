@@ -17,6 +17,7 @@ var (
 		Help: "id, table.column, Class.method, 'GET /path', file or file:line",
 	}
 	explainParam = tools.Param{Name: "explain", Type: tools.String, Help: "a row's id: return its path, hop by hop"}
+	aroundParam  = tools.Param{Name: "around", Type: tools.Boolean, Help: "walk through filters and aspects too"}
 	linksParam   = tools.Param{Name: "links", Type: tools.Boolean, Help: "add the edges among the rows"}
 )
 
@@ -29,7 +30,7 @@ func Impact() *tools.Tool {
 		Params: []tools.Param{
 			targetParam, ModeParam,
 			{Name: "access", Type: tools.String, Enum: walk.AccessNames, Help: "only what does this to the table or column"},
-			explainParam, linksParam,
+			aroundParam, explainParam, linksParam,
 		},
 	}, runImpact)
 }
@@ -38,6 +39,7 @@ type impactAnswer struct {
 	header
 	Statements rows `json:"statements,omitempty"`
 	Endpoints  rows `json:"endpoints,omitempty"`
+	Around     rows `json:"around,omitempty"`
 	Entries    rows `json:"entries,omitempty"`
 	Screens    rows `json:"screens,omitempty"`
 	Symbols    rows `json:"symbols,omitempty"`
@@ -50,7 +52,11 @@ func runImpact(call *tools.Call) (*impactAnswer, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.reach = walk.Up(q.g, walk.Members(q.g, q.target), FloorOf(call), walk.ParseAccess(call.String("access")))
+	up := walk.Up
+	if call.Bool(aroundParam.Name) {
+		up = walk.UpAround
+	}
+	q.reach = up(q.g, walk.Members(q.g, q.target), FloorOf(call), walk.ParseAccess(call.String("access")))
 	if call.Has("access") && !slices.ContainsFunc(q.reach.Hits(), func(hit walk.Hit) bool { return isData(q.g, hit.Node) }) {
 		return nil, tools.Errorf(tools.BadArgument, "`access` applies to a table, a column or what maps one, and %s is none", q.g.ID(q.target)).
 			Try("leave `access` out")
@@ -61,6 +67,7 @@ func runImpact(call *tools.Call) (*impactAnswer, error) {
 	}
 	answer.Statements, answer.Endpoints, answer.Entries = q.page(Statements), q.page(Endpoints), q.page(Entries)
 	answer.Screens, answer.Symbols, answer.Tests = q.page(Screens), q.page(Symbols), q.page(Tests)
+	answer.Around = AroundPage(call, AroundRows(q.reach))
 	call.Note(unmappedField(q.reach, q.target)...)
 	call.Note(Limits(q.snapshot, q.reach)...)
 	return answer, nil
@@ -72,7 +79,8 @@ func isData(g *graph.Graph, n graph.Ref) bool {
 
 func (a *impactAnswer) Print(out *term.Printer) {
 	a.header.print(out, "Impact of", Titled{"Statements", a.Statements}, Titled{"Endpoints", a.Endpoints},
-		Titled{"Entries", a.Entries}, Titled{"Screens", a.Screens}, Titled{"Tests", a.Tests}, Titled{"Symbols", a.Symbols})
+		Titled{aroundTitle, a.Around}, Titled{"Entries", a.Entries}, Titled{"Screens", a.Screens},
+		Titled{"Tests", a.Tests}, Titled{"Symbols", a.Symbols})
 	a.evidence.print(out)
 	PrintLowerFloor(out, a.LowerFloorAdds)
 }

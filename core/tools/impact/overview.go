@@ -68,13 +68,14 @@ func runOverview(call *tools.Call) (*overviewAnswer, error) {
 		return walk.Up(g, tools.Originals(g, kind), graph.SoundSet, walk.AnyAccess)
 	}
 	aboveTables := above(graph.KindTable)
+	belowWaysIn := walk.DownAround(g, tools.Originals(g, graph.KindEndpoint, graph.KindEntry), graph.SoundSet)
 	answer := &overviewAnswer{
 		Scope: tools.ScopeOf(snapshot), Quality: snapshot.Report.Quality,
 		Wired: wiring{
 			ScreensToEndpoints: portionOf(above(graph.KindEndpoint), graph.KindScreen),
 			ScreensToTables:    portionOf(aboveTables, graph.KindScreen),
 			EndpointsToTables:  portionOf(aboveTables, graph.KindEndpoint),
-			TablesReached:      portionOf(walk.Down(g, tools.Originals(g, graph.KindEndpoint, graph.KindEntry), graph.SoundSet), graph.KindTable),
+			TablesReached:      portionOf(belowWaysIn, graph.KindTable),
 		},
 		Gaps: tools.List(allGaps(snapshot)), Notes: tools.List(snapshot.Report.Notes), Diagnostics: tools.Diagnostics(snapshot),
 	}

@@ -21,6 +21,8 @@ func PrintLists(out *term.Printer, lists ...Titled) {
 	for _, list := range lists {
 		switch page := list.Page; {
 		case page == nil:
+		case list.Title == aroundTitle:
+			page.Print(out, list.Title, tools.Row.Cells)
 		case page.Total == 0:
 			empty[page.Empty] = append(empty[page.Empty], strings.ToLower(list.Title))
 		case len(page.Rows) > 0 && strings.HasPrefix(page.Rows[0].ID, "column:"):
@@ -66,7 +68,7 @@ func (h header) print(out *term.Printer, title string, lists ...Titled) {
 	out.Line(term.Dim.Of(h.Target.Kind), term.Place(h.Target.File, h.Target.Line))
 	var counts []string
 	for _, list := range lists {
-		if list.Page == nil || list.Page.Total == 0 {
+		if list.Page == nil || list.Page.Total == 0 || list.Title == aroundTitle {
 			continue
 		}
 		noun := strings.TrimSuffix(strings.Replace(strings.ToLower(list.Title), "ies", "y", 1), "s")

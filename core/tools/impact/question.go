@@ -87,6 +87,7 @@ type Link struct {
 	Type     string `json:"type"`
 	Grade    string `json:"grade"`
 	Implicit bool   `json:"implicit,omitempty"`
+	Async    bool   `json:"async,omitempty"`
 	File     string `json:"file,omitempty"`
 	Line     int    `json:"line,omitempty"`
 	Rule     string `json:"rule,omitempty"`
@@ -98,7 +99,7 @@ func (q *question) link(e graph.Edge) Link {
 	g := q.g
 	return Link{
 		From: g.ID(e.From), To: g.ID(e.To), Type: e.Type.String(), Grade: e.Grade.String(), Implicit: e.Flags.Has(graph.Implicit),
-		File: g.Path(e.File), Line: int(e.Line), Rule: cmp.Or(g.Rule(e), e.Type.String()),
+		File: g.Path(e.File), Line: int(e.Line), Rule: cmp.Or(g.Rule(e), e.Type.String()), Async: g.IsAsync(e),
 		fromLabel: tools.RowOf(g, e.From).Label(), toLabel: tools.RowOf(g, e.To).Label(),
 	}
 }

@@ -105,7 +105,7 @@ func onlyExecutes(g *graph.Graph, n graph.Ref) bool {
 // RowOf returns a hit as a row.
 func RowOf(g *graph.Graph, hit walk.Hit) tools.Row {
 	row := tools.RowOf(g, hit.Node)
-	row.Grade = hit.Grade.String()
+	row.Grade, row.Async = hit.Grade.String(), hit.Async
 	switch g.Kind(hit.Node) {
 	case graph.KindSymbol, graph.KindFile:
 	case graph.KindStatement, graph.KindTable, graph.KindColumn:

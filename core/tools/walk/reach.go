@@ -13,6 +13,7 @@ type Reach struct {
 
 	up     bool
 	local  bool
+	around bool
 	access Access
 	visits map[graph.Ref]*visit
 	seeds  []graph.Ref
@@ -34,6 +35,8 @@ type Hit struct {
 	// Access is what is done to a table or column, or else what the node leads to.
 	Access Access
 	Start  bool
+	// Async says that every path within the floor goes through a queue or a scheduled task.
+	Async bool
 
 	best graph.Ref // the node or copy at the end of the best path
 }

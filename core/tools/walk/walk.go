@@ -43,7 +43,21 @@ func Down(g *graph.Graph, starts []graph.Ref, floor graph.Grade) *Reach {
 	return r
 }
 
-// Within is Down without following requests to other processes.
+// UpAround is Up that goes on from a filter or aspect to what it runs with.
+func UpAround(g *graph.Graph, starts []graph.Ref, floor graph.Grade, access Access) *Reach {
+	r := &Reach{Graph: g, Floor: floor, up: true, access: access, around: true}
+	r.run(starts)
+	return r
+}
+
+// DownAround is Down that also enters the filters and aspects on its way.
+func DownAround(g *graph.Graph, starts []graph.Ref, floor graph.Grade) *Reach {
+	r := &Reach{Graph: g, Floor: floor, access: AnyAccess, around: true}
+	r.run(starts)
+	return r
+}
+
+// Within is Down without following work to other processes or threads.
 func Within(g *graph.Graph, starts []graph.Ref, floor graph.Grade) *Reach {
 	r := &Reach{Graph: g, Floor: floor, access: AnyAccess, local: true}
 	r.run(starts)
@@ -78,6 +92,7 @@ func (r *Reach) run(starts []graph.Ref) {
 	}
 	r.spreadAccess()
 	r.fold()
+	r.markAsync()
 }
 
 func (r *Reach) settle(n graph.Ref) {
@@ -102,7 +117,8 @@ func (r *Reach) settle(n graph.Ref) {
 }
 
 func (r *Reach) follow(from *visit, e graph.Edge, here, next graph.Ref) {
-	if !e.Walked() || r.entersTestDouble(e) || r.local && e.Type == graph.Requests {
+	followed := e.Walked() || r.around && e.Type == graph.Around
+	if !followed || r.entersTestDouble(e) || r.local && leavesThread(r.Graph, e) {
 		return
 	}
 	if access := AccessOf(e); access != 0 && access&r.access == 0 {

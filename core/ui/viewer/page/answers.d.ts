@@ -21,11 +21,13 @@ export interface Row extends Place {
   comment?: string;
   change?: string;
   provisional?: boolean;
+  async?: boolean;
+  endpoints?: number;
 }
 
 export interface Link extends Place { from: string; to: string; type: string; grade: string; rule?: string; implicit?: boolean }
 
-export type Layers = Partial<Record<'screens' | 'endpoints' | 'entries' | 'symbols' | 'tests' | 'statements' | 'tables' | 'columns', Page<Row>>>;
+export type Layers = Partial<Record<'screens' | 'endpoints' | 'around' | 'entries' | 'symbols' | 'tests' | 'statements' | 'tables' | 'columns', Page<Row>>>;
 
 export interface Walk extends Layers {
   target: Row;

@@ -103,9 +103,9 @@ export function place({ file, line }) {
     file.replace(/^.*\//s, ''), line ? `:${line}` : '');
 }
 
-/** @param {{grade?: string, access?: string[]}} row */
-export function tags({ grade, access = [] }) {
-  return [...access, grade].map((word) => word && html('span', { class: `tag ${word}` }, word));
+/** @param {{grade?: string, access?: string[], async?: boolean}} row */
+export function tags({ grade, access = [], async }) {
+  return [...access, async && 'async', grade].map((word) => word && html('span', { class: `tag ${word}` }, word));
 }
 
 /**

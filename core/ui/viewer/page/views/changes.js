@@ -36,7 +36,7 @@ function reach(answer) {
   return [
     ...rowList('Changed', changed),
     ...(unread.total ? [html('h3', {}, 'Changed, but read by no lane', total(unread)), table(unread, ['File', 'Why'], (row) => [row.file, row.reason], '')] : []),
-    ...layerLists(answer, ['screens', 'endpoints', 'entries', 'tests', 'statements', 'tables', 'columns']),
+    ...layerLists(answer, ['screens', 'endpoints', 'around', 'entries', 'tests', 'statements', 'tables', 'columns']),
   ];
 }
 
@@ -46,7 +46,7 @@ function breakage(answer) {
   return [
     verdictOf(answer),
     ...findingList('Breaks', breaks), ...findingList('To review', review),
-    ...layerLists(answer, ['endpoints', 'entries', 'screens']),
+    ...layerLists(answer, ['around', 'endpoints', 'entries', 'screens']),
     ...findingList('Could not tell', unsure),
   ];
 }

@@ -100,6 +100,8 @@ function heading(walks, withCode, save) {
   const adds = (/** @type {string} */ floor) => walks.reduce((sum, walk) => sum + (walk.lowerFloorAdds?.[floor] ?? 0), 0);
   const fresh = { select: '', link: '', open: '', at: '' };
   const omitted = walks.reduce((sum, walk) => sum + ((withCode ? walk.links : walk.bridges)?.omitted ?? 0), 0);
+  const around = new Map(walks.flatMap((walk) => walk.around?.rows ?? []).map((row) => [row.id, row]));
+  const aroundText = [...around.values()].map((row) => `${labelOf(row)} (${counted(row.endpoints ?? 0, 'endpoint')})`);
   return html('div', {},
     html('div', { class: 'toolbar' },
       html('h1', {}, html('a', { href: href('impact', { kind: kindOf(target.id) }) }, target.kind), ' ', labelOf(target),
@@ -109,6 +111,7 @@ function heading(walks, withCode, save) {
       switcher('Code', [['layers', hrefWith({ ...fresh, code: 'hidden' }), !withCode], ['all code', hrefWith({ ...fresh, code: 'shown' }), withCode]]),
       html('button', { click: () => change({ open: '' }) }, 'Fold again'),
       html('button', { click: save }, 'Save as SVG')),
+    around.size > 0 && note(`Filters and aspects, whose endpoints are not drawn: ${aroundText.join(', ')}.`),
     omitted > 0 && note(`${counted(omitted, 'link')} had no room in the answer and ${omitted === 1 ? 'is' : 'are'} not drawn. Pick a narrower target or a stricter floor.`));
 }
 
