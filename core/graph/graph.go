@@ -4,6 +4,7 @@ import (
 	"iter"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -49,6 +50,14 @@ type Graph struct {
 	sections map[string][]byte
 
 	impactDigest, structureDigest string
+	derived                       sync.Map
+}
+
+// Derived returns what build made for this key on the first call. It lives as long as the graph does.
+func Derived[T any](g *Graph, key any, build func() T) T {
+	known, _ := g.derived.LoadOrStore(key, sync.OnceValue(build))
+	once, _ := known.(func() T)
+	return once()
 }
 
 // Len returns the number of nodes.

@@ -16,6 +16,8 @@ type Row struct {
 	Access []string `json:"access,omitzero"`
 	// Async marks a row reached only through a queue or a scheduled task.
 	Async bool `json:"async,omitempty"`
+	// Through is the id of a function that every path to this row, and to many others, passes.
+	Through string `json:"through,omitempty"`
 	// Endpoints counts those that a filter or aspect runs with.
 	Endpoints *int   `json:"endpoints,omitempty"`
 	Name      string `json:"name"`
@@ -122,6 +124,8 @@ func (r Row) Aside() string {
 		return "(" + r.Kind + ", with " + Count(*r.Endpoints, "endpoint") + ")"
 	case r.Async:
 		return "(async)"
+	case r.Through != "":
+		return "(through shared code)"
 	}
 	return ""
 }

@@ -75,11 +75,16 @@ func (b *Builder) Opaque() Value { return b.only(Slot{Kind: Constant}) }
 func (b *Builder) Absent() Value { return b.only(Slot{Kind: Absent}) }
 
 // Computed returns a plain value that is made from other plain values, by arithmetic, formatting or hashing.
+// It counts as absent where all of its inputs are, so pass the constants too.
 func (b *Builder) Computed(line int, inputs ...Value) Value {
-	if inputs = b.varying(inputs); len(inputs) == 0 {
+	varying := b.varying(inputs)
+	if len(varying) == 0 {
 		return b.Opaque()
 	}
-	return b.derived(Slot{Kind: Computed}, line, inputs)
+	if len(varying) < len(inputs) {
+		varying = append(varying, b.Opaque())
+	}
+	return b.derived(Slot{Kind: Computed}, line, varying)
 }
 
 // Unknown returns the result of something that the lane cannot follow, such as a library's function, which name

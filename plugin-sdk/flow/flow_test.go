@@ -32,10 +32,11 @@ func TestASummaryKeepsOnlyWhatIsRead(t *testing.T) {
 	want := `summary symbol:view
   call0 symbol:load
   2 computed2 <- derive parameter0.price
-  2 object3.total <-! computed2
-  3 call0:argument0 <- object3
-  3 object3 <- merge call0:result Dto names=secret
-  4 stored(statement:save Order if-set) <- object3
+  2 computed2 <- derive constant
+  2 object4.total <-! computed2
+  3 call0:argument0 <- object4
+  3 object4 <- merge call0:result Dto names=secret
+  4 stored(statement:save Order if-set) <- object4
 shape Dto open
   total out=sum not-in
 mapping Order
@@ -45,7 +46,7 @@ mapping Order
 	if diff := cmp.Diff(want, set.String()); diff != "" {
 		t.Error(diff)
 	}
-	if s := set.Summaries[0]; s.Flows[1].Until != 2 || s.Calls[0].At != 3 || s.Calls[0].Until != 6 {
+	if s := set.Summaries[0]; s.Flows[2].Until != 3 || s.Calls[0].At != 4 || s.Calls[0].Until != 7 {
 		t.Errorf("positions did not move with the flows: %+v", s)
 	}
 }

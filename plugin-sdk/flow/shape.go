@@ -30,6 +30,9 @@ type Field struct {
 	Groups []string
 }
 
+// AllGroups, as the group of an encoding, shows the fields of every group.
+const AllGroups = "*"
+
 // FieldTraits say how a field is written and read.
 type FieldTraits uint8
 

@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/core/tools/check"
 	"github.com/cascade-graph/cascade/core/tools/data"
 	"github.com/cascade-graph/cascade/core/tools/impact"
+	"github.com/cascade-graph/cascade/core/tools/lineage"
 	"github.com/cascade-graph/cascade/core/tools/structure"
 )
 
@@ -26,6 +27,7 @@ func All() []*tools.Tool {
 		impact.Browse(),
 		impact.Impact(),
 		impact.Flow(),
+		lineage.Tool(),
 		data.Coupling(),
 		data.Transactions(),
 		data.ERD(),

@@ -34,7 +34,9 @@ func newTrace(c *project.Comparison, floor graph.Grade) *trace {
 			gone, t.removed[c.Base.ID(change.Base)] = append(gone, change.Base), true
 		}
 	}
-	t.up = [2]*walk.Reach{walk.Up(head, present, floor, walk.AnyAccess), walk.Up(c.Base, gone, floor, walk.AnyAccess)}
+	t.up = [2]*walk.Reach{
+		walk.Up(head, present, floor, walk.AnyAccess).ByValue(), walk.Up(c.Base, gone, floor, walk.AnyAccess).ByValue(),
+	}
 	t.down = [2]*walk.Reach{walk.Down(head, withUsers(head, present), floor), walk.Down(c.Base, withUsers(c.Base, former), floor)}
 	return t
 }

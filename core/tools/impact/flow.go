@@ -37,7 +37,7 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 	if call.Bool(aroundParam.Name) {
 		down = walk.DownAround
 	}
-	q.reach = down(q.g, walk.Members(q.g, q.target), FloorOf(call))
+	q.reach = down(q.g, walk.Members(q.g, q.target), FloorOf(call)).ByValue()
 	answer := &flowAnswer{header: q.header()}
 	if answer.evidence, err = q.evidence(); err != nil || answer.Path != nil {
 		return answer, err
@@ -48,6 +48,7 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 	if isData(q.g, q.target) {
 		call.Note(tools.Limit{Kind: "direction", Message: "Data runs nothing.", Remedy: "`impact` lists what reads and writes it"})
 	}
+	call.Note(q.funnelLimits()...)
 	call.Note(Limits(q.snapshot, q.reach)...)
 	return answer, nil
 }

@@ -56,7 +56,7 @@ func runImpact(call *tools.Call) (*impactAnswer, error) {
 	if call.Bool(aroundParam.Name) {
 		up = walk.UpAround
 	}
-	q.reach = up(q.g, walk.Members(q.g, q.target), FloorOf(call), walk.ParseAccess(call.String("access")))
+	q.reach = up(q.g, walk.Members(q.g, q.target), FloorOf(call), walk.ParseAccess(call.String("access"))).ByValue()
 	if call.Has("access") && !slices.ContainsFunc(q.reach.Hits(), func(hit walk.Hit) bool { return isData(q.g, hit.Node) }) {
 		return nil, tools.Errorf(tools.BadArgument, "`access` applies to a table, a column or what maps one, and %s is none", q.g.ID(q.target)).
 			Try("leave `access` out")
@@ -69,6 +69,7 @@ func runImpact(call *tools.Call) (*impactAnswer, error) {
 	answer.Screens, answer.Symbols, answer.Tests = q.page(Screens), q.page(Symbols), q.page(Tests)
 	answer.Around = AroundPage(call, AroundRows(q.reach))
 	call.Note(unmappedField(q.reach, q.target)...)
+	call.Note(q.funnelLimits()...)
 	call.Note(Limits(q.snapshot, q.reach)...)
 	return answer, nil
 }

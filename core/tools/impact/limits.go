@@ -25,6 +25,9 @@ func Limits(snapshot *project.Snapshot, reaches ...*walk.Reach) []tools.Limit {
 		// Going up, any broken file may hide a caller; going down, only one that was reached matters.
 		addBrokenFiles(broken, s.Graph, func(file graph.File) bool { return s.files[file.Path] || s.Upward() && file.Lane != "" })
 		limits = append(limits, s.deletes()...)
+		if lineage := reach.Lineage(); lineage != nil {
+			limits = append(limits, ValueLimits(reach.Graph, lineage)...)
+		}
 	}
 	if slices.ContainsFunc(reaches, (*walk.Reach).Upward) {
 		limits = append(limits, scopeLimits(snapshot.Scope)...)

@@ -19,6 +19,7 @@ type question struct {
 	target   graph.Ref
 	lists    []List
 	reach    *walk.Reach
+	funnels  []walk.Funnel
 }
 
 func newQuestion(call *tools.Call, lists ...List) (*question, error) {
@@ -57,13 +58,16 @@ func (q *question) shown(hit walk.Hit) bool {
 
 func (q *question) page(list List) rows {
 	hits := slices.DeleteFunc(list.hits(q.reach), func(hit walk.Hit) bool { return !q.shown(hit) })
+	through := q.rankFunnelsLast(list, hits)
 	return dress(list, q.g, tools.ListOf(hits, func(hit walk.Hit) tools.Row {
 		if list == Statements && hit.Access == 0 && q.reach.Upward() {
 			// The target is no data, so the row says what the statement does at all.
 			own, _ := walk.Down(q.g, []graph.Ref{hit.Node}, q.reach.Floor).Hit(hit.Node)
 			hit.Access = own.Access
 		}
-		return RowOf(q.g, hit)
+		row := RowOf(q.g, hit)
+		row.Through = through[hit.Node]
+		return row
 	}))
 }
 

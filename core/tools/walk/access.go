@@ -14,11 +14,13 @@ const (
 	Read Access = 1 << iota
 	Write
 	Delete
-	AnyAccess = Read | Write | Delete
+	// Rewrite stores a column again as it was loaded. Only a walk from ByValue tells it from Write.
+	Rewrite
+	AnyAccess = Read | Write | Delete | Rewrite
 )
 
-// AccessNames are the names of Read, Write and Delete.
-var AccessNames = []string{"read", "write", "delete"}
+// AccessNames are the names of Read, Write, Delete and Rewrite.
+var AccessNames = []string{"read", "write", "delete", "rewrite"}
 
 // ParseAccess returns the named access, or AnyAccess for any other name.
 func ParseAccess(name string) Access {
@@ -28,8 +30,11 @@ func ParseAccess(name string) Access {
 	return AnyAccess
 }
 
-// Names lists the accesses in the set.
+// Names lists the accesses in the set. What can write a column need not be said to rewrite it.
 func (a Access) Names() []string {
+	if a&Write != 0 {
+		a &^= Rewrite
+	}
 	var names []string
 	for i, name := range AccessNames {
 		if a&(1<<i) != 0 {
@@ -59,6 +64,7 @@ func (r *Reach) spreadAccess() {
 	above := map[graph.Ref][]graph.Ref{}
 	var changed []graph.Ref
 	add := func(n graph.Ref, access Access) {
+		access = r.narrowed(n, access)
 		if v := r.visits[n]; v.access|access != v.access {
 			v.access |= access
 			changed = append(changed, n)
@@ -66,7 +72,11 @@ func (r *Reach) spreadAccess() {
 	}
 	for _, e := range r.steps {
 		if access := AccessOf(e); access != 0 {
-			r.visits[e.To].access |= access
+			if r.up {
+				r.visits[e.To].access |= access
+			} else {
+				r.visits[e.To].access |= r.narrowed(e.To, access)
+			}
 			add(e.From, access)
 		} else if e.Type.Graded() {
 			above[e.To] = append(above[e.To], e.From)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/values"
 )
 
 // A Reach is the result of one walk, with copies folded into their originals.
@@ -15,6 +16,11 @@ type Reach struct {
 	local  bool
 	around bool
 	access Access
+	// narrow is nil for a walk of the edges alone.
+	narrow  *narrowing
+	lineage *values.Lineage
+
+	starts []graph.Ref
 	visits map[graph.Ref]*visit
 	seeds  []graph.Ref
 	queue  [graph.Exact + 1][][]graph.Ref // by grade, then depth

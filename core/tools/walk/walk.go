@@ -72,17 +72,21 @@ type visit struct {
 	grade   graph.Grade
 	access  Access
 	seed    bool // a start, or what one stands for
+	last    bool // the walk goes no further from here
 	settled bool
 }
 
 // run settles nodes grade by grade, and within a grade nearest first. It goes
 // below the floor as well, to count what a lower one would add.
 func (r *Reach) run(starts []graph.Ref) {
-	r.visits = map[graph.Ref]*visit{}
+	r.starts, r.visits = starts, map[graph.Ref]*visit{}
 	for _, start := range starts {
 		r.seed(start, visit{before: graph.None, grade: graph.Exact})
 	}
 	r.growSeeds()
+	if r.narrow != nil {
+		r.addCarriers()
+	}
 	for grade := graph.Exact; grade >= graph.Heuristic; grade-- {
 		for depth := 0; depth < len(r.queue[grade]); depth++ {
 			for i := 0; i < len(r.queue[grade][depth]); i++ { // shared nodes join the depth being settled
@@ -102,6 +106,9 @@ func (r *Reach) settle(n graph.Ref) {
 	}
 	v.settled = true
 	r.order = append(r.order, n)
+	if v.last {
+		return
+	}
 	if !r.up {
 		for _, e := range r.Graph.StoredOut(n) {
 			r.follow(v, e, n, e.To)
@@ -121,10 +128,13 @@ func (r *Reach) follow(from *visit, e graph.Edge, here, next graph.Ref) {
 	if !followed || r.entersTestDouble(e) || r.local && leavesThread(r.Graph, e) {
 		return
 	}
-	if access := AccessOf(e); access != 0 && access&r.access == 0 {
+	if access := AccessOf(e); access != 0 && access&r.access == 0 && (access != Write || r.access&Rewrite == 0) {
 		return
 	}
-	grade := min(from.grade, e.Grade)
+	grade := min(from.grade, e.Grade, r.allows(e, next))
+	if grade == graph.Ungraded {
+		return
+	}
 	if grade >= r.Floor {
 		r.steps = append(r.steps, e)
 	}

@@ -1,0 +1,165 @@
+package values
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+var pathSteps = fact.Cap{Most: 12, Of: "objects nested around one value"}
+
+// A path leads from a slot to the value that is followed. nil is the empty one. Paths are
+// interned, so equal ones are the same pointer.
+type path struct {
+	step
+	rest *path
+}
+
+type step struct {
+	flow.Step
+	spelling spelling
+}
+
+// A spelling says what a step's name is, where it is not yet known to be a field's own.
+type spelling uint8
+
+const (
+	fieldName   spelling = iota
+	writtenKey           // the key that a serializer gave the field
+	readKey              // the key that the field is bound from
+	columnName           // the field's name in any case
+	columnWords          // the same, with or without underscores
+)
+
+func (at *path) length() (n int) {
+	for ; at != nil; at = at.rest {
+		n++
+	}
+	return n
+}
+
+func (at *path) steps() (steps []flow.Step) {
+	for ; at != nil; at = at.rest {
+		steps = append(steps, at.Step)
+	}
+	return steps
+}
+
+func (at *path) String() string { return flow.PathText(at.steps()) }
+
+// isPlain reports whether a slot holds the value itself, or a list of such values, and not an object that has it.
+func (at *path) isPlain() bool {
+	for ; at != nil; at = at.rest {
+		if at.Name != flow.Element {
+			return false
+		}
+	}
+	return true
+}
+
+func (at *path) startsWith(prefix []flow.Step) bool {
+	for _, s := range prefix {
+		if at == nil || at.Name != s.Name || s.Name == flow.AnyKey {
+			return false
+		}
+		at = at.rest
+	}
+	return true
+}
+
+func (p *Program) link(first step, rest *path) *path {
+	key := path{first, rest}
+	if p.paths[key] == nil {
+		p.paths[key] = new(key)
+	}
+	return p.paths[key]
+}
+
+func (p *Program) pathOf(steps []step, rest *path) *path {
+	for i := len(steps) - 1; i >= 0; i-- {
+		rest = p.link(steps[i], rest)
+	}
+	return rest
+}
+
+// prefixed fails for a path that only goes round a recursive structure once more.
+func (p *Program) prefixed(prefix []flow.Step, rest *path) (whole *path, ok bool) {
+	for i := len(prefix) - 1; i >= 0; i-- {
+		if repeats(prefix[i], rest) {
+			return nil, false
+		}
+		rest = p.link(step{Step: prefix[i]}, rest)
+	}
+	return rest, true
+}
+
+// repeats allows a class's field once. A bare name may stand for several fields, as in data.data.
+func repeats(s flow.Step, in *path) bool {
+	allowed := 3
+	switch {
+	case s.Name == flow.Element:
+		allowed = 4
+	case s.Shape != "":
+		allowed = 1
+	case s.Name == flow.AnyKey:
+		allowed = 2
+	}
+	for ; in != nil; in = in.rest {
+		if in.Step == s {
+			allowed--
+		}
+	}
+	return allowed <= 0
+}
+
+// A fit says how a path agrees with the steps of a flow's end.
+type fit struct {
+	// rest is what the path has beyond those steps.
+	rest *path
+	// inside says that the steps go on into the value itself, as into a column that holds JSON.
+	inside bool
+	unsure bool
+}
+
+func (p *Program) fit(at *path, steps []flow.Step) (found fit, ok bool) {
+	for _, s := range steps {
+		switch {
+		case at == nil:
+			found.inside = true
+			return found, true
+		case p.isSame(at.step, s):
+		case s.Name == flow.AnyKey && !isCallStep(at.Name), at.Name == flow.AnyKey && !isCallStep(s.Name):
+			found.unsure = found.unsure || at.Name != flow.Element && s.Name != flow.Element
+		default:
+			return found, false
+		}
+		at = at.rest
+	}
+	found.rest = at
+	return found, true
+}
+
+// isCallStep recognises the arguments and the result of a function that is a value.
+func isCallStep(name string) bool { return strings.HasPrefix(name, "(") }
+
+func (p *Program) isSame(followed step, s flow.Step) bool {
+	if followed.spelling == writtenKey || followed.spelling == readKey {
+		if field := p.shape(s.Shape).field(s.Name); field != nil {
+			return keyOf(field, followed.spelling) == followed.Name
+		}
+	}
+	return followed.names(s.Name)
+}
+
+// names compares without the help of shapes.
+func (s step) names(name string) bool {
+	switch s.spelling {
+	case columnName:
+		return strings.EqualFold(s.Name, name)
+	case columnWords:
+		return strings.EqualFold(strings.ReplaceAll(s.Name, "_", ""), strings.ReplaceAll(name, "_", ""))
+	default:
+		return s.Name == name
+	}
+}

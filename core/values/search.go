@@ -1,0 +1,254 @@
+package values
+
+import (
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+var searchStates = fact.Cap{Most: 300_000, Of: "places that one value passes"}
+
+// A position is all that tells one state from another.
+type position struct {
+	// context is nil outside every call that the search has entered.
+	context *context
+	place
+	path *path
+	// since is the first flow that can see the value. Backwards, only flows from the one before it on can have put it there.
+	since int32
+	// object counts the steps that lead to an object which has other names. It is notShared unless the state
+	// is about those names: forwards after a store, and backwards in search of one.
+	object int8
+	// derived says that what is here is computed from the value, or the value from it.
+	derived bool
+}
+
+const notShared = -1
+
+// A state is a position with the best way to it.
+type state struct {
+	position
+	grade graph.Grade
+	// previous is nil at a start, and where a call is entered.
+	previous *state
+	// call is the state that entered the call which previous has just left.
+	call *state
+	// via is the flow from previous, if it was one.
+	via *flow.Flow
+}
+
+// A context is one way of entering a body.
+type context struct {
+	// callers are the states that have entered, and exits those that leave.
+	callers, exits []*state
+	// namesOnly marks a forward search for the other names of an object that the body returns.
+	namesOnly bool
+	origins   origins
+}
+
+type contextKey struct {
+	position
+	grade graph.Grade
+}
+
+// A search settles states in the order of their grades, so the first way to a position is the best.
+type search struct {
+	*Program
+	forwards bool
+	floor    graph.Grade
+	// listener hears of each state that is at the edge of the code.
+	listener listener
+	// local keeps the search inside the call stack, and out of libraries.
+	local bool
+	// within, unless it is nil, limits the callers that the search leaves for.
+	within func(*body) bool
+	// key is the position of the key to follow through a lookup, or -1.
+	key int32
+
+	queues    [graph.Exact + 1][]*state
+	settled   map[position]*state
+	order     []*state
+	contexts  map[contextKey]*context
+	published map[publication]bool
+	// capped is the bound that made the search leave something out, if one did.
+	capped *fact.Cap
+}
+
+type listener interface {
+	// reached is told of a state at a slot where values start or end.
+	reached(s *state)
+	// lost is told that the value goes into, or comes from, something that cannot be followed.
+	lost(s *state, name string, line int32)
+	// absent is told that nothing gives the value at a state.
+	absent(s *state)
+	// leaves is told that a state outside every call goes on in its body's callers.
+	leaves(s *state)
+}
+
+type publication struct {
+	name    string
+	path    *path
+	object  int8
+	derived bool
+}
+
+func (p *Program) newSearch(forwards bool, floor graph.Grade, l listener) *search {
+	return &search{
+		Program: p, forwards: forwards, floor: floor, listener: l, key: -1,
+		settled: map[position]*state{}, contexts: map[contextKey]*context{}, published: map[publication]bool{},
+	}
+}
+
+// start adds a state outside every call. from may be nil.
+func (s *search) start(at place, to *path, grade graph.Grade, from *state) {
+	next := &state{position: position{place: at, path: to, object: notShared}, grade: grade, previous: from}
+	if from != nil {
+		next.derived, next.grade = from.derived, min(grade, from.grade)
+	}
+	s.offer(next)
+}
+
+func (s *search) offer(next *state) {
+	if s.forwards && len(s.overwritesOf(next.place)) == 0 && next.object == notShared {
+		next.since = 0
+	}
+	if next.grade >= s.floor && s.settled[next.position] == nil {
+		s.queues[next.grade] = append(s.queues[next.grade], next)
+	}
+}
+
+func (s *search) overwritesOf(at place) []overwrite {
+	s.addIndirectClears(at.body)
+	return at.body.usesOf(at.slot).overwrites
+}
+
+func (s *search) run() {
+	for grade := graph.Exact; grade >= s.floor; grade-- {
+		for i := 0; i < len(s.queues[grade]); i++ {
+			current := s.queues[grade][i]
+			if s.settled[current.position] != nil {
+				continue
+			}
+			if searchStates.Exceeded(len(s.order) + 1) {
+				s.capped = &searchStates
+				return
+			}
+			s.settled[current.position], s.order = current, append(s.order, current)
+			if s.forwards {
+				s.forward(current)
+			} else {
+				s.backward(current)
+			}
+		}
+		s.queues[grade] = nil
+	}
+}
+
+// moved returns the state at a flow's other end, with rest beyond that end's own path. It is nil if there is none.
+func (s *search) moved(from *state, via *flow.Flow, end flow.Value, rest *path, unsure bool) *state {
+	whole, ok := s.prefixed(end.Path, rest)
+	if !ok {
+		return nil
+	}
+	if pathSteps.Exceeded(whole.length()) {
+		s.listener.lost(from, pathSteps.String(), via.Line)
+		return nil
+	}
+	next := &state{position: from.position, grade: from.grade, previous: from, via: via}
+	next.slot, next.path, next.object = end.Slot, whole, notShared
+	if unsure {
+		next.grade = min(next.grade, graph.SoundSet)
+	}
+	return next
+}
+
+// enter goes into the bodies that a call runs, at the slot with this role.
+func (s *search) enter(from *state, at role, object int8) {
+	call := from.about().Call
+	callees := s.calleesOf(site{from.body, call})
+	if callees.unread != "" || len(callees.bodies) == 0 {
+		s.listener.lost(from, s.label(callees.unread), from.body.Calls[call].Line)
+	}
+	for _, callee := range callees.bodies {
+		slot, has := callee.slot(at)
+		if !has {
+			continue
+		}
+		entry := position{place: place{callee, slot}, path: from.path, object: object, derived: from.derived}
+		key := contextKey{entry, min(from.grade, callees.grade)}
+		entered := s.contexts[key]
+		if entered == nil {
+			entered = &context{namesOnly: s.forwards && object != notShared}
+			s.contexts[key], entry.context = entered, entered
+			s.offer(&state{position: entry, grade: key.grade})
+		}
+		entered.callers = append(entered.callers, from)
+		for _, exit := range entered.exits {
+			s.resume(exit, from, site{from.body, call}, graph.Exact)
+		}
+	}
+}
+
+// label returns a short name for the target of a call.
+func (p *Program) label(id string) string {
+	if n, isNode := p.g.Find(id); isNode {
+		return p.g.Name(n)
+	}
+	return "a call"
+}
+
+// exit leaves a body, by its result or by a parameter, for the calls that led there or else for all.
+func (s *search) exit(from *state) {
+	if entered := from.context; entered != nil {
+		entered.exits = append(entered.exits, from)
+		for _, caller := range entered.callers {
+			s.resume(from, caller, site{caller.body, caller.about().Call}, graph.Exact)
+		}
+		return
+	}
+	s.listener.leaves(from)
+	for _, at := range s.sitesOf(from.body) {
+		if s.within == nil || s.within(at.body) {
+			s.resume(from, nil, at, s.calleesOf(at).grade)
+		}
+	}
+}
+
+// resume goes on at a call after an exit. caller is nil if the search did not enter there.
+func (s *search) resume(exit, caller *state, at site, grade graph.Grade) {
+	to := role{kind: flow.Result, call: at.call}
+	if left := exit.about(); left.Kind == flow.Parameter {
+		to = role{flow.Argument, at.call, left.Index}
+	}
+	next := &state{position: exit.position, grade: min(exit.grade, grade), previous: exit, call: caller}
+	slot, has := at.body.slot(to)
+	next.context, next.place, next.since = nil, place{at.body, slot}, 0
+	if caller != nil {
+		next.context, next.grade = caller.context, min(next.grade, caller.grade)
+	}
+	switch {
+	case has && s.forwards && to.kind == flow.Result:
+		next.object = notShared
+		s.offer(next)
+	case has:
+		s.offer(next)
+	case s.forwards || to.kind == flow.Result:
+	case to.index == 0: // a receiver that the lane could not name
+		s.listener.lost(next, "", at.body.Calls[at.call].Line)
+	default:
+		s.listener.absent(next)
+	}
+}
+
+// publish takes a state at a shared variable to every body that has the variable.
+func (s *search) publish(from *state) {
+	key := publication{from.about().Name, from.path, from.object, from.derived}
+	if s.published[key] {
+		return
+	}
+	s.published[key] = true
+	for _, at := range s.slotsNaming(key.name, flow.Shared) {
+		to := position{place: at, path: key.path, object: key.object, derived: key.derived}
+		s.offer(&state{position: to, grade: from.grade, previous: from})
+	}
+}
