@@ -5,6 +5,11 @@ package flow
 // Request returns what the client sent to a binding: the keys of the body, form and query, and the path's parameters.
 func (b *Builder) Request() Value { return b.only(Slot{Kind: Request}) }
 
+// Require says that a binding refuses any request without this key. A parameter of the path is no such key.
+func (b *Builder) Require(key string, line int) {
+	b.Add(b.only(Slot{Kind: Required}), b.Request().Field(key), line)
+}
+
 // Response returns the place for the body that a binding answers with.
 func (b *Builder) Response() Value { return b.only(Slot{Kind: Response}) }
 

@@ -62,6 +62,8 @@ const (
 	Loaded        // a path is one in an entity
 	Stored        // as for Loaded
 
+	Required // a key of the Request flows here
+
 	slotKinds
 )
 
