@@ -46,7 +46,7 @@ func limitCases() map[string]limitCase {
 	type files = map[string]string
 	const (
 		tooDeep     = "nested deeper than the limit of 5000 levels"
-		sqlTooDeep  = "nested more than 200 deep"
+		sqlTooDeep  = "more than 200 nested parentheses"
 		soundSelect = `"statement:Odd.sound","to":"column:customers.email"`
 	)
 	parentheses := nested("(", "1", ")")
@@ -90,7 +90,7 @@ func limitCases() map[string]limitCase {
 		"includes that double": {files{oddMapper: mapperWith("",
 			`<sql id="f0">id,</sql>`+doubling(`<sql id="f%d"><include refid="f%[2]d"/><include refid="f%[2]d"/></sql>`)+
 				`<select id="huge">SELECT <include refid="f40"/> id FROM orders</select>`,
-		)}, "too large", soundSelect},
+		)}, "more than 20000 elements in a statement", soundSelect},
 		"entities that double": {files{oddMapper: mapperWith(
 			`<!ENTITY e0 "id,">`+doubling(`<!ENTITY e%d "&e%[2]d;&e%[2]d;">`), `<select id="huge">SELECT &e40; id FROM orders</select>`,
 		)}, "entity e40", soundSelect},

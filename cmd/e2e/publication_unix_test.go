@@ -115,7 +115,7 @@ func TestPipesAndLoopsAreLeftOut(t *testing.T) {
 		must(t, syscall.Mkfifo(p.path(name), 0o644))
 	}
 	must(t, os.Symlink("..", p.path("data/loop")))
-	p.run("analyze", "regular file: pipe.sql, pipe.toy", "symbolic links are not followed: data/loop")
+	p.run("analyze", "regular file: pipe.sql, pipe.toy", "symbolic links to no further source: data/loop")
 	p.lists(p.run(loadCallers), current, onlyList)
 }
 

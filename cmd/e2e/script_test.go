@@ -29,7 +29,8 @@ var update = flag.Bool("update", false, "rewrite the files that scripts compare 
 func TestScripts(t *testing.T) {
 	scripts := map[string][]string{}
 	must(t, filepath.WalkDir("testdata", func(path string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(path) == ".txtar" {
+		// The archives of migrations hold cases, and no script.
+		if filepath.Ext(path) == ".txtar" && filepath.Base(filepath.Dir(path)) != "migrations" {
 			scripts[filepath.Dir(path)] = append(scripts[filepath.Dir(path)], path)
 		}
 		return err
