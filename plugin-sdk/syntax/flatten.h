@@ -18,6 +18,9 @@ typedef struct {
 
 flat_tree cascade_flat_parse(const void *language, const char *text, uint32_t length, uint32_t max_depth);
 
+// The result parses as the language does, but faster. It is never freed.
+const void *cascade_with_full_table(const void *language);
+
 void cascade_arena_install(void);
 void cascade_arena_begin(void);
 void cascade_arena_end(void);

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"unsafe"
 
 	treesitter "github.com/tree-sitter/go-tree-sitter"
@@ -29,7 +30,9 @@ func init() { C.cascade_arena_install() }
 
 // A Language is a grammar. It is safe for concurrent use.
 type Language struct {
-	grammar unsafe.Pointer
+	// grammar gives it with its full table, which is made for the first parse.
+	grammar func() unsafe.Pointer
+	abridge Abridger
 	kinds   []string
 	fields  []string
 	repairs []Repair
@@ -39,8 +42,9 @@ type Language struct {
 func NewLanguage(grammar unsafe.Pointer, repairs ...Repair) *Language {
 	inner := treesitter.NewLanguage(grammar)
 	l := &Language{
-		grammar: grammar, repairs: repairs,
-		kinds: make([]string, inner.NodeKindCount()), fields: make([]string, inner.FieldCount()+1),
+		grammar: sync.OnceValue(func() unsafe.Pointer { return C.cascade_with_full_table(grammar) }),
+		repairs: repairs,
+		kinds:   make([]string, inner.NodeKindCount()), fields: make([]string, inner.FieldCount()+1),
 	}
 	for id := range l.kinds {
 		l.kinds[id] = inner.NodeKindForId(uint16(id))
@@ -65,8 +69,20 @@ func (l *Language) Parse(text []byte) (*Tree, error) {
 }
 
 func (l *Language) parse(text []byte) (*Tree, error) {
+	parseNodes := l.parseNodes
+	if l.abridge != nil {
+		parseNodes = l.parseAbridged
+	}
+	nodes, err := parseNodes(text)
+	if err != nil {
+		return nil, err
+	}
+	return &Tree{language: l, text: asString(text), parsed: asString(text), nodes: nodes}, nil
+}
+
+func (l *Language) parseNodes(text []byte) ([]record, error) {
 	start := unsafe.SliceData(text)
-	flat := C.cascade_flat_parse(l.grammar, (*C.char)(unsafe.Pointer(start)), C.uint32_t(len(text)), MaxDepth)
+	flat := C.cascade_flat_parse(l.grammar(), (*C.char)(unsafe.Pointer(start)), C.uint32_t(len(text)), MaxDepth)
 	defer C.free(unsafe.Pointer(flat.nodes))
 	switch flat.status {
 	case C.FLAT_TOO_DEEP:
@@ -76,8 +92,7 @@ func (l *Language) parse(text []byte) (*Tree, error) {
 	case C.FLAT_BAD_LANGUAGE:
 		return nil, errors.New("the grammar was built for another version of tree-sitter")
 	}
-	nodes := slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
-	return &Tree{language: l, text: asString(text), parsed: asString(text), nodes: nodes}, nil
+	return slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count)), nil
 }
 
 // record mirrors flat_node.

@@ -1,4 +1,4 @@
-// The part of tree-sitter's C interface that flatten.c calls. The code is linked
+// The part of tree-sitter's C interface that this package uses. The code is linked
 // in by go-tree-sitter, whose own header lies in another module, out of cgo's reach.
 
 #include <stdbool.h>
@@ -15,6 +15,14 @@ typedef struct {
   int encoding; // zero is UTF-8
   void *decode;
 } ts_input;
+
+// A grammar generated for version 14 of the interface.
+typedef struct {
+  uint32_t version, symbol_count, other_counts[3], state_count, states_in_table, more_counts[3];
+  const uint16_t *table, *lists;
+  const uint32_t *list_starts;
+  const void *rest[21];
+} ts_language_14;
 
 void *ts_parser_new(void);
 void ts_parser_delete(void *parser);

@@ -13,7 +13,9 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
 )
 
-var java = sync.OnceValue(func() *syntax.Language { return syntax.NewLanguage(grammar.Language(), repairs()...) })
+var java = sync.OnceValue(func() *syntax.Language {
+	return syntax.NewLanguage(grammar.Language(), repairs()...).Abridged(abridge)
+})
 
 // File summarises text. Syntax errors are no failure: what surrounds them is kept.
 func File(text []byte) (*ir.File, error) { return FileAt("Main.java", text) }
