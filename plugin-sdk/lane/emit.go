@@ -1,7 +1,6 @@
 package lane
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -43,7 +42,7 @@ func (r *Run) Encode(shard *fact.Shard) Encoded {
 	if r.request.Held[shard.Key] == hash {
 		encoded = nil
 	}
-	return Encoded{key: shard.Key, hash: hash, bytes: bytes.Clone(encoded)} // without the buffer's spare room
+	return Encoded{key: shard.Key, hash: hash, bytes: encoded}
 }
 
 // EmitEncoded reports a shard that this run encoded.

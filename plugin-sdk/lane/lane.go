@@ -45,7 +45,7 @@ type Sampler interface {
 
 // Serve runs the lane for the host that started this process, and returns when it is done.
 func Serve[L Lane](newLane func() L) {
-	wire.Serve(newFrugal(Local(newLane)))
+	wire.Serve(newProcess(Local(newLane)))
 }
 
 // Local returns the lane as a host sees it, without a process in between.

@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -59,7 +60,7 @@ func (r *Run) File(path string) (File, bool) { return wire.Find(r.Files, path) }
 func (r *Run) Parallel(count int, work func(i int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
+	for range min(count, cmp.Or(cores, runtime.GOMAXPROCS(0))) {
 		workers.Go(func() {
 			err := guard(func() error {
 				for i := int(next.Add(1)) - 1; i < count && r.ctx.Err() == nil; i = int(next.Add(1)) - 1 {

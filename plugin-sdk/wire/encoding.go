@@ -1,9 +1,11 @@
 package wire
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"sync"
 
 	"github.com/tinylib/msgp/msgp"
 	"github.com/vmihailenco/msgpack/v5"
@@ -26,18 +28,49 @@ func Hash(content []byte) string {
 
 // EncodeShard returns a shard's bytes. Equal shards give equal bytes.
 func EncodeShard(shard *fact.Shard) ([]byte, error) {
+	room := scratches.Get().(*scratch) //nolint:errcheck // the pool holds nothing else
+	defer scratches.Put(room)
 	rest := *shard
 	rest.Declarations, rest.Edges = nil, nil
-	tagged, err := msgpack.Marshal(&rest)
-	if err != nil {
+	room.tagged.Reset()
+	room.encoder.Reset(&room.tagged)
+	if err := room.encoder.SetSortMapKeys(true).Encode(&rest); err != nil {
 		return nil, err
 	}
-	count, fields, err := msgp.ReadMapHeaderBytes(tagged)
-	const usualBytes = 320
-	b := make([]byte, 0, len(tagged)+usualBytes*(1+len(shard.Declarations)+len(shard.Edges)))
-	b = append(msgp.AppendMapHeader(b, count+2), fields...)
+	count, fields, err := msgp.ReadMapHeaderBytes(room.tagged.Bytes())
+	b := append(msgp.AppendMapHeader(room.whole[:0], count+2), fields...)
 	b = appendList(b, declarationsKey, shard.Declarations, appendDeclaration)
-	return appendList(b, edgesKey, shard.Edges, appendEdge), err
+	room.whole = appendList(b, edgesKey, shard.Edges, appendEdge)
+	return bytes.Clone(room.whole), err
+}
+
+// A scratch is the room that a shard is encoded in.
+type scratch struct {
+	encoder *msgpack.Encoder
+	tagged  bytes.Buffer
+	whole   []byte
+}
+
+var scratches = sync.Pool{New: func() any { return &scratch{encoder: msgpack.NewEncoder(nil)} }}
+
+const shardsKey = "shards"
+
+// encodeResponse copies each shard once, where msgpack would grow its buffer again and again.
+func encodeResponse(response *AnalyzeResponse) ([]byte, error) {
+	rest := *response
+	rest.Shards = nil
+	tagged, err := msgpack.Marshal(&rest)
+	if err != nil || len(response.Shards) == 0 {
+		return tagged, err
+	}
+	size := len(tagged) + msgp.MapHeaderSize + msgp.StringPrefixSize + len(shardsKey) + msgp.ArrayHeaderSize
+	for _, shard := range response.Shards {
+		size += msgp.BytesPrefixSize + len(shard)
+	}
+	count, fields, err := msgp.ReadMapHeaderBytes(tagged)
+	b := append(msgp.AppendMapHeader(make([]byte, 0, size), count+1), fields...)
+	appendShard := func(b []byte, shard *[]byte) []byte { return msgp.AppendBytes(b, *shard) }
+	return appendList(b, shardsKey, response.Shards, appendShard), err
 }
 
 // DecodeShard is the inverse of EncodeShard. It does not validate. The strings

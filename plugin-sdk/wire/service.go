@@ -105,5 +105,11 @@ type codec struct{}
 func init() { encoding.RegisterCodec(codec{}) }
 
 func (codec) Name() string                       { return "msgpack" }
-func (codec) Marshal(v any) ([]byte, error)      { return msgpack.Marshal(v) }
 func (codec) Unmarshal(data []byte, v any) error { return unmarshal(data, v) }
+
+func (codec) Marshal(v any) ([]byte, error) {
+	if response, ok := v.(*AnalyzeResponse); ok {
+		return encodeResponse(response)
+	}
+	return msgpack.Marshal(v)
+}

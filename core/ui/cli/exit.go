@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cascade-graph/cascade/core/ui/term"
+	"github.com/cascade-graph/cascade/plugin-sdk/heap"
 )
 
 // The exit codes other than zero.
@@ -51,7 +52,8 @@ func Execute(root *cobra.Command) int {
 	defer stop()
 	context.AfterFunc(ctx, stop)
 
-	tuneHeap()
+	const heapHeadroom = 48 << 20
+	heap.Pace(heapHeadroom)
 	classifyErrors(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
