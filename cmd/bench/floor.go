@@ -6,6 +6,7 @@ import (
 	"time"
 	"unsafe"
 
+	kotlin "github.com/tree-sitter-grammars/tree-sitter-kotlin/bindings/go"
 	treesitter "github.com/tree-sitter/go-tree-sitter"
 	java "github.com/tree-sitter/tree-sitter-java/bindings/go"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
@@ -13,6 +14,7 @@ import (
 
 var grammars = map[string]unsafe.Pointer{
 	".java": java.Language(),
+	".kt":   kotlin.Language(),
 	".ts":   typescript.LanguageTypescript(),
 	".tsx":  typescript.LanguageTSX(),
 }

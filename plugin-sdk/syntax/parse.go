@@ -57,13 +57,21 @@ func NewLanguage(grammar unsafe.Pointer, repairs ...Repair) *Language {
 
 // Parse returns the tree of text, which must not change afterwards. Syntax
 // errors are no failure: they become ERROR and missing nodes.
-func (l *Language) Parse(text []byte) (*Tree, error) {
+func (l *Language) Parse(text []byte) (*Tree, error) { return l.ParseAs(text, text) }
+
+// ParseAs is Parse for a text that has been repaired beforehand, which spares a second parse where a
+// grammar misreads much. The parser sees spelling, which must be as long as text: see [Repair].
+func (l *Language) ParseAs(text, spelling []byte) (*Tree, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("the source is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	tree, err := l.parse(text)
-	if err != nil || l.repairs == nil {
-		return tree, err
+	tree, err := l.parse(spelling)
+	if err != nil {
+		return nil, err
+	}
+	tree.text = asString(text)
+	if l.repairs == nil {
+		return tree, nil
 	}
 	return l.repair(tree), nil
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
 )
 
@@ -90,15 +91,17 @@ func startsClass(n syntax.Node) bool {
 
 // declare opens a declaration that spans n.
 func (b *builder) declare(kind ir.Kind, name string, at, n syntax.Node, flags ir.Flags, signature string) ir.ID {
-	id, span := b.open(kind, name, at), n.Span()
-	b.nodes[id].Ref = int32(len(b.decls))
-	b.decls = append(b.decls, ir.Decl{
-		Node: id, Flags: flags, Signature: b.intern(signature), Digest: n.Digest(isDeclaration),
-		Start: int32(span.Start), End: int32(span.End),
-		Line: int32(span.Line), Column: int32(span.Column), EndLine: int32(span.EndLine),
-		EndColumn: int32(span.EndColumn),
-	})
-	return id
+	d := ir.Decl{Flags: flags, Signature: b.intern(signature), Digest: n.Digest(isDeclaration)}
+	return b.declareSpan(kind, name, at, n.Span(), d)
+}
+
+func (b *builder) declareSpan(kind ir.Kind, name string, at syntax.Node, span fact.Span, d ir.Decl) ir.ID {
+	d.Node = b.open(kind, name, at)
+	d.Start, d.Line, d.Column = int32(span.Start), int32(span.Line), int32(span.Column)
+	d.End, d.EndLine, d.EndColumn = int32(span.End), int32(span.EndLine), int32(span.EndColumn)
+	b.nodes[d.Node].Ref = int32(len(b.decls))
+	b.decls = append(b.decls, d)
+	return d.Node
 }
 
 func (b *builder) decl(id ir.ID) *ir.Decl { return &b.decls[b.nodes[id].Ref] }

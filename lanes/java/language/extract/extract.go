@@ -1,4 +1,4 @@
-// Package extract turns the text of one Java file into its summary.
+// Package extract turns the text of one Java or Kotlin file into its summary.
 package extract
 
 import (
@@ -26,23 +26,32 @@ func FileAt(name string, text []byte) (*ir.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := builders.Get().(*builder) //nolint:errcheck // the pool holds nothing else
-	root := tree.Root()
-	b.intern("")
-	b.nodes = append(b.nodes, ir.Node{})
+	b, root := newBuilder(), tree.Root()
 	if isCompact(root) {
 		b.compactClass(root, strings.TrimSuffix(path.Base(name), ".java"))
 	} else {
 		b.members(root)
 	}
+	return b.finish(root.Digest(isDeclaration), tree.FirstError().Line()), nil
+}
+
+func newBuilder() *builder {
+	b := builders.Get().(*builder) //nolint:errcheck // the pool holds nothing else
+	b.intern("")
+	b.nodes = append(b.nodes, ir.Node{})
+	return b
+}
+
+// finish returns the summary, after which the builder must not be used.
+func (b *builder) finish(digest uint64, errorLine int) *ir.File {
 	b.nodes[0].End = b.next()
 	file := &ir.File{
 		Package: b.pkg, Strings: packed(b.strings), Nodes: slices.Clone(b.nodes), Decls: slices.Clone(b.decls),
-		Digest: root.Digest(isDeclaration), ErrorLine: int32(tree.FirstError().Line()),
+		Digest: digest, ErrorLine: int32(errorLine),
 	}
 	b.reset()
 	builders.Put(b)
-	return file, nil
+	return file
 }
 
 // A builder appends nodes in source order. Its buffers are reused from file to file.

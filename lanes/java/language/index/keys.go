@@ -25,6 +25,7 @@ const (
 	Annotation                     // the files that use an annotation's simple name
 	Method                         // the files that declare a method name
 	Resource                       // the resources that a reader filed under a key
+	TopLevel                       // the Kotlin files that declare a function or property in a package
 	Needs                          // what one method needs of its callers
 
 	// The rest stand for parts of one file.
@@ -42,6 +43,9 @@ const (
 
 // ClassKey finds the files that declare a top-level class.
 func ClassKey(pkg, name string) lane.Key { return Class.With(pkg).With(name) }
+
+// TopLevelKey finds the Kotlin files that declare a function or a property outside any class.
+func TopLevelKey(pkg, name string) lane.Key { return TopLevel.With(pkg).With(name) }
 
 // Declare enters a file in the index, and defines the keys of its parts. The tree is nil for a
 // resource, which is filed under resourceKeys.
@@ -73,6 +77,9 @@ func entriesOf(f *ir.File) []lane.Key {
 			keys = append(keys, Method.With(f.Text(n)))
 		case f.Parent(n) == 0:
 			keys = append(keys, ClassKey(f.Package, f.Text(n)))
+		}
+		if class := f.Parent(n); f.Kind(class) == ir.Class && f.Decl(class).Flags&ir.Facade != 0 {
+			keys = append(keys, TopLevelKey(f.Package, f.Text(n)))
 		}
 		for c := range f.Children(n) {
 			switch f.Kind(c) {

@@ -42,8 +42,12 @@ func (o *outline) addImports() {
 	for n := range o.tree.Each(0, ir.Import) {
 		name, op := o.tree.Text(n), o.tree.Nodes[n].Op
 		digest := lane.Key(op).With(name)
+		alias := o.tree.Child(n, ir.Name)
+		if alias != 0 {
+			digest = digest.With(o.tree.Text(alias))
+		}
 		all = all.And(digest)
-		if op&ir.ImportAll != 0 || strings.HasPrefix(name, "lombok") {
+		if op&ir.ImportAll != 0 || strings.HasPrefix(name, "lombok") || alias != 0 || o.isOperator(name) {
 			o.header = o.header.And(digest)
 		} else {
 			byName[simpleName(name)] = byName[simpleName(name)].And(digest)
@@ -55,6 +59,14 @@ func (o *outline) addImports() {
 		first, _, _ := strings.Cut(text, ".")
 		o.texts[i] = byName[first].With(text)
 	}
+}
+
+// operators are the functions that Kotlin calls where the code does not spell their name.
+var operators = strings.Fields("plus minus times div rem plusAssign minusAssign timesAssign divAssign remAssign " +
+	"unaryMinus not compareTo invoke getValue")
+
+func (o *outline) isOperator(imported string) bool {
+	return o.tree.Kotlin && slices.Contains(operators, simpleName(imported))
 }
 
 // addClass adds a class, and those inside it.
@@ -95,6 +107,9 @@ func (o *outline) addMember(n ir.ID, place lane.Key) {
 	o.task.Define(member.With(name), digest)
 	o.members = o.members.And(digest)
 	if o.tree.Kind(n) != ir.Field {
+		if o.tree.Decl(n).Flags&ir.Accessor != 0 {
+			o.fields = o.fields.And(digest) // it can give its property a type
+		}
 		if o.tree.Child(n, ir.Annotation) != 0 {
 			o.annotated = o.annotated.And(digest)
 		}
@@ -163,8 +178,10 @@ func (o *outline) own(n ir.ID) lane.Key {
 	switch {
 	case node.Kind.IsDecl():
 		return digest.And(lane.Key(o.tree.Decl(n).Flags))
-	case node.Kind == ir.TypeRef:
+	case node.Kind == ir.TypeRef, node.Kind == ir.ArgName:
 		return digest.And(lane.Key(node.Ref))
+	case node.Kind == ir.Invoked, node.Kind == ir.Return && node.Ref != 0:
+		return digest.And(lane.Key(node.Ref - n))
 	case node.Kind == ir.Local, node.Kind == ir.Call, node.Kind == ir.New, node.Kind == ir.Delegate:
 		return digest.And(lane.Key(node.Ref - n)) // which variable it is, or where the arguments start
 	}

@@ -12,6 +12,11 @@ func (f *File) MarshalBinary() ([]byte, error) {
 	w := make(writer, 0, 8*len(f.Nodes)+32*len(f.Decls)+16*len(f.Strings))
 	w.ints(int32(len(f.Package)), int32(len(f.Strings)), int32(len(f.Nodes)), int32(len(f.Decls)), f.ErrorLine)
 	w = binary.AppendUvarint(w, f.Digest)
+	if f.Kotlin {
+		w.ints(1)
+	} else {
+		w.ints(0)
+	}
 	var id, line int32
 	for _, n := range f.Nodes {
 		w.ints(int32(n.Kind)|int32(n.Op)<<8, n.Text, n.Line-line, n.End-id, id-n.Parent, n.Ref)
@@ -35,7 +40,7 @@ func (f *File) UnmarshalBinary(data []byte) error {
 	r := reader{data: data}
 	packageSize := r.count()
 	f.Strings, f.Nodes, f.Decls = make([]string, r.count()), make([]Node, r.count()), make([]Decl, r.count())
-	f.ErrorLine, f.Digest = r.int(), r.uint()
+	f.ErrorLine, f.Digest, f.Kotlin = r.int(), r.uint(), r.int() != 0
 	var id, line int32
 	for i := range f.Nodes {
 		tag, text := r.int(), r.int()

@@ -1,11 +1,19 @@
-// Package ir is the summary of one Java file: its declarations and the
+// Package ir is the summary of one Java or Kotlin file: its declarations and the
 // expressions in their bodies, as one flat tree in source order.
 //
 // A summary depends on nothing but the file's bytes. Local variables are
 // already bound; every other name is left for package model to resolve.
+//
+// Kotlin is written down as the Java that it compiles to, as far as syntax can tell. A property is
+// a Field, and a written accessor a Method. A creation is a Call, a Return's Ref is the Method or
+// Lambda that it leaves, a Lambda's Text is its label, and a Var can hold a parameter's default.
+// An Import with an alias has it as a child, and a declaration with an inferred type has no TypeRef.
 package ir
 
-import "iter"
+import (
+	"iter"
+	"strings"
+)
 
 // An ID is a node's index in its file. Zero is the file itself, and stands for "none".
 type ID = int32
@@ -44,6 +52,7 @@ type File struct {
 	Digest uint64
 	// ErrorLine is the line of the first syntax error, if there is one.
 	ErrorLine int32
+	Kotlin    bool
 }
 
 // Kind returns the kind of node n.
@@ -147,6 +156,9 @@ func (f *File) Results(n ID) []ID {
 	if value := f.Value(n); kind == Lambda && value != 0 {
 		return []ID{value}
 	}
+	if f.Kotlin && kind != Switch {
+		return f.returnedFrom(n)
+	}
 	exit := Return
 	if kind == Switch {
 		exit = Yield
@@ -161,4 +173,25 @@ func (f *File) Results(n ID) []ID {
 		}
 	}
 	return results
+}
+
+// returnedFrom also looks inside lambdas, from which Kotlin can leave the function around them.
+func (f *File) returnedFrom(n ID) (results []ID) {
+	for c, end := n+1, f.Nodes[n].End; c < end; c++ {
+		if node := &f.Nodes[c]; node.Kind == Return && node.Ref == n && node.End > c+1 {
+			results = append(results, c+1)
+		}
+	}
+	return results
+}
+
+// AccessorNames returns what Java calls the getter and the setter of a Kotlin property.
+func AccessorNames(property string) (getter, setter string) {
+	if rest, ok := strings.CutPrefix(property, "is"); ok && rest != "" && (rest[0] < 'a' || rest[0] > 'z') {
+		return property, "set" + rest
+	}
+	if property != "" && 'a' <= property[0] && property[0] <= 'z' {
+		property = string(property[0]-'a'+'A') + property[1:]
+	}
+	return "get" + property, "set" + property
 }

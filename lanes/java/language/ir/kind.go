@@ -32,32 +32,37 @@ const (
 	Return  // value?
 	Yield   // value
 	Throw   // value
+
+	// Only Kotlin has these two. They are leaves of a call, and stand before its arguments.
+
+	ArgName // Text is the name given to the argument whose position is Ref; Op holds Spread
+	Invoked // the Var at Ref has the called name, and is what runs if it holds a function
 )
 
 // Expressions. Parentheses leave no node.
 const (
-	Literal    Kind = iota + Throw + 1 // Text is the value; Op is one of the Literal constants
-	Name                               // an identifier that is no local: a field, class or package
-	Local                              // a use of the Var at Ref
-	Select                             // object; Text is the member's name
-	Call                               // receiver if Op is Qualified, TypeRef*, arguments from Ref on
-	New                                // TypeRef, outer object if Op is Qualified, arguments from Ref on, Class?
-	Delegate                           // this(…) or super(…), as Text says; arguments from Ref on
-	MethodRef                          // an expression or TypeRef; Text is the name or "new"
-	Lambda                             // Var*, a Block or expression
-	Array                              // TypeRef?, elements; or, when Op is Sized, TypeRef and sizes
-	Index                              // array, index
-	Assign                             // target, value; Text is the operator
-	Binary                             // two or more operands of the operator in Text
-	Unary                              // operand; Text is the operator
-	Cond                               // condition, value, value
-	Cast                               // TypeRef, value
-	InstanceOf                         // value, then a TypeRef, Var or Pattern
-	ClassLit                           // TypeRef
-	This                               // Text names the class in Outer.this
-	Super                              // Text names the class in Outer.super
-	Switch                             // selector, Case*
-	Unknown                            // what could be understood inside broken syntax
+	Literal    Kind = iota + Invoked + 1 // Text is the value; Op is one of the Literal constants
+	Name                                 // an identifier that is no local: a field, class or package
+	Local                                // a use of the Var at Ref
+	Select                               // object; Text is the member's name
+	Call                                 // receiver if Op is Qualified, TypeRef*, arguments from Ref on
+	New                                  // TypeRef, outer object if Op is Qualified, arguments from Ref on, Class?
+	Delegate                             // this(…) or super(…), as Text says; arguments from Ref on
+	MethodRef                            // an expression or TypeRef; Text is the name or "new"
+	Lambda                               // Var*, a Block or expression
+	Array                                // TypeRef?, elements; or, when Op is Sized, TypeRef and sizes
+	Index                                // array, index
+	Assign                               // target, value; Text is the operator
+	Binary                               // two or more operands of the operator in Text
+	Unary                                // operand; Text is the operator
+	Cond                                 // condition, value, value
+	Cast                                 // TypeRef, value
+	InstanceOf                           // value, then a TypeRef, Var or Pattern
+	ClassLit                             // TypeRef
+	This                                 // Text names the class in Outer.this
+	Super                                // Text names the class in Outer.super
+	Switch                               // selector, Case*
+	Unknown                              // what could be understood inside broken syntax
 )
 
 // IsExpr reports whether nodes of this kind are expressions.
@@ -73,6 +78,29 @@ const (
 	Qualified    = 1
 	Variadic     = 1
 	Sized        = 1
+)
+
+// Values of Node.Op that only Kotlin has.
+const (
+	// Receiver is the Var that "this" means in an extension function or a lambda. Every lambda
+	// starts with one, since only the called function says whether it has a receiver.
+	Receiver = 2
+	// It is the Var of a lambda that declares no parameters. Its Ref is the "it" that it may hide.
+	It = 3
+	// DelegatedVar is a Var whose value is the delegate that follows "by".
+	DelegatedVar = 4
+	// BackingField marks a Name that means a property's own storage, past its accessors.
+	BackingField = 1
+	Spread       = 1
+	// Trailing marks a Lambda written after the parentheses, which is the last parameter.
+	Trailing = 1
+)
+
+// Bits in the Ref of a Kotlin TypeRef.
+const (
+	Nullable = 2
+	// WithReceiver marks a function type whose first argument is a receiver.
+	WithReceiver = 4
 )
 
 // Diamond as the Ref of a TypeRef says that its arguments are left to inference.
@@ -110,4 +138,17 @@ const (
 	Constructor
 	EnumConstant
 	Component // a field that is a record's component
+
+	// Only Kotlin has the rest.
+
+	Override
+	Open      // a property that a subclass can override
+	Extension // its first parameter is its receiver
+	Accessor  // a method that is a property's written getter or setter
+	Delegated // a property whose value is its delegate, or a class that hands an interface to one
+	Object
+	Companion
+	Data
+	Facade // the class that holds a file's top-level functions and properties
+	Alias  // a class that is a type alias; Extends holds what it stands for
 )

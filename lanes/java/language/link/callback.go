@@ -84,7 +84,7 @@ func callbacksOf(w *model.World, class *model.Class) []callback {
 			return found
 		}
 		for _, m := range class.AllMethods() {
-			if m.HasBody() && m.Annotations().Get("java.lang.Override") != nil && !slices.Contains([]string{"toString", "equals", "hashCode"}, m.Name) &&
+			if m.HasBody() && m.IsMarkedOverride() && !slices.Contains([]string{"toString", "equals", "hashCode"}, m.Name) &&
 				!slices.ContainsFunc(m.Overridden(), func(other *model.Method) bool { return !other.IsLibrary() && len(other.Annotations()) == 0 }) {
 				found = append(found, callback{m, false})
 			}

@@ -11,6 +11,9 @@ import (
 func (o *Out) linkJava() {
 	tree := o.File.Summary()
 	o.Shard.Language, o.Shard.Digest = "java", tree.Digest
+	if tree.Kotlin {
+		o.Shard.Language = "kotlin"
+	}
 	if tree.ErrorLine != 0 {
 		o.Shard.Status = fact.Partial
 		o.Shard.Diagnostics = []fact.Diagnostic{{Line: int(tree.ErrorLine), Message: "syntax error; the code around it was read"}}
@@ -49,10 +52,11 @@ func (o *Out) declareAll(tree *ir.File) {
 	for i := range tree.Decls {
 		d := &tree.Decls[i]
 		declaration := fact.Declaration{
-			ID: o.File.IDOf(d.Node), Name: tree.Text(d.Node), Kind: kindOf(tree.Kind(d.Node), d.Flags),
+			ID: o.File.IDOf(d.Node), Name: tree.Text(d.Node), Kind: kindOf(tree, d),
 			Signature: tree.Strings[d.Signature], Span: model.SpanOf(d), Digest: d.Digest,
+			Synthetic: d.Flags&ir.Facade != 0,
 		}
-		if owner := tree.Owner(d.Node); owner != 0 {
+		if owner := tree.Owner(d.Node); owner != 0 && tree.Decl(owner).Flags&ir.Facade == 0 {
 			declaration.Parent = o.File.IDOf(owner)
 		}
 		if tree.Kind(d.Node) == ir.Initializer || declaration.Name == "" {
@@ -78,14 +82,21 @@ var kindsByFlag = []struct {
 	kind string
 }{
 	{ir.AnnotationType, "annotation"}, {ir.Interface, "interface"}, {ir.Enum, "enum"}, {ir.Record, "record"},
-	{ir.Constructor, "constructor"}, {ir.EnumConstant, "constant"},
+	{ir.Constructor, "constructor"}, {ir.EnumConstant, "constant"}, {ir.Object, "object"}, {ir.Alias, "type"},
 }
 
-func kindOf(kind ir.Kind, flags ir.Flags) string {
+func kindOf(tree *ir.File, d *ir.Decl) string {
 	for _, k := range kindsByFlag {
-		if flags&k.flag != 0 {
+		if d.Flags&k.flag != 0 {
 			return k.kind
 		}
+	}
+	kind := tree.Kind(d.Node)
+	switch {
+	case tree.Kotlin && kind == ir.Field:
+		return "property"
+	case tree.Kotlin && kind == ir.Method && d.Flags&ir.Static != 0:
+		return "function"
 	}
 	return [...]string{ir.Class: "class", ir.Method: "method", ir.Field: "field", ir.Initializer: "initializer"}[kind]
 }
@@ -102,6 +113,14 @@ func (o *Out) linkImports() {
 		if pkg != name {
 			edge.To = o.World.Class(name, o.File).ID()
 		}
+		if o.File.IsKotlin() && !i.Wildcard && !i.Static && edge.To == "" {
+			if o.importTopLevel(edge, i) {
+				continue
+			}
+			if pkg == name {
+				pkg = name[:max(strings.LastIndexByte(name, '.'), 0)]
+			}
+		}
 		switch {
 		case edge.To != "" || libraries[pkg] || pkg == "":
 		case !o.World.DeclaresPackage(pkg):
@@ -115,6 +134,16 @@ func (o *Out) linkImports() {
 		}
 		o.Edge(edge)
 	}
+}
+
+// importTopLevel links the import of a Kotlin function or property, and reports whether the project has one.
+func (o *Out) importTopLevel(edge fact.Edge, i model.Import) bool {
+	owners := o.File.TopLevelOwners(i)
+	for _, owner := range owners {
+		edge.To = owner.ID()
+		o.Edge(edge)
+	}
+	return len(owners) > 0
 }
 
 // packageOf returns the parts of a name before its first capitalised one.
@@ -146,6 +175,9 @@ func (o *Out) linkClass(class *model.Class) {
 		o.Edge(fact.Edge{From: class.ID(), To: supertype.Class.ID(), Type: kind, Line: class.Line()})
 	}
 	for _, m := range class.Methods() {
+		if property := m.Accessed(); property != nil {
+			o.Edge(fact.Edge{From: m.ID(), To: property.ID(), Type: fact.Uses, Line: m.Line()})
+		}
 		if m.IsImplied() && m.ID() != "" {
 			field := m.Property()
 			o.Declare(fact.Declaration{ID: m.ID(), Name: m.Name, Kind: "method", Parent: class.ID(), Span: field.Span(), Synthetic: true})

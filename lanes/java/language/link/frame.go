@@ -124,6 +124,10 @@ func (o *Out) linkCall(call model.Call) {
 	o.linkCallbacks(call)
 	o.linkReflection(call)
 	declared := call.Method()
+	o.linkField(call.Expr, call.InvokedProperty())
+	if declared.IsCopy() {
+		o.EdgeAt(call.Expr, fact.Calls, declared.Class.Constructors()[0].ID(), fact.Exact, "data-class-copy")
+	}
 	if declared.IsImplied() && declared.ID() == "" {
 		o.linkField(call.Expr, declared.Property())
 	}
@@ -133,6 +137,8 @@ func (o *Out) linkCall(call model.Call) {
 	grade, rule := fact.Exact, "declared-type"
 	if slices.ContainsFunc(call.OtherOverloads(), func(m *model.Method) bool { return m != declared }) {
 		grade, rule = fact.SoundSet, "overload-set"
+	} else if call.Unsure() {
+		grade, rule = fact.SoundSet, "extension-in-scope"
 	}
 	superseded := o.dispatch(call, declared, call.Targets(), grade) || a.superseded
 	o.linkDeclared(call, declared, grade, rule, superseded)

@@ -43,7 +43,7 @@ func New(frameworks ...Framework) *Linker {
 
 // Patterns names the files that the linker owns.
 func (l *Linker) Patterns() []string {
-	patterns := []string{"*.java"}
+	patterns := []string{"*.java", "*.kt"}
 	for _, framework := range l.frameworks {
 		if framework.Reader != nil {
 			patterns = append(patterns, framework.Reader.patterns...)

@@ -25,9 +25,14 @@ type resource struct {
 	value any
 }
 
-func isJava(path string) bool { return strings.HasSuffix(path, ".java") }
+func isCode(path string) bool { return strings.HasSuffix(path, ".java") || isKotlin(path) }
+
+func isKotlin(path string) bool { return strings.HasSuffix(path, ".kt") }
 
 func extractJava(source lane.Source) (*ir.File, error) {
+	if isKotlin(source.Path) {
+		return extract.Kotlin(source.Path, source.Text())
+	}
 	return extract.FileAt(source.Path, source.Text())
 }
 
@@ -59,7 +64,7 @@ func (l *Linker) extractResource(source lane.Source) (*resource, error) {
 
 // reads reports whether a file is Java or may be a framework's resource.
 func (l *Linker) reads(path string) bool {
-	return isJava(path) || slices.ContainsFunc(l.frameworks, func(f Framework) bool { return f.Reader.matches(path) })
+	return isCode(path) || slices.ContainsFunc(l.frameworks, func(f Framework) bool { return f.Reader.matches(path) })
 }
 
 // sources are the linker's files in one run. They implement model.Files.
@@ -76,7 +81,7 @@ func (s sources) Has(path string) bool {
 // extracted returns a file's tree or its resource; neither if it cannot be extracted.
 func (s sources) extracted(path string) (*ir.File, *resource) {
 	file, _ := s.run.File(path)
-	if isJava(path) {
+	if isCode(path) {
 		return s.java.Get(s.run, file), nil
 	}
 	return nil, s.resources.Get(s.run, file)

@@ -86,7 +86,7 @@ func (l *Linker) fileShard(
 	shard.Declarations, shard.Edges = room.Declarations[:0], room.Edges[:0]
 	out := newOut(file, shard, l.frameworks)
 	switch {
-	case isJava(file.Path):
+	case isCode(file.Path):
 		out.linkJava()
 	case file.Resource() != nil:
 		reader.link(out, file.Resource())

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/cascade-graph/cascade/lanes/java/language/ir"
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+)
 
 // A binder resolves the expressions of one declaration or annotation, each when first asked.
 // What it finds is static: the same for every caller.
@@ -14,6 +18,9 @@ type binder struct {
 	meanings  []meaning
 	reads     map[ir.ID][]ir.ID
 	constants map[ir.ID]Value
+	// receivers and casts are Kotlin's, and nil until asked for.
+	receivers *receiver
+	casts     []smartCast
 }
 
 type bodyKey struct {
@@ -33,6 +40,7 @@ type meaning struct {
 	typ    *Type
 	field  *Field
 	callee *callee
+	kotlin *kotlinMeaning
 	role   role
 	typed  bool
 }
@@ -80,6 +88,9 @@ func (b *binder) typeOf(n ir.ID) *Type {
 }
 
 func (b *binder) infer(n ir.ID, m *meaning) *Type {
+	if b.Kotlin {
+		return b.inferKotlin(n, m)
+	}
 	switch b.Kind(n) {
 	case ir.Local:
 		return b.typeOf(b.Nodes[n].Ref)
@@ -144,7 +155,8 @@ func (b *binder) operatorType(n ir.ID) *Type {
 // branches returns the expressions that a Cond or Switch chooses from.
 func (b *binder) branches(n ir.ID) []ir.ID {
 	if b.Kind(n) == ir.Cond {
-		return []ir.ID{b.Nth(n, 1), b.Nth(n, 2)}
+		leaves := func(branch ir.ID) bool { return !b.Kind(branch).IsExpr() } // as in Kotlin's "a ?: return"
+		return slices.DeleteFunc([]ir.ID{b.Nth(n, 1), b.Nth(n, 2)}, leaves)
 	}
 	return b.Results(n)
 }
@@ -265,7 +277,7 @@ func (b *binder) readsOf(variable ir.ID) []ir.ID {
 	if b.reads == nil {
 		b.reads = map[ir.ID][]ir.ID{}
 		for n := b.root; n < b.Nodes[b.root].End; n++ {
-			if node := &b.Nodes[n]; node.Kind == ir.Local {
+			if node := &b.Nodes[n]; node.Kind == ir.Local || node.Kind == ir.Invoked {
 				b.reads[node.Ref] = append(b.reads[node.Ref], n)
 			}
 		}

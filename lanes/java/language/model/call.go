@@ -47,6 +47,8 @@ func (c Call) On(qualified ...string) bool { return c.ReceiverType().Is(qualifie
 // a static call, a creation and Type::name.
 func (c Call) Receiver() Expr {
 	switch callee := c.callee(); {
+	case callee.kotlin != nil:
+		return c.at(callee.kotlin.object)
 	case callee.self || c.Kind() == ir.Delegate:
 		return Expr{c.Frame, -c.node}
 	case callee.static || !c.Exists() || c.binder().meaning(c.node+1).role == roleType:
@@ -68,10 +70,14 @@ func (c Call) Arg(i int) Expr {
 
 // ParameterType returns the declared type of what argument i is passed as, or nil.
 func (c Call) ParameterType(i int) *Type {
-	if callee := c.callee(); callee.method != nil {
+	switch callee := c.callee(); {
+	case callee.method == nil:
+		return nil
+	case callee.kotlin != nil:
+		return callee.kotlin.parameterType(i)
+	default:
 		return callee.method.parameterAt(i, callee.spread)
 	}
-	return nil
 }
 
 // created returns the type of the object that a New or Delegate constructs.
@@ -138,5 +144,15 @@ func (c Call) ReturnedArgument() Expr {
 }
 
 func (f *File) marksIdentity(n ir.ID) bool {
-	return f.ir.Text(f.ir.Child(n, ir.Annotation)) == "Identity"
+	return f.marks(n, "Identity")
+}
+
+// marks reports whether a declaration in a stub has one of the annotations that NewLibrary describes.
+func (f *File) marks(n ir.ID, mark string) bool {
+	for a := range f.ir.Each(n, ir.Annotation) {
+		if f.ir.Text(a) == mark {
+			return true
+		}
+	}
+	return false
 }

@@ -22,11 +22,15 @@ type callee struct {
 
 	shallow  *Type
 	inferred bindings
+	kotlin   *kotlinCall
 }
 
 func (b *binder) callee(n ir.ID) *callee {
 	b.w.watchStack()
 	m := &b.meanings[n-b.root]
+	if m.callee == nil && b.Kotlin {
+		return b.kotlinCallee(n, m)
+	}
 	if m.callee == nil {
 		m.callee = &callee{args: b.Args(n)}
 		switch c := m.callee; b.Kind(n) {
@@ -69,6 +73,9 @@ func (b *binder) resolveCall(n ir.ID, c *callee) {
 	if b.Nodes[n].Op == ir.Qualified {
 		object := b.meaning(n + 1)
 		c.receiver, c.static = object.typ, object.role == roleType
+		if companion := c.receiver.Erasure().companion(); c.static && companion.MethodsNamed(name) != nil {
+			c.receiver = companion.Type()
+		}
 		b.resolveMember(c, name, args)
 		return
 	}

@@ -120,7 +120,7 @@ func (c *Class) Type() *Type {
 
 // Supertypes returns the direct supertypes other than Object, the superclass first.
 func (c *Class) Supertypes() []*Type {
-	if c == nil || c.file == nil || c.generated {
+	if c == nil || c.file == nil || c.generated || c.flags&ir.Alias != 0 {
 		return nil
 	}
 	c.touch()
@@ -151,6 +151,13 @@ func (c *Class) Supertypes() []*Type {
 func (c *Class) Superclass() *Type {
 	if supertypes := c.Supertypes(); len(supertypes) > 0 && (c.flags&ir.Enum != 0 || c.file.ir.Child(c.node, ir.Extends) != 0) {
 		return supertypes[0]
+	}
+	if c.isKotlin() { // without a primary constructor, nothing marks the superclass
+		for _, t := range c.Supertypes() {
+			if t.Class.file != nil && !t.Class.Has(ir.Interface) {
+				return t
+			}
+		}
 	}
 	return nil
 }

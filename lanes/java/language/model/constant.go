@@ -58,6 +58,9 @@ func (e Expr) Const() Value {
 	if !e.Exists() {
 		return Value{}
 	}
+	if e.node < 0 {
+		return notConstant
+	}
 	return e.Frame.file.fold(e.node)
 }
 
@@ -117,7 +120,7 @@ func (b *binder) fold(n ir.ID) Value {
 	case ir.Name, ir.Select:
 		return b.foldName(n)
 	case ir.Local:
-		return b.foldLocal(b.Nodes[n].Ref)
+		return b.foldLocal(b.variableOf(n))
 	case ir.Binary:
 		return b.foldOperation(n)
 	case ir.Unary:
@@ -147,6 +150,9 @@ func (b *binder) foldName(n ir.ID) Value {
 	if m.field != nil {
 		return m.field.Const()
 	}
+	if m.callee != nil {
+		return notConstant
+	}
 	if b.Kind(n) == ir.Select {
 		if owner := b.meaning(n + 1); owner.role == roleType {
 			return Value{Kind: Symbol, Text: b.Text(n), Type: owner.typ}
@@ -166,7 +172,7 @@ func (b *binder) foldLocal(variable ir.ID) Value {
 		return value
 	}
 	value = notConstant
-	if n := b.Value(variable); n != 0 && len(b.assignments(variable)) == 0 {
+	if n := b.Value(variable); n != 0 && !isParameterNode(b.File, variable) && len(b.assignments(variable)) == 0 {
 		value = b.fold(n)
 	}
 	if b.constants == nil {

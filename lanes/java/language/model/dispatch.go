@@ -142,5 +142,5 @@ func (c Call) TargetsOf(overload *Method) []Target {
 }
 
 func (e Expr) isParameter() bool {
-	return e.Kind() == ir.Local && e.tree().Kind(e.tree().Parent(e.tree().Nodes[e.node].Ref)) == ir.Method
+	return e.Kind() == ir.Local && e.tree().Kind(e.tree().Parent(e.variableNode())) == ir.Method
 }

@@ -29,6 +29,14 @@
 // Dispatch and data flow depend on each other, which is why both are here: the overrides that a
 // call runs depend on where its receiver came from, and following a value enters those overrides.
 //
+// # Kotlin
+//
+// Kotlin has rules of its own for finding what a name means, in the files named kotlin_*. They fill
+// in the same meanings as Java's rules, so dispatch, data flow and the frameworks have no Kotlin copy.
+// An Expr reads as the Java that it compiles to: a property with an accessor is a Call, arguments
+// stand in the order of the parameters, and an extension's receiver is its first argument. Only a
+// library's extension reads as a member of its receiver, since that is how frameworks know it.
+//
 // # Limits
 //
 // Each bound that can leave something out is a fact.Cap. The model notes the caps that it reached,

@@ -11,7 +11,7 @@ import (
 // Exprs can be compared. The zero Expr is absent, and every method accepts it.
 type Expr struct {
 	Frame *Frame
-	// node is negated for the "this" that the call or name at that node implies.
+	// node is negated for the "this" that the call or name at that node implies. See also impliedExtension.
 	node ir.ID
 }
 
@@ -36,13 +36,16 @@ func (e Expr) all(nodes []ir.ID) []Expr {
 }
 
 // Node returns e's place in its file's summary. Places follow source order.
-func (e Expr) Node() ir.ID { return max(e.node, -e.node) }
+func (e Expr) Node() ir.ID { return max(e.node, -e.node) &^ impliedExtension }
 
-// Kind says what e is; package ir lists the children of each kind.
+// Kind says what e is; package ir lists the children of each kind. Kotlin has the kind
+// of the Java that it compiles to, so reading a property can be a Call, and "this" a Local.
 func (e Expr) Kind() ir.Kind {
 	switch {
 	case e.node == 0:
 		return ir.None
+	case e.tree().Kotlin:
+		return e.kotlinKind()
 	case e.node < 0:
 		return ir.This
 	}
@@ -53,6 +56,9 @@ func (e Expr) Kind() ir.Kind {
 func (e Expr) Name() string {
 	if e.node <= 0 {
 		return ""
+	}
+	if e.tree().Kotlin {
+		return e.kotlinName()
 	}
 	return e.tree().Text(e.node)
 }
@@ -68,12 +74,16 @@ func (e Expr) Line() int {
 // Parent returns the node that holds e. It is absent at the top of a frame.
 func (e Expr) Parent() Expr {
 	if e.node < 0 {
-		return e.at(-e.node)
+		return e.at(e.Node())
 	}
 	if !e.Exists() || e.tree().Parent(e.node) <= e.Frame.node {
 		return Expr{}
 	}
-	return e.at(e.tree().Parent(e.node))
+	parent := e.at(e.tree().Parent(e.node))
+	if e.tree().Kotlin && e.tree().Kind(parent.node) == ir.Select && parent.Kind() == ir.None {
+		return parent.Parent() // the call of the property's setter
+	}
+	return parent
 }
 
 // Child returns child i of e.
@@ -89,6 +99,9 @@ func (e Expr) Children() []Expr { return e.childrenWhere(func(ir.Kind) bool { re
 
 // Parameters returns the declarations of a lambda's parameters.
 func (e Expr) Parameters() []Expr {
+	if e.node > 0 && e.tree().Kotlin && e.tree().Kind(e.node) == ir.Lambda {
+		return e.all(e.binder().lambdaParameters(e.node))
+	}
 	return e.childrenWhere(func(k ir.Kind) bool { return k == ir.Var })
 }
 
@@ -118,6 +131,8 @@ func (e Expr) Type() *Type {
 	switch {
 	case e.node == 0:
 		return nil
+	case e.node < 0 && e.Kind() == ir.Local:
+		return e.implicitReceiver().typ
 	case e.node < 0:
 		return e.self().Type()
 	}
@@ -131,6 +146,8 @@ func (e Expr) IsPrimitive() bool { return e.Exists() && e.Frame.file.w.unboxed(e
 func (e Expr) self() *Class {
 	b := e.binder()
 	switch {
+	case b.Kotlin && b.Kind(e.Node()) != ir.Super:
+		return e.kotlinSelf()
 	case e.node > 0 && b.enclosingNamed(b.Text(e.node)) != nil:
 		return b.enclosingNamed(b.Text(e.node))
 	case e.node > 0 || b.Kind(-e.node) == ir.Delegate:
@@ -166,7 +183,7 @@ func (e Expr) Variable() Expr {
 	if e.Kind() != ir.Local {
 		return Expr{}
 	}
-	return e.Frame.locate(e.tree().Nodes[e.node].Ref)
+	return e.Frame.locate(e.variableNode())
 }
 
 // Reads returns the places that name a Var, in source order. Those whose Parent is an
@@ -174,6 +191,9 @@ func (e Expr) Variable() Expr {
 func (e Expr) Reads() (reads []Expr) {
 	if e.Kind() != ir.Var {
 		return nil
+	}
+	if e.tree().Kotlin {
+		return e.kotlinReads()
 	}
 	for _, n := range e.binder().readsOf(e.node) {
 		reads = append(reads, e.Frame.locate(n))
@@ -201,7 +221,7 @@ func (e Expr) String() string {
 
 func (e Expr) spell(text *strings.Builder, depth int) {
 	switch kind := e.Kind(); {
-	case kind == ir.This:
+	case kind == ir.This, e.node < 0:
 		text.WriteString("this")
 	case kind == ir.Name, kind == ir.Local, kind == ir.Var, kind == ir.TypeRef:
 		text.WriteString(e.Name())
@@ -209,6 +229,8 @@ func (e Expr) spell(text *strings.Builder, depth int) {
 		text.WriteString(strconv.Quote(e.Name()))
 	case depth == 0:
 		text.WriteString("…")
+	case e.Exists() && e.tree().Kotlin && (kind == ir.Call || kind == ir.New):
+		e.spellKotlinCall(text, depth)
 	case kind == ir.Select, kind == ir.Call:
 		if kind == ir.Select || e.tree().Nodes[e.node].Op == ir.Qualified {
 			e.Child(0).spell(text, depth-1)

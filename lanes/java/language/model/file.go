@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/index"
@@ -9,7 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
-// A File is a Java file, a stub, or a resource that a framework reads.
+// A File is a Java or Kotlin file, a stub, or a resource that a framework reads.
 type File struct {
 	Path   string
 	Module *layout.Module
@@ -38,7 +39,9 @@ type Import struct {
 	// Name leaves out the ".*" that Wildcard stands for.
 	Name             string
 	Static, Wildcard bool
-	node             ir.ID
+	// As is the simple name that the file uses, which Kotlin can choose.
+	As   string
+	node ir.ID
 }
 
 func (w *World) fileOf(source *Source) *File {
@@ -97,7 +100,8 @@ func (f *File) importList() []Import {
 		f.imports = []Import{}
 		for n := range f.ir.Each(0, ir.Import) {
 			op := f.ir.Nodes[n].Op
-			f.imports = append(f.imports, Import{f.ir.Text(n), op&ir.ImportStatic != 0, op&ir.ImportAll != 0, n})
+			as := simpleName(f.ir.Text(cmp.Or(f.ir.Child(n, ir.Name), n)))
+			f.imports = append(f.imports, Import{f.ir.Text(n), op&ir.ImportStatic != 0, op&ir.ImportAll != 0, as, n})
 		}
 	}
 	return f.imports

@@ -125,7 +125,12 @@ func memberAround(tree *ir.File, n ir.ID) ir.ID {
 func (f *Frame) locate(n ir.ID) Expr {
 	tree := f.file.ir
 	for !tree.Contains(f.node, n) {
-		if f = f.around(); f == nil {
+		switch outer := f.around(); {
+		case outer != nil:
+			f = outer
+		case tree.Kotlin: // an initializer reads the primary constructor's parameters
+			return f.file.walkFrameAt(tree.Owner(n)).expr(n)
+		default:
 			return Expr{}
 		}
 	}

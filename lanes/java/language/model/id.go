@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -139,7 +140,7 @@ func (m *Method) spelling() string {
 			text.WriteByte(',')
 		}
 		declared := m.file.ir.Child(n, ir.TypeRef)
-		text.WriteString(m.file.ir.Text(declared))
+		text.WriteString(cmp.Or(m.file.ir.Text(declared), "?"))
 		text.WriteString(strings.Repeat("[]", int(m.file.ir.Nodes[declared].Op)))
 	}
 	text.WriteByte(')')

@@ -22,6 +22,9 @@ func (c *Class) addImplied() {
 		c.addLombok()
 	}
 	c.addBuilderEntries()
+	if c.isKotlin() {
+		c.addPropertyAccessors()
+	}
 	switch {
 	case c.flags&ir.Enum != 0:
 		c.imply(&Method{Name: "values", result: &Type{Class: c, Dims: 1}}, ir.Static)
@@ -33,7 +36,7 @@ func (c *Class) addImplied() {
 		}
 		c.implyConstructor(components)
 	}
-	if len(c.declared.constructors) == 0 && c.flags&ir.Interface == 0 {
+	if len(c.declared.constructors) == 0 && c.flags&(ir.Interface|ir.Facade|ir.Alias) == 0 {
 		c.implyConstructor(nil)
 	}
 }
@@ -168,6 +171,9 @@ func (c *Class) addLombokConstructors() {
 func (c *Class) impliedOnDemand(name string) (found []*Method) {
 	if c.members().builder != nil {
 		return c.builderMethod(name)
+	}
+	if c.isKotlin() {
+		return c.dataMethod(name)
 	}
 	if f := c.Field(name); !f.IsLibrary() && !c.isOpen() {
 		for _, m := range f.Class.members().methods {

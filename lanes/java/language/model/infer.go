@@ -24,7 +24,7 @@ func (b *binder) signatureOf(n ir.ID, c *callee) (s bindings, result *Type) {
 	case b.Kind(n) == ir.New:
 		result = c.receiver
 	case c.method != nil:
-		s.variables, result = c.method.resolve().variables, c.declared(c.method.result)
+		s.variables, result = c.method.resolve().variables, c.declared(c.method.Result())
 	}
 	if len(s.variables) > 0 {
 		s.values = make([]*Type, len(s.variables))

@@ -59,6 +59,9 @@ func (c *Class) sameSignature(a, b *Method) bool {
 	viewA, viewB := c.Type().AsClass(a.Class), c.Type().AsClass(b.Class)
 	for i := range a.arity {
 		x, y := a.resolve().parameters[i], b.resolve().parameters[i]
+		if a.Class.isKotlin() || b.Class.isKotlin() { // Int is both int and Integer
+			x, y = c.w.boxed(x), c.w.boxed(y)
+		}
 		if !c.w.sameErasure(x, y) && !c.w.sameErasure(viewA.apply(x), viewB.apply(y)) {
 			return false
 		}
@@ -105,4 +108,9 @@ func (m *Method) Overridden() []*Method {
 		}
 	}
 	return found
+}
+
+// IsMarkedOverride reports whether the source says that m overrides something, which may be out of sight.
+func (m *Method) IsMarkedOverride() bool {
+	return m.Has(ir.Override) || m.Annotations().Get("java.lang.Override") != nil
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/extract"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
 //go:embed stubs/*.stub
@@ -20,6 +21,7 @@ type Library struct {
 
 // A stub is parsed when its package is first asked for.
 type stub struct {
+	kotlin bool
 	source func() *Source
 }
 
@@ -34,6 +36,10 @@ const stubImports = "import java.io.*; import java.util.*; import java.util.func
 // packages java.io, java.util, java.util.function and java.util.stream need no import.
 // @Identity on a method says that it returns its receiver, and on a parameter that it
 // returns that argument, so that values are followed through the call.
+//
+// A file whose package line has no semicolon is Kotlin. There @Scope says that a function hands its
+// receiver, or else its first argument, to its lambda; @Yields that it returns what that lambda
+// does; and @Items that it returns a collection or an array of its arguments.
 func NewLibrary(stubs ...string) *Library {
 	l := &Library{packages: map[string][]*stub{}}
 	names, _ := fs.Glob(builtinStubs, "stubs/*.stub") // the pattern is well formed
@@ -49,9 +55,10 @@ func NewLibrary(stubs ...string) *Library {
 
 func (l *Library) add(text string) {
 	for _, part := range strings.Split("\n"+text, "\npackage ")[1:] {
-		name, rest, _ := strings.Cut(part, ";")
-		l.packages[name] = append(l.packages[name], &stub{sync.OnceValue(func() *Source {
-			file, err := extract.File([]byte("package " + name + ";" + stubImports + rest))
+		end := strings.IndexAny(part, ";\n")
+		name, rest, kotlin := part[:end], part[end+1:], part[end] != ';'
+		l.packages[name] = append(l.packages[name], &stub{kotlin, sync.OnceValue(func() *Source {
+			file, err := extractStub(name, rest, kotlin)
 			if err != nil {
 				panic(fmt.Sprintf("the stub of %s: %v", name, err))
 			}
@@ -60,7 +67,14 @@ func (l *Library) add(text string) {
 	}
 }
 
-// Check reports a stub that is not valid Java.
+func extractStub(pkg, text string, kotlin bool) (*ir.File, error) {
+	if kotlin {
+		return extract.Kotlin(simpleName(pkg), []byte("package "+pkg+"\n"+text))
+	}
+	return extract.File([]byte("package " + pkg + ";" + stubImports + text))
+}
+
+// Check reports a stub that does not parse.
 func (l *Library) Check() error {
 	for name, stubs := range l.packages {
 		for _, s := range stubs {

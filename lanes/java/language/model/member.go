@@ -42,6 +42,8 @@ type Parameter struct {
 	Name        string
 	Type        *Type
 	Annotations Annotations
+	// Optional says that Kotlin lets it be null, or gives it a default.
+	Optional bool
 }
 
 type members struct {
@@ -174,7 +176,7 @@ func (m *Method) resolve() *Method {
 	switch {
 	case !m.implied:
 		m.variables, m.result = f.typeVarsOf(m.node), f.resolve(f.ir.Child(m.node, ir.TypeRef))
-	case m.result == nil:
+	case m.result == nil && !f.ir.Kotlin:
 		m.result = m.property.Type()
 	}
 	return m
@@ -185,7 +187,10 @@ func (m *Method) Result() *Type {
 	if m == nil {
 		return nil
 	}
-	return m.resolve().result
+	if m.resolve().result == nil && m.file.ir.Kotlin {
+		return m.inferredResult()
+	}
+	return m.result
 }
 
 // Parameters returns the declared parameters. A variadic one has an array type.
@@ -199,6 +204,7 @@ func (m *Method) Parameters() []Parameter {
 	}
 	for i, n := range m.parameterNodes() {
 		parameters[i].Name, parameters[i].Annotations = m.file.ir.Text(n), m.file.annotationsOf(n)
+		parameters[i].Optional = m.file.ir.Kotlin && (m.file.ir.Value(n) != 0 || isNullable(m.file.ir, n))
 	}
 	return parameters
 }
@@ -239,6 +245,9 @@ func (f *Field) Type() *Type {
 	f.touch()
 	if f.typ == nil {
 		f.typ = f.file.resolve(f.file.ir.Child(f.node, ir.TypeRef))
+	}
+	if f.typ == nil && f.file.ir.Kotlin {
+		return f.inferredType()
 	}
 	return f.typ
 }

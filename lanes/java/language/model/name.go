@@ -67,6 +67,12 @@ func (b *binder) selection(n ir.ID, m *meaning) *Type {
 	if m.field = class.Field(name); m.field != nil {
 		return object.typ.Member(m.field.Class, m.field.Type())
 	}
+	if m.field = class.companion().Field(name); m.field != nil {
+		return m.field.Type()
+	}
+	if name == "INSTANCE" && class.Has(ir.Object) {
+		return object.typ
+	}
 	if object.role == roleType && class != nil && b.isQualifier(n) && (class.Nested(name) != nil || looksLikeClass(name)) {
 		m.role = roleType
 		return &class.nestedPath(name).plain

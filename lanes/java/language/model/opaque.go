@@ -23,16 +23,7 @@ func (t *Type) Carried() []*Type {
 
 // opaqueFrom returns the type of what the library's callee can give, to its caller or to a lambda.
 func (b *binder) opaqueFrom(c *callee, withFunctions bool) *Type {
-	var carried []*Type
-	if class := c.receiver.Erasure(); !class.IsLibrary() {
-		for _, ancestor := range class.Ancestors() {
-			if ancestor.Class.IsLibrary() {
-				carried = carry(carried, c.receiver.AsClass(ancestor.Class))
-			}
-		}
-	} else if c.receiver != nil {
-		carried = carry(carried, c.receiver)
-	}
+	carried := carriedBy(nil, c.receiver)
 	for _, arg := range c.args {
 		switch {
 		case !b.isFunction(arg):
@@ -44,10 +35,28 @@ func (b *binder) opaqueFrom(c *callee, withFunctions bool) *Type {
 			}
 		}
 	}
+	return b.w.opaqueCarrying(carried)
+}
+
+func (w *World) opaqueCarrying(carried []*Type) *Type {
 	if carried == nil {
-		return b.w.builtin.opaque
+		return w.builtin.opaque
 	}
-	return &Type{Class: b.w.builtin.opaque.Class, Args: carried}
+	return &Type{Class: w.builtin.opaque.Class, Args: carried}
+}
+
+// carriedBy adds the project's types that a library's method can get from its receiver.
+func carriedBy(carried []*Type, receiver *Type) []*Type {
+	if class := receiver.Erasure(); !class.IsLibrary() {
+		for _, ancestor := range class.Ancestors() {
+			if ancestor.Class.IsLibrary() {
+				carried = carry(carried, receiver.AsClass(ancestor.Class))
+			}
+		}
+	} else if receiver != nil {
+		carried = carry(carried, receiver)
+	}
+	return carried
 }
 
 func carry(carried []*Type, t *Type) []*Type {

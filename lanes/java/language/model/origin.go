@@ -109,12 +109,16 @@ func (e Expr) InitialValues() (values []Expr, unknown bool) {
 			return args, false
 		}
 		return nil, true
+	case ir.Lambda:
+		if subject := e.Parent().scopeSubject(e); subject.Exists() {
+			return []Expr{subject}, false
+		}
 	case ir.ForEach:
 		values, complete := e.at(parent + 1).Elements()
 		return values, !complete
 	case ir.InstanceOf:
 		return []Expr{e.at(parent + 1)}, false
-	case ir.Block, ir.Loop, ir.Try:
+	case ir.Block, ir.Loop, ir.Try, ir.Switch:
 		if value := tree.Value(e.node); value != 0 {
 			return []Expr{e.at(value)}, false
 		}
@@ -137,6 +141,9 @@ func (e Expr) arguments() (args []Expr, spread bool) {
 	}
 	f.consulted = true
 	args = f.Caller.Args()
+	if e.tree().Kotlin || f.Caller.callee().kotlin != nil {
+		return e.kotlinArguments(i)
+	}
 	if f.Caller.callee().spread && i == f.Method.arity-1 {
 		return args[min(i, len(args)):], true
 	}
@@ -153,7 +160,14 @@ func (c Call) sources() (sources []Expr, origin bool) {
 	if argument := c.ReturnedArgument(); argument.Exists() {
 		return []Expr{argument}, false
 	}
+	if function := c.functionRun(); function.Exists() {
+		sources = function.Results()
+		return sources, len(sources) == 0
+	}
 	m := c.Method()
+	if m.Property().Has(ir.Open) && m.arity == 0 {
+		return c.overridablePropertyValues()
+	}
 	if m.Property() != nil && m.arity == 0 {
 		return m.property.values(c.Receiver())
 	}
@@ -188,6 +202,8 @@ func (e Expr) ownElements() (elements []Expr, complete bool) {
 		return e.childrenWhere(ir.Kind.IsExpr), true
 	case e.Kind() == ir.Var && e.tree().Nodes[e.node].Op == ir.Variadic:
 		return e.arguments()
+	case isCall && call.isMarked("Items"):
+		return call.items()
 	case !isCall || !e.Type().Is("java.util.Collection", "java.util.stream.Stream") || !call.Method().IsLibrary() || !e.step():
 		return nil, false
 	case e.Kind() == ir.New:

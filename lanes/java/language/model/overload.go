@@ -82,7 +82,7 @@ func (b *binder) applies(receiver *Type, m *Method, args arguments, r round) fit
 	switch {
 	case args.anyCount:
 		return maybe
-	case spread && (!m.variadic || count < m.arity-1), !spread && count != m.arity:
+	case spread && (!m.variadic || count < m.arity-1), !spread && count != m.arity && !m.hasDefaultsFrom(count):
 		return no
 	}
 	result := yes
@@ -98,7 +98,7 @@ func (b *binder) applies(receiver *Type, m *Method, args arguments, r round) fit
 		}
 	}
 	// An unknown argument is far more often an element than the array itself.
-	if result == maybe && m.variadic && !spread && args.nodes != nil && b.shallowType(args.nodes[count-1]).dims() == 0 &&
+	if result == maybe && m.variadic && !spread && len(args.nodes) > 0 && b.shallowType(args.nodes[count-1]).dims() == 0 &&
 		b.shallowType(args.nodes[count-1]) != b.w.builtin.null {
 		return no
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -181,7 +182,7 @@ func (f *File) importedClass(name string) *Class {
 		return c
 	}
 	for _, i := range f.importList() {
-		if i.Wildcard || simpleName(i.Name) != name {
+		if i.Wildcard || i.As != name {
 			continue
 		}
 		if c := f.w.qualifiedClass(i.Name, f); !i.Static || c.file != nil {
@@ -198,9 +199,16 @@ func (f *File) importedClass(name string) *Class {
 }
 
 func (f *File) wildcardClass(name string) *Class {
+	if f.ir.Kotlin {
+		return cmp.Or(f.importedOnDemand(name), f.w.kotlinDefaultClass(name))
+	}
 	if c := f.w.stubClass("java.lang", name); c != nil {
 		return c
 	}
+	return f.importedOnDemand(name)
+}
+
+func (f *File) importedOnDemand(name string) *Class {
 	for _, i := range f.importList() {
 		var c *Class
 		switch {
@@ -230,6 +238,10 @@ func (f *File) undeclaredClass(name string) *Class {
 
 // resolveName resolves a type's dotted name at n. It never fails: what is not declared is a library's.
 func (f *File) resolveName(dotted string, n ir.ID) *Type {
+	return f.declaredName(dotted, n).unaliased()
+}
+
+func (f *File) declaredName(dotted string, n ir.ID) *Type {
 	if t := f.w.builtin.primitives[dotted]; t != nil {
 		return t
 	}
@@ -241,7 +253,7 @@ func (f *File) resolveName(dotted string, n ir.ID) *Type {
 	case t == nil:
 		return &f.undeclaredClass(first).nestedPath(rest).plain
 	case qualified && t.Class != nil:
-		return &t.Class.nestedPath(rest).plain
+		return &cmp.Or(t.unaliased().Erasure(), t.Class).nestedPath(rest).plain
 	}
 	return t
 }
@@ -255,8 +267,11 @@ func (f *File) resolve(n ir.ID) *Type {
 		return nil
 	}
 	previous := f.w.enter(&f.header)
-	t := f.resolveName(name, n)
+	t := f.declaredName(name, n)
 	f.w.leave(previous)
+	if f.ir.Kotlin {
+		return f.kotlinType(t, n)
+	}
 	if node.End == n+1 && node.Op == 0 {
 		return t
 	}

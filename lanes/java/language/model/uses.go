@@ -69,8 +69,10 @@ func (w *walker) follow(e Expr) {
 	case parent.Kind() == ir.Yield:
 		w.follow(e.at(e.tree().Enclosing(parent.node, ir.Switch)))
 	case parent.Kind() == ir.Return:
-		if e.tree().Enclosing(parent.node, ir.Lambda) < e.Frame.node {
+		if lambda := parent.lambdaLeft(); !lambda.Exists() {
 			w.follow(e.Frame.Caller.Expr)
+		} else if call, _ := lambda.Parent().Call(); call.functionRun() == lambda {
+			w.follow(call.Expr)
 		}
 	default:
 		if call, ok := parent.Call(); ok {
@@ -96,7 +98,11 @@ func (w *walker) followCall(call Call, e Expr) {
 	if i < 0 && call.Receiver() != e {
 		return
 	}
-	w.uses = append(w.uses, Use{call, i})
+	if parameter := call.scopeParameter(e); parameter.Exists() {
+		w.follow(parameter)
+	} else {
+		w.uses = append(w.uses, Use{call, i})
+	}
 	for _, callee := range call.Callees() {
 		if i < 0 {
 			w.followThis(callee)

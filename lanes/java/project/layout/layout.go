@@ -53,7 +53,7 @@ func Load(previous *Layout, files []wire.File, read Reader) *Layout {
 	}
 	l.nameModules()
 	for _, f := range files {
-		if strings.HasSuffix(f.Path, ".java") && !l.IsTest(f.Path) {
+		if isCode(f.Path) && !l.IsTest(f.Path) {
 			l.ModuleOf(f.Path).HasCode = true
 		}
 	}
@@ -76,9 +76,9 @@ func survey(files []wire.File) (poms, scripts, trees []string, digest uint64) {
 		root := rootOf(f.Path)
 		note(root, "")
 		switch tree, set := sourceSet(f.Path); {
-		case strings.HasSuffix(f.Path, ".java") && set != "":
+		case isCode(f.Path) && set != "":
 			note(tree, strconv.FormatBool(isTestFile(f.Path, set)))
-		case strings.HasSuffix(f.Path, ".java"):
+		case isCode(f.Path):
 			note(root, path.Dir(f.Path))
 		case set != "": // a build file inside a source set is a template or a fixture
 		case path.Base(f.Path) == "pom.xml":
@@ -117,11 +117,14 @@ func sourceSet(file string) (tree, set string) {
 		start := at + i
 		at = start + len("src/")
 		name, _, ok := strings.Cut(file[at:], "/")
-		if ok && (start == 0 || file[start-1] == '/') && (name == "main" || isTestSet(name)) {
+		if ok && (start == 0 || file[start-1] == '/') && (isMainSet(name) || isTestSet(name)) {
 			return cmp.Or(strings.TrimSuffix(file[:start], "/"), "."), name
 		}
 	}
 }
+
+// isMainSet includes those of Kotlin Multiplatform, such as commonMain.
+func isMainSet(name string) bool { return name == "main" || strings.HasSuffix(name, "Main") }
 
 func isTestSet(name string) bool {
 	switch name {
@@ -200,7 +203,11 @@ func (l *Layout) IsTest(file string) bool {
 }
 
 func isTestFile(file, set string) bool {
-	return set != "main" || (strings.HasSuffix(file, ".java") && strings.Contains(file, "src/main/resources/"))
+	return !isMainSet(set) || (isCode(file) && strings.Contains(file, "src/main/resources/"))
+}
+
+func isCode(file string) bool {
+	return strings.HasSuffix(file, ".java") || strings.HasSuffix(file, ".kt")
 }
 
 func (l *Layout) report(file string, err error) {

@@ -50,7 +50,7 @@ func generatedMappings(out *link.Out, class *model.Class, m *model.Method) (mapp
 			mappings = append(mappings, route.Mapping{Method: operation.Method, Path: route.Join(prefix, operation.Path)})
 		}
 	}
-	if mappings == nil && m.Annotations().Get("java.lang.Override") != nil {
+	if mappings == nil && m.IsMarkedOverride() {
 		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
 			Kind: fact.GapRoute, From: m.ID(), Name: unseen.Name, Line: m.Line(),
 			Reason: "its mapping may be on " + unseen.Name + ", whose source is not in the project",

@@ -1,0 +1,243 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// The Kotlin grammar misreads much valid code, often without an error: it takes "f<T>(x)" for two
+// comparisons, an annotation's arguments at the top of a file for an expression, and a name such as
+// "where" or "set" for a keyword. So the text is respelled before it is parsed, keeping every offset
+// as a syntax.Repair does. The parser sees no comments, no contents of strings, and no names that
+// could be keywords; and it sees the whole file as the body of a class, where no expression can stand.
+
+// wrapper opens that class.
+const wrapper = "class X{"
+
+type respeller struct {
+	// text is the wrapped source without its comments, and spelling what the parser sees.
+	text, spelling []byte
+	at             int
+	// previous is the last token, which ends at previousEnd. beforeName is the one before the dotted name being read.
+	previous, beforeName string
+	previousEnd          int
+	// open holds the offsets of the brackets that are open.
+	open []int
+	// unclosed is the offset of a bracket that the file never closes, or zero.
+	unclosed int
+}
+
+// respell also closes what half-written code leaves open, so that its declarations keep their classes.
+func respell(source []byte) *respeller {
+	r := &respeller{text: slices.Concat([]byte(wrapper), source, []byte("\n")), at: len(wrapper)}
+	r.spelling = slices.Clone(r.text)
+	r.code(-1)
+	var closers []byte
+	for _, at := range slices.Backward(r.open) {
+		r.unclosed = max(r.unclosed, at)
+		closers = append(closers, ")]}"[strings.IndexByte("([{", r.text[at])], '\n')
+	}
+	// The line break matters: the grammar's scanner never returns from an annotation that ends the text.
+	closers = append(closers, "}\n"...)
+	r.text, r.spelling = append(r.text, closers...), append(r.spelling, closers...)
+	return r
+}
+
+func fill(text []byte, with byte) {
+	for i := range text {
+		text[i] = with
+	}
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f' }
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= 0x80 || 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9'
+}
+
+func (r *respeller) startsWith(at int, prefix string) bool {
+	return len(r.text)-at >= len(prefix) && string(r.text[at:at+len(prefix)]) == prefix
+}
+
+// skip returns the offset of the next token, and blanks the comments on the way.
+func (r *respeller) skip(at int) int {
+	for at < len(r.text) {
+		switch c := r.text[at]; {
+		case isSpace(c):
+			at++
+		case c == '/' && (r.startsWith(at, "//") || r.startsWith(at, "/*")):
+			for end := r.commentEnd(at); at < end; at++ {
+				if r.text[at] != '\n' && r.text[at] != '\r' {
+					r.text[at], r.spelling[at] = ' ', ' '
+				}
+			}
+		default:
+			return at
+		}
+	}
+	return at
+}
+
+func (r *respeller) commentEnd(start int) int {
+	if r.startsWith(start, "//") {
+		return start + bytes.IndexAny(r.text[start:], "\r\n")
+	}
+	for at, depth := start, 0; at < len(r.text); at++ {
+		if r.startsWith(at, "/*") {
+			depth, at = depth+1, at+1
+		} else if r.startsWith(at, "*/") {
+			if depth, at = depth-1, at+1; depth == 0 {
+				return at + 1
+			}
+		}
+	}
+	r.unclosed = start
+	return len(r.text)
+}
+
+// tokenEnd returns the end of the word at an offset, or else of its one byte.
+func (r *respeller) tokenEnd(at int) int {
+	if at >= len(r.text) {
+		return at
+	}
+	if r.text[at] == '`' {
+		if length := bytes.IndexAny(r.text[at+1:], "`\n"); r.text[at+1+length] == '`' {
+			return at + length + len("``")
+		}
+	}
+	end := at
+	for end < len(r.text) && isWordByte(r.text[end]) {
+		end++
+	}
+	return max(end, at+1)
+}
+
+// tokenAfter returns the token that follows an offset, and where that ends.
+func (r *respeller) tokenAfter(at int) (token string, end int) {
+	start := r.skip(at)
+	end = r.tokenEnd(start)
+	return string(r.text[start:end]), end
+}
+
+func (r *respeller) onOneLine(from, to int) bool { return bytes.IndexByte(r.text[from:to], '\n') < 0 }
+
+// code reads tokens to the end, or until a "}" leaves only depth brackets open.
+func (r *respeller) code(depth int) {
+	for r.at = r.skip(r.at); r.at < len(r.text); r.at = r.skip(r.at) {
+		start, c := r.at, r.text[r.at]
+		r.at = r.tokenEnd(start)
+		token := string(r.text[start:r.at])
+		switch {
+		case '0' <= c && c <= '9':
+			r.number(start)
+		case isWordByte(c) || r.at > start+1:
+			if r.word(token, start); token == "class" && r.previous == "::" {
+				token = "Class"
+			}
+		case c == '"' || c == '$':
+			r.quoted(start)
+		case c == '\'':
+			r.character()
+		case c == '}' && len(r.open) == depth+1 && depth >= 0:
+			r.open = r.open[:depth]
+			return
+		default:
+			token = r.punctuation(token, start)
+		}
+		r.previous, r.previousEnd = token, r.at
+	}
+}
+
+func (r *respeller) number(start int) {
+	if bytes.Contains(r.text[start:r.at], []byte("__")) {
+		fill(r.spelling[start:r.at], '1')
+	}
+}
+
+func (r *respeller) character() {
+	if r.startsWith(r.at, `\`) {
+		r.at = min(r.at+2, len(r.text)-1)
+	}
+	if length := bytes.IndexAny(r.text[r.at:], "'\n"); r.text[r.at+length] == '\'' {
+		r.at += length + 1
+	}
+}
+
+func (r *respeller) punctuation(token string, start int) string {
+	switch next, end := r.tokenAfter(r.at); {
+	case token == "[" && next == "]":
+		fill(r.spelling[start:end], 'X')
+		r.at = end
+		return next
+	case token == "(" || token == "[" || token == "{":
+		r.open = append(r.open, start)
+	case token == ")" || token == "]" || token == "}":
+		if last := len(r.open) - 1; last >= 0 && r.text[r.open[last]] == "([{"[strings.Index(")]}", token)] {
+			r.open = r.open[:last]
+		}
+		// The grammar wants a line break after the last member of a class.
+		if token == "}" && start > r.previousEnd {
+			r.spelling[start-1] = '\n'
+		}
+	case token == "," && (next == ">" || next == "]"):
+		r.spelling[start] = ' '
+	case token == "-" && r.startsWith(r.at, ">"), token == ":" && r.startsWith(r.at, ":"), token == "?" && r.startsWith(r.at, ":"):
+		r.at++
+		return string(r.text[start:r.at])
+	case (token == "+" || token == "-") && !r.onOneLine(r.previousEnd, start) && r.isIn('{') && r.endsValue():
+		r.spelling[r.previousEnd] = ';' // a sign starts a new statement
+	}
+	return token
+}
+
+func (r *respeller) isIn(bracket byte) bool {
+	return len(r.open) > 0 && r.text[r.open[len(r.open)-1]] == bracket
+}
+
+// endsValue reports whether the last token surely ends an expression. After ")" may come the body of an if.
+func (r *respeller) endsValue() bool {
+	return r.previous == `"` || r.previous == "}" || r.previous == "]" || r.previous != "" && r.spelling[r.previousEnd-1] == 'X'
+}
+
+// quoted reads a string from its quote, or from the dollar signs that say how many start an interpolation.
+func (r *respeller) quoted(start int) {
+	quote := start
+	for r.startsWith(quote, "$") {
+		quote++
+	}
+	if !r.startsWith(quote, `"`) {
+		r.at = quote
+		fill(r.spelling[start:quote], 'X') // part of a name
+		return
+	}
+	fill(r.spelling[start:quote], ' ')
+	block, closer := strings.Repeat("$", max(1, quote-start))+"{", `"`
+	if r.startsWith(quote, `"""`) {
+		closer = `"""`
+	}
+	for r.at = quote + len(closer); r.at < len(r.text); {
+		switch c := r.text[r.at]; {
+		case c == '"' && r.startsWith(r.at, closer) && (closer == `"` || !r.startsWith(r.at, `""""`)):
+			r.at += len(closer)
+			return
+		case c == '\n' && closer == `"`:
+			r.spelling[r.at], r.unclosed = '"', start
+			r.at++
+			return
+		case c == '$' && r.startsWith(r.at, block):
+			fill(r.spelling[r.at:r.at+len(block)-len("${")], 'x')
+			r.at += len(block)
+			r.open = append(r.open, r.at-1)
+			r.previous, r.previousEnd = "{", r.at
+			r.code(len(r.open) - 1)
+		case c == '\\' && closer == `"` && !r.startsWith(r.at+1, "\n"):
+			fill(r.spelling[r.at:r.at+2], 'x')
+			r.at += 2
+		default:
+			r.spelling[r.at] = 'x'
+			r.at++
+		}
+	}
+	r.unclosed = start
+}
