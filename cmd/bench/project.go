@@ -99,9 +99,12 @@ func (p project) addMethod(file, name string) error {
 	if err != nil {
 		return err
 	}
-	if filepath.Ext(file) == ".java" {
+	switch filepath.Ext(file) {
+	case ".kt":
+		content = append(content, "\nfun "+name+"() = 1\n"...)
+	case ".java":
 		content = slices.Insert(content, max(0, bytes.LastIndexByte(content, '}')), []byte(";\nstatic int "+name+"() { return 1; }\n")...)
-	} else {
+	default:
 		content = append(content, "\nexport function "+name+"() { return 1; }\n"...)
 	}
 	return os.WriteFile(path, content, 0o600)
