@@ -65,7 +65,7 @@ func (r *respeller) word(word string, start int) {
 // isKeyword decides for a word that can also be a name.
 func (r *respeller) isKeyword(word string, start int) bool {
 	next, end := r.tokenAfter(r.at)
-	sameLine, isWord := r.onOneLine(r.at, end), next != "" && (isWordByte(next[0]) || next[0] == '`')
+	sameLine, isWord := r.onOneLine(r.at, end), next != "" && (isNameByte(next[0]) || next[0] == '`')
 	if wordClasses[r.previous] == declarer && r.previous != "object" {
 		return false
 	}
@@ -144,14 +144,14 @@ func (r *respeller) guard(start int) {
 // beforeLastName returns the word that precedes the dotted name which the last token ends.
 func (r *respeller) beforeLastName() string {
 	at := r.previousEnd
-	for at > 0 && (isWordByte(r.text[at-1]) || strings.IndexByte(".<*>?", r.text[at-1]) >= 0) {
+	for at > 0 && (isNameByte(r.text[at-1]) || strings.IndexByte(".<*>?", r.text[at-1]) >= 0) {
 		at--
 	}
 	for at > 0 && isSpace(r.text[at-1]) {
 		at--
 	}
 	end := at
-	for at > 0 && isWordByte(r.text[at-1]) {
+	for at > 0 && isNameByte(r.text[at-1]) {
 		at--
 	}
 	return string(r.text[at:end])
@@ -185,7 +185,7 @@ func (r *respeller) typeListEnd(start int, opener, closer byte) int {
 			if depth--; depth == 0 {
 				return at + 1
 			}
-		case !isWordByte(c) && !isSpace(c) && strings.IndexByte(".,?*:@`()<>", c) < 0:
+		case !isNameByte(c) && !isSpace(c) && strings.IndexByte(".,?*:@`()<>", c) < 0:
 			return start
 		}
 	}

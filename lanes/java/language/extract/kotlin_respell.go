@@ -52,7 +52,7 @@ func fill(text []byte, with byte) {
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f' }
 
-func isWordByte(c byte) bool {
+func isNameByte(c byte) bool {
 	return c == '_' || c >= 0x80 || 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9'
 }
 
@@ -107,7 +107,7 @@ func (r *respeller) tokenEnd(at int) int {
 		}
 	}
 	end := at
-	for end < len(r.text) && isWordByte(r.text[end]) {
+	for end < len(r.text) && isNameByte(r.text[end]) {
 		end++
 	}
 	return max(end, at+1)
@@ -131,7 +131,7 @@ func (r *respeller) code(depth int) {
 		switch {
 		case '0' <= c && c <= '9':
 			r.number(start)
-		case isWordByte(c) || r.at > start+1:
+		case isNameByte(c) || r.at > start+1:
 			if r.word(token, start); token == "class" && r.previous == "::" {
 				token = "Class"
 			}
