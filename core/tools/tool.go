@@ -76,7 +76,7 @@ type Project interface {
 	Snapshot(context.Context, func(project.Progress)) (*project.Snapshot, error)
 	Compare(ctx context.Context, ref string, progress func(project.Progress)) (*project.Comparison, error)
 	Status() project.Status
-	Files(context.Context) ([]string, error)
+	Files(context.Context) (files, output []string, err error)
 	MatchesSaved(context.Context) bool
 }
 

@@ -16,7 +16,7 @@ var Sources = []string{"*.ts", "*.tsx", "*.mts", "*.cts", "*.js", "*.jsx", "*.mj
 var Skip = []lane.SkipRule{
 	{Dir: "node_modules", Reason: "installed packages"},
 	{Dir: "bower_components", Reason: "installed packages"},
-	{Dir: ".yarn", Reason: "installed packages"},
+	{Dir: ".yarn", Reason: "installed packages", Installed: []string{"{releases,plugins,sdks,cache}/**"}},
 	output("dist"), output("coverage"), output(".next"), output(".nuxt"), output(".output"),
 	output(".angular"), output(".svelte-kit"), output(".turbo"), output(".nx"),
 }

@@ -50,6 +50,9 @@ type SkipRule struct {
 	// folder, so that a source package called "build" is still read.
 	Beside []string `msgpack:"beside,omitempty"`
 	Reason string   `msgpack:"reason,omitempty"`
+	// Installed holds patterns, from inside the folder, for the files of its tool that projects commit.
+	// Any other source that Git tracks there is reported as left out.
+	Installed []string `msgpack:"installed,omitempty"`
 }
 
 // A Setting is a key that the profile may hold under lanes.<name>.

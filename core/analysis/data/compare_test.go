@@ -38,6 +38,7 @@ old: SELECT FROM WHERE
 		{"mysql", []string{"SELECT id FROM a", "SELECT id, FROM a ${order}"}, "UNSURE statement:one: the SQL does not parse"},
 		{"oracle", []string{"SELECT id", "SELECT id,"}, "UNSURE statement:one: the SQL does not parse"},
 		{"mysql", []string{"old:", "new: DELETE a WHERE (\nold:"}, "UNSURE statement:new: the SQL does not parse"},
+		{"postgresql", []string{"id FROM a", "id FROM a LIMIT 1, 2"}, "UNSURE statement:one: the SQL parses only as"},
 		{"mysql", []string{"old:", "moved:"}, ""},
 		{"mysql", []string{"FROM WHERE", "FROM FROM"}, ""},
 		{"mysql", []string{", x int", "", ", {name: x}", ""}, ""},
@@ -77,6 +78,29 @@ func TestOddSpacesAndLineEnds(t *testing.T) {
 	for _, pair := range [][2]string{{"\n", "\r"}, {" ", "\u00a0"}, {" ", "\u3000"}, {"CREATE", "\ufeffCREATE"}} {
 		if got := describe(strings.NewReplacer(pair[0], pair[1])); got != want || !strings.Contains(got, "BREAK") {
 			t.Errorf("with %q for %q:\n%s\nwant\n%s", pair[1], pair[0], got, want)
+		}
+	}
+}
+
+func TestOldFaultsStayOld(t *testing.T) {
+	model := func(file, statements string) *data.Model {
+		return parseProject(t, "-- schema.sql --\nCREATE TABLE a (id int);\n-- shards --\n"+
+			"- {file: "+file+", statements: ["+statements+"]}\n").model(t)
+	}
+	const old = `{id: "statement:Old.find", digest: 1, sql: [SELECT gone FROM a], faults: [{cause: A has no field x}]}`
+	edited := strings.NewReplacer("digest: 1", "digest: 2", "gone", "id + gone").Replace(old)
+	for _, c := range []struct {
+		file, statements string
+		breaks           int
+	}{
+		{"New.xml", strings.Replace(edited, "Old.find", "New.find", 1), 0},
+		{"Old.xml", strings.Replace(edited, "Old.find", "Old.load", 1), 0},
+		{"New.xml", strings.Replace(edited, "Old.find", "New.load", 1), 2},
+		{"Old.xml", old + ", " + strings.Replace(edited, "Old.find", "New.find", 1), 2},
+	} {
+		report := check.Since(model("Old.xml", old), model(c.file, c.statements), nil)
+		if len(report.Breaks) != c.breaks {
+			t.Errorf("%s in %s: got\n%swant %d breaks", c.statements, c.file, describeReport(report), c.breaks)
 		}
 	}
 }

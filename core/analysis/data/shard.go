@@ -58,7 +58,8 @@ func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShar
 func (b shardBinder) statement(s *fact.Statement) {
 	scope := b.world.scopes.Of(b.shard.App, s.DataSource)
 	renderings := b.parser.Renderings(s, scope)
-	result := lineage.Resolve(s, renderings, scope)
+	watched := &watchedScope{Scope: scope}
+	result := lineage.Resolve(s, renderings, watched)
 	b.part.Nodes = append(b.part.Nodes, graph.Node{
 		ID: s.ID, Kind: graph.KindStatement, Name: cmp.Or(s.Name, strings.TrimPrefix(s.ID, fact.StatementPrefix)),
 		File: b.file, Span: s.Span,
@@ -90,6 +91,27 @@ func (b shardBinder) statement(s *fact.Statement) {
 	gap := graph.Gap{From: s.ID, App: b.shard.App, File: b.file, Line: s.Span.Line}
 	b.textGaps(gap, s, renderings, unknownProcedures)
 	b.schemaGaps(gap, result, renderings, scope)
+	if watched.fitTooMany {
+		b.capGap(gap, schema.PatternMatches)
+	}
+}
+
+// A watchedScope notes whether a name was left without tables because too many fit it.
+type watchedScope struct {
+	*schema.Scope
+	fitTooMany bool
+}
+
+func (w *watchedScope) Find(name catalog.Name) ([]*catalog.Table, graph.Grade) {
+	tables, grade := w.Scope.Find(name)
+	w.fitTooMany = w.fitTooMany || tables == nil && w.FitsTooMany(name)
+	return tables, grade
+}
+
+func (b shardBinder) capGap(gap graph.Gap, exceeded fact.Cap) {
+	reached := exceeded.Gap(gap.From, gap.Line)
+	gap.Kind, gap.Name, gap.Reason = reached.Kind, reached.Name, reached.Reason
+	b.part.Gaps = append(b.part.Gaps, gap)
 }
 
 func edgeType(mode fact.Mode) graph.EdgeType {
@@ -167,9 +189,7 @@ func (b shardBinder) textGaps(gap graph.Gap, s *fact.Statement, renderings []*qu
 			failure = cmp.Or(failure, parsed.Err)
 			continue
 		}
-		reached := parsed.Cap.Gap(s.ID, s.Span.Line)
-		gap.Kind, gap.Name, gap.Reason = reached.Kind, reached.Name, reached.Reason
-		b.part.Gaps = append(b.part.Gaps, gap)
+		b.capGap(gap, *parsed.Cap)
 	}
 	add := func(kind fact.GapKind, names []string, reason string) {
 		gap.Kind, gap.Name, gap.Reason = kind, strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "), reason

@@ -82,6 +82,9 @@ func (s *summary) addRun(run *laneRun, shards []*heldShard) {
 func (s *summary) finish(more []graph.Diagnostic) *Output {
 	out := &s.out
 	out.SetAside = s.setAside.List()
+	for i := range out.SetAside {
+		out.SetAside[i].ByLane = true
+	}
 	out.Diagnostics = append(out.Diagnostics, more...)
 	slices.SortFunc(out.Diagnostics, func(x, y graph.Diagnostic) int {
 		return cmp.Or(strings.Compare(x.File, y.File), x.Line-y.Line, strings.Compare(x.Message, y.Message))

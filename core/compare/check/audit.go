@@ -21,8 +21,11 @@ type audit struct {
 	layout     *schema.Layout
 	scopes     *schema.Scopes
 	statements []*statement
+	byID       map[string]*statement
 	sharing    *sharing
 	faults     []fault
+	// subjects holds the ids that a finding could have.
+	subjects map[string]bool
 	// created holds the tables that statements make for themselves.
 	created map[string]bool
 	// mapped holds the columns that the code's models have, by mappedKey.
@@ -48,6 +51,8 @@ type statement struct {
 	selected selection
 	// refused says that the text has no holes, and that no rendering of it parses.
 	refused bool
+	// foreign says that only the grammar of another database takes it.
+	foreign bool
 }
 
 // A fault is a problem of a subject.
@@ -67,8 +72,8 @@ type fault struct {
 func newAudit(sources []data.Source, layout *schema.Layout, parser *data.Parser) *audit {
 	a := &audit{
 		layout: layout, scopes: layout.Scopes(), created: map[string]bool{}, named: map[string]map[string]*catalog.Table{},
+		byID: map[string]*statement{}, subjects: map[string]bool{}, mapped: map[string]bool{},
 	}
-	a.mapped = map[string]bool{}
 	for _, source := range slices.Concat(sources, data.Routines(layout)) {
 		for i := range source.Statements {
 			a.statement(source, &source.Statements[i], parser)
@@ -80,7 +85,7 @@ func newAudit(sources []data.Source, layout *schema.Layout, parser *data.Parser)
 	for i := range a.faults {
 		a.judge(&a.faults[i])
 	}
-	a.sharing = newSharing(sources, a.statements)
+	a.sharing = newSharing(sources, a.byID)
 	a.faults = a.sharing.spreadFaults(a.faults)
 	return a
 }
@@ -117,9 +122,11 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 	result := lineage.Resolve(declared, renderings, scope)
 	s.uses, s.needs, s.refused = result.Uses, result.Needs, true
 	a.statements = append(a.statements, s)
+	a.byID[s.ID], a.subjects[about.Statement] = s, true
 	s.readResults(renderings, scope)
 	for _, parsed := range renderings {
 		s.refused = s.refused && parsed.Err != nil && parsed.Holes == nil && parsed.Cap == nil
+		s.foreign = s.foreign || parsed.Open && parsed.Holes == nil
 		for _, name := range parsed.Creates {
 			a.created[strings.ToLower(name)] = true
 		}
@@ -130,12 +137,13 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 		}
 	}
 	for _, problem := range result.Problems {
-		if problem.Kind != lineage.MissingValue || !a.isFilled(problem.Tables[0], problem.Name) {
-			a.report(s.subject, problem)
-			isField := func(access fact.Access) bool { return catalog.SameName(access.Column, problem.Name) }
-			a.faults[len(a.faults)-1].ofRow = data.IsRoutine(s.ID) && problem.Kind == lineage.NoColumn &&
-				slices.ContainsFunc(s.Accesses, isField)
+		if a.isAnswered(problem, scope) {
+			continue
 		}
+		a.report(s.subject, problem)
+		isField := func(access fact.Access) bool { return catalog.SameName(access.Column, problem.Name) }
+		a.faults[len(a.faults)-1].ofRow = data.IsRoutine(s.ID) && problem.Kind == lineage.NoColumn &&
+			slices.ContainsFunc(s.Accesses, isField)
 	}
 	a.reportNeeds(s)
 	for _, use := range result.Uses {
@@ -145,9 +153,18 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 	}
 }
 
-func (a *audit) isFilled(t *catalog.Table, column string) bool {
-	c := a.catalogOf(t)
-	return c != nil && c.FilledByTrigger(t, column)
+// isAnswered reports whether a trigger gives the missing value, or the missing table is a sequence.
+func (a *audit) isAnswered(p lineage.Problem, scope *schema.Scope) bool {
+	switch p.Kind {
+	case lineage.MissingValue:
+		c := a.catalogOf(p.Tables[0])
+		return c != nil && c.FilledByTrigger(p.Tables[0], p.Name)
+	case lineage.NoTable:
+		sequence := catalog.ObjectName{Kind: catalog.Sequence, Name: p.Tables[0].Name}
+		return slices.ContainsFunc(scope.Catalogs(), func(c *catalog.Catalog) bool { return c.Find(sequence) != nil })
+	default:
+		return false
+	}
 }
 
 func mappedKey(table catalog.Name, column string) string {
@@ -178,7 +195,9 @@ func (a *audit) mapping(source data.Source, mapped *fact.Table) {
 		about := Finding{Symbol: symbol, File: source.File, Line: cmp.Or(line, mapped.Line), Nodes: []string{symbol}}
 		return subject{about: about, app: source.App, dataSource: mapped.DataSource}
 	}
+	a.subjects[mapped.Entity] = true
 	for _, c := range mapped.Columns {
+		a.subjects[c.Field] = true
 		a.mapped[mappedKey(catalog.ParseName(mapped.Name), c.Name)] = true
 	}
 	if mapped.Entity == "" {

@@ -78,6 +78,8 @@ type Report struct {
 	// Checked counts the statements, and HasSchema says whether there was anything to check them against.
 	Checked   int
 	HasSchema bool
+	// MayHaveRun says that a proposal misfits the schema as one does that is a part of it already.
+	MayHaveRun bool
 	// unlisted counts the doubts that were not worth a row.
 	unlisted int
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 )
@@ -23,7 +24,7 @@ func (c *comparison) report() *Report {
 	old := map[string]bool{}
 	for _, f := range c.before.faults {
 		// A doubt that has become certain is news: the table was dropped, say.
-		for _, key := range c.identities(f) {
+		for _, key := range c.identities(f.subject, f.key(), c.after) {
 			old[key] = old[key] || f.Doubt == "" || !f.quiet || f.ofRow
 		}
 	}
@@ -34,8 +35,10 @@ func (c *comparison) report() *Report {
 			f.Nearest = nearest(&f, c.after.scope(f.subject))
 		} else if f.ofRow && !f.problem.Tables[0].Open {
 			f.Doubt, f.quiet = "the trigger's code may name it only for other tables", false
+		} else if c.isInRewrittenRoutine(&f) {
+			f.quiet = false
 		}
-		if slices.ContainsFunc(c.identities(f), func(key string) bool { return old[key] }) {
+		if slices.ContainsFunc(c.identities(f.subject, f.key(), c.before), func(key string) bool { return old[key] }) {
 			continue
 		}
 		if f.problem.Kind == lineage.NoColumn {
@@ -53,14 +56,27 @@ func (c *comparison) report() *Report {
 	return report.finish()
 }
 
-// identities let a fault be known again after its statement was renamed or edited.
-func (c *comparison) identities(f fault) []string {
+// isInRewrittenRoutine reports a missing column in a routine that was there before, and so may have callers.
+func (c *comparison) isInRewrittenRoutine(f *fault) bool {
+	was := c.before.byID[f.Statement]
+	isUnknown := func(t *catalog.Table) bool { return t.Open }
+	return was != nil && data.IsRoutine(f.Statement) && was.Digest != f.digest && f.problem.Kind == lineage.NoColumn &&
+		len(f.problem.Tables) > 0 && !slices.ContainsFunc(f.problem.Tables, isUnknown)
+}
+
+// identities let a fault be known again after its statement or mapping was renamed, edited or both.
+// The key tells it from the subject's other faults, and other is the audit that it is compared with.
+func (c *comparison) identities(s subject, key string, other *audit) []string {
 	if c.proposed {
-		return []string{f.Nodes[0] + " " + f.key()}
+		return []string{s.about.Nodes[0] + " " + key}
 	}
-	keys := []string{f.ID() + " " + f.key()}
-	if f.digest != 0 {
-		keys = append(keys, fmt.Sprint(f.digest, " ", f.key()))
+	id := s.about.ID()
+	keys := []string{id + " " + key}
+	if s.digest != 0 {
+		keys = append(keys, fmt.Sprint(s.digest, " ", key))
+	}
+	if !other.subjects[id] { // one that came may be one that went, if it kept its own name or its file
+		keys = append(keys, "name "+id[strings.LastIndexAny(id, ".#:")+1:]+" "+key, "file "+s.about.File+" "+key)
 	}
 	return keys
 }
@@ -73,6 +89,9 @@ func (c *comparison) wasThere(f *fault) bool {
 	}
 	if f.problem.Kind != lineage.NoTable && f.problem.Kind != lineage.NoColumn {
 		return false
+	}
+	if c.before.isAnswered(f.problem, c.before.scope(f.subject)) {
+		return true
 	}
 	return slices.ContainsFunc(f.problem.Tables, func(t *catalog.Table) bool {
 		earlier := c.before.table(f.subject, t.Name)

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/sql/lineage"
@@ -25,26 +24,22 @@ func (r *Report) addModelFault(s *statement, found fact.Fault) {
 	r.add(fault{Finding: f})
 }
 
-// reportModelFaults reports those that are new. An old one is known again by
-// its statement's id or, after a rename, by its digest.
+// reportModelFaults reports those that are new.
 func (c *comparison) reportModelFaults(report *Report) {
-	identities := func(s *statement, f fact.Fault) (byID, byDigest string) {
-		return s.about.ID() + " " + f.Cause, fmt.Sprint(s.Digest, " ", f.Cause)
-	}
-	old, earlier := map[string]bool{}, map[string]*statement{}
+	old := map[string]bool{}
 	for _, s := range c.before.statements {
-		earlier[s.ID] = s
 		for _, f := range s.Faults {
-			byID, byDigest := identities(s, f)
-			old[byID], old[byDigest] = true, s.Digest != 0
+			for _, key := range c.identities(s.subject, f.Cause, c.after) {
+				old[key] = true
+			}
 		}
 	}
 	for _, s := range c.after.statements {
 		for _, f := range s.Faults {
-			if byID, byDigest := identities(s, f); old[byID] || old[byDigest] {
+			if slices.ContainsFunc(c.identities(s.subject, f.Cause, c.before), func(key string) bool { return old[key] }) {
 				continue
 			}
-			if was := earlier[s.ID]; f.Doubt != "" && was != nil && s.hasLostName(was) {
+			if was := c.before.byID[s.ID]; f.Doubt != "" && was != nil && s.hasLostName(was) {
 				f.Doubt = ""
 			}
 			report.addModelFault(s, f)

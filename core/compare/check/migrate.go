@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,6 +42,10 @@ func migrate(base, head *schema.Layout, scripts []Script) *migration {
 		m.removed = append(m.removed, unknownRemovals(steps.changes, base)...)
 		ran := base.Clone()
 		var unshown []*catalog.Change
+		replayed := slices.DeleteFunc(slices.Clone(steps.changes), func(change catalog.Change) bool {
+			return !isReplayed(head, change.Place.File) // a loose script may be for another database
+		})
+		m.refusals = append(m.refusals, danglingSteps(replayed, base, head)...)
 		for i := range steps.changes {
 			change := &steps.changes[i]
 			m.noteRename(change)
@@ -182,5 +185,7 @@ func (m *migration) unmigrated(t *catalog.Table, op catalog.Op, c catalog.Column
 		return
 	}
 	name := strings.TrimSuffix(t.Name.String()+"."+c.Name, ".")
-	m.review = append(m.review, Finding{Kind: NoMigration, File: c.Place.File, Line: c.Place.Line, Cause: fmt.Sprintf("no migration creates %s", name)})
+	m.review = append(m.review, Finding{
+		Kind: NoMigration, File: c.Place.File, Line: c.Place.Line, Cause: "no migration creates " + name,
+	})
 }

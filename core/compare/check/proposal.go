@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,9 +14,6 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/schema"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
-
-// ErrMisfit is wrapped by the error for DDL that parses and that the database would refuse.
-var ErrMisfit = errors.New("does not fit the schema")
 
 // Proposed reports what would newly break if the SQL were run on the database.
 func Proposed(model *data.Model, sql string) (*Report, error) {
@@ -33,7 +29,7 @@ func Proposed(model *data.Model, sql string) (*Report, error) {
 	}
 	for i := range changes {
 		if err := p.apply(&changes[i]); err != nil {
-			return nil, fmt.Errorf("line %d of the proposed DDL %w: %w", changes[i].Place.Line, ErrMisfit, err)
+			return nil, fmt.Errorf("line %d of the proposed DDL: %w", changes[i].Place.Line, err)
 		}
 	}
 	for _, d := range p.layout.Databases {
@@ -46,6 +42,8 @@ func Proposed(model *data.Model, sql string) (*Report, error) {
 	report := c.report()
 	report.Removed = append(report.Removed, unknownRemovals(changes, layout)...)
 	report.Unsure = append(report.Unsure, unread...)
+	report.Breaks = fold(append(report.Breaks, danglingSteps(changes, layout, p.layout)...))
+	report.MayHaveRun = p.misfits
 	return report, nil
 }
 
@@ -81,7 +79,7 @@ func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, []Findin
 			d = cmp.Or(main.Catalog.Dialect, d)
 		}
 	}
-	script := ddl.Read(strings.NewReader(sql), d, catalog.Place{File: proposalFile, Line: 1})
+	script := ddl.ReadWithData(strings.NewReader(sql), d, catalog.Place{File: proposalFile, Line: 1})
 	refused := ddl.Verify(sql, d)
 	wrong, unclear := slices.Concat(script.Faults, script.Strays, refused), []ddl.Fault(nil)
 	doubt := "Cascade does not know this form"
@@ -100,6 +98,12 @@ func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, []Findin
 	for _, fault := range unclear {
 		unread = append(unread, Finding{
 			Kind: OpaqueMigration, Cause: fault.Message, Doubt: doubt, File: proposalFile, Line: fault.Line,
+		})
+	}
+	if line := script.DropsDatabase; line > 0 {
+		unread = append(unread, Finding{
+			Kind: OpaqueMigration, Cause: "it drops a whole database", Doubt: "the code may use that one",
+			File: proposalFile, Line: line,
 		})
 	}
 	return script.Changes, unread, nil
@@ -132,8 +136,11 @@ type proposal struct {
 	// last is the database of the latest change, in which a new table goes.
 	last    *schema.Database
 	renamed map[string]string
+	// misfits says that some step names what does not exist, or creates what does.
+	misfits bool
 }
 
+// apply fails only where it cannot tell which database is meant.
 func (p *proposal) apply(change *catalog.Change) error {
 	d, err := p.database(change)
 	if d == nil {
@@ -149,10 +156,15 @@ func (p *proposal) apply(change *catalog.Change) error {
 	}
 	err = lineage.Apply(d.Catalog, change)
 	// What the database has is not known for a table that only code declares, or that a partial schema lacks.
-	if t != nil && !isDeclared(t) || t == nil && (d.Partial != "" || !hasDeclaredTables(d)) {
+	if err == nil || t != nil && !isDeclared(t) || t == nil && (d.Partial != "" || !hasDeclaredTables(d)) {
 		return nil
 	}
-	return err
+	if change.Op == catalog.CreateTable && t != nil {
+		d.Catalog.Put(t) // the database keeps the one that it has
+	}
+	d.Catalog.NoteMisfit(change, err)
+	p.misfits = true
+	return nil
 }
 
 // database returns the one that a change is meant for.

@@ -56,15 +56,9 @@ func (s *statement) filled() map[string]int {
 // column which it no longer selects. Many statements share one mapping and select a part of it,
 // so a column that was never selected is no fault.
 func (c *comparison) reportUnfilled(report *Report) {
-	earlier := map[string]*statement{}
-	for _, s := range c.before.statements {
-		if len(s.Results) > 0 {
-			earlier[s.ID] = s
-		}
-	}
 	for _, s := range c.after.statements {
-		was := earlier[s.ID]
-		if was == nil {
+		was := c.before.byID[s.ID]
+		if was == nil || len(was.Results) == 0 {
 			continue
 		}
 		before, now, sameSQL := was.filled(), s.filled(), slices.Equal(was.SQL, s.SQL)

@@ -14,10 +14,7 @@ import (
 
 // review looks at what each statement that still runs touched before.
 func (c *comparison) review(report *Report, broken map[string]bool) {
-	earlier := map[string]*statement{}
-	for _, s := range c.before.statements {
-		earlier[s.ID] = s
-	}
+	earlier := c.before.byID
 	for _, s := range c.after.statements {
 		was := earlier[s.ID]
 		if broken[s.ID] || c.reportSyntax(report, s, was) {
@@ -36,7 +33,7 @@ func (c *comparison) review(report *Report, broken map[string]bool) {
 			}
 		}
 		r.upserts()
-		r.results()
+		r.routines()
 	}
 	report.Review = c.after.sharing.spread(report.Review, func(r runner) bool {
 		return r.grade > graph.Heuristic && earlier[r.ID] != nil && !broken[r.ID]
@@ -70,6 +67,9 @@ func (r reviewer) use(use lineage.Use, views []*catalog.Table) {
 	if use.Column == "" && use.Mode == fact.Write && table != nil {
 		r.partitions(use.Table, table)
 	}
+	if use.Column == "" && table != nil && table.Name.Name != use.Table.Name.Name && !table.Exact && isDeclared(table) {
+		r.add(WrongCase, "%s becomes %s, and case may matter on the server", use.Table.Name, table.Name)
+	}
 	if old == nil || table == nil {
 		return
 	}
@@ -101,12 +101,18 @@ func (r reviewer) use(use lineage.Use, views []*catalog.Table) {
 	}
 }
 
-// constraints reports the new checks and unique keys on a column that is written.
+// constraints reports the new checks and keys on a column that is written.
 func (r reviewer) constraints(old, now *catalog.Table, column string) {
 	for _, check := range now.Checks {
 		same := func(other catalog.Check) bool { return other.Digest == check.Digest }
 		if catalog.HasName(check.Columns, column) && !slices.ContainsFunc(old.Checks, same) {
 			r.add(ChangedConstraint, "what it writes to %s must now pass check %s", now.Name, check.Name)
+		}
+	}
+	for _, key := range now.ForeignKeys {
+		same := func(other catalog.ForeignKey) bool { return catalog.SameNames(other.Columns, key.Columns) }
+		if catalog.HasName(key.Columns, column) && !slices.ContainsFunc(old.ForeignKeys, same) {
+			r.add(ChangedConstraint, "what it writes to %s.%s must now be in %s", now.Name, column, key.Target)
 		}
 	}
 	for _, key := range newKeys(old, now) {
@@ -147,24 +153,35 @@ func (r reviewer) upserts() {
 	}
 }
 
-// results reports the functions that the statement calls, and that now return something else.
-func (r reviewer) results() {
-	result := func(a *audit, name catalog.ObjectName) string {
-		for _, c := range a.scope(r.subject).Catalogs() {
-			if found := c.Find(name); len(found) == 1 {
-				return found[0].Code.Result
-			}
-		}
-		return ""
-	}
+// routines reports those that the statement calls, and that now take or return something else.
+func (r reviewer) routines() {
 	for _, n := range r.needs {
-		if name := n.Object.ObjectName; name.Kind == catalog.Function {
-			old, now := result(r.before, name), result(r.after, name)
-			if old != "" && now != "" && !catalog.SameType(old, now) {
-				r.add(ChangedType, "what %s returns changes from (%s) to (%s)", name, old, now)
+		if n.Object.Kind != catalog.Function {
+			continue
+		}
+		old, now := r.before.callable(r.subject, n.Object), r.after.callable(r.subject, n.Object)
+		sameInputs := func(a, b *catalog.Code) bool { return slices.EqualFunc(a.Inputs, b.Inputs, catalog.SameType) }
+		switch {
+		case old == nil || now == nil:
+		case !slices.EqualFunc(old, now, sameInputs):
+			r.add(ChangedType, "the parameters of %s change, or it gains an overload", n.Object.Name)
+		case old[0].Result != "" && now[0].Result != "" && !catalog.SameType(old[0].Result, now[0].Result):
+			r.add(ChangedType, "what %s returns changes from (%s) to (%s)", n.Object.ObjectName, old[0].Result, now[0].Result)
+		}
+	}
+}
+
+// callable returns the overloads that a call could mean, by the number of its arguments.
+func (a *audit) callable(s subject, call catalog.Mention) (overloads []*catalog.Code) {
+	for _, c := range a.scope(s).Catalogs() {
+		procedure := catalog.ObjectName{Kind: catalog.Procedure, Name: call.Name}
+		for _, o := range slices.Concat(c.Find(call.ObjectName), c.Find(procedure)) {
+			if o.Code != nil && (call.Arguments < 0 || o.Code.Least <= call.Arguments && call.Arguments <= o.Code.Most) {
+				overloads = append(overloads, o.Code)
 			}
 		}
 	}
+	return overloads
 }
 
 func (r reviewer) partitions(old, now *catalog.Table) {

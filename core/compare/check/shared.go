@@ -20,11 +20,8 @@ type runner struct {
 	grade graph.Grade
 }
 
-func newSharing(sources []data.Source, statements []*statement) *sharing {
-	s := &sharing{statements: map[string]*statement{}, runBy: map[string][]fact.Edge{}, runners: map[string][]runner{}}
-	for _, statement := range statements {
-		s.statements[statement.ID] = statement
-	}
+func newSharing(sources []data.Source, statements map[string]*statement) *sharing {
+	s := &sharing{statements: statements, runBy: map[string][]fact.Edge{}, runners: map[string][]runner{}}
 	for _, source := range sources {
 		for _, e := range source.Runs {
 			s.runBy[e.To] = append(s.runBy[e.To], e)

@@ -7,9 +7,17 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 )
 
+const newerSyntax = "the database may know syntax that the parser does not"
+
 // reportSyntax reports SQL that the change has made unparsable, and says whether it did. was is nil for a new statement.
 func (c *comparison) reportSyntax(report *Report, s, was *statement) bool {
 	switch {
+	case s.foreign && was != nil && !was.foreign && was.blind.Kind == "" && !slices.Equal(was.SQL, s.SQL):
+		f := fault{Finding: s.about}
+		f.Kind, f.Cause = SyntaxError, "the SQL parses only as that of another database"
+		f.Doubt = newerSyntax
+		report.add(f)
+		return true
 	case s.blind.Kind != Unparsed || c.proposed:
 		return false
 	case was != nil && (was.blind.Kind == Unparsed || slices.Equal(was.SQL, s.SQL)):
@@ -29,7 +37,7 @@ func (c *comparison) reportSyntax(report *Report, s, was *statement) bool {
 	case !scope.KnowsDialect():
 		f.Doubt = "nothing says which database it is for"
 	case was == nil || data.IsRoutine(s.ID):
-		f.Doubt = "the database may know syntax that the parser does not"
+		f.Doubt = newerSyntax
 	}
 	report.add(f)
 	return true

@@ -16,71 +16,177 @@ type Drop struct {
 
 // Migration tools agree on little but these words.
 const (
-	sqlName   = "(?:[\\\\\"'`]*\\w+[\\\\\"'`]*\\.)?[\\\\\"'`]*(\\w+)[\\\\\"'`]*"
-	argument  = "\\s*(?:\\w+\\s*(?:=|: )\\s*)?[:\"'`](\\w+)[\"'`]?\\s*"
-	arguments = `(?:\s*\(|\s)` + argument + `(?:,` + argument + `)?`
+	quotes  = "[\\\\\"'`\\[\\]]*"
+	sqlName = `(?:` + quotes + `\w+` + quotes + `\.)?` + quotes + `(\w+)` + quotes
+	// actionStart allows for the seam between two strings.
+	actionStart = "(?i)(?:^|,)(?:[\\s\"'`+]|\\\\n?)*"
+	argument    = "\\s*[\\[{]?\\s*(?:(\\w+)\\s*(?:=|: )\\s*)?[:\"'`](\\w+)[\"'`]?\\s*"
+	arguments   = `(?:\s*\(|\s)((?:` + argument + `[\]}]?,?)+)`
+	stepName    = `(?i)\b(?:def|function|func|fun|void|async|const)\s+(?:self\.)?`
 )
 
 var (
 	// The way back drops what the way forward made.
-	downStep = regexp.MustCompile(`(?i)\b(?:def|function|func|fun|void|async|const)\s+(?:self\.)?down(?:grade)?\b|\bdown\s*[=:(]`)
-	upStep   = regexp.MustCompile(`(?i)\b(?:def|function|func|fun|void|async|const)\s+(?:self\.)?up(?:grade)?\b|\bup\s*[=:(]`)
+	downStep = regexp.MustCompile(stepName + `down(?:grade)?\b|\bdown\s*[=:(]`)
+	upStep   = regexp.MustCompile(stepName + `up(?:grade)?\b|\bup\s*[=:(]`)
 
-	sqlAlter      = regexp.MustCompile(`(?i)\balter\s+table\s+(?:if\s+exists\s+)?(?:only\s+)?` + sqlName + `([^;\n]*)`)
-	sqlColumnDrop = regexp.MustCompile(`(?i)\b(drop|rename)\s+(?:column\s+)?(?:if\s+exists\s+)?` + sqlName)
-	sqlColumnAdd  = regexp.MustCompile(`(?i)\badd\s+(?:column\s+)?` + sqlName)
-	sqlTableDrop  = regexp.MustCompile(`(?i)\b(?:drop|rename)\s+table\s+(?:if\s+exists\s+)?` + sqlName)
-	sqlTableMake  = regexp.MustCompile(`(?i)(?:\bcreate\s+table|\brename\s+to)\s+(?:if\s+not\s+exists\s+)?` + sqlName)
-	notColumns    = []string{"constraint", "index", "key", "primary", "foreign", "default", "not", "partition", "check", "identity"}
+	sqlAlter      = regexp.MustCompile(`(?i)\balter\s+table\s+(?:if\s+exists\s+)?(?:only\s+)?` + sqlName)
+	sqlColumnDrop = regexp.MustCompile(
+		actionStart + `(drop|rename|change)\s+(?:column\s+)?(?:if\s+exists\s+)?` + sqlName + `(?:\s+` + sqlName + `)?`)
+	sqlColumnAdd = regexp.MustCompile(actionStart + `add\s+(?:column\s+)?` + sqlName)
+	sqlTableDrop = regexp.MustCompile(`(?i)\b(?:drop|rename)\s+(?:table|view)\s+(?:if\s+exists\s+)?` + sqlName)
+	sqlTableMake = regexp.MustCompile(
+		`(?i)(?:\bcreate\s+(?:table|view)|\brename\s+to)\s+(?:if\s+not\s+exists\s+)?` + sqlName)
+	notColumns = strings.Fields("constraint index key primary foreign default not partition check identity")
 
-	tableScope     = regexp.MustCompile(`(?i)(?:\.|::|\b)(?:alter_?|change_|batch_alter_)?table\s*[( ]` + argument)
-	callColumnDrop = regexp.MustCompile(`(?i)\b(?:drop|remove|rename)_?(?:column|field)s?` + arguments)
-	callTableDrop  = regexp.MustCompile(`(?i)\b(?:drop|rename|delete)_?(?:table|model)(?:_?if_?exists)?` + arguments)
+	oneArgument = regexp.MustCompile(argument)
+	tableScope  = regexp.MustCompile(`(?i)\b(?:alter_?|change_|batch_alter_)?table` + arguments)
+	columnCall  = regexp.MustCompile(
+		`(?i)(->)?\b(drop|remove|rename|alter)(?:_?(columns?|fields?|references?|belongs_to))?` + arguments)
+	tableCall = regexp.MustCompile(
+		`(?i)\b(?:(?:drop|rename|delete)[_ ]?(?:table|model)|schema::(?:drop|rename))(?:_?if_?exists)?` + arguments)
+	// These match what follows the arguments that are names.
+	columnAfterTable = regexp.MustCompile(`^\), :(\w+), to:`)
+	givesNewName     = regexp.MustCompile(`^(?:[^()]|\([^()]*\))*new_column_name`)
 )
+
+// A migration is the forward step of one, with what has been found in it.
+type migration struct {
+	text  string
+	drops []Drop
+	// made holds the last line on which each name is created.
+	made map[Drop]int
+}
+
+// AltersTable reports whether some text has such a statement in it.
+func AltersTable(text string) bool { return strings.Contains(strings.ToLower(text), "alter table") }
 
 // Drops reads, by its spelling alone, what a migration in any programming language drops or renames.
 func Drops(text string) []Drop {
-	text = forwardPart(lineEnds.Replace(text))
-	var drops []Drop
-	add := func(offset int, table, name string) {
-		line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset+1]
-		if !isComment(line) {
-			drops = append(drops, Drop{table, name, 1 + strings.Count(text[:offset], "\n")})
-		}
+	m := &migration{text: forwardPart(lineEnds.Replace(text)), made: map[Drop]int{}}
+	m.readSQL()
+	m.readCalls()
+	slices.SortStableFunc(m.drops, func(a, b Drop) int { return cmp.Compare(a.Line, b.Line) })
+	return slices.DeleteFunc(slices.Compact(m.drops), func(d Drop) bool {
+		return m.made[Drop{Table: d.Table, Name: d.Name}] >= d.Line
+	})
+}
+
+func (m *migration) line(offset int) int { return 1 + strings.Count(m.text[:offset], "\n") }
+
+func (m *migration) drop(offset int, table, name string) {
+	start := strings.LastIndexByte(m.text[:offset], '\n') + 1
+	if name != "" && !isComment(m.text[start:offset+1]) {
+		m.drops = append(m.drops, Drop{table, name, m.line(offset)})
 	}
-	madeAgain := map[Drop]int{}
-	for _, m := range matches(sqlTableMake, text) {
-		madeAgain[Drop{Name: m.groups[1]}] = m.offset
+}
+
+func (m *migration) readSQL() {
+	for _, made := range matches(sqlTableMake, m.text) {
+		m.made[Drop{Name: made.groups[1]}] = m.line(made.start)
 	}
-	for _, alter := range matches(sqlAlter, text) {
+	for _, dropped := range matches(sqlTableDrop, m.text) {
+		m.drop(dropped.start, "", dropped.groups[1])
+	}
+	alters := append(matches(sqlAlter, m.text), match{start: len(m.text)})
+	for i, alter := range alters[:len(alters)-1] {
 		table := alter.groups[1]
-		for _, m := range matches(sqlColumnAdd, alter.groups[2]) {
-			madeAgain[Drop{Table: table, Name: m.groups[1]}] = alter.offset
+		actions, _, _ := strings.Cut(m.text[alter.end:alters[i+1].start], ";")
+		for _, added := range matches(sqlColumnAdd, actions) {
+			m.made[Drop{Table: table, Name: added.groups[1]}] = m.line(alter.start)
 		}
-		for _, m := range matches(sqlColumnDrop, alter.groups[2]) {
-			if name := m.groups[2]; strings.EqualFold(name, "to") {
-				add(alter.offset, "", table)
-			} else if !slices.Contains(notColumns, strings.ToLower(name)) {
-				add(alter.offset, table, name)
+		for _, action := range matches(sqlColumnDrop, actions) {
+			verb, name, next := strings.ToLower(action.groups[1]), action.groups[2], action.groups[3]
+			switch {
+			case strings.EqualFold(name, "to"):
+				m.drop(alter.start, "", table)
+			case verb == "change" && strings.EqualFold(name, next), slices.Contains(notColumns, strings.ToLower(name)):
+			default:
+				m.drop(alter.start, table, name)
 			}
 		}
 	}
-	for _, m := range slices.Concat(matches(sqlTableDrop, text), matches(callTableDrop, text)) {
-		add(m.offset, "", m.groups[1])
-	}
-	for _, m := range matches(callColumnDrop, text) {
-		// The table is that of the enclosing builder, or else the first argument.
-		if scopes := matches(tableScope, text[:m.offset]); scopes != nil && scopes[len(scopes)-1].groups[1] != m.groups[1] {
-			add(m.offset, scopes[len(scopes)-1].groups[1], m.groups[1])
-		} else if m.groups[2] != "" {
-			add(m.offset, m.groups[1], m.groups[2])
+}
+
+func (m *migration) readCalls() {
+	for _, call := range matches(tableCall, m.text) {
+		named, rest := splitArguments(call.groups[1])
+		// One tool starts the renaming of a column like that of a table, and goes on after the parenthesis.
+		if column := columnAfterTable.FindStringSubmatch(m.text[call.end:]); column != nil && rest != nil {
+			m.drop(call.start, rest[0], column[1])
+		} else {
+			m.drop(call.start, "", cmp.Or(named["name"], named["oldname"], named["tablename"], first(rest)))
 		}
 	}
-	slices.SortStableFunc(drops, func(a, b Drop) int { return cmp.Compare(a.Line, b.Line) })
-	return slices.DeleteFunc(drops, func(d Drop) bool {
-		offset, found := madeAgain[Drop{Table: d.Table, Name: d.Name}]
-		return found && 1+strings.Count(text[:offset], "\n") >= d.Line
-	})
+	for _, call := range matches(columnCall, m.text) {
+		m.readColumnCall(call)
+	}
+}
+
+func (m *migration) readColumnCall(call match) {
+	verb, noun := strings.ToLower(call.groups[2]), strings.ToLower(call.groups[3])
+	named, names := splitArguments(call.groups[4])
+	if verb == "alter" && named["newcolumnname"] == "" && !givesNewName.MatchString(m.text[call.end:]) {
+		return
+	}
+	// A call on a table's builder has one argument less than one that is given its table.
+	own := 1
+	if verb == "rename" {
+		own = 2
+	}
+	builder := m.tableAround(call.start)
+	takesMany := call.groups[1] != "" || noun == "" || strings.HasSuffix(noun, "s")
+	table := cmp.Or(named["table"], named["tablename"], named["modelname"])
+	switch {
+	case table != "":
+	case builder != "" && (len(names) <= own || takesMany && names[0] != builder):
+		table = builder
+	case noun != "" && len(names) > 1:
+		table, names = names[0], names[1:]
+	default:
+		return
+	}
+	if name := cmp.Or(named["name"], named["oldname"], named["columnname"]); name != "" {
+		names = []string{name}
+	} else if verb == "rename" || !takesMany {
+		names = []string{first(names)}
+	}
+	for _, name := range names {
+		if strings.HasPrefix(noun, "reference") || noun == "belongs_to" {
+			name += "_id"
+		}
+		m.drop(call.start, table, name)
+	}
+}
+
+// tableAround returns the table of the last builder that starts before an offset.
+func (m *migration) tableAround(offset int) string {
+	scopes := matches(tableScope, m.text[:offset])
+	if scopes == nil {
+		return ""
+	}
+	_, names := splitArguments(scopes[len(scopes)-1].groups[1])
+	return first(names)
+}
+
+// splitArguments returns the names given by keyword, under the keyword's key, and the others in order.
+func splitArguments(list string) (named map[string]string, rest []string) {
+	named = map[string]string{}
+	for _, argument := range oneArgument.FindAllStringSubmatch(list, -1) {
+		if argument[1] == "" {
+			rest = append(rest, argument[2])
+		} else {
+			named[keyOf(argument[1])] = argument[2]
+		}
+	}
+	return named, rest
+}
+
+func first(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return names[0]
 }
 
 // forwardPart blanks the step that undoes the migration, and keeps the line numbers.
@@ -98,14 +204,14 @@ func forwardPart(text string) string {
 }
 
 type match struct {
-	offset int
-	groups []string
+	start, end int
+	groups     []string
 }
 
 func matches(pattern *regexp.Regexp, text string) []match {
 	var all []match
 	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		m := match{offset: at[0]}
+		m := match{start: at[0], end: at[1]}
 		for bounds := range slices.Chunk(at, 2) {
 			m.groups = append(m.groups, text[max(bounds[0], 0):max(bounds[1], 0)])
 		}

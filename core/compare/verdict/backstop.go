@@ -18,7 +18,9 @@ import (
 )
 
 // unreadUses returns the places that were not understood and still spell a name that the change takes away.
-func unreadUses(ctx context.Context, lister Lister, snapshot *project.Snapshot, model *data.Model, report *check.Report) []check.Finding {
+func unreadUses(
+	ctx context.Context, lister Lister, snapshot *project.Snapshot, model *data.Model, report *check.Report,
+) []check.Finding {
 	if len(report.Removed) == 0 {
 		return nil
 	}
@@ -27,13 +29,19 @@ func unreadUses(ctx context.Context, lister Lister, snapshot *project.Snapshot, 
 	for _, f := range report.Breaks {
 		s.broken[place{f.File, f.Line}] = true
 	}
-	findings := s.inUnparsedSQL(snapshot.Graph, model)
-	files, err := lister.Files(ctx)
+	findings := s.inStatements(snapshot.Graph, model)
+	files, output, err := lister.Files(ctx)
 	if err != nil {
 		return append(findings, check.Finding{Kind: UnreadUse, Cause: "the source could not be searched", Doubt: err.Error()})
 	}
-	found := make([][]check.Finding, len(files))
-	parallel.For(len(files), func(i int) { found[i] = s.inFile(files[i]) })
+	found := make([][]check.Finding, len(files)+len(output))
+	parallel.For(len(found), func(i int) {
+		if i < len(files) {
+			found[i] = s.inFile(files[i], s.coverage.of)
+		} else {
+			found[i] = s.inFile(output[i-len(files)], ofOutput)
+		}
+	})
 	return append(findings, slices.Concat(found...)...)
 }
 
@@ -75,36 +83,14 @@ func isSpliced(g *graph.Graph, table string) bool {
 	return false
 }
 
-func (s *search) inUnparsedSQL(g *graph.Graph, model *data.Model) []check.Finding {
-	var findings []check.Finding
-	isUnparsed := func(gap graph.Gap) bool { return gap.Kind == fact.GapSQL }
-	for _, source := range model.Sources {
-		for _, statement := range source.Statements {
-			n, found := g.Find(statement.ID)
-			if !found || !slices.ContainsFunc(g.GapsFrom(n), isUnparsed) {
-				continue
-			}
-			original := g.Original(n)
-			f := check.Finding{Kind: UnreadUse, Statement: g.ID(original), File: g.Path(original), Line: g.Node(original).Span.Line}
-			text := mention.NewFile("", strings.Join(statement.SQL, "\n"))
-			for _, p := range s.patterns {
-				f.Cause, f.Doubt = "it spells "+p.String(), "its SQL does not parse"
-				listed := slices.ContainsFunc(findings, func(other check.Finding) bool { return other.ID() == f.ID() && other.Cause == f.Cause })
-				if !listed && !s.broken[place{f.File, f.Line}] && text.Lines(p, mention.Code) != nil {
-					findings = append(findings, f)
-				}
-			}
-		}
-	}
-	return findings
-}
-
 // definesTables tells a dump or an upgrade script from a file of queries.
 var definesTables = regexp.MustCompile(`(?im)^\s*(?:create|alter)\s+table\b`)
 
-func (s *search) inFile(path string) []check.Finding {
-	reading, why := s.coverage.of(path)
-	if reading == mention.Ignored || reading == mention.Fragments && !s.spliced {
+func (s *search) inFile(path string, readingOf func(path string) (mention.Reading, string)) []check.Finding {
+	reading, why := readingOf(path)
+	knownSQL := s.coverage.knownSQL[path]
+	mixes := reading == mention.Fragments && knownSQL != nil && mention.ReadingOf(path) == mention.Code
+	if reading == mention.Ignored || reading == mention.Fragments && !s.spliced && !mixes {
 		return nil
 	}
 	text, err := readText(s.root, path)
@@ -124,11 +110,16 @@ func (s *search) inFile(path string) []check.Finding {
 			lines = append(lines, slices.DeleteFunc(file.Lines(p, mention.Code), func(line int) bool {
 				return !slices.ContainsFunc(around, func(span fact.Span) bool { return span.Line <= line && line <= span.EndLine })
 			})...)
-			slices.Sort(lines)
 		}
+		if mixes {
+			lines = append(lines, file.LinesBeside(p, knownSQL)...)
+		}
+		slices.Sort(lines)
 		for _, line := range slices.Compact(lines) {
 			if !s.broken[place{path, line}] {
-				findings = append(findings, check.Finding{Kind: UnreadUse, File: path, Line: line, Cause: "it spells " + p.String(), Doubt: why})
+				findings = append(findings, check.Finding{
+					Kind: UnreadUse, File: path, Line: line, Cause: "it spells " + p.String(), Doubt: why,
+				})
 			}
 		}
 	}

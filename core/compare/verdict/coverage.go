@@ -10,18 +10,25 @@ import (
 // coverage knows how much of each file's data access the graph shows.
 type coverage struct {
 	graph *graph.Graph
-	// library names the unread data library that a file uses, by itself or through its imports.
-	library map[string]string
+	// library names the unread data library that a file uses, and imported one that it may get through its imports.
+	library, imported map[string]string
 	// untraced holds, for each file, the code around the database calls whose SQL is unknown.
 	untraced map[string][]fact.Span
-	// hasSQL holds the files with statements or entities.
-	hasSQL map[string]bool
+	// knownSQL has an entry for each file with statements or entities.
+	knownSQL map[string][]string
 }
 
 func newCoverage(g *graph.Graph, model *data.Model) *coverage {
-	c := &coverage{graph: g, library: map[string]string{}, untraced: map[string][]fact.Span{}, hasSQL: map[string]bool{}}
+	c := &coverage{
+		graph: g, library: map[string]string{}, imported: map[string]string{},
+		untraced: map[string][]fact.Span{}, knownSQL: map[string][]string{},
+	}
 	for _, source := range model.Sources {
-		c.hasSQL[source.File] = true
+		sql := c.knownSQL[source.File]
+		for i := range source.Statements {
+			sql = append(sql, source.Statements[i].SQL...)
+		}
+		c.knownSQL[source.File] = sql
 	}
 	var users []graph.Gap
 	for from, gap := range g.Gaps() {
@@ -60,8 +67,8 @@ func (c *coverage) markImporters(file graph.Ref, library string) {
 			if e.Type != graph.Imports && e.Type != graph.Exports {
 				continue
 			}
-			if path := g.Path(e.From); c.library[path] == "" {
-				c.library[path] = library
+			if path := g.Path(e.From); c.imported[path] == "" {
+				c.imported[path] = library
 			}
 			if e.Type == graph.Exports && !seen[e.From] {
 				seen[e.From], queue = true, append(queue, e.From)
@@ -74,18 +81,33 @@ func (c *coverage) markImporters(file graph.Ref, library string) {
 func (c *coverage) of(path string) (reading mention.Reading, why string) {
 	reading = mention.ReadingOf(path)
 	file, indexed := c.graph.File(path)
+	_, hasStatements := c.knownSQL[path]
 	node, hasNode := c.graph.Find(graph.FileID(path))
 	switch {
 	case reading == mention.Ignored || !indexed:
 		return reading, "no lane reads this file"
-	case file.Lane == "" || file.Status == fact.Skipped || hasNode && c.graph.Flags(node).Has(graph.Test):
+	case file.Lane == "" || hasNode && c.graph.Flags(node).Has(graph.Test):
 		return mention.Ignored, ""
+	case file.Status == fact.Skipped:
+		return mention.Embedded, "it was not read as the project's own code"
 	case file.Status != fact.Parsed:
 		return mention.Code, "this file could not be fully parsed"
 	case c.library[path] != "":
 		return mention.Code, c.library[path] + " is not read"
-	case c.untraced[path] != nil || !c.hasSQL[path]:
-		return mention.Embedded, "its data access could not be traced"
+	case c.imported[path] != "":
+		return mention.Importer, c.imported[path] + " is not read"
+	case c.untraced[path] == nil && hasStatements:
+		return mention.Fragments, "no known statement accounts for this text"
+	case reading == mention.Code:
+		reading = mention.Literals
 	}
-	return mention.Fragments, "a statement may splice this text in"
+	return reading, "its data access could not be traced"
+}
+
+// ofOutput is of for a tracked file among build output. Most of that is made from source that is searched too.
+func ofOutput(path string) (reading mention.Reading, why string) {
+	if mention.ReadingOf(path) == mention.Ignored {
+		return mention.Ignored, ""
+	}
+	return mention.Embedded, "it lies among build output, which is not read"
 }

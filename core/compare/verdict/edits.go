@@ -29,9 +29,9 @@ type edited struct {
 	unreadable          []check.Finding
 }
 
-func isSQL(file string) bool {
-	return slices.Contains([]string{".sql", ".ddl", ".psql", ".pgsql"}, strings.ToLower(path.Ext(file)))
-}
+var sqlExtensions = []string{".sql", ".ddl", ".psql", ".pgsql", ".mysql", ".tsql", ".plsql"}
+
+func isSQL(file string) bool { return slices.Contains(sqlExtensions, strings.ToLower(path.Ext(file))) }
 
 func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
 	folders := map[string][]string{}
@@ -43,8 +43,7 @@ func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
 		return folders[dir]
 	}
 	wanted := slices.DeleteFunc(slices.Clone(c.Edits), func(edit changes.Edit) bool {
-		isMigration := isSQL(edit.Path) || mention.IsMigrationInCode(edit.Path)
-		return !isMigration || schema.NotSchema(edit.Path, beside(edit.Path)...) != ""
+		return !mayMigrate(c.Head.Root, edit.Path) || schema.NeverRuns(edit.Path, beside(edit.Path)...)
 	})
 	former, err := changes.Former(ctx, wanted)
 	if err != nil {
@@ -53,10 +52,13 @@ func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
 	all := &edited{}
 	for _, edit := range wanted {
 		text, err := readText(c.Head.Root, edit.Path)
-		script := check.Script{File: edit.Path, Before: string(fact.Text(former[edit.Path])), After: text, Beside: beside(edit.Path)}
+		script := check.Script{
+			File: edit.Path, Before: string(fact.Text(former[edit.Path])), After: text, Beside: beside(edit.Path),
+		}
 		switch {
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			all.unreadable = append(all.unreadable, unreadChange(edit.Path, 0, err.Error()))
+		case schema.IsTemplate(edit.Path, text):
 		case isSQL(edit.Path):
 			all.scripts = append(all.scripts, script)
 		default:
@@ -64,6 +66,18 @@ func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
 		}
 	}
 	return all, nil
+}
+
+// mayMigrate also takes any other code that alters a table, such as a shell script.
+func mayMigrate(root, file string) bool {
+	if isSQL(file) || mention.IsMigrationInCode(file) {
+		return true
+	}
+	if mention.ReadingOf(file) != mention.Code {
+		return false
+	}
+	text, _ := readText(root, file) // one that is gone or unreadable alters nothing
+	return mention.AltersTable(text)
 }
 
 // namesIn returns nothing for a folder that went with its files.
@@ -77,7 +91,8 @@ func namesIn(dir string) []string {
 }
 
 func unreadChange(file string, line int, why string) check.Finding {
-	return check.Finding{Kind: check.UnreadChange, File: file, Line: line, Cause: "this changed file could not be interpreted", Doubt: why}
+	const cause = "this changed file could not be interpreted"
+	return check.Finding{Kind: check.UnreadChange, File: file, Line: line, Cause: cause, Doubt: why}
 }
 
 var (

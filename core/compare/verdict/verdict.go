@@ -46,9 +46,9 @@ func Of(report *check.Report) Verdict {
 	return Safe
 }
 
-// A Lister gives a project's files in every language.
+// A Lister gives a project's files in every language, and apart from them the build output that Git tracks.
 type Lister interface {
-	Files(context.Context) ([]string, error)
+	Files(context.Context) (files, output []string, err error)
 }
 
 // Proposal judges SQL that has yet to be run. The error says what is wrong with it.

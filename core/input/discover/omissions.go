@@ -37,9 +37,9 @@ type LeftOut struct {
 	Count    int      `json:"count"`
 	Examples []string `json:"examples"`
 	// Remedy is set where what was left out may be the project's source, so that answers may lack something.
-	// Paths then lists all of it.
-	Remedy string   `json:"remedy,omitempty"`
-	Paths  []string `json:"paths,omitempty"`
+	Remedy string `json:"remedy,omitempty"`
+	// ByLane marks the files that a lane was given and set aside, such as minified scripts.
+	ByLane bool `json:"byLane,omitempty"`
 }
 
 // Omissions gathers what is left out, by reason.
@@ -59,9 +59,6 @@ func (o Omissions) Add(reason, name string) {
 	left.Count++
 	if len(left.Examples) < examples {
 		left.Examples = append(left.Examples, name)
-	}
-	if left.Remedy != "" {
-		left.Paths = append(left.Paths, name)
 	}
 }
 

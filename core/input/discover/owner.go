@@ -146,19 +146,19 @@ func (w *walker) anyLaneOwns(inside, name string) bool {
 	return slices.ContainsFunc(w.lanes, func(l lane) bool { return l.sources.match(inside, name) })
 }
 
-// skipReason returns why some lane wants a folder of this name left out, or "".
-func (w *walker) skipReason(name string, beside []statcache.Entry) string {
+// skipRule returns the rule by which some lane wants a folder of this name left out, or nil.
+func (w *walker) skipRule(name string, beside []statcache.Entry) *wire.SkipRule {
 	for i := range w.lanes {
 		for _, rule := range w.lanes[i].Skip {
 			if rule.Dir != name {
 				continue
 			}
 			markers := compileGlobs(rule.Beside...)
-			if len(markers) == 0 || slices.ContainsFunc(beside,
-				func(e statcache.Entry) bool { return markers.match(e.Name, e.Name) }) {
-				return cmp.Or(rule.Reason, reasonSkipped)
+			isMarker := func(e statcache.Entry) bool { return markers.match(e.Name, e.Name) }
+			if len(markers) == 0 || slices.ContainsFunc(beside, isMarker) {
+				return new(rule)
 			}
 		}
 	}
-	return ""
+	return nil
 }

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/input/git"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // A History is a Source that shows an earlier commit.
@@ -88,15 +90,20 @@ func (w *walker) indexFile(top string) string {
 }
 
 // leaveOutSkipped accounts for a folder that a lane takes for build output or dependencies.
-// Source that Git tracks there may be the project's own, unless the folder is a tool's hidden one.
-func (w *walker) leaveOutSkipped(t tree, x *index, name, reason string) {
-	w.leaveOut(reason, name+"/")
-	if strings.HasPrefix(path.Base(name), ".") || w.exclude.ignores(name, path.Base(name), true) {
+// Source that Git tracks there may be the project's own, unless the folder's tool installs it.
+func (w *walker) leaveOutSkipped(t tree, x *index, name string, rule *wire.SkipRule) {
+	w.leaveOut(cmp.Or(rule.Reason, reasonSkipped), name+"/")
+	if w.exclude.ignores(name, path.Base(name), true) {
 		return
 	}
+	installed := compileGlobs(rule.Installed...)
 	for _, file := range w.trackedBelow(x, name) {
 		inside, base := t.inside(file), path.Base(file)
-		if !w.inOtherRoot(file) && (w.anyLaneOwns(inside, base) || w.schema.match(inside, base)) {
+		if w.inOtherRoot(file) || installed.match(file[len(name)+1:], base) {
+			continue
+		}
+		w.trackedOutput = append(w.trackedOutput, file)
+		if w.anyLaneOwns(inside, base) || w.schema.match(inside, base) {
 			w.leftOut.Add(reasonTrackedOutput, file)
 		}
 	}

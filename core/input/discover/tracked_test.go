@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cascade-graph/cascade/core/input/statcache"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 func shell(t *testing.T, dir, script string) {
@@ -72,4 +73,25 @@ func TestALinkedWorktreeHasItsOwnIndex(t *testing.T) {
 	shell(t, top, "cd main; git init -q; git add -f .; git -c user.name=a -c user.email=a@b commit -qm c; git worktree add -q ../other")
 	root := filepath.Join(top, "other")
 	expectSelection(t, statcache.New(root), root, "back owns log/a.b")
+}
+
+func TestTrackedSourceInAToolsFolder(t *testing.T) {
+	root := t.TempDir()
+	write(t, root, ".tool/wrapper/a.b", ".tool/own.b", ".tool/report.py", ".tool/untracked.b")
+	shell(t, root, "git init -q && git add .tool/wrapper .tool/own.b .tool/report.py")
+	request := Request{Root: root, Lanes: []wire.Description{{
+		Name: "back", Sources: []string{"*.b"}, Skip: []wire.SkipRule{{Dir: ".tool", Installed: []string{"wrapper/*"}}},
+	}}}
+	result, err := Run(statcache.New(root), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{reasonSkipped + ": .tool/", reasonTrackedOutput + ": .tool/own.b"}
+	if diff := cmp.Diff(want, describe(result)); diff != "" {
+		t.Error(diff)
+	}
+	_, output := AllFiles(statcache.New(root), request)
+	if diff := cmp.Diff([]string{".tool/own.b", ".tool/report.py"}, output); diff != "" {
+		t.Error(diff)
+	}
 }

@@ -42,6 +42,8 @@ type walker struct {
 	links   []link
 	walked  map[string]bool
 	unread  map[string]*Unread
+	// trackedOutput lists what Git tracks in the folders that lanes skip.
+	trackedOutput []string
 	// aliases are the other spellings by which a walk from above would reach a root.
 	aliases   map[string]bool
 	consulted map[string]string
@@ -122,8 +124,8 @@ func (w *walker) enter(t tree, parent *folder, entry statcache.Entry, name strin
 	if t.only == nobody && (w.aliases[name] || slices.Contains(w.ExtraRoots, name)) {
 		return
 	}
-	if reason := w.skipReason(entry.Name, parent.entries); reason != "" {
-		w.leaveOutSkipped(t, parent.index, name, reason)
+	if rule := w.skipRule(entry.Name, parent.entries); rule != nil {
+		w.leaveOutSkipped(t, parent.index, name, rule)
 		return
 	}
 	ignored := parent.ignored || ignores.ignores(t.inside(name), entry.Name, true)
@@ -153,7 +155,7 @@ func (w *walker) visit(t tree, dir *folder, entry statcache.Entry, name string, 
 	}
 	ignored := dir.ignored || ignores.ignores(t.inside(name), entry.Name, false)
 	switch reason := w.refusal(entry, name, dir.index, ignored); {
-	case reason == reasonSymlink && w.skipReason(entry.Name, dir.entries) != "":
+	case reason == reasonSymlink && w.skipRule(entry.Name, dir.entries) != nil:
 		w.leaveOut(reasonIdleLink, name)
 	case reason == reasonSymlink:
 		w.links = append(w.links, link{name, wanted || language != ""})

@@ -219,9 +219,3 @@ func (c *Catalog) Referenced(t *Table, key *ForeignKey) (*Table, []string) {
 	}
 	return target, key.TargetColumns
 }
-
-// Has reports whether the catalog may hold what ref names.
-func (c *Catalog) Has(ref Ref) bool {
-	t := c.Table(ref.Table)
-	return t != nil && (ref.Column == "" || t.Open || t.Column(ref.Column) != nil)
-}

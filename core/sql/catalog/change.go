@@ -38,6 +38,7 @@ const (
 	AddIndex    // Index; Name, an index that becomes the constraint
 	DropIndex   // Name; Table.Name may be empty
 	RenameIndex // Name, To.Name; also for a constraint, and Table.Name may be empty
+	HideIndex   // Name, Index.Hidden
 	AddCheck    // Check
 	Attach      // To, the parent; Kind
 	Detach      // To, the parent

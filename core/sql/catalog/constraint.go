@@ -19,6 +19,9 @@ type Index struct {
 	FullText   bool     `json:"fullText,omitempty"`
 	// Constraint says that it was declared as one.
 	Constraint bool `json:"constraint,omitempty"`
+	// Deferrable keeps an upsert from relying on it, and Hidden a hint.
+	Deferrable bool `json:"deferrable,omitempty"`
+	Hidden     bool `json:"hidden,omitempty"`
 	// Partial marks an index of the rows that meet a condition, and Others lists the columns in that or in INCLUDE.
 	Partial bool     `json:"partial,omitempty"`
 	Others  []string `json:"others,omitempty"`
@@ -100,6 +103,10 @@ func (c *Catalog) alterConstraint(t *Table, change *Change) {
 	case DropIndex:
 		c.dropIndex(t, change.Name, change.Cascade)
 		return
+	case HideIndex:
+		if index := t.Index(change.Name); index != nil {
+			index.Hidden = change.Index.Hidden
+		}
 	case RenameIndex:
 		c.renameConstraint(t, change.Name, change.To.Name)
 	default:

@@ -67,8 +67,10 @@ func (r *refusal) cause() string {
 		return r.ofObject()
 	case r.Op == DropSchema:
 		return r.ofDropSchema()
+	case r.Op == CreateTable && !r.Definition.View:
+		return r.ofNewTable(t)
 	case r.Op == CreateTable:
-		return r.ofCreate(t)
+		return r.ofNewView(t)
 	case t == nil:
 		return r.ofMissingTable()
 	case r.misspells(r.Change):
@@ -77,6 +79,8 @@ func (r *refusal) cause() string {
 		return blocked("drop "+string(t.kind())+" "+t.Name.String(), r.ofDropTable(t))
 	case r.Op == RenameTable:
 		return r.ofRename(t)
+	case r.Op == AddColumn:
+		return r.ofNewColumn(t)
 	case r.Op > AddColumn && r.Op < CommentColumn:
 		if column := t.Column(r.Name); column != nil {
 			return r.ofColumn(t, column)
@@ -122,9 +126,29 @@ func (r *refusal) ofDropSchema() string {
 	return ""
 }
 
-func (r *refusal) ofCreate(existing *Table) string {
+func (r *refusal) ofNewTable(existing *Table) string {
+	t := r.Definition
+	if existing != nil && r.Optional {
+		return ""
+	}
+	for i := range t.Columns {
+		if name := t.Columns[i].Name; t.position(name) != i {
+			return blocked("create "+r.Change.Table.String(), "it has two columns called "+name)
+		}
+	}
+	for i := range t.ForeignKeys {
+		if target, columns := r.Referenced(t, &t.ForeignKeys[i]); target != nil && target != existing && !r.Unchecked {
+			if reason := cmp.Or(r.lacking(target, columns), r.notUnique(target, columns)); reason != "" {
+				return reason
+			}
+		}
+	}
+	return ""
+}
+
+func (r *refusal) ofNewView(existing *Table) string {
 	view := r.Definition
-	if existing == nil || !view.View || r.Optional && !r.Replace || r.Exact && existing.Name.Name != r.Change.Table.Name {
+	if existing == nil || r.Optional && !r.Replace || r.Exact && existing.Name.Name != r.Change.Table.Name {
 		return ""
 	}
 	if !existing.View || !r.Replace && r.Kind != "" {

@@ -10,6 +10,16 @@ import (
 
 // This file holds the refusals of changes to a table's columns.
 
+func (r *refusal) ofNewColumn(t *Table) string {
+	switch {
+	case t.Partition && r.isPostgres():
+		return blocked("add a column to "+t.Name.String(), "it is a partition")
+	case r.After != "" && r.After != First:
+		return r.lacking(t, []string{r.After})
+	}
+	return ""
+}
+
 func (r *refusal) ofColumn(t *Table, column *Column) string {
 	name := "column " + t.Name.String() + "." + column.Name
 	switch r.Op {

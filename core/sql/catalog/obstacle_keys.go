@@ -26,7 +26,7 @@ func (r *refusal) ofConstraint(t *Table) string {
 			r.relyOnKeysOf(t)
 			return fmt.Sprintf("table %s already has a primary key", t.Name)
 		}
-		return r.lacking(t, r.Change.Key.Columns)
+		return cmp.Or(r.lacking(t, r.Change.Key.Columns), r.acrossPartitions(t, r.Change.Key.Columns))
 	case AddForeignKey:
 		if target, columns := r.Referenced(t, &r.Change.Key); target != nil && !r.Unchecked {
 			return cmp.Or(r.lacking(t, r.Change.Key.Columns), r.lacking(target, columns), r.notUnique(target, columns))
@@ -37,10 +37,21 @@ func (r *refusal) ofConstraint(t *Table) string {
 			r.relyOnKeysOf(t)
 			return fmt.Sprintf("table %s already has an index %s", t.Name, r.Index.Name)
 		}
+		if !r.Index.Expression && r.Index.Unique {
+			return cmp.Or(r.lacking(t, r.Index.Columns), r.acrossPartitions(t, r.Index.Columns))
+		}
 		if !r.Index.Expression {
 			return r.lacking(t, r.Index.Columns)
 		}
 	default:
+	}
+	return ""
+}
+
+// acrossPartitions refuses a unique key that lacks a column by which the table is partitioned.
+func (r *refusal) acrossPartitions(t *Table, columns []string) string {
+	if r.isPostgres() && len(columns) > 0 && !Covers(columns, t.columnsAmong(t.PartitionKey)) {
+		return fmt.Sprintf("a unique key of %s must hold the columns that it is partitioned by", t.Name)
 	}
 	return ""
 }

@@ -149,6 +149,14 @@ func (p *parser) change() error {
 func (p *parser) modify() error {
 	// MySQL's MODIFY replaces the definition. Elsewhere, what is not said stays.
 	replaces := p.tokens[p.pos-1].Is("modify") && p.dialect.Family() != dialect.Oracle && !p.peek().Is("(")
+	if last := p.tokens[len(p.tokens)-1]; p.peek().Is("index") && last.Is("visible", "invisible", "ignored") {
+		p.pos++
+		p.condition()
+		name, err := p.name()
+		hidden := !last.Is("visible") && !p.peek().Is("not")
+		p.emit(catalog.Change{Op: catalog.HideIndex, Name: name, Index: &catalog.Index{Hidden: hidden}})
+		return err
+	}
 	if !p.take("column") && p.peek().Is("index", "constraint", "check", "partition", "lob", "primary") {
 		return nil
 	}

@@ -93,8 +93,13 @@ func (p *parser) indexElement(e *element, name string) (err error) {
 	if e.adopted == "" {
 		p.indexKeys(&index)
 	}
+	index.Deferrable = p.isDeferrable()
 	e.indexes = append(e.indexes, index)
 	return err
+}
+
+func (p *parser) isDeferrable() bool {
+	return p.rest().Index("deferrable") >= 0 && p.rest().Index("not", "deferrable") < 0
 }
 
 // indexKeys reads the next list of keys, and what follows it.

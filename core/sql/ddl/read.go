@@ -29,6 +29,8 @@ type Script struct {
 	Strays []Fault
 	// Garbled is the first line with a comment in a character set that the script does not declare.
 	Garbled int
+	// DropsDatabase is the last line that drops one. Dumps start so, and it is no Change.
+	DropsDatabase int
 	// Dynamic says that the script builds further DDL, or a table's name, at run time.
 	Dynamic bool
 }
@@ -51,7 +53,16 @@ type Fault struct {
 
 // Read reads a script that starts at the given place.
 func Read(text io.Reader, d dialect.Dialect, start catalog.Place) *Script {
-	r := &reader{dialect: d, file: start.File, script: &Script{}, routines: map[string]sqlscan.Tokens{}}
+	return (&reader{dialect: d}).readScript(text, start)
+}
+
+// ReadWithData is Read for a short script. It makes a change of every statement on rows.
+func ReadWithData(text io.Reader, d dialect.Dialect, start catalog.Place) *Script {
+	return (&reader{dialect: d, withData: true}).readScript(text, start)
+}
+
+func (r *reader) readScript(text io.Reader, start catalog.Place) *Script {
+	r.file, r.script, r.routines = start.File, &Script{}, map[string]sqlscan.Tokens{}
 	r.read(text, start.Line)
 	return r.script
 }
@@ -67,7 +78,8 @@ type reader struct {
 	unchecked bool
 	// freed holds the old names of the columns and tables that it has altered away. Only after
 	// one of those is it worth reading the statements on rows.
-	freed []string
+	freed    []string
+	withData bool
 	// temporary names its own scratch tables.
 	temporary []string
 	charset   encoding.Encoding
@@ -80,9 +92,10 @@ type reader struct {
 
 func (r *reader) read(text io.Reader, line int) {
 	source := sqlscan.NewScript(text, r.dialect, line)
+	source.KeepData = r.withData && r.depth == 0
 	for tokens := source.Next(); tokens != nil; tokens = source.Next() {
 		r.statement(tokens)
-		source.KeepData = r.freed != nil && r.depth == 0
+		source.KeepData = (r.withData || r.freed != nil) && r.depth == 0
 	}
 	if err := source.Err(); err != nil {
 		r.fault(source.Line(), err)
@@ -104,11 +117,10 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 	case body != nil:
 		r.defineRoutine(tokens, body)
 	case first.Is("insert", "replace", "update", "delete"):
-		if slices.ContainsFunc(tokens, func(t sqlscan.Token) bool {
-			return t.IsName() &&
-				catalog.HasName(r.freed, t.Value())
-		}) {
-			(&parser{reader: r, tokens: tokens}).emit(catalog.Change{Op: catalog.RunQuery, Name: tokens.String(), Path: r.path})
+		isFreed := func(t sqlscan.Token) bool { return t.IsName() && catalog.HasName(r.freed, t.Value()) }
+		if r.withData || slices.ContainsFunc(tokens, isFreed) {
+			p := &parser{reader: r, tokens: tokens}
+			p.emit(catalog.Change{Op: catalog.RunQuery, Name: tokens.String(), Path: r.path})
 		}
 	case first.Is("select") && r.configuresPath(tokens):
 	case first.Is("grant", "revoke", "show", "deny"):

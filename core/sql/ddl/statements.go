@@ -29,6 +29,9 @@ func (p *parser) drop() error {
 	case p.peek().Is("schema") && (p.tokens[len(p.tokens)-1].Is("cascade") || p.dialect.Family() == dialect.PostgreSQL):
 		p.pos++
 		change.Op = catalog.DropSchema
+	case p.peek().Is("database", "schema"):
+		p.script.DropsDatabase = p.peek().Line
+		return nil
 	default:
 		return p.otherObject()
 	}

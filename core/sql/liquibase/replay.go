@@ -83,7 +83,8 @@ func (e *expander) entry(n *node, runs bool) {
 	case "changeSet":
 		e.optional = n.child("preConditions") != nil || n.attributes["failOnError"] == "false"
 		for _, change := range n.children {
-			if change.name == "sqlFile" || change.name == "createView" && change.attributes["path"] != "" {
+			definesInFile := (change.name == "createView" || change.name == "createProcedure") && change.attributes["path"] != ""
+			if change.name == "sqlFile" || definesInFile {
 				e.refer(change, "path", runs && applies(change, e.dialect))
 			} else if rolledBack := change.child("sqlFile"); rolledBack != nil {
 				e.refer(rolledBack, "path", false)

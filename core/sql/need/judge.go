@@ -145,15 +145,17 @@ func (j judge) arbitrates(key catalog.Index) bool {
 			columns[i] = c.Sources[0].Column
 		}
 	}
-	return catalog.SameNames(key.Columns, columns) && (j.Partial || !key.Partial) && key.Expression == j.Expression
+	isAlike := (j.Partial || !key.Partial) && key.Expression == j.Expression
+	return catalog.SameNames(key.Columns, columns) && isAlike && !key.Deferrable
 }
 
 // hasHintedIndex also accepts the index that MySQL makes for a foreign key.
 func (j judge) hasHintedIndex() bool {
-	return j.table.Index(j.Name) != nil || j.missingIndex() == Absent &&
-		slices.ContainsFunc(j.table.ForeignKeys, func(key catalog.ForeignKey) bool {
-			return catalog.SameName(key.Name, j.Name)
-		})
+	if index := j.table.Index(j.Name); index != nil {
+		return !index.Hidden
+	}
+	isKey := func(key catalog.ForeignKey) bool { return catalog.SameName(key.Name, j.Name) }
+	return j.missingIndex() == Absent && slices.ContainsFunc(j.table.ForeignKeys, isKey)
 }
 
 func (j judge) missingIndex() Status {

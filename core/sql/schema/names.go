@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,14 +15,17 @@ import (
 // the description, so "0002_add_thumbs_down" is no rollback and "V3__import_mysql" is for no
 // dialect. Such a word counts only where a second file shows that it tells variants apart.
 
-// NotSchema returns why a script is no part of the product's schema: that it is for rollback,
-// for tests or a code template. It returns "" for any other. Beside names the files in its folder.
-func NotSchema(file string, beside ...string) string {
-	if isRollback(file, beside) {
-		return forRollback
-	}
-	return inForeignFolder(file)
+// NeverRuns reports whether a script is for rollback or for tests. Beside names the files in its folder.
+func NeverRuns(file string, beside ...string) bool {
+	return isRollback(file, beside) || inForeignFolder(file) == forTests
 }
+
+// IsTemplate reports whether a script is a code generator's, by its folder and the placeholders in its text.
+func IsTemplate(file, text string) bool {
+	return inForeignFolder(file) == forTemplates && placeholder.MatchString(text)
+}
+
+var placeholder = regexp.MustCompile(`\$!?\{|\{[{%]|<[#%]|#(?:if|foreach)\b`)
 
 // DialectOf returns the dialect that a script's path or text shows, or none.
 func DialectOf(file, text string, beside ...string) dialect.Dialect {

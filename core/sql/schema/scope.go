@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/query"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A tier says how surely a database is the one that a module uses.
@@ -25,8 +26,8 @@ const (
 	tierHidden              // another application uses it, and this one a different one
 )
 
-// maxPatternMatches bounds the tables that a name with a hole in it is guessed to mean.
-const maxPatternMatches = 8
+// PatternMatches bounds the tables that a name with a hole in it is guessed to mean.
+var PatternMatches = fact.Cap{Most: 8, Of: "tables that fit a name with a hole in it"}
 
 // Scopes gives each module its view of a Layout. It is safe for concurrent use.
 type Scopes struct {
@@ -192,7 +193,10 @@ func (s *Scope) Find(name catalog.Name) ([]*catalog.Table, graph.Grade) {
 		return tables, min(grade, graph.SoundSet)
 	}
 	if strings.Contains(name.Name, query.HoleMark) {
-		return s.matching(strings.Split(strings.ToLower(name.Name), query.HoleMark))
+		if tables, grade := s.matching(name); !tooMany(tables, grade) {
+			return tables, grade
+		}
+		return nil, graph.SoundSet
 	}
 	if tables, grade := s.nearest(name); tables != nil || name.Schema == "" {
 		return tables, grade
@@ -243,9 +247,17 @@ func (s *Scope) in(d *Database, name catalog.Name) []*catalog.Table {
 	return []*catalog.Table{t}
 }
 
+// FitsTooMany reports whether Find gives nothing for a name because of PatternMatches.
+func (s *Scope) FitsTooMany(name catalog.Name) bool { return tooMany(s.matching(name)) }
+
+func tooMany(tables []*catalog.Table, grade graph.Grade) bool {
+	return grade == graph.Heuristic && PatternMatches.Exceeded(len(tables))
+}
+
 // matching finds the tables for a name with one hole in it. Those that the hole
 // only numbers, or that it adds nothing to, are a sound set.
-func (s *Scope) matching(fixed []string) ([]*catalog.Table, graph.Grade) {
+func (s *Scope) matching(name catalog.Name) ([]*catalog.Table, graph.Grade) {
+	fixed := strings.Split(strings.ToLower(name.Name), query.HoleMark)
 	if len(fixed) != 2 || len(fixed[0])+len(fixed[1]) < 2 {
 		return nil, graph.Exact
 	}
@@ -261,7 +273,7 @@ func (s *Scope) matching(fixed []string) ([]*catalog.Table, graph.Grade) {
 			}
 		}
 	}
-	if numbered != nil || len(others) > maxPatternMatches {
+	if numbered != nil {
 		return numbered, graph.SoundSet
 	}
 	return others, graph.Heuristic

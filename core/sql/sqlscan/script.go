@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 const (
@@ -14,10 +15,13 @@ const (
 	readSize  = 256 << 10
 	// lookahead is how much text past a token can decide what that token is.
 	lookahead = 256
-	// maxValue bounds one literal, and so the memory that a dump can take.
-	maxValue = 256 << 20
-	// maxTokens bounds a statement other than data.
-	maxTokens = 1 << 20
+)
+
+// Past one of these the script ends with an error.
+var (
+	// valueSize bounds the memory that a dump can take.
+	valueSize     = fact.Cap{Most: 256, Of: "MiB in one value"}
+	statementSize = fact.Cap{Most: 1 << 20, Of: "tokens in a statement other than data"}
 )
 
 // A Script reads the statements of a dump or migration through a small window,
@@ -77,8 +81,9 @@ func (s *Script) statement() Tokens {
 			return nil
 		}
 		t.Spaced, spaced = spaced, false
-		if tokens = append(tokens, t); len(tokens) > maxTokens {
-			s.err = fmt.Errorf("a statement has more than %d tokens", maxTokens)
+		tokens = append(tokens, t)
+		if statementSize.Exceeded(len(tokens)) {
+			s.err = fmt.Errorf("the script has %s", statementSize)
 			return nil
 		}
 	}
@@ -248,8 +253,8 @@ func (s *Script) more() bool {
 // fill extends the window, doubling it for a long token so that rescans stay linear.
 func (s *Script) fill() {
 	kept := s.window[s.pos:]
-	if len(kept) > maxValue {
-		s.err, s.drained = fmt.Errorf("a value is longer than %d MiB", maxValue>>20), true
+	if valueSize.Exceeded(len(kept) >> 20) {
+		s.err, s.drained = fmt.Errorf("the script has %s", valueSize), true
 		return
 	}
 	if size := max(len(kept), min(4*len(s.buffer), readSize), firstRead); size > len(s.buffer) {

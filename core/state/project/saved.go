@@ -8,13 +8,13 @@ import (
 )
 
 // Files lists the project's saved files in every language, whether or not a lane reads them.
-func (p *Project) Files(ctx context.Context) ([]string, error) {
-	var files []string
-	err := p.withSaved(ctx, func(s *selection) {
+// Output are those that Git tracks in folders of build output.
+func (p *Project) Files(ctx context.Context) (files, output []string, err error) {
+	err = p.withSaved(ctx, func(s *selection) {
 		// A cache of its own keeps these files out of what each refresh checks.
-		files = discover.AllFiles(statcache.New(p.root), s.plan.request(p.root, s.lanes))
+		files, output = discover.AllFiles(statcache.New(p.root), s.plan.request(p.root, s.lanes))
 	})
-	return files, err
+	return files, output, err
 }
 
 // MatchesSaved reports whether the stored graph is that of the saved files. It analyses and writes nothing.

@@ -30,7 +30,7 @@ func (fixedProject) Compare(context.Context, string, func(project.Progress)) (*p
 	return nil, errors.ErrUnsupported
 }
 
-func (fixedProject) Files(context.Context) ([]string, error) { return nil, nil }
+func (fixedProject) Files(context.Context) (files, output []string, err error) { return nil, nil, nil }
 
 func (fixedProject) MatchesSaved(context.Context) bool { return true }
 

@@ -117,10 +117,14 @@ func (a *answer) ofSnapshot(call *tools.Call) (*graph.Graph, error) {
 		return snapshot.Graph, nil
 	}
 	a.report, err = verdict.Proposal(call.Context, call.Project, snapshot, model, call.String("ddl"))
-	if errors.Is(err, check.ErrMisfit) {
-		return nil, tools.Errorf(tools.BadArgument, "%v", err).Try("if this migration is already saved among the schema files, use `base` instead")
-	} else if err != nil {
+	if err != nil {
 		return nil, tools.Errorf(tools.BadArgument, "%v", err)
+	}
+	if a.report.MayHaveRun {
+		call.Note(tools.Limit{
+			Kind: "unknown-schema", Message: "The proposal does not fit the schema as its files have it.",
+			Remedy: "if this migration is already saved among them, use `base` instead",
+		})
 	}
 	a.noteLeftOut(call, snapshot)
 	return snapshot.Graph, nil

@@ -24,6 +24,7 @@ var rules = [][2]string{
 	{check.UnknownTable, "Code names a table that the schema lacks."},
 	{check.UnknownColumn, "Code names a column that the schema lacks."},
 	{check.UnknownField, "Code names a field that its model lacks."},
+	{check.UnfilledField, "A statement no longer selects a column that its mapping reads."},
 	{check.Ambiguous, "A column's name fits several tables of a statement."},
 	{check.BrokenView, "A statement uses a view that reads something the schema lacks."},
 	{check.MissingValue, "An insert leaves out a NOT NULL column that has no default."},

@@ -23,7 +23,10 @@ func Limits(snapshot *project.Snapshot, reaches ...*walk.Reach) []tools.Limit {
 			tally.add(gap)
 		}
 		// Going up, any broken file may hide a caller; going down, only one that was reached matters.
-		addBrokenFiles(broken, s.Graph, func(file graph.File) bool { return s.files[file.Path] || s.Upward() && file.Lane != "" })
+		// What a schema file lacks may be a view, a trigger or a key of any table.
+		addBrokenFiles(broken, s.Graph, func(file graph.File) bool {
+			return s.files[file.Path] || s.Upward() && file.Lane != "" || file.Lane == "" && len(s.tables) > 0
+		})
 		limits = append(limits, s.deletes()...)
 		if lineage := reach.Lineage(); lineage != nil {
 			limits = append(limits, ValueLimits(reach.Graph, lineage)...)
@@ -62,6 +65,23 @@ func LeftOutLimits(scope project.Scope) []tools.Limit {
 	return limits
 }
 
+// setAsideLimit counts in one line the files that lanes took for other people's code, or a tool's.
+func setAsideLimit(scope project.Scope) []tools.Limit {
+	limit, reasons := tools.Limit{Kind: leftOut}, map[string]int{}
+	for _, left := range scope.LeftOut {
+		if left.ByLane {
+			limit.Count += left.Count
+			reasons[left.Reason] += left.Count
+			limit.Examples = left.Examples[:1]
+		}
+	}
+	if limit.Count == 0 {
+		return nil
+	}
+	limit.Message = "Not read as the project's own code: " + tools.Tally(reasons) + "."
+	return []tools.Limit{limit}
+}
+
 // brief keeps one example of each limit where there would be many. Overview has more.
 func brief(limits []tools.Limit) []tools.Limit {
 	const most = 5
@@ -79,7 +99,7 @@ func brief(limits []tools.Limit) []tools.Limit {
 
 // scopeLimits names the code that was never read.
 func scopeLimits(scope project.Scope) []tools.Limit {
-	limits := LeftOutLimits(scope)
+	limits := slices.Concat(LeftOutLimits(scope), setAsideLimit(scope))
 	if len(scope.SkippedLanes) > 0 {
 		limits = append(limits, tools.Limit{
 			Kind: "skipped-lane", Message: "Skipped lanes: " + strings.Join(scope.SkippedLanes, ", ") + ".",

@@ -29,8 +29,8 @@ func newCatalogCommand(g *globals) *cobra.Command {
 	fetch := &cobra.Command{
 		Use:   "fetch URL",
 		Short: "Write a schema snapshot from a live database",
-		Long: "Reads the tables, views, columns and keys of a PostgreSQL, MySQL or MariaDB database in a\n" +
-			"read-only transaction. It reads no rows. The password comes from " + livedb.PasswordVariable + ".",
+		Long: "Reads the tables, views, keys, indexes and enums of a PostgreSQL, MySQL or MariaDB database\n" +
+			"in a read-only transaction. It reads no rows. The password comes from " + livedb.PasswordVariable + ".",
 		Example: "  cascade catalog fetch postgresql://reader@localhost:5432/shop\n  cascade analyze --ddl " + defaultSnapshot,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

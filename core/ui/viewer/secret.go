@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ func KeptSecret() (string, error) {
 		}
 	}
 	secret, err := os.ReadFile(path)
+	secret = bytes.TrimSpace(secret)
 	if err == nil && !secretForm.Match(secret) {
 		return "", fmt.Errorf("%s is damaged; delete it", path)
 	}

@@ -35,7 +35,11 @@ func (s *source) declare(out *link.Out) {
 func (d *definition) declareStatement(out *link.Out) {
 	base := fact.Statement{ID: d.id, Name: d.name, Span: d.Span, Digest: d.Digest, DataSource: d.dataSource()}
 	own := base
-	own.Results, own.Faults = d.emitTriggers(out, d.id, true), d.linkParameters(out)
+	own.Results, own.Faults = d.emitTriggers(out, d.id, true)
+	own.Faults = append(own.Faults, d.linkParameters(out)...)
+	for _, problem := range d.shared().problems {
+		own.Faults = append(own.Faults, missingElement(problem))
+	}
 	d.emit(out, own, d.shared())
 	d.linkResultType(out)
 	var keyed []string
@@ -68,6 +72,11 @@ func (d *definition) emit(out *link.Out, statement fact.Statement, r *rendering)
 	for _, problem := range slices.Concat(r.problems, d.statement.Problems) {
 		d.gap(out, statement.ID, problem)
 	}
+}
+
+// missingElement is the fault of a reference that leads nowhere in the project, and so counts only against a change.
+func missingElement(cause string) fact.Fault {
+	return fact.Fault{Cause: cause, Doubt: "a library's mapper may have it", Tolerated: true}
 }
 
 func (d *definition) gap(out *link.Out, from, reason string) {

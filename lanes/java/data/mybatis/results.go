@@ -133,10 +133,10 @@ func (s *source) class(name string) *model.Class {
 		}); at >= 0 {
 			name = imports[at].Name
 		} else {
-			name = mapper.File().Package() + "." + strings.ToUpper(name[:1]) + name[1:]
+			name = strings.TrimPrefix(mapper.File().Package()+"."+strings.ToUpper(name[:1])+name[1:], ".")
 		}
 	}
-	if !strings.Contains(name, ".") {
+	if name == "" {
 		return nil
 	}
 	if class := s.file.World().Class(name, s.file); !class.IsLibrary() {

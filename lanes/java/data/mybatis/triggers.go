@@ -13,8 +13,8 @@ import (
 )
 
 // emitTriggers links the statement, or a copy of it, to its key query and its nested selects.
-// For the original it returns the columns that its result maps read.
-func (d *definition) emitTriggers(out *link.Out, from string, original bool) []fact.Result {
+// For the original it returns the columns that its result maps read, and the references that lead nowhere.
+func (d *definition) emitTriggers(out *link.Out, from string, original bool) ([]fact.Result, []fact.Fault) {
 	if keys := d.statement.Keys; len(keys) > 0 {
 		out.Edge(fact.Edge{
 			From: from, To: fact.ExtendID(d.id, keySuffix), Type: fact.Executes, Grade: fact.Exact,
@@ -25,7 +25,7 @@ func (d *definition) emitTriggers(out *link.Out, from string, original bool) []f
 	for _, reference := range d.statement.ResultMaps {
 		t.visit(d.source, reference, mapUse{grade: fact.Exact})
 	}
-	return t.results
+	return t.results, t.faults
 }
 
 // LinkResultMap links a statement that a library adds to a mapper to the nested selects of a result map.
@@ -48,6 +48,12 @@ type triggers struct {
 	// open holds the maps being visited, which a map that holds itself under a prefix comes back to.
 	open    []*definition
 	results []fact.Result
+	faults  []fact.Fault
+}
+
+func (t *triggers) missing(cause string) {
+	t.statement.gap(t.out, t.from, cause)
+	t.faults = union(t.faults, missingElement(cause))
 }
 
 type visit struct {
@@ -74,7 +80,7 @@ type mapUse struct {
 func (t *triggers) visit(in *source, reference string, use mapUse) {
 	candidates := in.resolve(resultMapSort, reference)
 	if len(candidates) == 0 {
-		t.statement.gap(t.out, t.from, "no result map is named "+reference)
+		t.missing("no result map is named " + reference)
 		return
 	}
 	d := cmp.Or(t.statement.choose(candidates, t.statement.database), candidates[0])
@@ -125,7 +131,7 @@ func (t *triggers) execute(in *source, reference string, grade fact.Grade) {
 		ids = inherited(in.file, reference, in.xml.Namespace)
 	}
 	if len(ids) == 0 {
-		t.statement.gap(t.out, t.from, "no statement is named "+reference+", which a result map selects with")
+		t.missing("no statement is named " + reference + ", which a result map selects with")
 	}
 	if len(ids) > 1 {
 		grade = fact.SoundSet

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/magiconair/properties"
 	"go.yaml.in/yaml/v3"
@@ -135,14 +136,17 @@ func parseYAML(file string, text []byte) ([]*document, error) {
 	}
 }
 
-// legalYAML makes two things acceptable that the parser would reject: Maven's
-// @property@ marks, which the build replaces, and comments that are not UTF-8.
+// legalYAML makes acceptable what the parser would reject or misread: Maven's @property@ marks, which the
+// build replaces, comments that are not UTF-8, and the no-break spaces of text that was pasted from a page.
 func legalYAML(text []byte) []byte {
 	var legal []byte
 	for line := range bytes.Lines(text) {
 		line = bytes.Map(func(r rune) rune {
 			if r >= 0x7f && r < 0xa0 {
 				return '?'
+			}
+			if unicode.Is(unicode.Zs, r) {
+				return ' '
 			}
 			return r
 		}, line)

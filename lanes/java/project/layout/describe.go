@@ -26,7 +26,7 @@ func SkipRules() []wire.SkipRule {
 		{Dir: "out", Beside: buildFiles, Reason: "IDE build output"},
 		{Dir: "bin", Beside: []string{".classpath"}, Reason: "IDE build output"},
 		{Dir: ".gradle", Reason: "Gradle cache"},
-		{Dir: ".mvn", Reason: "Maven wrapper"},
-		{Dir: ".idea", Reason: "IDE settings"},
+		{Dir: ".mvn", Reason: "Maven wrapper", Installed: []string{"wrapper/*"}},
+		{Dir: ".idea", Reason: "IDE settings", Installed: []string{"*.xml", "*.iml", "fileTemplates/**"}},
 	}
 }

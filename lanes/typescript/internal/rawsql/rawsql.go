@@ -81,7 +81,7 @@ func emit(u *script.Unit, site *script.Site, source library.Source) bool {
 			u.Need(spelling)
 		}
 		switch word := firstWord(spelling.Text); {
-		case slices.Contains(queryWords, word):
+		case slices.Contains(queryWords, word), isMisspelt(word):
 			b.SQL = append(b.SQL, strings.TrimSpace(spelling.Text))
 		case strings.HasPrefix(word, "$"):
 			unknown = true
@@ -107,6 +107,20 @@ func emit(u *script.Unit, site *script.Site, source library.Source) bool {
 
 // queryWords start the SQL that touches rows, as opposed to DDL, transaction control or a fragment.
 var queryWords = []string{"select", "insert", "update", "delete", "with", "merge", "replace", "truncate", "call", "refresh"}
+
+// isMisspelt reports whether a word is one slip away from a verb of SQL, which must not make its statement vanish.
+func isMisspelt(word string) bool {
+	return slices.ContainsFunc([]string{"select", "insert", "update", "delete"}, func(verb string) bool {
+		start, end := 0, 0
+		for start < min(len(word), len(verb)) && word[start] == verb[start] {
+			start++
+		}
+		for start+end < min(len(word), len(verb)) && word[len(word)-1-end] == verb[len(verb)-1-end] {
+			end++
+		}
+		return max(len(word), len(verb))-start-end <= 2 && !strings.HasPrefix(word, "$")
+	})
+}
 
 func firstWord(sql string) string {
 	for {
