@@ -22,6 +22,9 @@ func (u *Unit) call(n ir.Node, env *eval.Env) {
 	for _, callee := range callees {
 		site := &Site{Node: n, Alternative: len(callees) > 1}
 		site.Callee, site.Args = u.Unwrap(callee, &eval.Args{Call: n, Env: env})
+		if t := u.trace(n); t != nil {
+			t.Callees = append(t.Callees, site.Callee)
+		}
 		if !u.offer(site) {
 			u.Invoke(site)
 		}
@@ -60,6 +63,7 @@ func (u *Unit) Invoke(site *Site) {
 		}
 		if holder := u.wrapper(callee); holder.Exists() {
 			u.baseEdge(u.callEdge(site, u.symbol(holder), "wrapped-function"))
+			u.noteTarget(site.Node, u.symbol(holder), holder, site.Args)
 		}
 	case eval.Unknown:
 		u.unresolved(site)
@@ -115,7 +119,7 @@ func (u *Unit) invoke(site *Site) {
 		reachable = u.anonymous(site, &edge)
 	}
 	if reachable {
-		u.reach(edge, fn, site.Args, site.Specialise)
+		u.noteTarget(site.Node, u.reach(edge, fn, site.Args, site.Specialise), fn.Node, site.Args)
 	}
 	if site.Node.Get(ir.Callee).Get(ir.Base).Kind() == ir.Super || fn.Node.Has(ir.Constructor) {
 		return
@@ -129,7 +133,7 @@ func (u *Unit) invoke(site *Site) {
 		u.need(fn.Open & eval.Receiver)
 	}
 	for _, override := range overrides {
-		u.reachOverride(edge, override, site.Args, site.Specialise)
+		u.noteTarget(site.Node, u.reachOverride(edge, override, site.Args, site.Specialise), override.Node, site.Args)
 	}
 }
 
@@ -221,6 +225,7 @@ func (u *Unit) construct(site *Site) {
 		}
 		if frame.Node.Declaration() != nil {
 			u.baseEdge(edge)
+			u.noteTarget(site.Node, edge.To, frame.Node, site.Args)
 		}
 	}
 }

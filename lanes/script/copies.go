@@ -71,11 +71,11 @@ func (u *Unit) Origin() ir.Node {
 	return u.origin
 }
 
-// reach adds an edge to a function, and a copy of that function if it needs one.
-func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool) {
+// reach adds an edge to a function, and a copy of that function if it needs one. It returns the id that runs.
+func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool) string {
 	if u.summarising {
 		u.forward(fn, args)
-		return
+		return ""
 	}
 	edge.To = u.symbol(fn.Node)
 	copied := ""
@@ -84,7 +84,7 @@ func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool
 	}
 	if copied == "" {
 		u.baseEdge(edge)
-		return
+		return edge.To
 	}
 	if edge.Type == fact.Calls || edge.Type == fact.Renders && !u.InCopy() {
 		edge.Superseded = true
@@ -93,6 +93,7 @@ func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool
 	}
 	edge.To = copied
 	u.Edge(edge)
+	return copied
 }
 
 // knowsMore reports whether a caller supplies something that fn depends on.
@@ -170,7 +171,9 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 
 	from, at := u.From, u.at
 	u.From, u.copying = id, append(u.copying, fn.Node)
-	u.walk(fn.Node, eval.Enter(fn, args))
+	env := eval.Enter(fn, args)
+	u.copied = append(u.copied, Copied{id, fn.Node, env})
+	u.walk(fn.Node, env)
 	if fn.Node.Has(ir.Constructor) {
 		for _, field := range eval.Fields(fn.Node.Parent()) {
 			if runsCode(field) {

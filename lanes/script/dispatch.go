@@ -78,12 +78,13 @@ func (u *Unit) implementations(receiver *eval.Value) (objects []*eval.Value) {
 
 // reachOverride is reach, and also links another lane's call to an override in
 // this lane's files, which that lane may never see.
-func (u *Unit) reachOverride(edge fact.Edge, override *eval.Value, args *eval.Args, force bool) {
-	u.reach(edge, override, args, force)
+func (u *Unit) reachOverride(edge fact.Edge, override *eval.Value, args *eval.Args, force bool) string {
+	id := u.reach(edge, override, args, force)
 	if !u.Owned && !u.InCopy() && !u.summarising && u.owns(override.Node.File.Path) {
 		edge.To = u.symbol(override.Node)
 		u.Edge(edge)
 	}
+	return id
 }
 
 func (u *Unit) owns(file string) bool {

@@ -148,7 +148,7 @@ func (u *Unit) linkProject() {
 }
 
 func isEmpty(s *fact.Shard) bool {
-	return len(s.Declarations)+len(s.Edges)+len(s.Endpoints)+len(s.Entries)+len(s.Screens)+len(s.Requests)+len(s.Messages)+len(s.Views)+len(s.Templates)+
+	return s.Values == nil && len(s.Declarations)+len(s.Edges)+len(s.Endpoints)+len(s.Entries)+len(s.Screens)+len(s.Requests)+len(s.Messages)+len(s.Views)+len(s.Templates)+
 		len(s.Arounds)+len(s.Statements)+len(s.Tables)+len(s.Applications)+len(s.DataSources)+len(s.Gaps)+len(s.Diagnostics) == 0
 }
 

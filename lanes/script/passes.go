@@ -147,7 +147,7 @@ func (u *Unit) passFunction(fn *eval.Value, at ir.Node) {
 		return
 	}
 	edge := fact.Edge{From: u.From, Type: fact.Passes, Grade: fact.SoundSet, Line: at.Line(), Rule: "handed-over"}
-	u.reach(edge, fn, nil, false)
+	u.noteTarget(at, u.reach(edge, fn, nil, false), fn.Node, nil)
 	for _, override := range u.Overrides(fn) {
 		u.reachOverride(edge, override, nil, false)
 	}

@@ -14,6 +14,7 @@ type walker struct {
 	// handed holds the objects already searched for functions, for the current declaration.
 	handed map[handedObject]bool
 	specialiser
+	tracer
 }
 
 // ordinary reports whether the unit is making its own file's facts, as opposed to a copy or a supplement.

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -59,6 +60,7 @@ func Send(u *script.Unit, r Request) {
 			if !isRepeat(u.Out.Requests[max(0, len(u.Out.Requests)-spellingCap.Most):], request) {
 				u.Out.Requests = append(u.Out.Requests, request)
 			}
+			u.Note(r.At, values.Request{From: request.From, Line: request.Line})
 		}
 	}
 }

@@ -1,0 +1,185 @@
+package values
+
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// builtin writes the calls whose meaning depends on their constants or their syntax, which no row can read.
+func (c *Call) builtin() (flow.Value, bool) {
+	isMethod := c.Node.Get(ir.Callee).Kind() == ir.Member
+	switch callee := c.Callee; {
+	case callee.Is(eval.Global, "Object.entries") || isLodash(callee, "toPairs", "entries"):
+		return c.pairs(c.Arg(0).Field(flow.AnyKey)), true
+	case isLodash(callee, "pick", "omit"):
+		return c.filter(isLodash(callee, "pick"))
+	case isLodash(callee, "get"):
+		return c.Either(c.Line, c.atPath(c.Arg(0), c.Written(1)), c.Arg(2)), true
+	case isLodash(callee, "set"):
+		c.Add(c.atPath(c.Arg(0), c.Written(1)), c.Arg(2), c.Line)
+		return c.Arg(0), true
+	case strings.HasSuffix(callee.Path, "Storage.getItem"), strings.HasSuffix(callee.Path, "Storage.setItem"):
+		return c.storage(), true
+	case callee.From("rxjs") && (callee.Path == "combineLatest" || callee.Path == "zip") && c.Written(1).Exists():
+		return c.Tuple(c.Line, c.Args(0)...), true
+	case !isMethod || c.rows.forValue(callee) != nil:
+		return flow.Value{}, false
+	}
+	return c.method()
+}
+
+func (c *Call) method() (flow.Value, bool) {
+	switch second := c.Written(1); c.Name {
+	case "pipe":
+		return c.pipe(), true
+	case "entries":
+		return c.pairs(c.On.Field(flow.AnyKey)), true
+	case "forEach":
+		fn := c.Written(0)
+		if c.Static(c.Node.Get(ir.Callee).Get(ir.Base)).Is(eval.Global, "Map#") {
+			c.Run(fn, c.On.Field(flow.AnyKey), c.Opaque())
+			return c.Absent(), true
+		}
+		c.Run(fn, c.On.Elements(), c.Opaque(), c.On)
+		c.clearInAll(fn.Get(ir.Body), fn.Get(ir.Param), c.On.Elements())
+		return c.Absent(), true
+	case "set", "append":
+		return c.setEntry(second)
+	case "get", "getAll":
+		if c.isDictionary() && !second.Exists() {
+			return c.On.Field(c.entryKey()), true
+		}
+	}
+	return flow.Value{}, false
+}
+
+// isDictionary reports whether the receiver may be a Map, a form's data or a URL's parameters.
+func (c *Call) isDictionary() bool {
+	path := c.Callee.Path
+	return c.Callee.Kind == eval.Unknown || c.Callee.Package == eval.Global || strings.Contains(path, "Params") ||
+		strings.Contains(path, "formData()")
+}
+
+func (c *Call) entryKey() string {
+	if key := c.key(c.Written(0)); key != flow.Element {
+		return key
+	}
+	return flow.AnyKey
+}
+
+func (c *Call) setEntry(value ir.Node) (flow.Value, bool) {
+	if !value.Exists() || !c.isDictionary() {
+		return flow.Value{}, false
+	}
+	key := c.Written(0).Definition()
+	if value.Kind() == ir.Index && key.Exists() && value.Get(ir.Key).Definition() == key {
+		c.Merge(c.On, c.Value(value.Get(ir.Base)), c.Line, "")
+	} else {
+		c.Add(c.On.Field(c.entryKey()), c.Arg(1), c.Line)
+	}
+	return c.On, true
+}
+
+func isLodash(callee *eval.Value, names ...string) bool {
+	if callee.Kind != eval.External || !strings.HasPrefix(callee.Package, "lodash") {
+		return false
+	}
+	for _, name := range names {
+		if callee.Path == name || callee.Path == "" && strings.HasSuffix(strings.ReplaceAll(callee.Package, ".", "/"), "/"+name) {
+			return true
+		}
+	}
+	return false
+}
+
+// pairs returns a list of keys with their values.
+func (c *Call) pairs(value flow.Value) flow.Value {
+	list := c.List(c.Line, c.List(c.Line, value))
+	c.tuples[list.Slot] = tuple{depth: 1, items: []flow.Value{c.Opaque(), value}}
+	return list
+}
+
+// filter writes pick or omit.
+func (c *Call) filter(picks bool) (flow.Value, bool) {
+	var names []string
+	for arg := range c.Node.All(ir.Arg) {
+		if arg.Position() == 0 {
+			continue
+		}
+		static := c.Static(arg)
+		if static.Kind == eval.List {
+			static = eval.OneOf(c.Unit.Elements(static)...)
+		}
+		constants := static.Constants()
+		if len(constants) < len(static.Alternatives()) {
+			return c.Arg(0), true // any field may be left
+		}
+		names = append(names, constants...)
+	}
+	from, object := c.Arg(0), c.Object()
+	if !picks {
+		c.Merge(object, from, c.Line, "", names...)
+		return object, true
+	}
+	for _, name := range names {
+		c.Add(AtPath(object, name), AtPath(from, name), c.Line)
+	}
+	return object, true
+}
+
+// AtPath returns the part of a value that dotted names lead to.
+func AtPath(v flow.Value, dotted string) flow.Value {
+	for _, name := range strings.FieldsFunc(dotted, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+		if name[0] >= '0' && name[0] <= '9' {
+			name = flow.Element
+		}
+		v = v.Field(name)
+	}
+	return v
+}
+
+func (c *Call) atPath(v flow.Value, path ir.Node) flow.Value {
+	if path.Kind() == ir.String {
+		return AtPath(v, path.Text())
+	}
+	return v.Field(flow.AnyKey)
+}
+
+// storage reads or writes the browser's storage, under a key that the source spells out.
+func (c *Call) storage() flow.Value {
+	key, isConstant := c.Static(c.Written(0)).Constant()
+	if !isConstant {
+		c.Output(flow.Cache, c.Callee.Path, c.Line, c.Arg(1))
+		return c.Unknown(c.Callee.Path, c.Line)
+	}
+	area, _, _ := strings.Cut(c.Callee.Path, ".")
+	place := c.Shared(c.Unit.Package.App + " " + area).Field(key)
+	if c.Name == "setItem" {
+		c.Add(place, c.Arg(1), c.Line)
+	}
+	return place
+}
+
+// pipe sends an observable's values through its operators.
+func (c *Call) pipe() flow.Value {
+	stream := c.On
+	for arg := range c.Node.All(ir.Arg) {
+		name := arg.Get(ir.Callee)
+		if arg.Kind() != ir.Call || c.Static(name).Kind != eval.External {
+			stream = c.Either(c.Line, stream, c.Unknown("pipe", c.Line, stream))
+			continue
+		}
+		// An operator with no row, such as take, only decides which values pass.
+		if row := c.rows.named(operators, name.Text()); row != nil {
+			stream = row.apply(c, arg, stream)
+		}
+		c.done[arg] = stream
+		for inner := range arg.All(ir.Arg) {
+			c.leftOver(inner)
+		}
+	}
+	return stream
+}

@@ -1,0 +1,332 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
+)
+
+// A Model writes what one call does with its values, and returns its result.
+type Model func(c *Call) flow.Value
+
+// Describe gives a call in the code being linked its Model. That runs when the code is summarised, under the same
+// context. A call with several models may do what any of them says.
+func Describe(u *script.Unit, call ir.Node, model Model) { u.Note(call, model) }
+
+// A Request is the note on a call that sends the fact.Request with this From and Line.
+type Request struct {
+	From string
+	Line int
+}
+
+// A Call is a call or new that is being written. Arguments that nobody asks for are written after it.
+type Call struct {
+	*Writer
+	Node ir.Node
+	Line int
+	// Name is that of the function or method, as it is written.
+	Name string
+	// Callee is what is called, or the first thing that it may be.
+	Callee *eval.Value
+	// On is the object that a method is called on.
+	On flow.Value
+
+	trace *script.Trace
+}
+
+// Written returns the expression of an argument, without casts.
+func (c *Call) Written(position int) ir.Node { return Bare(c.Node.Nth(ir.Arg, position)) }
+
+// Arg returns an argument, which is absent if the call has too few.
+func (c *Call) Arg(position int) flow.Value { return c.argument(c.Node, position) }
+
+func (w *Writer) argument(call ir.Node, position int) flow.Value {
+	for arg := range call.All(ir.Arg) {
+		switch {
+		case arg.Kind() == ir.Spread:
+			return w.Either(arg.Line(), w.arguments(call, arg.Position())...)
+		case position == 0:
+			return w.Once(arg)
+		}
+		position--
+	}
+	return w.Absent()
+}
+
+// Args returns the arguments from a position on. A spread counts as one.
+func (c *Call) Args(from int) []flow.Value { return c.arguments(c.Node, from) }
+
+func (w *Writer) arguments(call ir.Node, from int) (values []flow.Value) {
+	for arg := range call.All(ir.Arg) {
+		switch {
+		case from > 0 && arg.Kind() != ir.Spread:
+			from--
+		case arg.Kind() == ir.Spread:
+			values = append(values, w.Once(arg).Elements())
+		default:
+			values = append(values, w.Once(arg))
+		}
+	}
+	return values
+}
+
+// Requests returns the requests that the call sends.
+func (c *Call) Requests() (requests []Request) {
+	for _, note := range c.trace.Notes {
+		if r, ok := note.(Request); ok && !slices.Contains(requests, r) {
+			requests = append(requests, r)
+		}
+	}
+	return requests
+}
+
+// Send adds a value to the body or parameters of the call's requests.
+func (c *Call) Send(v flow.Value) {
+	for _, r := range c.Requests() {
+		c.Add(c.Sent(r.From, r.Line), v, c.Line)
+	}
+}
+
+// Receive returns the body of the response to the call's requests.
+func (c *Call) Receive() flow.Value {
+	var bodies []flow.Value
+	for _, r := range c.Requests() {
+		bodies = append(bodies, c.Received(r.From, r.Line))
+	}
+	if bodies == nil {
+		return c.Unknown(c.Node.Source(), c.Line)
+	}
+	return c.Either(c.Line, bodies...)
+}
+
+// Targets returns the project's functions that the call runs, and that have summaries.
+func (c *Call) Targets() (targets []script.Target) {
+	for _, target := range c.trace.Targets {
+		code := target.Code
+		if target.Copied || code.Kind() == ir.Class || hasSummary(code) && mainFunction(code) == mainFunction(code.Owner()) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+func (w *Writer) call(n ir.Node) flow.Value {
+	w.Unit.CheckStack()
+	callee := Bare(n.Get(ir.Callee))
+	c := &Call{Writer: w, Node: n, Line: n.Line(), Name: callee.Text(), Callee: eval.Anything, trace: w.Trace(n)}
+	if w.Names != nil {
+		c.resolve(callee)
+	}
+	if c.trace.Callees != nil {
+		c.Callee = c.trace.Callees[0]
+	} else if !eval.Reachable(n, w.env) {
+		return w.Absent()
+	}
+	if base := callee.Get(ir.Base); base.Exists() {
+		c.On = w.Once(base)
+	}
+	result := c.result(callee)
+	for arg := range n.All(ir.Arg) {
+		w.leftOver(arg)
+	}
+	return result
+}
+
+// leftOver writes an argument that no model has read, for what its code does.
+func (w *Writer) leftOver(arg ir.Node) {
+	if _, written := w.done[Bare(arg)]; written || arg.Kind() == ir.Ident {
+		return
+	}
+	if arg = Bare(arg); arg.Kind() == ir.Object || arg.Kind() == ir.Array {
+		for entry := range arg.Children() {
+			if entry.Kind() == ir.Property {
+				entry = entry.Get(ir.Value)
+			}
+			w.leftOver(entry)
+		}
+		return
+	}
+	w.Once(arg)
+}
+
+// resolve finds what a template calls, since no template is linked.
+func (c *Call) resolve(callee ir.Node) {
+	c.trace = &script.Trace{Callees: c.Static(callee).Present().Alternatives()}
+	for _, fn := range c.trace.Callees {
+		if fn.Kind == eval.Function && fn.Node.Owner().Exists() {
+			c.trace.Targets = append(c.trace.Targets, script.Target{ID: c.symbol(fn.Node), Code: fn.Node})
+		}
+	}
+}
+
+func (c *Call) result(callee ir.Node) flow.Value {
+	var results []flow.Value
+	for _, note := range c.trace.Notes {
+		if model, ok := note.(Model); ok {
+			results = append(results, model(c))
+		}
+	}
+	if len(results) == 1 {
+		return results[0]
+	} else if results != nil {
+		return c.Either(c.Line, results...)
+	}
+	for i := range c.hooks {
+		if hook := c.hooks[i].Call; hook != nil {
+			if v, ok := hook(c); ok {
+				return v
+			}
+		}
+	}
+	if callee.Kind() == ir.Function {
+		return c.Run(callee, c.Args(0)...)
+	}
+	if targets := c.Targets(); targets != nil {
+		return c.project(targets, callee)
+	}
+	return c.Library()
+}
+
+// project calls the project's own code.
+func (c *Call) project(targets []script.Target, callee ir.Node) flow.Value {
+	receiver, arguments := c.On, c.argumentsFor(targets[0])
+	switch {
+	case callee.Kind() == ir.Super:
+		receiver = c.self(callee)
+	case c.Node.Kind() == ir.New:
+		receiver = c.Object()
+	case c.Name == "call" && targets[0].Args != nil && targets[0].Args.Skip == 1:
+		receiver = c.Arg(0)
+	}
+	if callee.Kind() == ir.Super || c.Node.Kind() == ir.New {
+		// Each class on the way to the constructor initialises its own fields.
+		for i := range targets {
+			c.CallTargets(targets[i:i+1], c.Line, receiver, arguments...)
+		}
+		return c.withLibraryBase(receiver)
+	}
+	result := c.CallTargets(targets, c.Line, receiver, arguments...)
+	if slices.ContainsFunc(c.trace.Callees, func(v *eval.Value) bool { return v.Kind == eval.Unknown }) {
+		return c.Either(c.Line, result, c.unknown())
+	}
+	return result
+}
+
+// withLibraryBase lets an object have whatever a library's constructor makes of the arguments.
+func (c *Call) withLibraryBase(object flow.Value) flow.Value {
+	if c.Callee.Kind != eval.Class || !c.Node.Get(ir.Arg).Exists() {
+		return object
+	}
+	frames, base := c.Unit.Ancestry(c.Unit.InstanceOf(c.Callee))
+	if base != nil && !slices.ContainsFunc(frames, func(f *eval.Env) bool { return eval.ConstructorOf(f.Node).Exists() }) {
+		c.Merge(object, c.Arg(0), c.Line, "")
+	}
+	return object
+}
+
+func (c *Call) argumentsFor(target script.Target) (arguments []flow.Value) {
+	count, given := 0, target.Args
+	for range mainFunction(target.Code).All(ir.Param) {
+		count++
+	}
+	if given != nil && given.Call != c.Node {
+		// A framework has rearranged them, as apply does.
+		return slices.Repeat([]flow.Value{c.Unknown(c.Node.Source(), c.Line, c.Args(0)...)}, count)
+	}
+	skip := 0
+	if given != nil {
+		skip = given.Skip
+	}
+	arguments = c.Args(skip)
+	for arg := range c.Node.All(ir.Arg) {
+		if arg.Kind() == ir.Spread {
+			for i := range max(count, len(arguments)) {
+				arguments = append(arguments[:i:i], c.Arg(skip+i))
+			}
+			break
+		}
+	}
+	return arguments
+}
+
+// Library writes a call that is not known to run the project's code, and returns its result.
+func (c *Call) Library() flow.Value {
+	site := &script.Site{Node: c.Node, Callee: c.Callee, Args: &eval.Args{Call: c.Node, Env: c.env}}
+	if c.Callee.Kind == eval.External && c.Names == nil {
+		if row := libraries.ForCall(c.Unit, library.Send, site); row != nil {
+			c.Output(flow.Message, c.Node.Get(ir.Callee).Source(), c.Line, c.Args(0)...)
+		}
+	}
+	if v, ok := c.builtin(); ok {
+		return v
+	}
+	if row := c.rows.find(c); row != nil {
+		return row.apply(c, c.Node, c.On)
+	}
+	if row := libraries.ForValue(c.Unit, library.Copy, c.Callee); row != nil {
+		if place := row.From.Places()[0]; place.Root == library.Argument && place.Members == nil {
+			return c.Arg(place.Position)
+		} else if place.Root == library.Receiver && place.Members == nil {
+			return c.On
+		}
+	}
+	if c.Requests() != nil {
+		// A client that no row describes is taken to send what follows the URL, and to return the body.
+		for _, v := range c.Args(1) {
+			c.Send(v)
+		}
+		c.Send(c.Arg(0).Field(Query))
+		return c.Either(c.Line, c.Receive(), c.Record(c.Line, "data", c.Receive()))
+	}
+	return c.unresolved(Bare(c.Node.Get(ir.Callee)))
+}
+
+// unresolved writes a call of a function that is a value, or of one that nothing describes.
+func (c *Call) unresolved(callee ir.Node) flow.Value {
+	var fn flow.Value
+	switch {
+	case c.Node.Kind() == ir.New:
+	case callee.Kind() == ir.Member:
+		fn = c.MemberOf(c.On, c.Static(callee.Get(ir.Base)), c.Name, callee)
+	case callee.Kind() == ir.Index:
+		fn = c.On.Field(c.key(callee.Get(ir.Key)))
+	default:
+		fn = c.Value(callee)
+	}
+	isLibrary := c.Callee.Kind == eval.External && (c.Callee.Package == eval.Global || callee.Kind() != ir.Ident)
+	switch {
+	case fn.Slot == 0 || isLibrary && c.Callee.Base == nil:
+		return c.unknown()
+	case callee.Kind() == ir.Ident || c.Callee.Kind == eval.Function || c.Callee.Kind == eval.Custom:
+		return c.Invoke(fn, c.Line, c.Args(0)...)
+	}
+	// It may be a function in a field, or as well a method that no source declares.
+	return c.Either(c.Line, c.Invoke(fn, c.Line, c.Args(0)...), c.unknown())
+}
+
+// unknown returns the result of a function that is not followed. It may call the functions that it is given.
+func (c *Call) unknown() flow.Value {
+	name := c.Node.Get(ir.Callee).Source()
+	inputs := []flow.Value{c.On}
+	var callbacks []ir.Node
+	for arg := range c.Node.All(ir.Arg) {
+		if _, written := c.done[arg]; arg.Kind() == ir.Function && arg != c.main && !written {
+			callbacks = append(callbacks, arg)
+		} else {
+			inputs = append(inputs, c.Once(arg))
+		}
+	}
+	for _, fn := range callbacks {
+		var arguments []flow.Value
+		if fn.Get(ir.Param).Exists() {
+			arguments = slices.Repeat([]flow.Value{c.Unknown(name, c.Line, inputs...)}, restArguments+1)
+		}
+		inputs = append(inputs, c.Run(fn, arguments...))
+	}
+	return c.Unknown(name, c.Line, inputs...)
+}

@@ -1,0 +1,357 @@
+package values
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// Value writes an expression, and returns its value.
+func (w *Writer) Value(n ir.Node) flow.Value {
+	switch n.Kind() {
+	case ir.None:
+		return w.Absent()
+	case ir.Ident:
+		return w.name(n)
+	case ir.This, ir.Super:
+		return w.self(n)
+	case ir.String:
+		return w.Opaque()
+	case ir.Literal:
+		if n.Text() == "undefined" {
+			return w.Absent()
+		}
+		return w.Opaque()
+	case ir.Template:
+		return w.text(n, slices.Collect(n.Children()))
+	case ir.Member, ir.Index:
+		return w.read(n)
+	case ir.Call, ir.New:
+		return w.call(n)
+	case ir.Element:
+		return w.element(n)
+	case ir.Object:
+		return w.object(n)
+	case ir.Array:
+		return w.array(n)
+	case ir.Function:
+		return w.function(n)
+	case ir.Cast, ir.Spread:
+		return w.Once(n.Get(ir.Value))
+	default:
+		return w.operation(n)
+	}
+}
+
+// Once is Value for an argument or a part of one, which several readers may ask for.
+func (w *Writer) Once(n ir.Node) flow.Value {
+	switch n.Kind() {
+	case ir.Ident, ir.String, ir.Literal, ir.This, ir.None:
+		return w.Value(n)
+	default:
+	}
+	v, known := w.done[n]
+	if !known {
+		v = w.Value(n)
+		w.done[n] = v
+	}
+	return v
+}
+
+func (w *Writer) operation(n ir.Node) flow.Value {
+	switch n.Kind() {
+	case ir.Binary:
+		return w.binary(n)
+	case ir.Unary:
+		return w.unary(n)
+	case ir.Conditional:
+		return w.conditional(n)
+	case ir.Assign:
+		return w.assignment(n)
+	case ir.Class:
+		for member := range n.All(ir.Item) {
+			if member.Kind() == ir.Field && member.Has(ir.Static) {
+				w.initialiseField(member)
+			} else if member.Kind() == ir.Block {
+				w.statements(member)
+			}
+		}
+		return w.statics(n)
+	case ir.Other:
+		w.statement(n)
+	default:
+	}
+	return flow.Value{}
+}
+
+// branch evaluates an expression that may be skipped.
+func (w *Writer) branch(n ir.Node) flow.Value {
+	w.Enter()
+	v := w.Value(n)
+	w.Leave()
+	return v
+}
+
+func (w *Writer) conditional(n ir.Node) flow.Value {
+	test := w.Value(n.Get(ir.Test))
+	switch eval.Decide(n.Get(ir.Test), w.env) {
+	case eval.Yes:
+		return w.Value(n.Get(ir.Then))
+	case eval.No:
+		return w.Value(n.Get(ir.Else))
+	default:
+	}
+	v := w.Either(n.Line(), w.branch(n.Get(ir.Then)), w.branch(n.Get(ir.Else)))
+	if w.displaying > 0 {
+		w.Add(v, w.Computed(n.Line(), test), n.Line())
+	}
+	return v
+}
+
+func (w *Writer) binary(n ir.Node) flow.Value {
+	line := n.Line()
+	switch n.Text() {
+	case "+":
+		var parts []ir.Node
+		for ; n.Kind() == ir.Binary && n.Text() == "+"; n = n.Get(ir.Left) {
+			parts = append(parts, n.Get(ir.Right))
+		}
+		parts = append(parts, n)
+		slices.Reverse(parts)
+		return w.text(n, parts)
+	case ",":
+		var v flow.Value
+		for operand := range n.Children() {
+			v = w.Value(operand)
+		}
+		return v
+	case "&&":
+		left, right := w.Value(n.Get(ir.Left)), w.branch(n.Get(ir.Right))
+		if w.displaying > 0 {
+			return w.Either(line, w.Computed(line, left), right)
+		}
+		return right
+	case "||", "??":
+		return w.Either(line, w.Value(n.Get(ir.Left)), w.branch(n.Get(ir.Right)))
+	case "==", "===", "!=", "!==", "<", ">", "<=", ">=", "in", "instanceof":
+		return w.verdict(line, w.Value(n.Get(ir.Left)), w.Value(n.Get(ir.Right)))
+	}
+	return w.Computed(line, w.Value(n.Get(ir.Left)), w.Value(n.Get(ir.Right)))
+}
+
+// verdict returns the result of a test, which carries its operands only to the eye.
+func (w *Writer) verdict(line int, operands ...flow.Value) flow.Value {
+	if w.displaying > 0 {
+		return w.Computed(line, operands...)
+	}
+	return w.Opaque()
+}
+
+// Query is the step from a URL to the parameters that are spelled into it.
+const Query = "(query)"
+
+// text joins the parts of a string. Where one follows "?name=" or "&name=", the string is a URL with that parameter.
+func (w *Writer) text(n ir.Node, parts []ir.Node) flow.Value {
+	var inputs []flow.Value
+	var url flow.Value
+	for i, part := range parts {
+		v := w.Value(part)
+		inputs = append(inputs, v)
+		if i == 0 || parts[i-1].Kind() != ir.String {
+			continue
+		}
+		before, isParameter := strings.CutSuffix(parts[i-1].Text(), "=")
+		if start := strings.LastIndexAny(before, "?&"); isParameter && start >= 0 {
+			if url.Slot == 0 {
+				url = w.Object()
+			}
+			w.Add(url.Field(Query).Field(before[start+1:]), v, part.Line())
+		}
+	}
+	if url.Slot != 0 {
+		return w.Either(n.Line(), url, w.Computed(n.Line(), inputs...))
+	}
+	return w.Computed(n.Line(), inputs...)
+}
+
+func (w *Writer) unary(n ir.Node) flow.Value {
+	operand := n.Get(ir.Value)
+	switch n.Text() {
+	case "await":
+		return w.Value(operand)
+	case "yield":
+		v := w.Value(operand)
+		if len(w.returns) > 0 {
+			w.returns[len(w.returns)-1](w.List(n.Line(), v), n)
+		}
+		return w.Either(n.Line(), v, w.Unknown("yield", n.Line()))
+	case "delete":
+		w.Store(operand, w.Absent(), true)
+		return w.Opaque()
+	case "void":
+		w.Value(operand)
+		return w.Absent()
+	case "!", "typeof":
+		return w.verdict(n.Line(), w.Value(operand))
+	}
+	return w.Computed(n.Line(), w.Value(operand))
+}
+
+func (w *Writer) assignment(n ir.Node) flow.Value {
+	target, value, line := n.Get(ir.Target), n.Get(ir.Value), n.Line()
+	if n.Declaration() != nil || isModuleExports(n) {
+		w.declaration(n)
+		return w.Defined(n)
+	}
+	switch n.Text() {
+	case "=":
+		if from := sameKey(target, value); from.Exists() {
+			w.Merge(w.Value(target.Get(ir.Base)), w.Value(from), line, "")
+			return flow.Value{}
+		}
+		v := w.Value(value)
+		w.Store(target, v, true)
+		return v
+	case "||=", "??=", "&&=":
+		w.Store(target, w.branch(value), false)
+		return w.Value(target)
+	}
+	v := w.Computed(line, w.Value(target), w.Value(value))
+	w.Store(target, v, false)
+	return v
+}
+
+func isModuleExports(assignment ir.Node) bool {
+	return assignment.Parent().Kind() == ir.Program &&
+		slices.ContainsFunc(assignment.File.Exports, func(e ir.Export) bool { return e.Node == assignment.At })
+}
+
+// sameKey returns "from" in to[key] = from[key], which copies fields one by one.
+func sameKey(target, value ir.Node) ir.Node {
+	value = Bare(value)
+	key := target.Get(ir.Key).Definition()
+	if value.Kind() == ir.Index && key.Exists() && value.Get(ir.Key).Definition() == key {
+		return value.Get(ir.Base)
+	}
+	return ir.Node{}
+}
+
+func (w *Writer) object(n ir.Node) flow.Value {
+	object := w.Object()
+	for i := range w.hooks {
+		if hook := w.hooks[i].Object; hook != nil && hook(w, n, object) {
+			return object
+		}
+	}
+	if isBulk(n) {
+		return w.Unknown("a large constant", n.Line())
+	}
+	w.Fill(object, n)
+	return object
+}
+
+// Fill gives an object the properties of a literal.
+func (w *Writer) Fill(object flow.Value, literal ir.Node) {
+	shape := w.literalShape(literal)
+	for entry := range literal.Children() {
+		line, value := entry.Line(), entry.Get(ir.Value)
+		switch key := entry.Get(ir.Key); {
+		case entry.Kind() == ir.Spread:
+			w.Merge(object, w.Once(value), line, "", keysAfter(entry)...)
+		case entry.Kind() != ir.Property || value.Has(ir.Setter):
+		case key.Exists() && sameKey(entry, value).Exists():
+			w.Merge(object, w.Value(sameKey(entry, value)), line, "")
+		case key.Exists():
+			w.Add(object.Field(w.key(key)), w.Once(value), line)
+		case value.Has(ir.Getter):
+			w.Add(object.Field(entry.Text()), w.Run(value), line)
+		case !value.Exists(): // an attribute with no value is true
+			w.Add(object.Field(entry.Text()), w.Opaque(), line)
+		default:
+			w.Add(object.Member(shape, entry.Text()), w.Once(value), line)
+		}
+	}
+}
+
+// keysAfter returns the names that a literal spells out after a spread, and that replace the spread's.
+func keysAfter(spread ir.Node) (names []string) {
+	for entry := range spread.Parent().Children() {
+		if entry.At > spread.At && entry.Kind() == ir.Property && entry.Text() != "" {
+			names = append(names, entry.Text())
+		}
+	}
+	return names
+}
+
+// isBulk recognises a table of constants, such as translations, which is not worth a flow for each entry.
+func isBulk(literal ir.Node) bool {
+	const bulkCells = 120
+	cells := literal.File.Cells[literal.At:literal.File.Cells[literal.At].End]
+	return len(cells) > bulkCells && !slices.ContainsFunc(cells, func(c ir.Cell) bool {
+		return c.Kind != ir.Object && c.Kind != ir.Property && c.Kind != ir.String && c.Kind != ir.Literal
+	})
+}
+
+func (w *Writer) array(n ir.Node) flow.Value {
+	list, isPositional := w.Object(), true
+	var items []flow.Value
+	for item := range n.Children() {
+		v := w.Once(item)
+		if item.Kind() == ir.Spread {
+			v, isPositional = v.Elements(), false
+		}
+		// One constant says as much as many.
+		if kind := item.Kind(); len(items) == 0 || kind != ir.String && kind != ir.Literal || v.Slot != items[len(items)-1].Slot {
+			w.Add(list.Elements(), v, item.Line())
+		}
+		items = append(items, v)
+	}
+	if isPositional {
+		w.tuples[list.Slot] = tuple{items: items}
+	}
+	return list
+}
+
+// key returns the step for a computed key.
+func (w *Writer) key(n ir.Node) string {
+	if n.Kind() == ir.Literal {
+		return flow.Element
+	}
+	if kind := n.Kind(); kind == ir.String || kind == ir.Member || kind == ir.Ident && isConstant(n) {
+		// A member of an object may have been assigned where the evaluator does not look.
+		if name, ok := w.Static(n).Constant(); ok && (kind != ir.Member || isConstant(n.Get(ir.Base))) {
+			return name
+		}
+	}
+	w.Value(n)
+	return flow.AnyKey
+}
+
+func isConstant(name ir.Node) bool {
+	definition := name.Definition()
+	return definition.Has(ir.Const) || definition.Kind() == ir.Specifier || definition.Kind() == ir.Enum
+}
+
+func (w *Writer) element(n ir.Node) flow.Value {
+	for i := range w.hooks {
+		if hook := w.hooks[i].Element; hook != nil {
+			if v, ok := hook(w, n); ok {
+				return v
+			}
+		}
+	}
+	parts := []flow.Value{w.Value(n.Get(ir.Arg))}
+	for child := range n.All(ir.Item) {
+		parts = append(parts, w.Value(child))
+	}
+	return w.Unknown("JSX", n.Line(), parts...)
+}
+
+func position(n ir.Node) (int, bool) {
+	number, err := strconv.Atoi(n.Text())
+	return number, n.Kind() == ir.Literal && err == nil
+}

@@ -1,0 +1,157 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// function returns a function that is written where a value is wanted.
+func (w *Writer) function(fn ir.Node) flow.Value {
+	switch {
+	case fn == w.main && !w.entered:
+		w.Enter()
+		w.enterMain(fn)
+		w.Leave()
+		return w.reference(fn, fn, flow.Value{})
+	case fn.Declaration() != nil:
+		w.shareReceiver(fn)
+		return w.reference(fn, fn, flow.Value{})
+	}
+	object := w.Object()
+	w.Enter()
+	w.body(fn, w.argumentsOf(object, fn, fn), object.Result())
+	w.Leave()
+	return object
+}
+
+// reference returns the value of a function that has a summary, and that is mentioned at a node.
+func (w *Writer) reference(at, fn ir.Node, receiver flow.Value) flow.Value {
+	object := w.Object()
+	if !fn.Get(ir.Param).Exists() && !returnsValue(fn) {
+		return object
+	}
+	targets := []script.Target{w.targetFor(at, fn)}
+	line := w.lineOf(at)
+	w.Enter()
+	w.Add(object.Result(), w.CallTargets(targets, line, receiver, w.argumentsOf(object, fn, at)...), line)
+	w.Leave()
+	return object
+}
+
+// lineOf returns the line of a node, unless it lies in another file than the summary's.
+func (w *Writer) lineOf(n ir.Node) int {
+	if w.Names == nil && n.File != w.root.File {
+		return w.root.Line()
+	}
+	return n.Line()
+}
+
+// targetFor returns what runs when a function that is handed over at a node is called: its copy, if it has one there.
+func (w *Writer) targetFor(at, fn ir.Node) script.Target {
+	for _, target := range w.Trace(at).Targets {
+		if target.Code == fn {
+			return target
+		}
+	}
+	return script.Target{ID: w.symbol(fn), Code: fn}
+}
+
+func returnsValue(fn ir.Node) bool {
+	code := fn.Get(ir.Body)
+	for statement := range code.Own(ir.Return) {
+		if statement.Get(ir.Value).Exists() {
+			return true
+		}
+	}
+	return code.Kind() != ir.Block
+}
+
+// argumentsOf returns what a function that is a value gets. Unless it is handed straight to the project's code,
+// a library may come to call it with anything.
+func (w *Writer) argumentsOf(object flow.Value, fn, at ir.Node) (arguments []flow.Value) {
+	isFollowed := w.Names != nil || at.Role() == ir.Arg && w.Trace(at.Parent()).Targets != nil ||
+		at.Parent().Parent().Parent().Kind() == ir.Element
+	for param := range fn.All(ir.Param) {
+		for i := 0; i == 0 || param.Has(ir.Rest) && i < restArguments; i++ {
+			argument := object.Argument(len(arguments))
+			if !isFollowed {
+				argument = w.Either(w.lineOf(at), argument, flow.Value{})
+			}
+			arguments = append(arguments, argument)
+		}
+	}
+	return arguments
+}
+
+// Run calls the function that an expression is, as a library does, and returns its result.
+func (w *Writer) Run(n ir.Node, arguments ...flow.Value) flow.Value {
+	n = Bare(n)
+	if !n.Exists() {
+		return w.Absent()
+	}
+	w.Enter()
+	defer w.Leave()
+	if _, written := w.done[n]; n.Kind() == ir.Function && n.Declaration() == nil && !written {
+		result := w.Local()
+		w.done[n] = w.Record(n.Line(), result.Result().Path[0].Name, result)
+		w.body(n, arguments, result)
+		return result
+	}
+	static := eval.Anything
+	if kind := n.Kind(); kind == ir.Function || kind == ir.Member || kind == ir.Ident {
+		static = w.Static(n)
+	}
+	switch {
+	case static.Kind == eval.Function && mainFunction(static.Node.Owner()) == static.Node && hasSummary(static.Node):
+		var receiver flow.Value
+		if n.Kind() == ir.Member {
+			receiver = w.Value(n.Get(ir.Base))
+		}
+		w.done[n] = flow.Value{}
+		return w.CallTargets([]script.Target{w.targetFor(n, static.Node)}, n.Line(), receiver, arguments...)
+	case static.Kind == eval.External && n.Kind() == ir.Ident && !n.Definition().Exists():
+		return w.Computed(n.Line(), arguments[:min(1, len(arguments))]...) // as in ids.map(Number)
+	}
+	return w.Invoke(w.Once(n), n.Line(), arguments...)
+}
+
+// CallTargets calls any one of the targets.
+func (w *Writer) CallTargets(targets []script.Target, line int, receiver flow.Value, arguments ...flow.Value) flow.Value {
+	call := flow.Call{Line: int32(line)}
+	usesReceiver := false
+	for _, target := range targets {
+		call.Targets = append(call.Targets, target.ID)
+		usesReceiver = usesReceiver || w.needsReceiver(target.Code)
+	}
+	if rest := restPosition(targets[0].Code) + restArguments - 1; rest >= restArguments-1 && len(arguments) > rest+1 {
+		arguments = append(slices.Clone(arguments[:rest]), w.Either(line, arguments[rest:]...))
+	}
+	if !usesReceiver {
+		receiver = flow.Value{}
+	}
+	return w.Builder.Call(call, receiver, arguments...)
+}
+
+func (w *Writer) needsReceiver(code ir.Node) bool {
+	class := code.Parent()
+	switch {
+	case code.Kind() == ir.Class:
+		return true
+	case class.Kind() == ir.Field:
+		class = class.Parent()
+	}
+	return w.singleClass(class) == "" && (code.Has(ir.Constructor) || holds(code, ir.This) || holds(code, ir.Super))
+}
+
+func restPosition(fn ir.Node) int {
+	for param := range fn.All(ir.Param) {
+		if param.Has(ir.Rest) {
+			return param.Position()
+		}
+	}
+	return -1
+}

@@ -1,0 +1,137 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// read returns the value of a Member or an Index.
+func (w *Writer) read(n ir.Node) flow.Value {
+	places := w.places(n)
+	if name := n.Text(); name == "length" || name == "size" {
+		places = append(places, w.Opaque()) // a list has it too
+	}
+	if len(places) == 1 {
+		return places[0]
+	}
+	return w.Either(n.Line(), places...)
+}
+
+// places returns where a Member or an Index may be.
+func (w *Writer) places(n ir.Node) []flow.Value {
+	base := n.Get(ir.Base)
+	if n.Kind() == ir.Index {
+		whole := w.Value(base)
+		if at, ok := position(n.Get(ir.Key)); ok && n.Role() != ir.Target {
+			return []flow.Value{w.item(whole, at, base)}
+		}
+		return []flow.Value{whole.Field(w.key(n.Get(ir.Key)))}
+	}
+	for i := range w.hooks {
+		if hook := w.hooks[i].Member; hook != nil {
+			if places, ok := hook(w, n); ok {
+				return places
+			}
+		}
+	}
+	return []flow.Value{w.MemberOf(w.Value(base), w.Static(base), n.Text(), n)}
+}
+
+// MemberOf returns a member of an object, of which the evaluator knows static. It is read or assigned to at the node.
+func (w *Writer) MemberOf(object flow.Value, static *eval.Value, name string, at ir.Node) flow.Value {
+	static = static.Present()
+	if static.Kind != eval.Instance && static.Declared != nil && static.Kind != eval.Custom {
+		static = static.Declared
+	}
+	switch static.Kind {
+	case eval.Instance, eval.Class:
+		return w.classMember(object, static, name, at)
+	case eval.Module:
+		if exported := w.Unit.DefineExport(static, name); exported.Exists() {
+			return w.Defined(exported)
+		}
+	case eval.Custom:
+		if single := w.single(static); single != "" {
+			return w.Shared(single).Field(name)
+		}
+	default:
+	}
+	return object.Field(name)
+}
+
+func (w *Writer) classMember(object flow.Value, static *eval.Value, name string, at ir.Node) flow.Value {
+	member, frame := w.Unit.Holder(static, name)
+	class := static.Node
+	if member.Exists() {
+		class = frame.Node
+	}
+	switch {
+	case static.Kind == eval.Class:
+		object = w.statics(class)
+	case w.singleClass(class) != "":
+		object = w.Shared(w.singleClass(class))
+	case w.singleClass(static.Node) != "":
+		object = w.Shared(w.singleClass(static.Node))
+	}
+	switch {
+	case member.Has(ir.Getter) && at.Role() != ir.Target && hasSummary(member):
+		targets := w.Trace(at).Targets
+		if targets == nil {
+			targets = []script.Target{{ID: w.symbol(member), Code: member}}
+		}
+		return w.CallTargets(targets, at.Line(), object)
+	case member.Kind() == ir.Function && !member.Has(ir.Getter) && at.Role() != ir.Target && hasSummary(member):
+		return w.reference(at, member, object)
+	case !member.Exists() || static.Kind == eval.Class:
+		return object.Field(name)
+	}
+	return object.Member(w.shapeOf(class), name)
+}
+
+// Store assigns a value to what an expression names. Sure says that it replaces what was there.
+func (w *Writer) Store(target ir.Node, v flow.Value, sure bool) {
+	var places []flow.Value
+	switch target = Bare(target); target.Kind() {
+	case ir.Ident:
+		places = append(places, w.name(target))
+	case ir.Member, ir.Index:
+		places = w.places(target)
+		w.callSetter(target, v)
+	case ir.Other: // a pattern, whose keys are not kept
+		for part := range target.All(ir.Target) {
+			w.Store(part, w.Unknown("a destructuring assignment", target.Line(), v), false)
+		}
+	default:
+	}
+	for _, place := range places {
+		isOneOfMany := slices.ContainsFunc(place.Path, func(s flow.Step) bool {
+			return s.Name == flow.Element || s.Name == flow.AnyKey
+		})
+		if sure && len(places) == 1 && !isOneOfMany {
+			w.Assign(place, v, target.Line())
+		} else {
+			w.Add(place, v, target.Line())
+		}
+	}
+}
+
+func (w *Writer) callSetter(target ir.Node, v flow.Value) {
+	base := target.Get(ir.Base)
+	static := w.Static(base).Present()
+	if static.Kind != eval.Instance || static.Node.Has(ir.Interface) || base.Kind() == ir.Call {
+		return
+	}
+	frames, _ := w.Unit.Ancestry(static)
+	for _, frame := range frames {
+		for member := range frame.Node.All(ir.Item) {
+			if member.Has(ir.Setter) && member.Text() == target.Text() && member.Declaration() != nil {
+				w.CallTargets([]script.Target{{ID: w.symbol(member), Code: member}}, target.Line(), w.Value(base), v)
+				return
+			}
+		}
+	}
+}
