@@ -13,6 +13,9 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/lanes/script/request"
+	"github.com/cascade-graph/cascade/lanes/script/values"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/binding"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/dto"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/express"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/jobs"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/nest"
@@ -31,6 +34,11 @@ const name = "typescript"
 var rows embed.FS
 
 var builtIn = libraries.BuiltIn(rows)
+
+//go:embed values/*.json
+var valueFiles embed.FS
+
+var valueRows = values.LoadRows(valueFiles, "values/*.json")
 
 // A Lane implements lane.Lane.
 type Lane struct {
@@ -51,6 +59,8 @@ func New() *Lane {
 			typeorm.Framework, prisma.Framework, rawsql.Framework, nest.Framework, express.Framework, next.Framework,
 			route.Framework, jobs.Framework, unread, {Call: request.Call}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
+			{Survey: nest.SurveyValues},
+			values.Framework(valueRows, typeorm.Values, dto.Values, nest.Values, binding.Values),
 		},
 		Libraries:   func() *library.Table { return l.table },
 		Document:    document,

@@ -14,6 +14,11 @@ func (c *Call) builtin() (flow.Value, bool) {
 	switch callee := c.Callee; {
 	case callee.Is(eval.Global, "Object.entries") || isLodash(callee, "toPairs", "entries"):
 		return c.pairs(c.Arg(0).Field(flow.AnyKey)), true
+	case callee.Is(eval.Global, "Object.assign") && isOfClass(c.Static(c.Written(0))):
+		for _, from := range c.Args(1) {
+			c.Convert(c.Arg(0), from, c.Static(c.Written(0)).Node, c.Line)
+		}
+		return c.Arg(0), true
 	case isLodash(callee, "pick", "omit"):
 		return c.filter(isLodash(callee, "pick"))
 	case isLodash(callee, "get"):

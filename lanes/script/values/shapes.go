@@ -68,3 +68,36 @@ func (w *Writer) literalShape(literal ir.Node) string {
 	}
 	return ""
 }
+
+func isOfClass(v *eval.Value) bool {
+	return v.Kind == eval.Instance && v.Node.Kind() == ir.Class && !v.Node.Has(ir.Interface)
+}
+
+// Convert copies every field of an object into an instance of a class, whose own fields they then are.
+func (w *Writer) Convert(to, from flow.Value, class ir.Node, line int) {
+	var own []string
+	for _, field := range w.FieldsOf(class) {
+		own = append(own, field.Text())
+		w.Add(w.FieldOf(to, field), from.Field(field.Text()), line)
+	}
+	w.Merge(to, from, line, "", own...)
+}
+
+// FieldsOf returns the fields of a class's instances, inherited ones too.
+func (f *File) FieldsOf(class ir.Node) (fields []ir.Node) {
+	if class.Kind() != ir.Class {
+		return nil
+	}
+	props, _ := f.Unit.Props(&eval.Value{Kind: eval.Instance, Node: class})
+	for _, p := range props {
+		if p.Node.Kind() == ir.Field || p.Node.Kind() == ir.Parameter {
+			fields = append(fields, p.Node)
+		}
+	}
+	return fields
+}
+
+// FieldOf returns the place of a declared field in an object.
+func (f *File) FieldOf(object flow.Value, field ir.Node) flow.Value {
+	return object.Member(f.shapeOf(field.Enclosing(ir.Class)), field.Text())
+}

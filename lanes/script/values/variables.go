@@ -200,6 +200,9 @@ func (w *Writer) Tuple(line int, items ...flow.Value) flow.Value {
 	return list
 }
 
+// Items returns those of an array literal with no spread, given its value.
+func (w *Writer) Items(list flow.Value) []flow.Value { return w.tuples[list.Slot].items }
+
 // item returns what an array has at a position. A function that returns an array literal keeps
 // the positions apart, under the steps that arguments have.
 func (w *Writer) item(list flow.Value, position int, source ir.Node) flow.Value {

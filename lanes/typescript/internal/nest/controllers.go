@@ -52,6 +52,7 @@ func endpoints(u *script.Unit, class ir.Node, controller decorator.Decorator) {
 			continue
 		}
 		endpoint := fact.Endpoint{Method: verb(mapping.Name), Handler: u.Specific(m.value), Line: m.line, Rule: "nest-controller"}
+		u.Note(class, routed{m, endpoint.Handler})
 		if !u.Package.Has("@nestjs/platform-fastify") {
 			// Express tries a controller's routes in the order of its methods.
 			_, versioned := m.decorators.Find(common, "Version")

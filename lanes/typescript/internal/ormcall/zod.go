@@ -58,3 +58,6 @@ func shapeOf(u *script.Unit, schema *eval.Value, outer []ir.Node) *eval.Value {
 	}
 	return eval.Anything
 }
+
+// SchemaShape returns an object with the keys of an object schema and their schemas, or Anything.
+func SchemaShape(u *script.Unit, schema *eval.Value) *eval.Value { return shapeOf(u, schema, nil) }

@@ -132,6 +132,7 @@ func query(u *script.Unit, site *script.Site, root *eval.Value, names []string) 
 	if !q.Empty() {
 		q.Emit(strings.Join(names, "."))
 		includeSchema(u, s)
+		r.describe(q, site, s.models[name], names[1:])
 	}
 }
 

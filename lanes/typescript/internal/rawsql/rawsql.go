@@ -102,6 +102,7 @@ func emit(u *script.Unit, site *script.Site, source library.Source) bool {
 	b.Combined, b.SQL = len(b.SQL) > 2, covering(b.SQL)
 	b.Name = strings.ToUpper(firstWord(b.SQL[0]))
 	b.Emit()
+	describe(u, site, b.ID)
 	return true
 }
 

@@ -56,6 +56,7 @@ func build(u *script.Unit, site *script.Site) {
 			q.Gap(eval.Anything, "the query builder is handed to code that could not be followed, which may add to it")
 		}
 		q.Emit(main.Name + ".createQueryBuilder")
+		b.describe(q)
 	}
 }
 

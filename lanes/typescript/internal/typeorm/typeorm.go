@@ -223,6 +223,7 @@ func operate(u *script.Unit, site *script.Site, method string) {
 		q := newQuery(newStatement(u, site)).Maybe(site.Alternative).OneOfSeveral(len(found) > 1)
 		operations[method](q, e, args)
 		q.Emit(e.Name + "." + method)
+		describe(q, site, e, method, args)
 	}
 }
 

@@ -1,0 +1,49 @@
+// Package binding says where each kind of server gives its handlers the request, and takes the response.
+package binding
+
+import (
+	"github.com/cascade-graph/cascade/lanes/script/values"
+)
+
+// Values binds the handler of every endpoint whose rule is listed here.
+var Values = values.Hooks{File: bindAll}
+
+// The rows have every method that writes a response, such as send, leave its argument under "json".
+var express = values.NewConvention(
+	[]string{"arg0.body", "arg0.query", "arg0.params"},
+	[]string{"arg1.json(a)"},
+)
+
+var (
+	fastify = values.NewConvention(
+		[]string{"arg0.body", "arg0.query", "arg0.params"},
+		[]string{"arg1.json(a)", "result"},
+	)
+	koa = values.NewConvention(
+		[]string{"arg0.request.body", "arg0.request.query", "arg0.query", "arg0.params"},
+		[]string{"arg0.body", "arg0.response.body"},
+	)
+	hono = values.NewConvention(
+		[]string{"arg0.req.json()", "arg0.req.valid()", "arg0.req.query()", "arg0.req.param()", "arg0.req.parseBody()"},
+		[]string{"arg0.json(a)", "result.json()"},
+	)
+	next = values.NewConvention(
+		[]string{"arg0.json()", "arg0.nextUrl.searchParams", "arg0.url.(query)", "arg1.params", "arg0.body", "arg0.query"},
+		[]string{"result.json()", "arg1.json(a)"},
+	)
+)
+
+// conventions are by the Rule of a fact.Endpoint.
+var conventions = map[string]*values.Convention{
+	"express-route": express, "fastify-route": fastify, "koa-route": koa, "hono-route": hono, "next-file-route": next,
+}
+
+func bindAll(f *values.File) {
+	for _, shard := range f.Unit.Shards() {
+		for _, endpoint := range shard.Endpoints {
+			if convention := conventions[endpoint.Rule]; convention != nil {
+				values.Bind(f, endpoint.Handler, endpoint.Line, convention)
+			}
+		}
+	}
+}

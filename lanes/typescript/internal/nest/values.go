@@ -1,0 +1,198 @@
+package nest
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/decorator"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/dto"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// Values says how Nest calls a controller's methods.
+var Values = values.Hooks{File: bindControllers}
+
+// A routed is the note on a controller for each method that has a route.
+type routed struct {
+	method
+	handler string
+}
+
+const globalEnhancerKey = "nest global pipe or interceptor"
+
+// SurveyValues finds the pipes and interceptors that apply to every route.
+func SurveyValues(u *script.Unit) {
+	if u.Out.Test {
+		return
+	}
+	for call := range u.File.Root().Find(ir.Call) {
+		if name := call.Get(ir.Callee).Text(); name == "useGlobalPipes" || name == "useGlobalInterceptors" {
+			for arg := range call.All(ir.Arg) {
+				u.Publish(globalEnhancerKey, arg)
+			}
+		}
+	}
+	for object := range u.File.Root().Find(ir.Object) {
+		if token := values.Property(object, "provide").Text(); token == "APP_PIPE" || token == "APP_INTERCEPTOR" {
+			u.Publish(globalEnhancerKey, cmp.Or(values.Property(object, "useClass"), values.Property(object, "useValue"), object))
+		}
+	}
+}
+
+// A treatment is what pipes and interceptors do to a route's request and response.
+type treatment struct {
+	// strips says that a key is dropped unless its field has a validator.
+	strips, serializes bool
+	// wrappers are the keys that interceptors put the result under, outermost first.
+	wrappers []string
+}
+
+type treatmentKey struct{ app string }
+
+func globalTreatment(u *script.Unit) treatment {
+	app := u.Package.App
+	return script.Stable(u, treatmentKey{app}, func(u *script.Unit) (t treatment) {
+		for _, n := range u.Lookup(globalEnhancerKey) {
+			if u.PackageOf(n.File.Path).App == app || len(applications(u)) == 1 {
+				t.add(u, u.Eval(n, nil))
+			}
+		}
+		return t
+	})
+}
+
+func (t *treatment) add(u *script.Unit, enhancer *eval.Value) {
+	switch {
+	case enhancer.Is(common, "ValidationPipe#"):
+		t.strips = t.strips || u.Member(u.Arg(enhancer.Args, 0), "whitelist").Text == "true"
+	case enhancer.Is(common, "ClassSerializerInterceptor", "ClassSerializerInterceptor#"):
+		t.serializes = true
+	case enhancer.Kind == eval.Class:
+		t.add(u, u.InstanceOf(enhancer))
+	case enhancer.Kind == eval.Instance:
+		if _, base := u.Ancestry(enhancer); base != nil && base.Is(common, "ClassSerializerInterceptor#") {
+			t.serializes = true
+		}
+		if key := wrapperKey(u.Member(enhancer, "intercept").Node); key != "" {
+			t.wrappers = append(slices.Clip(t.wrappers), key)
+		}
+	}
+}
+
+// wrapperKey returns "data" for an interceptor with map(result => ({data: result})).
+func wrapperKey(intercept ir.Node) string {
+	for call := range intercept.Find(ir.Call) {
+		if call.Get(ir.Callee).Text() != "map" || call.Get(ir.Callee).Kind() != ir.Ident {
+			continue
+		}
+		for use := range call.Get(ir.Arg).Get(ir.Param).Uses() {
+			for use.Role() == ir.Left && use.Parent().Text() != "&&" {
+				use = use.Parent()
+			}
+			holder := use.Parent().Parent()
+			isReturned := holder.Role() == ir.Body || holder.Parent().Kind() == ir.Return
+			if use.Parent().Kind() == ir.Property && isReturned {
+				return use.Parent().Text()
+			}
+		}
+	}
+	return ""
+}
+
+func bindControllers(f *values.File) {
+	for class := range f.Unit.File.Root().Find(ir.Class) {
+		trace := f.Unit.TraceOf("", class)
+		if trace == nil {
+			continue
+		}
+		decorators := decorator.Of(f.Unit, class, nil)
+		for _, note := range trace.Notes {
+			if r, ok := note.(routed); ok && f.First("binding "+r.handler) {
+				bind(f, r, decorators)
+			}
+		}
+	}
+}
+
+func bind(f *values.File, r routed, ofClass decorator.List) {
+	u, fn := f.Unit, r.value.Node
+	t := globalTreatment(u)
+	for _, d := range slices.Concat(ofClass, r.decorators) {
+		if d.From(common) && (d.Name == "UsePipes" || d.Name == "UseInterceptors") {
+			for _, enhancer := range u.AllArgs(d.Args) {
+				t.add(u, enhancer)
+			}
+		}
+	}
+	w, line := f.NewWriter(flow.NewBinding(r.handler)), fn.Line()
+	var arguments []flow.Value
+	var reply flow.Value
+	for param := range fn.All(ir.Param) {
+		decorators := decorator.Of(u, param, r.value.Env)
+		v := t.argument(w, param, decorators, u.Type(param.Get(ir.Type), r.value.Env))
+		if _, isReply := decorators.Find(common, "Res", "Response"); isReply {
+			reply = v.Field("json").Argument(0)
+			w.Assign(reply, w.Absent(), line)
+		}
+		arguments = append(arguments, v)
+	}
+	result := w.Call(flow.Call{Targets: []string{r.handler}, Line: int32(line)}, flow.Value{}, arguments...)
+	if reply.Slot != 0 {
+		w.Add(w.Response(), reply, line)
+	}
+	body := w.Response()
+	for _, key := range t.wrappers {
+		body = body.Field(key)
+	}
+	if t.serializes {
+		options, _ := slices.Concat(r.decorators, ofClass).Find(common, "SerializeOptions")
+		shape, _ := f.ShapeOf(u.InstanceOf(u.Member(options.Options(u), "type")))
+		w.Encode(body, result, line, shape, dto.Groups(f, options.Options(u))...)
+	} else {
+		w.Add(body, result, line)
+	}
+	f.Set.Add(w.Builder)
+}
+
+// argument returns what Nest passes for a parameter of a type.
+func (t treatment) argument(w *values.Writer, param ir.Node, decorators decorator.List, typ *eval.Value) flow.Value {
+	u, line := w.Unit, param.Line()
+	d, isSent := decorators.Find(common, "Body", "Query", "Param")
+	if !isSent {
+		v := w.Unknown("what Nest gives "+param.Name(), line)
+		if _, isRequest := decorators.Find(common, "Req", "Request"); isRequest {
+			for _, part := range []string{"body", "query", "params"} {
+				w.Assign(v.Field(part), w.Request(), line)
+			}
+		}
+		return v
+	}
+	sent := w.Request()
+	if key, ok := d.Arg(u, 0).Constant(); ok {
+		sent = sent.Field(key)
+	}
+	for _, pipe := range u.AllArgs(d.Args) {
+		t.add(u, pipe)
+		if pipe.Kind == eval.Instance && u.Arg(pipe.Args, 0).From("zod") {
+			return dto.Parsed(w, sent, u.Arg(pipe.Args, 0), line)
+		}
+		if pipe.Is(common, "DefaultValuePipe#") {
+			sent = w.Either(line, sent, w.Opaque())
+		}
+	}
+	shape, _ := w.ShapeOf(typ)
+	if shape == "" {
+		return sent
+	}
+	bound := w.Local()
+	w.Decode(bound, sent, line, shape)
+	// Only a class is there at run time to be checked against.
+	if !t.strips || typ.Present().Kind != eval.Instance || typ.Present().Node.Has(ir.Interface) {
+		w.Add(bound, sent, line)
+	}
+	return bound
+}

@@ -1,0 +1,15 @@
+package ormcall
+
+import (
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/rowflow"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// Describe says what a call does with the values of the query, which must have been emitted. See package rowflow.
+func (q Query) Describe(call ir.Node, model func(s rowflow.Statement) flow.Value) {
+	rowflow.Describe(q.Unit(), call, q.builder.ID, func(s rowflow.Statement) flow.Value {
+		s.Resolve = q.style.Resolve
+		return model(s)
+	})
+}
