@@ -48,7 +48,7 @@ type tracedNode struct {
 
 // trace returns the Trace of a node in the code being linked, or nil if nobody will read it.
 func (u *Unit) trace(n ir.Node) *Trace {
-	if u.task == nil || u.step != linking || u.Out.Test {
+	if u.step != linking || u.computing != nil || u.Out.Test {
 		return nil
 	}
 	key := tracedNode{node: n}

@@ -290,7 +290,8 @@ func (c *Call) Library() flow.Value {
 func (c *Call) unresolved(callee ir.Node) flow.Value {
 	var fn flow.Value
 	switch {
-	case c.Node.Kind() == ir.New:
+	case c.Node.Kind() == ir.New, callee.Kind() == ir.Super:
+	case callee.Kind() != ir.Ident && c.Callee.Kind == eval.External && len(c.trace.Callees) == 1:
 	case callee.Kind() == ir.Member:
 		fn = c.MemberOf(c.On, c.Static(callee.Get(ir.Base)), c.Name, callee)
 	case callee.Kind() == ir.Index:
@@ -298,9 +299,8 @@ func (c *Call) unresolved(callee ir.Node) flow.Value {
 	default:
 		fn = c.Value(callee)
 	}
-	isLibrary := c.Callee.Kind == eval.External && (c.Callee.Package == eval.Global || callee.Kind() != ir.Ident)
 	switch {
-	case fn.Slot == 0 || isLibrary && c.Callee.Base == nil:
+	case fn.Slot == 0:
 		return c.unknown()
 	case callee.Kind() == ir.Ident || c.Callee.Kind == eval.Function || c.Callee.Kind == eval.Custom:
 		return c.Invoke(fn, c.Line, c.Args(0)...)
@@ -315,9 +315,14 @@ func (c *Call) unknown() flow.Value {
 	inputs := []flow.Value{c.On}
 	var callbacks []ir.Node
 	for arg := range c.Node.All(ir.Arg) {
-		if _, written := c.done[arg]; arg.Kind() == ir.Function && arg != c.main && !written {
+		switch _, written := c.done[arg]; {
+		case arg == c.main || written:
+			inputs = append(inputs, c.Once(arg))
+		case c.namesFunction(arg): // the core sees that no summary has this call
+			c.done[arg] = flow.Value{}
+		case arg.Kind() == ir.Function:
 			callbacks = append(callbacks, arg)
-		} else {
+		default:
 			inputs = append(inputs, c.Once(arg))
 		}
 	}

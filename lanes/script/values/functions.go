@@ -42,6 +42,16 @@ func (w *Writer) reference(at, fn ir.Node, receiver flow.Value) flow.Value {
 	return object
 }
 
+// namesFunction reports whether an expression is a function that has a summary, or the name of one.
+func (w *Writer) namesFunction(n ir.Node) bool {
+	if n.Kind() == ir.Ident {
+		n = w.Unit.Define(n)
+	} else if n.Kind() == ir.Function && n.Declaration() != nil {
+		w.shareReceiver(n)
+	}
+	return isNamedFunction(n)
+}
+
 // lineOf returns the line of a node, unless it lies in another file than the summary's.
 func (w *Writer) lineOf(n ir.Node) int {
 	if w.Names == nil && n.File != w.root.File {

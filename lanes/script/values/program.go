@@ -32,7 +32,7 @@ type selector struct {
 
 var (
 	outputs = []string{flow.Log, flow.Message, flow.Export, flow.Cache}
-	roots   = strings.Fields("args rest receiver result new a b plain unknown made tuple sent received")
+	roots   = strings.Fields("args rest receiver result new a b absent plain unknown made tuple sent received")
 )
 
 func mustParse(text string) *program {
@@ -236,6 +236,8 @@ func (x *execution) root(name string) flow.Value {
 	switch name {
 	case "receiver":
 		return x.receiver
+	case "absent":
+		return x.Absent()
 	case "plain":
 		return x.Opaque()
 	case "unknown":

@@ -38,6 +38,7 @@ import (
 //	receiver        the object that the method is called on
 //	result, new     the result; "new" makes it a new object
 //	a, b            a variable, and another new object
+//	absent          undefined
 //	plain, unknown  a value that carries nothing, and one of which nothing is known
 //	made(values)    a plain value that is computed from others
 //	tuple(values)   an array with these items

@@ -71,6 +71,9 @@ func (w *Writer) declaration(n ir.Node) {
 	if n.Declaration() != nil && n != w.root && hasSummary(n) && Bare(value).Kind() != ir.Function {
 		return // the declaration's own summary sets it
 	}
+	if n.Kind() != ir.Var && Bare(value).Kind() == ir.Ident && n.Declaration() == nil {
+		return // an importer follows the name
+	}
 	if isNamedFunction(n) {
 		w.shareReceiver(mainFunction(n))
 		return
