@@ -8,10 +8,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/lanes/java/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
@@ -24,7 +26,8 @@ type Lane struct {
 // New returns a lane that has seen nothing yet.
 func New() *Lane {
 	models := &libraries.Models{}
-	return &Lane{link.New(slices.Concat(sqlFrameworks(models), springFrameworks(models))...), models}
+	frameworks := slices.Concat(sqlFrameworks(models), springFrameworks(models))
+	return &Lane{link.New(append(frameworks, values.Framework(models, mybatis.IsGenerated))...), models}
 }
 
 // Describe implements lane.Lane.

@@ -28,7 +28,7 @@ func (b *Builder) Received(from string, line int) Value {
 
 // Show says that a line of a template, of JSX or of a table's definition displays a value.
 func (b *Builder) Show(v Value, line int) {
-	if b.varies(v) {
+	if b.Varies(v) {
 		b.Add(b.only(Slot{Kind: Shown, Line: int32(line)}), v, line)
 	}
 }

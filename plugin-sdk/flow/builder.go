@@ -94,10 +94,11 @@ func (b *Builder) Unknown(name string, line int, inputs ...Value) Value {
 }
 
 func (b *Builder) varying(values []Value) []Value {
-	return slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return !b.varies(v) })
+	return slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return !b.Varies(v) })
 }
 
-func (b *Builder) varies(v Value) bool {
+// Varies reports whether a value is known, and is no constant.
+func (b *Builder) Varies(v Value) bool {
 	kind := b.summary.Slots[v.Slot].Kind
 	return v.Slot != 0 && kind != Constant && kind != Absent
 }

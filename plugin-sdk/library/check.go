@@ -22,6 +22,7 @@ var keysOf = map[Role]struct{ required, optional []string }{
 	Runs:     {[]string{"handler"}, []string{"path"}},
 	Inspects: {nil, []string{"path"}},
 	Copy:     {[]string{"from"}, []string{"path"}},
+	Values:   {[]string{"moves"}, []string{"path"}},
 	Unread:   {[]string{"kind"}, []string{"name"}},
 }
 
@@ -77,6 +78,7 @@ func (r Row) keys() []key {
 		{"library", r.Library, checkPattern}, {"path", r.Path, checkPattern},
 		source("text", r.Text), source("method", r.Method), source("url", r.URL), source("base", r.Base),
 		source("handler", r.Handler), source("topic", r.Topic), source("from", r.From),
+		{"moves", string(r.Moves), checkMoves},
 		{"dialect", r.Dialect, oneOf(dialects)}, {"kind", r.Kind, r.checkKind},
 		{"name", r.Name, anyText}, {"classAnnotation", r.ClassAnnotation, anyText},
 	}

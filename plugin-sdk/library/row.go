@@ -38,6 +38,8 @@ type Row struct {
 	Topic Source `json:"topic,omitempty" msgpack:"topic,omitempty"`
 	// From is the value that the function gives back.
 	From Source `json:"from,omitempty" msgpack:"from,omitempty"`
+	// Moves say what it does with values.
+	Moves Moves `json:"moves,omitempty" msgpack:"moves,omitempty"`
 
 	// Dialect is that of the SQL, where the library speaks only one.
 	Dialect string `json:"dialect,omitempty" msgpack:"dialect,omitempty"`
@@ -65,6 +67,7 @@ const (
 	Runs     Role = "runs"     // calls Handler, now or later
 	Inspects Role = "inspects" // never calls what it is given
 	Copy     Role = "copy"     // returns From, or something that stands for it
+	Values   Role = "values"   // does with values what Moves say
 	Unread   Role = "unread"   // the library matters, and the lane cannot read its use
 )
 

@@ -132,6 +132,8 @@ func (r *Reach) allows(e graph.Edge, next graph.Ref) graph.Grade {
 		return graph.Ungraded
 	case !r.up && (e.Type != graph.Writes || !known), r.up && e.Type == graph.Writes:
 		return graph.Exact
+	case r.up && e.Type == graph.Executes && r.Graph.IsShared(e.To):
+		return graph.Exact // a statement does whatever its shared parts do
 	}
 	grade := effects[values.Runs]
 	for effect, access := range accessOfEffect {

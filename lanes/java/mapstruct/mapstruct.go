@@ -10,7 +10,9 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/lanes/java/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 // Package starts the names of MapStruct's annotations.
@@ -85,6 +87,7 @@ func linkCall(out *link.Out, call model.Call) {
 	if mapper == nil || len(m.Parameters()) == 0 {
 		return
 	}
+	values.Describe(out, call, func(s *values.Site) flow.Value { return describe(s, mapper) })
 	w := walk{out, call, mapper, map[[2]*model.Class]bool{}}
 	from, to := call.ReceiverType().Member(m.Class, m.Parameters()[0].Type), call.ReceiverType().Member(m.Class, m.Result())
 	if elementOf(from) != from.Erasure() {

@@ -33,8 +33,10 @@ type linker struct{ *libraries.Models }
 func (l linker) linkCall(out *link.Out, call model.Call) {
 	read, row := l.readerOf(call)
 	if read == nil || out.File.Test {
+		describeClientStep(out, call)
 		return
 	}
+	describeSQL(out, call)
 	id, original := inOriginal(call)
 	if l.Describes(library.SQL, call) {
 		if _, settled := read(original); !settled {

@@ -93,6 +93,7 @@ func linkClass(out *link.Out, class *model.Class) {
 			return // its hierarchy is a cycle
 		}
 		out.Shard.Tables = append(out.Shard.Tables, mapping.Tables(e)...)
+		declareMapping(out, e)
 		entities.Sharing().Declare(out.Shard, e, class.Line())
 		for _, problem := range mapping.Problems(e) {
 			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{

@@ -23,6 +23,7 @@ type managedUse struct {
 	flush, load pending
 	// detached holds the answer for each variable that has been asked about.
 	detached map[model.Expr]bool
+	changes  []change
 }
 
 // A pending statement exists from the first place that calls for it.
@@ -50,6 +51,7 @@ func linkManaged(out *link.Out, frame *model.Frame) {
 	u.serialize()
 	if u.flush.statement != nil {
 		u.flush.emitAt(u.flush.at, "flush", "flush of changed entities", fact.SoundSet, "dirty-checking")
+		u.describeFlush()
 	}
 	if u.load.statement != nil {
 		u.load.emitAt(u.load.at, "lazy", "lazy loading", fact.SoundSet, "lazy-load")
@@ -103,6 +105,7 @@ func (u *managedUse) change(e effect) {
 	for _, entity := range u.flush.entitiesOf(e.at, u.typesOf(e)...) {
 		for _, a := range attributes(entity, e.path) {
 			plan.Change(entity, a)
+			u.changes = append(u.changes, change{e.object, entity, a})
 		}
 	}
 }

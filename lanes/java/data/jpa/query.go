@@ -1,6 +1,7 @@
 package jpa
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"regexp"
@@ -28,7 +29,9 @@ func (s *statement) jpql(text string) {
 	digest := fnv.New64a()
 	_, _ = fmt.Fprint(digest, s.digest, strings.Fields(text))
 	s.digest = digest.Sum64()
-	s.report(jpql.Read(text, s.entityNamed, s.At(fact.Exact, "jpql")))
+	result := jpql.Read(text, s.entityNamed, s.At(fact.Exact, "jpql"))
+	s.query = cmp.Or(s.query, &result)
+	s.report(result)
 }
 
 // report turns what a query left unknown into faults and gaps.
@@ -90,6 +93,7 @@ var (
 // native hands SQL to the core, with JPA's own forms of parameter made plain.
 func (s *statement) native(text string, result *orm.Entity) {
 	text = strings.NewReplacer(`\:`, ":", "{h-schema}", "", "{h-catalog}", "", "{h-domain}", "").Replace(text)
+	s.sql = cmp.Or(s.sql, text)
 	s.AddSQL(bareList().ReplaceAllString(parameter().ReplaceAllString(text, "?"), "$1 (?)"))
 	if result != nil {
 		s.FetchEager(result)

@@ -60,6 +60,7 @@ func linkRepository(out *link.Out, class *model.Class) {
 			declared.Digest, edge.Line = out.Declaration(m.ID()).Digest, m.Line()
 		}
 		s.emit(declared, edge)
+		s.describeMethod(class, m)
 	}
 }
 

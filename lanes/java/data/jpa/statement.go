@@ -29,6 +29,7 @@ type statement struct {
 	open bool
 	// digest covers the text of its JPQL, which tells an edited query from one whose entities have changed.
 	digest uint64
+	moved
 }
 
 func newStatement(out *link.Out, file *model.File, rule string) *statement {
@@ -64,7 +65,7 @@ func (s *statement) entitiesOf(at model.Expr, types ...*model.Type) (found []*or
 		switch {
 		case e != nil:
 			if !slices.Contains(found, e) {
-				found = append(found, e)
+				found, s.subjects = append(found, e), append(s.subjects, e)
 			}
 		case s.leftToCallers(at):
 			s.open = true
@@ -89,6 +90,7 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 		return
 	}
 	s.Fill(&declared)
+	s.id = declared.ID
 	declared.Digest = cmp.Or(declared.Digest, s.digest)
 	if declared.Span.Line == 0 {
 		for i := range declared.Faults {
@@ -137,6 +139,7 @@ func (s *statement) emitCall(call model.Call, rule string) {
 		grade = fact.SoundSet
 	}
 	s.emitAt(call.Expr, callLabel(call), call.ReceiverType().Erasure().Name+"."+call.Name(), grade, rule)
+	s.describeCall(call)
 }
 
 // among lowers the grade when there are several candidates.

@@ -65,6 +65,7 @@ func readMethod(xml *mapperxml.File, m *model.Method) {
 			own.ID = cmp.Or(resultsID(a), own.ID)
 			own.Links = mappings(own.Links, a)
 			own.Targets = []mapperxml.Target{{Properties: properties(m.Annotations())}}
+			own.Mapping.Inner = append(own.Mapping.Inner, valueMappings(a)...)
 			resultMaps = union(resultMaps, "")
 		}
 	}
@@ -75,6 +76,8 @@ func readMethod(xml *mapperxml.File, m *model.Method) {
 	}
 	for _, s := range statements {
 		s.Keys, s.ResultMaps = keys, resultMaps
+		generated := m.Annotations().Get(annotations+"Options", annotations+"SelectKey").Text("keyProperty")
+		s.KeyProperties = strings.Fields(strings.ReplaceAll(generated, ",", " "))
 		xml.Statements = append(xml.Statements, s)
 	}
 }
@@ -117,6 +120,7 @@ func joined(a *model.Annotation, element string) string {
 // annotationStatement makes a statement that runs any one of the texts.
 func annotationStatement(m *model.Method, a *model.Annotation, texts ...string) mapperxml.Statement {
 	s := mapperxml.Statement{Element: mapperxml.Element{ID: m.Name, Span: m.Span()}, Database: a.Text("databaseId")}
+	s.Tag = strings.ToLower(strings.TrimSuffix(a.Class.Name, "Provider"))
 	if len(texts) == 0 && !dsl.Supplies(a.Value("type", "value").Type.Erasure(), m.File().World()) {
 		s.Problems = []string{
 			"the provider of its SQL is not in the project, or returns text that is only known at run time",
@@ -154,4 +158,26 @@ func mappings(links []mapperxml.Link, a *model.Annotation) []mapperxml.Link {
 		}
 	}
 	return links
+}
+
+// valueMappings returns the mappings of an annotation and of those inside it, in the form of a mapper file.
+func valueMappings(a *model.Annotation) (all []mapperxml.Mapping) {
+	kind := annotationKind(a)
+	if kind != "Result" && kind != "Arg" {
+		for _, item := range a.Value("value").Items() {
+			all = append(all, valueMappings(item.Annotation)...)
+		}
+		return all
+	}
+	m, nested := mapperxml.Mapping{Property: a.Text("property", "name"), Column: a.Text("column")}, a
+	switch {
+	case kind == "Arg":
+		m.Kind = mapperxml.Argument
+	case a.Expr("one").Exists():
+		m.Kind, nested = mapperxml.Association, a.Value("one").Annotation
+	case a.Expr("many").Exists():
+		m.Kind, nested = mapperxml.Collection, a.Value("many").Annotation
+	}
+	m.Select, m.ResultMap, m.ColumnPrefix = nested.Text("select"), nested.Text("resultMap"), nested.Text("columnPrefix")
+	return []mapperxml.Mapping{m}
 }

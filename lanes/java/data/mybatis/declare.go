@@ -42,6 +42,7 @@ func (d *definition) declareStatement(out *link.Out) {
 	}
 	d.emit(out, own, d.shared())
 	d.linkResultType(out)
+	d.describe(out, d.id, d.shared())
 	var keyed []string
 	for i := range d.statement.Keys {
 		key := &d.statement.Keys[i]
@@ -58,7 +59,7 @@ func (d *definition) declareStatement(out *link.Out) {
 // emit adds a statement for each variant of the rendering.
 func (d *definition) emit(out *link.Out, statement fact.Statement, r *rendering) {
 	for _, v := range r.variants {
-		statement.SQL, statement.Dialect = v.sql, strings.ToLower(v.database)
+		statement.SQL, statement.Parameters, statement.Dialect = v.sql, v.parameters, strings.ToLower(v.database)
 		out.Shard.Statements = append(out.Shard.Statements, statement)
 	}
 	for _, fragment := range r.fragments {

@@ -70,10 +70,12 @@ func (b Binding) Execute(out *link.Out, call model.Call, arguments Arguments, gr
 			out.EdgeAt(call.Expr, fact.Dispatches, through, fact.Exact, "copy-for-call")
 		}
 	}
+	var run []string
 	for _, id := range ids {
 		if dataSource := sqlsite.DataSourceAt(call); arguments.settleAnything() || dataSource != "" {
 			id = b.specialize(out, call, id, arguments, dataSource)
 		}
+		run = append(run, id)
 		if through == "" {
 			sqlsite.Execute(out, call, id, grade, ruleMapper)
 		} else {
@@ -81,6 +83,11 @@ func (b Binding) Execute(out *link.Out, call model.Call, arguments Arguments, gr
 				From: through, To: id, Type: fact.Executes, Grade: grade, Line: call.Method().Line(), Rule: ruleMapper,
 			})
 		}
+	}
+	if through == "" {
+		describeCall(out, call, run)
+	} else {
+		describeMethod(out, through, call.Method(), run)
 	}
 }
 
@@ -97,7 +104,9 @@ func (b Binding) specialize(
 				ID: id, Name: d.name, Span: sqlsite.Place(out, call), Specializes: original,
 				DataSource: cmp.Or(d.dataSource(), dataSource),
 			}
-			d.emit(out, statement, d.render(d.statement, arguments))
+			r := d.render(d.statement, arguments)
+			d.emit(out, statement, r)
+			d.describe(out, id, r)
 			d.emitTriggers(out, id, false)
 		}
 	}
@@ -124,6 +133,7 @@ func linkInterface(out *link.Out, class *model.Class) {
 				Rule: ruleMapper,
 			})
 		}
+		describeMethod(out, m.ID(), m, ids)
 		linked := slices.ContainsFunc(out.Shard.Edges, func(e fact.Edge) bool {
 			return e.Type == fact.Executes && e.From == m.ID()
 		})

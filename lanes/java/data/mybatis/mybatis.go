@@ -44,10 +44,14 @@ func Framework() link.Framework {
 const (
 	namespaceKey = "mybatis namespace "
 	statementKey = "mybatis statement "
+	camelCaseKey = "mybatis camel case"
 )
 
 func extract(source lane.Source) (*mapperxml.File, []string, error) {
 	xml := mapperxml.Extract(source.Text())
+	if xml.Format == mapperxml.CamelCase {
+		return xml, []string{camelCaseKey}, nil
+	}
 	// A namespace with a placeholder belongs to a code generator's template.
 	if xml.Format == mapperxml.Unrelated || strings.ContainsAny(xml.Namespace, "{%") ||
 		strings.HasPrefix(xml.Namespace, "$") {
@@ -62,6 +66,10 @@ func extract(source lane.Source) (*mapperxml.File, []string, error) {
 
 func linkXML(out *link.Out, xml *mapperxml.File) {
 	shard := out.Shard
+	if xml.Format == mapperxml.CamelCase {
+		*shard = fact.Shard{Key: shard.Key, File: shard.File, Status: fact.Unrelated}
+		return
+	}
 	shard.Language, shard.Digest = "xml", xml.Digest
 	if xml.Problem != nil {
 		shard.Status, shard.Diagnostics = fact.Partial, []fact.Diagnostic{*xml.Problem}

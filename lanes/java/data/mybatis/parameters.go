@@ -113,7 +113,7 @@ func (d *definition) parameterObject() (o parameterObject) {
 		o.doubt = "its language driver may rewrite the statement"
 	}
 	// A stub does not say by which names the library hands over the arguments. An insert gets the bare entity.
-	if method.IsLibrary() && d.Tag != "insert" {
+	if method.IsLibrary() && (d.Tag != "insert" || d.source.file.Resource() == nil) {
 		return parameterObject{}
 	}
 	parameters := slices.DeleteFunc(slices.Clone(method.Parameters()), func(p model.Parameter) bool {

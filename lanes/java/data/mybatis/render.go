@@ -66,6 +66,8 @@ type rendering struct {
 type variant struct {
 	database string
 	sql      []string
+	// parameters is empty for a statement that stores nothing, and otherwise as long as sql.
+	parameters [][]string
 }
 
 // render renders d's statement or one of its key queries.
@@ -87,10 +89,14 @@ func (d *definition) render(statement *mapperxml.Statement, arguments Arguments)
 					}
 					return text, fixed
 				},
-				Given: arguments.Given,
+				Given: arguments.Given, NameParameters: statement.Writes(),
 			})
-			for _, sql := range result.SQL {
-				v.sql = union(v.sql, orderedBy(sql, arguments.Order))
+			for k, sql := range result.SQL {
+				if statement.Writes() {
+					v.sql, v.parameters = append(v.sql, sql), append(v.parameters, result.Parameters[k])
+				} else {
+					v.sql = union(v.sql, orderedBy(sql, arguments.Order))
+				}
 			}
 			r.problems, r.caps = union(r.problems, result.Problems...), union(r.caps, result.Caps...)
 			for _, database := range result.Databases {

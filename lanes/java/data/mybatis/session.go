@@ -42,6 +42,7 @@ func linkSessionCall(out *link.Out, call model.Call) {
 		for _, statement := range idsOf(statementsNamed(out, name.Text)) {
 			sqlsite.Execute(out, call, statement, fact.SoundSet, ruleSession)
 		}
+		describeSessionCall(out, call, idsOf(statementsNamed(out, name.Text)))
 	}
 }
 
@@ -58,6 +59,7 @@ func executeByID(out *link.Out, call model.Call, name string) {
 	for _, id := range ids {
 		sqlsite.Execute(out, call, id, grade, ruleSession)
 	}
+	describeSessionCall(out, call, ids)
 	switch {
 	case len(ids) > 0:
 	case known:

@@ -148,6 +148,7 @@ func (n *naming) attribute(field *model.Field, mapping *model.Annotation) *orm.A
 		orm.Version.If(annotation(on, "Version") != nil)|
 		orm.DefaultOrder.If(annotation(on, "OrderBy") != nil)|
 		orm.SetOnUpdate.If(strings.HasSuffix(mapping.Text("fill"), "UPDATE"))|
+		orm.SetOnInsert.If(strings.HasPrefix(mapping.Text("fill"), "INSERT"))|
 		orm.NoSelect.If(mapping.Text("select") == "false")|
 		orm.NoInsert.If(mapping.Text("insertStrategy") == "NEVER")|
 		orm.NoUpdate.If(strategy == "NEVER")|

@@ -126,11 +126,13 @@ func isReadyMade(m *model.Method) bool {
 func linkCall(out *link.Out, call model.Call) {
 	reportSetting(out, call)
 	if call.Kind() == ir.New || call.Kind() == ir.Delegate || startsChain(call) {
+		describeWrapperCall(out, call)
 		return
 	}
 	operations := operationsOf(call.Name())
 	if operations == nil || roleOf(call) == noRole || !crud.Inherits(call) || !isReadyMade(call.Method()) {
 		linkWrittenCall(out, call)
+		describeWrapperCall(out, call)
 		return
 	}
 	mappers, complete := mappersOf(out, call)

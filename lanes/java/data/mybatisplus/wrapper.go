@@ -42,6 +42,7 @@ func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Quer
 	switch role {
 	case onChain:
 		r.readWrapper(call.Receiver())
+		r.query.IsReceiver = true
 	case onRecord:
 		record = call.Receiver()
 	}
@@ -66,6 +67,7 @@ func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Quer
 		r.query.WithRecord = r.query.WithRecord || op == crud.UpdateByKey || call.Kind() == ir.MethodRef
 		r.query.OnlyAssigned = r.query.OnlyAssigned && !wholly
 	}
+	r.query.WritesNulls = strings.Contains(call.Name(), "AllColumn") || strings.Contains(call.Name(), "SomeColumn")
 	if conditional && call.Kind() == ir.MethodRef && role == onStore {
 		r.query.Add(crud.Term{Clause: crud.Where})
 	}

@@ -108,6 +108,8 @@ func linkCall(out *link.Out, call model.Call) {
 		if classes := mybatis.Mappers(t, out.File); len(classes) > 0 {
 			mapper.Class = classes[0]
 		}
-		mapper.Run(out, call, op, queryOf(call, mapper.Entity, op), sqlsite.OneOf(len(types)))
+		query := queryOf(call, mapper.Entity, op)
+		query.WritesNulls = !strings.HasSuffix(call.Name(), "Selective")
+		mapper.Run(out, call, op, query, sqlsite.OneOf(len(types)))
 	}
 }

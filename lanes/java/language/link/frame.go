@@ -27,13 +27,16 @@ func (o *Out) linkFrame(a *activation) {
 		switch e.Kind() {
 		case ir.Call, ir.New, ir.Delegate, ir.MethodRef:
 			call, _ := e.Call()
+			a.at = e
 			o.linkCall(call)
 			o.reportCaps(a.id, call.Line(), o.World.TakeCaps()...)
 		case ir.Name, ir.Select:
 			o.linkField(e, e.Field())
 		case ir.Class:
+			a.at = e
 			o.linkInner(e, e.Class())
 		}
+		a.at = model.Expr{}
 	}
 	o.linkImpliedSuper(a.frame)
 	for _, framework := range o.frameworks {

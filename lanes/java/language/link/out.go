@@ -7,6 +7,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 // An Out collects the facts of one file. Hooks append to Shard whatever has no method here.
@@ -14,6 +15,8 @@ type Out struct {
 	World *model.World
 	File  *model.File
 	Shard *fact.Shard
+	// Values becomes Shard.Values when the file is linked.
+	Values flow.Set
 
 	frameworks []Framework
 	declared   map[string]int
@@ -45,6 +48,10 @@ type activation struct {
 	superseded bool
 	// copyFor is the latest call that a framework wants copies for.
 	copyFor model.Call
+	// at is the call or class being linked, and links holds what each has led to.
+	at    model.Expr
+	links []Link
+	notes []any
 }
 
 // From returns the id of the frame being linked: its declaration's, or its copy's.
@@ -76,6 +83,7 @@ func (o *Out) Site(call model.Call) string {
 // Edge adds an edge unless an end is empty. Repeats do no harm, and those from one line are dropped.
 func (o *Out) Edge(edge fact.Edge) {
 	const window = 16
+	o.current.record(&edge)
 	edges := o.Shard.Edges
 	for i := len(edges) - 1; i >= max(0, len(edges)-window); i-- {
 		if edges[i].Line == edge.Line && edges[i] == edge {

@@ -93,6 +93,7 @@ func (l *Linker) fileShard(
 	default:
 		return &fact.Shard{Key: file.Path, File: file.Path, Status: fact.Unrelated}, nil
 	}
+	shard.Values = out.Values.Pack()
 	needs, room.Declarations, room.Edges = out.needs, shard.Declarations, shard.Edges
 	if err := wire.ValidateShard(shard, run.Files); err != nil {
 		fail(err.Error())

@@ -43,7 +43,7 @@ func linkController(out *link.Out, class *model.Class) {
 		return
 	}
 	prefixes, grade := prefixesOf(out, class)
-	before := modelAttributes(out, class)
+	before, preparing := modelAttributes(out, class)
 	for _, m := range class.AllMethods() {
 		if !m.HasBody() {
 			continue
@@ -65,22 +65,23 @@ func linkController(out *link.Out, class *model.Class) {
 			}
 		}
 		linkViews(out, class, m, endpoint)
+		linkBinding(out, class, m, endpoint, preparing)
 	}
 }
 
 // modelAttributes returns the methods that run before each handler of the controller.
-func modelAttributes(out *link.Out, class *model.Class) (ids []string) {
+func modelAttributes(out *link.Out, class *model.Class) (ids []string, methods []*model.Method) {
 	for _, advice := range meta.Running(advisers(out.World), out.File) {
 		if advises(advice.Annotations().Find(annotations+"ControllerAdvice"), class) {
 			for _, m := range attributeMethods(advice) {
-				ids = append(ids, m.ID())
+				ids, methods = append(ids, m.ID()), append(methods, m)
 			}
 		}
 	}
 	for _, m := range attributeMethods(class) {
-		ids = append(ids, out.MethodFor(class, m))
+		ids, methods = append(ids, out.MethodFor(class, m)), append(methods, m)
 	}
-	return ids
+	return ids, methods
 }
 
 func attributeMethods(class *model.Class) []*model.Method {

@@ -18,7 +18,7 @@ type resolver struct {
 
 // resolversOf returns the methods that make the handler's arguments.
 func resolversOf(out *link.Out, class *model.Class, handler *model.Method) (ids []string) {
-	for _, r := range model.Memo(out.World, resolversKey{}, func() []resolver { return findResolvers(out.World) }) {
+	for _, r := range allResolvers(out.World) {
 		if class.File().Reaches(r.code.File()) && slices.ContainsFunc(handler.Parameters(), r.supports) {
 			ids = append(ids, r.code.ID())
 		}
@@ -36,6 +36,10 @@ func (r resolver) supports(p model.Parameter) bool {
 }
 
 type resolversKey struct{}
+
+func allResolvers(w *model.World) []resolver {
+	return model.Memo(w, resolversKey{}, func() []resolver { return findResolvers(w) })
+}
 
 func findResolvers(w *model.World) (all []resolver) {
 	for _, class := range meta.Subtypes(w, "org.springframework.web.method.support.HandlerMethodArgumentResolver",

@@ -52,6 +52,7 @@ func (l linker) linkInterface(out *link.Out, class *model.Class) {
 				request.Service = service
 			}
 			add(out, request)
+			describeDeclared(out, class, m, request)
 		}
 	}
 }

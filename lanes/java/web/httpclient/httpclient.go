@@ -154,6 +154,7 @@ func (l linker) send(out *link.Out, call model.Call, methods []string, base stri
 	if l.Describes(library.Request, call) {
 		return
 	}
+	describeRequest(out, call)
 	urls := []string{""}
 	if url.Exists() {
 		urls = urlsIn(url)

@@ -95,6 +95,7 @@ func (r *resources) link(class *model.Class, prefix string, locators []string) {
 				Method: mapping.Method, Path: route.Join(prefix, mapping.Path), Handler: r.out.MethodFor(class, m),
 				Before: locators, Line: route.LineIn(r.root, m), Rule: "jax-rs",
 			})
+			linkBinding(r.out, class, m, r.out.MethodFor(class, m))
 		case meta.OnMethod(class, m, pathAnnotation...) != nil:
 			r.locate(class, m, route.Join(prefix, mapping.Path), append(slices.Clip(locators), r.out.MethodFor(class, m)))
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
+	"github.com/cascade-graph/cascade/lanes/java/values/binding"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -47,6 +48,7 @@ func linkServlet(out *link.Out, class *model.Class) {
 				endpoint.Path += "*"
 			}
 			route.Add(out, endpoint)
+			binding.ForServlet(out, class, m, endpoint)
 		}
 		pages, _ := forwards(m.FrameOn(class.Type()), map[*model.Method]bool{})
 		for _, page := range pages {

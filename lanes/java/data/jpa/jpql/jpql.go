@@ -19,6 +19,11 @@ type Result struct {
 	Paths           []UnknownPath
 	// TooDeep says that the query exceeds Nesting, and was not read.
 	TooDeep bool
+	// Selected is the select list, and Constructor the class that is made from it, if there is one.
+	Selected    []Item
+	Constructor string
+	// Assigned is what an update stores.
+	Assigned []Item
 }
 
 // An UnknownPath starts at something known, and has a name that does not resolve.
@@ -164,6 +169,7 @@ func (r *reader) block(tokens []token, s *scope, outermost bool) {
 		r.selection(c["select"], s, outermost && !has("insert"))
 	case outermost && len(s.roots) > 0:
 		r.plan.Select(s.roots[0])
+		r.Selected = []Item{{Paths: s.roots[:1]}}
 	}
 	for _, fetched := range fetches {
 		r.plan.Select(fetched)
@@ -197,6 +203,9 @@ func (r *reader) assignments(tokens []token, s *scope) {
 			}
 			r.plan.Columns(fact.Write, path.Attributes...)
 			assignment = assignment[1:]
+			item := r.describe(assignment[min(1, len(assignment)):], s)
+			item.Into = path
+			r.Assigned = append(r.Assigned, item)
 		}
 		r.expression(assignment, s)
 	}
@@ -213,8 +222,12 @@ func (r *reader) selection(tokens []token, s *scope, load bool) {
 		if last := at(item, len(item)-1); len(item) > 1 && last.kind == word {
 			s.results = append(s.results, strings.ToLower(last.text))
 		}
+		if load && !at(item, 0).is("new") {
+			r.describeSelection(item, s)
+		}
 		switch first, second := at(item, 0), at(item, 1); {
 		case first.is("new"):
+			r.Constructor = second.text
 			r.selection(at(item, 2).inner, s, load)
 		case load && first.kind == word && (len(item) == 1 || second.is("as") ||
 			(len(item) == 2 && second.kind == word)):

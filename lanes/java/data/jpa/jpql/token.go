@@ -23,6 +23,8 @@ type token struct {
 	kind  kind
 	text  string
 	inner []token
+	// parameter is the name or number of a parameter, whose text is "?".
+	parameter string
 }
 
 func (t token) is(keywords ...string) bool {
@@ -101,8 +103,11 @@ func next(text string) (token, int) {
 	case c == '\'' || c == '"':
 		return token{kind: other, text: "''"}, through(1, text[:1])
 	case (c == ':' || c == '?') && (strings.HasPrefix(text[1:], "#{") || strings.HasPrefix(text[1:], "${")):
-		return token{kind: other, text: "?"}, through(1, "}")
-	case c == ':' || c == '?' || (c >= '0' && c <= '9'):
+		return token{kind: other, text: "?", parameter: text[1:through(1, "}")]}, through(1, "}")
+	case c == ':' || c == '?':
+		size := 1 + nameLength(text[1:])
+		return token{kind: other, text: "?", parameter: text[1:size]}, size
+	case c >= '0' && c <= '9':
 		return token{kind: other, text: "?"}, 1 + nameLength(text[1:])
 	case nameLength(text) > 0:
 		size := nameLength(text)

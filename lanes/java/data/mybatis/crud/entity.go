@@ -97,6 +97,7 @@ func (e *Entity) find(wanted func(*orm.Attribute) bool) *orm.Attribute {
 
 // Declare adds the entity's table to the shard of the class at hand: its own, or its mapper's.
 func (e *Entity) Declare(out *link.Out, at *model.Class, dataSource string) {
+	e.declareMapping(out)
 	out.Shard.Tables = append(out.Shard.Tables, e.Tables(orm.Declaration{
 		Table: fact.Table{Entity: e.Class.ID(), DataSource: dataSource, Line: at.Line()},
 		Field: func(a *orm.Attribute) (id string, line int) { return sqlsite.Locate(fieldOf(a), out.File) },

@@ -85,9 +85,11 @@ func (m Mapper) Run(out *link.Out, call model.Call, op Operation, q *Query, grad
 		statement.Specializes = original
 	}
 	// Where the call does all that the shared statement does, its copy need only list the rest.
+	var statements []string
 	narrows := q.OnlySelected || q.OnlyAssigned || !q.WithRecord && op == UpdateMany
 	if m.Class != nil && (chosen == "" || statement.DataSource != "") && !narrows {
 		sqlsite.Execute(out, call, original, grade, m.Rule)
+		statements = append(statements, original)
 		rest := orm.NewPlan(m.Rule)
 		addTerms(rest, m.Entity, q, op == SelectMany)
 		rest.Fill(&statement)
@@ -99,7 +101,9 @@ func (m Mapper) Run(out *link.Out, call model.Call, op Operation, q *Query, grad
 	if len(statement.Accesses)+len(statement.SQL)+len(statement.Faults) > 0 && !known {
 		m.add(out, op, statement)
 		sqlsite.Execute(out, call, statement.ID, grade, m.Rule)
+		statements = append(statements, statement.ID)
 	}
+	m.describe(out, call, op, q, statements)
 }
 
 // runWritten links the call to a statement that the project wrote under a ready-made one's name.

@@ -21,6 +21,10 @@ type Query struct {
 	WithRecord   bool
 	OnlyAssigned bool
 	Assigned     []string
+	// IsReceiver says that the call is made on the query object, and is not given it.
+	IsReceiver bool
+	// WritesNulls says that an insert or update stores the fields that are null too.
+	WritesNulls bool
 	// Opaque names the query objects whose making cannot be seen.
 	Opaque []string
 	Faults []fact.Fault

@@ -26,6 +26,8 @@ type piece struct {
 	branches []*branch // of which at most one runs
 	isChoice bool
 	children []piece
+	// parameters names each "?" of text.
+	parameters []string
 }
 
 type branch struct {
@@ -54,6 +56,7 @@ type scope struct {
 	properties []Property // the innermost last
 	parent     *branch
 	depth      int
+	loop       *loop
 }
 
 func (e *expander) expand(nodes []Node, s scope) []piece {
@@ -80,13 +83,18 @@ func (e *expander) piece(n *Node, s scope) piece {
 		return e.include(n, s)
 	case Trim, Foreach:
 		if strings.HasSuffix(n.Text, CriteriaHole) {
-			return piece{text: e.splice(fact.Hole(CriteriaHole), s)}
+			text := e.splice(fact.Hole(CriteriaHole), s)
+			return piece{text: text, parameters: e.parametersOf(n, text, s)}
 		}
 		wrap := *n.Wrap
 		wrap.Prefix, wrap.Suffix = markHoles(e.splice(wrap.Prefix, s)), markHoles(e.splice(wrap.Suffix, s))
+		if n.Kind == Foreach {
+			s.loop = &loop{n.Item, s.loop.resolve(n.Text), s.loop}
+		}
 		return piece{wrap: &wrap, children: e.expand(n.Children, s)}
 	default:
-		return piece{text: markHoles(e.splice(n.Text, s))}
+		text := markHoles(e.splice(n.Text, s))
+		return piece{text: text, parameters: e.parametersOf(n, text, s)}
 	}
 }
 
@@ -103,7 +111,7 @@ func (e *expander) choice(nodes []Node, s scope) []*branch {
 		}
 		b := &branch{test: t, parent: s.parent, earlier: branches, chosen: chosen, number: len(e.branches) + 1}
 		e.branches = append(e.branches, b)
-		b.body = e.expand(nodes[i].Children, scope{s.properties, b, s.depth})
+		b.body = e.expand(nodes[i].Children, scope{s.properties, b, s.depth, s.loop})
 		branches = append(branches, b)
 		if t.is(true) {
 			break

@@ -28,6 +28,9 @@ type Node struct {
 	Wrap       *Wrap      `msgpack:"w,omitempty"`
 	Properties []Property `msgpack:"p,omitempty"`
 	Children   []Node     `msgpack:"c,omitempty"`
+	// Parameters has the path of the "#{…}" behind each "?" of a Text, and Item is the variable of a Foreach.
+	Parameters []string `msgpack:"n,omitempty"`
+	Item       string   `msgpack:"i,omitempty"`
 }
 
 // A Wrap says what surrounds the children of a Trim or a Foreach.

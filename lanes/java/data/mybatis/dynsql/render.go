@@ -19,6 +19,8 @@ type Environment struct {
 	Variable func(name string) (string, bool)
 	// Given says of some parameters whether they hold anything, where a caller settles that.
 	Given map[string]bool
+	// NameParameters asks for Result.Parameters.
+	NameParameters bool
 }
 
 // A Fragment answers an Include for one database id.
@@ -33,6 +35,8 @@ type Fragment struct {
 type Result struct {
 	// SQL covers every branch that can run on that database.
 	SQL []string
+	// Parameters has, for each of SQL, the path that each "?" is read from. It is empty where that is not known.
+	Parameters [][]string
 	// Databases lists the database ids for which the result may differ.
 	Databases []string
 	// Problems says what is missing from SQL, and Caps which bounds have cut it short.
@@ -46,17 +50,24 @@ func Render(body []Node, database string, env Environment) Result {
 	r := renderer{pieces: e.expand(body, scope{})}
 	r.branches = e.branches
 	var all []string
+	var parameters [][]string
 	for pending := true; pending; pending = slices.ContainsFunc(r.branches, func(b *branch) bool {
 		return !b.covered
 	}) {
 		if e.exceeds(renderingCap, len(all)+1) {
 			break
 		}
-		if sql := r.next(); sql != "" && !slices.Contains(all, sql) {
-			all = append(all, sql)
+		sql := r.next()
+		names := outsideQuotes(sql, r.parameters)
+		// Branches may differ only in the parameters that they bind.
+		if at := slices.Index(all, sql); sql != "" && (at < 0 || !slices.Equal(parameters[at], names)) {
+			all, parameters = append(all, sql), append(parameters, names)
 		}
 	}
-	return Result{SQL: all, Databases: e.asked, Problems: e.problems, Caps: e.caps}
+	if !env.NameParameters {
+		parameters = nil
+	}
+	return Result{SQL: all, Parameters: parameters, Databases: e.asked, Problems: e.problems, Caps: e.caps}
 }
 
 type renderer struct {
@@ -68,6 +79,8 @@ type renderer struct {
 	// minimal leaves off each optional part that is not chosen or implied.
 	minimal bool
 	trials  int
+	// parameters are those of the latest text.
+	parameters []string
 }
 
 // next renders as many uncovered branches as fit together, and at least one.
@@ -138,7 +151,7 @@ func (r *renderer) undo(made, atoms int) {
 
 func (r *renderer) text() string {
 	atoms := len(r.assumed)
-	r.taken = r.taken[:0]
+	r.taken, r.parameters = r.taken[:0], r.parameters[:0]
 	var out strings.Builder
 	r.write(&out, r.pieces)
 	r.assumed = r.assumed[:atoms]
@@ -159,6 +172,7 @@ func (r *renderer) write(out *strings.Builder, pieces []piece) {
 			}
 		default:
 			writeSpaced(out, p.text)
+			r.parameters = append(r.parameters, p.parameters...)
 			r.write(out, p.children)
 		}
 	}

@@ -16,7 +16,7 @@ func body(parent *node) []dynsql.Node {
 		case "":
 			n.tidy()
 			if n.text != "" {
-				nodes = append(nodes, dynsql.Node{Text: dynsql.BindParameters(n.text)})
+				nodes = append(nodes, dynsql.Bound(n.text))
 			}
 		case "selectKey", "bind":
 		default:
@@ -43,7 +43,7 @@ func dynamic(n *node) dynsql.Node {
 			}
 		}
 	case "foreach":
-		out.Kind, out.Text = dynsql.Foreach, n.attribute("collection")
+		out.Kind, out.Text, out.Item = dynsql.Foreach, n.attribute("collection"), n.attribute("item")
 		out.Wrap = &dynsql.Wrap{Prefix: sqlAttribute(n, "open"), Suffix: sqlAttribute(n, "close")}
 	case "where":
 		out.Wrap = &dynsql.Wrap{Prefix: "WHERE", DropFirst: "AND|OR"}

@@ -16,6 +16,9 @@ import (
 
 // Extract summarises an XML file, given its text without a byte-order mark.
 func Extract(raw []byte) *File {
+	if bytes.Contains(raw, []byte("<settings")) && turnsOnCamelCase(string(raw)) {
+		return &File{Format: CamelCase}
+	}
 	if !bytes.Contains(raw, []byte("<mapper")) && !bytes.Contains(raw, []byte("<sqlMap")) {
 		return &File{}
 	}
@@ -180,6 +183,7 @@ func withoutLayout(text string) []byte {
 func (x *extractor) statement(n *node) Statement {
 	s := Statement{Element: x.element(n), Database: n.attribute("databaseId"), Body: body(n)}
 	s.readParameters(n)
+	s.KeyProperties = strings.Fields(strings.ReplaceAll(n.attribute("keyProperty"), ",", " "))
 	s.ParameterType, s.ResultType = n.attribute("parameterType"), n.attribute("resultType")
 	for id := range strings.SplitSeq(n.attribute("resultMap"), ",") {
 		id = strings.TrimSpace(id)
@@ -190,6 +194,7 @@ func (x *extractor) statement(n *node) Statement {
 	for i := range n.children {
 		if n.children[i].tag == "selectKey" {
 			s.Keys = append(s.Keys, x.statement(&n.children[i]))
+			s.KeyProperties = append(s.KeyProperties, s.Keys[len(s.Keys)-1].KeyProperties...)
 		}
 	}
 	return s

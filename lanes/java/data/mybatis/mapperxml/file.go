@@ -15,6 +15,8 @@ const (
 	Mapper
 	// SQLMap is the format of iBATIS 2, which is recognised and not read.
 	SQLMap
+	// CamelCase is a configuration file that turns on mapUnderscoreToCamelCase.
+	CamelCase
 )
 
 // A File is the summary of one XML file. References to fragments and result
@@ -52,6 +54,8 @@ type Statement struct {
 	// Parameters are the paths that its "#{…}" and its OGNL expressions read, each once.
 	Parameters []string `msgpack:"parameters,omitempty"`
 	Locals     []Local  `msgpack:"locals,omitempty"`
+	// KeyProperties get the keys that an insert generates.
+	KeyProperties []string `msgpack:"keyProperties,omitempty"`
 	// Problems says what is missing from Body.
 	Problems []string `msgpack:"problems,omitempty"`
 }
@@ -73,6 +77,7 @@ type ResultMap struct {
 	Overrides []string `msgpack:"overrides,omitempty"`
 	Links     []Link   `msgpack:"links,omitempty"`
 	Targets   []Target `msgpack:"targets,omitempty"`
+	Mapping   Mapping  `msgpack:"mapping"`
 }
 
 // A Target is a class, by name or alias, with the properties that a result map fills.
@@ -100,3 +105,6 @@ type Link struct {
 	// Conditional marks a lazy mapping, or one under a discriminator.
 	Conditional bool `msgpack:"conditional,omitempty"`
 }
+
+// Writes reports whether the statement is an insert or an update.
+func (s *Statement) Writes() bool { return s.Tag == "insert" || s.Tag == "update" }

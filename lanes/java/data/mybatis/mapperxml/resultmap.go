@@ -7,6 +7,7 @@ import (
 
 func (x *extractor) resultMap(n *node) ResultMap {
 	m := ResultMap{Element: x.element(n), Extends: n.attribute("extends"), Targets: targets(nil, n, "", "")}
+	m.Mapping = mappingOf(n)
 	for i := range n.children {
 		property := n.children[i].attribute("property")
 		if m.Extends != "" && property != "" {

@@ -1,0 +1,319 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/values/shape"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// A summary is being written, by the walker of its frame and by those of the helpers that are walked in place.
+type summary struct {
+	*flow.Builder
+	*lane
+	out *link.Out
+	// changing holds the slots of the variables that are assigned again.
+	changing map[int32]bool
+	// made holds the class of each slot that is a new object.
+	made  map[int32]*model.Class
+	atEnd []func()
+}
+
+// A walker walks the code of one frame.
+type walker struct {
+	*summary
+	class *model.Class
+	frame *model.Frame
+	this  flow.Value
+	// returns and yields are where the results of the method or lambda, and of the switch, go.
+	returns, yields flow.Value
+	// exits counts the return statements so far.
+	exits      int
+	variables  map[ir.ID]flow.Value
+	reassigned []ir.ID
+	// pass is the loop over all of a collection whose body is being walked, if there is one.
+	pass *pass
+
+	// notes are nil, and caller is set, in a helper that is walked in place.
+	notes    *notes
+	observed map[model.Expr]flow.Value
+	caller   *caller
+}
+
+func (l *lane) newWalker(out *link.Out, id string, class *model.Class) *walker {
+	b := flow.NewBuilder(id)
+	return &walker{summary: &summary{Builder: b, lane: l, out: out}, class: class, this: b.Receiver(), returns: b.Return()}
+}
+
+func (w *walker) line(e model.Expr) int {
+	if w.caller != nil {
+		return w.caller.line
+	}
+	return e.Line()
+}
+
+func (w *walker) start(frame *model.Frame) {
+	w.frame, w.variables = frame, map[ir.ID]flow.Value{}
+	for e := range frame.Nodes() {
+		if e.Kind() == ir.Assign && e.Child(0).Kind() == ir.Local {
+			w.reassigned = append(w.reassigned, e.Child(0).Variable().Node())
+		}
+	}
+}
+
+// declaration walks a method, a field's value or an initializer block, and reports whether that needs a summary.
+func (w *walker) declaration(frame *model.Frame) bool {
+	declaration := frame.Declaration()
+	if declaration.Kind() == ir.Field {
+		return w.fieldValue(frame)
+	}
+	w.start(frame)
+	for i, parameter := range frame.Parameters() {
+		w.declare(parameter, w.Parameter(i))
+	}
+	body := lastChild(declaration)
+	if frame.Method.Has(ir.Constructor) && !slices.ContainsFunc(body.Children(), isDelegation) {
+		w.initialiseParent(frame.Method.Line())
+		w.initialise(frame.Method.Line())
+	}
+	w.body(body)
+	return true
+}
+
+func isDelegation(e model.Expr) bool { return e.Kind() == ir.Delegate }
+
+// body walks the block or the one expression of a method or lambda.
+func (w *walker) body(body model.Expr) {
+	if body.Kind().IsExpr() {
+		w.Add(w.returns, w.evaluate(body), w.line(body))
+	} else {
+		w.statement(body)
+	}
+}
+
+func (w *walker) fieldValue(frame *model.Frame) bool {
+	field, value := frame.Class.Field(frame.Declaration().Name()), lastChild(frame.Declaration())
+	if field == nil || field.Has(ir.EnumConstant) || field.Has(ir.Static) && isConstant(field) ||
+		!field.Has(ir.Static) && !isState(field) && isSimple(value) {
+		return false
+	}
+	w.start(frame)
+	w.store(w.place(w.this, frame.Class, field), w.evaluate(value), value.Line())
+	return true
+}
+
+func lastChild(e model.Expr) model.Expr {
+	children := e.Children()
+	if len(children) == 0 {
+		return model.Expr{}
+	}
+	return children[len(children)-1]
+}
+
+// declare gives a variable its first value. Most variables are just another name for that, and need no slot.
+func (w *walker) declare(variable model.Expr, v flow.Value) {
+	reassigned := slices.Contains(w.reassigned, variable.Node())
+	if reassigned || len(v.Path) > 0 || w.changing[v.Slot] {
+		local := w.Local()
+		w.Assign(local, v, w.line(variable))
+		v = local
+	}
+	w.bind(variable, v, reassigned)
+}
+
+func (w *walker) bind(variable model.Expr, v flow.Value, changes bool) {
+	if changes {
+		if w.changing == nil {
+			w.changing = map[int32]bool{}
+		}
+		w.changing[v.Slot] = true
+	}
+	w.variables[variable.Node()] = v
+}
+
+func (w *walker) variable(variable model.Expr) flow.Value {
+	if v, declared := w.variables[variable.Node()]; declared || !variable.Exists() {
+		return v
+	}
+	if variable.Frame != w.frame && w.class.IsLocal() {
+		return w.captured(variable)
+	}
+	return flow.Value{}
+}
+
+// captured returns the place through which a class inside code sees a variable of that code.
+func (w *walker) captured(variable model.Expr) flow.Value {
+	return w.Shared(variable.Frame.Original() + "/" + variable.Name())
+}
+
+// store puts a value in a place, and replaces what was there unless the place is one of many.
+func (w *walker) store(to, from flow.Value, line int) {
+	if slices.ContainsFunc(to.Path, func(s flow.Step) bool { return s.Name == flow.Element || s.Name == flow.AnyKey }) {
+		w.Add(to, from, line)
+		return
+	}
+	w.Assign(to, from, line)
+	w.pass.note(w, to, from, line)
+}
+
+func (w *walker) statement(s model.Expr) {
+	switch s.Kind() {
+	case ir.None, ir.TypeRef, ir.Annotation:
+	case ir.Block:
+		w.block(s)
+	case ir.Var:
+		w.localVariable(s)
+	case ir.If:
+		w.ifStatement(s)
+	case ir.ForEach:
+		w.forEach(s)
+	case ir.Return:
+		w.exits++
+		if value := s.Child(0); value.Exists() {
+			w.Add(w.returns, w.evaluate(value), w.line(s))
+		}
+	case ir.Yield:
+		w.Add(w.yields, w.evaluate(s.Child(0)), w.line(s))
+	case ir.Catch:
+		w.bind(s.Child(0), w.Opaque(), false)
+		w.branch(s.Child(1))
+	case ir.Class:
+		w.share(s)
+	case ir.Loop, ir.Try, ir.Throw:
+		for _, part := range s.Children() {
+			w.branch(part)
+		}
+	default:
+		w.evaluate(s)
+	}
+}
+
+// branch walks a statement that may not run, or not to its end.
+func (w *walker) branch(s model.Expr) {
+	if w.pass != nil {
+		w.pass.certain = false
+	}
+	w.Enter()
+	w.statement(s)
+	w.Leave()
+}
+
+func (w *walker) block(block model.Expr) {
+	opened := 0
+	for _, s := range block.Children() {
+		exits := w.exits
+		w.statement(s)
+		// What follows an early return may not have happened when the method ends.
+		if w.exits > exits && s.Kind() != ir.Return {
+			w.Enter()
+			opened++
+		}
+	}
+	for range opened {
+		w.Leave()
+	}
+}
+
+func (w *walker) localVariable(variable model.Expr) {
+	if value := lastChild(variable); value.Kind().IsExpr() {
+		w.declare(variable, w.evaluate(value))
+	} else {
+		w.bind(variable, w.Local(), true)
+	}
+}
+
+func (w *walker) ifStatement(s model.Expr) {
+	parts, exits := s.Children(), w.exits
+	w.evaluate(parts[0])
+	for _, part := range parts[1:] {
+		w.branch(part)
+	}
+	// A method that leaves at once for a null argument has done all that it can to that.
+	if len(parts) == 2 && len(w.frame.Parameters()) == 1 && isNullTest(parts[0], w.frame.Parameters()[0]) {
+		w.exits = exits
+	}
+}
+
+func isNullTest(test, variable model.Expr) bool {
+	return test.Kind() == ir.Binary && test.Name() == "==" && test.Child(0).Variable() == variable && test.Child(1).IsNull()
+}
+
+func (w *walker) forEach(loop model.Expr) {
+	collection := loop.Child(0)
+	elements := shape.Elements(w.evaluate(collection), w.typeOf(collection))
+	w.overAll(elements, w.line(loop), func(element flow.Value) {
+		w.declare(loop.Child(1), element)
+		w.statement(loop.Child(2))
+	})
+}
+
+// A pass is a loop over all the elements of a collection. A field that it clears is cleared in each of them.
+type pass struct {
+	element flow.Value
+	// certain holds until the first branch, in which the loop may skip the rest of its body.
+	certain bool
+	cleared []clearing
+}
+
+type clearing struct {
+	path  []flow.Step
+	value flow.Value
+	line  int
+}
+
+func (p *pass) note(w *walker, to, from flow.Value, line int) {
+	if p != nil && p.certain && to.Slot == p.element.Slot && len(to.Path) > 0 && w.isFixed(from) {
+		p.cleared = append(p.cleared, clearing{to.Path, from, line})
+	}
+}
+
+func (w *walker) overAll(elements flow.Value, line int, body func(element flow.Value)) {
+	outer := w.pass
+	w.pass = &pass{element: w.Local(), certain: true}
+	w.Enter()
+	w.Assign(w.pass.element, elements, line)
+	body(w.pass.element)
+	w.Leave()
+	for _, c := range w.pass.cleared {
+		w.Assign(flow.Value{Slot: elements.Slot, Path: slices.Concat(elements.Path, c.path)}, c.value, c.line)
+	}
+	w.pass = outer
+}
+
+func (w *walker) choose(s model.Expr) flow.Value {
+	parts, outer := s.Children(), w.yields
+	selector := w.evaluate(parts[0])
+	w.yields = w.Local()
+	for _, option := range parts[1:] {
+		for _, part := range option.Children() {
+			if part.Kind() == ir.Label {
+				w.match(part.Child(0), selector)
+			} else {
+				w.branch(part)
+			}
+		}
+	}
+	result := w.yields
+	w.yields = outer
+	return result
+}
+
+// match binds the variables of a pattern.
+func (w *walker) match(pattern model.Expr, v flow.Value) {
+	switch pattern.Kind() {
+	case ir.Var:
+		w.declare(pattern, v)
+	case ir.Pattern:
+		parts := pattern.Children()
+		record := parts[0].Type().Erasure()
+		for i, field := range record.Fields() {
+			if i+1 < len(parts) {
+				w.match(parts[i+1], shape.Member(v, record, field))
+			}
+		}
+	default:
+	}
+}
