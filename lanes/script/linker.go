@@ -148,8 +148,9 @@ func (u *Unit) linkProject() {
 }
 
 func isEmpty(s *fact.Shard) bool {
-	return s.Values == nil && len(s.Declarations)+len(s.Edges)+len(s.Endpoints)+len(s.Entries)+len(s.Screens)+len(s.Requests)+len(s.Messages)+len(s.Views)+len(s.Templates)+
-		len(s.Arounds)+len(s.Statements)+len(s.Tables)+len(s.Applications)+len(s.DataSources)+len(s.Gaps)+len(s.Diagnostics) == 0
+	return s.Values == nil && s.Migration == nil &&
+		len(s.Declarations)+len(s.Edges)+len(s.Endpoints)+len(s.Entries)+len(s.Screens)+len(s.Requests)+len(s.Messages)+len(s.Views)+len(s.Templates)+
+			len(s.Arounds)+len(s.Statements)+len(s.Tables)+len(s.Applications)+len(s.DataSources)+len(s.Gaps)+len(s.Diagnostics) == 0
 }
 
 // attempt keeps one file's fault from ending the run.

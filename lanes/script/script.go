@@ -55,6 +55,8 @@ type Framework struct {
 	Call func(u *Unit, site *Site) (claimed bool)
 	// Reference sees each name and member that is read other than to be called.
 	Reference func(u *Unit, n ir.Node, env *eval.Env)
+	// Assign sees each assignment to a member.
+	Assign func(u *Unit, n ir.Node, env *eval.Env)
 	// Handed sees each value that is handed over, and each inside one. Claiming
 	// it keeps the passes edges to the functions in it from being made.
 	Handed func(u *Unit, v *eval.Value, at ir.Node) (claimed bool)

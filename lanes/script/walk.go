@@ -84,12 +84,26 @@ func (u *Unit) node(n ir.Node, env *eval.Env) {
 		if !u.summarising && (!u.probing || isLocal(n)) {
 			u.reference(n, contextOf(n, env))
 		}
+	case ir.Assign:
+		u.assignment(n, env)
 	default:
 	}
 	if u.ordinary() {
 		u.structure(n)
 	}
 	u.reportLimits(n.Line())
+}
+
+func (u *Unit) assignment(n ir.Node, env *eval.Env) {
+	if !n.Get(ir.Target).Get(ir.Base).Exists() || !eval.Reachable(n, env) {
+		return
+	}
+	u.at = n
+	for i := range u.linker.config.Frameworks {
+		if hook := u.linker.config.Frameworks[i].Assign; hook != nil {
+			hook(u, n, env)
+		}
+	}
 }
 
 // structure links the imports and the supertypes that n names.

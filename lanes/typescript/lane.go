@@ -21,7 +21,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/nest"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/next"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/prisma"
-	"github.com/cascade-graph/cascade/lanes/typescript/internal/rawsql"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/typeorm"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -54,14 +53,13 @@ func New() *Lane {
 	l := &Lane{}
 	l.Linker = script.NewLinker(script.Config{
 		Name: name,
-		Frameworks: []script.Framework{
-			{Call: libraries.NoteUse},
-			typeorm.Framework, prisma.Framework, rawsql.Framework, nest.Framework, express.Framework, next.Framework,
+		Frameworks: slices.Concat([]script.Framework{{Call: libraries.NoteUse}}, databases, []script.Framework{
+			nest.Framework, express.Framework, next.Framework,
 			route.Framework, jobs.Framework, unread, {Call: request.Call}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
 			{Survey: nest.SurveyValues},
 			values.Framework(valueRows, typeorm.Values, dto.Values, nest.Values, binding.Values),
-		},
+		}),
 		Libraries:   func() *library.Table { return l.table },
 		Document:    document,
 		Supplements: l.mayServe,
@@ -87,7 +85,7 @@ func (*Lane) Describe() lane.Description {
 		Name:          name,
 		Version:       "1.0.0",
 		Sources:       append(slices.Clone(script.Sources), "*.prisma"),
-		Configuration: modules.Configuration,
+		Configuration: append(slices.Clone(modules.Configuration), prisma.TypedSQL),
 		Roots:         []lane.RootRule{{Marker: "package.json"}, {Marker: "project.json"}},
 		Starters:      starters(),
 		Skip:          script.Skip,

@@ -15,11 +15,11 @@ import (
 // server too, so that this lane starts and visits it.
 
 // readInCode are the server libraries that have a package of their own here, and so no row.
-var readInCode = []string{"express", "@nestjs/core", "@prisma/client", "typeorm"}
+var readInCode = []string{"express", "@nestjs/core"}
 
 // serverLibraries returns the names of the packages that only a server depends on. A name may end in "*".
 func serverLibraries(table *library.Table) []string {
-	names := slices.Clone(readInCode)
+	names := slices.Concat(readInCode, databaseLibraries)
 	for _, role := range []library.Role{library.SQL, library.Route, library.Listen, library.Unread} {
 		for _, row := range table.All(role) {
 			if row.Kind != "event" {

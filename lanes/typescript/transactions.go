@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"slices"
+
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/prisma"
@@ -18,14 +20,19 @@ func markTransactional(u *script.Unit) {
 	}
 }
 
+var transactional = []string{
+	"typeorm", "typeorm-transactional", "@nestjs-cls/transactional", "drizzle-orm", "kysely", "knex", "objection",
+	"sequelize", "sequelize-typescript", "@sequelize/core", "@mikro-orm",
+}
+
 func opensTransaction(u *script.Unit, callee ir.Node) bool {
 	switch callee.Text() {
-	case "$transaction", "transaction", "startTransaction", "Transaction", "Transactional":
+	case "$transaction", "transaction", "transactional", "startTransaction", "Transaction", "Transactional":
 	default:
 		return false
 	}
 	for _, v := range u.Eval(callee, nil).Alternatives() {
-		if prisma.IsClient(u, v) || v.From("typeorm") || v.From("typeorm-transactional") || v.From("@nestjs-cls/transactional") {
+		if prisma.IsClient(u, v) || slices.ContainsFunc(transactional, v.From) {
 			return true
 		}
 	}

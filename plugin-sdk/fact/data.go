@@ -74,7 +74,10 @@ type Access struct {
 	Mode   Mode   `msgpack:"mode"`
 	Grade  Grade  `msgpack:"grade,omitempty"`
 	// Implicit marks a column reached only through a whole entity.
-	Implicit bool   `msgpack:"implicit,omitempty"`
+	Implicit bool `msgpack:"implicit,omitempty"`
+	// Doubtful marks a column that the code may never name, such as a key that only an argument's
+	// type promises. That the schema lacks it counts only against the change that takes it away.
+	Doubtful bool   `msgpack:"doubtful,omitempty"`
 	Rule     string `msgpack:"rule,omitempty"`
 }
 
@@ -149,6 +152,24 @@ const (
 	SetNull    Action = "set-null"
 	SetDefault Action = "set-default"
 )
+
+// A Migration is the way forward of a migration that is written in code, as DDL. The core replays
+// and judges it like a SQL script at the same path, so the files of one folder run in the order of their names.
+type Migration struct {
+	Steps []MigrationStep `msgpack:"steps,omitempty"`
+}
+
+// A MigrationStep is what one call of a Migration does.
+type MigrationStep struct {
+	// Line is where SQL starts. Its further lines count as the file's next ones.
+	Line int `msgpack:"line"`
+	// SQL may quote names with backticks in any dialect.
+	SQL string `msgpack:"sql,omitempty"`
+	// Conditional marks a step that may not run, and so is passed over where it does not fit.
+	Conditional bool `msgpack:"conditional,omitempty"`
+	// Unread says why the step could not be turned into SQL.
+	Unread string `msgpack:"unread,omitempty"`
+}
 
 // A DataSource is a database that the shard's application is configured for.
 // It never holds a host, a user or a password.

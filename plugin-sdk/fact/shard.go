@@ -42,6 +42,8 @@ type Shard struct {
 	Gaps         []Gap         `msgpack:"gaps,omitempty"`
 	Diagnostics  []Diagnostic  `msgpack:"diagnostics,omitempty"`
 	Values       *Values       `msgpack:"values,omitempty"`
+	// Migration is set when the file is a migration that is written in code.
+	Migration *Migration `msgpack:"migration,omitempty"`
 	// LibraryRows are the positions of the profile's library rows that select something in the file.
 	LibraryRows []int `msgpack:"libraryRows,omitempty"`
 }

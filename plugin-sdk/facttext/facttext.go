@@ -159,7 +159,8 @@ func (w *writer) statements() {
 			w.add("sql", id, dialect, "=", sql)
 		}
 		for _, a := range s.Accesses {
-			w.add("access", id, string(a.Mode), columnName(a.Table, a.Column), grade(a.Grade), flag("implicit", a.Implicit))
+			w.add("access", id, string(a.Mode), columnName(a.Table, a.Column), grade(a.Grade), flag("implicit", a.Implicit),
+				flag("doubtful", a.Doubtful))
 		}
 		for _, f := range s.Faults {
 			w.add("fault", id, line(f.Line), f.Cause, flag("tolerated", f.Tolerated), field("doubt", f.Doubt))
@@ -174,6 +175,12 @@ func (w *writer) statements() {
 }
 
 func (w *writer) schema() {
+	if m := w.shard.Migration; m != nil {
+		for i, step := range m.Steps {
+			w.add("migration", w.shard.File, fmt.Sprintf("%02d", i+1), line(step.Line), flag("conditional", step.Conditional),
+				field("unread", step.Unread), step.SQL)
+		}
+	}
 	for _, t := range w.shard.Tables {
 		w.add("table", t.Name, field("entity", short(t.Entity)), flag("authoritative", t.Authoritative), flag("managed", t.Managed), field("dataSource", t.DataSource))
 		for _, c := range t.Columns {

@@ -15,6 +15,8 @@ const (
 	Words                               // user_id, line2_text, html_body
 	BetweenLower                        // userid, line2text, htmlbody
 	BetweenLowerOrDigit                 // userid, line2_text, htmlbody
+	FirstCapital                        // user_id, line2_text, htmlbody
+	AfterLower                          // user_id, line2text, htmlbody
 )
 
 func (b Boundary) splits(before, after rune) bool {
@@ -22,6 +24,10 @@ func (b Boundary) splits(before, after rune) bool {
 	switch b {
 	case EveryCapital:
 		return true
+	case FirstCapital:
+		return !unicode.IsUpper(before)
+	case AfterLower:
+		return unicode.IsLower(before)
 	case Words:
 		return small(before) || unicode.IsUpper(before) && unicode.IsLower(after)
 	default:

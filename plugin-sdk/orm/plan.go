@@ -14,6 +14,7 @@ type Plan struct {
 	grade    fact.Grade
 	rule     string
 	implicit bool
+	doubtful bool
 }
 
 type gathered struct {
@@ -73,6 +74,12 @@ func (p Plan) Whole() Plan {
 	return p
 }
 
+// Doubted returns the plan for columns that the code may never name, and that the schema may then lack.
+func (p Plan) Doubted() Plan {
+	p.doubtful = true
+	return p.Maybe(true)
+}
+
 func weakness(grade fact.Grade) int {
 	switch grade {
 	case fact.Heuristic:
@@ -105,6 +112,7 @@ func (p Plan) Touch(mode fact.Mode, table string, columns ...string) {
 	for _, column := range columns {
 		if column != "" {
 			access.Column, access.Implicit = column, p.implicit || column == fact.AllColumns
+			access.Doubtful = p.doubtful
 			p.record(access)
 		}
 	}

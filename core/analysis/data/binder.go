@@ -45,6 +45,12 @@ func (b *Binder) Bind(ctx context.Context, in Input) (*Result, error) {
 	settings, sources := gather(in.Shards)
 	settings.Dialect = chosen
 	b.mentions.Add(settings, sources)
+	in.Files = slices.Clip(in.Files)
+	for _, shard := range sources {
+		if shard.Migration != nil {
+			in.Files = append(in.Files, schema.CodeFile(shard.File, shard.Migration))
+		}
+	}
 	if err := b.loadSchema(ctx, in, settings); err != nil {
 		return nil, err
 	}
@@ -87,7 +93,7 @@ func gather(shards []*fact.Shard) (schema.Settings, []*fact.Shard) {
 			m := module(shard.App)
 			m.Sources = append(m.Sources, shard.DataSources...)
 		}
-		if len(shard.Statements)+len(shard.Tables) > 0 {
+		if len(shard.Statements)+len(shard.Tables) > 0 || shard.Migration != nil {
 			module(shard.App).UsesData, sources = true, append(sources, shard)
 		}
 	}

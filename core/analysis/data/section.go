@@ -33,7 +33,8 @@ type Source struct {
 	Statements []fact.Statement
 	Tables     []fact.Table
 	// Runs are the edges from its statements to other statements.
-	Runs []fact.Edge
+	Runs      []fact.Edge
+	Migration *fact.Migration
 }
 
 // storedLayout holds no maps, whose order would vary.

@@ -38,7 +38,7 @@ type shardBinder struct {
 
 func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShard {
 	b := shardBinder{&boundShard{shape: w.shape, losers: losers, file: shard.File, part: &graph.Part{}}, w, shard, parser}
-	source := Source{App: shard.App, File: shard.File, Tables: shard.Tables, Runs: RunsOf(shard)}
+	source := Source{App: shard.App, File: shard.File, Tables: shard.Tables, Runs: RunsOf(shard), Migration: shard.Migration}
 	for i := range shard.Statements {
 		if _, lost := slices.BinarySearch(losers, i); !lost {
 			b.statement(&shard.Statements[i])
@@ -49,7 +49,7 @@ func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShar
 		b.mapping(&shard.Tables[i])
 	}
 	isRoutine := len(source.Statements) == 1 && IsRoutine(source.Statements[0].ID) // the layout holds those
-	if len(source.Statements)+len(source.Tables) > 0 && !isRoutine {
+	if len(source.Statements)+len(source.Tables) > 0 && !isRoutine || source.Migration != nil {
 		b.encoded = encode(source)
 	}
 	return b.boundShard

@@ -23,7 +23,7 @@ type dataLayer struct {
 func (p *Pipeline) bindData(ctx context.Context, in Input, held []*heldShard) (dataLayer, error) {
 	input := data.Input{Dialect: in.Profile.Dialect}
 	for _, file := range in.Found.Schema {
-		input.Files = append(input.Files, data.SchemaFile(file))
+		input.Files = append(input.Files, data.SchemaFile{Path: file.Path, Hash: file.Hash, Explicit: file.Explicit})
 	}
 	layer := dataLayer{input: wire.Hash(fmt.Appendf(nil, "%#v", input)), shards: dataShards(held)}
 	if known := p.restoredData; known != nil && known.input == layer.input &&

@@ -31,6 +31,8 @@ func (a *audit) doubt(f *fault, scope *schema.Scope) (reason string, quiet bool)
 	switch {
 	case p.Kind == lineage.Unmet && f.verdict.Status != need.Contradicted:
 		return "the database may have what the schema files do not show", true
+	case p.Quiet:
+		return "the code may never name it", true
 	case data.IsRoutine(f.Statement) && p.Kind != lineage.MissingValue:
 		return "it is in a stored routine, where the name may be a variable's", true
 	case p.Kind == lineage.NoColumn && slices.ContainsFunc(p.Tables, isOpen):

@@ -26,6 +26,8 @@ type Script struct {
 	Before, After string
 	// Beside names the files in its folder.
 	Beside []string
+	// Generated says that a lane wrote the text, whose quotes are then those of no dialect.
+	Generated bool
 }
 
 // newSteps holds what a branch has added to the scripts of one dialect.
@@ -43,6 +45,9 @@ func readScripts(scripts []Script, head *schema.Layout) (groups []*newSteps, unr
 	}
 	read := func(s Script, text string) (*ddl.Script, dialect.Dialect) {
 		d := cmp.Or(schema.DialectOf(s.File, text, s.Beside...), main)
+		if s.Generated {
+			d = cmp.Or(schema.DialectOf(s.File, ""), main)
+		}
 		return ddl.Read(strings.NewReader(text), d, catalog.Place{File: s.File, Line: 1}), d
 	}
 	old, oldLines := map[string]int{}, map[string]bool{}
@@ -168,7 +173,7 @@ func unreadParts(s Script, script *ddl.Script, d dialect.Dialect, oldLines map[s
 	for _, fault := range script.Faults {
 		report(fault.Line, fault.Message)
 	}
-	if findings == nil && len(script.Changes) > 0 {
+	if findings == nil && len(script.Changes) > 0 && !s.Generated {
 		for _, fault := range ddl.Verify(s.After, d) {
 			if definition.MatchString(lineAt(fault.Line)) {
 				report(fault.Line, fault.Message)

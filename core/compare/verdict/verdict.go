@@ -77,6 +77,7 @@ func Branch(ctx context.Context, files Lister, c *project.Comparison) (*check.Re
 	if err != nil {
 		return nil, err
 	}
+	edits.addReadMigrations(base, head)
 	report := check.Since(base, head, edits.scripts)
 	report.Unsure = slices.Concat(report.Unsure, edits.unreadable, unparsedEdits(c, base))
 	addCodeMigrations(report, c.Head.Graph, head, edits.migrations)

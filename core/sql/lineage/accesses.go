@@ -68,6 +68,10 @@ func (r *resolver) access(a fact.Access, rel *relation) {
 		before := len(r.problems)
 		column := catalog.Unquote(a.Column)
 		m := r.inRelation(query.Column{Name: column}, rel)
+		if a.Doubtful && len(r.problems) > before {
+			r.problems[before].Doubtful, r.problems[before].Quiet = true, true
+			return
+		}
 		r.use(m.targets, use)
 		r.doubtSince(before, a.Grade)
 		if a.Mode == fact.Write && !a.Implicit {

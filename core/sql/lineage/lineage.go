@@ -61,6 +61,8 @@ type Problem struct {
 	Tables []*catalog.Table
 	// Doubtful says that a hole, or another branch of the statement, may make it fit.
 	Doubtful bool
+	// Quiet says that the doubt is too great to mention.
+	Quiet bool
 }
 
 // Key is the same for one problem under two versions of a schema.

@@ -37,6 +37,8 @@ func (l *load) describe(layout *Layout) {
 		}
 	}
 	l.noteDatabases(layout)
+	// A migration in code is its lane's file.
+	l.report.Files = slices.DeleteFunc(l.report.Files, func(f graph.File) bool { return l.byPath[f.Path].Code != nil })
 	l.noteLeftOut(leftOut, slices.Compact(slices.Sorted(slices.Values(others))))
 }
 

@@ -138,7 +138,9 @@ func (l *load) readAll(ctx context.Context) error {
 	for _, e := range l.entries {
 		if e.content = l.cache[e.reading]; e.leftOut == "" && e.content == nil {
 			group.Go(func() error {
-				if ctx.Err() == nil {
+				if e.Code != nil {
+					e.content = e.readCode(e.Code)
+				} else if ctx.Err() == nil {
 					e.content = e.read(l.open)
 				}
 				return ctx.Err()

@@ -36,6 +36,8 @@ type File struct {
 	// Explicit marks a file that the user named. Such files replace the
 	// candidates, and are applied in the order given.
 	Explicit bool
+	// Code stands for the content of a migration that is written in code.
+	Code *fact.Migration
 }
 
 // An Opener reads a File. It is called concurrently.

@@ -15,7 +15,7 @@ type walker struct {
 	// source is where the builder appears in the code being linked. What that code's callers add is theirs to report.
 	source ir.Node
 	seen   map[visit]bool
-	lost   []ir.Node
+	chain  *Chain
 }
 
 type visit struct {
@@ -55,24 +55,88 @@ func (w *walker) follow(n ir.Node, f frame) {
 	case parent.Kind() == ir.Return || n.Role() == ir.Body && parent.Kind() == ir.Function:
 		w.result(n.Enclosing(ir.Function), f)
 	case n.Role() == ir.Test:
+	case w.Thenable && parent.Kind() == ir.Unary && parent.Text() == Await:
+		*f.steps = append(*f.steps, Step{Name: Await, Args: eval.With()})
 	case parent.Kind() == ir.Cast, parent.Kind() == ir.Conditional, parent.Kind() == ir.Unary, parent.Kind() == ir.Binary:
 		w.follow(parent, f)
 	case n.Role() == ir.Value && parent.Get(ir.Target).Kind() == ir.Ident:
 		w.uses(parent, f)
-	case n.Role() == ir.Value && parent.Kind() != ir.Default || parent.Kind() == ir.Array:
-		w.lost = append(w.lost, n)
+	case n.Role() == ir.Value && parent.Kind() != ir.Default || parent.Kind() == ir.Array || parent.Kind() == ir.Template:
+		w.held(n, f)
 	}
 }
 
+// held follows a builder that is put in a list, an object or a template. Only a library may then be given that.
+func (w *walker) held(n ir.Node, f frame) {
+	holder := n
+	for slices.Contains([]ir.Kind{ir.Array, ir.Object, ir.Property, ir.Template}, holder.Parent().Kind()) {
+		holder = holder.Parent()
+	}
+	// A list of thenable builders is there to be awaited.
+	isFinal := n.Parent().Kind() == ir.Template || w.Thenable && n.Parent().Kind() == ir.Array
+	if (holder.Role() != ir.Arg || !w.givenToLibrary(holder, f)) && !isFinal {
+		w.chain.Lost = append(w.chain.Lost, n)
+	}
+}
+
+// givenToLibrary reports whether an argument is that of a library's function, and notes what that does with it.
+func (w *walker) givenToLibrary(arg ir.Node, f frame) bool {
+	callee := w.u.Eval(arg.Parent().Get(ir.Callee), f.env).Present().Alternatives()[0]
+	if callee.Kind != eval.External || callee.Base != nil && callee.Base.Kind == eval.Unknown {
+		return false
+	}
+	w.chain.Spliced = w.chain.Spliced || w.Splices != nil && w.Splices(callee)
+	return true
+}
+
 func (w *walker) uses(variable ir.Node, f frame) {
-	if !w.isNew(variable.Get(ir.Target).Definition(), f) {
+	if !w.isNew(variable, f) {
 		return
 	}
+	followed := 0
 	for use := range variable.Uses() {
-		if use.Role() != ir.Target && eval.Reachable(use, f.env) {
+		if use.Role() != ir.Target && holdsAt(variable, use) && eval.Reachable(use, f.env) {
 			w.follow(use, f)
+			followed++
 		}
 	}
+	w.chain.Forked = w.chain.Forked || followed > 1
+}
+
+// holdsAt reports whether what a declaration or an assignment puts in a variable can still be there at a use.
+func holdsAt(assignment, use ir.Node) bool {
+	if use.Enclosing(ir.Function) != assignment.Enclosing(ir.Function) {
+		return true
+	}
+	if use.At < assignment.At || assignment.Contains(use) || areExclusive(assignment, use) {
+		return false
+	}
+	for name := range use.Uses() {
+		later := name.Parent()
+		isBetween := name.Has(ir.Written) && later.At > assignment.At && later.At < use.At && !later.Contains(use)
+		if isBetween && later.Parent().Kind() == ir.Block && later.Parent().Contains(use) && !mentions(later, name) {
+			return false
+		}
+	}
+	return true
+}
+
+// mentions reports whether an assignment's value is made from the variable that it assigns.
+func mentions(assignment, name ir.Node) bool {
+	for use := range name.Uses() {
+		if assignment.Get(ir.Value).Contains(use) {
+			return true
+		}
+	}
+	return false
+}
+
+// areExclusive reports whether two nodes lie in different branches of one if or switch.
+func areExclusive(first, second ir.Node) bool {
+	for first.Exists() && !first.Parent().Contains(second) {
+		first = first.Parent()
+	}
+	return first.Role() == ir.Then || first.Kind() == ir.Case && first.Has(ir.Closed)
 }
 
 // isOptional reports whether a condition, a loop or a callback lies between the frame's entry and n.
@@ -108,10 +172,9 @@ func (w *walker) argument(arg ir.Node, f frame) {
 				inside.optional = len(helpers) > 1 || f.isOptional(arg)
 				w.uses(helper.Node.Nth(ir.Param, arg.Position()), inside)
 			}
-		case helper.Absent():
-		case helper.Kind != eval.External || helper.Base != nil && helper.Base.Kind == eval.Unknown:
+		case !helper.Absent() && (helper.Kind != eval.External || !w.givenToLibrary(arg, f)):
 			w.u.Need(helper)
-			w.lost = append(w.lost, arg)
+			w.chain.Lost = append(w.chain.Lost, arg)
 		}
 	}
 }
@@ -123,6 +186,8 @@ func (w *walker) result(fn ir.Node, f frame) {
 		env = env.Parent
 	}
 	switch {
+	case (env == nil || env.Args == nil) && fn.Role() == ir.Arg && f.entry != fn:
+		w.givenToLibrary(fn, f)
 	case env == nil || env.Args == nil || env.Args.Call == w.source:
 	case f.caller != nil && f.entry == fn:
 		w.follow(env.Args.Call, *f.caller)
@@ -139,8 +204,10 @@ func (w *walker) step(name string, call ir.Node, f frame) {
 	}
 	inner := f
 	inner.steps = &s.Inner
-	for _, arg := range w.u.AllArgs(s.Args) {
-		w.callbacks(arg.Present(), inner)
+	if w.Nests == nil || w.Nests(name) {
+		for _, arg := range w.u.AllArgs(s.Args) {
+			w.callbacks(arg.Present(), nil, inner)
+		}
 	}
 	if slices.Contains(w.Forks, name) {
 		inner.entry, inner.optional, inner.caller = call, false, nil
@@ -154,7 +221,7 @@ func (w *walker) step(name string, call ir.Node, f frame) {
 
 // callbacks follows the builder that a library gives to a function, as its first parameter or as
 // "this". The function may be wrapped in an object of the library, as in new Brackets(qb => …).
-func (w *walker) callbacks(arg *eval.Value, f frame) {
+func (w *walker) callbacks(arg *eval.Value, args *eval.Args, f frame) {
 	for _, fn := range arg.Alternatives() {
 		if fn.Kind == eval.External && fn.Args != nil && fn.Args.Call.Kind() == ir.New {
 			fn = w.u.Arg(fn.Args, 0)
@@ -162,7 +229,7 @@ func (w *walker) callbacks(arg *eval.Value, f frame) {
 		if fn.Kind != eval.Function {
 			continue
 		}
-		inside, ok := w.enter(fn, nil, f)
+		inside, ok := w.enter(fn, args, f)
 		if !ok {
 			continue
 		}

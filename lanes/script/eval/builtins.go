@@ -34,6 +34,8 @@ func builtinMethod(v *Value, name string) *Value {
 func (e *Evaluator) builtin(callee *Value, args *Args) *Value {
 	base := callee.Base
 	switch {
+	case base != nil && callee.Text == "then" && base.Kind == External && base.Args != nil && base.Base.Text == "when":
+		return nil // a query builder's CASE expression
 	case base != nil && isPromiseMethod(callee.Text):
 		if callee.Text != "then" {
 			return base

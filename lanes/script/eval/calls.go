@@ -43,7 +43,7 @@ func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 	case declared == primitive || declared.Absent():
 		return declared
 	case declared.Kind == Unknown || declared.Kind == String || declared.Kind == External:
-		return Typed(e.results(body, env), declared)
+		return e.orMade(Typed(e.results(body, env), declared), env)
 	}
 	// The written type already says most; the body is not worth the whole budget.
 	outer := e.limit
@@ -51,6 +51,33 @@ func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 	v := e.results(body, env)
 	e.limit = outer
 	return Typed(v, declared)
+}
+
+// orMade stands in for a result that a function takes from a store which cannot be followed, where its
+// signature says that a factory makes it, as in singleton<T>(name: string, make: () => T): T.
+func (e *Evaluator) orMade(result *Value, env *Env) *Value {
+	if result.Kind != Unknown && (result.Kind != External || result.Package != Global) || env.Args == nil {
+		return result
+	}
+	made := typeParameterOf(env.Node.Get(ir.Type))
+	for param := range env.Node.All(ir.Param) {
+		factory := param.Get(ir.Type)
+		if made.Exists() && factory.Kind() == ir.Function && typeParameterOf(factory.Get(ir.Type)) == made {
+			return e.Call(e.Arg(env.Args, param.Position()), nil)
+		}
+	}
+	return result
+}
+
+// typeParameterOf returns the declaration of T, given the type T or Promise<T>.
+func typeParameterOf(typ ir.Node) ir.Node {
+	if typ.Get(ir.Base).Text() == "Promise" {
+		typ = typ.Get(ir.TypeArg)
+	}
+	if binding, ok := typ.Get(ir.Base).Binding(); ok && typ.File.At(binding.Type).Kind() == ir.TypeName {
+		return typ.File.At(binding.Type)
+	}
+	return ir.Node{}
 }
 
 func (e *Evaluator) results(body ir.Node, env *Env) *Value {
@@ -92,6 +119,9 @@ func (e *Evaluator) construct(class *Value, args *Args) *Value {
 	case class.Is(Global, "Promise"):
 		return e.resolved(args)
 	case class.Is(Global, "Proxy"):
+		if target := args.Node(0); target.Kind() == ir.Object && !target.Get(ir.Item).Exists() {
+			return Anything // its handler supplies every member, so only a written type says what it is
+		}
 		return e.Arg(args, 0)
 	case class.Is(Global, "Set", "Array"):
 		if types := e.types(args.Call, ir.TypeArg, args.Env); len(types) > 0 {

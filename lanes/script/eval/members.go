@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
@@ -50,8 +51,9 @@ func (e *Evaluator) member(v *Value, name string) *Value {
 			found = declared
 		}
 	}
-	if found == nil {
-		found = e.host.Missing(v, name)
+	// An object that is filled under computed keys may hold anything, so a framework may know better.
+	if found == nil || found.Kind == Unknown && v.Kind == Object {
+		found = cmp.Or(e.host.Missing(v, name), found)
 	}
 	switch {
 	case found != nil:

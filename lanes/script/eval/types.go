@@ -201,7 +201,7 @@ func Typed(actual, declared *Value) *Value {
 func outranks(declared, external *Value) bool {
 	switch declared.Kind {
 	case External:
-		return declared.Package != Global && declared.Package != external.Package
+		return declared.Package != Global && libraryOf(declared.Package) != libraryOf(external.Package)
 	case Instance:
 		// An interface often only describes a library's client, which is the better clue.
 		return !declared.Node.Has(ir.Interface) || external.Package == Global || !madeHere(external)
@@ -212,6 +212,16 @@ func outranks(declared, external *Value) bool {
 	default:
 		return true
 	}
+}
+
+// libraryOf returns a package's name without the path inside it.
+func libraryOf(pkg string) string {
+	first, rest, _ := strings.Cut(pkg, "/")
+	if !strings.HasPrefix(first, "@") {
+		return first
+	}
+	second, _, _ := strings.Cut(rest, "/")
+	return first + "/" + second
 }
 
 // madeHere reports whether an External comes straight from a library's factory or constructor.

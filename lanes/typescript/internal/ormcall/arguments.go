@@ -25,9 +25,13 @@ func (q Query) Entries(v *eval.Value, visit func(q Query, p eval.Prop)) (unknown
 	for _, object := range q.Elements(v) {
 		props, rest := u.Props(object)
 		for _, part := range rest {
-			if validated, ok := validatedProps(u, part); ok {
+			described, ok := validatedProps(u, part)
+			if !ok && q.style.Keys != nil {
+				described, ok = q.style.Keys(q, part)
+			}
+			if ok {
 				u.Need(part)
-				props = append(props, validated...)
+				props = append(props, described...)
 			} else {
 				unknown = append(unknown, part)
 			}
@@ -91,6 +95,15 @@ func (q Query) Option(args *eval.Value, name string) *eval.Value {
 	}
 	return eval.OneOf(values...)
 }
+
+// Text returns the first constant string that a value may be, or nothing.
+func Text(v *eval.Value) string { return append(v.Constants(), "")[0] }
+
+// On reports whether an option is true in every case.
+func On(v *eval.Value) bool { return v.Kind == eval.Literal && v.Text == "true" }
+
+// IsTyped reports whether only a type or a schema says that an object has the property.
+func IsTyped(p eval.Prop) bool { return !p.Node.Exists() || p.Node.Kind() == ir.Field }
 
 // Off reports whether an option is switched off or left out.
 func Off(v *eval.Value) bool { return v.Absent() || v.Kind == eval.Literal && v.Text == "false" }

@@ -50,7 +50,7 @@ func IsUndefined(v *eval.Value) bool { return v.Kind == eval.Literal && v.Text =
 // doubtOf says why an object may lack a property that the evaluator gives it.
 func (q Query) doubtOf(p eval.Prop) string {
 	switch {
-	case !p.Node.Exists() || p.Node.Kind() == ir.Field:
+	case IsTyped(p):
 		return "only the argument's type or schema says that it has this key"
 	case isComputed(p) && p.Maybe:
 		return "the key is computed, and may never take this value"

@@ -27,6 +27,8 @@ type Style struct {
 	Value func(q Query, a *orm.Attribute, p eval.Prop)
 	// Doubt says why an entity may have a name that was not found among its attributes.
 	Doubt func(e *orm.Entity, name string) string
+	// Keys returns the properties of an argument that only a type of the library describes, such as Insertable<User>.
+	Keys func(q Query, v *eval.Value) (props []eval.Prop, ok bool)
 	// SkipsUndefined says that a key whose value is undefined is not looked at.
 	SkipsUndefined bool
 	// WholeTables says that an entity always has all the columns of its table.
@@ -77,6 +79,9 @@ func (q Query) Emit(name string) {
 	}
 }
 
+// Combine says that the statement's SQL holds clauses that may never run together, if the condition holds.
+func (q Query) Combine(condition bool) { q.builder.Combined = q.builder.Combined || condition }
+
 // Maybe returns the query for what happens only in some cases, if the condition holds.
 func (q Query) Maybe(condition bool) Query {
 	q.Plan = q.Plan.Maybe(condition)
@@ -101,6 +106,9 @@ func (q Query) Doubting(reason string) Query {
 	return q
 }
 
+// IsDoubted reports whether what is being read may not be in the argument at all.
+func (q Query) IsDoubted() bool { return q.doubt != "" }
+
 // Tolerant returns the query for an argument whose unknown keys the library drops in silence.
 func (q Query) Tolerant() Query {
 	q.tolerant = true
@@ -117,8 +125,10 @@ func (q Query) OneOfSeveral(condition bool) Query {
 
 // Gap says that part of the call could not be followed. Callers may know the value.
 func (q Query) Gap(v *eval.Value, reason string) {
-	q.Unit().Need(v)
-	q.Unit().Gap(fact.GapStatement, q.Node(), statement.Spelling(q.Node()), reason)
+	if !q.builder.Trial {
+		q.Unit().Need(v)
+		q.Unit().Gap(fact.GapStatement, q.Node(), statement.Spelling(q.Node()), reason)
+	}
 }
 
 // AnyColumn records that any column of the entity may be meant by values that could not be followed.

@@ -14,13 +14,6 @@ func modelOf(e *orm.Entity) *model { m, _ := e.Source.(*model); return m }
 
 func fieldOf(a *orm.Attribute) *field { f, _ := a.Source.(*field); return f }
 
-func qualified(schema, table string) string {
-	if schema != "" && schema != "public" {
-		return schema + "." + table
-	}
-	return table
-}
-
 // target returns the entity that a field leads to, or nil for a column.
 func (s *schema) target(f *field) *orm.Entity {
 	if e := s.models[accessor(f.Type)]; e != nil && e.Name == f.Type {
@@ -39,7 +32,7 @@ func (s *schema) relate() {
 				columns = append(columns, f.column())
 			}
 		}
-		*e = *orm.NewEntity(e.Name, qualified(m.Schema, m.Table), columns)
+		*e = *orm.NewEntity(e.Name, ormcall.Qualified(m.Schema, m.Table), columns)
 		e.Source = m
 	}
 	for _, e := range s.models {
@@ -81,8 +74,6 @@ func (f *field) column() *orm.Attribute {
 	return a
 }
 
-var actions = map[string]fact.Action{"Cascade": fact.Cascade, "SetNull": fact.SetNull, "SetDefault": fact.SetDefault}
-
 func relation(from *orm.Entity, f *field, to *orm.Entity) *orm.Attribute {
 	a := f.attribute()
 	a.Kind, a.Target, a.Traits = orm.ToOne, to, a.Traits|orm.Lazy
@@ -98,7 +89,7 @@ func relation(from *orm.Entity, f *field, to *orm.Entity) *orm.Attribute {
 	switch {
 	case f.Keys != nil:
 		a.Table, a.Link = from.Primary.Table, foreignKey(from, f, to)
-		a.Column.OnDelete, a.Column.OnUpdate = actions[f.OnDelete], actions[cmp.Or(f.OnUpdate, "Cascade")]
+		a.Column.OnDelete, a.Column.OnUpdate = ormcall.Action(f.OnDelete), ormcall.Action(cmp.Or(f.OnUpdate, "Cascade"))
 		if f.OnDelete == "" && f.Optional {
 			a.Column.OnDelete = fact.SetNull
 		}
@@ -110,7 +101,7 @@ func relation(from *orm.Entity, f *field, to *orm.Entity) *orm.Attribute {
 		if !isFirst {
 			from, to = to, from
 		}
-		a.Table = qualified(modelOf(from).Schema, "_"+cmp.Or(f.Relation, from.Name+"To"+to.Name))
+		a.Table = ormcall.Qualified(modelOf(from).Schema, "_"+cmp.Or(f.Relation, from.Name+"To"+to.Name))
 		a.Column = fact.Column{NotNull: true, Primary: true, OnDelete: fact.Cascade, OnUpdate: fact.Cascade}
 		a.Link = orm.Link{Near: []string{"A"}, Owner: from.Primary, Far: []string{"B"}, Target: to.Primary}
 		if !isFirst {
@@ -134,11 +125,6 @@ func (m *model) columns(fields []string) (columns []string) {
 	return columns
 }
 
-var dialects = map[string]string{
-	"postgresql": "postgresql", "postgres": "postgresql", "cockroachdb": "postgresql",
-	"mysql": "mysql", "sqlite": "sqlite", "sqlserver": "sqlserver",
-}
-
 // declare adds the models of the unit's schema file, and their tables.
 func declare(u *script.Unit) {
 	for _, s := range schemas(u) {
@@ -146,9 +132,7 @@ func declare(u *script.Unit) {
 		if file == nil {
 			continue
 		}
-		if dialect := dialects[file.Provider]; dialect != "" {
-			u.Out.DataSources = []fact.DataSource{{Dialect: dialect}}
-		}
+		ormcall.AddSource(u, file.Provider)
 		u.Out.Applications = append(u.Out.Applications, fact.Application{Name: u.Package.App, Dir: u.Package.Dir})
 		for _, m := range file.Models {
 			if e := s.models[accessor(m.Definition.Name)]; modelOf(e) == m {

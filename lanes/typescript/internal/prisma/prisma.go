@@ -63,6 +63,8 @@ func call(u *script.Unit, site *script.Site) bool {
 	case root == nil:
 		untraced(u, site)
 	case len(names) == 0:
+	case len(names) == 1 && names[0] == "$queryRawTyped":
+		typedQuery(u, site)
 	case len(names) == 1:
 		if strings.HasPrefix(names[0], "$queryRaw") || strings.HasPrefix(names[0], "$executeRaw") {
 			rawsql.Emit(u, site)

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/libraries"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
@@ -47,14 +48,21 @@ func call(u *script.Unit, site *script.Site) bool {
 		site.Specialise = statement.HandsOver(u, site, func(v *eval.Value) bool { return isClient(u, v) })
 	}
 	row := libraries.ForCall(u, library.SQL, site)
+	if row == nil && isD1(u, site) && Emit(u, site) {
+		addDialect(u, "sqlite")
+	}
 	if row == nil || site.Node.Kind() != ir.Call || row.Text == tagged && !site.Node.Has(ir.Tagged) ||
 		!row.FromProfile && !isClient(u, site.Callee) || isSpliced(site.Node) || !emit(u, site, row.Text) {
 		return false
 	}
-	if row.Dialect != "" && len(u.Out.DataSources) == 0 && !u.Out.Test {
-		u.Out.DataSources = append(u.Out.DataSources, fact.DataSource{Dialect: row.Dialect, Inactive: true})
-	}
+	addDialect(u, row.Dialect)
 	return false
+}
+
+func addDialect(u *script.Unit, dialect string) {
+	if dialect != "" && len(u.Out.DataSources) == 0 && !u.Out.Test {
+		u.Out.DataSources = append(u.Out.DataSources, fact.DataSource{Dialect: dialect, Inactive: true})
+	}
 }
 
 func hasDriver(u *script.Unit) bool {
@@ -96,15 +104,35 @@ func emit(u *script.Unit, site *script.Site, source library.Source) bool {
 	if u.InCopy() && !b.Standalone {
 		original := &script.Site{Callee: site.Callee, Args: &eval.Args{Call: site.Node}}
 		b.Standalone = !slices.ContainsFunc(sqlOf(u, original, source).Alternatives(), func(v *eval.Value) bool {
-			return slices.Contains(queryWords, firstWord(v.Text))
+			return IsQuery(v.Text)
 		})
 	}
-	b.Combined, b.SQL = len(b.SQL) > 2, covering(b.SQL)
+	if !isBatch(u, site) {
+		b.Combined, b.SQL = len(b.SQL) > 2, covering(b.SQL)
+	}
 	b.Name = strings.ToUpper(firstWord(b.SQL[0]))
 	b.Emit()
 	describe(u, site, b.ID)
 	return true
 }
+
+// EmitTexts adds the statement of a call that runs SQL which an adapter has spelled.
+func EmitTexts(q ormcall.Query, texts []string) {
+	if slices.ContainsFunc(texts, func(sql string) bool { return strings.HasPrefix(firstWord(sql), "$") }) {
+		q.Gap(eval.Anything, "the SQL is known only at run time")
+	}
+	texts = slices.DeleteFunc(texts, func(sql string) bool { return !IsQuery(sql) })
+	for _, sql := range texts {
+		q.AddSQL(strings.TrimSpace(sql))
+	}
+	if len(texts) > 0 {
+		q.Combine(len(texts) > 2)
+		q.Emit(strings.ToUpper(firstWord(texts[0])))
+	}
+}
+
+// IsQuery reports whether SQL reads or changes rows.
+func IsQuery(sql string) bool { return slices.Contains(queryWords, firstWord(sql)) }
 
 // queryWords start the SQL that touches rows, as opposed to DDL, transaction control or a fragment.
 var queryWords = []string{"select", "insert", "update", "delete", "with", "merge", "replace", "truncate", "call", "refresh"}

@@ -27,8 +27,14 @@ func sqlOf(u *script.Unit, site *script.Site, source library.Source) *eval.Value
 	found := libraries.At(u, site, source, nil)
 	written := cmp.Or(found.Written, site.Args.Node(0))
 	var spellings []*eval.Value
-	for _, v := range found.Present().Alternatives() {
+	given := found.Present()
+	if isBatch(u, site) {
+		given = eval.OneOf(u.Elements(given)...)
+	}
+	for _, v := range given.Alternatives() {
 		switch {
+		case v.Kind == eval.Object:
+			v = u.Member(v, "sql")
 		case isFragment(u, v):
 			v = fragment(u, v, maxFragmentDepth)
 		case v.Kind == eval.External && v.Base != nil && v.Base.Text == "format":
@@ -42,6 +48,11 @@ func sqlOf(u *script.Unit, site *script.Site, source library.Source) *eval.Value
 		numbered[i] = &eval.Value{Kind: eval.String, Text: withoutCounters(spelling.Text), Open: spelling.Open}
 	}
 	return eval.OneOf(numbered...)
+}
+
+// isBatch reports whether a call runs a list of statements, each of them text or an object that holds it.
+func isBatch(u *script.Unit, site *script.Site) bool {
+	return site.Callee.Text == "batch" && u.Arg(site.Args, 0).Kind == eval.List
 }
 
 // covering keeps the shortest rendering, and of the others, longest first, those that add a word.

@@ -52,7 +52,10 @@ func writtenText(n ir.Node) string {
 }
 
 // readInCode are the libraries whose SQL other packages read, or pass over for a reason.
-var readInCode = []string{"typeorm", "@nestjs/typeorm", "@prisma/client"}
+var readInCode = []string{
+	"typeorm", "@nestjs/typeorm", "@prisma/client", "drizzle-orm", "kysely", "knex", "objection", "sequelize",
+	"sequelize-typescript", "@mikro-orm",
+}
 
 func offerRow(u *script.Unit, site *script.Site, position int) {
 	callee := site.Callee

@@ -28,6 +28,10 @@ type Builder struct {
 	// Standalone makes the statement of a copy one in its own right, because
 	// the original says too little to be a statement.
 	Standalone bool
+	// Guessed says that only the spelling of the call shows that it is a query.
+	Guessed bool
+	// Trial says that the call is only being looked at, so it gets no gaps.
+	Trial bool
 }
 
 // New starts the statement of a call into a library.
@@ -41,6 +45,19 @@ func New(u *script.Unit, site *script.Site) Builder {
 	return b
 }
 
+// At starts the statement of a site that callers may know more of. In a copy, isStatement is asked
+// whether the site makes a statement without them too.
+func At(u *script.Unit, site *script.Site, isStatement func(original *script.Site) bool) Builder {
+	b := Builder{Unit: u, Call: site.Node}
+	if u.InCopy() {
+		callees := u.Eval(site.Node.Get(ir.Callee), nil).Present().Alternatives()
+		b.Standalone = !slices.ContainsFunc(callees, func(callee *eval.Value) bool {
+			return isStatement(&script.Site{Node: site.Node, Callee: callee, Args: &eval.Args{Call: site.Node}})
+		})
+	}
+	return b
+}
+
 // Emit adds the statement and the edge that executes it, and settles its ID.
 func (b *Builder) Emit() {
 	u := b.Unit
@@ -49,13 +66,20 @@ func (b *Builder) Emit() {
 	case !u.InCopy():
 	case !b.Standalone:
 		b.ID, b.Specializes = b.ID+u.CopySuffix(), b.ID
+		if b.Call.File != u.File { // a span is in the shard's own file
+			b.Span = fact.Span{Line: origin.Line(), EndLine: lastLine(origin)}
+		}
 	case origin.Exists():
 		b.ID, b.Span = id(origin)+" by "+Spelling(b.Call), fact.Span{Line: origin.Line(), EndLine: lastLine(origin)}
 		b.Digest = b.Digest*31 + digest(origin)
 	default:
 		b.ID, b.Span = b.ID+u.CopySuffix(), fact.Span{}
 	}
-	u.Edge(fact.Edge{From: u.From, To: b.ID, Type: fact.Executes, Grade: fact.Exact, Line: b.Call.Line()})
+	edge := fact.Edge{From: u.From, To: b.ID, Type: fact.Executes, Grade: fact.Exact, Line: b.Call.Line()}
+	if b.Guessed {
+		edge.Grade, edge.Rule = fact.Heuristic, "spelled-as-query"
+	}
+	u.Edge(edge)
 	for i, earlier := range slices.Backward(u.Out.Statements) {
 		if earlier.ID == b.ID {
 			plan := orm.NewPlan("")

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
@@ -31,16 +32,10 @@ func isOptions(object ir.Node) bool {
 	return hasType && hasMore
 }
 
-var dialects = map[string]string{
-	"postgres": "postgresql", "cockroachdb": "postgresql", "aurora-postgres": "postgresql",
-	"mysql": "mysql", "mariadb": "mysql", "aurora-mysql": "mysql",
-	"sqlite": "sqlite", "better-sqlite3": "sqlite", "mssql": "sqlserver", "oracle": "oracle",
-}
-
 func dialectsOf(u *script.Unit, options *eval.Value) (found []string) {
 	for _, driver := range u.Member(options, "type").Constants() {
-		if dialects[driver] != "" {
-			found = append(found, dialects[driver])
+		if dialect := ormcall.Dialect(driver); dialect != "" {
+			found = append(found, dialect)
 		}
 	}
 	return found
@@ -61,15 +56,8 @@ type naming struct {
 
 // namingFor returns the strategy of the package that holds a class, or else of any package.
 func namingFor(u *script.Unit, class ir.Node) *naming {
-	all := u.Lookup(optionsKey)
-	own := slices.DeleteFunc(slices.Clone(all), func(options ir.Node) bool {
-		return u.PackageOf(options.File.Path).Dir != u.PackageOf(class.File.Path).Dir
-	})
-	if len(own) == 0 {
-		own = all
-	}
 	n := &naming{u: u}
-	for _, object := range own {
+	for _, object := range ormcall.Nearest(u, optionsKey, class.File.Path) {
 		options := u.Eval(object, nil)
 		n.dialect = cmp.Or(append([]string{n.dialect}, dialectsOf(u, options)...)...)
 		n.prefix = cmp.Or(n.prefix, text(u.Member(options, "entityPrefix")))
@@ -89,7 +77,7 @@ func namingFor(u *script.Unit, class ir.Node) *naming {
 	return n
 }
 
-func text(v *eval.Value) string { return append(v.Constants(), "")[0] }
+var text = ormcall.Text
 
 // ask runs a method of the project's strategy, if it has that method.
 func (n *naming) ask(fallback, method string, args ...*eval.Value) string {

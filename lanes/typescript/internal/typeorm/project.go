@@ -96,17 +96,13 @@ func file(u *script.Unit) {
 	for made := range u.File.Root().Find(ir.New) {
 		if isEntitySchema(u, made) {
 			name := cmp.Or(text(u.Member(u.Eval(made.Get(ir.Arg), nil), "name")), "EntitySchema")
-			schemaGap(u, name, made, "an entity that is declared with EntitySchema is not read")
+			ormcall.SchemaGap(u, name, made, "an entity that is declared with EntitySchema is not read")
 		}
 	}
 }
 
 func isEntitySchema(u *script.Unit, made ir.Node) bool {
 	return u.Eval(made.Get(ir.Callee), nil).Is(pkg, "EntitySchema")
-}
-
-func schemaGap(u *script.Unit, name string, at ir.Node, reason string) {
-	u.Out.Gaps = append(u.Out.Gaps, fact.Gap{Kind: fact.GapSchema, Name: name, Line: at.Line(), Reason: reason})
 }
 
 type managedKey struct{}
@@ -137,18 +133,9 @@ func declare(u *script.Unit, e *orm.Entity, class ir.Node) {
 	if id != "" && !slices.ContainsFunc(u.Out.Statements, func(s fact.Statement) bool { return s.ID == id }) {
 		shared.DeclareReads(u.Out, e, class.Line())
 	}
-	u.Out.Tables = append(u.Out.Tables, e.Tables(orm.Declaration{
-		Table:   fact.Table{Entity: class.Symbol(), Managed: isManaged(u), Line: class.Line()},
-		Resolve: resolver(u),
-		Field: func(a *orm.Attribute) (string, int) {
-			field := fieldOf(a).node
-			if field.File != u.File {
-				return field.Symbol(), class.Line()
-			}
-			return field.Symbol(), field.Line()
-		},
-	})...)
+	declaration := orm.Declaration{Table: fact.Table{Managed: isManaged(u)}, Resolve: resolver(u)}
+	ormcall.Declare(u, e, class, declaration, func(a *orm.Attribute) ir.Node { return fieldOf(a).node })
 	if sourceOf(e).hasGuessedNames {
-		schemaGap(u, e.Name, class, "the naming strategy could not be followed, so the names are guessed")
+		ormcall.SchemaGap(u, e.Name, class, "the naming strategy could not be followed, so the names are guessed")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/decorator"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
@@ -36,8 +37,6 @@ type joinColumn struct{ name, referenced string }
 
 var relationDecorators = []string{"ManyToOne", "OneToOne", "OneToMany", "ManyToMany", "TreeParent", "TreeChildren"}
 
-var actions = map[string]fact.Action{"CASCADE": fact.Cascade, "SET NULL": fact.SetNull, "DEFAULT": fact.SetDefault}
-
 var cascades = map[string]orm.Cascade{
 	"true":   orm.Persist | orm.Merge | orm.Remove,
 	"insert": orm.Persist, "update": orm.Merge, "remove": orm.Remove, "soft-remove": orm.Remove,
@@ -47,7 +46,7 @@ func (r *entityReader) relation(field ir.Node, d decorator.Decorator, all decora
 	u, options := r.u, d.Options(r.u)
 	option := func(name string) string { return u.Member(options, name).Text }
 	action := func(name, fallback string) fact.Action {
-		return actions[cmp.Or(text(u.Member(options, name)), fallback)]
+		return ormcall.Action(cmp.Or(text(u.Member(options, name)), fallback))
 	}
 	rel := &relation{
 		relationKey: relationKey{r.source.class, path + field.Text()}, target: classOf(u, d.Arg(u, 0)),

@@ -67,7 +67,7 @@ func isLoaded(v *eval.Value) bool {
 
 func store(q ormcall.Query, e *orm.Entity, object *eval.Value, mode fact.Mode) {
 	if mode == fact.Insert {
-		listColumns(q, e)
+		q.ListColumns(e)
 	} else {
 		q.Rule("id").Use(q.Root(e))
 		q.Rule("read-before-write").Whole().Scan(e)

@@ -31,24 +31,12 @@ func isTransient(q ormcall.Query, e *orm.Entity, name string) bool {
 	return slices.Contains(sourceOf(e).transient, name) && q.Attribute(e, name) == nil
 }
 
-// listColumns records that an INSERT lists every column, with DEFAULT for those that have no value.
-// They must exist but get no value from the code, so they count as read.
-func listColumns(q ormcall.Query, e *orm.Entity) {
-	for _, member := range e.Family() {
-		for _, a := range q.Stored(member, fact.Read) {
-			if !a.Is(orm.NoInsert) || a.Column.HasDefault {
-				q.Rule("listed-in-insert").Whole().Columns(fact.Read, a)
-			}
-		}
-	}
-}
-
 func insertValues(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.Mode) {
 	values(q.Tolerant(), e, without(q, v, func(name string) bool { return isTransient(q, e, name) }), mode)
 }
 
 func insert(q ormcall.Query, e *orm.Entity, args *eval.Args) {
-	listColumns(q, e)
+	q.ListColumns(e)
 	insertValues(q, e, q.Unit().Arg(args, 0), fact.Insert)
 }
 
