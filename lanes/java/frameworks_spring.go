@@ -14,6 +14,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/web/dubbo"
 	"github.com/cascade-graph/cascade/lanes/java/web/httpclient"
 	"github.com/cascade-graph/cascade/lanes/java/web/jaxrs"
+	"github.com/cascade-graph/cascade/lanes/java/web/ktor"
 	"github.com/cascade-graph/cascade/lanes/java/web/registered"
 	"github.com/cascade-graph/cascade/lanes/java/web/servlet"
 )
@@ -26,5 +27,6 @@ func springFrameworks(models *libraries.Models) []link.Framework {
 		httpclient.Framework(models),
 		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(),
 		libraries.Framework(models), unread.Framework(models), mvc.Framework(), registered.Framework(models),
+		ktor.Framework(),
 	}
 }

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"github.com/cascade-graph/cascade/lanes/java/data/exposed"
 	"github.com/cascade-graph/cascade/lanes/java/data/jdbc"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis"
 	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dsl"
@@ -12,5 +13,5 @@ import (
 
 // sqlFrameworks lists the packages for MyBatis, what builds on it, and JDBC.
 func sqlFrameworks(models *libraries.Models) []link.Framework {
-	return []link.Framework{mybatisplus.Framework(), tkmapper.Framework(), mybatis.Framework(), dsl.Framework(), jdbc.Framework(models)}
+	return []link.Framework{mybatisplus.Framework(), tkmapper.Framework(), mybatis.Framework(), dsl.Framework(), exposed.Framework(), jdbc.Framework(models)}
 }

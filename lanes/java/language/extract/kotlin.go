@@ -14,7 +14,9 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
 )
 
-var kotlin = sync.OnceValue(func() *syntax.Language { return syntax.NewLanguage(grammar.Language()) })
+var kotlin = sync.OnceValue(func() *syntax.Language {
+	return syntax.NewLanguage(grammar.Language()).Abridged(abridgeRespelled)
+})
 
 // Kotlin summarises a Kotlin file, whose name also names the class of its top-level functions.
 func Kotlin(name string, text []byte) (*ir.File, error) {

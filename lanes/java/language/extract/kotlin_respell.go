@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
 )
 
 // The Kotlin grammar misreads much valid code, often without an error: it takes "f<T>(x)" for two
@@ -240,4 +242,19 @@ func (r *respeller) quoted(start int) {
 		}
 	}
 	r.unclosed = start
+}
+
+// abridgeRespelled shortens the runs that respell leaves, and all other white space, to one byte each.
+func abridgeRespelled(text string, short *syntax.Abridgement) {
+	for at, end := 0, 0; at < len(text); at = end {
+		c := text[at]
+		for end = at + 1; end < len(text) && (text[end] == c && c|0x20 == 'x' || isSpace(c) && isSpace(text[end])); end++ {
+			if text[end] == '\n' {
+				c = '\n'
+			}
+		}
+		if end > at+1 {
+			short.Replace(at, end, c)
+		}
+	}
 }

@@ -26,6 +26,8 @@ const (
 	Method                         // the files that declare a method name
 	Resource                       // the resources that a reader filed under a key
 	TopLevel                       // the Kotlin files that declare a function or property in a package
+	Called                         // the Kotlin files that call a name
+	Importer                       // the Kotlin files that import from a library, named by its first three parts
 	Needs                          // what one method needs of its callers
 
 	// The rest stand for parts of one file.
@@ -90,6 +92,23 @@ func entriesOf(f *ir.File) []lane.Key {
 					keys = append(keys, Supertype.With(simpleName(f.Text(supertype))))
 				}
 			}
+		}
+	}
+	if f.Kotlin {
+		keys = append(keys, usesOf(f)...)
+	}
+	return keys
+}
+
+func usesOf(f *ir.File) (keys []lane.Key) {
+	called := make([]bool, len(f.Strings))
+	for _, node := range f.Nodes {
+		switch name := f.Strings[node.Text]; {
+		case node.Kind == ir.Call && !called[node.Text]:
+			keys, called[node.Text] = append(keys, Called.With(name)), true
+		case node.Kind == ir.Import:
+			parts := strings.SplitN(name, ".", 4)
+			keys = append(keys, Importer.With(strings.Join(parts[:min(3, len(parts))], ".")))
 		}
 	}
 	return keys

@@ -55,6 +55,9 @@ func (f *Field) values(object Expr) (values []Expr, unknown bool) {
 	if f.IsLibrary() || f.Has(ir.EnumConstant) {
 		return nil, true
 	}
+	if f.Has(ir.Delegated) {
+		return f.Initializer().delegatedValues()
+	}
 	if initial := f.Initializer(); initial.Exists() {
 		if values = append(values, initial); f.Has(ir.Final) {
 			return values, false

@@ -246,7 +246,7 @@ func (s *search) invokeLocal(c *callee, qualifier ir.ID) bool {
 	if qualifier != 0 && !t.Erasure().isReceiverFunction() {
 		return false
 	}
-	return s.invoke(c, object{typ: t, node: n})
+	return s.invoke(c, object{typ: t, node: n}, qualifier)
 }
 
 func (s *search) invokeProperty(c *callee, qualifier ir.ID) bool {
@@ -254,7 +254,7 @@ func (s *search) invokeProperty(c *callee, qualifier ir.ID) bool {
 	if qualifier == 0 && !holder.unqualified() || qualifier != 0 && !holder.qualified(qualifier) || holder.field == nil {
 		return false
 	}
-	if !s.invoke(c, object{typ: holder.owner.typ.Member(holder.field.Class, holder.field.Type())}) {
+	if !s.invoke(c, object{typ: holder.owner.typ.Member(holder.field.Class, holder.field.Type())}, 0) {
 		return false
 	}
 	c.kotlin.invoked, c.static = holder.field, false
@@ -267,11 +267,11 @@ func (s *search) invokeObject(c *callee, class *Type) bool {
 	if !called.Has(ir.Object) {
 		called = called.companion()
 	}
-	return called != nil && s.invoke(c, object{typ: called.Type()})
+	return called != nil && s.invoke(c, object{typ: called.Type()}, 0)
 }
 
 // invoke resolves the call of a value. A local function can have defaults, which its type does not show.
-func (s *search) invoke(c *callee, value object) bool {
+func (s *search) invoke(c *callee, value object, qualifier ir.ID) bool {
 	class, call := value.typ.Erasure(), *s
 	call.name, call.doubtful = "invoke", nil
 	if class.isFunction() {
@@ -288,7 +288,20 @@ func (s *search) invoke(c *callee, value object) bool {
 		return false
 	}
 	call.settle(c)
+	if class.isReceiverFunction() && len(s.args) < c.method.arity {
+		s.passReceiver(c, value.typ.Arg(0), qualifier)
+	}
 	return true
+}
+
+// passReceiver makes the receiver that a function is called on its first argument.
+func (s *search) passReceiver(c *callee, wanted *Type, qualifier ir.ID) {
+	for r := s.b.receiversAt(s.node); r != nil && qualifier == 0; r = r.outer {
+		if !r.supposed && !r.staticOnly && s.b.w.converts(r.typ, wanted, true) != no {
+			s.b.kotlinMeaning(s.node).extension, qualifier = r, -(s.node | impliedExtension)
+		}
+	}
+	c.args, c.kotlin.slots = slices.Insert(c.args, 0, qualifier), slices.Insert(c.kotlin.slots, 0, 0)
 }
 
 // resolveKotlinReference resolves "::name", "object::name" and "Type::name", each of a function or a property.

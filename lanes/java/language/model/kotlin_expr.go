@@ -182,9 +182,17 @@ func (c Call) TypeArguments() (types []*Type) {
 	return types
 }
 
+// IsKotlinStub reports whether m is a library's, and written in Kotlin.
+func (m *Method) IsKotlinStub() bool { return m != nil && m.IsLibrary() && m.file.ir.Kotlin }
+
 func (c Call) isMarked(mark string) bool {
 	m := c.Method()
-	return m != nil && m.IsLibrary() && m.file.ir.Kotlin && m.file.marks(m.node, mark)
+	return m.IsKotlinStub() && m.file.marks(m.node, mark)
+}
+
+// PassesOn reports whether a library's call gives a value that the code itself made, which Sources then has.
+func (c Call) PassesOn() bool {
+	return c.ReturnedArgument().Exists() || c.functionRun().Exists() || c.Method().IsKotlinStub() && c.returnsReceiver()
 }
 
 // lastLambda returns the last argument if it is a lambda.
@@ -232,6 +240,13 @@ func (c Call) functionRun() Expr {
 		}
 	}
 	return Expr{}
+}
+
+// delegatedValues returns what a property has whose delegate is e. Only that of "lazy" is known.
+func (e Expr) delegatedValues() (values []Expr, unknown bool) {
+	call, _ := e.Call()
+	values = call.functionRun().Results()
+	return values, len(values) == 0
 }
 
 // lambdaLeft returns the lambda that a Return leaves. It is absent if that is the method.

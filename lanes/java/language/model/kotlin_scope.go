@@ -81,7 +81,7 @@ func (b *binder) receiverNamed(label string, n ir.ID) *receiver {
 // openReceiverAt returns the receiver that most likely has a member which neither the project nor a
 // stub declares: the innermost that is a library's or extends one, and the JDK's only failing that.
 func (b *binder) openReceiverAt(n ir.ID) (likeliest *receiver) {
-	beyondJDK := func(t *Type) bool { return t.Class.IsLibrary() && !t.Class.IsJDK() && !t.Class.isKotlin() }
+	beyondJDK := func(t *Type) bool { return t.Class.IsLibrary() && !t.Class.IsJDK() && !t.Class.IsUnder("kotlin") }
 	for r := b.receiversAt(n); r != nil; r = r.outer {
 		switch class := r.typ.Erasure(); {
 		case r.staticOnly:

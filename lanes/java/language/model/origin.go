@@ -119,6 +119,9 @@ func (e Expr) InitialValues() (values []Expr, unknown bool) {
 	case ir.InstanceOf:
 		return []Expr{e.at(parent + 1)}, false
 	case ir.Block, ir.Loop, ir.Try, ir.Switch:
+		if tree.Nodes[e.node].Op == ir.DelegatedVar {
+			return e.at(tree.Value(e.node)).delegatedValues()
+		}
 		if value := tree.Value(e.node); value != 0 {
 			return []Expr{e.at(value)}, false
 		}

@@ -13,6 +13,8 @@ func (s *evaluator) libraryCall(c model.Call) []Text {
 	switch name := c.Name(); {
 	case name == "toString" && len(args) == 0:
 		return s.texts(c.Receiver())
+	case c.Method().IsKotlinStub():
+		return s.kotlinCall(c)
 	case c.On("java.text.MessageFormat") && name == "format" && !c.Receiver().Exists():
 		return s.format(c, args[0], args[1:], nextIndexed)
 	case !c.On("java.lang.String"):

@@ -63,7 +63,8 @@ func (s *evaluator) variable(use model.Expr) []Text {
 	return s.render(edits, armsOf(use))
 }
 
-func (s *evaluator) builder(use model.Expr) (texts []Text) {
+// builder returns what the builder at use holds by the time that end is read.
+func (s *evaluator) builder(use, end model.Expr) (texts []Text) {
 	for _, origin := range use.Origins() {
 		edits := []edit{{value: hole(origin)}}
 		if origin.Kind() == ir.New {
@@ -72,9 +73,15 @@ func (s *evaluator) builder(use model.Expr) (texts []Text) {
 				edits[0].value = s.operand(initial)
 			}
 		}
+		if lambda := origin.Parent(); lambda.Kind() == ir.Lambda && lambda.Parent().Name() == "buildString" {
+			edits[0].value = []Text{nil}
+		}
 		for _, call := range origin.CallsOn() {
 			switch {
-			case !call.Precedes(use):
+			case !call.Precedes(end):
+			case call.Name() == "appendLine":
+				line := s.concat(s.concatenation(call.Args()), literal("\n"))
+				edits = append(edits, edit{line, true, armsOf(call.Expr)})
 			case call.Name() == "append" && len(call.Args()) == 1:
 				edits = append(edits, edit{s.operand(call.Arg(0)), true, armsOf(call.Expr)})
 			case emptiesBuilder(call):

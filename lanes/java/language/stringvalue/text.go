@@ -86,12 +86,12 @@ func (s *evaluator) texts(e model.Expr) []Text {
 	s.known[e] = hole(e)
 	switch call, isCall := e.Call(); {
 	case e.Type().Is("java.lang.StringBuilder", "java.lang.StringBuffer"):
-		texts = s.builder(e)
+		texts = s.builder(e, e)
 	case e.Kind() == ir.Local:
 		texts = s.variable(e)
 	case e.Kind() == ir.Binary && e.Name() == "+":
 		texts = s.concatenation(e.Children())
-	case isCall && call.Method() != nil && call.Method().IsLibrary() && !call.ReturnedArgument().Exists():
+	case isCall && call.Method() != nil && call.Method().IsLibrary() && !call.PassesOn():
 		texts = s.libraryCall(call)
 	default:
 		sources, origin := e.Sources()

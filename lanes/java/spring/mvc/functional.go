@@ -17,7 +17,10 @@ var routerFunctions = []string{
 
 // linkRoutes reads the routes that a method builds in code.
 func linkRoutes(out *link.Out, frame *model.Frame) {
-	if frame.Method == nil || out.File.Test || out.InCopy() {
+	if out.File.Test || out.InCopy() {
+		return
+	}
+	if out.File.IsKotlin() && linkRouterDSL(out, frame) || frame.Method == nil {
 		return
 	}
 	views := frame.Method.Name == "addViewControllers"

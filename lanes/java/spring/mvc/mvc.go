@@ -16,6 +16,9 @@ import (
 //go:embed mvc.stub
 var stubs string
 
+//go:embed router.stub
+var routerStubs string
+
 const (
 	component      = "org.springframework.stereotype.Component"
 	controller     = "org.springframework.stereotype.Controller"
@@ -25,7 +28,7 @@ const (
 
 // Framework reads annotated controllers, functional routes and view controllers.
 func Framework() link.Framework {
-	return link.Framework{Stubs: stubs, Class: linkController, Body: linkRoutes}
+	return link.Framework{Stubs: stubs + "\n" + routerStubs, Class: linkController, Body: linkRoutes}
 }
 
 // IsController reports whether Spring looks for handlers in the class.

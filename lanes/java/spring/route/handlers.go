@@ -32,13 +32,19 @@ func Handlers(out *link.Out, handler model.Expr, name string) []string {
 		}
 	}
 	// A lambda is part of the method around it, which reaches what every route does.
-	// So the route gets a node of its own, with the edges that start on its lines.
+	// So the route gets a node of its own, with the edges and the gaps of its lines.
 	first, last := handler.Line(), lastLine(handler)
 	id := DeclareHandler(out, name, first, last)
 	for _, edge := range out.Shard.Edges {
 		if edge.From == out.From() && edge.Type.Graded() && edge.Line >= first && edge.Line <= last {
 			edge.From = id
 			out.Edge(edge)
+		}
+	}
+	for _, gap := range out.Shard.Gaps {
+		if gap.From == out.From() && gap.Line >= first && gap.Line <= last {
+			gap.From = id
+			out.Shard.Gaps = append(out.Shard.Gaps, gap)
 		}
 	}
 	return []string{id}

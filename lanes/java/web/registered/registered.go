@@ -149,7 +149,7 @@ var routeNames = []string{"get", "post", "put", "patch", "delete"}
 
 func offerRoute(out *link.Out, call model.Call) {
 	row, ok := libraries.Address(call)
-	if !ok || call.ReceiverType().Erasure().IsJDK() {
+	if !ok || call.ReceiverType().Erasure().IsJDK() || call.On("io.ktor.server.routing.Route") {
 		return
 	}
 	row.Path = "{" + strings.Join(routeNames, ",") + "}"

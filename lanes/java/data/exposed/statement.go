@@ -1,0 +1,146 @@
+package exposed
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
+)
+
+// A statement is what one operation touches, or one statement of the code that names columns outside any.
+type statement struct {
+	orm.Plan
+	at        model.Expr
+	operation model.Call
+	// unknown says that a table could not be told.
+	unknown bool
+	// expanded holds the properties whose initializers have been read.
+	expanded []*model.Field
+}
+
+// A body gathers the statements of one frame.
+type body struct {
+	statements []*statement
+	byRoot     map[model.Expr]*statement
+}
+
+func linkBody(out *link.Out, frame *model.Frame) {
+	declares := frame.Method == nil || frame.Method.Has(ir.Constructor)
+	if !frame.File().IsKotlin() || frame.File().Test || !inUse(out.World) || declares && frame.Class.Is(tableClass, entityClass, finderClass) {
+		return
+	}
+	b := &body{byRoot: map[model.Expr]*statement{}}
+	for e := range frame.Nodes() {
+		if call, _ := e.Call(); isOperation(call) {
+			b.statementAt(e).operate(call)
+		} else if namesData(e) {
+			b.statementAt(e).mention(e)
+		}
+	}
+	counts := map[string]int{}
+	for _, s := range b.statements {
+		if s.Empty() && !s.unknown {
+			continue
+		}
+		label := "#" + cmp.Or(s.operation.Name(), "columns")
+		if counts[label]++; counts[label] > 1 {
+			label += "~" + strconv.Itoa(counts[label])
+		}
+		s.emit(out, label)
+	}
+}
+
+// statementAt returns the statement of the nearest operation whose chain holds e, or else of the code's statement.
+func (b *body) statementAt(e model.Expr) *statement {
+	var root model.Expr
+	var operation model.Call
+	for at := e; at.Exists() && !operation.Exists(); at = at.Parent() {
+		call, _ := at.Call()
+		operation = operationAt(call)
+		if !root.Exists() && (at.Parent().Kind() == ir.Block || !at.Parent().Exists()) {
+			root = at
+		}
+	}
+	root = cmp.Or(operation.Expr, root)
+	if b.byRoot[root] == nil {
+		b.byRoot[root] = &statement{Plan: orm.NewPlan(rule), at: cmp.Or(operation.Expr, e), operation: operation}
+		b.statements = append(b.statements, b.byRoot[root])
+	}
+	return b.byRoot[root]
+}
+
+func (s *statement) emit(out *link.Out, label string) {
+	declared := fact.Statement{
+		ID: model.StatementID(out.From(), label), Name: s.at.String(), Span: fact.Span{Line: s.at.Line()},
+	}
+	if out.InCopy() {
+		declared.Span = fact.Span{}
+	}
+	s.Fill(&declared)
+	out.Shard.Statements = append(out.Shard.Statements, declared)
+	out.EdgeAt(s.at, fact.Executes, declared.ID, fact.Exact, rule)
+	if leftToCallers := !out.InCopy() && s.at.Frame.Need() != (model.Need{}); s.unknown && !leftToCallers {
+		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
+			Kind: fact.GapStatement, From: declared.ID, Name: s.at.String(), Line: s.at.Line(),
+			Reason: "the Exposed table is not known here",
+		})
+	}
+}
+
+// namesData reports whether e is a property of a table, one of an entity, or one that holds part of a query.
+func namesData(e model.Expr) bool {
+	field := fieldOf(e)
+	if field == nil {
+		return false
+	}
+	if field.Class.Is(tableClass) || field.Has(ir.Delegated) && field.Class.Is(entityClass) {
+		return true
+	}
+	initial, _ := field.Initializer().Call()
+	return field.Has(ir.Final) && initial.Exists() && initial.Method().IsLibrary() &&
+		slices.ContainsFunc(append(initial.Args(), initial.Receiver()), func(part model.Expr) bool { return columnsOf(part) != nil })
+}
+
+// mention adds what a property stands for. A column is read, unless it is being given a value.
+func (s *statement) mention(e model.Expr) {
+	field, columns := fieldOf(e), columnsOf(e)
+	around, _ := e.Parent().Call()
+	switch {
+	case field.Has(ir.Delegated) && field.Class.Is(entityClass):
+		s.entityProperty(e, field)
+	case columns == nil && !slices.Contains(s.expanded, field):
+		s.expanded = append(s.expanded, field)
+		s.mentionAll(field.Initializer())
+	case isAssignment(around) && around.Arg(0) == e: // the operation finds those, also in its helpers
+	default:
+		s.Maybe(len(columns) > 1).Columns(fact.Read, columns...)
+		if other := columnsOf(around.Arg(0)); around.Name() == "eq" && around.Receiver() == e && len(columns) == 1 && len(other) == 1 {
+			s.equate(columns[0], other[0])
+		}
+	}
+}
+
+// mentionAll adds all that is named inside an expression of another frame.
+func (s *statement) mentionAll(e model.Expr) {
+	if namesData(e) {
+		s.mention(e)
+	}
+	for _, child := range e.Children() {
+		if child.Kind() != ir.Class {
+			s.mentionAll(child)
+		}
+	}
+}
+
+func (s *statement) equate(a, b *orm.Attribute) {
+	s.Equate(fact.ColumnName{Table: a.Table, Column: a.Column.Name}, fact.ColumnName{Table: b.Table, Column: b.Column.Name})
+}
+
+func isAssignment(call model.Call) bool {
+	return (call.Name() == "set" || call.Name() == "update") && call.On(updateBuilder)
+}
