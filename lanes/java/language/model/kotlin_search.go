@@ -171,13 +171,19 @@ func (s *search) propertyOf(o object, name string, static bool) bool {
 		if f.Has(ir.Open) || f.writtenAccessor(false) != nil {
 			s.try(class.MethodsNamed(getter), o, object{}, static)
 		}
-	case !static && (s.try(class.MethodsNamed(getter), o, object{}, false) || s.try(class.MethodsNamed(acronymGetter(name)), o, object{}, false)):
+	case !static && !isCapitalised(name) && (s.javaGetter(o, getter) || s.javaGetter(o, acronymGetter(name))):
 		f = nil
 	case f == nil:
 		return false
 	}
 	s.field, s.owner = f, o
 	return true
+}
+
+func (s *search) javaGetter(o object, name string) bool {
+	candidates := o.typ.Erasure().MethodsNamed(name)
+	isJavas := func(m *Method) bool { return !m.Class.isKotlin() || m.Has(ir.Override) && !m.Has(ir.Accessor) }
+	return slices.ContainsFunc(candidates, isJavas) && s.try(candidates, o, object{}, false)
 }
 
 // acronymGetter returns "getURLPath" for "urlPath".
