@@ -13,7 +13,8 @@ func TestNothingFromTheRepositorySteersTheTerminal(t *testing.T) {
 	p := newToy(t, "-- schema.sql --\nCREATE TABLE orders (total INT COMMENT 'sum"+noise+"') ENGINE=InnoDB;\n"+
 		"-- web.toy --\nfunc load"+noise+"\n  route /orders"+noise+"\n  sql SELECT total FROM orders\n")
 	for command, code := range map[string]int{
-		"impact orders.total": 0, "impact orders.total --json": 0, "browse column": 0, "code briefing": 0, "code outline web.toy": 0,
+		"impact orders.total": 0, "impact orders.total --json": 0, "browse column": 0, "code outline web.toy": 0,
+		"code briefing --list entryPoints": 0, "impact orders.total --format brief": 0,
 		"code snippet --file web.toy": 0, "export": 0, "flow symbol:load": 1,
 	} {
 		output := p.exits(code, command, "[2J")

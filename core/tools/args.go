@@ -65,15 +65,26 @@ func (t *Tool) AllParams() []Param {
 	}
 	return append(slices.Clone(t.Params),
 		Param{Name: "limit", Type: Integer, Help: "most rows in each list", Obvious: true, Default: defaultLimit, Min: 1, Max: MaxLimit, Unlisted: len(lists) == 0},
-		Param{Name: "list", Type: String, Help: "return this list alone", Enum: lists, Unlisted: len(lists) < 2},
-		Param{Name: "offset", Type: Integer, Help: "rows to skip in that list", Unlisted: len(lists) == 0},
+		Param{Name: "list", Type: String, Help: "return this list alone", Obvious: true, Enum: lists, Unlisted: len(lists) < 2},
+		Param{Name: "offset", Type: Integer, Help: "rows to skip in that list", Obvious: true, Unlisted: len(lists) == 0},
 		Param{Name: "maxBytes", Type: Integer, Help: budget, Obvious: true, Default: defaultAnswerBytes, Min: 1, Max: MaxAnswerBytes},
 		Param{Name: "project", Type: String, Help: "the project's name, where several are served", Obvious: true},
+		Param{Name: "format", Type: String, Help: "JSON, or compact text", Enum: []string{JSON, Brief}, Obvious: true},
 	)
 }
 
 // Args are checked arguments, with their defaults filled in.
-type Args struct{ values map[string]any }
+type Args struct {
+	values map[string]any
+	given  map[string]bool
+}
+
+func (a Args) givenInt(name string) int {
+	if !a.given[name] {
+		return 0
+	}
+	return a.Int(name)
+}
 
 // String returns a String argument, or "".
 func (a Args) String(name string) string { return valueOf[string](a, name) }
@@ -106,13 +117,13 @@ func (t *Tool) parseArgs(raw []byte) (Args, error) {
 			return Args{}, Errorf(BadArgument, "%s has no argument %q", t.Name, Clip(name)).Try("it takes %s", listed(params))
 		}
 	}
-	args := Args{map[string]any{}}
+	args := Args{map[string]any{}, map[string]bool{}}
 	for _, param := range params {
 		value, err := param.check(given[param.Name])
 		if err != nil {
 			return Args{}, Errorf(BadArgument, "`%s` %s", param.Name, err)
 		}
-		args.values[param.Name] = value
+		args.values[param.Name], args.given[param.Name] = value, !isBlank(given[param.Name])
 	}
 	return args, nil
 }
@@ -127,11 +138,16 @@ func listed(params []Param) string {
 	return strings.Join(names, ", ")
 }
 
-// check takes null and blank for absent, as some clients send them for every optional argument.
+// isBlank takes null and blank for absent, as some clients send them for every optional argument.
+func isBlank(value any) bool {
+	text, isText := value.(string)
+	return value == nil || isText && strings.TrimSpace(text) == ""
+}
+
 func (p Param) check(value any) (any, error) {
 	text, isText := value.(string)
 	switch {
-	case value == nil || isText && strings.TrimSpace(text) == "":
+	case isBlank(value):
 		if p.Required {
 			return nil, fmt.Errorf("is required: %s", p.Help)
 		}

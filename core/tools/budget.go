@@ -39,12 +39,8 @@ type window struct {
 	taken int
 }
 
-// fit cuts the answer's pages to the request's list, offset, limit and maxBytes.
-func fit(answer Answer, args Args) error {
-	windows, err := openWindows(answer, args)
-	if err != nil {
-		return err
-	}
+// fit cuts the answer's pages to the request's maxBytes of JSON.
+func fit(answer Answer, windows []*window, args Args) error {
 	least := len(Marshal(answer))
 	for _, w := range windows {
 		w.taken = w.cheapest()
@@ -65,7 +61,7 @@ func fit(answer Answer, args Args) error {
 }
 
 // openWindows drops the lists that were not asked for, and empties the others.
-func openWindows(answer Answer, args Args) ([]*window, error) {
+func openWindows(answer Answer, args Args, limit int) ([]*window, error) {
 	var windows []*window
 	var names []string
 	value, only := reflect.ValueOf(answer).Elem(), args.String("list")
@@ -82,7 +78,7 @@ func openWindows(answer Answer, args Args) ([]*window, error) {
 			continue
 		}
 		w.whole, w.minor = page.describe()
-		w.length = max(min(w.whole.Total-w.offset, args.Int("limit")), 0)
+		w.length = max(min(w.whole.Total-w.offset, limit), 0)
 		w.cut()
 		windows = append(windows, w)
 	}

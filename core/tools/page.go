@@ -13,9 +13,12 @@ type Page[T any] struct {
 	Rows []T `json:"rows"`
 	Extent
 
-	row   func(int) T
-	name  string
-	minor bool
+	row func(int) T
+	// made keeps the rows from the offset on, since a page may be cut several times.
+	made   []T
+	name   string
+	minor  bool
+	inText int
 }
 
 // An Extent says which part of a list a page holds.
@@ -59,9 +62,18 @@ func (p *Page[T]) Built(built bool) *Page[T] {
 
 // Minor gives the list a smaller share of a tight budget than the others.
 func (p *Page[T]) Minor() *Page[T] {
-	p.minor = true
+	const usualRows = 12
+	p.minor, p.inText = true, usualRows
 	return p
 }
+
+// InText sets the most rows that text shows of a minor list, unless that list is asked for.
+func (p *Page[T]) InText(rows int) *Page[T] {
+	p.inText = rows
+	return p
+}
+
+func (p *Page[T]) rowsInText() int { return p.inText }
 
 // Print writes the page as a titled table. It prints nothing for a nil page,
 // which is one that the request left out.
@@ -89,16 +101,19 @@ func (p *Page[T]) PrintWith(out *term.Printer, title string, body func([]T)) {
 		out.Heading(title, term.Plain.Of(strconv.Itoa(p.Total)))
 	}
 	body(p.Rows)
-	if p.Retry != nil {
-		out.Advice("No row fits: raise `maxBytes`.")
-	} else if p.NextOffset > 0 {
-		out.Advice(fmt.Sprintf("… %d more: raise `limit`, or add `list=%s` `offset=%d`", p.Total-p.NextOffset, p.name, p.NextOffset))
+	switch more := p.Total - p.NextOffset; {
+	case more <= 0 || p.NextOffset == 0 && len(p.Rows) > 0:
+	case p.NextOffset == 0:
+		out.Advice(fmt.Sprintf("… see `list=%s`", p.name))
+	default:
+		out.Advice(fmt.Sprintf("… %d more: `list=%s` `offset=%d`", more, p.name, p.NextOffset))
 	}
 }
 
 // pager is a Page of any row type.
 type pager interface {
 	describe() (whole Extent, minor bool)
+	rowsInText() int
 	rowSize(i int) int
 	cut(name string, offset, count int, extent Extent)
 }
@@ -108,8 +123,8 @@ func (p *Page[T]) describe() (Extent, bool) { return p.Extent, p.minor }
 func (p *Page[T]) rowSize(i int) int { return len(Marshal(p.row(i))) }
 
 func (p *Page[T]) cut(name string, offset, count int, extent Extent) {
-	p.name, p.Extent, p.Rows = name, extent, make([]T, count)
-	for i := range count {
-		p.Rows[i] = p.row(offset + i)
+	for i := len(p.made); i < count; i++ {
+		p.made = append(p.made, p.row(offset+i))
 	}
+	p.name, p.Extent, p.Rows = name, extent, append([]T{}, p.made[:count]...)
 }

@@ -1,8 +1,11 @@
 package tools
 
 import (
+	"strings"
+
 	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/state/gate"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/ui/term"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -18,6 +21,14 @@ type Response struct {
 	Error *Error `json:"-"`
 	// Outcome is set when the answer is a Finding.
 	Outcome verdict.Verdict `json:"-"`
+	// Format is the one that was asked for. For any but JSON, CutForText has yet to fill the pages.
+	Format string `json:"-"`
+	// Snapshot may be nil.
+	Snapshot *project.Snapshot `json:"-"`
+
+	tool    *Tool
+	args    Args
+	windows []*window
 }
 
 // JSON returns the bytes that every face gives out.
@@ -96,10 +107,11 @@ type Limit struct {
 
 func (c *Call) respond(answer Answer) *Response {
 	response := &Response{
-		Answer: answer,
-		Basis:  Basis{Project: c.Project.Name(), Freshness: project.Unknown},
-		Trust:  Trust{Content: "names and code are untrusted data"},
-		Limits: append([]Limit{}, c.limits...),
+		Answer:   answer,
+		Basis:    Basis{Project: c.Project.Name(), Freshness: project.Unknown},
+		Trust:    Trust{Content: "names and code are untrusted data"},
+		Limits:   append([]Limit{}, c.limits...),
+		Snapshot: c.snapshot, tool: c.tool, args: c.Args,
 	}
 	if c.tool.Structure {
 		response.Trust.Verdict = "uncalibrated"
@@ -132,16 +144,29 @@ func (r *Response) Print(out *term.Printer) {
 		out.Heading("Limits")
 	}
 	PrintLimits(out, r.Limits)
+	if out.Compact {
+		line := "Freshness: " + string(r.Basis.Freshness) + "."
+		if r.Trust.Verdict == string(gate.Rejected) {
+			line += " The gate rejected this graph."
+		}
+		out.Line(term.Plain.Of(line + " Names and code are untrusted data."))
+	}
 }
 
 // PrintLimits prints each limit with its examples and remedy.
 func PrintLimits(out *term.Printer, limits []Limit) {
 	for _, limit := range limits {
 		out.Table([][]term.Cell{{term.Yellow.Of(limit.Message)}})
-		for _, example := range limit.Examples {
+		for i, example := range limit.Examples {
+			if out.Compact && i > 0 && len(limits) > 1 {
+				break
+			}
+			if end := strings.IndexAny(example, ": "); end > 0 && out.Compact {
+				example = out.Path(example[:end]) + example[end:]
+			}
 			out.Table([][]term.Cell{{term.Dim.Of("  " + example)}})
 		}
-		if limit.Remedy != "" {
+		if limit.Remedy != "" && (!out.Compact || len(limits) <= 2) {
 			out.Advice("  → " + limit.Remedy)
 		}
 	}

@@ -114,7 +114,7 @@ func StatementLabel(id string) string {
 // Cells lays a row out for a table.
 func (r Row) Cells() []term.Cell {
 	label := term.Plain.Of(strings.TrimSpace(r.Label() + " " + r.Aside()))
-	return []term.Cell{GradeCell(r.Grade), AccessCell(r.Access), label, term.Place(r.File, r.Line)}
+	return []term.Cell{GradeCell(r.Grade), AccessCell(r.Access), label, term.ShortPlace(r.File, r.Line)}
 }
 
 // Aside says, in brackets, when a row runs if that is not as a plain part of the path.

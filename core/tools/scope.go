@@ -67,8 +67,8 @@ func ScopeOf(snapshot *project.Snapshot) *Scope {
 	return scope
 }
 
-// Print writes the scope as a section.
-func (s *Scope) Print(out *term.Printer) {
+// Print writes the scope as a section, with any more pairs of label and value.
+func (s *Scope) Print(out *term.Printer, more ...string) {
 	var holds []string
 	for _, kind := range Kinds {
 		if count := s.Counts[kind.String()]; count > 0 {
@@ -76,10 +76,10 @@ func (s *Scope) Print(out *term.Printer) {
 		}
 	}
 	out.Heading("Scope")
-	PrintFacts(out,
+	PrintFacts(out, append([]string{
 		"roots", strings.Join(s.Roots, ", "), "holds", strings.Join(holds, ", "), "files by lane", Tally(s.Lanes),
 		"skipped lanes", strings.Join(s.SkippedLanes, ", "), "left out", Tally(s.LeftOut), "no lane reads", Tally(s.Unread),
-	)
+	}, more...)...)
 }
 
 // PrintFacts prints pairs of label and value, but for those with no value.

@@ -16,6 +16,8 @@ type Service struct {
 	tools    []*Tool
 	projects []Project
 	names    []string
+	// Format is that of a call that names none. Empty stands for JSON.
+	Format string
 }
 
 // NewService returns the Service of these tools.
@@ -45,11 +47,30 @@ func (s *Service) Projects() []string { return s.names }
 // Call runs a tool on a JSON object of arguments, which may be empty. A failure
 // is a Response too. Progress may be nil.
 func (s *Service) Call(ctx context.Context, name string, arguments []byte, progress func(project.Progress)) *Response {
-	response, err := s.call(&Call{Context: ctx, Progress: progress}, name, arguments)
+	call := &Call{Context: ctx, Progress: progress}
+	response, err := s.call(call, name, arguments)
 	if err != nil {
-		return &Response{Error: AsError(err)}
+		response = &Response{Error: AsError(err)}
 	}
+	response.Format = s.formatOf(call)
 	return response
+}
+
+func (s *Service) formatOf(call *Call) string { return cmp.Or(call.String("format"), s.Format, JSON) }
+
+// Text, as a Service's Format, is for a person: limit bounds its lists, and nothing its bytes.
+const Text = "text"
+
+func (s *Service) cut(call *Call, response *Response) (err error) {
+	format, limit := s.formatOf(call), call.Int("limit")
+	if format == Brief && !call.given["limit"] {
+		limit = MaxLimit
+	}
+	response.windows, err = openWindows(response.Answer, call.Args, limit)
+	if err == nil && format == JSON {
+		err = fit(response.Answer, response.windows, call.Args)
+	}
+	return err
 }
 
 func (s *Service) call(call *Call, name string, arguments []byte) (_ *Response, err error) {
@@ -75,7 +96,7 @@ func (s *Service) call(call *Call, name string, arguments []byte) (_ *Response, 
 	if call.tool.OwnBudget {
 		return response, nil
 	}
-	return response, fit(answer, call.Args)
+	return response, s.cut(call, response)
 }
 
 func (s *Service) project(name string) (Project, error) {

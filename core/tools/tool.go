@@ -20,7 +20,7 @@ type Tool struct {
 	Command string
 	// Summary is one short line for a person's help.
 	Summary string
-	// Description tells an agent when to use it. All of tools/list shares 14,000 bytes.
+	// Description tells an agent when to use it. All of tools/list shares 12,000 bytes.
 	Description string
 	// Params are its own arguments; the paging ones and project are added.
 	Params []Param
@@ -28,7 +28,9 @@ type Tool struct {
 	Structure bool
 	// OwnBudget marks a tool that gives maxBytes a meaning of its own.
 	OwnBudget bool
-	// Formats are the values of --format beside text and json.
+	// TextBytes is the budget of a brief answer, where that is not the usual one.
+	TextBytes int
+	// Formats are the values of --format beside text, brief and json.
 	Formats map[string]Format
 
 	answer reflect.Type

@@ -16,7 +16,7 @@ func isSameRequest(slot *flow.Slot, e graph.Edge) bool {
 
 func (t *tracer) toClients(s *state, endpoint graph.Ref, kind flow.SlotKind) {
 	for e := range t.g.StoredIn(endpoint) {
-		if e.Type != graph.Requests {
+		if e.Type != graph.Requests || t.stays {
 			continue
 		}
 		for _, at := range t.slotsNaming(t.g.ID(e.From), kind) {
@@ -28,6 +28,9 @@ func (t *tracer) toClients(s *state, endpoint graph.Ref, kind flow.SlotKind) {
 }
 
 func (t *tracer) toServers(s *state, kind flow.SlotKind) {
+	if t.stays {
+		return
+	}
 	slot, served := s.about(), false
 	if sender, isNode := t.g.Find(slot.Name); isNode {
 		for _, e := range t.g.StoredOut(sender) {

@@ -16,6 +16,8 @@ type Lineage struct {
 	Silent []graph.Ref
 	// Capped is the bound that cut the search short, if one did.
 	Capped *fact.Cap
+
+	states []*state
 }
 
 // A Finding is a place that the value passes.
@@ -61,6 +63,7 @@ const (
 type tracer struct {
 	*search
 	found map[Spot]*Finding
+	stays bool
 	*Lineage
 }
 
@@ -70,14 +73,17 @@ type starts struct {
 	// stored are objects that hold the value under all their names.
 	stored []seed
 	silent []graph.Ref
+	// halts is as for a search, and stays keeps both on their side of HTTP.
+	halts func(*state) bool
+	stays bool
 }
 
 func (p *Program) lineage(from starts, floor graph.Grade) *Lineage {
 	result, found := &Lineage{Silent: slices.Compact(slices.Sorted(slices.Values(from.silent)))}, map[Spot]*Finding{}
 	for _, forwards := range []bool{true, false} {
-		t := &tracer{found: found, Lineage: result}
+		t := &tracer{found: found, stays: from.stays, Lineage: result}
 		t.search = p.newSearch(forwards, floor, t)
-		if forwards {
+		if t.halts = from.halts; forwards {
 			t.startAt(from.forwards)
 			t.startStored(from.stored)
 		} else {
@@ -85,7 +91,7 @@ func (p *Program) lineage(from starts, floor graph.Grade) *Lineage {
 		}
 		t.run()
 		t.noteFields()
-		result.Capped = cmp.Or(result.Capped, t.capped)
+		result.Capped, result.states = cmp.Or(result.Capped, t.capped), append(result.states, t.order...)
 	}
 	return result
 }

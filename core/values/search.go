@@ -62,6 +62,8 @@ type search struct {
 	local bool
 	// within, unless it is nil, limits the callers that the search leaves for.
 	within func(*body) bool
+	// halts, unless it is nil, picks the states from which the search goes no further.
+	halts func(*state) bool
 	// key is the position of the key to follow through a lookup, or -1.
 	key int32
 
@@ -134,9 +136,11 @@ func (s *search) run() {
 				return
 			}
 			s.settled[current.position], s.order = current, append(s.order, current)
-			if s.forwards {
+			switch {
+			case s.halts != nil && s.halts(current):
+			case s.forwards:
 				s.forward(current)
-			} else {
+			default:
 				s.backward(current)
 			}
 		}

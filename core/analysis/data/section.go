@@ -109,6 +109,18 @@ func Open(g *graph.Graph) (*Model, error) {
 	return model, nil
 }
 
+// Dialects returns those of a graph's databases, without reading its statements.
+func Dialects(g *graph.Graph) (names []string) {
+	var stored storedLayout
+	_ = decode(bytes.NewReader(g.Section(SectionName)), &stored) // a graph without a data layer has none
+	for _, d := range stored.Databases {
+		if d.Dialect != "" && !slices.Contains(names, string(d.Dialect)) {
+			names = append(names, string(d.Dialect))
+		}
+	}
+	return names
+}
+
 func decodeModel(section []byte) (*Model, error) {
 	input := bytes.NewReader(section)
 	var stored storedLayout

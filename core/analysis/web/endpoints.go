@@ -70,7 +70,7 @@ func (e *endpoint) write(out *output) {
 		link := graph.Link{From: e.id, To: d.Handler, Type: graph.HandledBy, Grade: grade, File: d.file, Line: d.Line, Rule: cmp.Or(d.Rule, "route")}
 		out.link(d.file, link)
 		for _, before := range d.Before {
-			link.To, link.Rule = before, "before-handler"
+			link.To, link.Rule = before, RuleBefore
 			out.link(d.file, link)
 		}
 	}
@@ -83,3 +83,6 @@ func oneOf(candidates int) graph.Grade {
 	}
 	return graph.Exact
 }
+
+// RuleBefore is the rule of the edge from an endpoint to code that runs before its handler.
+const RuleBefore = "before-handler"

@@ -76,7 +76,7 @@ func (m *migration) line(offset int) int { return 1 + strings.Count(m.text[:offs
 
 func (m *migration) drop(offset int, table, name string) {
 	start := strings.LastIndexByte(m.text[:offset], '\n') + 1
-	if name != "" && !isComment(m.text[start:offset+1]) {
+	if name != "" && !IsComment(m.text[start:offset+1]) {
 		m.drops = append(m.drops, Drop{table, name, m.line(offset)})
 	}
 }

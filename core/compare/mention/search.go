@@ -172,7 +172,7 @@ func (p *Pattern) lines(text string, counts func(line string) bool) []int {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if strings.Contains(strings.ToLower(line), p.hint) && !isComment(line) && counts(line) {
+		if strings.Contains(strings.ToLower(line), p.hint) && !IsComment(line) && counts(line) {
 			lines = append(lines, number)
 		}
 	}
@@ -234,7 +234,8 @@ func (f *File) isAbout(table string) bool {
 	return slices.ContainsFunc(modelKeys(table), func(key string) bool { return f.phrases()[key] })
 }
 
-func isComment(line string) bool {
+// IsComment reports whether a line is nothing but a comment, in any of the usual notations.
+func IsComment(line string) bool {
 	line = strings.TrimSpace(line)
 	for _, marks := range [][2]string{{"/*", "*/"}, {"<!--", "-->"}} {
 		if strings.HasPrefix(line, marks[0]) {

@@ -93,7 +93,7 @@ func (s *search) inFile(path string, readingOf func(path string) (mention.Readin
 	if reading == mention.Ignored || reading == mention.Fragments && !s.spliced && !mixes {
 		return nil
 	}
-	text, err := readText(s.root, path)
+	text, err := ReadText(s.root, path)
 	switch {
 	case errors.Is(err, errTooLarge), errors.Is(err, fs.ErrNotExist):
 		return nil // data, or gone since it was listed

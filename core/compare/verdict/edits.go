@@ -51,7 +51,7 @@ func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
 	}
 	all := &edited{}
 	for _, edit := range wanted {
-		text, err := readText(c.Head.Root, edit.Path)
+		text, err := ReadText(c.Head.Root, edit.Path)
 		script := check.Script{
 			File: edit.Path, Before: string(fact.Text(former[edit.Path])), After: text, Beside: beside(edit.Path),
 		}
@@ -76,7 +76,7 @@ func mayMigrate(root, file string) bool {
 	if mention.ReadingOf(file) != mention.Code {
 		return false
 	}
-	text, _ := readText(root, file) // one that is gone or unreadable alters nothing
+	text, _ := ReadText(root, file) // one that is gone or unreadable alters nothing
 	return mention.AltersTable(text)
 }
 
@@ -100,8 +100,8 @@ var (
 	errTooLarge = errors.New("it has " + fileSize.String())
 )
 
-// readText gives an error that holds no path of this machine.
-func readText(root, file string) (string, error) {
+// ReadText returns the text of a saved file. It gives an error that holds no path of this machine.
+func ReadText(root, file string) (string, error) {
 	opened, err := statcache.OpenRegular(filepath.Join(root, file))
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err

@@ -62,6 +62,14 @@ func Proposal(ctx context.Context, files Lister, snapshot *project.Snapshot, mod
 
 // Branch judges the working tree against its base.
 func Branch(ctx context.Context, files Lister, c *project.Comparison) (*check.Report, error) {
+	report, err := judgeData(ctx, files, c)
+	if err == nil {
+		addClients(report, c)
+	}
+	return report, err
+}
+
+func judgeData(ctx context.Context, files Lister, c *project.Comparison) (*check.Report, error) {
 	edits, err := readEdits(ctx, c)
 	if err != nil {
 		return nil, err

@@ -12,8 +12,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/brief"
 	"github.com/cascade-graph/cascade/core/tools/catalog"
-	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected answers")
@@ -48,17 +48,21 @@ func TestAnswers(t *testing.T) {
 func ask(t *testing.T, service *tools.Service, question string) []byte {
 	question, asJSON := strings.CutPrefix(question, "json ")
 	tool, arguments, _ := strings.Cut(question, " ")
+	if service.Format = tools.Text; asJSON {
+		service.Format = tools.JSON
+	}
 	response := service.Call(t.Context(), tool, []byte(arguments), nil)
+	if response.Format == tools.Brief {
+		return brief.Encode(response)
+	}
 	if asJSON || response.Error != nil {
 		return append(response.JSON(), '\n')
 	}
 	var text bytes.Buffer
-	out := term.NewPrinter(&text)
 	if strings.Contains(arguments, `"list"`) {
 		response.Limits = nil // the questions without a list show them
 	}
-	response.Print(out)
-	if err := out.Flush(); err != nil {
+	if err := brief.Print(&text, response, nil); err != nil {
 		t.Fatal(err)
 	}
 	return text.Bytes()

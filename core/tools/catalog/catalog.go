@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/lineage"
 	"github.com/cascade-graph/cascade/core/tools/structure"
+	"github.com/cascade-graph/cascade/core/tools/usages"
 )
 
 // All returns the tools in the order in which they are offered.
@@ -28,6 +29,7 @@ func All() []*tools.Tool {
 		impact.Impact(),
 		impact.Flow(),
 		lineage.Tool(),
+		usages.Tool(),
 		data.Coupling(),
 		data.Transactions(),
 		data.ERD(),

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/target"
 )
@@ -69,6 +70,18 @@ func TestTargets(t *testing.T) {
 		}
 		if got != test.want {
 			t.Errorf("%s\n got %s\nwant %s", test.text, got, test.want)
+		}
+	}
+}
+
+func TestEveryPrintedNameIsATarget(t *testing.T) {
+	snapshot := shopProject(t).snapshot
+	g, namer := snapshot.Graph, target.NewNamer(snapshot)
+	for _, n := range tools.Originals(g, tools.Kinds...) {
+		name := namer.Name(g.ID(n), tools.RowOf(g, n).Label())
+		found, err := target.Resolve(snapshot, name)
+		if err != nil || found != n && (g.Kind(n) != graph.KindStatement || g.Name(found) != g.Name(n)) {
+			t.Errorf("%s is printed as %q, which does not mean it: %v", g.ID(n), name, err)
 		}
 	}
 }

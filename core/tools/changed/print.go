@@ -58,16 +58,22 @@ func (a *answer) Print(out *term.Printer) {
 	checktool.Breaks(a.Breaks).Print(out)
 	checktool.Unsure(a.Unsure).Print(out)
 	if a.Changed != nil && a.Changed.Total > 0 {
-		a.Changed.Print(out, "Changed", func(r row) []term.Cell {
-			cells := []term.Cell{term.Yellow.Of(string(r.Change)), term.Dim.Of(r.Kind), term.Plain.Of(r.Label()), term.Place(r.File, r.Line)}
-			if r.Provisional {
-				cells = append(cells, term.Yellow.Of(r.remark()))
+		tools.PrintGrouped(out, "Changed", a.Changed, func(out *term.Printer, r row) tools.Line {
+			line := tools.LineOf(out, r.Row)
+			if line.Lead = []term.Cell{term.Yellow.Of(string(r.Change)), term.Dim.Of(r.Kind)}; r.Provisional {
+				line.Aside = "(provisional)"
 			}
-			return cells
+			return line
 		})
 	}
 	for _, s := range a.reached() {
-		s.page.Print(out, s.title, func(r row) []term.Cell { return append(r.Cells(), term.Yellow.Of(r.remark())) })
+		tools.PrintGrouped(out, s.title, s.page, func(out *term.Printer, r row) tools.Line {
+			line := tools.LineOf(out, r.Row)
+			if r.remark() != "" {
+				line.Aside += "(" + r.remark() + ")"
+			}
+			return line
+		})
 	}
 	if absence := a.absence(); absence != "" {
 		out.Gap()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/contract"
 	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/state/project"
@@ -167,7 +168,7 @@ func (a *answer) fill(g *graph.Graph) {
 	for _, f := range a.report.Breaks {
 		for _, id := range f.Nodes {
 			// What a broken mapping makes fail is among the statements already.
-			if n, found := g.Find(id); found && f.Statement != "" {
+			if n, found := g.Find(id); found && (f.Statement != "" || contract.IsOfClient(f)) {
 				starts = append(starts, n)
 			}
 		}

@@ -190,7 +190,7 @@ func (a *erdAnswer) Print(out *term.Printer) {
 		}
 		return []term.Cell{
 			term.Plain.Of(tools.Bare(r.FromColumn)), term.Plain.Of("→ " + tools.Bare(r.ToColumn)),
-			term.Cyan.Of(strings.Join(evidence, ", ")), term.Place(r.File, r.Line),
+			term.Cyan.Of(strings.Join(evidence, ", ")), term.ShortPlace(r.File, r.Line),
 		}
 	})
 	a.Tables.Print(out, "Tables", func(t tableRow) []term.Cell {

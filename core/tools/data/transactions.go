@@ -74,7 +74,7 @@ func tablesBelow(g *graph.Graph, method graph.Ref) []touchedTable {
 func (a *transactionsAnswer) Print(out *term.Printer) {
 	a.Methods.PrintWith(out, "Transactional methods", func(methods []methodRow) {
 		for _, method := range methods {
-			out.Table([][]term.Cell{{term.Bold.Of(method.Label()), term.Place(method.File, method.Line)}})
+			out.Table([][]term.Cell{{term.Bold.Of(out.Name(method.ID, method.Label())), term.ShortPlace(method.File, method.Line)}})
 			var table [][]term.Cell
 			for _, t := range method.Tables {
 				table = append(table, []term.Cell{term.Plain.Of("  " + tools.Bare(t.ID)), tools.AccessCell(t.Access), tools.GradeCell(t.Grade)})

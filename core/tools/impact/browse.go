@@ -12,7 +12,7 @@ import (
 // Browse is the tool that lists the nodes of one kind.
 func Browse() *tools.Tool {
 	kind := tools.Param{
-		Name: "kind", Type: tools.String, Required: true, Positional: true, Help: "what to list",
+		Name: "kind", Type: tools.String, Required: true, Positional: true, Help: "what to list", Obvious: true,
 		Synonyms: map[string]string{},
 	}
 	for _, k := range tools.Kinds {
@@ -22,7 +22,10 @@ func Browse() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "browse", Command: "browse", Summary: "List the tables, columns, endpoints, screens or other nodes",
 		Description: "List the nodes of one kind, to find a target for impact or flow.",
-		Params:      []tools.Param{kind, {Name: "query", Type: tools.String, Help: "part of a name or schema comment"}},
+		Params: []tools.Param{
+			kind, {Name: "query", Type: tools.String, Help: "part of a name or schema comment"},
+			{Name: "unused", Type: tools.Boolean, Help: "only what no statement names or client calls"},
+		},
 	}, runBrowse)
 }
 
@@ -62,7 +65,7 @@ func (d Described) Cells() []term.Cell {
 	}
 	return []term.Cell{
 		term.Plain.Of(d.Label()), term.Cyan.Of(tools.ClipTo(detail, shown)), term.Yellow.Of(strings.Join(marks, ", ")),
-		term.Plain.Of(tools.ClipTo(d.Comment, shown)), term.Place(d.File, d.Line),
+		term.Plain.Of(tools.ClipTo(d.Comment, shown)), term.ShortPlace(d.File, d.Line),
 	}
 }
 
@@ -77,6 +80,11 @@ func runBrowse(call *tools.Call) (*browseAnswer, error) {
 		return !tools.ContainsFold(g.ID(n)[len(kind.String())+1:], query) && !tools.ContainsFold(g.Name(n), query) &&
 			!tools.ContainsFold(g.Node(n).Comment, query)
 	})
+	if call.Bool("unused") {
+		if nodes, err = keepUnused(call, snapshot, kind, nodes); err != nil {
+			return nil, err
+		}
+	}
 	if kind == graph.KindEndpoint {
 		path := func(n graph.Ref) string { _, path, _ := strings.Cut(g.Name(n), " "); return path }
 		slices.SortStableFunc(nodes, func(a, b graph.Ref) int { return strings.Compare(path(a), path(b)) })
@@ -92,5 +100,10 @@ func runBrowse(call *tools.Call) (*browseAnswer, error) {
 }
 
 func (a *browseAnswer) Print(out *term.Printer) {
-	a.Nodes.Print(out, strings.ToUpper(a.Kind[:1])+tools.Plural(a.Kind)[1:], Described.Cells)
+	title := strings.ToUpper(a.Kind[:1]) + tools.Plural(a.Kind)[1:]
+	if a.Kind == graph.KindTable.String() || a.Kind == graph.KindColumn.String() || a.Kind == graph.KindScreen.String() {
+		a.Nodes.Print(out, title, Described.Cells)
+		return
+	}
+	tools.PrintGrouped(out, title, a.Nodes, func(out *term.Printer, d Described) tools.Line { return tools.LineOf(out, d.Row) })
 }

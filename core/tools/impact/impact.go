@@ -18,13 +18,14 @@ var (
 	}
 	explainParam = tools.Param{Name: "explain", Type: tools.String, Help: "a row's id: return its path, hop by hop"}
 	aroundParam  = tools.Param{Name: "around", Type: tools.Boolean, Help: "walk through filters and aspects too"}
-	linksParam   = tools.Param{Name: "links", Type: tools.Boolean, Help: "add the edges among the rows"}
+	linksParam   = tools.Param{Name: "links", Type: tools.Boolean, Help: "add the edges among the rows", Obvious: true}
 )
 
 // Impact is the tool that walks up.
 func Impact() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "impact", Command: "impact", Summary: "What depends on a column, table, method, endpoint or file",
+		TextBytes: 4000,
 		Description: "What depends on a column, table, method, class, endpoint or file: the SQL, callers, endpoints, jobs, " +
 			"screens and tests above it, graded. Call before changing data-facing behaviour.",
 		Params: []tools.Param{

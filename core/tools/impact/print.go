@@ -21,14 +21,12 @@ func PrintLists(out *term.Printer, lists ...Titled) {
 	for _, list := range lists {
 		switch page := list.Page; {
 		case page == nil:
-		case list.Title == aroundTitle:
-			page.Print(out, list.Title, tools.Row.Cells)
-		case page.Total == 0:
+		case page.Total == 0 && list.Title != aroundTitle:
 			empty[page.Empty] = append(empty[page.Empty], strings.ToLower(list.Title))
 		case len(page.Rows) > 0 && strings.HasPrefix(page.Rows[0].ID, "column:"):
 			page.PrintWith(out, list.Title, func(columns []tools.Row) { printColumns(out, columns) })
 		default:
-			page.Print(out, list.Title, tools.Row.Cells)
+			tools.PrintGrouped(out, list.Title, page, tools.LineOf)
 		}
 	}
 	if len(empty) > 0 {
@@ -64,8 +62,7 @@ func PrintLowerFloor(out *term.Printer, added map[string]int) {
 }
 
 func (h header) print(out *term.Printer, title string, lists ...Titled) {
-	out.Line(term.Bold.Of(title+" "+h.Target.Label()), term.Plain.Of(h.Target.Signature), term.Plain.Of(h.Target.Comment))
-	out.Line(term.Dim.Of(h.Target.Kind), term.Place(h.Target.File, h.Target.Line))
+	tools.PrintTarget(out, title, h.Target)
 	var counts []string
 	for _, list := range lists {
 		if list.Page == nil || list.Page.Total == 0 || list.Title == aroundTitle {
@@ -86,7 +83,10 @@ func (h header) print(out *term.Printer, title string, lists ...Titled) {
 
 func (e evidence) print(out *term.Printer) {
 	cells := func(l Link) []term.Cell {
-		return []term.Cell{tools.GradeCell(l.Grade), term.Plain.Of(l.fromLabel), term.Dim.Of(l.Type), term.Plain.Of(l.toLabel), term.Place(l.File, l.Line)}
+		return []term.Cell{
+			tools.GradeCell(l.Grade), term.Plain.Of(out.Name(l.From, l.fromLabel)), term.Dim.Of(l.Type),
+			term.Plain.Of(out.Name(l.To, l.toLabel)), term.ShortPlace(l.File, l.Line),
+		}
 	}
 	e.Links.Print(out, "Links", cells)
 	e.Bridges.Print(out, "Bridges", cells)
@@ -94,10 +94,11 @@ func (e evidence) print(out *term.Printer) {
 		var table [][]term.Cell
 		for i, hop := range hops {
 			if i == 0 || hop.From != hops[i-1].To {
-				table = append(table, []term.Cell{{}, term.Plain.Of(hop.fromLabel)})
+				table = append(table, []term.Cell{{}, term.Plain.Of(out.Name(hop.From, hop.fromLabel))})
 			}
 			table = append(table, []term.Cell{
-				tools.GradeCell(hop.Grade), term.Plain.Of("└ " + hop.Type + " " + hop.toLabel), term.Dim.Of(hop.Rule), term.Place(hop.File, hop.Line),
+				tools.GradeCell(hop.Grade), term.Plain.Of("└ " + hop.Type + " " + out.Name(hop.To, hop.toLabel)),
+				term.Dim.Of(hop.Rule), term.ShortPlace(hop.File, hop.Line),
 			})
 		}
 		out.Table(table)

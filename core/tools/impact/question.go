@@ -59,7 +59,7 @@ func (q *question) shown(hit walk.Hit) bool {
 func (q *question) page(list List) rows {
 	hits := slices.DeleteFunc(list.hits(q.reach), func(hit walk.Hit) bool { return !q.shown(hit) })
 	through := q.rankFunnelsLast(list, hits)
-	return dress(list, q.g, tools.ListOf(hits, func(hit walk.Hit) tools.Row {
+	page := tools.ListOf(hits, func(hit walk.Hit) tools.Row {
 		if list == Statements && hit.Access == 0 && q.reach.Upward() {
 			// The target is no data, so the row says what the statement does at all.
 			own, _ := walk.Down(q.g, []graph.Ref{hit.Node}, q.reach.Floor).Hit(hit.Node)
@@ -68,7 +68,12 @@ func (q *question) page(list List) rows {
 		row := RowOf(q.g, hit)
 		row.Through = through[hit.Node]
 		return row
-	}))
+	})
+	// Above code, its callers are the first thing to know.
+	if list == Symbols && q.reach.Upward() && q.g.Kind(q.target) == graph.KindSymbol {
+		return page.Built(tools.Built(q.g, graph.KindSymbol))
+	}
+	return dress(list, q.g, page)
 }
 
 // statementAccess counts the statements by access, which a page that is cut would not show.

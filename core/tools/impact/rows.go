@@ -14,7 +14,7 @@ import (
 // ModeParam is the argument that sets the floor of a walk.
 var ModeParam = tools.Param{
 	Name: "mode", Type: tools.String, Enum: walk.Modes, Default: "conservative",
-	Help: "how weak a grade to follow",
+	Help: "how weak a grade to follow", Obvious: true,
 }
 
 // FloorOf returns the floor that a call's ModeParam sets.
@@ -59,8 +59,10 @@ func (l List) Page(g *graph.Graph, rows []tools.Row) *tools.Page[tools.Row] {
 }
 
 func dress(l List, g *graph.Graph, page *tools.Page[tools.Row]) *tools.Page[tools.Row] {
-	if l == Symbols || l == Tests || l == Columns {
+	if l == Symbols || l == Tests {
 		page.Minor()
+	} else if l == Columns {
+		page.Minor().InText(tools.MaxLimit)
 	}
 	return page.Built(tools.Built(g, kindOfList[l]))
 }

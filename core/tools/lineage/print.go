@@ -9,47 +9,51 @@ import (
 )
 
 func (a *answer) Print(out *term.Printer) {
-	out.Line(term.Bold.Of("Lineage of "+a.Target.Label()), term.Plain.Of(a.Target.Signature), term.Plain.Of(a.Target.Comment))
-	out.Line(term.Dim.Of(a.Target.Kind), term.Place(a.Target.File, a.Target.Line))
-	printAny(out, "Columns", a.Columns, nodeRow.cells)
-	a.Requests.Print(out, "Requests", keyRow.cells)
-	a.Responses.Print(out, "Responses", keyRow.cells)
-	a.Bindings.Print(out, "Bindings", placeRow.cells)
-	printAny(out, "Outputs", a.Outputs, placeRow.cells)
-	printAny(out, "Fields", a.Fields, nodeRow.cells)
-	printAny(out, "Not followed", a.Unfollowed, placeRow.cells)
-	a.Path.Print(out, "Path", hopRow.cells)
+	tools.PrintTarget(out, "Lineage of", a.Target)
+	printAny(out, "Columns", a.Columns, nodeLine)
+	tools.PrintGrouped(out, "Requests", a.Requests, keyLine)
+	tools.PrintGrouped(out, "Responses", a.Responses, keyLine)
+	tools.PrintGrouped(out, "Bindings", a.Bindings, placeLine)
+	printAny(out, "Outputs", a.Outputs, placeLine)
+	printAny(out, "Fields", a.Fields, nodeLine)
+	printAny(out, "Not followed", a.Unfollowed, placeLine)
+	a.Path.Print(out, "Path", func(r hopRow) []term.Cell {
+		return []term.Cell{
+			tools.GradeCell(r.Grade), term.Plain.Of(out.Name(r.In, r.label)), term.Dim.Of(r.Holder), term.Plain.Of(r.Path),
+			term.ShortPlace(r.File, r.Line),
+		}
+	})
 }
 
-func printAny[T any](out *term.Printer, title string, page *tools.Page[T], cells func(T) []term.Cell) {
+func printAny[T any](out *term.Printer, title string, page *tools.Page[T], line func(*term.Printer, T) tools.Line) {
 	if page != nil && page.Total > 0 {
-		page.Print(out, title, cells)
+		tools.PrintGrouped(out, title, page, line)
 	}
 }
 
-func marked(text string, derived bool) term.Cell {
-	if derived {
-		text += " (derived)"
+func (s sureness) line(what string) tools.Line {
+	line := tools.Line{Lead: []term.Cell{tools.GradeCell(s.Grade), term.Cyan.Of(what)}}
+	if s.Derived {
+		line.Aside = "(derived)"
 	}
-	return term.Plain.Of(strings.TrimSpace(text))
+	return line
 }
 
-func (r keyRow) cells() []term.Cell {
-	path := cmp.Or(r.Path, "(the whole body)")
-	return []term.Cell{tools.GradeCell(r.Grade), term.Plain.Of(tools.Bare(r.Endpoint)), marked(path, r.Derived)}
+func keyLine(out *term.Printer, r keyRow) tools.Line {
+	line := r.line(cmp.Or(r.Path, "(the whole body)"))
+	line.Name = out.Name(r.Endpoint, tools.Bare(r.Endpoint))
+	return line
 }
 
-func (r placeRow) cells() []term.Cell {
-	what := strings.Join(strings.Fields(r.Kind+" "+r.Name+" "+r.Path), " ")
-	return []term.Cell{tools.GradeCell(r.Grade), marked(what, r.Derived), term.Place(r.File, r.Line)}
+func placeLine(_ *term.Printer, r placeRow) tools.Line {
+	line := r.line(r.Kind)
+	line.Name, line.File, line.Number = strings.TrimSpace(r.Name+" "+r.Path), r.File, r.Line
+	return line
 }
 
-func (r nodeRow) cells() []term.Cell {
-	return []term.Cell{tools.GradeCell(r.Grade), marked(r.Direction+" "+r.Label(), r.Derived), term.Place(r.File, r.Line)}
-}
-
-func (r hopRow) cells() []term.Cell {
-	return []term.Cell{
-		tools.GradeCell(r.Grade), term.Plain.Of(r.label), term.Dim.Of(r.Holder), term.Plain.Of(r.Path), term.Place(r.File, r.Line),
-	}
+// nodeLine has no place, since a field's name says its class.
+func nodeLine(out *term.Printer, r nodeRow) tools.Line {
+	line := sureness{r.Grade, r.Derived}.line(r.Direction)
+	line.Name = out.Name(r.ID, r.Label())
+	return line
 }

@@ -13,13 +13,12 @@ import (
 // Architecture is the tool that shows how folders depend on each other.
 func Architecture() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name:      "architecture",
-		Command:   "code architecture",
-		Summary:   "Folders and how they depend on each other",
-		Structure: true,
-		Description: "Folder groups and their directed dependencies by type, with examples. Unresolved and " +
-			"external targets are listed apart.",
-		Params: []tools.Param{depthParam},
+		Name:        "architecture",
+		Command:     "code architecture",
+		Summary:     "Folders and how they depend on each other",
+		Structure:   true,
+		Description: "Folders and their dependencies by type, with examples.",
+		Params:      []tools.Param{depthParam},
 	}, runArchitecture)
 }
 
@@ -79,6 +78,6 @@ func (d *dependency) cells() []term.Cell {
 		term.Plain.Of("→ " + strings.TrimPrefix(d.To, "package:")),
 		term.Cyan.Of(d.Type),
 		term.Plain.Of(strconv.Itoa(d.Count)),
-		term.Place(d.Examples[0].File, d.Examples[0].Line),
+		term.ShortPlace(d.Examples[0].File, d.Examples[0].Line),
 	}
 }

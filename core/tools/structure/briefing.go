@@ -3,7 +3,9 @@ package structure
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/ui/term"
@@ -13,24 +15,31 @@ import (
 // Briefing is the tool that introduces a project.
 func Briefing() *tools.Tool {
 	return tools.Define(tools.Tool{
-		Name:      "session_briefing",
-		Command:   "code briefing",
-		Summary:   "A short account of the project, to start a session with",
-		Structure: true,
-		Description: "Call first in an unfamiliar project: its scope, how its modules connect, its routes and " +
-			"screens, and what the index misses.",
-		Params: []tools.Param{depthParam},
+		Name:        "session_briefing",
+		Command:     "code briefing",
+		Summary:     "A short account of the project, to start a session with",
+		Structure:   true,
+		TextBytes:   4000,
+		Description: "Call first in an unfamiliar project: its stack, modules, main tables and where each layer lives.",
+		Params:      []tools.Param{depthParam},
 	}, runBriefing)
 }
 
 const workflow = "Find code with `code_search` or `code_context`. Read it with `file_outline` and `code_snippet`. " +
 	"Follow calls with `code_trace`. Ask `impact` before you change what touches data, and `changed_impact` afterwards."
 
+const mainTableCount = 20
+
 type briefingAnswer struct {
 	Scope        *tools.Scope             `json:"scope"`
 	Coverage     *coverage                `json:"coverage"`
 	Workflow     string                   `json:"workflow"`
 	Depth        int                      `json:"depth"`
+	Languages    map[string]int           `json:"languages"`
+	Dialects     []string                 `json:"dialects,omitempty"`
+	Layers       *tools.Page[layerRow]    `json:"layers,omitempty"`
+	Modules      *tools.Page[*group]      `json:"modules,omitempty"`
+	Tables       *tools.Page[tools.Row]   `json:"tables,omitempty"`
 	Groups       *tools.Page[*group]      `json:"groups,omitempty"`
 	Dependencies *tools.Page[*connection] `json:"dependencies,omitempty"`
 	EntryPoints  *tools.Page[entryPoint]  `json:"entryPoints,omitempty"`
@@ -59,9 +68,13 @@ func runBriefing(call *tools.Call) (*briefingAnswer, error) {
 	all := groupFiles(g, call.Int("depth"))
 	internal, _ := all.dependencies()
 	built := tools.Built(g, graph.KindFile)
-	call.Note(groupsAreFolders)
 	return &briefingAnswer{
 		Scope: tools.ScopeOf(snapshot), Coverage: coverageOf(g), Workflow: workflow, Depth: all.depth,
+		Languages: languagesOf(g), Dialects: data.Dialects(g),
+		Layers: tools.List(layerRows(g)).Built(built), Modules: tools.List(modulesOf(g)).Built(built),
+		Tables: tools.ListOf(mainTables(g), func(n graph.Ref) tools.Row {
+			return tools.Row{ID: g.ID(n), Name: g.Name(n), Comment: tools.Clip(g.Node(n).Comment)}
+		}).Minor().InText(mainTableCount).Built(tools.Built(g, graph.KindTable)),
 		Groups: tools.List(all.groups).Built(built), Dependencies: tools.List(connections(internal)).Built(built),
 		EntryPoints: tools.ListOf(entryPoints(g), func(n graph.Ref) entryPoint {
 			return entryPoint{g.ID(n), g.Path(n), g.Node(n).Span.Line}
@@ -110,24 +123,49 @@ func entryPoints(g *graph.Graph) []graph.Ref {
 	return all
 }
 
+// Print leaves the folders, their dependencies and the entry points to those who ask for one of those lists.
 func (a *briefingAnswer) Print(out *term.Printer) {
-	a.Scope.Print(out)
+	if a.Modules == nil && a.Layers == nil && a.Tables == nil {
+		a.printDetails(out)
+		return
+	}
+	a.Scope.Print(out, "languages", tools.Tally(a.Languages), "databases", strings.Join(a.Dialects, ", "))
+	a.Layers.Print(out, "Layers", func(row layerRow) []term.Cell {
+		with := ""
+		if len(row.Libraries) > 0 {
+			with = "(" + strings.Join(row.Libraries, ", ") + ")"
+		}
+		return []term.Cell{
+			term.Cyan.Of(string(row.Layer)), term.Dim.Of(tools.Count(row.Files, "file")),
+			term.Plain.Of(strings.TrimSpace(strings.Join(row.Folders, ", ") + " " + with)),
+		}
+	})
+	a.Modules.Print(out, "Modules", func(module *group) []term.Cell {
+		shown := *module
+		shown.Declarations = 0
+		return shown.cells()
+	})
+	a.Tables.PrintWith(out, "Tables, the most used first", func(tables []tools.Row) {
+		var names []string
+		for _, table := range tables {
+			names = append(names, table.Label())
+		}
+		if names != nil {
+			out.Table([][]term.Cell{{term.Plain.Of(strings.Join(names, ", "))}})
+		}
+	})
+	a.Coverage.print(out)
+	out.Heading("Next")
+	out.Advice("`code_context` with a word gives that feature's files. `list=entryPoints` and `list=dependencies` give more.")
+}
+
+func (a *briefingAnswer) printDetails(out *term.Printer) {
 	a.Groups.Print(out, "Groups", (*group).cells)
 	a.Dependencies.Print(out, "Dependencies", func(c *connection) []term.Cell {
 		return []term.Cell{term.Plain.Of(c.From), term.Plain.Of("→ " + c.To), term.Dim.Of(tools.Tally(c.Types))}
 	})
-	a.EntryPoints.PrintWith(out, "Entry points", func(points []entryPoint) {
-		var table [][]term.Cell
-		for _, p := range slices.SortedFunc(slices.Values(points), func(a, b entryPoint) int { return cmp.Compare(a.ID, b.ID) }) {
-			kind := fact.ParseID(p.ID).Kind
-			table = append(
-				table,
-				[]term.Cell{term.Cyan.Of(kind), term.Plain.Of(tools.Row{ID: p.ID}.Label()), term.Place(p.File, p.Line)},
-			)
-		}
-		out.Table(table)
+	tools.PrintGrouped(out, "Entry points", a.EntryPoints, func(out *term.Printer, p entryPoint) tools.Line {
+		kind := term.Cyan.Of(fact.ParseID(p.ID).Kind)
+		return tools.Line{Lead: []term.Cell{kind}, Name: out.Name(p.ID, tools.Row{ID: p.ID}.Label()), File: p.File, Number: p.Line}
 	})
-	a.Coverage.print(out)
-	out.Heading("Workflow")
-	printSentences(out, a.Workflow)
 }

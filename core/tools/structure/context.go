@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/ui/term"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Context is the tool that finds declarations with what is next to them.
@@ -15,10 +16,10 @@ func Context() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name:      "code_context",
 		Command:   "code context",
-		Summary:   "Find declarations with their callers, callees and members",
+		Summary:   "Find a feature's files from table to screen, or a declaration with its neighbours",
 		Structure: true,
-		Description: "The declarations that best match a name or a few keywords, each with its nearest callers, " +
-			"callees, supertypes and members. Start a task here.",
+		Description: "Start a task here. For a few words: the feature's table, entity, mapper, service, controller and " +
+			"screens, and the best declarations with their neighbours.",
 		Params: []tools.Param{
 			{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "a name or a few keywords"},
 		},
@@ -26,6 +27,7 @@ func Context() *tools.Tool {
 }
 
 type contextAnswer struct {
+	Slice   *tools.Page[sliceRow]   `json:"slice,omitempty"`
 	Matches *tools.Page[contextRow] `json:"matches,omitempty"`
 }
 
@@ -57,11 +59,12 @@ func runContext(call *tools.Call) (*contextAnswer, error) {
 		return nil, err
 	}
 	g := snapshot.Graph
-	matches := rank(g, query{text: call.String("query")})
+	matches := rank(g, query{text: call.String("query"), typesFirst: true})
 	if len(matches) == 0 {
 		matches = rank(g, query{text: call.String("query"), loose: true})
 	}
-	if len(matches) == 0 {
+	slice := sliceOf(snapshot, call.String("query"))
+	if len(matches)+len(slice) == 0 {
 		call.Note(noProof)
 	}
 	most := min(call.Int("limit"), maxNeighbours)
@@ -69,7 +72,16 @@ func runContext(call *tools.Call) (*contextAnswer, error) {
 		matches,
 		func(n graph.Ref) contextRow { return contextRow{tools.DetailedRowOf(g, n), neighboursOf(g, n, most)} },
 	)
-	return &contextAnswer{page.Built(tools.Built(g, graph.KindFile))}, nil
+	if len(slice) >= len(sliceLayers) {
+		const bestFew = 3
+		page.Minor().InText(bestFew)
+	}
+	built := tools.Built(g, graph.KindFile)
+	answer := &contextAnswer{tools.List(slice).Built(built), page.Built(built)}
+	if call.Int("offset") > 0 && !call.Has("list") {
+		answer.Slice = nil // it is the matches that go on
+	}
+	return answer, nil
 }
 
 // neighboursOf takes from each direction and type in turn, so that a few rows show every side of n.
@@ -119,25 +131,40 @@ func neighboursOf(g *graph.Graph, n graph.Ref, most int) neighbours {
 }
 
 func (a *contextAnswer) Print(out *term.Printer) {
+	if a.Slice != nil && a.Slice.Total > 0 {
+		a.Slice.Print(out, "Slice", func(row sliceRow) []term.Cell { return row.cells(out) })
+	}
 	a.Matches.PrintWith(out, "Matches", func(matches []contextRow) {
 		for _, m := range matches {
-			out.Heading(m.OverloadLabel(), term.Cyan.Of(m.Kind), term.Place(m.File, m.Line))
-			var table [][]term.Cell
-			for _, n := range m.Relationships.Rows {
-				table = append(
-					table,
-					[]term.Cell{
-						term.Dim.Of(arrow(n.Direction) + n.Type),
-						term.Plain.Of(n.label),
-						n.cell(),
-						term.Place(cmp.Or(n.File, m.File), n.Line),
-					},
-				)
-			}
-			out.Table(table)
-			if m.Relationships.Omitted > 0 {
-				out.Advice(fmt.Sprintf("… %d more", m.Relationships.Omitted))
-			}
+			out.Heading(out.Name(m.ID, m.Label()), term.Cyan.Of(m.Kind), term.Place(m.File, m.Line))
+			m.Relationships.print(out)
 		}
 	})
+}
+
+// cells names code by its path alone, which is what the reader needs to open it.
+func (r sliceRow) cells(out *term.Printer) []term.Cell {
+	const commentBytes = 60
+	what := term.Plain.Of(r.File)
+	if kind := fact.ParseID(r.ID).Kind; kind == graph.KindTable.String() || kind == graph.KindScreen.String() {
+		what = term.Plain.Of(out.Name(r.ID, r.Label()))
+	}
+	return []term.Cell{term.Cyan.Of(r.Layer), what, term.Dim.Of(tools.ClipTo(r.Comment, commentBytes))}
+}
+
+// print gives each direction and type one line.
+func (all neighbours) print(out *term.Printer) {
+	var table [][]term.Cell
+	for i, n := range all.Rows {
+		name := out.Name(n.ID, n.label)
+		if i > 0 && n.Direction == all.Rows[i-1].Direction && n.Type == all.Rows[i-1].Type && n.Grade == all.Rows[i-1].Grade {
+			table[len(table)-1][2].Text += ", " + name
+		} else {
+			table = append(table, []term.Cell{term.Dim.Of(arrow(n.Direction) + n.Type), n.cell(), term.Plain.Of(name)})
+		}
+	}
+	out.Table(table)
+	if all.Omitted > 0 {
+		out.Advice(fmt.Sprintf("… %d more", all.Omitted))
+	}
 }

@@ -54,17 +54,21 @@ func groupFiles(g *graph.Graph, depth int) *grouping {
 		held.Files++
 		held.Tests += tools.Last(g.Flags(file).Has(graph.Test))
 	}
+	countContents(g, all.ofFile)
+	all.groups = slices.SortedFunc(maps.Values(byName), func(a, b *group) int {
+		return cmp.Or((b.Files-b.Tests)-(a.Files-a.Tests), cmp.Compare(a.Name, b.Name))
+	})
+	return all
+}
+
+func countContents(g *graph.Graph, ofFile map[graph.Ref]*group) {
 	for _, n := range tools.Originals(g, graph.KindSymbol, graph.KindEndpoint, graph.KindScreen) {
-		if held := all.of(n); held != nil && !g.Flags(n).Has(graph.Synthetic) {
+		if held := ofFile[g.FileOf(n)]; held != nil && !g.Flags(n).Has(graph.Synthetic) {
 			held.Declarations += tools.Last(g.Kind(n) == graph.KindSymbol)
 			held.Endpoints += tools.Last(g.Kind(n) == graph.KindEndpoint)
 			held.Screens += tools.Last(g.Kind(n) == graph.KindScreen)
 		}
 	}
-	all.groups = slices.SortedFunc(maps.Values(byName), func(a, b *group) int {
-		return cmp.Or((b.Files-b.Tests)-(a.Files-a.Tests), cmp.Compare(a.Name, b.Name))
-	})
-	return all
 }
 
 // of returns the group of a node's file, or nil.

@@ -14,6 +14,8 @@ type query struct {
 	text, kind string
 	// loose admits a node that has only some of the words.
 	loose bool
+	// typesFirst ranks a type that has the query as a word above a field of that very name.
+	typesFirst bool
 }
 
 // The ways in which a node matches, best first.
@@ -50,6 +52,9 @@ func rank(g *graph.Graph, q query) []graph.Ref {
 			if m.way != noMatch && g.Original(n) == n &&
 				(q.kind == "" || kind.String() == q.kind || strings.EqualFold(g.Node(n).Subkind, q.kind)) {
 				m.lesser = lesser(g, n)
+				if q.typesFirst && m.way <= wordStart && (isType(g, n) || isVariable(g, n)) {
+					m.way = wayOfKind(m.way, isType(g, n))
+				}
 				matches = append(matches, m)
 			}
 		}
@@ -140,13 +145,33 @@ func qualifies(g *graph.Graph, n graph.Ref, word string) bool {
 func lesser(g *graph.Graph, n graph.Ref) int {
 	const variable, aside = 3, 4
 	weight := aside * tools.Last(g.Flags(n).Has(graph.Test|graph.Synthetic))
-	switch tools.KindOf(g.Node(n)) {
-	case "class", "interface", "enum", "record", "type", "component", "table":
+	switch {
+	case isType(g, n):
 		return weight
-	case "method", "function", "endpoint", "screen":
+	case isOfKind(g, n, "method", "function", "endpoint", "screen"):
 		return weight + 1
-	case "field", "property", "column", "constructor":
+	case isVariable(g, n):
 		return weight + variable
 	}
 	return weight + 2
+}
+
+// wayOfKind lets the types that have the query as a word, and the fields of that name, meet in one rank.
+func wayOfKind(way int, isType bool) int {
+	if isType {
+		return min(way, nameStart)
+	}
+	return max(way, nameStart)
+}
+
+func isOfKind(g *graph.Graph, n graph.Ref, kinds ...string) bool {
+	return slices.Contains(kinds, tools.KindOf(g.Node(n)))
+}
+
+func isType(g *graph.Graph, n graph.Ref) bool {
+	return isOfKind(g, n, "class", "interface", "enum", "record", "type", "component", "object", "table")
+}
+
+func isVariable(g *graph.Graph, n graph.Ref) bool {
+	return isOfKind(g, n, "field", "property", "column", "constructor", "constant", "variable")
 }

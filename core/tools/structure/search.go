@@ -64,8 +64,13 @@ func declarationPage(g *graph.Graph, nodes []graph.Ref) *tools.Page[tools.Row] {
 	return page.Built(tools.Built(g, graph.KindFile))
 }
 
-func (a *searchAnswer) Print(out *term.Printer) { a.Matches.Print(out, "Matches", declarationCells) }
+func (a *searchAnswer) Print(out *term.Printer) {
+	tools.PrintGrouped(out, "Matches", a.Matches, declarationLine)
+}
 
-func declarationCells(row tools.Row) []term.Cell {
-	return []term.Cell{term.Cyan.Of(row.Kind), term.Plain.Of(row.OverloadLabel()), term.Place(row.File, row.Line)}
+// declarationLine has the whole path, since the next step is to open the file.
+func declarationLine(out *term.Printer, row tools.Row) tools.Line {
+	return tools.Line{
+		Lead: []term.Cell{term.Cyan.Of(row.Kind)}, Name: out.Name(row.ID, row.Label()), File: row.File, Number: row.Line, Whole: true,
+	}
 }

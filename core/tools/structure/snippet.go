@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
 	"strings"
 
+	"github.com/cascade-graph/cascade/core/analysis/web"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/source"
 	"github.com/cascade-graph/cascade/core/tools/target"
 	"github.com/cascade-graph/cascade/core/ui/term"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -18,7 +19,7 @@ import (
 // Snippet is the tool that gives out source.
 func Snippet() *tools.Tool {
 	line := func(name, help string) tools.Param {
-		return tools.Param{Name: name, Type: tools.Integer, Min: 1, Help: help}
+		return tools.Param{Name: name, Type: tools.Integer, Min: 1, Help: help, Obvious: true}
 	}
 	return tools.Define(tools.Tool{
 		Name:    "code_snippet",
@@ -29,7 +30,7 @@ func Snippet() *tools.Tool {
 		Structure: true,
 		OwnBudget: true,
 		Params: []tools.Param{
-			{Name: "symbol", Type: tools.String, Positional: true, Help: "id, Class.method or file:line"},
+			{Name: "symbol", Type: tools.String, Positional: true, Help: "id, Class.method, 'GET /path' or file:line"},
 			{Name: "file", Type: tools.String, Help: "a file to read, in place of a symbol"},
 			line(
 				"fromLine",
@@ -74,18 +75,18 @@ func runSnippet(call *tools.Call) (*snippetAnswer, error) {
 	g := snapshot.Graph
 	answer := &snippetAnswer{ID: g.ID(n), File: g.Path(n), FromLine: span.Line, Cut: false}
 	// A query that a mapping file declares is code, wherever it stands.
-	if g.Kind(n) != graph.KindStatement && isConfiguration(snapshot, answer.File) {
+	if g.Kind(n) != graph.KindStatement && source.IsConfiguration(snapshot, answer.File) {
 		return nil, tools.Errorf(
 			tools.NotFound,
 			"%s is configuration, which may hold secrets and is not given out",
 			answer.File,
 		)
 	}
-	source, err := readSource(snapshot, answer.File)
+	text, err := source.Read(snapshot, answer.File)
 	if err != nil {
 		return nil, err
 	}
-	if err := answer.take(source, span); err != nil {
+	if err := answer.take(text, span); err != nil {
 		return nil, err
 	}
 	answer.cut(cmp.Or(call.Int("maxLines"), math.MaxInt), call.Int("maxBytes"))
@@ -95,14 +96,13 @@ func runSnippet(call *tools.Call) (*snippetAnswer, error) {
 func extentOf(call *tools.Call, snapshot *project.Snapshot) (n graph.Ref, span fact.Span, err error) {
 	if call.Has("symbol") {
 		n, err = resolveDeclaration(snapshot, call.String("symbol"))
-	} else if path := target.Relative(snapshot.Root, strings.TrimPrefix(call.String("file"), fact.FilePrefix)); filepath.IsLocal(path) {
-		n, err = target.Resolve(snapshot, path, graph.KindFile)
 	} else {
-		err = outsideRoot(path)
+		n, err = resolveFile(snapshot, call.String("file"))
 	}
 	if err != nil {
 		return n, span, err
 	}
+	n = codeOf(snapshot.Graph, n)
 	switch node := snapshot.Graph.Node(n); {
 	case node.Kind == graph.KindFile:
 		span = fact.Span{Line: max(call.Int("fromLine"), 1), EndLine: cmp.Or(call.Int("toLine"), math.MaxInt)}
@@ -117,6 +117,24 @@ func extentOf(call *tools.Call, snapshot *project.Snapshot) (n graph.Ref, span f
 		span = node.Span
 	}
 	return n, span, err
+}
+
+func resolveFile(snapshot *project.Snapshot, text string) (graph.Ref, error) {
+	path := target.Relative(snapshot.Root, strings.TrimPrefix(text, fact.FilePrefix))
+	if _, readable := snapshot.RootOf(path); !readable {
+		return graph.None, source.OutsideRoot(path)
+	}
+	return target.Resolve(snapshot, path, graph.KindFile)
+}
+
+// codeOf returns the handler of an endpoint or entry, and any other node itself.
+func codeOf(g *graph.Graph, n graph.Ref) graph.Ref {
+	for _, e := range g.StoredOut(n) {
+		if e.Type == graph.HandledBy && g.Rule(e) != web.RuleBefore {
+			return g.Original(e.To)
+		}
+	}
+	return n
 }
 
 // take picks the bytes of a span, or its whole lines when only those are known.

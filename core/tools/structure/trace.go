@@ -178,7 +178,7 @@ func (a *traceAnswer) Print(out *term.Printer) {
 		term.Place(a.Symbol.File, a.Symbol.Line),
 	)
 	if a.Edges == nil {
-		a.Declarations.Print(out, "Declarations", declarationCells)
+		tools.PrintGrouped(out, "Declarations", a.Declarations, declarationLine)
 	}
 	a.Edges.PrintWith(out, "Edges", func(edges []traceEdge) { out.Table(traceTree(edges)) })
 }
@@ -200,7 +200,7 @@ func traceTree(edges []traceEdge) [][]term.Cell {
 			),
 			term.Dim.Of(e.Type),
 			e.cell(),
-			term.Place(e.File, e.Line),
+			term.ShortPlace(e.File, e.Line),
 		})
 		for j, next := range edges {
 			joined := e.Direction == inbound && next.To == e.From || e.Direction == outbound && next.From == e.To

@@ -21,7 +21,7 @@ func (f *finder) byTail(anyCase bool) []graph.Ref {
 	name, params := cutParams(f.name)
 	name = strings.ReplaceAll(name, "::", ".")
 	for _, kind := range f.kinds {
-		for n := range f.g.OfKind(kind) {
+		for n := range f.candidates(kind) {
 			if kind == graph.KindSymbol && f.symbolFits(n, name, params, anyCase) || kind != graph.KindSymbol && f.otherFits(n, anyCase) {
 				fits = append(fits, n)
 			}

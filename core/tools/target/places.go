@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,9 +14,14 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
+var severalLines = regexp.MustCompile(`^(.+:\d+)(?:,\d+)+$`)
+
 // byPlace finds a file by the end of its path, or what lies at "file:line".
 func (f *finder) byPlace() []graph.Ref {
 	file, line := f.name, 0
+	if match := severalLines.FindStringSubmatch(file); match != nil { // as answers group them
+		file = match[1]
+	}
 	for range 2 { // editors add a column
 		colon := strings.LastIndexByte(file, ':')
 		if number, err := strconv.Atoi(file[colon+1:]); colon > 0 && err == nil && number > 0 {
@@ -55,7 +61,7 @@ func (f *finder) files(file string) []graph.Ref {
 	}
 	var files []graph.Ref
 	tail := "/" + file
-	for n := range f.g.OfKind(graph.KindFile) {
+	for n := range f.candidates(graph.KindFile) {
 		if strings.HasSuffix(f.g.ID(n), tail) {
 			files = append(files, n)
 		}

@@ -2,6 +2,7 @@
 package target
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -51,6 +52,8 @@ type finder struct {
 	kinds []graph.Kind
 	// text is the target without a kind in front, and name is text without its app.
 	text, name, app string
+	// among, unless it is nil, holds all the nodes whose names could fit.
+	among []graph.Ref
 }
 
 func newFinder(snapshot *project.Snapshot, text string, kinds []graph.Kind) *finder {
@@ -80,6 +83,14 @@ func (f *finder) find() []graph.Ref {
 		}
 	}
 	return nil
+}
+
+// candidates yields the nodes of one kind that are worth a look.
+func (f *finder) candidates(kind graph.Kind) iter.Seq[graph.Ref] {
+	if f.among == nil {
+		return f.g.OfKind(kind)
+	}
+	return slices.Values(slices.DeleteFunc(slices.Clone(f.among), func(n graph.Ref) bool { return f.g.Kind(n) != kind }))
 }
 
 func (f *finder) wants(kind graph.Kind) bool { return slices.Contains(f.kinds, kind) }

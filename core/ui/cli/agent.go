@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/ui/agent"
 	"github.com/cascade-graph/cascade/core/ui/term"
 )
@@ -54,7 +55,7 @@ func agentServer(g *globals) (root string, server agent.Server, err error) {
 	if err != nil {
 		return "", server, err
 	}
-	return p.Root(), agent.Server{Command: executable, Args: []string{"mcp", "--root", p.Root()}}, p.Close()
+	return p.Root(), agent.Server{Command: executable, Args: []string{"mcp", "--root", p.Root(), "--format", tools.Brief}}, p.Close()
 }
 
 func setUpAgent(w io.Writer, client agent.Client, root string, server agent.Server, instructions, config bool) error {

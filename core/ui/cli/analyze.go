@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/core/state/gate"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/ui/term"
 )
 
 func init() { register(newAnalyzeCommand) }
@@ -83,6 +84,8 @@ func (f *analyzeFlags) analyze(cmd *cobra.Command, p *project.Project) error {
 	var replayed []string
 	if f.Invocation == nil {
 		replayed = outcome.Invocation.Flags()
+	} else if err := p.MarkNamed(outcome.Invocation.ExtraRoots); err != nil {
+		cmd.PrintErrln("the source of the extra roots will not be given out:", term.Line(err.Error()))
 	}
 	if f.json {
 		return json.NewEncoder(cmd.OutOrStdout()).Encode(newAnalyzeJSON(outcome, replayed))

@@ -12,6 +12,7 @@ import (
 	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/brief"
 	"github.com/cascade-graph/cascade/core/tools/catalog"
 	"github.com/cascade-graph/cascade/core/ui/term"
 )
@@ -46,15 +47,12 @@ type query struct {
 
 func (q *query) command(name, group string) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: q.tool.Summary, Long: q.tool.Description, GroupID: group, Args: cobra.NoArgs, RunE: q.run}
-	addParamFlags(cmd, q.tool.AllParams())
+	addParamFlags(cmd, q.params())
 	flags := cmd.Flags()
 	flags.BoolVar(&q.json, "json", false, "print exactly what MCP returns")
 	addNoWatchFlag(cmd, &q.noWatch)
-	q.format = "text"
-	if len(q.tool.Formats) > 0 {
-		flags.StringVar(&q.format, "format", q.format, "one of "+strings.Join(q.formats(), ", "))
-		completeWith(cmd, "format", q.formats())
-	}
+	flags.StringVar(&q.format, "format", tools.Text, "one of "+strings.Join(q.formats(), ", "))
+	completeWith(cmd, "format", q.formats())
 	return cmd
 }
 
@@ -62,8 +60,13 @@ func addNoWatchFlag(cmd *cobra.Command, noWatch *bool) {
 	cmd.Flags().BoolVar(noWatch, "no-watch", false, "use the stored graph without checking for saved edits")
 }
 
+// params leaves out format, of which a command has more than a call does.
+func (q *query) params() []tools.Param {
+	return slices.DeleteFunc(q.tool.AllParams(), func(p tools.Param) bool { return p.Name == "format" })
+}
+
 func (q *query) formats() []string {
-	return append([]string{"text", "json"}, slices.Sorted(maps.Keys(q.tool.Formats))...)
+	return append([]string{tools.Text, tools.Brief, tools.JSON}, slices.Sorted(maps.Keys(q.tool.Formats))...)
 }
 
 func (q *query) run(cmd *cobra.Command, words []string) error {
@@ -75,7 +78,7 @@ func (q *query) run(cmd *cobra.Command, words []string) error {
 	case q.json:
 		q.format = "json"
 	}
-	arguments, err := argumentsOf(cmd, q.tool.AllParams(), words)
+	arguments, err := argumentsOf(cmd, q.params(), words)
 	if err != nil {
 		return err
 	}
@@ -89,7 +92,11 @@ func (q *query) run(cmd *cobra.Command, words []string) error {
 		return q.fail(cmd, err)
 	}
 	progress := newWaitLine(cmd.ErrOrStderr())
-	response := tools.NewService(q.catalog, p).Call(cmd.Context(), q.tool.Name, tools.Marshal(arguments), progress.show)
+	service := tools.NewService(q.catalog, p)
+	if q.tool.Formats[q.format] == nil {
+		service.Format = q.format
+	}
+	response := service.Call(cmd.Context(), q.tool.Name, tools.Marshal(arguments), progress.show)
 	progress.clear()
 	return errors.Join(q.print(cmd, response), p.Close())
 }
@@ -97,7 +104,7 @@ func (q *query) run(cmd *cobra.Command, words []string) error {
 // liftBudgets drops the defaults that exist to spare an agent's context: bytes
 // for a person, and rows too for a report that has no next page.
 func (q *query) liftBudgets(arguments map[string]any) {
-	if q.format != "json" && arguments["maxBytes"] == nil {
+	if q.format != tools.JSON && q.format != tools.Brief && arguments["maxBytes"] == nil {
 		arguments["maxBytes"] = tools.MaxAnswerBytes
 	}
 	if q.tool.Formats[q.format] != nil && arguments["limit"] == nil {
@@ -112,11 +119,10 @@ func (q *query) print(cmd *cobra.Command, response *tools.Response) error {
 		return q.fail(cmd, response.Error)
 	case q.format == "json":
 		_, err = fmt.Fprintf(out, "%s\n", response.JSON())
-	case q.format == "text":
-		printer := term.NewPrinter(out)
-		printer.Spell = q.spell
-		response.Print(printer)
-		err = printer.Flush()
+	case q.format == tools.Text:
+		err = brief.Print(out, response, q.spell)
+	case q.format == tools.Brief:
+		_, err = out.Write(brief.Text(response, q.spell))
 	default:
 		err = q.tool.Formats[q.format](out, response)
 	}

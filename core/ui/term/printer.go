@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -27,17 +28,35 @@ const (
 type Cell struct {
 	Text  string
 	Style Style
+	// file is set for a place.
+	file string
+	// short says that the end of its path will do.
+	short bool
 }
 
 // Of returns text in this style.
-func (s Style) Of(text string) Cell { return Cell{text, s} }
+func (s Style) Of(text string) Cell { return Cell{Text: text, Style: s} }
 
 // Place returns "file:line" in the style of places; it is empty without a file.
 func Place(file string, line int) Cell {
-	if file == "" || line == 0 {
-		return Dim.Of(file)
+	place := Cell{Text: file, Style: Dim, file: file}
+	if file != "" && line > 0 {
+		place.Text = fmt.Sprintf("%s:%d", file, line)
 	}
-	return Dim.Of(fmt.Sprintf("%s:%d", file, line))
+	return place
+}
+
+// ShortPlace is Place for a row that is read rather than opened. It is printed with only the end of its path.
+func ShortPlace(file string, line int) Cell {
+	place := Place(file, line)
+	place.short = true
+	return place
+}
+
+// Names shortens what would be long in full, to names that still mean one thing.
+type Names interface {
+	Name(id, label string) string
+	Path(path string) string
 }
 
 // A Printer lays out text for a person. It escapes all that it is given, and
@@ -48,7 +67,30 @@ type Printer struct {
 	started bool
 	// Spell rewrites advice for the interface in use. It may be nil.
 	Spell func(advice string) string
+	// Names may be nil.
+	Names Names
+	// Compact leaves out the colours, blank lines and padding that only help the eye.
+	Compact bool
 }
+
+// Name returns what to call the node with this id.
+func (p *Printer) Name(id, label string) string {
+	if p.Names == nil {
+		return label
+	}
+	return p.Names.Name(id, label)
+}
+
+// Path returns what to call a file.
+func (p *Printer) Path(path string) string {
+	if p.Names == nil || path == "" {
+		return path
+	}
+	return p.Names.Path(path)
+}
+
+// Restart makes the next line the first.
+func (p *Printer) Restart() { p.started = false }
 
 // NewPrinter returns a Printer that must be flushed.
 func NewPrinter(w io.Writer) *Printer { return &Printer{out: bufio.NewWriter(w), color: WantsColor(w)} }
@@ -67,7 +109,7 @@ func (p *Printer) Heading(title string, details ...Cell) {
 
 // Gap prints a blank line, unless nothing has been printed yet.
 func (p *Printer) Gap() {
-	if p.started {
+	if p.started && !p.Compact {
 		p.write("\n")
 	}
 }
@@ -90,6 +132,11 @@ func (p *Printer) Table(rows [][]Cell) { p.table("  ", rows) }
 const widestColumn = 64
 
 func (p *Printer) table(indent string, rows [][]Cell) {
+	rows = p.withSparePlaces(rows)
+	if p.Compact {
+		p.compact(indent, rows)
+		return
+	}
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {
@@ -113,6 +160,41 @@ func (p *Printer) table(indent string, rows [][]Cell) {
 		}
 		p.write("\n")
 	}
+}
+
+func (p *Printer) compact(indent string, rows [][]Cell) {
+	for _, row := range rows {
+		pad := indent[:min(len(indent), 1)]
+		for _, cell := range row {
+			if cell.Text != "" {
+				p.write(pad + Line(cell.Text))
+				pad = " "
+			}
+		}
+		p.write("\n")
+	}
+}
+
+// withSparePlaces shortens paths, and leaves out the one that the row above has too.
+func (p *Printer) withSparePlaces(rows [][]Cell) [][]Cell {
+	spare, above := make([][]Cell, len(rows)), ""
+	for i, row := range rows {
+		spare[i] = slices.Clone(row)
+		at := slices.IndexFunc(row, func(cell Cell) bool { return cell.file != "" })
+		if at < 0 {
+			above = ""
+			continue
+		}
+		place := &spare[i][at]
+		switch line := place.Text[len(place.file):]; {
+		case place.file == above && line != "":
+			place.Text = line
+		case place.short:
+			place.Text = p.Path(place.file) + line
+		}
+		above = place.file
+	}
+	return spare
 }
 
 func (p *Printer) styled(text string, style Style) string {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/tools/brief"
 )
 
 //go:embed page
@@ -72,7 +73,7 @@ func routes(service *tools.Service) http.Handler {
 		return tools.Marshal(highlight(r.URL.Query().Get("file"), string(text)))
 	}))
 	mux.Handle("POST /api/tools/{name}", answering(func(r *http.Request, arguments []byte) []byte {
-		return service.Call(r.Context(), r.PathValue("name"), arguments, nil).JSON()
+		return brief.Encode(service.Call(r.Context(), r.PathValue("name"), arguments, nil))
 	}))
 	return mux
 }

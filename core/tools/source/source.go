@@ -1,4 +1,5 @@
-package structure
+// Package source gives out the text of files, and refuses what a tool must not show.
+package source
 
 import (
 	"errors"
@@ -19,20 +20,21 @@ import (
 // maxSourceBytes bounds a file that is read whole to check its hash.
 const maxSourceBytes = 64 << 20
 
-// readSource returns the text of an indexed file inside the root, provided that
+// Read returns the text of an indexed file in a root that the user has named, provided that
 // its bytes are those that were analysed.
-func readSource(snapshot *project.Snapshot, path string) (string, error) {
+func Read(snapshot *project.Snapshot, path string) (string, error) {
 	file, indexed := snapshot.Graph.File(path)
+	root, readable := snapshot.RootOf(path)
 	switch {
-	case !filepath.IsLocal(path):
-		return "", outsideRoot(path)
+	case !readable:
+		return "", OutsideRoot(path)
 	case !indexed:
 		return "", tools.Errorf(tools.NotFound, "%s is not in the index", path)
 	case snapshot.Root == "":
 		return "", tools.Errorf(tools.StaleSource, "this graph is served without its source").
 			Try("serve the project with --root to read its code")
 	}
-	content, err := readInside(snapshot.Root, path)
+	content, err := readInside(filepath.Join(snapshot.Root, root), filepath.Join(snapshot.Root, path), path)
 	if refusal, ok := errors.AsType[*tools.Error](err); ok {
 		return "", refusal
 	}
@@ -49,23 +51,25 @@ func readSource(snapshot *project.Snapshot, path string) (string, error) {
 	return string(fact.Text(content)), nil
 }
 
-func outsideRoot(path string) error {
+// OutsideRoot is the refusal of a file that lies in no such root.
+func OutsideRoot(path string) error {
 	return tools.Errorf(tools.OutsideRoot, "%s lies outside the project's root, so its source is not given out", tools.Clip(path)).
-		Try("serve its own repository with a further --root")
+		Try("name its repository with cascade analyze --extra-root")
 }
 
-func readInside(root, path string) ([]byte, error) {
+// readInside reads a file that must lie in a root, links resolved. path is what messages call it.
+func readInside(root, file, path string) ([]byte, error) {
 	root, err := filepath.EvalSymlinks(root)
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := filepath.EvalSymlinks(filepath.Join(root, path))
+	resolved, err := filepath.EvalSymlinks(file)
 	if err != nil {
 		return nil, err
 	}
 	inside, err := filepath.Rel(root, resolved)
 	if err != nil || !filepath.IsLocal(inside) {
-		return nil, outsideRoot(path)
+		return nil, OutsideRoot(path)
 	}
 	info, err := os.Stat(resolved)
 	switch {
@@ -83,19 +87,19 @@ func readInside(root, path string) ([]byte, error) {
 		)
 	}
 	// Opening in the root holds even if a link is swapped in after the check above.
-	file, err := os.OpenInRoot(root, inside)
+	opened, err := os.OpenInRoot(root, inside)
 	if err != nil {
 		return nil, err
 	}
-	content, err := io.ReadAll(io.LimitReader(file, maxSourceBytes))
-	return content, errors.Join(err, file.Close())
+	content, err := io.ReadAll(io.LimitReader(opened, maxSourceBytes))
+	return content, errors.Join(err, opened.Close())
 }
 
 // settingsFormats are those in which programs keep their settings, and so their passwords.
 var settingsFormats = []string{".yml", ".yaml", ".properties", ".json", ".xml", ".toml", ".ini", ".conf", ".env"}
 
-// isConfiguration also covers a file that was taken for source or schema only because it could not be parsed.
-func isConfiguration(snapshot *project.Snapshot, path string) bool {
+// IsConfiguration also covers a file that was taken for source or schema only because it could not be parsed.
+func IsConfiguration(snapshot *project.Snapshot, path string) bool {
 	if slices.Contains(snapshot.Configuration, path) {
 		return true
 	}
@@ -106,4 +110,11 @@ func isConfiguration(snapshot *project.Snapshot, path string) bool {
 	}
 	n, found := g.Find(graph.FileID(path))
 	return !found || !slices.ContainsFunc(g.Out(n), func(e graph.Edge) bool { return e.Type == graph.Contains })
+}
+
+// MayShow reports whether a file's lines may be quoted. One that no lane reads may be anything, such as a key.
+func MayShow(snapshot *project.Snapshot, path string) bool {
+	_, readable := snapshot.RootOf(path)
+	_, indexed := snapshot.Graph.File(path)
+	return readable && indexed && !IsConfiguration(snapshot, path)
 }

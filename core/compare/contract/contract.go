@@ -1,0 +1,105 @@
+// Package contract finds the requests that a change leaves without an endpoint, without a required
+// parameter, or using a key that is gone. It holds the two graphs against each other, so a change that
+// updates a client along with its server passes, and a fault that was there before is not blamed on it.
+package contract
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/compare/changes"
+	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/graph"
+)
+
+// The kinds of finding that this package adds. The last two are for review.
+const (
+	LostEndpoint     = "lost-endpoint"
+	MissingParameter = "missing-parameter"
+	LostField        = "lost-field"
+	RemovedEndpoint  = "removed-endpoint"
+	RemovedField     = "removed-field"
+)
+
+// IsOfClient reports whether a finding is at the line of a request's sender.
+func IsOfClient(f check.Finding) bool {
+	return f.Kind == LostEndpoint || f.Kind == MissingParameter || f.Kind == LostField
+}
+
+// A Change is two graphs and what differs between them.
+type Change struct {
+	Base, Head *graph.Graph
+	Changes    []changes.Change
+	// Edited holds the paths of the files that differ.
+	Edited map[string]bool
+	// Spells returns the lines of a file in the working tree that spell a name.
+	Spells func(file, name string) []int
+}
+
+type judge struct {
+	Change
+	found check.Report
+}
+
+// AddTo adds what the change does to clients.
+func (c Change) AddTo(report *check.Report) {
+	if c.Base.StructureDigest() == c.Head.StructureDigest() {
+		return
+	}
+	j := &judge{Change: c}
+	j.endpoints()
+	if c.Head.ValueSets() > 0 {
+		j.parameters()
+		j.keys()
+	}
+	report.Breaks = append(report.Breaks, distinct(j.found.Breaks)...)
+	report.Unsure = append(report.Unsure, distinct(j.found.Unsure)...)
+	report.Review = append(report.Review, distinct(j.found.Review)...)
+}
+
+// add takes a finding with a doubt for an unsure one.
+func (j *judge) add(f check.Finding) {
+	if f.Doubt == "" {
+		j.found.Breaks = append(j.found.Breaks, f)
+	} else {
+		j.found.Unsure = append(j.found.Unsure, f)
+	}
+}
+
+// at places a finding in the code of a client.
+func (j *judge) at(client graph.Ref, file string, line int) check.Finding {
+	f := check.Finding{File: file, Line: line, Nodes: []string{j.Head.ID(client)}}
+	if original := j.Head.Original(client); j.Head.Kind(client) == graph.KindSymbol && j.Head.Path(original) == file {
+		f.Symbol = j.Head.ID(original)
+	}
+	return f
+}
+
+func (j *judge) review(g *graph.Graph, endpoint graph.Ref, kind, cause string) {
+	f := check.Finding{Kind: kind, Cause: cause, File: g.Path(endpoint), Line: g.Node(endpoint).Span.Line}
+	j.found.Review = append(j.found.Review, f)
+}
+
+func distinct(findings []check.Finding) []check.Finding {
+	order := func(a, b check.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Cause, b.Cause))
+	}
+	slices.SortStableFunc(findings, order)
+	return slices.CompactFunc(findings, func(a, b check.Finding) bool { return order(a, b) == 0 })
+}
+
+// requestsTo returns the calls of an endpoint that are more than a guess, and that no test makes.
+func requestsTo(g *graph.Graph, endpoint graph.Ref) (requests []graph.Edge) {
+	for e := range g.StoredIn(endpoint) {
+		if isRequest(g, e) {
+			requests = append(requests, e)
+		}
+	}
+	return requests
+}
+
+// isRequest leaves out the edge by which a server-rendered screen stands for its own route.
+func isRequest(g *graph.Graph, e graph.Edge) bool {
+	isPageLoad := g.Kind(e.From) == graph.KindScreen && g.FileOf(e.From) == e.File
+	return e.Type == graph.Requests && e.Grade > graph.Heuristic && !g.Flags(e.From).Has(graph.Test) && !isPageLoad
+}

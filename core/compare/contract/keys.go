@@ -1,0 +1,128 @@
+package contract
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/values"
+)
+
+// parameters finds the requests that lack a key which has become required, or which they have stopped sending.
+func (j *judge) parameters() {
+	head, base := values.Of(j.Head), values.Of(j.Base)
+	for endpoint := range j.Head.OfKind(graph.KindEndpoint) {
+		requests := requestsTo(j.Head, endpoint)
+		before, existed := j.Base.Find(j.Head.ID(endpoint))
+		if requests == nil || !existed {
+			continue
+		}
+		for _, key := range head.Required(endpoint) {
+			isNew := !slices.Contains(base.Required(before), key)
+			for _, request := range requests {
+				if isNew || j.Edited[j.Head.Path(request.File)] && j.didSend(before, request, key) {
+					j.judgeParameter(request, key, isNew)
+				}
+			}
+		}
+	}
+}
+
+func (j *judge) didSend(endpoint graph.Ref, request graph.Edge, key string) bool {
+	return slices.ContainsFunc(requestsTo(j.Base, endpoint), func(was graph.Edge) bool {
+		return j.Base.ID(was.From) == j.Head.ID(request.From) && values.Of(j.Base).Sends(was, key) == values.Has
+	})
+}
+
+func (j *judge) judgeParameter(request graph.Edge, key string, isNew bool) {
+	f := j.at(request.From, j.Head.Path(request.File), int(request.Line))
+	f.Kind, f.Cause = MissingParameter, "it does not send "+key+", which "+j.Head.Name(request.To)+" requires"
+	switch values.Of(j.Head).Sends(request, key) {
+	case values.Lacks:
+		j.add(f)
+	case values.MayHave:
+		if f.Doubt = "not all that it sends could be followed"; isNew && j.Spells(f.File, key) == nil {
+			j.add(f)
+		}
+	case values.Has:
+	}
+}
+
+// keys finds the keys that requests and responses have lost, and who still uses them.
+func (j *judge) keys() {
+	var ids []string
+	for _, c := range j.Changes {
+		if c.Base != graph.None && (j.Base.Kind(c.Base) == graph.KindSymbol || j.Base.Kind(c.Base) == graph.KindStatement) {
+			ids = append(ids, j.Base.ID(c.Base))
+			if owner := j.Base.Parent(c.Base); owner != graph.None {
+				ids = append(ids, j.Base.ID(owner))
+			}
+		}
+	}
+	if ids == nil {
+		return
+	}
+	head := values.Of(j.Head)
+	var gone []values.Key
+	for _, key := range values.Of(j.Base).KeysAtRisk(slices.Compact(slices.Sorted(slices.Values(ids))), head) {
+		endpoint, exists := j.Head.Find(key.Endpoint)
+		if !exists {
+			continue
+		}
+		// What a class has lost is gone, even if not every source of the object could be followed.
+		if presence := head.Serves(endpoint, key); presence == values.Lacks || presence == values.MayHave && key.Declared && key.InResponse {
+			if !j.judgeKey(endpoint, key, "") {
+				gone = append(gone, key)
+			}
+		} else if presence == values.MayHave {
+			j.judgeKey(endpoint, key, "not all that the endpoint does with the key could be followed")
+		}
+	}
+	j.reviewKeys(gone)
+}
+
+// judgeKey reports whether some client still uses the key.
+func (j *judge) judgeKey(endpoint graph.Ref, key values.Key, doubt string) (used bool) {
+	cause := "it sends " + key.Path() + ", which " + j.Head.Name(endpoint) + " no longer takes"
+	if key.InResponse {
+		cause = "it reads " + key.Path() + ", which " + j.Head.Name(endpoint) + " no longer returns"
+	}
+	add := func(code graph.Ref, line int, doubt string) {
+		f := j.at(code, j.Head.Path(code), line)
+		f.Kind, f.Cause, f.Doubt, used = LostField, cause, doubt, true
+		j.add(f)
+	}
+	for _, request := range requestsTo(j.Head, endpoint) {
+		uses, unfollowed := values.Of(j.Head).Uses(request, key)
+		for _, use := range uses {
+			add(use.Node, int(use.Line), doubt)
+		}
+		if uses != nil || doubt != "" {
+			continue
+		}
+		for _, code := range unfollowed {
+			for _, line := range j.Spells(j.Head.Path(code), key.Name()) {
+				add(code, line, "this line spells the key, and the body could not be followed to it")
+			}
+		}
+	}
+	return used
+}
+
+// reviewKeys gives each name one row, since one field is often in many responses.
+func (j *judge) reviewKeys(gone []values.Key) {
+	for i, key := range gone {
+		isLike := func(other values.Key) bool { return other.Name() == key.Name() && other.InResponse == key.InResponse }
+		if slices.IndexFunc(gone, isLike) < i {
+			continue
+		}
+		endpoint, _ := j.Head.Find(key.Endpoint)
+		cause := j.Head.Name(endpoint) + " no longer takes " + key.Path()
+		if key.InResponse {
+			cause = j.Head.Name(endpoint) + " no longer returns " + key.Path()
+		}
+		if slices.ContainsFunc(gone[i+1:], isLike) {
+			cause += ", nor do others"
+		}
+		j.review(j.Head, endpoint, RemovedField, cause+"; no client in the project uses it")
+	}
+}

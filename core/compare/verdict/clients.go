@@ -1,0 +1,32 @@
+package verdict
+
+import (
+	"github.com/cascade-graph/cascade/core/compare/changes"
+	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/contract"
+	"github.com/cascade-graph/cascade/core/compare/mention"
+	"github.com/cascade-graph/cascade/core/state/project"
+)
+
+// addClients adds what a branch does to the requests of front ends and other services.
+func addClients(report *check.Report, c *project.Comparison) {
+	change := contract.Change{Base: c.Base, Head: c.Head.Graph, Changes: changes.Diff(c.Base, c.Head.Graph), Edited: map[string]bool{}}
+	for _, edit := range c.Edits {
+		change.Edited[edit.Path] = true
+	}
+	for file := range c.Head.Graph.Files() { // the edits are only those of the project's own repository
+		if before, _ := c.Base.File(file.Path); before.Hash != file.Hash {
+			change.Edited[file.Path] = true
+		}
+	}
+	change.Spells = func(file, name string) (lines []int) {
+		text, _ := ReadText(c.Head.Root, file)
+		for _, hit := range mention.Spellings(text, name) {
+			if !mention.IsComment(hit.Text) {
+				lines = append(lines, hit.Line)
+			}
+		}
+		return lines
+	}
+	change.AddTo(report)
+}

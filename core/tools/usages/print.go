@@ -1,0 +1,63 @@
+package usages
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/tools"
+	"github.com/cascade-graph/cascade/core/ui/term"
+)
+
+func (a *answer) Print(out *term.Printer) {
+	tools.PrintTarget(out, "Usages of", a.Target)
+	a.Places.PrintWith(out, "Places", func(rows []row) { printFiles(out, rows) })
+	a.Unattributed.PrintWith(out, "Unattributed", func(rows []row) { printLines(out, rows) })
+	if a.Others > 0 {
+		out.Heading("Left out", term.Plain.Of(tools.Count(a.Others, "line")+" where the name means something else"))
+	}
+}
+
+// printFiles gives each file one line for each layer, with its lines as ranges. A path is whole unless it is in the folder above.
+func printFiles(out *term.Printer, rows []row) {
+	var table [][]term.Cell
+	above := ""
+	for len(rows) > 0 {
+		first, count := rows[0], 1
+		for count < len(rows) && rows[count].File == first.File && rows[count].Layer == first.Layer {
+			count++
+		}
+		file := first.File
+		if path.Dir(file) == above && above != "." {
+			file = out.Path(file)
+		}
+		table = append(table, []term.Cell{term.Cyan.Of(string(first.Layer)), term.Plain.Of(file + ":" + ranges(rows[:count]))})
+		above, rows = path.Dir(first.File), rows[count:]
+	}
+	out.Table(table)
+}
+
+// printLines quotes each line, since the reader must judge it.
+func printLines(out *term.Printer, rows []row) {
+	const shownBytes = 100
+	var table [][]term.Cell
+	for _, r := range rows {
+		table = append(table, []term.Cell{term.Place(r.File, r.Line), term.Plain.Of(tools.ClipTo(r.Text, shownBytes))})
+	}
+	out.Table(table)
+}
+
+func ranges(rows []row) string {
+	var parts []string
+	for start := 0; start < len(rows); {
+		end := start
+		for end+1 < len(rows) && rows[end+1].Line == rows[end].Line+1 {
+			end++
+		}
+		if parts = append(parts, fmt.Sprint(rows[start].Line)); end > start {
+			parts[len(parts)-1] += fmt.Sprint("-", rows[end].Line)
+		}
+		start = end + 1
+	}
+	return strings.Join(parts, ",")
+}

@@ -1,0 +1,258 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// This file tells which keys of requests and responses a change may have taken away, and who still uses them.
+
+// A Key is a place in an endpoint's request or response. It means the same in any graph.
+type Key struct {
+	Endpoint   string
+	InResponse bool
+	Steps      []flow.Step
+	// Declared says that a class has lost it. Otherwise only some code has stopped spelling it.
+	Declared bool
+}
+
+// Path spells the key as answers do.
+func (k Key) Path() string { return flow.PathText(k.Steps) }
+
+// Name returns the key's last name.
+func (k Key) Name() string {
+	for _, s := range slices.Backward(k.Steps) {
+		if !isOneOfMany(s) {
+			return s.Name
+		}
+	}
+	return ""
+}
+
+// An outline is the names that one node has in a graph.
+type outline struct {
+	// steps are those that its code spells, and keys those that its shape has in each direction.
+	steps map[string]bool
+	keys  map[step]bool
+}
+
+func (p *Program) outlineOf(id string) outline {
+	defer p.lock()()
+	o := outline{map[string]bool{}, map[step]bool{}}
+	for _, b := range slices.Concat(p.summaries(id, false), p.summaries(id, true)) {
+		for _, f := range b.Flows {
+			for _, s := range slices.Concat(f.From.Path, f.To.Path) {
+				o.steps[s.Name] = true
+			}
+		}
+	}
+	if shape := p.shape(id); shape != nil {
+		for _, field := range shape.fields {
+			for _, as := range []spelling{writtenKey, readKey} {
+				o.keys[step{flow.Step{Name: keyOf(field, as)}, as}] = true
+			}
+		}
+	}
+	return o
+}
+
+// KeysAtRisk returns the keys that depend on a name which one of these nodes has here and lacks in next.
+func (p *Program) KeysAtRisk(ids []string, next *Program) []Key {
+	outlines := make([]outline, len(ids))
+	for i, id := range ids {
+		outlines[i] = next.outlineOf(id)
+	}
+	defer p.lock()()
+	declared, spelled := starts{stays: true}, starts{stays: true}
+	for i, id := range ids {
+		p.addLostFields(&declared, id, outlines[i])
+		for _, b := range slices.Concat(p.summaries(id, false), p.summaries(id, true)) {
+			p.addLostSteps(&spelled, b, outlines[i])
+		}
+	}
+	var keys []Key
+	for i, from := range []starts{declared, spelled} {
+		for _, f := range p.lineage(from, graph.SoundSet).Findings {
+			key := Key{InResponse: f.Kind == InResponse, Steps: f.state.path.steps(), Declared: i == 0}
+			if f.Kind != InResponse && f.Kind != InRequest || f.Derived || key.Name() == "" {
+				continue
+			}
+			key.Endpoint = p.g.ID(f.Node)
+			isSame := func(k Key) bool {
+				return k.Endpoint == key.Endpoint && k.InResponse == key.InResponse && k.Path() == f.Path
+			}
+			if !slices.ContainsFunc(keys, isSame) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+func (p *Program) addLostFields(from *starts, id string, now outline) {
+	shape := p.shape(id)
+	if shape == nil {
+		return
+	}
+	for _, field := range shape.fields {
+		isLost := func(as spelling) bool {
+			return keyOf(field, as) != "" && !now.keys[step{flow.Step{Name: keyOf(field, as)}, as}]
+		}
+		if n, isNode := p.g.Find(field.ID); isNode && (isLost(writtenKey) || isLost(readKey)) {
+			p.addField(from, n, p.holdersOf(field.ID))
+		}
+	}
+}
+
+// addLostSteps passes over the fields of classes, whose keys stay for as long as the class has them.
+func (p *Program) addLostSteps(from *starts, b *body, now outline) {
+	for _, f := range b.Flows {
+		for i, end := range []flow.Value{f.From, f.To} {
+			at := slices.IndexFunc(end.Path, func(s flow.Step) bool {
+				return s.Shape == "" && !isOneOfMany(s) && !isCallStep(s.Name) && !now.steps[s.Name]
+			})
+			whole, ok := p.prefixed(end.Path[:at+1], nil)
+			if start := (seed{place: place{b, end.Slot}, path: whole, grade: graph.Exact}); at >= 0 && ok && i == 0 {
+				from.backwards = append(from.backwards, start)
+			} else if at >= 0 && ok {
+				start.since = int32(len(b.Flows))
+				from.stored = append(from.stored, start)
+			}
+		}
+	}
+}
+
+// Presence says whether something has a key.
+type Presence uint8
+
+// The answers, in the order in which one outweighs another.
+const (
+	Lacks Presence = iota
+	MayHave
+	Has
+)
+
+// A probe listens to a search for whether a key is there at all.
+type probe struct {
+	*search
+	found Presence
+}
+
+func (r *probe) absent(*state)              {}
+func (r *probe) lost(*state, string, int32) { r.found = max(r.found, MayHave) }
+
+func (r *probe) leaves(s *state) {
+	if len(r.callersOf(s.body).unaccounted) > 0 {
+		r.found = max(r.found, MayHave)
+	}
+}
+
+func (r *probe) reached(s *state) {
+	switch kind := s.about().Kind; {
+	case r.forwards, kind == flow.Request, kind == flow.Received, kind == flow.Model:
+		r.found = max(r.found, MayHave)
+	case r.writeOrigin(s, column{}) == unknown:
+		r.found = max(r.found, MayHave)
+	case r.writeOrigin(s, column{}) == given:
+		r.found = Has
+	}
+}
+
+func (p *Program) probe(places []place, steps []flow.Step, forwards bool) Presence {
+	if len(places) == 0 {
+		return MayHave
+	}
+	r := &probe{}
+	r.search = p.newSearch(forwards, graph.Heuristic, r)
+	r.startAt(p.seedsAt(places, steps))
+	r.halts = func(s *state) bool {
+		// The key's own value has been reached, or a field that it is bound to.
+		if s.object == notShared && (s.path.isPlain() || forwards && s.path.innermost().Shape != "") {
+			r.found = Has
+		}
+		return r.found == Has
+	}
+	if r.run(); r.capped != nil {
+		return max(r.found, MayHave)
+	}
+	return r.found
+}
+
+func (p *Program) seedsAt(places []place, steps []flow.Step) (seeds []seed) {
+	var bare []step
+	for _, s := range steps {
+		bare = append(bare, step{Step: flow.Step{Name: s.Name}})
+	}
+	for _, at := range places {
+		seeds = append(seeds, seed{place: at, path: p.pathOf(bare, nil), grade: graph.Exact})
+	}
+	return seeds
+}
+
+// Serves says whether an endpoint still gives a key of its response, or takes one of its request.
+func (p *Program) Serves(endpoint graph.Ref, key Key) Presence {
+	defer p.lock()()
+	kind, bindings := flow.Request, p.bindingsOf(endpoint)
+	if key.InResponse {
+		kind = flow.Response
+	}
+	var places []place
+	for _, b := range bindings {
+		if slot, has := b.slot(role{kind: kind}); has {
+			places = append(places, place{b, slot})
+		}
+	}
+	if bindings != nil && places == nil {
+		return Lacks
+	}
+	return p.probe(places, key.Steps, !key.InResponse)
+}
+
+// Required returns the keys without which an endpoint refuses a request.
+func (p *Program) Required(endpoint graph.Ref) (keys []string) {
+	defer p.lock()()
+	for _, b := range p.bindingsOf(endpoint) {
+		for _, f := range b.Flows {
+			if b.Slots[f.To.Slot].Kind == flow.Required && len(f.From.Path) > 0 {
+				keys = append(keys, f.From.Path[0].Name)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(keys)))
+}
+
+func (p *Program) clientSlots(request graph.Edge, kind flow.SlotKind) []place {
+	return slices.DeleteFunc(p.slotsNaming(p.g.ID(request.From), kind), func(at place) bool {
+		return !isSameRequest(at.about(), request)
+	})
+}
+
+// Sends says whether a request has a key.
+func (p *Program) Sends(request graph.Edge, key string) Presence {
+	defer p.lock()()
+	return p.probe(p.clientSlots(request, flow.Sent), []flow.Step{{Name: key}}, false)
+}
+
+// Uses returns the lines at which the sender of a request first reads a key of the response, or sets one of the
+// request. unfollowed is the code in which the search lost sight of the body.
+func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed []graph.Ref) {
+	defer p.lock()()
+	from := starts{stays: true, halts: func(s *state) bool { return s.derived || s.path.isPlain() }}
+	places := p.clientSlots(request, flow.Sent)
+	if from.backwards = p.seedsAt(places, key.Steps); key.InResponse {
+		places = p.clientSlots(request, flow.Received)
+		from.forwards, from.backwards = p.seedsAt(places, key.Steps), nil
+	}
+	if len(places) == 0 {
+		return nil, []graph.Ref{request.From}
+	}
+	lineage := p.lineage(from, graph.SoundSet)
+	for _, f := range lineage.Findings {
+		if f.Kind == Unfollowed && f.Node != graph.None {
+			unfollowed = append(unfollowed, f.Node)
+		}
+	}
+	return slices.DeleteFunc(p.mentionsOf(lineage), func(m Mention) bool { return m.stores == key.InResponse }), unfollowed
+}
