@@ -137,7 +137,8 @@ func (p *Program) account(below []graph.Ref, bodies []*body) *callers {
 		isCalled := false
 		for e := range p.g.StoredIn(queue[0]) {
 			isCalled = isCalled || e.Type.Graded()
-			if !e.Type.Graded() || seen[e.From] {
+			// A superseded call runs a copy, and is accounted for there.
+			if !e.Type.Graded() || e.Flags.Has(graph.Superseded) || seen[e.From] {
 				continue
 			}
 			seen[e.From] = true

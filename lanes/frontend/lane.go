@@ -15,10 +15,12 @@ import (
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/react"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/redux"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/routes"
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/view"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/vue"
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
@@ -29,6 +31,11 @@ const name = "frontend"
 var rows embed.FS
 
 var builtIn = libraries.BuiltIn(rows)
+
+//go:embed values/*.json
+var valueFiles embed.FS
+
+var valueRows = values.LoadRows(valueFiles, "values/*.json")
 
 var (
 	frameworks = []string{"vue", "nuxt", "react", "next", "preact", "umi", "@umijs/max", "@angular/core", "angular"}
@@ -53,7 +60,8 @@ func New() *Lane {
 			{Call: libraries.NoteUse},
 			routes.Framework(), httpclient.Framework(), vue.Framework(), react.Framework(), redux.Framework(),
 			angular.Framework(), angularjs.Framework(), pages.Framework(), bundler.Framework(),
-			libraries.Framework,
+			libraries.Framework, {Survey: httpclient.SurveyInterceptors},
+			values.Framework(valueRows, angular.Values, httpclient.Values, vue.Values, view.Values),
 		},
 	})
 	return l

@@ -183,7 +183,7 @@ func (c *Call) pipe() flow.Value {
 		}
 		c.done[arg] = stream
 		for inner := range arg.All(ir.Arg) {
-			c.leftOver(inner)
+			c.Effects(inner)
 		}
 	}
 	return stream

@@ -37,6 +37,7 @@ type Call struct {
 	On flow.Value
 
 	trace *script.Trace
+	skips bool
 }
 
 // Written returns the expression of an argument, without casts.
@@ -105,8 +106,26 @@ func (c *Call) Receive() flow.Value {
 }
 
 // Targets returns the project's functions that the call runs, and that have summaries.
-func (c *Call) Targets() (targets []script.Target) {
-	for _, target := range c.trace.Targets {
+func (c *Call) Targets() []script.Target { return Callable(c.trace.Targets) }
+
+// Skip says that the arguments which nobody has asked for do nothing of interest.
+func (c *Call) Skip() { c.skips = true }
+
+// Function returns the value that is called.
+func (c *Call) Function() flow.Value {
+	switch callee := Bare(c.Node.Get(ir.Callee)); callee.Kind() {
+	case ir.Member:
+		return c.MemberOf(c.On, c.Static(callee.Get(ir.Base)), c.Name, callee)
+	case ir.Index:
+		return c.On.Field(c.key(callee.Get(ir.Key)))
+	default:
+		return c.Once(callee)
+	}
+}
+
+// Callable returns the targets that have summaries.
+func Callable(all []script.Target) (targets []script.Target) {
+	for _, target := range all {
 		code := target.Code
 		if target.Copied || code.Kind() == ir.Class || hasSummary(code) && mainFunction(code) == mainFunction(code.Owner()) {
 			targets = append(targets, target)
@@ -132,14 +151,16 @@ func (w *Writer) call(n ir.Node) flow.Value {
 	}
 	result := c.result(callee)
 	for arg := range n.All(ir.Arg) {
-		w.leftOver(arg)
+		if !c.skips {
+			w.Effects(arg)
+		}
 	}
 	return result
 }
 
-// leftOver writes an argument that no model has read, for what its code does.
-func (w *Writer) leftOver(arg ir.Node) {
-	if _, written := w.done[Bare(arg)]; written || arg.Kind() == ir.Ident {
+// Effects writes an expression whose value nobody reads, for what its code does.
+func (w *Writer) Effects(arg ir.Node) {
+	if _, written := w.done[Bare(arg)]; written || arg.Kind() == ir.Ident || w.namesFunction(arg) {
 		return
 	}
 	if arg = Bare(arg); arg.Kind() == ir.Object || arg.Kind() == ir.Array {
@@ -147,7 +168,7 @@ func (w *Writer) leftOver(arg ir.Node) {
 			if entry.Kind() == ir.Property {
 				entry = entry.Get(ir.Value)
 			}
-			w.leftOver(entry)
+			w.Effects(entry)
 		}
 		return
 	}
@@ -288,21 +309,16 @@ func (c *Call) Library() flow.Value {
 
 // unresolved writes a call of a function that is a value, or of one that nothing describes.
 func (c *Call) unresolved(callee ir.Node) flow.Value {
-	var fn flow.Value
-	switch {
-	case c.Node.Kind() == ir.New, callee.Kind() == ir.Super:
-	case callee.Kind() != ir.Ident && c.Callee.Kind == eval.External && len(c.trace.Callees) == 1:
-	case callee.Kind() == ir.Member:
-		fn = c.MemberOf(c.On, c.Static(callee.Get(ir.Base)), c.Name, callee)
-	case callee.Kind() == ir.Index:
-		fn = c.On.Field(c.key(callee.Get(ir.Key)))
-	default:
-		fn = c.Value(callee)
+	isLibraryMethod := callee.Kind() != ir.Ident && c.Callee.Kind == eval.External && c.Callee.Text == c.Name
+	if c.Node.Kind() == ir.New || callee.Kind() == ir.Super || isLibraryMethod && len(c.trace.Callees) == 1 {
+		return c.unknown()
 	}
+	fn := c.Function()
+	isValue := callee.Kind() == ir.Ident || c.Callee.Kind != eval.Unknown
 	switch {
 	case fn.Slot == 0:
 		return c.unknown()
-	case callee.Kind() == ir.Ident || c.Callee.Kind == eval.Function || c.Callee.Kind == eval.Custom:
+	case isValue && (c.displaying == 0 || !c.Node.Get(ir.Arg).Exists()):
 		return c.Invoke(fn, c.Line, c.Args(0)...)
 	}
 	// It may be a function in a field, or as well a method that no source declares.
@@ -322,6 +338,8 @@ func (c *Call) unknown() flow.Value {
 			c.done[arg] = flow.Value{}
 		case arg.Kind() == ir.Function:
 			callbacks = append(callbacks, arg)
+		case arg.Kind() == ir.Object && c.displaying > 0: // the parameters of a message
+			inputs = append(inputs, c.Once(arg).Field(flow.AnyKey))
 		default:
 			inputs = append(inputs, c.Once(arg))
 		}

@@ -54,8 +54,8 @@ func (w *Writer) namesFunction(n ir.Node) bool {
 
 // lineOf returns the line of a node, unless it lies in another file than the summary's.
 func (w *Writer) lineOf(n ir.Node) int {
-	if w.Names == nil && n.File != w.root.File {
-		return w.root.Line()
+	if n.File != w.root.File {
+		return w.line
 	}
 	return n.Line()
 }
@@ -127,6 +127,14 @@ func (w *Writer) Run(n ir.Node, arguments ...flow.Value) flow.Value {
 		return w.Computed(n.Line(), arguments[:min(1, len(arguments))]...) // as in ids.map(Number)
 	}
 	return w.Invoke(w.Once(n), n.Line(), arguments...)
+}
+
+// CallFunction calls what the evaluator knows to be one of the project's functions, with no receiver.
+func (w *Writer) CallFunction(fn *eval.Value, line int, arguments ...flow.Value) flow.Value {
+	if fn.Kind != eval.Function || fn.Node.Declaration() == nil {
+		return w.Unknown("a function", line, arguments...)
+	}
+	return w.CallTargets([]script.Target{{ID: w.symbol(fn.Node), Code: fn.Node}}, line, flow.Value{}, arguments...)
 }
 
 // CallTargets calls any one of the targets.

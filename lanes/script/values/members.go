@@ -83,7 +83,7 @@ func (w *Writer) classMember(object flow.Value, static *eval.Value, name string,
 		if targets == nil {
 			targets = []script.Target{{ID: w.symbol(member), Code: member}}
 		}
-		return w.CallTargets(targets, at.Line(), object)
+		return w.CallTargets(targets, max(at.Line(), w.line), object)
 	case member.Kind() == ir.Function && !member.Has(ir.Getter) && at.Role() != ir.Target && hasSummary(member):
 		return w.reference(at, member, object)
 	case !member.Exists() || static.Kind == eval.Class:

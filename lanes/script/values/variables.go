@@ -34,7 +34,11 @@ func (w *Writer) bound(name string) (flow.Value, bool) {
 	return flow.Value{}, false
 }
 
+// BindParameters declares the parameters of a function in a template.
+func (w *Writer) BindParameters(fn ir.Node, arguments []flow.Value) { w.parameters(fn, arguments, nil) }
+
 func (w *Writer) name(n ir.Node) flow.Value {
+	w.line = n.Line()
 	if definition := n.Definition(); definition.Exists() {
 		return w.Defined(definition)
 	}

@@ -27,6 +27,8 @@ type Writer struct {
 	done    map[ir.Node]flow.Value
 	tuples  map[int32]tuple
 	returns []func(flow.Value, ir.Node)
+	// line is that of the name which was read last.
+	line int
 	// displaying counts the elements around the current expression.
 	displaying int
 }
@@ -73,6 +75,10 @@ func (w *Writer) Static(n ir.Node) *eval.Value {
 		if base := w.Static(n.Get(ir.Base)); base.Kind != eval.Unknown {
 			return w.Unit.Member(base, n.Text())
 		}
+	case ir.Call:
+		if callee := w.Static(n.Get(ir.Callee)); callee.Kind == eval.External {
+			return w.Unit.Call(callee, nil)
+		}
 	default:
 	}
 	return eval.Anything
@@ -117,8 +123,7 @@ const restArguments = 3
 // body writes a function's code with these arguments, and adds what it returns to result.
 func (w *Writer) body(fn ir.Node, arguments []flow.Value, result flow.Value) {
 	w.Unit.CheckStack()
-	role, scope, displaying := w.role(fn), len(w.scope), w.displaying
-	w.displaying = 0
+	role, scope := w.role(fn), len(w.scope)
 	w.parameters(fn, arguments, role.Arguments)
 	if fn.Has(ir.Constructor) {
 		w.initialiseFields(fn.Parent())
@@ -134,7 +139,7 @@ func (w *Writer) body(fn ir.Node, arguments []flow.Value, result flow.Value) {
 	} else {
 		w.giveBack(code)
 	}
-	w.returns, w.scope, w.displaying = w.returns[:len(w.returns)-1], w.scope[:scope], displaying
+	w.returns, w.scope = w.returns[:len(w.returns)-1], w.scope[:scope]
 }
 
 func (w *Writer) role(fn ir.Node) Role {
@@ -229,7 +234,23 @@ func (w *Writer) Record(line int, name string, v flow.Value) flow.Value {
 // Display evaluates an expression that a page shows. What it is chosen by counts as shown too.
 func (w *Writer) Display(n ir.Node) flow.Value {
 	w.displaying++
-	v := w.Value(n)
+	v := w.Once(n)
 	w.displaying--
 	return v
+}
+
+// RunShown is Run for a function whose result a page shows.
+func (w *Writer) RunShown(n ir.Node, arguments ...flow.Value) flow.Value {
+	w.displaying++
+	v := w.Run(n, arguments...)
+	w.displaying--
+	return v
+}
+
+// Remember returns the value that was made for a node the first time that it was asked for.
+func (w *Writer) Remember(n ir.Node, create func() flow.Value) flow.Value {
+	if _, known := w.done[n]; !known {
+		w.done[n] = create()
+	}
+	return w.done[n]
 }

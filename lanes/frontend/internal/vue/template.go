@@ -29,13 +29,17 @@ func linkTemplate(u *script.Unit) {
 	case options.Kind == eval.Class && options.Node.File == u.File:
 		self = linkClass(u, options.Node)
 	}
-	placed := map[string][]string{}
+	placed, slots := map[string][]string{}, placements{}
+	u.Note(u.File.Root(), slots)
 	for _, element := range document.Of(u.File).Elements {
 		if element.Name == "component" && self != nil {
 			// The tag may be any that the options register.
 			u.Pass(self.option(self.layers[0], "components"), self.self.Node)
 		}
 		placed[element.Name] = place(u, self, element.Name, element.Line)
+		if ids := placed[element.Name]; len(ids) == 1 && idiom.IsSingleFile(ids[0]) {
+			slots[element.Name] = ids[0]
+		}
 	}
 	for fragment := range u.File.Root().Children() {
 		if fragment.Kind() == ir.Fragment && fragment.Text() == document.Upload {

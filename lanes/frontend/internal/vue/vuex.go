@@ -39,14 +39,24 @@ type vuexActions struct {
 	byName map[string][]ir.Node
 	// namespaces holds, for each action, the prefix that its own dispatches get.
 	namespaces map[ir.Node]string
+	modules    *[]vuexModule
+}
+
+// A vuexModule is a part of a store. Path leads to its state, with slashes.
+type vuexModule struct {
+	value           *eval.Value
+	namespace, path string
 }
 
 type actionsKey struct{ app string }
 
 func actionsOf(u *script.Unit, at ir.Node) vuexActions {
-	app := u.PackageOf(at.File.Path).App
+	return actionsIn(u, u.PackageOf(at.File.Path).App)
+}
+
+func actionsIn(u *script.Unit, app string) vuexActions {
 	return script.Shared(u, actionsKey{app}, func(u *script.Unit) vuexActions {
-		a := vuexActions{map[string][]ir.Node{}, map[ir.Node]string{}}
+		a := vuexActions{map[string][]ir.Node{}, map[ir.Node]string{}, new([]vuexModule)}
 		seen := map[ir.Node]bool{}
 		for _, store := range u.Lookup(app + " " + storesKey) {
 			a.add(u, u.Eval(store, nil), "", "", seen)
@@ -59,7 +69,7 @@ func actionsOf(u *script.Unit, at ir.Node) vuexActions {
 			case name == "store":
 				a.add(u, eval.ModuleOf(module.File), "", "", seen)
 			default:
-				a.add(u, eval.ModuleOf(module.File), name+"/", "", seen)
+				a.add(u, eval.ModuleOf(module.File), name+"/", name, seen)
 			}
 		}
 		return a
@@ -71,9 +81,10 @@ func (a vuexActions) add(u *script.Unit, module *eval.Value, namespace, name str
 		return
 	}
 	seen[module.Node] = true
-	if name != "" && u.Member(module, "namespaced").Text == "true" {
-		namespace += name + "/"
+	if name != "" && namespace != name+"/" && u.Member(module, "namespaced").Text == "true" {
+		namespace += path.Base(name) + "/"
 	}
+	*a.modules = append(*a.modules, vuexModule{module, namespace, name})
 	actions, _ := u.Props(u.Member(module, "actions"))
 	for _, action := range actions {
 		if _, known := a.namespaces[u.Value(action).Node]; known {
@@ -86,7 +97,7 @@ func (a vuexActions) add(u *script.Unit, module *eval.Value, namespace, name str
 	}
 	children, _ := u.Props(u.Member(module, "modules"))
 	for _, child := range children {
-		a.add(u, u.Value(child), namespace, path.Base(child.Name), seen)
+		a.add(u, u.Value(child), namespace, path.Join(name, path.Base(child.Name)), seen)
 	}
 }
 
