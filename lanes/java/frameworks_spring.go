@@ -5,13 +5,16 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/mapstruct"
+	"github.com/cascade-graph/cascade/lanes/java/spring/around"
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
+	"github.com/cascade-graph/cascade/lanes/java/spring/broker"
 	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/security"
 	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
 	"github.com/cascade-graph/cascade/lanes/java/unread"
 	"github.com/cascade-graph/cascade/lanes/java/web/dubbo"
+	"github.com/cascade-graph/cascade/lanes/java/web/grpc"
 	"github.com/cascade-graph/cascade/lanes/java/web/httpclient"
 	"github.com/cascade-graph/cascade/lanes/java/web/jaxrs"
 	"github.com/cascade-graph/cascade/lanes/java/web/ktor"
@@ -24,7 +27,7 @@ import (
 func springFrameworks(models *libraries.Models) []link.Framework {
 	return []link.Framework{
 		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(models), security.Framework(),
-		httpclient.Framework(models),
+		httpclient.Framework(models), around.Framework(), broker.Framework(models), grpc.Framework(),
 		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(),
 		libraries.Framework(models), unread.Framework(models), mvc.Framework(), registered.Framework(models),
 		ktor.Framework(),

@@ -13,6 +13,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/lanes/java/spring/later"
 	"github.com/cascade-graph/cascade/lanes/java/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
@@ -26,7 +27,8 @@ type Lane struct {
 // New returns a lane that has seen nothing yet.
 func New() *Lane {
 	models := &libraries.Models{}
-	frameworks := slices.Concat(sqlFrameworks(models), springFrameworks(models))
+	first := []link.Framework{later.Framework(models)}
+	frameworks := slices.Concat(first, sqlFrameworks(models), springFrameworks(models))
 	return &Lane{link.New(append(frameworks, values.Framework(models, mybatis.IsGenerated))...), models}
 }
 
@@ -38,6 +40,10 @@ func (l *Lane) Describe() lane.Description {
 		Configuration: slices.Concat(layout.Patterns(), config.Patterns()),
 		Roots:         layout.RootRules(),
 		Skip:          layout.SkipRules(),
+		Settings: []lane.Setting{{
+			Key: config.DescriptionsSetting, Type: "list",
+			Doc: "OpenAPI files that the build generates the interfaces of controllers from, if they are not found.",
+		}},
 	}
 }
 

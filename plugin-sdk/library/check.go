@@ -19,7 +19,7 @@ var keysOf = map[Role]struct{ required, optional []string }{
 	Request:  {[]string{"url"}, []string{"path", "method", "base", "name"}},
 	Send:     {[]string{"topic"}, []string{"path"}},
 	Listen:   {[]string{"kind"}, []string{"path", "handler", "topic", "classAnnotation"}},
-	Runs:     {[]string{"handler"}, []string{"path"}},
+	Runs:     {[]string{"handler"}, []string{"path", "kind"}},
 	Inspects: {nil, []string{"path"}},
 	Copy:     {[]string{"from"}, []string{"path"}},
 	Values:   {[]string{"moves"}, []string{"path"}},
@@ -101,6 +101,9 @@ func checkSource(text string) error {
 func (r Row) checkKind(kind string) error {
 	if r.Role == Unread {
 		return oneOf(slices.Collect(maps.Keys(unreadKinds)))(kind)
+	}
+	if r.Role == Runs {
+		return oneOf([]string{Async})(kind)
 	}
 	if strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz-") != "" {
 		return errors.New("must be one lower-case word, such as queue, event or schedule")

@@ -43,7 +43,7 @@ type Row struct {
 
 	// Dialect is that of the SQL, where the library speaks only one.
 	Dialect string `json:"dialect,omitempty" msgpack:"dialect,omitempty"`
-	// Kind is the kind of entry for Listen, and what the library does for Unread.
+	// Kind is the kind of entry for Listen, what the library does for Unread, and Async or nothing for Runs.
 	Kind string `json:"kind,omitempty" msgpack:"kind,omitempty"`
 	// Name is what answers call the library or client.
 	Name string `json:"name,omitempty" msgpack:"name,omitempty"`
@@ -53,6 +53,9 @@ type Row struct {
 
 // Annotation is the Path of a library that is an annotation on the handler.
 const Annotation = "@"
+
+// Async is the Kind of a Runs row whose function returns at once, and leaves Handler to a queue or another thread.
+const Async = "async"
 
 // A Role is what a function does.
 type Role string

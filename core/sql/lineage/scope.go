@@ -199,7 +199,7 @@ func isPseudoColumn(c query.Column) bool {
 	return false
 }
 
-// isSystemTable reports whether a table belongs to the database server itself.
+// isSystemTable reports whether a table belongs to the database server itself, or to a migration tool.
 func isSystemTable(name catalog.Name) bool {
 	schema, table := strings.ToLower(name.Schema), strings.ToLower(name.Name)
 	switch schema {
@@ -210,6 +210,8 @@ func isSystemTable(name catalog.Name) bool {
 	case "dual", "db_root", "sysobjects", "syscolumns", "systypes", "sysindexes", "syscomments", "sysdatabases",
 		"sysprocesses":
 		return true
+	case "flyway_schema_history", "databasechangelog", "databasechangeloglock":
+		return true // the migration tool makes these for itself
 	}
 	prefix, rest, _ := strings.Cut(table, "_")
 	switch prefix {

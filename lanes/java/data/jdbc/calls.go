@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/jdbi"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -28,7 +29,13 @@ func (l linker) readerOf(call model.Call) (reader, *library.Model) {
 	if call.Kind() != ir.MethodRef && len(sqlArguments(call, row)) == 0 && !strings.HasPrefix(string(row.Text), "receiver") {
 		return nil, nil
 	}
-	return func(call model.Call) (fact.Statement, bool) { return readSQL(sqlArguments(call, row)) }, row
+	return func(call model.Call) (fact.Statement, bool) {
+		statement, complete := readSQL(sqlArguments(call, row))
+		if jdbi.Runs(call) {
+			jdbi.Expand(&statement, call)
+		}
+		return statement, complete
+	}, row
 }
 
 func sqlArguments(call model.Call, row *library.Model) []model.Expr {

@@ -2,6 +2,7 @@
 package jdbc
 
 import (
+	"cmp"
 	_ "embed"
 	"hash/fnv"
 	"slices"
@@ -65,12 +66,26 @@ func (l linker) linkCall(out *link.Out, call model.Call) {
 	if isEmpty(statement) {
 		return
 	}
+	statement.Combined = statement.Combined || len(statement.SQL) > 1 && isFilteredInLoop(call)
 	digest := fnv.New64a()
 	_, _ = digest.Write([]byte(strings.Join(strings.Fields(strings.Join(statement.SQL, " ")), " ")))
 	statement.ID, statement.Span, statement.Digest = id, sqlsite.Place(out, call), digest.Sum64()
 	statement.Name, statement.DataSource = call.Name(), sqlsite.DataSourceAt(call)
 	out.Shard.Statements = append(out.Shard.Statements, statement)
 	sqlsite.Execute(out, call, id, fact.Exact, rule)
+}
+
+// isFilteredInLoop reports whether a call runs under a condition inside a loop, here or in a caller. Its SQL is spelled
+// for every element, though only some may get that far.
+func isFilteredInLoop(call model.Call) bool {
+	conditional := false
+	for e := call.Expr; e.Exists(); e = cmp.Or(e.Parent(), e.Frame.Caller.Expr) {
+		conditional = conditional || e.Kind() == ir.If || e.Kind() == ir.Cond
+		if conditional && e.Kind() == ir.ForEach {
+			return true
+		}
+	}
+	return false
 }
 
 func isEmpty(s fact.Statement) bool { return len(s.SQL)+len(s.Accesses) == 0 }

@@ -14,6 +14,7 @@ import (
 // readInCode start the names of the libraries whose SQL and query languages other packages read.
 var readInCode = []string{
 	"java.", "jakarta.persistence.", "javax.persistence.", "org.hibernate.", "org.apache.ibatis.", "org.mybatis.", "com.baomidou.",
+	"org.jooq.", "io.quarkus.hibernate.",
 }
 
 // reportUnseen finds the SQL that is written as an argument and became no statement, and offers the row for it.

@@ -1,4 +1,4 @@
-// Package jpa links JPA, Hibernate and Spring Data JPA to tables and columns.
+// Package jpa links JPA, Hibernate, Panache and Spring Data's relational repositories to tables and columns.
 //
 // Package mapping reads the entities, and the SDK's package orm says what each operation on them
 // touches. This one finds the operations in the code, which are of two kinds.
@@ -29,11 +29,13 @@ var (
 	frameworkStubs string
 	//go:embed persistence.stub
 	persistenceStubs string
+	//go:embed panache.stub
+	panacheStubs string
 )
 
 // Framework reads entities, repositories, entity managers, criteria and changes to managed instances.
 func Framework() link.Framework {
-	stubs := frameworkStubs + persistenceStubs + strings.ReplaceAll(persistenceStubs, "jakarta.", "javax.")
+	stubs := frameworkStubs + panacheStubs + persistenceStubs + strings.ReplaceAll(persistenceStubs, "jakarta.", "javax.")
 	return link.Framework{Stubs: stubs, Reader: queryFileReader, Class: linkClass, Call: linkCall, Body: linkBody}
 }
 
@@ -46,6 +48,8 @@ const (
 	manager
 	criteria
 	mapped
+	panacheStore
+	aggregateTemplate
 )
 
 var (
@@ -71,6 +75,10 @@ func roleOf(w *model.World, t *model.Type) role {
 			return manager
 		case class.Is(criteriaTypes...):
 			return criteria
+		case class.Is(panacheStores...):
+			return panacheStore
+		case class.Is(aggregateTemplates...):
+			return aggregateTemplate
 		}
 		for _, ancestor := range class.Ancestors() {
 			if mapping.IsMapped(ancestor.Class) {
@@ -106,12 +114,17 @@ func linkClass(out *link.Out, class *model.Class) {
 }
 
 func linkCall(out *link.Out, call model.Call) {
-	switch roleOf(out.World, call.ReceiverType()) {
+	switch role := roleOf(out.World, call.ReceiverType()); role {
 	case repository:
 		linkRepositoryCall(out, call)
 	case manager:
 		linkManagerCall(out, call)
+	case aggregateTemplate:
+		linkTemplateCall(out, call)
 	default:
+		if role == panacheStore || role == mapped && call.On(activeRecords...) {
+			linkPanacheCall(out, call)
+		}
 		if len(call.Args()) > 0 && !call.Frame.File().Test && out.World.UsesAnnotation("Entity") {
 			copyForCaller(out, call)
 		}

@@ -33,7 +33,7 @@ func (s *statement) method(e *orm.Entity, repository *model.Type, name string, m
 	case annotation(dataJPA+"query.Procedure") != nil:
 		s.gap(fact.GapStatement, name, "it calls a stored procedure, whose body is not read")
 	case meta.Text(query, "value") != "":
-		s.declaredQuery(query, e, s.entities.Entity(result.Erasure()))
+		s.declaredQuery(query, e, s.resultEntity(e, result))
 	case named != "":
 		if !s.namedQuery(named) {
 			s.gap(fact.GapStatement, named, "no query of this name is declared")
@@ -55,16 +55,19 @@ func queryOn(repository *model.Type, m *model.Method) *model.Annotation {
 	if m == nil {
 		return nil
 	}
-	return meta.OnMethod(repository.Erasure(), m, dataJPA+"Query", dataJPA+"NativeQuery")
+	return meta.OnMethod(repository.Erasure(), m, queryAnnotations...)
 }
 
+var queryAnnotations = append([]string{dataJPA + "Query", dataJPA + "NativeQuery"}, sqlQueries...)
+
 func isNative(query *model.Annotation) bool {
-	return query.Class.Name == "NativeQuery" || meta.Text(query, "nativeQuery") == "true"
+	return query.Class.Name == "NativeQuery" || meta.Text(query, "nativeQuery") == "true" || query.Class.Named(sqlQueries...)
 }
 
 func (s *statement) declaredQuery(query *model.Annotation, e, result *orm.Entity) {
 	for _, text := range slices.Concat(meta.Texts(query, "value"), meta.Texts(query, "countQuery")) {
 		text = strings.ReplaceAll(text, "#{#entityName}", e.Name)
+		text = strings.ReplaceAll(text, "#{#tableName}", e.Primary.Table)
 		if isNative(query) {
 			s.native(text, result)
 		} else {
@@ -75,13 +78,16 @@ func (s *statement) declaredQuery(query *model.Annotation, e, result *orm.Entity
 
 // standard adds what the methods of the library's own interfaces do, and reports whether name is one.
 func (s *statement) standard(e *orm.Entity, name string) bool {
+	if mapping.IsAggregate(e) && s.changeAggregate(e, name) {
+		return true
+	}
 	switch name {
 	case "save", "saveAll", "saveAndFlush", "saveAllAndFlush", "merge", "mergeAll", "mergeAndFlush", "update",
 		"updateAll":
 		s.Save(e)
 	case "persist", "persistAll", "persistAndFlush", "persistAllAndFlush":
 		s.Persist(e)
-	case "findById", "findAllById", "getById", "getOne", "getReferenceById", "lockById":
+	case "findById", "findAllById", "getById", "getOne", "getReferenceById", "lockById", "findByIdOrNull":
 		s.Find(e)
 	case "findAll", "findOne", "findBy":
 		s.Load(e)
@@ -132,6 +138,8 @@ func (s *statement) derived(e *orm.Entity, m *model.Method, result *model.Type, 
 		}
 	}
 	switch {
+	case action == derived.Delete && mapping.IsAggregate(e):
+		s.deleteAggregate(e)
 	case action == derived.Delete:
 		plan.Load(e)
 		plan.Remove(e)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -40,6 +41,9 @@ func linkRepository(out *link.Out, class *model.Class) {
 	if !class.Has(ir.Interface) || domain.IsVariable() {
 		return
 	}
+	if root := mapping.Of(out.World).Aggregate(domain.Erasure()); root != nil {
+		declareAggregate(out, root, class)
+	}
 	for _, m := range class.AllMethods() {
 		inherited := m.Class != class
 		if !standsAlone(m) || (inherited && roleOf(out.World, m.Class.Type()) == repository) ||
@@ -47,7 +51,7 @@ func linkRepository(out *link.Out, class *model.Class) {
 			continue
 		}
 		s := newStatement(out, out.File, "repository-method")
-		for _, e := range s.entitiesOf(model.Expr{}, domain) {
+		for _, e := range s.storedBy(model.Expr{}, domain) {
 			s.method(e, class.Type(), m.Name, m)
 		}
 		declared := fact.Statement{
@@ -101,7 +105,7 @@ func linkRepositoryCall(out *link.Out, call model.Call) {
 }
 
 func (s *statement) inheritedMethod(call model.Call, receiver *model.Type, m *model.Method) {
-	for _, e := range s.entitiesOf(call.Expr, domainOf(receiver)) {
+	for _, e := range s.storedBy(call.Expr, domainOf(receiver)) {
 		s.method(e, receiver, call.Name(), m)
 		s.sort(e, queryOn(receiver, m), sortedBy(call))
 		// A specification's code has a statement of its own, but an example's does not.

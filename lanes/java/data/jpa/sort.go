@@ -1,6 +1,7 @@
 package jpa
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -101,7 +102,8 @@ func linkSortedCall(out *link.Out, call model.Call, repository *model.Type, m *m
 		return
 	}
 	s := newStatement(out, call.Frame.File(), "sort")
-	s.sort(s.entities.Entity(domainOf(repository).Erasure()), queryOn(repository, m), order)
+	domain := domainOf(repository).Erasure()
+	s.sort(cmp.Or(s.entities.Entity(domain), s.entities.Aggregate(domain)), queryOn(repository, m), order)
 	declared := fact.Statement{
 		ID:   model.StatementID(out.From(), "#sort-"+callLabel(call)),
 		Name: "order of " + repository.Erasure().Name + "." + m.Name, Span: sqlsite.Place(out, call),

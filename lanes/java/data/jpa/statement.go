@@ -116,7 +116,9 @@ func (s *statement) emitAt(at model.Expr, label, name string, grade fact.Grade, 
 		declared.Specializes, declared.Span = model.StatementID(at.Frame.Original(), "#"+label), fact.Span{}
 		s.line = sqlsite.Place(s.out, at.Frame.Caller).Line
 	}
-	s.emit(declared, fact.Edge{From: s.out.From(), Grade: grade, Line: at.Line(), Rule: rule})
+	// A flush or a lazy load is placed at the first of many causes, which need not all be in a task.
+	async := label != "flush" && label != "lazy" && s.out.IsDeferred(at)
+	s.emit(declared, fact.Edge{From: s.out.From(), Grade: grade, Line: at.Line(), Rule: rule, Async: async})
 }
 
 // callLabel tells a call from the others of that name in its method.
@@ -165,6 +167,7 @@ var containers = []string{
 	"java.util.Optional", "java.util.stream.Stream", "java.util.concurrent.Future",
 	"java.util.concurrent.CompletableFuture",
 	"org.springframework.http.HttpEntity", "java.lang.Iterable",
+	"reactor.core.publisher.Mono", "reactor.core.publisher.Flux", "kotlinx.coroutines.flow.Flow",
 }
 
 // contentOf looks through collections, pages, Optional and the like.

@@ -159,7 +159,10 @@ func linkProviders(out *link.Out, m *model.Method) {
 }
 
 // baseMappers are the libraries' interfaces that make a mapper of whatever extends them.
-var baseMappers = []string{"com.baomidou.mybatisplus.core.mapper.BaseMapper", "tk.mybatis.mapper.common.Marker"}
+var baseMappers = []string{
+	"com.baomidou.mybatisplus.core.mapper.BaseMapper", "tk.mybatis.mapper.common.Marker",
+	"com.mybatisflex.core.BaseMapper",
+}
 
 // readyMade are the statements of those libraries that mapper files and sessions refer to by name.
 var readyMade = []string{"selectById", "selectByPrimaryKey", "selectCount", "insert", "updateById", "deleteById"}

@@ -154,6 +154,7 @@ func (o *Out) linkCall(call model.Call) {
 
 func (o *Out) linkDeclared(call model.Call, m *model.Method, grade fact.Grade, rule string, superseded bool) {
 	edge := fact.Edge{From: o.From(), To: m.ID(), Type: fact.Calls, Grade: grade, Line: call.Line(), Rule: rule, Superseded: superseded}
+	edge.Async = o.IsDeferred(call.Expr)
 	if call.Kind() == ir.MethodRef {
 		edge.Type, edge.Grade, edge.Rule = fact.Passes, fact.SoundSet, "method-reference"
 		if !o.InCopy() {

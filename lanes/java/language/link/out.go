@@ -52,6 +52,8 @@ type activation struct {
 	at    model.Expr
 	links []Link
 	notes []any
+	// deferring holds the calls that leave a task for later, and deferred those tasks' code.
+	deferring, deferred []model.Expr
 }
 
 // From returns the id of the frame being linked: its declaration's, or its copy's.
@@ -97,7 +99,9 @@ func (o *Out) Edge(edge fact.Edge) {
 
 // EdgeAt adds an edge from the frame being linked, at the line of one of its expressions.
 func (o *Out) EdgeAt(at model.Expr, kind fact.EdgeType, to string, grade fact.Grade, rule string) {
-	o.Edge(fact.Edge{From: o.From(), To: to, Type: kind, Grade: grade, Line: at.Line(), Rule: rule})
+	o.Edge(fact.Edge{
+		From: o.From(), To: to, Type: kind, Grade: grade, Line: at.Line(), Rule: rule, Async: o.isAsync(at, kind),
+	})
 }
 
 // GapAt reports that the frame being linked does something at that place that cannot be seen.

@@ -2,6 +2,10 @@ package link
 
 import (
 	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
@@ -13,8 +17,23 @@ import (
 func (l *Linker) loadProject(run *lane.Run) lane.Key {
 	reader := projectReader{run: run, failed: map[string]error{}}
 	reader.load(func() { l.layout = layout.Load(l.layout, run.Files, reader.read) })
-	reader.load(func() { l.config = config.Load(l.config, l.layout, run.Files, reader.read) })
+	reader.load(func() { l.config = config.Load(l.config, l.layout, run.Files, descriptionsOf(run), reader.read) })
 	return lane.Key(l.layout.Digest()).And(lane.NewKey(l.config.Sources()...))
+}
+
+// descriptionsOf returns the OpenAPI files that the profile names. It is untrusted, so they must lie in a root.
+func descriptionsOf(run *lane.Run) (paths []string) {
+	named, _ := run.Settings[config.DescriptionsSetting].([]any)
+	for _, item := range named {
+		file := path.Clean(fmt.Sprint(item))
+		if filepath.IsLocal(file) ||
+			slices.ContainsFunc(run.Roots, func(root string) bool { return strings.HasPrefix(file, root+"/") }) {
+			paths = append(paths, file)
+		} else {
+			paths = append(paths, path.Base(file)+" (outside the project)")
+		}
+	}
+	return paths
 }
 
 // A projectReader makes a build or configuration file that trips its parser count as unreadable.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/lanes/java/project/openapi"
 	"github.com/cascade-graph/cascade/lanes/java/project/xmltree"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
@@ -17,12 +18,14 @@ func Patterns() []string {
 	return append([]string{
 		"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml",
 		"**/src/main/resources/**/*.{yml,yaml}", // any of these may be imported
-	}, apiPatterns...)
+	}, openapi.Patterns...)
 }
 
 // A Config is the configuration of every module. It is safe for concurrent use.
 type Config struct {
 	Problems []layout.Problem
+	// Unread holds the files that the profile names as OpenAPI descriptions, and that are none.
+	Unread []string
 
 	layout *layout.Layout
 	// files holds every candidate, so that an unchanged one is not read again.
@@ -34,23 +37,25 @@ type Config struct {
 
 // A file is parsed configuration, or a record that its content is none.
 type file struct {
-	path, hash string
-	documents  []*document
-	xml        *xmltree.Node
-	operations []Operation
-	problem    string
+	path, hash  string
+	documents   []*document
+	xml         *xmltree.Node
+	description *openapi.Description
+	// partsHash covers the files of a description that is split over several.
+	partsHash string
+	problem   string
 	// imported marks YAML that Spring Boot loads only through spring.config.import.
 	imported bool
 }
 
 // Load reads the configuration among files, tests aside. It returns previous,
 // which may be nil, when neither the configuration nor the layout has changed.
-func Load(previous *Config, l *layout.Layout, files []wire.File, read layout.Reader) *Config {
+func Load(previous *Config, l *layout.Layout, files []wire.File, descriptions []string, read layout.Reader) *Config {
 	c := &Config{layout: l, files: map[string]*file{}, byModule: map[*layout.Module][]*file{}}
 	files = slices.DeleteFunc(slices.Clone(files), func(f wire.File) bool { return !isCandidate(f.Path) || l.IsTest(f.Path) })
 	load := func(selected wire.File, imported bool) *file {
 		if previous != nil {
-			if f := previous.files[selected.Path]; f != nil && f.hash == selected.Hash && f.imported == imported {
+			if f := previous.files[selected.Path]; f != nil && f.hash == selected.Hash && f.imported == imported && f.isCurrent(read) {
 				return f
 			}
 		}
@@ -80,6 +85,7 @@ func Load(previous *Config, l *layout.Layout, files []wire.File, read layout.Rea
 		}
 		c.add(f)
 	}
+	c.addNamed(previous, descriptions, read)
 	if previous != nil && previous.layout == l && slices.Equal(previous.relevant, c.relevant) {
 		previous.files = c.files
 		return previous
@@ -94,7 +100,7 @@ func (c *Config) add(f *file) {
 	c.files[f.path] = f
 	if f.problem != "" {
 		c.Problems = append(c.Problems, layout.Problem{File: f.path, Message: f.problem})
-	} else if f.xml == nil && len(f.documents)+len(f.operations) == 0 {
+	} else if f.xml == nil && len(f.documents) == 0 && f.description == nil {
 		return
 	}
 	m := c.layout.ModuleOf(f.path)
@@ -170,9 +176,7 @@ func readFile(selected wire.File, imported bool, read layout.Reader) *file {
 			f.problem = "malformed properties" + lineOf(err) + "; they are not read"
 		}
 	case !boot && !imported:
-		if wire.Match(apiPatterns, f.path) {
-			f.operations = parseOperations(text)
-		}
+		f.openDescription(text, read)
 	default:
 		if f.documents, err = parseYAML(f.path, text); errors.Is(err, errYAMLTooLarge) {
 			f.problem = err.Error()

@@ -1,64 +1,61 @@
 package config
 
 import (
-	"cmp"
-	"path"
 	"slices"
-	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
+	"github.com/cascade-graph/cascade/lanes/java/project/openapi"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// An Operation is declared by an OpenAPI description, from which a build generates interfaces.
-type Operation struct {
-	Method, Path string
-	// Base is the path of the description's first server.
-	Base string
-	id   string
-}
+// DescriptionsSetting is the lane's setting that names further OpenAPI descriptions.
+const DescriptionsSetting = "openapi"
 
-// apiPatterns name the files that may be descriptions.
-var apiPatterns = []string{"*api*.{yml,yaml}", "swagger*.{yml,yaml,json}", "openapi*.json", "**/{api,openapi,swagger}/*.{yml,yaml}"}
-
-// Operations returns those for which generators make a method of that name.
-func (e *Env) Operations(method string) []Operation {
-	var found []Operation
-	for _, f := range e.files {
-		for _, operation := range f.operations {
-			if operation.id == canonical(method) && !slices.Contains(found, operation) {
-				found = append(found, operation)
+// Operations returns those for which generators make a method of that name: from the descriptions that the module's
+// class path has, or else from any in the project, since a build may take one from any folder.
+func (c *Config) Operations(m *layout.Module, method string) (found []openapi.Operation) {
+	for _, files := range [][]*file{c.For(m).files, c.relevant} {
+		for _, f := range files {
+			if f.description != nil {
+				found = append(found, f.description.Operations(method)...)
 			}
+		}
+		if found != nil {
+			break
 		}
 	}
 	return found
 }
 
-// parseOperations returns nothing for a file that is no description.
-func parseOperations(text []byte) (operations []Operation) {
-	var description struct {
-		BasePath string `yaml:"basePath"`
-		Servers  []struct{ URL string }
-		Paths    map[string]map[string]yaml.Node
+// openDescription reads a file as a description, and gives it a hash that covers all of that.
+func (f *file) openDescription(text []byte, read layout.Reader) {
+	if f.description = openapi.Open(f.path, text, read); f.description != nil && f.description.IsSplit() {
+		f.partsHash = f.description.Hash()
 	}
-	if yaml.Unmarshal(text, &description) != nil {
-		return nil
-	}
-	base := description.BasePath
-	if len(description.Servers) > 0 {
-		url := withoutCredentials(description.Servers[0].URL)
-		base = strings.TrimPrefix(url, origin(url))
-	}
-	for route, item := range description.Paths {
-		for method, node := range item {
-			var operation struct {
-				ID string `yaml:"operationId"`
-			}
-			if node.Decode(&operation) == nil && operation.ID != "" {
-				id := strings.NewReplacer(" ", "", ".", "").Replace(canonical(operation.ID))
-				operations = append(operations, Operation{strings.ToUpper(method), route, path.Clean("/" + base), id})
+}
+
+// isCurrent reports whether the other files of a split description are as they were.
+func (f *file) isCurrent(read layout.Reader) bool {
+	return f.partsHash == "" || readFile(wire.File{Path: f.path}, false, read).partsHash == f.partsHash
+}
+
+// addNamed adds the descriptions that the profile names, which need not be among the selected files.
+func (c *Config) addNamed(previous *Config, paths []string, read layout.Reader) {
+	for _, path := range paths {
+		if known := c.files[path]; known != nil && known.description != nil {
+			continue
+		}
+		text, _ := read(path)
+		f := &file{path: path, hash: wire.Hash(text)}
+		if f.openDescription(text, read); f.description == nil {
+			c.Unread = append(c.Unread, path)
+		}
+		if previous != nil {
+			same := func(old *file) bool { return old.path == path && old.hash == f.hash && old.partsHash == f.partsHash }
+			if i := slices.IndexFunc(previous.relevant, same); i >= 0 {
+				f = previous.relevant[i]
 			}
 		}
+		c.relevant = append(c.relevant, f)
 	}
-	slices.SortFunc(operations, func(a, b Operation) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method)) })
-	return operations
 }

@@ -4,7 +4,7 @@ package config
 // they decide every answer.
 func (c *Config) Sources() (sources []string) {
 	for _, f := range c.relevant {
-		sources = append(sources, f.path, f.hash)
+		sources = append(sources, f.path, f.hash+f.partsHash)
 	}
 	return sources
 }

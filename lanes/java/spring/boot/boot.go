@@ -43,6 +43,12 @@ func describe(w *model.World) []*fact.Shard {
 			Diagnostics: []fact.Diagnostic{{Message: problem.Message}},
 		})
 	}
+	for _, file := range w.Config.Unread {
+		shards = append(shards, &fact.Shard{Key: "description:" + file, Gaps: []fact.Gap{{
+			Kind: fact.GapRoute, Name: file, Reason: "the profile names it, and it is missing or no OpenAPI description",
+			Remedy: `correct "lanes.java.openapi" in the profile`,
+		}}})
+	}
 	return shards
 }
 
@@ -54,6 +60,14 @@ func Applications(w *model.World) []*layout.Module {
 	return model.Memo(w, applicationsKey{}, func() []*layout.Module { return findApplications(w) })
 }
 
+// embedsServer recognises the import by which a main class starts a server of its own.
+func embedsServer(i model.Import) bool {
+	return slices.Contains([]string{
+		"org.eclipse.jetty.server.Server", "org.apache.catalina.startup.Tomcat", "io.undertow.Undertow",
+		"org.glassfish.grizzly.http.server.HttpServer", "io.dropwizard.Application", "io.dropwizard.core.Application",
+	}, i.Name)
+}
+
 func findApplications(w *model.World) []*layout.Module {
 	started := map[*layout.Module]bool{}
 	// Libraries switch auto-configuration on too, so that counts only beside a main method.
@@ -61,6 +75,11 @@ func findApplications(w *model.World) []*layout.Module {
 		func(class *model.Class) bool { return len(class.MethodsNamed("main")) == 0 })
 	for _, class := range append(configured, meta.Annotated(w, starters...)...) {
 		if file := class.File(); !file.Test {
+			started[file.Module] = true
+		}
+	}
+	for _, class := range w.Declaring("main") {
+		if file := class.File(); !file.Test && slices.ContainsFunc(file.Imports(), embedsServer) {
 			started[file.Module] = true
 		}
 	}

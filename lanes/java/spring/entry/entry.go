@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/libraries"
+	"github.com/cascade-graph/cascade/lanes/java/spring/broker"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
@@ -94,6 +95,9 @@ func triggerOf(models *libraries.Models, class *model.Class, m *model.Method) (k
 	if row == nil {
 		return "", ""
 	}
+	if annotation != nil && annotation.Class.Named("org.eclipse.microprofile.reactive.messaging.Incoming") {
+		return row.Kind, broker.ChannelTopic(class.File(), "incoming", annotation.Text("value"))
+	}
 	annotation = cmp.Or(class.Annotations().Get(row.ClassAnnotation), annotation)
 	return row.Kind, cmp.Or(describe(annotation, libraries.Elements(row.Topic)), libraries.TextIn(nil, row.Topic))
 }
@@ -124,7 +128,7 @@ func describe(a *model.Annotation, elements []string) string {
 // declaredFor returns, by name, the methods of a class that Spring XML makes entries.
 func declaredFor(class *model.Class) map[string]xmlEntry {
 	byMethod := map[string]xmlEntry{}
-	bean := sync.OnceValue(func() string { return beanName(class) })
+	bean := sync.OnceValue(func() string { return meta.BeanName(class) })
 	for _, d := range declaredInXML(class.File()) {
 		if d.class == class.Qualified || (d.class == "" && d.bean == bean()) {
 			byMethod[d.method] = d

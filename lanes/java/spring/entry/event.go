@@ -139,7 +139,10 @@ func linkPublisher(out *link.Out, call model.Call) {
 			}
 			continue
 		}
-		deliver(out, call.Expr, publication{event: t, bus: busOf(call.Name()), created: created, oneOfSeveral: len(published) > 1})
+		deliver(out, call.Expr, publication{
+			event: t, bus: busOf(call.Name()), created: created, oneOfSeveral: len(published) > 1,
+			async: call.Name() == "fireAsync" || call.On("com.google.common.eventbus.AsyncEventBus"),
+		})
 	}
 }
 
@@ -169,9 +172,9 @@ func linkDomainEvents(out *link.Out, frame *model.Frame) {
 }
 
 type publication struct {
-	event                 *model.Type
-	bus                   string
-	created, oneOfSeveral bool
+	event                        *model.Type
+	bus                          string
+	created, oneOfSeveral, async bool
 }
 
 func deliver(out *link.Out, at model.Expr, p publication) {
@@ -180,7 +183,10 @@ func deliver(out *link.Out, at model.Expr, p publication) {
 			if p.oneOfSeveral {
 				grade = fact.SoundSet
 			}
-			out.EdgeAt(at, fact.Dispatches, l.method.ID(), grade, "event-listener")
+			out.Edge(fact.Edge{
+				From: out.From(), To: l.method.ID(), Type: fact.Dispatches, Grade: grade, Line: at.Line(),
+				Rule: "event-listener", Async: p.async || out.IsDeferred(at),
+			})
 		}
 	}
 }

@@ -3,11 +3,9 @@ package entry
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
-	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/setting"
 )
 
@@ -49,12 +47,4 @@ func reference(bean config.Element, property string) string {
 		}
 	}
 	return bean.Attr(property + "-ref")
-}
-
-func beanName(class *model.Class) string {
-	component := class.Annotations().Find("org.springframework.stereotype.Component")
-	if component == nil {
-		return ""
-	}
-	return cmp.Or(meta.Text(component, "value"), strings.ToLower(class.Name[:1])+class.Name[1:])
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
+	"github.com/cascade-graph/cascade/lanes/java/web/generated"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -54,12 +55,13 @@ func linkController(out *link.Out, class *model.Class) {
 		mappings := route.Of(class, m)
 		endpoint := fact.Endpoint{Line: route.LineIn(class, m), Grade: grade, Rule: "request-mapping"}
 		if mappings == nil {
-			mappings, endpoint.Grade, endpoint.Rule = generatedMappings(out, class, m), fact.SoundSet, "openapi-operation"
+			mappings, endpoint.Grade, endpoint.Rule = generatedMappings(out, class, m), fact.SoundSet, generated.Rule
 		}
 		if mappings == nil {
 			continue
 		}
-		endpoint.Handler, endpoint.Before = out.MethodFor(class, m), slices.Concat(before, resolversOf(out, class, m), validatorsOf(m))
+		endpoint.Handler, endpoint.Before = out.MethodFor(class, m), slices.Concat(before, validatorsOf(m))
+		endpoint.Around = resolversOf(out, class, m)
 		for _, prefix := range prefixes {
 			for _, mapping := range mappings {
 				endpoint.Method, endpoint.Path = mapping.Method, route.Join(prefix, mapping.Path)

@@ -7,6 +7,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A resolver is the project's own code that supplies an argument to handlers.
@@ -17,13 +18,13 @@ type resolver struct {
 }
 
 // resolversOf returns the methods that make the handler's arguments.
-func resolversOf(out *link.Out, class *model.Class, handler *model.Method) (ids []string) {
+func resolversOf(out *link.Out, class *model.Class, handler *model.Method) (found []fact.Around) {
 	for _, r := range allResolvers(out.World) {
 		if class.File().Reaches(r.code.File()) && slices.ContainsFunc(handler.Parameters(), r.supports) {
-			ids = append(ids, r.code.ID())
+			found = append(found, fact.Around{Handler: r.code.ID(), Kind: "argument-resolver"})
 		}
 	}
-	return ids
+	return found
 }
 
 func (r resolver) supports(p model.Parameter) bool {

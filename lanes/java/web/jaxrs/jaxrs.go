@@ -43,28 +43,21 @@ func Root(class *model.Class) (string, bool) {
 func pathIn(a *model.Annotation) string { return route.Join(route.Strings(a, "value")...) }
 
 func linkResource(out *link.Out, class *model.Class) {
-	if out.File.Test || !class.IsConcrete() || !out.World.UsesAnnotation("Path") {
+	if out.File.Test || !class.IsConcrete() {
+		return
+	}
+	linkGenerated(out, class)
+	if !out.World.UsesAnnotation("Path") {
 		return
 	}
 	root, ok := Root(class)
 	if !ok || meta.OnClass(class, "org.eclipse.microprofile.rest.client.inject.RegisterRestClient") != nil {
 		return
 	}
-	for _, prefix := range prefixes(out) {
+	for _, prefix := range prefixes(out, class) {
 		r := resources{out: out, root: class}
 		r.link(class, route.Join(prefix, root), nil)
 	}
-}
-
-// prefixes returns the @ApplicationPath of each application class that can serve the file.
-func prefixes(out *link.Out) (paths []string) {
-	for _, class := range meta.Running(meta.Annotated(out.World, applicationPath...), out.File) {
-		paths = append(paths, pathIn(class.Annotations().Get(applicationPath...)))
-	}
-	if paths == nil {
-		return []string{""}
-	}
-	return paths
 }
 
 type resources struct {

@@ -1,5 +1,4 @@
-// Package registered applies the library rows for routes, and those for listeners and messages that a call registers or
-// sends.
+// Package registered applies the library rows for routes, and those for listeners that a call registers.
 package registered
 
 import (
@@ -21,7 +20,7 @@ import (
 // so this one goes after them.
 func Framework(models *libraries.Models) link.Framework {
 	r := reader{models}
-	return link.Framework{Class: r.annotatedRoutes, Call: r.send, Body: r.registrations}
+	return link.Framework{Class: r.annotatedRoutes, Body: r.registrations}
 }
 
 type reader struct{ *libraries.Models }
@@ -103,17 +102,6 @@ func (r reader) addListener(out *link.Out, call model.Call, row *library.Model) 
 		}
 		entry := fact.Entry{ID: entryID, Kind: row.Kind, Name: topic, Handler: id, Line: call.Line()}
 		out.Shard.Entries = append(out.Shard.Entries, entry)
-	}
-}
-
-func (r reader) send(out *link.Out, call model.Call) {
-	row := r.ForCall(library.Send, call)
-	if row == nil || r.Describes(library.Send, call) {
-		return
-	}
-	for _, topic := range texts(libraries.At(call, row.Topic, nil)) {
-		message := fact.Message{From: out.From(), Topic: topic, Line: libraries.LineIn(out.File, call.Expr)}
-		out.Shard.Messages = append(out.Shard.Messages, message)
 	}
 }
 

@@ -32,6 +32,8 @@ type entity struct {
 	keyed, filled bool
 	lazyAlways    bool
 	problems      []string
+	// aggregate marks an entity of Spring Data JDBC or R2DBC, which has only its class here.
+	aggregate bool
 }
 
 func buildHierarchy(root *model.Class) map[*model.Class]*orm.Entity {

@@ -68,6 +68,9 @@ func (m Model) Root(e *orm.Entity) orm.Path { return orm.Resolver(m.Resolve).Roo
 // Sharing names each entity's shared statements after its class.
 func (m Model) Sharing() orm.Sharing {
 	return orm.Sharing{Resolve: m.Resolve, ID: func(e *orm.Entity, operation string) string {
+		if IsAggregate(e) {
+			return "" // no shard declares it
+		}
 		return model.StatementID(Class(e).ID(), "#"+operation)
 	}}
 }

@@ -112,7 +112,9 @@ func (e *Entity) setBy(use model.Use) (column *orm.Attribute, plain bool) {
 }
 
 func isPersistence(class *model.Class) bool {
-	return strings.HasPrefix(class.Qualified, "com.baomidou.") || strings.HasPrefix(class.Qualified, "tk.mybatis.")
+	return slices.ContainsFunc([]string{"com.baomidou.", "tk.mybatis.", "com.mybatisflex."}, func(library string) bool {
+		return strings.HasPrefix(class.Qualified, library)
+	})
 }
 
 func isVariadic(m *model.Method) bool {
