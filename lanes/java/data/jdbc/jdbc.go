@@ -33,7 +33,7 @@ type linker struct{ *libraries.Models }
 
 func (l linker) linkCall(out *link.Out, call model.Call) {
 	read, row := l.readerOf(call)
-	if read == nil || out.File.Test {
+	if read == nil || out.File.Test || sqlsite.InMigration(call.Frame) {
 		describeClientStep(out, call)
 		return
 	}

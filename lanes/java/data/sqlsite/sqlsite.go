@@ -145,3 +145,17 @@ func Locate(field *model.Field, in *model.File) (id string, line int) {
 	}
 	return field.ID(), line
 }
+
+var migrations = []string{
+	"org.flywaydb.core.api.migration.BaseJavaMigration", "org.flywaydb.core.api.migration.JavaMigration",
+	"org.flywaydb.core.api.migration.jdbc.JdbcMigration", "org.flywaydb.core.api.migration.spring.SpringJdbcMigration",
+	"liquibase.change.custom.CustomTaskChange", "liquibase.change.custom.CustomSqlChange",
+}
+
+// InMigration reports whether code runs as part of a migration, which sees the schema of its own day and not today's.
+func InMigration(frame *model.Frame) bool {
+	for frame.Caller.Exists() {
+		frame = frame.Caller.Frame
+	}
+	return frame.Class.Is(migrations...)
+}
