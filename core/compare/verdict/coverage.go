@@ -39,7 +39,7 @@ func newCoverage(g *graph.Graph, model *data.Model) *coverage {
 		case gap.Kind == fact.GapStatement, gap.Kind == fact.GapCap:
 			around := fact.Span{Line: gap.Line, EndLine: gap.Line}
 			if gap.Kind == fact.GapStatement && from != graph.None && g.Path(g.Original(from)) == gap.File {
-				around = g.Node(g.Original(from)).Span
+				around = aroundCall(g, g.Original(from), gap.Line)
 			}
 			c.untraced[gap.File] = append(c.untraced[gap.File], around)
 		}
@@ -50,6 +50,21 @@ func newCoverage(g *graph.Graph, model *data.Model) *coverage {
 		}
 	}
 	return c
+}
+
+// aroundCall returns the lines that could show what a function's database call names. Where its
+// statement is known and only an argument is not, the code after the call cannot.
+func aroundCall(g *graph.Graph, function graph.Ref, line int) fact.Span {
+	around := g.Node(function).Span
+	for _, e := range g.Out(function) {
+		if e.Type != graph.Executes || int(e.Line) != line {
+			continue
+		}
+		if call := g.Node(e.To); call.File == g.Path(function) && call.Span.Line == line && call.Span.EndLine >= line {
+			around.EndLine = call.Span.EndLine
+		}
+	}
+	return around
 }
 
 // markImporters follows a library's client or tables to the files that import them, through any re-exports.
