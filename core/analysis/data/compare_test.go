@@ -104,3 +104,19 @@ func TestOldFaultsStayOld(t *testing.T) {
 		}
 	}
 }
+
+func TestAViewEditedInALooseScript(t *testing.T) {
+	model := parseProject(t, `-- options --
+dialect mysql
+-- schema.sql --
+CREATE TABLE a (id int, x int); CREATE VIEW v AS SELECT id, x FROM a;
+-- queries --
+q: SELECT x FROM v
+`).model(t)
+	script := check.Script{File: "fixes/v.sql", Before: "CREATE OR REPLACE VIEW v AS SELECT id, x FROM a"}
+	script.After = strings.Replace(script.Before, ", x", "", 1)
+	got := describeReport(check.Since(model, model, []check.Script{script}))
+	if want := "BREAK statement:q: table v has no column x"; !strings.HasPrefix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -42,7 +42,8 @@ func Diff(base, head *graph.Graph) []Change {
 	}
 	d := &differ{
 		base: base, head: head,
-		inHead: slices.Repeat([]graph.Ref{graph.None}, base.Len()), inBase: slices.Repeat([]graph.Ref{graph.None}, head.Len()),
+		inHead: slices.Repeat([]graph.Ref{graph.None}, base.Len()),
+		inBase: slices.Repeat([]graph.Ref{graph.None}, head.Len()),
 	}
 	var changes []Change
 	pairs := d.pairs()

@@ -56,7 +56,10 @@ func (f *pastFile) regular() bool {
 // repository is compared with its own base of ref, or failing that its HEAD, and
 // a submodule with the commit that the base records for it.
 func OpenPast(ctx context.Context, now discover.Source, root string, roots []string, ref string) (*Past, error) {
-	p := &Past{now: now, root: root, roots: roots, compared: map[string]bool{}, files: map[string]*pastFile{}, folders: map[string]map[string]fs.FileMode{}}
+	p := &Past{
+		now: now, root: root, roots: roots, compared: map[string]bool{},
+		files: map[string]*pastFile{}, folders: map[string]map[string]fs.FileMode{},
+	}
 	p.load = func(r *git.Repository, ids []string) ([][]byte, error) { return r.Blobs(ctx, ids) }
 	for i, dir := range roots {
 		repository, err := git.Open(ctx, filepath.Join(root, dir))

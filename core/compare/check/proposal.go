@@ -81,14 +81,16 @@ func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, []Findin
 	}
 	script := ddl.ReadWithData(strings.NewReader(sql), d, catalog.Place{File: proposalFile, Line: 1})
 	refused := ddl.Verify(sql, d)
-	wrong, unclear := slices.Concat(script.Faults, script.Strays, refused), []ddl.Fault(nil)
+	wrong, unclear := slices.Concat(script.Faults, script.Strays), []ddl.Fault(nil)
 	doubt := "Cascade does not know this form"
 	switch {
 	case d == "":
-		wrong, unclear = slices.Concat(script.Faults, script.Strays), refused
+		unclear = refused
 		doubt = "neither PostgreSQL nor MySQL would parse it, and nothing says which database it is for"
 	case d == dialect.PostgreSQL && refused == nil: // the server's own grammar has the last word
 		wrong, unclear = nil, script.Faults
+	default:
+		wrong = append(wrong, refused...)
 	}
 	if len(wrong) > 0 {
 		fault := slices.MinFunc(wrong, func(a, b ddl.Fault) int { return a.Line - b.Line })

@@ -43,8 +43,9 @@ func (c *comparison) review(report *Report, broken map[string]bool) {
 // stillHas reports whether the statement has a use of its earlier version, or would if the column were there.
 func (s *statement) stillHas(use lineage.Use) bool {
 	return slices.ContainsFunc(s.uses, func(now lineage.Use) bool {
-		return now.Table.Name == use.Table.Name && (catalog.SameName(now.Column, use.Column) ||
-			now.Implicit && use.Implicit && now.Rule == use.Rule)
+		was, is := use.Table.Name, now.Table.Name
+		return was.Schema == is.Schema && catalog.SameName(was.Name, is.Name) &&
+			(catalog.SameName(now.Column, use.Column) || now.Implicit && use.Implicit && now.Rule == use.Rule)
 	})
 }
 

@@ -87,8 +87,12 @@ func readScripts(scripts []Script, head *schema.Layout) (groups []*newSteps, unr
 // stepKey is the same for a step wherever it is written.
 func stepKey(change *catalog.Change) string {
 	column := change.Column
-	parts := []any{change.Op, change.Table, change.To, change.Name, change.Key, column.Name, column.Type, column.NotNull, column.HasDefault}
+	parts := []any{
+		change.Op, change.Table, change.To, change.Name, change.Key,
+		column.Name, column.Type, column.NotNull, column.HasDefault,
+	}
 	if change.Definition != nil {
+		parts = append(parts, change.Definition.Query)
 		for _, c := range change.Definition.Columns {
 			parts = append(parts, c.Name)
 		}
@@ -108,7 +112,9 @@ func stepKey(change *catalog.Change) string {
 }
 
 func isReplayed(layout *schema.Layout, file string) bool {
-	return slices.ContainsFunc(layout.Databases, func(d *schema.Database) bool { return slices.Contains(d.Replayed, file) })
+	return slices.ContainsFunc(layout.Databases, func(d *schema.Database) bool {
+		return slices.Contains(d.Replayed, file)
+	})
 }
 
 func declaresTables(layout *schema.Layout, file string) bool {

@@ -9,7 +9,8 @@ import (
 
 const newerSyntax = "the database may know syntax that the parser does not"
 
-// reportSyntax reports SQL that the change has made unparsable, and says whether it did. was is nil for a new statement.
+// reportSyntax reports SQL that the change has made unparsable, and says whether it did.
+// was is nil for a new statement.
 func (c *comparison) reportSyntax(report *Report, s, was *statement) bool {
 	switch {
 	case s.foreign && was != nil && !was.foreign && was.blind.Kind == "" && !slices.Equal(was.SQL, s.SQL):

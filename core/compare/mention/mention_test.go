@@ -71,7 +71,8 @@ func TestReadingOf(t *testing.T) {
 	for want, files := range map[Reading][]string{
 		Code: {"jobs/report.rb", "bin/export", "queries/users.sql", "src/migration/Importer.kt", "app/docs/page.svelte", "Latest.kt",
 			"app/vendor/models.py", "src/main/scala/lab/test/LabTest.scala"},
-		Embedded: {"dashboards/sales.json", "User.hbm.xml", "infra/main.tf", "Dockerfile.dev", ".env.example", "api.proto"},
+		Embedded: {"dashboards/sales.json", "User.hbm.xml", "infra/main.tf", "Dockerfile.dev", ".env.example", "api.proto",
+			"src/main/resources/query.txt"},
 		Ignored: {"README.md", "LICENSE", "db/migrate/20240101_add.rb", "alembic/versions/ae10_add.py", "a_test.go", "tests/a.py", "UserTest.kt",
 			"api/vendor/acme/orm/Model.php"},
 	} {

@@ -38,6 +38,9 @@ func ReadingOf(file string) Reading {
 	if isAside(file) || IsMigration(file) {
 		return Ignored
 	}
+	if strings.HasSuffix(file, ".txt") && isInMain(file) { // a resource that code loads, and no prose
+		return Embedded
+	}
 	return readingOfFormat(file)
 }
 
@@ -61,9 +64,10 @@ func isAside(file string) bool {
 	if liesIn(foreignFolders) || strings.Contains(name, ".min.") {
 		return true
 	}
-	isMain := strings.Contains("/"+file, "/src/main/")
-	return !isMain && (liesIn(asideFolders) || testName.MatchString(name) || vendored.MatchString(file))
+	return !isInMain(file) && (liesIn(asideFolders) || testName.MatchString(name) || vendored.MatchString(file))
 }
+
+func isInMain(file string) bool { return strings.Contains("/"+file, "/src/main/") }
 
 // IsMigration reports whether a path is one step of a schema's history, which rightly spells names that are gone.
 func IsMigration(file string) bool {

@@ -83,8 +83,8 @@ func isSpliced(g *graph.Graph, table string) bool {
 	return false
 }
 
-// definesTables tells a dump or an upgrade script from a file of queries.
-var definesTables = regexp.MustCompile(`(?im)^\s*(?:create|alter)\s+table\b`)
+// definesTables tells a dump or an upgrade script from a file of queries, which may have a #scratch table.
+var definesTables = regexp.MustCompile(`(?im)^\s*(?:create|alter)\s+table\s+[^#\s]`)
 
 func (s *search) inFile(path string, readingOf func(path string) (mention.Reading, string)) []check.Finding {
 	reading, why := readingOf(path)

@@ -52,7 +52,9 @@ type Lister interface {
 }
 
 // Proposal judges SQL that has yet to be run. The error says what is wrong with it.
-func Proposal(ctx context.Context, files Lister, snapshot *project.Snapshot, model *data.Model, sql string) (*check.Report, error) {
+func Proposal(
+	ctx context.Context, files Lister, snapshot *project.Snapshot, model *data.Model, sql string,
+) (*check.Report, error) {
 	report, err := check.Proposed(model, sql)
 	if err != nil {
 		return nil, err
@@ -128,7 +130,9 @@ func Stale(why string) check.Finding {
 	return check.Finding{Kind: StaleGraph, Cause: "the graph could not be refreshed", Doubt: why}
 }
 
-func finish(ctx context.Context, files Lister, snapshot *project.Snapshot, model *data.Model, report *check.Report) *check.Report {
+func finish(
+	ctx context.Context, files Lister, snapshot *project.Snapshot, model *data.Model, report *check.Report,
+) *check.Report {
 	report.Breaks = withoutUnused(snapshot.Graph, report.Breaks)
 	report.Unsure = append(report.Unsure, unreadUses(ctx, files, snapshot, model, report)...)
 	return report

@@ -83,7 +83,8 @@ func checkMembers(key string, object map[string]any, types map[string]reflect.Ty
 		member := strings.TrimPrefix(key+"."+name, ".")
 		want, known := types[name]
 		if !known {
-			return fmt.Errorf("the key %q is unknown; known there: %s", member, cmp.Or(strings.Join(slices.Sorted(maps.Keys(types)), ", "), "none"))
+			choices := cmp.Or(strings.Join(slices.Sorted(maps.Keys(types)), ", "), "none")
+			return fmt.Errorf("the key %q is unknown; known there: %s", member, choices)
 		}
 		if err := checkShape(member, object[name], want); err != nil {
 			return err

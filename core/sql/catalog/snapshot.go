@@ -76,7 +76,8 @@ func DecodeSnapshot(text []byte) (*Snapshot, error) {
 		return nil, fmt.Errorf("the snapshot is damaged: %w", err)
 	}
 	if s.Format != SnapshotFormat || s.Version != SnapshotVersion {
-		return nil, fmt.Errorf("this is version %d of format %q, and Cascade reads version %d of %q: run `cascade catalog fetch` again",
+		return nil, fmt.Errorf(
+			"this is version %d of format %q, and Cascade reads version %d of %q: run `cascade catalog fetch` again",
 			s.Version, s.Format, SnapshotVersion, SnapshotFormat)
 	}
 	return &s, nil

@@ -14,10 +14,12 @@ var postgresQueries = queries{
 	columns: `
 		SELECT n.nspname, c.relname, a.attname, pg_catalog.format_type(a.atttypid, a.atttypmod), a.attnotnull,
 		       a.atthasdef OR a.attidentity <> '',
-		       EXISTS (SELECT FROM pg_catalog.pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'p' AND a.attnum = ANY (k.conkey)),
+		       EXISTS (SELECT FROM pg_catalog.pg_constraint k
+		               WHERE k.conrelid = c.oid AND k.contype = 'p' AND a.attnum = ANY (k.conkey)),
 		       coalesce(pg_catalog.col_description(c.oid, a.attnum), ''), a.attidentity <> '', a.attidentity = 'a',
 		       CASE WHEN to_jsonb(a) ->> 'attgenerated' <> '' THEN pg_catalog.pg_get_expr(d.adbin, d.adrelid) ELSE '' END,
-		       coalesce((SELECT min(s.oid::regclass::text) FROM pg_catalog.pg_depend p JOIN pg_catalog.pg_class s ON s.oid = p.refobjid
+		       coalesce((SELECT min(s.oid::regclass::text) FROM pg_catalog.pg_depend p
+		                 JOIN pg_catalog.pg_class s ON s.oid = p.refobjid
 		                 WHERE p.classid = 'pg_catalog.pg_attrdef'::regclass AND p.objid = d.oid AND s.relkind = 'S'), '')
 		FROM pg_catalog.pg_attribute a
 		JOIN pg_catalog.pg_class c ON c.oid = a.attrelid

@@ -39,7 +39,8 @@ func ParseSource(text string) (*Source, error) {
 	_, hasPassword := u.User.Password()
 	s := &Source{dialect: dialect.Named(u.Scheme).Family(), url: u}
 	switch {
-	case hasPassword || strings.Contains(strings.ToLower(u.Path+u.RawQuery), "password=") || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@"):
+	case hasPassword || strings.Contains(strings.ToLower(u.Path+u.RawQuery), "password=") ||
+		strings.Contains(u.Path+u.RawQuery+u.Fragment, "@"):
 		return nil, errors.New("the URL must not hold a password: set " + PasswordVariable + " instead")
 	case s.dialect != dialect.PostgreSQL && s.dialect != dialect.MySQL:
 		return nil, errors.New("a snapshot can be taken of PostgreSQL, MySQL or MariaDB: " + form)
@@ -58,9 +59,11 @@ func (s *Source) open(password string) (*sql.DB, error) {
 		return s.openPostgres(password)
 	}
 	config := mysql.NewConfig()
-	config.User, config.Passwd, config.DBName = cmp.Or(s.url.User.Username(), s.url.Query().Get("user")), password, s.database()
+	config.User = cmp.Or(s.url.User.Username(), s.url.Query().Get("user"))
+	config.Passwd, config.DBName = password, s.database()
 	config.Net, config.Addr = "tcp", net.JoinHostPort(s.url.Hostname(), cmp.Or(s.url.Port(), "3306"))
-	config.TLSConfig, config.Timeout, config.Logger = cmp.Or(s.url.Query().Get("tls"), "preferred"), connectTimeout, &mysql.NopLogger{}
+	config.TLSConfig = cmp.Or(s.url.Query().Get("tls"), "preferred")
+	config.Timeout, config.Logger = connectTimeout, &mysql.NopLogger{}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err
@@ -75,7 +78,8 @@ func (s *Source) openPostgres(password string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Password, config.ConnectTimeout = cmp.Or(password, config.Password), cmp.Or(config.ConnectTimeout, connectTimeout)
+	config.Password = cmp.Or(password, config.Password)
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	if schema, given := config.RuntimeParams["currentSchema"]; given { // JDBC's name for it
 		delete(config.RuntimeParams, "currentSchema")
 		config.RuntimeParams["search_path"] = schema

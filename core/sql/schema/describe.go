@@ -56,7 +56,8 @@ func (l *load) list(e *entry) {
 		}
 		if line := e.script.Garbled; line > 0 {
 			l.report.Diagnostics = append(l.report.Diagnostics, graph.Diagnostic{
-				File: e.Path, Line: line, Message: "a COMMENT is not UTF-8, so its text is lost; save the file as UTF-8, or declare its character set, as with SET NAMES gbk",
+				File: e.Path, Line: line, Message: "a COMMENT is not UTF-8, so its text is lost; " +
+					"save the file as UTF-8, or declare its character set, as with SET NAMES gbk",
 			})
 		}
 	}

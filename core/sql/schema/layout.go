@@ -128,7 +128,7 @@ func (s *Scopes) home(scope *Scope) *Database {
 			return nearest.Database
 		}
 	}
-	d := &Database{Name: scope.database, Owners: []string{scope.module}, Catalog: catalog.New(scope.Dialect())}
+	d := &Database{Name: scope.database, Owners: []string{scope.module}, Catalog: catalog.New(scope.shownDialect())}
 	if scope.schema != "" {
 		d.Catalog.Defaults = []string{strings.ToLower(scope.schema)}
 	}

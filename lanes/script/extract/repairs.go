@@ -52,6 +52,7 @@ func typeRepairs() []syntax.Repair {
 		// [a as T] = b
 		syntax.Respell(`\w(\s+(?:as|satisfies)\s+\w+)\]\s*=[^=]`, blank),
 		// Modifiers in an order that the grammar lacks. None of these bears on analysis.
+		syntax.Respell(`\bdefault\s+(abstract)\s+class\s*(?:[<{]|extends\b|implements\b)`, blank),
 		syntax.Respell(`\babstract\s+(override)\s+[\w$#\[]`, blank),
 		syntax.Respell(`\b(?:static|readonly|abstract)\s+(declare)\s+[\w$#\[]`, blank),
 		syntax.Respell(`\b(static)\s+(?:readonly\s+)?\[\s*\w+\s*:`, blank),
