@@ -19,14 +19,16 @@ func validShards(t *trial) error {
 	}
 	shards := s.Shards()
 	for _, path := range t.sources(t.sample.Files) {
-		if !slices.ContainsFunc(shards, func(shard *fact.Shard) bool { return shard.Key == path && shard.File == path }) {
+		if !slices.ContainsFunc(shards,
+			func(shard *fact.Shard) bool { return shard.Key == path && shard.File == path }) {
 			return fmt.Errorf("%s has no shard of its own", path)
 		}
 	}
 	declared := declaredIDs(shards)
 	for _, shard := range shards {
 		for _, id := range ownReferences(shard) {
-			if _, found := slices.BinarySearch(declared, id); !found && id != "" && !strings.HasPrefix(id, fact.FilePrefix) {
+			if _, found := slices.BinarySearch(declared, id); !found && id != "" &&
+				!strings.HasPrefix(id, fact.FilePrefix) {
 				return fmt.Errorf("the shard %q refers to %s, which nothing declares", shard.Key, id)
 			}
 		}
@@ -93,7 +95,9 @@ func uniqueIDs(t *trial) error {
 
 func stableIDs(t *trial) error {
 	// The first line stays first, as an XML declaration or a #! line must.
-	original, moved, err := t.beside(t.rewritten(func(content string) string { return strings.Replace(content, "\n", "\n\n\n", 1) }))
+	original, moved, err := t.beside(t.rewritten(func(content string) string {
+		return strings.Replace(content, "\n", "\n\n\n", 1)
+	}))
 	if err != nil {
 		return err
 	}
@@ -108,7 +112,8 @@ func expectedFacts(t *trial) error {
 	if err != nil {
 		return err
 	}
-	return differ("the facts are not those expected", t.sample.Expected, facttext.LinesLike(s.Shards(), t.sample.Expected))
+	return differ("the facts are not those expected", t.sample.Expected,
+		facttext.LinesLike(s.Shards(), t.sample.Expected))
 }
 
 func differ(complaint string, want, got []string) error {

@@ -91,7 +91,9 @@ type inlining struct {
 	files project
 }
 
-func (l inlining) Analyze(ctx context.Context, request *wire.AnalyzeRequest, receive func(*wire.AnalyzeResponse) error) error {
+func (l inlining) Analyze(
+	ctx context.Context, request *wire.AnalyzeRequest, receive func(*wire.AnalyzeResponse) error,
+) error {
 	for i := range request.Files {
 		file := &request.Files[i]
 		file.Inline, file.Content = true, []byte(l.files[file.Path])
@@ -126,7 +128,9 @@ type cancelling struct {
 	wait time.Duration
 }
 
-func (l cancelling) Analyze(ctx context.Context, request *wire.AnalyzeRequest, _ func(*wire.AnalyzeResponse) error) error {
+func (l cancelling) Analyze(
+	ctx context.Context, request *wire.AnalyzeRequest, _ func(*wire.AnalyzeResponse) error,
+) error {
 	ctx, cancel := context.WithTimeout(ctx, l.wait)
 	defer cancel()
 	return l.Client.Analyze(ctx, request, func(*wire.AnalyzeResponse) error { return context.Canceled })

@@ -30,13 +30,15 @@ func checkSpans(shards []*fact.Shard, files project, matchNames bool) error {
 			if err := checkSpan(d.Span, text, lines); err != nil {
 				return fmt.Errorf("%s: %w", d.ID, err)
 			}
-			if matchNames && spellsItsName(d) && d.Span.End > 0 && !strings.Contains(text[d.Span.Start:d.Span.End], d.Name) {
+			if matchNames && spellsItsName(d) && d.Span.End > 0 &&
+				!strings.Contains(text[d.Span.Start:d.Span.End], d.Name) {
 				return fmt.Errorf("%s: its span holds %.60q, without its name %q; mark it synthetic if the source does not spell that",
 					d.ID, text[d.Span.Start:d.Span.End], d.Name)
 			}
 		}
 		for _, statement := range shard.Statements {
-			if err := checkSpan(statement.Span, text, lines); err != nil && statement.Specializes == "" && !statement.Shared {
+			if err := checkSpan(statement.Span, text, lines); err != nil &&
+				statement.Specializes == "" && !statement.Shared {
 				return fmt.Errorf("%s: %w", statement.ID, err)
 			}
 		}

@@ -84,7 +84,9 @@ func (t *trial) equalsCold(s *session, files project) error {
 
 // sources returns the paths in files that the lane owns, in order.
 func (s *subject) sources(files project) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(path string) bool { return !wire.Match(s.description.Sources, path) })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(path string) bool {
+		return !wire.Match(s.description.Sources, path)
+	})
 }
 
 // rewritten returns the sample with change applied to each of the lane's sources.

@@ -15,7 +15,8 @@ func main() {
 	scale := flag.Bool("scale", false, "compare generated projects with ones of ten times the size")
 	idle := flag.Bool("idle", false, "also watch an idle server for a minute")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: bench [-idle] DIR [NAME...] | bench -scale [SHAPE...]\nDIR is a project, or a folder of nothing but projects; each is measured on a copy.")
+		fmt.Fprintln(os.Stderr, "usage: bench [-idle] DIR [NAME...] | bench -scale [SHAPE...]")
+		fmt.Fprintln(os.Stderr, "DIR is a project, or a folder of nothing but projects; each is measured on a copy.")
 	}
 	flag.Parse()
 	var err error
@@ -39,7 +40,8 @@ func measureAll(dir string, names []string, idle bool) error {
 	if err != nil {
 		return err
 	}
-	if len(names) == 0 && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Type().IsRegular() }) {
+	isFile := func(entry os.DirEntry) bool { return entry.Type().IsRegular() }
+	if len(names) == 0 && slices.ContainsFunc(entries, isFile) {
 		names = []string{"."}
 	} else if len(names) == 0 {
 		for _, entry := range entries {
@@ -48,7 +50,8 @@ func measureAll(dir string, names []string, idle bool) error {
 	}
 	for _, name := range names {
 		source := filepath.Join(dir, name)
-		if failure := inScratch(func(scratch string) error { return measureProject(source, scratch, idle) }); failure != nil {
+		failure := inScratch(func(scratch string) error { return measureProject(source, scratch, idle) })
+		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", source, failure))
 		}
 	}

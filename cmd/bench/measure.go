@@ -98,7 +98,9 @@ func (m *measurement) coldSize() error {
 }
 
 func (m *measurement) oneShot() error {
-	return m.timeCommand("one-shot impact, nothing changed", 15, func() *exec.Cmd { return m.command("impact", m.target) })
+	return m.timeCommand("one-shot impact, nothing changed", 15, func() *exec.Cmd {
+		return m.command("impact", m.target)
+	})
 }
 
 func (m *measurement) gitStatus() error {
@@ -114,7 +116,9 @@ func (m *measurement) serving(e *editor, idle bool) error {
 		return err
 	}
 	defer func() { _ = s.session.Close() }()
-	unchanged, err := repeat(31, nil, func() error { return s.ask("impact", map[string]any{"target": m.target}, m.target) })
+	unchanged, err := repeat(31, nil, func() error {
+		return s.ask("impact", map[string]any{"target": m.target}, m.target)
+	})
 	if err != nil {
 		return err
 	}

@@ -103,7 +103,8 @@ func (p project) addMethod(file, name string) error {
 	case ".kt":
 		content = append(content, "\nfun "+name+"() = 1\n"...)
 	case ".java":
-		content = slices.Insert(content, max(0, bytes.LastIndexByte(content, '}')), []byte(";\nstatic int "+name+"() { return 1; }\n")...)
+		content = slices.Insert(content, max(0, bytes.LastIndexByte(content, '}')),
+			[]byte(";\nstatic int "+name+"() { return 1; }\n")...)
 	default:
 		content = append(content, "\nexport function "+name+"() { return 1; }\n"...)
 	}

@@ -113,4 +113,37 @@ func TestTheGuideFollowedWordForWordGivesAWorkingLane(t *testing.T) {
 		}
 	}
 	expectText(t, last, "orders.total", "GET /orders")
+
+	_, growing, _ := strings.Cut(string(guide), "## Growing it")
+	source := aroundGuideFragments
+	for _, fragment := range guideFragment.FindAllStringSubmatch(growing, -1) {
+		source += "func (l *grown) _(run *lane.Run) error {\n" + fragment[1] + "return nil\n}\n"
+	}
+	writeFile(t, dir, "fragments.go", source)
+	shell(t, dir, "go mod tidy && go build -o bin/ .")
 }
+
+var guideFragment = regexp.MustCompile("(?s)```go\n(.*?)```")
+
+// aroundGuideFragments declares what the guide's later sections take for granted.
+const aroundGuideFragments = `package main
+
+import (
+	"fmt"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
+)
+
+type grown struct {
+	record  *lane.Record
+	summary func(run *lane.Run, path string) summary
+}
+
+type summary struct{ Queries []struct{ Name, SQL string } }
+
+var link func(summary, func(name string) []lane.Published) *fact.Shard
+
+`

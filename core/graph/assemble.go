@@ -75,9 +75,12 @@ func (b *build) compile(parts []*Part, files []File) {
 	b.compiled = kept
 
 	listed := &compiledPart{}
-	for _, file := range slices.SortedStableFunc(slices.Values(files), func(x, y File) int { return strings.Compare(x.Path, y.Path) }) {
+	byPath := func(x, y File) int { return strings.Compare(x.Path, y.Path) }
+	for _, file := range slices.SortedStableFunc(slices.Values(files), byPath) {
 		intern := b.names.intern
-		b.files = append(b.files, fileRecord{intern(file.Path), intern(file.Hash), intern(file.Lane), intern(string(file.Status))})
+		b.files = append(b.files, fileRecord{
+			intern(file.Path), intern(file.Hash), intern(file.Lane), intern(string(file.Status)),
+		})
 		listed.imply(&b.names, b.names.fileID(file.Path))
 	}
 	b.parts = append(b.parts, listed)
@@ -99,7 +102,9 @@ func (b *build) placeNodes() {
 			g.copies = append(g.copies, Ref(n))
 		}
 	}
-	slices.SortStableFunc(g.copies, func(x, y Ref) int { return cmp.Compare(g.nodes[x].specializes, g.nodes[y].specializes) })
+	slices.SortStableFunc(g.copies, func(x, y Ref) int {
+		return cmp.Compare(g.nodes[x].specializes, g.nodes[y].specializes)
+	})
 }
 
 // chooseNodes returns, by interned id, the declaration that stands.
@@ -151,8 +156,9 @@ func (b *build) nodeRecord(chosen []*compiledNode, id text) nodeRecord {
 	add := b.table.add
 	record := nodeRecord{
 		id: add(id), kind: node.kind, app: add(node.app), flags: node.flags | shown.flags, specializes: None,
-		name: add(shown.name), subkind: add(shown.subkind), signature: add(shown.signature), comment: add(shown.comment),
-		file: b.refs[shown.file], span: shown.span, digest: shown.digest,
+		name: add(shown.name), subkind: add(shown.subkind), signature: add(shown.signature),
+		comment: add(shown.comment),
+		file:    b.refs[shown.file], span: shown.span, digest: shown.digest,
 	}
 	if shown != node {
 		record.specializes = b.refs[shown.id]
@@ -196,7 +202,9 @@ func (b *build) placeGaps() {
 func (b *build) placeFiles() {
 	add := b.table.add
 	for _, file := range slices.CompactFunc(b.files, func(x, y fileRecord) bool { return x.path == y.path }) {
-		b.graph.files = append(b.graph.files, fileRecord{add(file.path), add(file.hash), add(file.lane), add(file.status)})
+		b.graph.files = append(b.graph.files, fileRecord{
+			add(file.path), add(file.hash), add(file.lane), add(file.status),
+		})
 	}
 }
 

@@ -72,7 +72,8 @@ func (b *build) compareEdges(x, y Edge) int {
 	if !sameSite(x, y) {
 		return cmp.Or(cmp.Compare(x.Type, y.Type), cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
 	}
-	return cmp.Or(cmp.Compare(y.Grade, x.Grade), cmp.Compare(x.Flags, y.Flags), strings.Compare(b.names.at(x.rule), b.names.at(y.rule)))
+	return cmp.Or(cmp.Compare(y.Grade, x.Grade), cmp.Compare(x.Flags, y.Flags),
+		strings.Compare(b.names.at(x.rule), b.names.at(y.rule)))
 }
 
 func sameSite(x, y Edge) bool {

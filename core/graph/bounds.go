@@ -26,7 +26,8 @@ func (g *Graph) inBounds() bool {
 func (g *Graph) nodesInBounds() bool {
 	return all(g.nodes, func(r *nodeRecord) bool {
 		return g.isText(max(r.id, r.name, r.subkind, r.signature, r.comment, r.app)) && int(r.kind) < len(kindNames) &&
-			g.isOptional(r.specializes) && g.isOptional(r.file) && (r.file == None || g.nodes[r.file].kind == KindFile) &&
+			g.isOptional(r.specializes) && g.isOptional(r.file) &&
+			(r.file == None || g.nodes[r.file].kind == KindFile) &&
 			(r.kind != KindFile || strings.HasPrefix(g.texts.at(r.id), fact.FilePrefix))
 	})
 }

@@ -54,15 +54,19 @@ func (in *interner) compile(part *Part) *compiledPart {
 	for i := range part.Nodes {
 		n := &part.Nodes[i]
 		c.nodes[i] = compiledNode{
-			id: in.intern(n.ID), kind: n.Kind, name: in.intern(n.Name), subkind: in.intern(n.Subkind), file: file.of(n.File),
-			span: packSpan(n.Span), signature: in.intern(n.Signature), comment: in.intern(n.Comment), app: app.of(n.App),
+			id: in.intern(n.ID), kind: n.Kind, name: in.intern(n.Name),
+			subkind: in.intern(n.Subkind), file: file.of(n.File),
+			span: packSpan(n.Span), signature: in.intern(n.Signature),
+			comment: in.intern(n.Comment), app: app.of(n.App),
 			specializes: in.intern(n.Specializes), digest: n.Digest, flags: n.Flags,
 		}
 		c.imply(in, c.nodes[i].file)
 	}
 	for i := range part.Links {
 		l := &part.Links[i]
-		c.links[i] = compiledLink{from.of(l.From), in.intern(l.To), file.of(l.File), rule.of(l.Rule), int32(l.Line), l.Type, l.Grade, l.Flags}
+		c.links[i] = compiledLink{
+			from.of(l.From), in.intern(l.To), file.of(l.File), rule.of(l.Rule), int32(l.Line), l.Type, l.Grade, l.Flags,
+		}
 		c.imply(in, c.links[i].file)
 		if strings.HasPrefix(l.To, fact.PackagePrefix) {
 			c.imply(in, c.links[i].to)

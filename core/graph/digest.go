@@ -45,7 +45,8 @@ func (g *Graph) hashImpact() string {
 	}
 	for i := range g.edges {
 		if e := &g.edges[i]; e.Type.Graded() {
-			buffer = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(buffer, ranks[e.From]), ranks[e.To])
+			buffer = binary.LittleEndian.AppendUint32(buffer, ranks[e.From])
+			buffer = binary.LittleEndian.AppendUint32(buffer, ranks[e.To])
 			buffer = binary.LittleEndian.AppendUint16(append(buffer, byte(e.Type), byte(e.Grade)), uint16(e.Flags))
 			drain(32 << 10)
 		}

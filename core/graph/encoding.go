@@ -81,8 +81,10 @@ func Decode(data []byte) (*Graph, error) {
 	g := &Graph{
 		impactDigest: string(a[0]), structureDigest: string(a[1]),
 		texts: texts{unsafe.String(unsafe.SliceData(a[2]), len(a[2])), viewOf[uint32](a[3])},
-		nodes: viewOf[nodeRecord](a[4]), edges: viewOf[Edge](a[5]), gaps: viewOf[gapRecord](a[6]), files: viewOf[fileRecord](a[7]),
-		outStart: viewOf[uint32](a[8]), inEdges: viewOf[uint32](a[9]), inStart: viewOf[uint32](a[10]), copies: viewOf[Ref](a[11]),
+		nodes: viewOf[nodeRecord](a[4]), edges: viewOf[Edge](a[5]), gaps: viewOf[gapRecord](a[6]),
+		files:    viewOf[fileRecord](a[7]),
+		outStart: viewOf[uint32](a[8]), inEdges: viewOf[uint32](a[9]),
+		inStart: viewOf[uint32](a[10]), copies: viewOf[Ref](a[11]),
 		values: valueStoreOf(a[12:]), sections: map[string][]byte{},
 	}
 	for section := range slices.Chunk(a[fixedArrays:], 2) {

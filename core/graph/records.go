@@ -28,7 +28,9 @@ type nodeRecord struct {
 type spanRecord struct{ start, end, line, column, endLine, endColumn int32 }
 
 func packSpan(s fact.Span) spanRecord {
-	return spanRecord{int32(s.Start), int32(s.End), int32(s.Line), int32(s.Column), int32(s.EndLine), int32(s.EndColumn)}
+	return spanRecord{
+		int32(s.Start), int32(s.End), int32(s.Line), int32(s.Column), int32(s.EndLine), int32(s.EndColumn),
+	}
 }
 
 func (s spanRecord) unpack() fact.Span {

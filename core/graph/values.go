@@ -46,7 +46,8 @@ func (b *build) placeValues() {
 		for _, interned := range part.values.texts[1:] {
 			store.texts = append(store.texts, b.table.add(interned))
 		}
-		store.code, store.defined = append(store.code, part.values.code...), append(store.defined, uint32(part.values.texts[0]))
+		store.code = append(store.code, part.values.code...)
+		store.defined = append(store.defined, uint32(part.values.texts[0]))
 		store.textStarts = append(store.textStarts, uint32(len(store.texts)))
 		store.codeStarts = append(store.codeStarts, uint32(len(store.code)))
 	}
@@ -75,7 +76,8 @@ func (g *Graph) ValueSet(i int) *fact.Values {
 	s := &g.values
 	texts := s.texts[s.textStarts[i]:s.textStarts[i+1]]
 	values := &fact.Values{
-		Strings: make([]string, len(texts)), Defined: int(s.defined[i]), Code: s.code[s.codeStarts[i]:s.codeStarts[i+1]],
+		Strings: make([]string, len(texts)), Defined: int(s.defined[i]),
+		Code: s.code[s.codeStarts[i]:s.codeStarts[i+1]],
 	}
 	for i, t := range texts {
 		values.Strings[i] = g.texts.at(t)

@@ -66,7 +66,9 @@ func (r *Run) reportFailures() {
 			r.Emit(&fact.Shard{Key: name, File: name, Status: fact.Failed, Diagnostics: diagnostics})
 		case f.gap != "":
 			gap := fact.Gap{Kind: f.gap, Name: name, Reason: f.err.Error()}
-			r.Emit(&fact.Shard{Key: "failure:" + name, File: file.Path, Gaps: []fact.Gap{gap}, Diagnostics: diagnostics})
+			r.Emit(&fact.Shard{
+				Key: "failure:" + name, File: file.Path, Gaps: []fact.Gap{gap}, Diagnostics: diagnostics,
+			})
 		}
 	}
 }

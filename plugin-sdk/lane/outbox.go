@@ -42,7 +42,8 @@ func (o *outbox) add(shard []byte) {
 func (o *outbox) flush(done *wire.Outcome) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if err := o.send(&wire.AnalyzeResponse{Shards: o.shards, Extracted: int(o.extracted.Load()), Done: done}); err != nil {
+	response := &wire.AnalyzeResponse{Shards: o.shards, Extracted: int(o.extracted.Load()), Done: done}
+	if err := o.send(response); err != nil {
 		o.fail(err)
 	}
 	o.shards, o.bytes = nil, 0

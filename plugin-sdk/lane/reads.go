@@ -100,7 +100,9 @@ func (r *Record) Stale(reads *Reads) bool {
 		return reads.stale
 	}
 	reads.checked = r.batches
-	changed := slices.ContainsFunc(r.changes, func(b batch) bool { return b.number > since && overlap(b.keys, reads.keys) })
+	changed := slices.ContainsFunc(r.changes, func(b batch) bool {
+		return b.number > since && overlap(b.keys, reads.keys)
+	})
 	if changed || slices.ContainsFunc(reads.shared, r.Stale) {
 		reads.stale = true // also while it is renewed, so that it does not vouch for itself
 		reads.stale = !r.renew(reads)

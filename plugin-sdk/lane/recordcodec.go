@@ -125,7 +125,8 @@ type recordDecoder struct {
 
 func newRecordDecoder() *recordDecoder {
 	return &recordDecoder{
-		steps: map[string]map[string]*outcome{}, probes: map[string]string{}, byID: map[Key]*Reads{}, stored: map[Key]Key{},
+		steps: map[string]map[string]*outcome{}, probes: map[string]string{},
+		byID: map[Key]*Reads{}, stored: map[Key]Key{},
 	}
 }
 

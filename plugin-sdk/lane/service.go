@@ -42,7 +42,9 @@ func (s *service) Samples(context.Context) ([]Sample, error) {
 	return nil, nil
 }
 
-func (s *service) Analyze(ctx context.Context, request *wire.AnalyzeRequest, send func(*wire.AnalyzeResponse) error) error {
+func (s *service) Analyze(
+	ctx context.Context, request *wire.AnalyzeRequest, send func(*wire.AnalyzeResponse) error,
+) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	m := s.recall(request)
@@ -71,8 +73,10 @@ func (s *service) Analyze(ctx context.Context, request *wire.AnalyzeRequest, sen
 
 // recall returns the last run's memory if it still holds for this request.
 func (s *service) recall(request *wire.AnalyzeRequest) *memory {
-	setup := wire.AnalyzeRequest{Root: request.Root, Roots: request.Roots, Settings: request.Settings, Dialect: request.Dialect}
-	setup.Libraries = request.Libraries
+	setup := wire.AnalyzeRequest{
+		Root: request.Root, Roots: request.Roots, Settings: request.Settings,
+		Dialect: request.Dialect, Libraries: request.Libraries,
+	}
 	if m := s.memory; m != nil && reflect.DeepEqual(m.setup, setup) && probesHold(m.probes, request) {
 		return m
 	}

@@ -70,7 +70,8 @@ func (t *Task) perform(work func(*Task)) {
 		t.run.noteFailure(t.Name, failure{forShard(err), fact.GapTechnology})
 	}
 	t.outcome = &outcome{
-		input: t.Input, reads: cmp.Or(t.Reads, &Reads{}), defined: merged(t.defined), published: slices.Clone(t.published),
+		input: t.Input, reads: cmp.Or(t.Reads, &Reads{}), defined: merged(t.defined),
+		published: slices.Clone(t.published),
 		// A failure is reported only by the run that meets it.
 		unfinished: t.run.hasFailed(t.Name),
 	}

@@ -1,6 +1,13 @@
 // Package syntax parses with tree-sitter and hands back a tree that lives in Go
 // memory. Walking it never crosses into C, and there is nothing to close.
 // Comments are left out of the tree.
+//
+// A parse is one call into C, which copies the tree into a flat array in pre-order and then drops all
+// of tree-sitter's memory at once. A [Node] is an index into that array. The parser is stopped by a
+// count of its steps, not by the clock, so every machine gives up on the same files.
+//
+// Two hooks change what the parser sees, and never what a node's text or offsets are. A [Repair]
+// respells valid code that the grammar rejects. An [Abridger] shortens the text, for speed.
 package syntax
 
 /*

@@ -52,7 +52,9 @@ func Match(patterns []string, file string) bool {
 
 // Find returns the file at path among files, which are ordered by path.
 func Find(files []File, path string) (File, bool) {
-	i, found := slices.BinarySearchFunc(files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	i, found := slices.BinarySearchFunc(files, path, func(f File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
 	if !found {
 		return File{}, false
 	}

@@ -1,10 +1,15 @@
 // Package wire is the protocol between a host and a lane. Lane authors use
 // package lane instead; this one is for hosts.
+//
+// A lane is a child process that serves three gRPC calls, with msgpack in place of protobuf. Each shard
+// travels as bytes of its own, because their hash is how the two sides agree on what need not be sent.
+//
+// A host trusts nothing that a lane does. Bytes are walked before they are decoded, every shard is
+// validated, and a watchdog ends a lane that falls silent. The lane in turn exits when its standard
+// input closes, so none outlives its host.
 package wire
 
-import (
-	"github.com/cascade-graph/cascade/plugin-sdk/library"
-)
+import "github.com/cascade-graph/cascade/plugin-sdk/library"
 
 // ProtocolVersion changes only when an old lane could be misread. Adding a
 // field does not change it, because both sides ignore fields they do not know.

@@ -40,10 +40,11 @@ func (v *validator) header(s *fact.Shard, files []File) {
 	file, selected := Find(files, s.File)
 	v.require(s.File == "" || selected, s.File, "is not a selected file")
 	v.require(s.Key != s.File || file.Owned, s.File, "is not owned by this lane")
-	v.require(slices.Contains([]fact.Status{fact.Parsed, fact.Partial, fact.Failed, fact.Skipped, fact.Unrelated}, s.Status),
-		string(s.Status), "is no status")
+	statuses := []fact.Status{fact.Parsed, fact.Partial, fact.Failed, fact.Skipped, fact.Unrelated}
+	v.require(slices.Contains(statuses, s.Status), string(s.Status), "is no status")
 	if values := s.Values; values != nil {
-		v.require(values.Defined >= 0 && values.Defined <= len(values.Strings), s.Key, "defines more values than it has strings")
+		v.require(values.Defined >= 0 && values.Defined <= len(values.Strings), s.Key,
+			"defines more values than it has strings")
 	}
 	for _, gap := range s.Gaps {
 		v.require(gap.Kind != "", gap.Name, "is a gap with no kind")
@@ -68,7 +69,8 @@ func (v *validator) code(s *fact.Shard) {
 		if e.Type.Graded() {
 			v.require(e.Grade != "", e.From, "has an edge that needs a grade")
 			v.grade(e.Grade)
-			v.require(e.Type != fact.Passes || e.Grade != fact.Exact, e.From, "passes a function as EXACT; at most SOUND_SET is allowed")
+			v.require(e.Type != fact.Passes || e.Grade != fact.Exact, e.From,
+				"passes a function as EXACT; at most SOUND_SET is allowed")
 		} else {
 			v.require(slices.Contains(ungradedTypes, e.Type), string(e.Type), "is no edge type")
 			v.require(e.Grade == "", string(e.Type), "edges carry no grade")
@@ -127,8 +129,10 @@ func (v *validator) data(s *fact.Shard) {
 		v.require(statement.Specializes == "" || !statement.Shared, statement.ID, "cannot be both shared and a copy")
 		for _, a := range statement.Accesses {
 			v.require(a.Table != "", statement.ID, "has an access with no table")
-			v.require(slices.Contains([]fact.Mode{fact.Read, fact.Write, fact.Insert, fact.Delete}, a.Mode), string(a.Mode), "is no access mode")
-			v.require(a.Mode != fact.Delete || a.Column == "", statement.ID, "deletes a column; only tables are deleted from")
+			modes := []fact.Mode{fact.Read, fact.Write, fact.Insert, fact.Delete}
+			v.require(slices.Contains(modes, a.Mode), string(a.Mode), "is no access mode")
+			v.require(a.Mode != fact.Delete || a.Column == "", statement.ID,
+				"deletes a column; only tables are deleted from")
 			v.grade(a.Grade)
 		}
 		for _, f := range statement.Faults {
@@ -154,6 +158,7 @@ func (v *validator) grade(g fact.Grade) {
 }
 
 func (v *validator) span(id string, s fact.Span) {
-	v.require(min(s.Start, s.Line, s.Column, s.EndColumn) >= 0 && (s.End == 0 || s.End >= s.Start) && (s.EndLine == 0 || s.EndLine >= s.Line),
+	v.require(min(s.Start, s.Line, s.Column, s.EndColumn) >= 0 && (s.End == 0 || s.End >= s.Start) &&
+		(s.EndLine == 0 || s.EndLine >= s.Line),
 		id, "has a span that is negative or ends before it starts")
 }

@@ -63,7 +63,9 @@ func (c *converter) declarations() {
 			continue
 		}
 		if d.Specializes == "" {
-			c.part.Links = append(c.part.Links, graph.Link{From: cmp.Or(d.Parent, file), To: d.ID, Type: graph.Contains, Line: d.Span.Line})
+			c.part.Links = append(c.part.Links, graph.Link{
+				From: cmp.Or(d.Parent, file), To: d.ID, Type: graph.Contains, Line: d.Span.Line,
+			})
 			continue
 		}
 		if c.copies == nil {
@@ -112,7 +114,8 @@ func (c *converter) entries() {
 			File: c.shard.File, Span: fact.Span{Line: e.Line}, App: c.shard.App,
 		})
 		c.part.Links = append(c.part.Links, graph.Link{
-			From: e.ID, To: e.Handler, Type: graph.HandledBy, Grade: graph.Exact, File: c.shard.File, Line: e.Line, Rule: e.Kind,
+			From: e.ID, To: e.Handler, Type: graph.HandledBy, Grade: graph.Exact,
+			File: c.shard.File, Line: e.Line, Rule: e.Kind,
 		})
 	}
 }
@@ -120,7 +123,8 @@ func (c *converter) entries() {
 func (c *converter) gaps() {
 	for _, g := range c.shard.Gaps {
 		c.part.Gaps = append(c.part.Gaps, graph.Gap{
-			Kind: g.Kind, From: g.From, App: c.shard.App, File: c.shard.File, Line: g.Line, Name: g.Name, Reason: g.Reason, Remedy: g.Remedy,
+			Kind: g.Kind, From: g.From, App: c.shard.App, File: c.shard.File, Line: g.Line,
+			Name: g.Name, Reason: g.Reason, Remedy: g.Remedy,
 			Data: g.Data,
 		})
 	}

@@ -1,5 +1,17 @@
 // Package data binds the lanes' statements and entities to the project's
 // schema, and gives the statement, table and column nodes with their edges.
+//
+// SQL is analysed here, and not in the lanes, because every lane finds some and none sees the whole
+// schema. A run first loads the schema files and adds the tables that entities supply. Then each shard
+// is bound by itself: its SQL is parsed, and the names in it are resolved against that schema.
+//
+// A bound shard names tables and columns by id only. So it is kept for as long as the shard and the
+// schema's shape stay the same, where the shape covers names and keys but no line numbers. What depends
+// on all shards together is made last: nodes for the tables that code names and no schema declares, and
+// for the foreign-key actions and generated columns that some statement sets off.
+//
+// The schema and the statements are also stored with the graph, as its data section, so that a check
+// can bind them to another schema without running a lane.
 package data
 
 import (

@@ -123,8 +123,11 @@ func (b *Binder) supplyTables(sources []*fact.Shard) {
 			mappings = append(mappings, schema.Mapping{App: shard.App, File: shard.File, Table: &shard.Tables[i]})
 		}
 	}
-	same := slices.EqualFunc(mappings, b.mappings, func(x, y schema.Mapping) bool { return x == y || reflect.DeepEqual(x, y) })
-	if b.mappings = mappings; b.world == nil || !same {
+	same := slices.EqualFunc(mappings, b.mappings, func(x, y schema.Mapping) bool {
+		return x == y || reflect.DeepEqual(x, y)
+	})
+	b.mappings = mappings
+	if b.world == nil || !same {
 		b.world, b.section, b.undeclared = newWorld(b.declared.With(mappings), b.report.Files), nil, nil
 	}
 }
@@ -135,14 +138,14 @@ func (b *Binder) bindShards(ctx context.Context, sources []*fact.Shard, variants
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, shard := range sources {
-		losers := variants.losers[shard]
-		if last := b.shards[shard]; last != nil && last.shape == b.world.shape && slices.Equal(last.losers, losers) {
+		leftOut := variants.leftOut[shard]
+		if last := b.shards[shard]; last != nil && last.shape == b.world.shape && slices.Equal(last.leftOut, leftOut) {
 			order[i] = last
 			continue
 		}
 		group.Go(func() error {
 			if ctx.Err() == nil {
-				order[i] = b.world.bind(shard, losers, parser)
+				order[i] = b.world.bind(shard, leftOut, parser)
 			}
 			return ctx.Err()
 		})
@@ -159,14 +162,18 @@ func (b *Binder) bindShards(ctx context.Context, sources []*fact.Shard, variants
 
 func (b *Binder) result(variants *variants) *Result {
 	r := &Result{
-		Parts: append(make([]*graph.Part, 0, 2+len(b.order)), b.world.part, b.undeclared), Files: b.report.Files, Section: b.section,
-		Notes: slices.Clone(b.report.Notes), Diagnostics: slices.Clone(b.report.Diagnostics), Counts: maps.Clone(b.report.Counts),
+		Parts: append(make([]*graph.Part, 0, 2+len(b.order)), b.world.part, b.undeclared),
+		Files: b.report.Files, Section: b.section,
+		Notes: slices.Clone(b.report.Notes), Diagnostics: slices.Clone(b.report.Diagnostics),
+		Counts: maps.Clone(b.report.Counts),
 	}
 	var total Count
 	for _, shard := range b.order {
 		r.Parts = append(r.Parts, shard.part)
 		if sum := r.Counts[shard.file]; shard.count != (Count{}) {
-			r.Counts[shard.file] = Count{Parsed: sum.Parsed + shard.count.Parsed, Failed: sum.Failed + shard.count.Failed}
+			r.Counts[shard.file] = Count{
+				Parsed: sum.Parsed + shard.count.Parsed, Failed: sum.Failed + shard.count.Failed,
+			}
 			total.Parsed, total.Failed = total.Parsed+shard.count.Parsed, total.Failed+shard.count.Failed
 		}
 	}

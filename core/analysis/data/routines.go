@@ -225,7 +225,9 @@ func writesOf(q *query.Query) (events catalog.Events) {
 		events |= writesOf(cte.Query)
 	}
 	for _, w := range q.Writes {
-		events |= [...]catalog.Events{query.Insert: catalog.OnInsert, query.Update: catalog.OnUpdate, query.Delete: 0}[w.Op]
+		events |= [...]catalog.Events{
+			query.Insert: catalog.OnInsert, query.Update: catalog.OnUpdate, query.Delete: 0,
+		}[w.Op]
 	}
 	return events
 }

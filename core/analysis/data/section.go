@@ -27,7 +27,7 @@ type Model struct {
 	Sources []Source
 }
 
-// A Source is what one shard says about data, without the variants that lost.
+// A Source is what one shard says about data, without the variants for other dialects.
 type Source struct {
 	App, File  string
 	Statements []fact.Statement
@@ -155,7 +155,8 @@ func (s *storedLayout) layout() *schema.Layout {
 		}
 		layout.Databases = append(layout.Databases, &schema.Database{
 			Name: d.Name, Stem: d.Stem, Owners: d.Owners, Catalog: c, Partial: d.Partial, Unsure: d.Unsure,
-			Replayed: d.Replayed, Outranked: slices.DeleteFunc(d.Outranked, func(t *catalog.Table) bool { return t == nil }),
+			Replayed:  d.Replayed,
+			Outranked: slices.DeleteFunc(d.Outranked, func(t *catalog.Table) bool { return t == nil }),
 		})
 	}
 	return layout

@@ -18,11 +18,11 @@ const schemaRemedy = "name the schema with --ddl, or take a snapshot with `casca
 // A boundShard is one shard's share of the data layer. It names tables by id
 // only, so it outlives a world for as long as the shape stays.
 type boundShard struct {
-	shape  uint64
-	losers []int
-	file   string
-	part   *graph.Part
-	loose  []looseLink
+	shape   uint64
+	leftOut []int
+	file    string
+	part    *graph.Part
+	loose   []looseLink
 	// effects are the ids of those that its statements set off.
 	effects []string
 	count   Count
@@ -36,11 +36,15 @@ type shardBinder struct {
 	parser *Parser
 }
 
-func (w *world) bind(shard *fact.Shard, losers []int, parser *Parser) *boundShard {
-	b := shardBinder{&boundShard{shape: w.shape, losers: losers, file: shard.File, part: &graph.Part{}}, w, shard, parser}
-	source := Source{App: shard.App, File: shard.File, Tables: shard.Tables, Runs: RunsOf(shard), Migration: shard.Migration}
+func (w *world) bind(shard *fact.Shard, leftOut []int, parser *Parser) *boundShard {
+	b := shardBinder{
+		&boundShard{shape: w.shape, leftOut: leftOut, file: shard.File, part: &graph.Part{}}, w, shard, parser,
+	}
+	source := Source{
+		App: shard.App, File: shard.File, Tables: shard.Tables, Runs: RunsOf(shard), Migration: shard.Migration,
+	}
 	for i := range shard.Statements {
-		if _, lost := slices.BinarySearch(losers, i); !lost {
+		if _, lost := slices.BinarySearch(leftOut, i); !lost {
 			b.statement(&shard.Statements[i])
 			source.Statements = append(source.Statements, shard.Statements[i])
 		}
@@ -81,12 +85,13 @@ func (b shardBinder) statement(s *fact.Statement) {
 	unknownProcedures := b.linkRoutines(link, s, renderings, result.Uses, scope)
 	b.part.Links = slices.Grow(b.part.Links, len(result.Uses))
 	for _, use := range result.Uses {
-		link.Type, link.Grade, link.Flags, link.Rule = edgeType(use.Mode), use.Grade, flag(graph.Implicit, use.Implicit),
-			use.Rule
+		link.Type, link.Grade, link.Rule = edgeType(use.Mode), use.Grade, use.Rule
+		link.Flags = flag(graph.Implicit, use.Implicit)
 		b.link(link, use.Target, scope)
 	}
 	for _, join := range result.Joins {
-		b.join(graph.Link{Type: graph.Joins, File: b.file, Line: s.Span.Line, Rule: cmp.Or(s.Specializes, s.ID)}, join, scope)
+		joins := graph.Link{Type: graph.Joins, File: b.file, Line: s.Span.Line, Rule: cmp.Or(s.Specializes, s.ID)}
+		b.join(joins, join, scope)
 	}
 	gap := graph.Gap{From: s.ID, App: b.shard.App, File: b.file, Line: s.Span.Line}
 	b.textGaps(gap, s, renderings, unknownProcedures)
@@ -140,7 +145,8 @@ func brief(s *fact.Statement, scope *schema.Scope, result lineage.Result) string
 }
 
 func (b shardBinder) link(link graph.Link, to lineage.Target, scope *schema.Scope) {
-	if link.To = b.world.idOf(to.Table, to.Column); link.To != "" {
+	link.To = b.world.idOf(to.Table, to.Column)
+	if link.To != "" {
 		b.part.Links = append(b.part.Links, link)
 	} else if to.Column != query.Star || to.Table.Open {
 		b.loose = append(b.loose, looseLink{link: link, to: b.world.looseEnd(to, scope)})
@@ -148,7 +154,8 @@ func (b shardBinder) link(link graph.Link, to lineage.Target, scope *schema.Scop
 }
 
 func (b shardBinder) join(link graph.Link, ends [2]lineage.Target, scope *schema.Scope) {
-	if link.From = b.world.idOf(ends[0].Table, ends[0].Column); link.From != "" {
+	link.From = b.world.idOf(ends[0].Table, ends[0].Column)
+	if link.From != "" {
 		b.link(link, ends[1], scope)
 		return
 	}
@@ -166,7 +173,8 @@ func (b shardBinder) mapping(t *fact.Table) {
 	}
 	for _, table := range tables {
 		if t.Entity != "" {
-			b.link(graph.Link{From: t.Entity, Type: graph.Maps, File: b.file, Line: t.Line}, lineage.Target{Table: table}, scope)
+			link := graph.Link{From: t.Entity, Type: graph.Maps, File: b.file, Line: t.Line}
+			b.link(link, lineage.Target{Table: table}, scope)
 		}
 		for _, c := range t.Columns {
 			if c.Field != "" && c.Name != "" {
@@ -192,7 +200,8 @@ func (b shardBinder) textGaps(gap graph.Gap, s *fact.Statement, renderings []*qu
 		b.capGap(gap, *parsed.Cap)
 	}
 	add := func(kind fact.GapKind, names []string, reason string) {
-		gap.Kind, gap.Name, gap.Reason = kind, strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "), reason
+		gap.Kind, gap.Reason = kind, reason
+		gap.Name = strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
 		b.part.Gaps = append(b.part.Gaps, gap)
 	}
 	if holes != nil {

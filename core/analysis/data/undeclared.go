@@ -52,7 +52,10 @@ type undeclaredBuilder struct {
 }
 
 func (w *world) undeclaredPart(shards []*boundShard) *graph.Part {
-	b := &undeclaredBuilder{world: w, part: &graph.Part{}, databases: map[string][]looseEnd{}, columns: map[string][]string{}, made: map[string]bool{}}
+	b := &undeclaredBuilder{
+		world: w, part: &graph.Part{}, databases: map[string][]looseEnd{},
+		columns: map[string][]string{}, made: map[string]bool{},
+	}
 	var links []looseLink
 	for _, shard := range shards {
 		links = append(links, shard.loose...)
@@ -80,7 +83,10 @@ func (w *world) undeclaredPart(shards []*boundShard) *graph.Part {
 	}
 	w.declareEffects(b.part, shards) // these belong to no one shard either
 	if len(w.ids) == 0 && len(links) > 0 {
-		b.part.Gaps = []graph.Gap{{Kind: fact.GapSchema, Reason: "no schema was found, so tables have only the columns that the SQL names", Remedy: schemaRemedy}}
+		b.part.Gaps = []graph.Gap{
+			{Kind: fact.GapSchema, Reason: "no schema was found, so tables have only the columns that the SQL names",
+				Remedy: schemaRemedy},
+		}
 	}
 	return b.part
 }

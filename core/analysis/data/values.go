@@ -93,7 +93,8 @@ func (s *Statements) MayUpdate(id string) bool {
 	isUpdate := func(a fact.Access) bool { return a.Mode == fact.Write }
 	seen := map[string]bool{id: true}
 	for queue := []string{id}; len(queue) > 0; queue = queue[1:] {
-		if statement := s.byID[queue[0]]; statement.Statement != nil && slices.ContainsFunc(statement.Accesses, isUpdate) {
+		if statement := s.byID[queue[0]]; statement.Statement != nil &&
+			slices.ContainsFunc(statement.Accesses, isUpdate) {
 			return true
 		}
 		for _, next := range s.runs[queue[0]] {

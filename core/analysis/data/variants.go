@@ -12,9 +12,9 @@ import (
 
 // variants is the choice among statements that are written for several dialects.
 type variants struct {
-	// losers holds the positions of each shard's statements that are left out.
-	losers map[*fact.Shard][]int
-	lost   int
+	// leftOut holds the positions of each shard's statements that are left out.
+	leftOut map[*fact.Shard][]int
+	lost    int
 	// chosen is the dialect to which the first of them lost.
 	chosen dialect.Dialect
 }
@@ -36,12 +36,12 @@ func chooseVariants(sources []*fact.Shard, scopes *schema.Scopes) *variants {
 			return &variants{}
 		}
 	}
-	v := &variants{losers: map[*fact.Shard][]int{}}
+	v := &variants{leftOut: map[*fact.Shard][]int{}}
 	for _, shard := range sources {
 		for i := range shard.Statements {
 			if s := &shard.Statements[i]; best[s.ID] != nil && best[s.ID] != s {
 				v.chosen = cmp.Or(v.chosen, scopes.Of(shard.App, s.DataSource).Dialect())
-				v.losers[shard], v.lost = append(v.losers[shard], i), v.lost+1
+				v.leftOut[shard], v.lost = append(v.leftOut[shard], i), v.lost+1
 			}
 		}
 	}
@@ -78,5 +78,8 @@ func (v *variants) notes() []string {
 	if v.lost == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Statements: read those for %s, and left out %d written for other dialects; --dialect overrides.", v.chosen, v.lost)}
+	return []string{
+		fmt.Sprintf("Statements: read those for %s, and left out %d written for other dialects; --dialect overrides.",
+			v.chosen, v.lost),
+	}
 }

@@ -85,8 +85,8 @@ func newWorld(layout *schema.Layout, files []graph.File) *world {
 			w.addTable(d, t)
 			fmt.Fprint(&shape, w.ids[t].table, t.Open, t.View, t.Origin, t.Reads, t.Parents, t.ForeignKeys, t.ReadOnly)
 			for _, c := range t.Columns {
-				maphash.WriteComparable(&shape, [5]any{c.Name, refsText(c.Sources), strings.Join(c.Inputs, ","), c.Exact,
-					c.Primary})
+				inputs := strings.Join(c.Inputs, ",")
+				maphash.WriteComparable(&shape, [5]any{c.Name, refsText(c.Sources), inputs, c.Exact, c.Primary})
 			}
 		}
 	}
@@ -110,7 +110,8 @@ func (w *world) name(t *catalog.Table, label string, shared bool) {
 	for _, c := range t.Columns {
 		ids.columns[c.Name] = ids.column(c.Name)
 	}
-	if w.ids[t] = ids; t.Origin == catalog.FromEntity {
+	w.ids[t] = ids
+	if t.Origin == catalog.FromEntity {
 		w.supplied++
 	}
 }
@@ -134,7 +135,8 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 	ids, part := w.ids[t], w.part
 	app := ids.label
 	part.Nodes = append(part.Nodes, graph.Node{
-		ID: ids.table, Kind: graph.KindTable, Name: t.Name.Name, File: t.Place.File, Span: fact.Span{Line: t.Place.Line},
+		ID: ids.table, Kind: graph.KindTable, Name: t.Name.Name, File: t.Place.File,
+		Span:    fact.Span{Line: t.Place.Line},
 		Comment: t.Comment, App: app, Digest: digest(refsText(t.Reads)), Flags: flag(graph.View, t.View),
 	})
 	if t.Origin != catalog.FromEntity {
@@ -157,7 +159,8 @@ func (w *world) addTable(d *schema.Database, t *catalog.Table) {
 		part.Nodes = append(part.Nodes, graph.Node{
 			ID: id, Kind: graph.KindColumn, Name: c.Name, File: place.File, Span: fact.Span{Line: place.Line},
 			Signature: c.Type, Comment: c.Comment,
-			App: app, Digest: digest(c.Type, string(rune(flags|flag(1, c.HasDefault))), refsText(c.Sources)), Flags: flags,
+			App: app, Digest: digest(c.Type, string(rune(flags|flag(1, c.HasDefault))), refsText(c.Sources)),
+			Flags: flags,
 		})
 		part.Links = append(part.Links, graph.Link{
 			From: ids.table, To: id, Type: graph.Contains, File: place.File, Line: place.Line,
@@ -229,7 +232,8 @@ func (w *world) notes(statements Count) []string {
 		notes = append(notes, fmt.Sprintf("Entities supply %d of %d tables, which no schema file declares.", w.supplied,
 			len(w.ids)))
 	case len(w.ids) == 0 && statements.Parsed > 0:
-		notes = append(notes, "No schema was found, so tables have only the columns that the SQL names; "+schemaRemedy+".")
+		notes = append(notes,
+			"No schema was found, so tables have only the columns that the SQL names; "+schemaRemedy+".")
 	}
 	if statements.Failed > 0 {
 		notes = append(notes, fmt.Sprintf("%d of %d SQL statements did not parse; `cascade overview` lists them.",

@@ -123,7 +123,8 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 	out.Configuration = sum.unowned(bound.Files)
 	out.Notes = slices.Concat(bound.Notes, web.Notes, in.Profile.UnusedLibraries(shards))
 	parts = append(parts, bound.Parts...)
-	out.Graph = p.assembler.Assemble(slices.Concat(parts, web.Parts), slices.Concat(bound.Files, sum.owned, sum.mentioned),
+	out.Graph = p.assembler.Assemble(slices.Concat(parts, web.Parts),
+		slices.Concat(bound.Files, sum.owned, sum.mentioned),
 		map[string][]byte{data.SectionName: bound.Section})
 	checkpoint.state = p.assembler.State(parts)
 	out.Checkpoint = checkpoint
@@ -133,7 +134,9 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 // runLanes also runs meanwhile, unless that is nil.
 func (p *Pipeline) runLanes(ctx context.Context, in Input, meanwhile func() error) ([]*laneRun, error) {
 	var runs []*laneRun
-	lanes := slices.DeleteFunc(slices.Clone(in.Lanes), func(lane host.Executable) bool { return in.Found.Files[lane.Name] == nil })
+	lanes := slices.DeleteFunc(slices.Clone(in.Lanes), func(lane host.Executable) bool {
+		return in.Found.Files[lane.Name] == nil
+	})
 	held, progress := map[string]*laneShards{}, &progressCounter{report: in.Progress}
 	for _, lane := range lanes {
 		held[lane.Build] = p.held[lane.Build]

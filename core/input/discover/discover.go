@@ -1,5 +1,12 @@
 // Package discover selects a project's inputs and gives each source file an
 // owner. All that it knows of a language comes from the lanes' descriptions.
+//
+// It walks each root, leaves out what Git ignores and what a lane's rules skip, and says what it left
+// out and why. A file that several lanes want goes to the one with the nearest root above it.
+//
+// It reads only through a [Source], so one walk serves both the saved files and a commit. A [Result]
+// remembers which files' contents it rests on. While those and the folders stay the same,
+// [Result.Rehash] brings it up to date without another walk.
 package discover
 
 import (

@@ -54,17 +54,17 @@ func (p *Project) writePending() {
 	}
 }
 
-// takePending waits for a lull, so that a burst of saves ends in one write and leaves the cores to
+// takePending waits for a pause, so that a burst of saves ends in one write and leaves the cores to
 // the answers meanwhile. A publication that holds the lock keeps other processes waiting, and goes at once.
 func (p *Project) takePending() *publication {
-	const lull = 500 * time.Millisecond
+	const pause = 500 * time.Millisecond
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for quiet := false; !quiet && p.pending.lock == nil && p.life.Err() == nil; {
 		queued := p.queued
 		p.mu.Unlock()
 		select {
-		case <-time.After(lull):
+		case <-time.After(pause):
 		case <-p.life.Done():
 		}
 		p.mu.Lock()

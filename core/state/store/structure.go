@@ -191,11 +191,8 @@ func verifyStructure(file *os.File, g *graph.Graph) error {
 	}
 	sum := sha256.New()
 	_, bodyErr := io.CopyBuffer(sum, io.NewSectionReader(file, 0, bodySize), make([]byte, 256<<10))
-	if _, tailErr := file.ReadAt(
-		tail,
-		bodySize,
-	); bodyErr != nil || tailErr != nil ||
-		!bytes.Equal(tail, structureTail(sum.Sum(nil))) {
+	_, tailErr := file.ReadAt(tail, bodySize)
+	if bodyErr != nil || tailErr != nil || !bytes.Equal(tail, structureTail(sum.Sum(nil))) {
 		return errors.New("its content does not match its digest")
 	}
 	return nil

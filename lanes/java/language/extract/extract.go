@@ -1,4 +1,11 @@
 // Package extract turns the text of one Java or Kotlin file into its summary.
+//
+// The summary is a smaller tree than the parser's, in the form of package ir: declarations, and of their
+// code only what linking asks about. It depends on that file alone, so it can be cached by content. The
+// only names resolved here are local variables, since their scopes need no other file.
+//
+// Half-written code is expected. What surrounds a syntax error is kept, and valid code that the grammar
+// rejects is repaired first.
 package extract
 
 import (
