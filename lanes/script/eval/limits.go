@@ -145,7 +145,7 @@ var errRecursion = errors.New("it recursed without end")
 // costs one file, while Go cannot recover from the overflow that would follow. Every step calls
 // it, so it also guards the frameworks that evaluate as they recurse.
 func (e *Evaluator) CheckStack() {
-	const interval, maxFrames = 1 << 10, 50_000
+	const interval, maxFrames = 1 << 14, 50_000
 	e.checks++
 	if e.checks%interval == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		panic(errRecursion)
