@@ -215,9 +215,8 @@ func (e *Evaluator) assignedField(name string, frames []*Env) *Value {
 		if frame.Node.Has(ir.Interface) {
 			continue
 		}
-		for assignment := range frame.Node.Find(ir.Assign) {
-			target := assignment.Get(ir.Target)
-			if target.Text() != name || target.Get(ir.Base).Kind() != ir.This || e.active[assignment] > 0 {
+		for _, assignment := range e.assignmentsToThis(frame.Node) {
+			if assignment.Get(ir.Target).Text() != name || e.active[assignment] > 0 {
 				continue
 			}
 			if len(values) == maxAssignments {
@@ -231,6 +230,23 @@ func (e *Evaluator) assignedField(name string, frames []*Env) *Value {
 		return nil
 	}
 	return OneOf(values...)
+}
+
+func (e *Evaluator) assignmentsToThis(class ir.Node) []ir.Node {
+	assignments, known := e.assignments[class]
+	if known {
+		return assignments
+	}
+	for assignment := range class.Find(ir.Assign) {
+		if assignment.Get(ir.Target).Get(ir.Base).Kind() == ir.This {
+			assignments = append(assignments, assignment)
+		}
+	}
+	if e.assignments == nil {
+		e.assignments = map[ir.Node][]ir.Node{}
+	}
+	e.assignments[class] = assignments
+	return assignments
 }
 
 // prototypeMember reads an instance of a constructor function.

@@ -40,6 +40,8 @@ type Evaluator struct {
 	members    map[memberOf]answer
 	plainTypes map[ir.Node]answer
 	changed    map[ir.Node]changeList
+	// assignments holds those of each class to the members of "this".
+	assignments map[ir.Node][]ir.Node
 	// refusals counts the evaluations that a cycle or a cap ended.
 	refusals            int
 	active              map[ir.Node]int

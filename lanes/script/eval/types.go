@@ -190,6 +190,8 @@ func Typed(actual, declared *Value) *Value {
 			return declared.opened(v.Open)
 		case v.Kind == String || v.Kind == Literal || v.Kind == Custom || v.Kind == External && declared.Kind != External:
 			return v
+		case v.Declared == declared:
+			return v
 		}
 		c := *v
 		c.Declared = declared

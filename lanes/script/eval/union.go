@@ -1,9 +1,8 @@
 package eval
 
 import (
+	"hash/maphash"
 	"slices"
-
-	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
 
 // OneOf returns the union of the values, without repeats. Nil values are
@@ -19,6 +18,9 @@ func OneOf(values ...*Value) *Value {
 			continue
 		}
 		open |= v.Open
+		if v.Kind == Union {
+			u.items = slices.Grow(u.items, min(len(v.Items), maxAlternatives+1-len(u.items)))
+		}
 		for _, alternative := range v.Alternatives() {
 			u.include(alternative)
 		}
@@ -35,27 +37,26 @@ func OneOf(values ...*Value) *Value {
 // A union collects alternatives without repeats.
 type union struct {
 	items []*Value
-	// byLikeness holds the items' positions once they are many, so that adding one stays cheap.
-	byLikeness map[likeness][]int
+	// slots finds the items once they are many, so that adding one stays cheap. It is a hash table of
+	// their positions plus one, and not a map, because making maps was most of the cost of large unions.
+	slots *[slotCount]uint16
 }
 
-// A likeness is what two values have in common if they are the same or alike.
-type likeness struct {
-	kind Kind
-	text string
-	node ir.Node
-}
+const slotCount = 2 * maxAlternatives
 
-func likenessOf(v *Value) likeness {
+var likenessSeed = maphash.MakeSeed()
+
+// likeness hashes what two values have in common if they are the same or alike.
+func likeness(v *Value) uint64 {
 	switch v.Kind {
 	case Unknown, Literal:
-		return likeness{kind: v.Kind}
+		return uint64(v.Kind)
 	case String:
-		return likeness{kind: String, text: v.Text}
+		return maphash.String(likenessSeed, v.Text)
 	case External:
-		return likeness{kind: External, text: v.Package}
+		return maphash.String(likenessSeed, v.Package)
 	default:
-		return likeness{kind: v.Kind, node: v.Node}
+		return maphash.Comparable(likenessSeed, v.Node)
 	}
 }
 
@@ -73,19 +74,24 @@ func (u *union) include(v *Value) {
 		u.items = append(u.items, v)
 		return
 	}
-	if u.byLikeness == nil {
-		u.byLikeness = map[likeness][]int{}
+	if u.slots == nil {
+		u.slots = new([slotCount]uint16)
 		for i, item := range u.items {
-			u.byLikeness[likenessOf(item)] = append(u.byLikeness[likenessOf(item)], i)
+			slot := likeness(item) % slotCount
+			for u.slots[slot] != 0 {
+				slot = (slot + 1) % slotCount
+			}
+			u.slots[slot] = uint16(i + 1)
 		}
 	}
-	key := likenessOf(v)
-	for _, i := range u.byLikeness[key] {
-		if u.absorbs(i, v) {
+	slot := likeness(v) % slotCount
+	for ; u.slots[slot] != 0; slot = (slot + 1) % slotCount {
+		if u.absorbs(int(u.slots[slot])-1, v) {
 			return
 		}
 	}
-	u.byLikeness[key], u.items = append(u.byLikeness[key], len(u.items)), append(u.items, v)
+	u.items = append(u.items, v)
+	u.slots[slot] = uint16(len(u.items))
 }
 
 // absorbs lets item i stand for v too, if it can.
