@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/ui/term"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Scope says in brief what was read and what the graph holds.
@@ -20,6 +21,8 @@ type Scope struct {
 	// LeftOut counts files and folders by reason, and Unread files by language.
 	LeftOut map[string]int `json:"leftOut,omitempty"`
 	Unread  map[string]int `json:"unread,omitempty"`
+	// UnreadLibraries are in use, and no lane reads them.
+	UnreadLibraries []string `json:"unreadLibraries,omitempty"`
 	// Counts counts nodes by kind, without copies.
 	Counts map[string]int `json:"counts"`
 }
@@ -47,7 +50,7 @@ func Originals(g *graph.Graph, kinds ...graph.Kind) []graph.Ref {
 func ScopeOf(snapshot *project.Snapshot) *Scope {
 	read := snapshot.Scope
 	scope := &Scope{
-		Roots: read.Roots, SkippedLanes: read.SkippedLanes,
+		Roots: read.Roots, SkippedLanes: read.SkippedLanes, UnreadLibraries: UnreadLibraries(snapshot.Graph),
 		Lanes: map[string]int{}, LeftOut: map[string]int{}, Unread: map[string]int{}, Counts: map[string]int{},
 	}
 	for _, lane := range read.Lanes {
@@ -67,6 +70,18 @@ func ScopeOf(snapshot *project.Snapshot) *Scope {
 	return scope
 }
 
+// UnreadLibraries names the technologies that lanes recognised and did not read.
+func UnreadLibraries(g *graph.Graph) []string {
+	var names []string
+	for _, gap := range g.Gaps() {
+		if gap.Kind == fact.GapTechnology && gap.Name != "" {
+			names = append(names, gap.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Print writes the scope as a section, with any more pairs of label and value.
 func (s *Scope) Print(out *term.Printer, more ...string) {
 	var holds []string
@@ -79,6 +94,7 @@ func (s *Scope) Print(out *term.Printer, more ...string) {
 	PrintFacts(out, append([]string{
 		"roots", strings.Join(s.Roots, ", "), "holds", strings.Join(holds, ", "), "files by lane", Tally(s.Lanes),
 		"skipped lanes", strings.Join(s.SkippedLanes, ", "), "left out", Tally(s.LeftOut), "no lane reads", Tally(s.Unread),
+		"unread libraries", strings.Join(s.UnreadLibraries, ", "),
 	}, more...)...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/actions"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/angular"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/angularjs"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/bundler"
@@ -14,12 +15,16 @@ import (
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/pages"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/react"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/redux"
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/remix"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/routes"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/view"
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/vue"
 	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/graphql"
+	"github.com/cascade-graph/cascade/lanes/script/hono"
 	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/lanes/script/trpc"
 	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
@@ -60,6 +65,7 @@ func New() *Lane {
 			{Call: libraries.NoteUse},
 			routes.Framework(), httpclient.Framework(), vue.Framework(), react.Framework(), redux.Framework(),
 			angular.Framework(), angularjs.Framework(), pages.Framework(), bundler.Framework(),
+			actions.Framework(), remix.Framework(), trpc.Framework, graphql.Framework, hono.Framework,
 			libraries.Framework, {Survey: httpclient.SurveyInterceptors},
 			values.Framework(valueRows, angular.Values, httpclient.Values, vue.Values, view.Values),
 		},
@@ -79,7 +85,7 @@ func (*Lane) Describe() lane.Description {
 	}
 	return lane.Description{
 		Name: name, Version: "1", Priority: 20, Sources: sources, Skip: script.Skip,
-		Configuration: append(slices.Clone(modules.Configuration), bundler.ProxyFiles),
+		Configuration: slices.Concat(modules.Configuration, graphql.Files, []string{bundler.ProxyFiles}),
 		Roots: []lane.RootRule{
 			{Marker: "package.json", Containing: dependencies},
 			{Marker: "project.json", Containing: []string{"angular", "@nx/react", "@nx/vue", "@nx/next", "@nx/vite"}},

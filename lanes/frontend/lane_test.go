@@ -32,7 +32,8 @@ func reach(shards []*fact.Shard) string {
 			}
 		}
 		for _, r := range s.Requests {
-			next[r.From] = append(next[r.From], fmt.Sprintf("  %s %s", r.Method, r.URL))
+			request := strings.TrimSpace(fmt.Sprintf("%s %s", r.URL+r.Operation, r.Selection))
+			next[r.From] = append(next[r.From], fmt.Sprintf("  %s %s", r.Method, request))
 		}
 		for _, screen := range s.Screens {
 			name := "screen " + screen.Path + screen.View
@@ -44,7 +45,7 @@ func reach(shards []*fact.Shard) string {
 			starts[template.Symbol] = true
 		}
 	}
-	lines := facttext.Lines(shards, "proxy", "diagnostic")
+	lines := facttext.Lines(shards, "proxy", "diagnostic", "endpoint", "around")
 	for _, start := range slices.Sorted(maps.Keys(starts)) {
 		seen := []string{start}
 		for i := 0; i < len(seen); i++ {

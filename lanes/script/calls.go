@@ -266,18 +266,13 @@ func (u *Unit) publishNames() {
 // mayBeOwnMethod reports whether a call of that name on an unknown receiver could
 // go into the project. Reporting the others would only bury the real gaps.
 func (u *Unit) mayBeOwnMethod(name string) bool {
-	return !isPlatformMethod(name) && u.declares(methodKey+name)
-}
-
-// declares reports whether any file has published the key.
-func (u *Unit) declares(key string) bool {
-	return ask[bool](u, question{kind: askDeclared, name: key})
+	return !isPlatformMethod(name) && u.IsPublished(methodKey+name)
 }
 
 // isPlatformCall reports whether a callee can only be a method of lists or
 // strings. Their receivers are data, which is the costliest thing to evaluate.
 func (u *Unit) isPlatformCall(callee ir.Node) bool {
-	return callee.Kind() == ir.Member && isPlatformMethod(callee.Text()) && !u.declares(methodKey+callee.Text())
+	return callee.Kind() == ir.Member && isPlatformMethod(callee.Text()) && !u.IsPublished(methodKey+callee.Text())
 }
 
 func isPlatformMethod(name string) bool {

@@ -58,3 +58,21 @@ func (h host) Missing(v *eval.Value, name string) *eval.Value {
 	}
 	return nil
 }
+
+func (h host) Given(param ir.Node) *eval.Value {
+	return firstValue(h.u, param, func(f *Framework) func(*Unit, ir.Node) *eval.Value { return f.Given })
+}
+
+func (h host) LibraryMember(v *eval.Value, name string) *eval.Value {
+	if v.Package == eval.Global {
+		return nil
+	}
+	for i := range h.u.linker.config.Frameworks {
+		if hook := h.u.linker.config.Frameworks[i].LibraryMember; hook != nil {
+			if found := hook(h.u, v, name); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}

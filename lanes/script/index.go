@@ -33,6 +33,11 @@ func (u *Unit) published(key string) []lane.Published {
 	return u.linker.record.Lookup(k)
 }
 
+// IsPublished reports whether any file has published the key. The unit depends on that alone, and not on the nodes.
+func (u *Unit) IsPublished(key string) bool {
+	return ask[bool](u, question{kind: askDeclared, name: key})
+}
+
 type lookupKey string
 
 // Lookup returns the nodes published under a key, ordered by path. The caller must not change them.

@@ -148,9 +148,10 @@ func (u *Unit) linkProject() {
 }
 
 func isEmpty(s *fact.Shard) bool {
-	return s.Values == nil && s.Migration == nil &&
-		len(s.Declarations)+len(s.Edges)+len(s.Endpoints)+len(s.Entries)+len(s.Screens)+len(s.Requests)+len(s.Messages)+len(s.Views)+len(s.Templates)+
-			len(s.Arounds)+len(s.Statements)+len(s.Tables)+len(s.Applications)+len(s.DataSources)+len(s.Gaps)+len(s.Diagnostics) == 0
+	code := len(s.Declarations) + len(s.Edges) + len(s.Gaps) + len(s.Diagnostics)
+	web := len(s.Endpoints) + len(s.Arounds) + len(s.Entries) + len(s.Screens) + len(s.Requests) + len(s.ResultTypes) +
+		len(s.Messages) + len(s.Views) + len(s.Templates) + len(s.Applications)
+	return s.Values == nil && s.Migration == nil && code+web+len(s.Statements)+len(s.Tables)+len(s.DataSources) == 0
 }
 
 // attempt keeps one file's fault from ending the run.

@@ -67,6 +67,9 @@ type Framework struct {
 	This     func(u *Unit, fn ir.Node) *eval.Value
 	Missing  func(u *Unit, v *eval.Value, name string) *eval.Value
 	Injected func(u *Unit, n ir.Node) *eval.Value
+	Given    func(u *Unit, param ir.Node) *eval.Value
+
+	LibraryMember func(u *Unit, v *eval.Value, name string) *eval.Value
 }
 
 // A Site is a call under a context.

@@ -213,7 +213,7 @@ func (u *Unit) usesRequired(n, part ir.Node) {
 func (u *Unit) receivers(member ir.Node, env *eval.Env, kind string) []*eval.Value {
 	before := u.TakeLimits()
 	v := u.Briefly(member.Get(ir.Base), env)
-	if limits := u.TakeLimits(); limits != 0 && u.declares(kind+member.Text()) {
+	if limits := u.TakeLimits(); limits != 0 && u.IsPublished(kind+member.Text()) {
 		before |= limits
 	}
 	u.AddLimits(before)

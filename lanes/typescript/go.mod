@@ -13,6 +13,7 @@ replace github.com/cascade-graph/cascade/lanes/script => ../script
 
 require (
 	github.com/joho/godotenv v1.5.1
+	github.com/vektah/gqlparser/v2 v2.5.67
 	github.com/vmihailenco/msgpack/v5 v5.4.1
 )
 

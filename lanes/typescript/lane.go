@@ -10,18 +10,23 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/extract"
+	"github.com/cascade-graph/cascade/lanes/script/graphql"
+	"github.com/cascade-graph/cascade/lanes/script/hono"
 	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/lanes/script/request"
+	"github.com/cascade-graph/cascade/lanes/script/trpc"
 	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/binding"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/dto"
-	"github.com/cascade-graph/cascade/lanes/typescript/internal/express"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/jobs"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/nest"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/next"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/prisma"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/procedures"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/resolvers"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/router"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/typeorm"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
@@ -54,7 +59,8 @@ func New() *Lane {
 	l.Linker = script.NewLinker(script.Config{
 		Name: name,
 		Frameworks: slices.Concat([]script.Framework{{Call: libraries.NoteUse}}, databases, []script.Framework{
-			nest.Framework, express.Framework, next.Framework,
+			nest.Framework, router.Framework, next.Framework,
+			trpc.Framework, procedures.Framework, graphql.Framework, resolvers.Framework, hono.Framework,
 			route.Framework, jobs.Framework, unread, {Call: request.Call}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
 			{Survey: nest.SurveyValues},
@@ -85,7 +91,7 @@ func (*Lane) Describe() lane.Description {
 		Name:          name,
 		Version:       "1.0.0",
 		Sources:       append(slices.Clone(script.Sources), "*.prisma"),
-		Configuration: append(slices.Clone(modules.Configuration), prisma.TypedSQL),
+		Configuration: slices.Concat(modules.Configuration, graphql.Files, []string{prisma.TypedSQL}),
 		Roots:         []lane.RootRule{{Marker: "package.json"}, {Marker: "project.json"}},
 		Starters:      starters(),
 		Skip:          script.Skip,

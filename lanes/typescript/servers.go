@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/lanes/script/trpc"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/next"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/resolvers"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/router"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
@@ -15,7 +18,7 @@ import (
 // server too, so that this lane starts and visits it.
 
 // readInCode are the server libraries that have a package of their own here, and so no row.
-var readInCode = []string{"express", "@nestjs/core"}
+var readInCode = slices.Concat(router.Packages, resolvers.Packages, []string{trpc.Server, "@nestjs/core"})
 
 // serverLibraries returns the names of the packages that only a server depends on. A name may end in "*".
 func serverLibraries(table *library.Table) []string {

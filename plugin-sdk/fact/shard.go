@@ -32,6 +32,7 @@ type Shard struct {
 	Entries      []Entry       `msgpack:"entries,omitempty"`
 	Screens      []Screen      `msgpack:"screens,omitempty"`
 	Requests     []Request     `msgpack:"requests,omitempty"`
+	ResultTypes  []ResultType  `msgpack:"resultTypes,omitempty"`
 	Messages     []Message     `msgpack:"messages,omitempty"`
 	Views        []View        `msgpack:"views,omitempty"`
 	Templates    []Template    `msgpack:"templates,omitempty"`
@@ -82,6 +83,8 @@ type Gap struct {
 	Remedy string `msgpack:"remedy,omitempty"`
 	// Data marks an unread technology that reaches tables, so that its file may name any table or column unseen.
 	Data bool `msgpack:"data,omitempty"`
+	// Server marks an unread technology that serves requests, so that an unmatched one may well be served.
+	Server bool `msgpack:"server,omitempty"`
 }
 
 // GapKind groups gaps in answers. Lanes may add kinds of their own.

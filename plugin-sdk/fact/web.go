@@ -1,13 +1,15 @@
 package fact
 
-// An Endpoint is an HTTP route served by the shard's application.
+// An Endpoint is an HTTP route, or a named operation, served by the shard's application.
 type Endpoint struct {
-	// Method is upper case, or "ANY".
+	// Method is upper case, or "ANY". For an operation it is the protocol, such as "GRAPHQL".
 	Method string `msgpack:"method"`
 	// Path includes prefixes set in code but no context path. A parameter is
 	// "{name}"; "{*name}" and "**" match the rest of a path, "*" one segment.
-	Path    string `msgpack:"path"`
-	Handler string `msgpack:"handler"`
+	Path string `msgpack:"path"`
+	// Operation takes the place of Path where clients ask for the endpoint by name, as in "Query.orders".
+	Operation string `msgpack:"operation,omitempty"`
+	Handler   string `msgpack:"handler"`
 	// Before lists code that the framework runs as part of this handler.
 	Before []string `msgpack:"before,omitempty"`
 	// Around lists the middleware and guards that are attached to this very route, outermost first.
@@ -93,6 +95,11 @@ type Request struct {
 	// URL is as complete as the source allows, base URL included, with a Hole
 	// for each unknown part. It holds no credentials and no query values.
 	URL string `msgpack:"url"`
+	// Operation takes the place of URL. It names an endpoint outright, by its Operation or its Path.
+	Operation string `msgpack:"operation,omitempty"`
+	// Selection lists the fields that are asked of the operation's result, separated by spaces. Each is a path such as
+	// "owner.name", in which "<User>" is a step that narrows the type. A field with an endpoint is requested too.
+	Selection string `msgpack:"selection,omitempty"`
 	// Client names the client instance, so that a prefix can be inferred from
 	// all of its requests.
 	Client string `msgpack:"client,omitempty"`
@@ -101,6 +108,21 @@ type Request struct {
 	// Line is in the shard's file, also when From is a copy.
 	Line  int   `msgpack:"line,omitempty"`
 	Grade Grade `msgpack:"grade,omitempty"`
+}
+
+// A ResultType is a type of a schema such as GraphQL's, which the core needs to follow a Request's Selection.
+// Several shards may each describe a part of one.
+type ResultType struct {
+	Name   string        `msgpack:"name"`
+	Fields []ResultField `msgpack:"fields,omitempty"`
+	// Supertypes are the interfaces, unions and base classes that it belongs to.
+	Supertypes []string `msgpack:"supertypes,omitempty"`
+}
+
+// A ResultField is a field that has fields of its own. Type is a name, without the marks of lists and null.
+type ResultField struct {
+	Name string `msgpack:"name"`
+	Type string `msgpack:"type"`
 }
 
 // CallersURL as a Request's URL says that it is a parameter: the request is only sent if something calls From.
@@ -112,6 +134,9 @@ type Message struct {
 	From string `msgpack:"from"`
 	// Topic has a Hole for each unknown part.
 	Topic string `msgpack:"topic"`
+	// Job is the name of a job on the queue that Topic names. The entries named "<Topic> <Job>" take it if there are
+	// any, and else those of the whole queue. With a Hole it may be any job.
+	Job string `msgpack:"job,omitempty"`
 	// Line is in the shard's file, also when From is a copy.
 	Line int `msgpack:"line,omitempty"`
 }

@@ -107,9 +107,9 @@ func (w *writer) code() {
 func (w *writer) web() {
 	s, app := w.shard, field("app", w.shard.App)
 	for _, e := range s.Endpoints {
-		w.add("endpoint", e.Method, e.Path, "->", short(e.Handler), grade(e.Grade), list("before", e.Before), app)
+		w.add("endpoint", e.Method, e.Path+e.Operation, "->", short(e.Handler), grade(e.Grade), list("before", e.Before), app)
 		for _, a := range e.Around {
-			w.add("around", e.Method, e.Path, "->", short(a.Handler), grade(a.Grade), rule(a.Kind), app)
+			w.add("around", e.Method, e.Path+e.Operation, "->", short(a.Handler), grade(a.Grade), rule(a.Kind), app)
 		}
 	}
 	for _, a := range s.Arounds {
@@ -123,10 +123,18 @@ func (w *writer) web() {
 		w.add("screen", screen.Path, field("view", screen.View), list("renders", screen.Renders), grade(screen.Grade), app)
 	}
 	for _, r := range s.Requests {
-		w.add("request", short(r.From), "->", r.Method, r.URL, grade(r.Grade), field("service", r.Service))
+		w.add("request", short(r.From), "->", r.Method, r.URL+r.Operation, grade(r.Grade), field("service", r.Service),
+			field("selects", r.Selection))
+	}
+	for _, t := range s.ResultTypes {
+		words := []string{"type", t.Name, list("supertypes", t.Supertypes)}
+		for _, f := range t.Fields {
+			words = append(words, field(f.Name, f.Type))
+		}
+		w.add(words...)
 	}
 	for _, m := range s.Messages {
-		w.add("message", short(m.From), "->", m.Topic)
+		w.add("message", short(m.From), "->", m.Topic, field("job", m.Job))
 	}
 	for _, view := range s.Views {
 		w.add("view", short(view.Handler), "->", view.Name)

@@ -43,5 +43,8 @@ func (r Row) FileGap(found, file string, line int) fact.Gap {
 // Gap returns the gap for a use of an Unread library. Found is the library as the code names it.
 func (r Row) Gap(found string, line int) fact.Gap {
 	kind := unreadKinds[r.Kind]
-	return fact.Gap{Kind: fact.GapTechnology, Name: cmp.Or(r.Name, found), Line: line, Reason: kind.reason, Data: kind.data}
+	return fact.Gap{
+		Kind: fact.GapTechnology, Name: cmp.Or(r.Name, found), Line: line, Reason: kind.reason,
+		Data: kind.data, Server: r.Kind == Server,
+	}
 }

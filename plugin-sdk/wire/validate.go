@@ -84,7 +84,8 @@ var ungradedTypes = []fact.EdgeType{
 
 func (v *validator) web(s *fact.Shard) {
 	for _, e := range s.Endpoints {
-		v.require(strings.HasPrefix(e.Path, "/"), e.Path, "is an endpoint's path and must start with a slash")
+		v.require(strings.HasPrefix(e.Path, "/") || e.Operation != "", e.Path,
+			"is an endpoint's path and must start with a slash")
 		v.require(e.Method != "" && e.Method == strings.ToUpper(e.Method), e.Path, "needs an upper-case method")
 		v.require(e.Handler != "", e.Path, "has no handler")
 		v.grade(e.Grade)

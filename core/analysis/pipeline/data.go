@@ -52,7 +52,7 @@ func concernsData(facts *fact.Shard) bool {
 	rest := *facts
 	rest.Key, rest.File, rest.Language, rest.App, rest.Status, rest.Test, rest.Digest = "", "", "", "", "", false, 0
 	rest.Endpoints, rest.Entries, rest.Screens, rest.Requests, rest.Messages = nil, nil, nil, nil, nil
-	rest.Views, rest.Templates, rest.Arounds, rest.Diagnostics = nil, nil, nil, nil
+	rest.Views, rest.Templates, rest.Arounds, rest.ResultTypes, rest.Diagnostics = nil, nil, nil, nil, nil
 	return !reflect.ValueOf(&rest).Elem().IsZero()
 }
 

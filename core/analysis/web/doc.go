@@ -12,5 +12,8 @@
 // it match, and a shift that wins clearly is applied and reported. Edges found that way are never exact. Requests to a
 // public host take no part in this, since that host is most likely someone else's.
 //
+// A request may also name its endpoint outright, as those of RPC and GraphQL do. It is then looked up by that name, and
+// the fields that it selects are followed through the result types to the endpoints that resolve them.
+//
 // A request that matches nothing becomes a gap, which says why.
 package web

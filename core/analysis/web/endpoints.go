@@ -12,9 +12,12 @@ const anyMethod = "ANY"
 
 // An endpoint is one node, with every declaration that spells it.
 type endpoint struct {
-	id, method, path, app string
-	hosts                 []*application
-	declarations          []declaration
+	id, method, app string
+	// path is an operation's name if named is set. No URL leads to such an endpoint.
+	path         string
+	named        bool
+	hosts        []*application
+	declarations []declaration
 	// pattern is path in segments.
 	pattern []string
 	rules   []*rule
@@ -36,11 +39,14 @@ func addEndpoints(out *output, shards []*fact.Shard, apps *applications) []*endp
 		home, hosts := apps.home(s.App), apps.byName[s.App].hosts()
 		for i := range s.Endpoints {
 			declared := &s.Endpoints[i]
-			method, path := cmp.Or(declared.Method, anyMethod), cleanPath(declared.Path)
+			method, path := cmp.Or(declared.Method, anyMethod), cmp.Or(declared.Operation, cleanPath(declared.Path))
 			key := claim{"endpoint:" + method + " " + path, home}
 			e := byClaim[key]
 			if e == nil {
-				e = &endpoint{id: key.id, method: method, path: path, app: home, hosts: hosts, pattern: segments(path)}
+				e = &endpoint{id: key.id, method: method, path: path, app: home, hosts: hosts}
+				if e.named = declared.Operation != ""; !e.named {
+					e.pattern = segments(path)
+				}
 				byClaim[key] = e
 				counts[key.id]++
 				endpoints = append(endpoints, e)

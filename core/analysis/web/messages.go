@@ -1,6 +1,8 @@
 package web
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -24,7 +26,8 @@ func addMessages(out *output, shards []*fact.Shard) {
 	delete(listeners, "")
 	for _, s := range shards {
 		for _, m := range s.Messages {
-			for _, listener := range listeners[m.Topic] {
+			takers := takersOf(m, listeners)
+			for _, listener := range takers {
 				link := graph.Link{
 					From: m.From, To: listener.Handler, Type: graph.Dispatches, Grade: graph.SoundSet,
 					File: s.File, Line: m.Line, Rule: "message",
@@ -34,7 +37,7 @@ func addMessages(out *output, shards []*fact.Shard) {
 				}
 				out.link(s.File, link)
 			}
-			if listeners[m.Topic] != nil {
+			if takers != nil {
 				continue
 			}
 			reason := "nothing in the project listens to it"
@@ -46,4 +49,21 @@ func addMessages(out *output, shards []*fact.Shard) {
 			})
 		}
 	}
+}
+
+// takersOf returns the entries for a message's own job, or else those for all of its topic.
+func takersOf(m fact.Message, listeners map[string][]fact.Entry) []fact.Entry {
+	if own := listeners[m.Topic+" "+m.Job]; own != nil {
+		return own
+	}
+	takers := slices.Clone(listeners[m.Topic])
+	if !fact.HasHole(m.Job) {
+		return takers
+	}
+	for _, name := range slices.Sorted(maps.Keys(listeners)) {
+		if strings.HasPrefix(name, m.Topic+" ") {
+			takers = append(takers, listeners[name]...)
+		}
+	}
+	return slices.DeleteFunc(takers, func(entry fact.Entry) bool { return entry.Kind == "event" })
 }

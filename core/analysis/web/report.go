@@ -54,11 +54,34 @@ func (r *router) write(out *output, key caller, c *call) {
 	}
 	if len(targets) == 0 {
 		reason, remedy := r.explain(c)
+		if len(r.unread) > 0 && !c.foreign() && !c.attempt.unknown() {
+			remedy = unreadRemedy(r.unread)
+		}
 		out.gap(graph.Gap{
 			Kind: fact.GapRequest, From: c.from, App: key.app.Name, File: c.file, Line: c.Line,
 			Name: strings.TrimSpace(c.Method + " " + c.URL), Reason: reason, Remedy: remedy,
 		})
 	}
+}
+
+func isUnreadServer(gap fact.Gap) bool { return gap.Server }
+
+// unreadServers names the libraries that serve requests and that no lane reads.
+func unreadServers(shards []*fact.Shard) (names []string) {
+	for _, s := range shards {
+		for _, gap := range s.Gaps {
+			if isUnreadServer(gap) {
+				names = append(names, gap.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// unreadRemedy replaces the advice to add a back end, which is in the project already.
+func unreadRemedy(servers []string) string {
+	return "look among the routes of " + strings.Join(servers, ", ") + ", which Cascade does not read"
 }
 
 // explain says why a call matched nothing.

@@ -44,6 +44,9 @@ func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clie
 		app := r.apps.of(s)
 		for i := range s.Requests {
 			request := &s.Requests[i]
+			if request.Operation != "" {
+				continue
+			}
 			to := parseAddress(request.URL)
 			if to.relative && to.path == "/" {
 				to.path += hole // it is the address of whichever page sends it

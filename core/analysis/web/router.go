@@ -19,9 +19,12 @@ type router struct {
 	directory *directory
 	// tails indexes the endpoints without their first segments, for inference.
 	tails []*trie
+	// unread names the server libraries whose endpoints no lane has listed.
+	unread []string
 }
 
 func newRouter(apps *applications, endpoints []*endpoint) *router {
+	endpoints = slices.DeleteFunc(slices.Clone(endpoints), func(e *endpoint) bool { return e.named })
 	r := &router{apps: apps, endpoints: endpoints, routes: map[*application]*trie{}, directory: newDirectory(apps.servers, endpoints)}
 	for _, e := range endpoints {
 		for _, host := range e.hosts {

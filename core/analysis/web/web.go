@@ -57,7 +57,10 @@ func (j *Joiner) Update(all []*fact.Shard, clients []Client) Result {
 	screens := newScreens(shards, apps)
 	pages := addPages(out, shards, apps, endpoints, screens)
 	screens.write(out)
-	addRequests(out, shards, newRouter(apps, endpoints), pages, clients)
+	routes := newRouter(apps, endpoints)
+	routes.unread = unreadServers(shards)
+	addRequests(out, shards, routes, pages, clients)
+	addOperations(out, shards, newOperationIndex(shards, apps, endpoints))
 	addMessages(out, shards)
 
 	j.result = Result{Notes: out.notes}
@@ -75,8 +78,8 @@ func webShards(all []*fact.Shard) []*fact.Shard {
 	var shards []*fact.Shard
 	for _, s := range all {
 		facts := len(s.Endpoints) + len(s.Screens) + len(s.Requests) + len(s.Views) + len(s.Templates) + len(s.Applications) +
-			len(s.Messages) + len(s.Entries) + len(s.Arounds)
-		if facts > 0 && !s.Test {
+			len(s.Messages) + len(s.Entries) + len(s.Arounds) + len(s.ResultTypes)
+		if (facts > 0 || slices.ContainsFunc(s.Gaps, isUnreadServer)) && !s.Test {
 			shards = append(shards, s)
 		}
 	}
@@ -91,7 +94,9 @@ func sameWebFacts(a, b *fact.Shard) bool {
 		slices.Equal(a.Requests, b.Requests) && slices.Equal(a.Views, b.Views) && slices.Equal(a.Templates, b.Templates) &&
 		slices.Equal(a.Messages, b.Messages) && slices.Equal(a.Entries, b.Entries) &&
 		reflect.DeepEqual(a.Endpoints, b.Endpoints) && reflect.DeepEqual(a.Screens, b.Screens) &&
-		reflect.DeepEqual(a.Applications, b.Applications) && reflect.DeepEqual(a.Arounds, b.Arounds)
+		reflect.DeepEqual(a.ResultTypes, b.ResultTypes) && reflect.DeepEqual(a.Arounds, b.Arounds) &&
+		slices.Equal(unreadServers([]*fact.Shard{a}), unreadServers([]*fact.Shard{b})) &&
+		reflect.DeepEqual(a.Applications, b.Applications)
 }
 
 func samePart(a, b *graph.Part) bool {

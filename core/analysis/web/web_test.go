@@ -52,7 +52,11 @@ func describe(result Result) string {
 			}
 		}
 		for _, g := range part.Gaps {
-			lines = append(lines, fmt.Sprintf("gap %s from %q: %s: %s", g.Kind, g.From, g.Name, g.Reason))
+			line := fmt.Sprintf("gap %s from %q: %s: %s", g.Kind, g.From, g.Name, g.Reason)
+			if g.Remedy != "" {
+				line += "\n  " + g.Remedy
+			}
+			lines = append(lines, line)
 		}
 	}
 	slices.Sort(lines)

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,7 +25,11 @@ func endpointGroups(g *graph.Graph) map[string][]graph.Ref {
 	for n := range g.OfKind(graph.KindEndpoint) {
 		node := g.Node(n)
 		_, path := target.SplitRoute(node.Name)
-		byFile[g.FileOf(n)] = append(byFile[g.FileOf(n)], route{n, node.App, strings.FieldsFunc(path, func(r rune) bool { return r == '/' })})
+		if !strings.HasPrefix(path, "/") { // an operation has no path, so its file stands for its resource
+			path = strings.TrimSuffix(node.File, filepath.Ext(node.File))
+		}
+		segments := strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+		byFile[g.FileOf(n)] = append(byFile[g.FileOf(n)], route{n, node.App, segments})
 		apps[node.App] = true
 	}
 	groups := map[string][]graph.Ref{}

@@ -149,6 +149,10 @@ func couldRequest(request, endpoint string) bool {
 	if method != "" && served != "ANY" && method != served {
 		return false
 	}
+	if !strings.HasPrefix(path, "/") { // an operation, which is asked for by name
+		known, open := fact.KnownPrefix(url)
+		return method == served && strings.HasPrefix(path, known) && open || strings.HasSuffix(url, "."+path)
+	}
 	asked, declared := target.Segments(url), target.Segments(path)
 	if len(asked) > 0 && asked[0] == "{}" {
 		asked = asked[1:] // an unknown base stands for any number of segments

@@ -33,7 +33,10 @@ func (f *finder) byTail(anyCase bool) []graph.Ref {
 func (f *finder) otherFits(n graph.Ref, anyCase bool) bool {
 	id := localName(f.g.ID(n))
 	switch f.g.Kind(n) {
-	case graph.KindFile, graph.KindEndpoint, graph.KindScreen:
+	case graph.KindEndpoint:
+		_, operation := SplitRoute(id)
+		return anyCase && strings.EqualFold(id, f.name) || operation == f.name && !strings.HasPrefix(operation, "/")
+	case graph.KindFile, graph.KindScreen:
 		return anyCase && strings.EqualFold(id, f.name)
 	default:
 		return endsIn(id, f.name, anyCase)

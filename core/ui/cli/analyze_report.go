@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/ui/term"
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A runReport tells a person, in labelled lines, what was read and what was not.
@@ -51,7 +49,7 @@ func (r *runReport) analysis(outcome *project.Outcome, replayed []string, took t
 		r.line("Ignored", "the pack and selection in .cascade, which were not written in this folder")
 	}
 	r.scope(s.Scope)
-	if names := unreadTechnologies(s.Graph); len(names) > 0 {
+	if names := tools.UnreadLibraries(s.Graph); len(names) > 0 {
 		r.line("No lane", "%s", strings.Join(names, ", "))
 	}
 	for _, note := range s.Report.Notes {
@@ -96,17 +94,6 @@ func (r *runReport) scope(scope project.Scope) {
 	for _, unread := range scope.Unread {
 		r.line("No lane", "%s: %s", unread.Language, someOf([]string{unread.Example}, unread.Files))
 	}
-}
-
-func unreadTechnologies(g *graph.Graph) []string {
-	var names []string
-	for _, gap := range g.Gaps() {
-		if gap.Kind == fact.GapTechnology && gap.Name != "" {
-			names = append(names, gap.Name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 func placeOfProblem(d graph.Diagnostic) string {

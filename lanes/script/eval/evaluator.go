@@ -28,6 +28,10 @@ type Host interface {
 	// Injected gives the value of a decorated Parameter or Field, and of a
 	// constructor's Parameter in a decorated class.
 	Injected(n ir.Node) *Value
+	// Given gives what a framework passes to a Parameter, where no caller is known.
+	Given(param ir.Node) *Value
+	// LibraryMember gives a member of an External that the project itself has put there.
+	LibraryMember(v *Value, name string) *Value
 }
 
 // maxReentry is how often a recursive definition is unfolded before it counts as a cycle.

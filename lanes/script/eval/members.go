@@ -90,6 +90,9 @@ func (e *Evaluator) find(v *Value, name string) (found *Value, sure bool) {
 	case Custom:
 		found = v.Behaviour.Member(e, name)
 	case External:
+		if found = e.host.LibraryMember(v, name); found != nil {
+			return found, true
+		}
 		return libraryMember(v, name), false
 	case Unknown:
 		return e.unknownMember(v, name), false

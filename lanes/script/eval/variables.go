@@ -164,6 +164,9 @@ func (e *Evaluator) parameter(n ir.Node, env *Env) *Value {
 			return v
 		}
 	}
+	if v := e.host.Given(n); v != nil {
+		return v
+	}
 	if !n.Get(ir.Type).Exists() {
 		// A library passes nothing for a parameter such as "service = inject(Service)".
 		if v := e.expected(fn, position, env); v != nil && (v.Kind != External || n.Get(ir.Value).Kind() != ir.Call) {

@@ -33,7 +33,7 @@ func classify(n ir.Node) (name, kind string) {
 	case ir.Var, ir.Part:
 		return classifyVariable(n)
 	case ir.Property:
-		if initialiser(n).Kind() == ir.Function && isNamedObject(n.Parent()) {
+		if initialiser(n).Kind() == ir.Function && (isNamedObject(n.Parent()) || isRouteOption(n)) {
 			return propertyName(n), "method"
 		}
 	case ir.Default:
@@ -184,48 +184,16 @@ func qualifier(n ir.Node) (path string) {
 	if base := n.Get(ir.Target).Get(ir.Base); n.Kind() == ir.Assign && !isExports(base) && !isExports(base.Parent()) {
 		return strings.TrimSuffix(base.Source(), ".prototype") + "."
 	}
+	if isRouteOption(n) {
+		path = registrationName(n.Parent().Parent(), n) + "."
+	}
+	if holder := procedureHolder(n); holder.Kind() == ir.Property {
+		n = holder // whose name it has
+	}
 	for n = n.Parent(); n.Exists() && n.Declaration() == nil && n.Kind() != ir.Function; n = n.Parent() {
 		if (n.Kind() == ir.Property || n.Kind() == ir.Var) && n.Text() != "" {
 			path = n.Text() + "." + path
 		}
 	}
 	return path
-}
-
-// callbackName names a function that is registered under a key, as a route's
-// handler or a test is: get(/orders). Other callbacks get no name.
-func callbackName(fn ir.Node) string {
-	call := fn.Parent()
-	for call.Role() == ir.Arg && call.Get(ir.Arg).Kind() != ir.String && !registers(call) {
-		call = call.Parent() // through wrappers such as asyncHandler(fn)
-	}
-	key := call.Get(ir.Arg)
-	outer := call.Enclosing(ir.Function)
-	isCase := key.Kind() == ir.String && call.Role() == ir.Item &&
-		(!outer.Exists() || outer.Role() == ir.Arg && outer.Declaration() != nil)
-	if !isCase && !registers(call) {
-		return ""
-	}
-	if key.Contains(fn) { // route('/orders').get(fn)
-		for key = call; key.Get(ir.Callee).Get(ir.Base).Kind() == ir.Call; {
-			key = key.Get(ir.Callee).Get(ir.Base)
-		}
-		key = key.Get(ir.Arg)
-	}
-	label := key.Text()
-	if key.Kind() != ir.String {
-		label = strings.TrimPrefix(key.Source(), "…")
-	}
-	return call.Get(ir.Callee).Text() + "(" + abridge(label, maxLabel) + ")"
-}
-
-func registers(call ir.Node) bool {
-	callee := call.Get(ir.Callee)
-	switch callee.Text() {
-	case "get", "post", "put", "patch", "delete", "all", "head", "options", "on", "once", "process", "schedule":
-		return callee.Kind() == ir.Member
-	case "Worker", "CronJob", "scheduleJob":
-		return true
-	}
-	return false
 }

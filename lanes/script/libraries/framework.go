@@ -43,11 +43,36 @@ func SendMessage(u *script.Unit, site *script.Site) bool {
 	}
 	topic := At(u, site, row.Topic, NoFunction)
 	u.Need(topic.Value)
+	message := fact.Message{From: u.From, Line: cmp.Or(u.Origin(), site.Node).Line()}
+	if topic.Absent() { // the queue is known only by its type
+		u.Need(site.Callee)
+		topic.Value = eval.Text(fact.Hole("queue"))
+	}
 	for _, spelling := range topic.Spelled(topic.Written).Alternatives() {
-		line := cmp.Or(u.Origin(), site.Node).Line()
-		u.Out.Messages = append(u.Out.Messages, fact.Message{From: u.From, Topic: spelling.Text, Line: line})
+		message.Topic = spelling.Text
+		for _, message.Job = range jobsOf(u, site, row) {
+			u.Out.Messages = append(u.Out.Messages, message)
+		}
 	}
 	return false
+}
+
+// NamesJobs reports whether a row takes its queue from the receiver, so that a name among the arguments picks some of
+// that queue's jobs.
+func NamesJobs(row *library.Model) bool { return row.Topic == "receiver.arg0" }
+
+func jobsOf(u *script.Unit, site *script.Site, row *library.Model) []string {
+	if !NamesJobs(row) {
+		return []string{""}
+	}
+	name := u.Arg(site.Args, 0)
+	switch names := name.Constants(); {
+	case len(names) == len(name.Alternatives()):
+		return names
+	case name.Kind == eval.List, name.Kind != eval.Object && site.Args.Node(1).Exists():
+		return []string{fact.Hole("job")}
+	}
+	return []string{""}
 }
 
 // NoteUse is a Call hook that tells the core which of the profile's rows select a call, so that it can name those that

@@ -17,7 +17,11 @@ const providersKey = "react providers"
 
 // Framework returns the hooks.
 func Framework() script.Framework {
-	return script.Framework{Survey: survey, File: linkClasses, Call: call, Handed: handed, Result: result}
+	file := func(u *script.Unit) {
+		linkClasses(u)
+		postedForms(u)
+	}
+	return script.Framework{Survey: survey, File: file, Call: call, Handed: handed, Result: result}
 }
 
 func survey(u *script.Unit) {

@@ -147,6 +147,6 @@ func project(u *script.Unit) {
 		}
 	}
 	found := slices.DeleteFunc(w.screens, func(s screen) bool { return w.nested[s.root] })
-	found = append(found, fileRoutes(u)...)
+	found = slices.Concat(found, fileRoutes(u), moduleRoutes(u))
 	emit(u, append(found, views(u, found)...))
 }

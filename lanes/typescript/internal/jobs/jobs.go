@@ -3,6 +3,7 @@
 package jobs
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,20 +22,39 @@ var Framework = script.Framework{Call: call}
 
 func call(u *script.Unit, site *script.Site) bool {
 	row := libraries.ForCall(u, library.Listen, site)
-	if row == nil || u.InCopy() || libraries.Described(u, library.Listen, site, row.Handler) {
+	if row == nil || libraries.Described(u, library.Listen, site, row.Handler) {
 		return false
 	}
 	topic := libraries.At(u, site, row.Topic, func(v *eval.Value) bool { return route.Unwrapped(u, v).Kind != eval.Function })
+	if isForCallers(u, site, row, topic.Value) {
+		return false
+	}
 	name := Label(u, topic.Value, topic.Written)
-	// Where the queue is the receiver's, a name among the arguments picks some of its jobs.
-	if job, ok := u.Arg(site.Args, 0).Constant(); ok && strings.HasPrefix(string(row.Topic), "receiver") {
+	if job, ok := u.Arg(site.Args, 0).Constant(); ok && job != "*" && libraries.NamesJobs(row) {
 		name = strings.TrimSpace(name + " " + job)
 	}
 	handler := libraries.At(u, site, row.Handler, nil)
 	for _, id := range route.Handlers(u, handler.Value, handler.Written) {
-		Emit(u, row.Kind, name, id, site.Node.Line())
+		Emit(u, row.Kind, name, id, cmp.Or(u.Origin(), site.Node).Line())
 	}
 	return false
+}
+
+// isForCallers reports whether the entry is another context's to state. A function that registers a worker for whatever
+// queue it is given has an entry for each caller that names one; any other has its own, and none in its copies.
+func isForCallers(u *script.Unit, site *script.Site, row *library.Model, topic *eval.Value) bool {
+	isQueue, named := row.Kind == "queue", topic.Constants() != nil
+	if isQueue && !named {
+		u.Need(topic)
+	}
+	if !u.InCopy() {
+		return false
+	}
+	if !isQueue || !named {
+		return true
+	}
+	plain := &script.Site{Callee: u.Eval(site.Node.Get(ir.Callee), nil), Args: &eval.Args{Call: site.Node}}
+	return libraries.At(u, plain, row.Topic, nil).Constants() != nil
 }
 
 // Label spells a cron expression, queue or event: by its value if that is known, or else as it is written.

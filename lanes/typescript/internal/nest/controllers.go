@@ -39,7 +39,7 @@ func methods(u *script.Unit, class ir.Node) (found []method) {
 	return found
 }
 
-func endpoints(u *script.Unit, class ir.Node, controller decorator.Decorator) {
+func endpoints(u *script.Unit, class ir.Node, decorators decorator.List, controller decorator.Decorator) {
 	if u.Out.Test {
 		return
 	}
@@ -53,6 +53,7 @@ func endpoints(u *script.Unit, class ir.Node, controller decorator.Decorator) {
 		}
 		endpoint := fact.Endpoint{Method: verb(mapping.Name), Handler: u.Specific(m.value), Line: m.line, Rule: "nest-controller"}
 		u.Note(class, routed{m, endpoint.Handler})
+		endpoint.Around = enhancers(u, decorators, m.decorators)
 		if !u.Package.Has("@nestjs/platform-fastify") {
 			// Express tries a controller's routes in the order of its methods.
 			_, versioned := m.decorators.Find(common, "Version")

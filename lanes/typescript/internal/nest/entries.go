@@ -34,9 +34,6 @@ var entryKinds = map[[2]string]string{
 	{"@golevelup/nestjs-rabbitmq", "RabbitSubscribe"}: "queue",
 	{"nestjs-temporal-core", "ActivityMethod"}:        "queue",
 	{"@nestjs/websockets", "SubscribeMessage"}:        "socket",
-	{"@nestjs/graphql", "Query"}:                      "graphql",
-	{"@nestjs/graphql", "Mutation"}:                   "graphql",
-	{"@nestjs/graphql", "ResolveField"}:               "graphql",
 }
 
 func entries(u *script.Unit, class ir.Node, decorators decorator.List) {
@@ -55,18 +52,15 @@ func entries(u *script.Unit, class ir.Node, decorators decorator.List) {
 		}
 		for _, d := range m.decorators {
 			if kind := entryKinds[[2]string{d.Package, d.Name}]; kind != "" {
-				jobs.Emit(u, kind, strings.TrimSpace(queue+" "+entryName(u, d, m)), u.Specific(m.value), m.line)
+				jobs.Emit(u, kind, strings.TrimSpace(queue+" "+entryName(u, d)), u.Specific(m.value), m.line)
 			}
 		}
 	}
 }
 
-func entryName(u *script.Unit, d decorator.Decorator, m method) string {
+func entryName(u *script.Unit, d decorator.Decorator) string {
 	subject := d.Arg(u, 0)
-	switch {
-	case d.From("@nestjs/graphql"):
-		return d.Name + "." + m.value.Node.Text()
-	case subject.Kind == eval.Object:
+	if subject.Kind == eval.Object {
 		subject = eval.OneOf(u.Member(subject, "name"), u.Member(subject, "cmd"), u.Member(subject, "queue")).Present()
 	}
 	return jobs.Label(u, subject, d.Args.Node(0))

@@ -1,5 +1,5 @@
-// Package nest reads NestJS: controllers, providers, configuration and the
-// decorators that make a method an entry.
+// Package nest reads NestJS: controllers, GraphQL resolvers, providers, configuration, what runs around a
+// handler, and the decorators that make a method an entry.
 package nest
 
 import (
@@ -23,6 +23,7 @@ const (
 	providerKey  = "nest provider:"
 	consumerKey  = "nest consumer:"
 	handlerKey   = "nest handler:"
+	strategyKey  = "nest strategy:"
 )
 
 // Framework is NestJS.
@@ -48,6 +49,7 @@ func survey(u *script.Unit) {
 	}
 	publishProviders(u)
 	publishHandlers(u)
+	publishStrategies(u)
 }
 
 func file(u *script.Unit) {
@@ -58,10 +60,18 @@ func file(u *script.Unit) {
 		decorators := decorator.Of(u, class, nil)
 		u.From = class.Symbol()
 		if controller, ok := decorators.Find(common, "Controller"); ok {
-			endpoints(u, class, controller)
+			endpoints(u, class, decorators, controller)
+		}
+		if resolver, ok := findGraphQL(decorators, "Resolver"); ok {
+			resolvers(u, class, decorators, resolver)
+		}
+		if _, ok := findGraphQL(decorators, "ObjectType", "InterfaceType"); ok && !class.Enclosing(ir.Function).Exists() {
+			describeType(u, u.Eval(class, nil))
 		}
 		entries(u, class, decorators)
 	}
+	u.From = u.File.ID()
+	applicationWide(u)
 }
 
 func call(u *script.Unit, site *script.Site) bool {

@@ -68,7 +68,11 @@ func injected(u *script.Unit, n ir.Node) *eval.Value {
 		return nil
 	}
 	declared := u.Type(n.Get(ir.Type), nil)
-	inject, explicit := decorator.Of(u, n, nil).Find(common, "Inject")
+	decorators := decorator.Of(u, n, nil)
+	if queue := injectedQueue(decorators); queue != nil {
+		return queue
+	}
+	inject, explicit := decorators.Find(common, "Inject")
 	name, env := inject.Args.Node(0), (*eval.Env)(nil)
 	switch {
 	case name.Exists():
@@ -85,6 +89,18 @@ func injected(u *script.Unit, n ir.Node) *eval.Value {
 			return &exact
 		}
 		return eval.Typed(v, declared)
+	}
+	return nil
+}
+
+// injectedQueue gives @InjectQueue(name) as if the queue were made with that name.
+func injectedQueue(decorators decorator.List) *eval.Value {
+	for _, library := range []string{"bull", "bullmq"} {
+		if d, ok := decorators.Find("@nestjs/"+library, "InjectQueue"); ok {
+			queue := eval.Library(library, "Queue#")
+			queue.Args, queue.Base = d.Args, eval.Library(library, "Queue")
+			return queue
+		}
 	}
 	return nil
 }

@@ -1,8 +1,10 @@
-// Package next reads the route handlers and API pages of Next.js.
+// Package next reads the route handlers, API pages and middleware of Next.js.
 package next
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +35,8 @@ func file(u *script.Unit) {
 	switch {
 	case inside == "next.config":
 		basePath(u)
+	case inside == "middleware" || inside == "proxy":
+		middlewareFile(u, inside)
 	case strings.HasPrefix(inside, "pages/api/") && !strings.HasSuffix(inside, ".d"):
 		export(u, "default", "ANY", strings.TrimSuffix(strings.TrimPrefix(inside, "pages"), "/index"))
 	case strings.HasPrefix(inside, "app/") && path.Base(inside) == "route" && !strings.Contains(inside, "/_"):
@@ -51,10 +55,54 @@ func basePath(u *script.Unit) {
 	}
 }
 
+// middlewareFile puts the application's one middleware around the paths that its matcher lists.
+func middlewareFile(u *script.Unit, name string) {
+	module := eval.ModuleOf(u.File)
+	declared := cmp.Or(u.DefineExport(module, name), u.DefineExport(module, "default"))
+	if !declared.Owner().Exists() {
+		return
+	}
+	around := fact.Around{Handler: declared.Symbol(), Kind: "middleware"}
+	matchers := []*eval.Value{u.Path(module, "config", "matcher")}
+	if matchers[0].Kind == eval.List {
+		matchers = u.Elements(matchers[0])
+	}
+	everywhere := false
+	for _, matcher := range matchers {
+		if matcher.Kind == eval.Object {
+			matcher = u.Member(matcher, "source")
+		}
+		text, known := matcher.Constant()
+		switch excluded := allBut.FindStringSubmatch(text); {
+		case excluded != nil:
+			everywhere = true
+			for prefix := range strings.SplitSeq(excluded[1], "|") {
+				if prefix = strings.TrimSuffix(prefix, "/"); !strings.ContainsAny(prefix, `\*()[]$`) {
+					around.Except = append(around.Except, "/"+prefix+"/**")
+				}
+			}
+		case known && !strings.Contains(strings.ReplaceAll(text, "(.*)", ""), "("):
+			around.Paths = append(around.Paths, route.Patterns(text)...)
+		case u.DefineExport(module, "config").Exists():
+			everywhere, around.Grade = true, fact.SoundSet
+		}
+	}
+	if everywhere {
+		around.Paths = nil
+		if len(matchers) > 1 { // another matcher may take back what one leaves out
+			around.Except, around.Grade = nil, fact.SoundSet
+		}
+	}
+	u.Out.Arounds = append(u.Out.Arounds, around)
+}
+
+// allBut recognises the usual matcher for all paths but some: /((?!api|_next/static).*).
+var allBut = regexp.MustCompile(`^/\(\(\?!(.*)\)\.\*\)$`)
+
 func export(u *script.Unit, name, method, folder string) {
 	module := eval.ModuleOf(u.File)
 	declared := u.DefineExport(module, name)
-	if !declared.Exists() {
+	if !declared.Exists() || u.Member(module, name).From("hono") { // a Hono application lists its own routes
 		return
 	}
 	// A wrapped handler's own declaration reaches both the wrapper and what it wraps.

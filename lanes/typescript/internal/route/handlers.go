@@ -94,3 +94,20 @@ func wrappedHandlers(u *script.Unit, args *eval.Args, depth int) []string {
 	}
 	return nil
 }
+
+// Placeholder declares a handler that is a library's, or that could not be followed, and returns its id.
+func Placeholder(u *script.Unit, name string, line int, handler *eval.Value, written ir.Node) string {
+	id := fact.SymbolPrefix + u.File.Path + "#" + name + " handler"
+	if slices.ContainsFunc(u.Out.Declarations, func(d fact.Declaration) bool { return d.ID == id }) {
+		return id
+	}
+	u.Out.Declarations = append(u.Out.Declarations, fact.Declaration{
+		ID: id, Name: name, Kind: "function", Span: fact.Span{Line: line}, Synthetic: true,
+	})
+	if handler.Kind != eval.External {
+		u.Out.Gaps = append(u.Out.Gaps, fact.Gap{
+			Kind: fact.GapCall, From: id, Name: written.Source(), Line: line, Reason: "the route's handler could not be followed",
+		})
+	}
+	return id
+}

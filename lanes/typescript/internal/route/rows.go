@@ -22,7 +22,7 @@ func file(u *script.Unit) {
 	}
 	hasRows := len(u.Libraries().All(library.Route)) > 0
 	for call := range u.File.Root().Find(ir.Call) {
-		if !hasRows && !looksLikeRoute(call) {
+		if !hasRows && !LooksLikeRoute(call) {
 			continue
 		}
 		u.From = call.Symbol()
@@ -31,7 +31,7 @@ func file(u *script.Unit) {
 				site := &script.Site{Node: call, Callee: callee, Args: &eval.Args{Call: call, Env: env}}
 				if row := libraries.ForCall(u, library.Route, site); row != nil {
 					declare(u, site, row)
-				} else if looksLikeRoute(call) {
+				} else if LooksLikeRoute(call) {
 					offerRow(u, site)
 				}
 			}
@@ -63,8 +63,8 @@ func declare(u *script.Unit, site *script.Site, row *library.Model) {
 	}
 }
 
-// looksLikeRoute recognises the form x.get("/path", …, handler).
-func looksLikeRoute(call ir.Node) bool {
+// LooksLikeRoute recognises the form x.get("/path", …, handler).
+func LooksLikeRoute(call ir.Node) bool {
 	path := call.Get(ir.Arg)
 	return path.Kind() == ir.String && strings.HasPrefix(path.Text(), "/") && call.Nth(ir.Arg, 1).Exists() &&
 		slices.Contains(library.Methods, strings.ToUpper(call.Get(ir.Callee).Text()))

@@ -1,4 +1,4 @@
-package express
+package router
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/middleware"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 )
 
@@ -18,34 +19,53 @@ type handler struct {
 	code ir.Node
 }
 
-// lastHandler returns the function that ends a request that meets no error.
-func lastHandler(u *script.Unit, args *eval.Args, first int) (handler, bool) {
+// argumentsOf returns the handlers among a call's arguments, from a position on.
+func argumentsOf(u *script.Unit, args *eval.Args, first int) (chain []handler) {
 	all := u.AllArgs(args)
 	spread := len(all) != len(slices.Collect(args.Call.All(ir.Arg)))
-	var chain []handler
 	for i := first; i < len(all); i++ {
-		switch {
-		case all[i].Kind == eval.List:
-			for _, element := range u.Elements(all[i]) {
-				chain = append(chain, handler{value: element})
-			}
-		case spread:
-			chain = append(chain, handler{value: all[i]})
-		default:
-			chain = append(chain, handler{value: all[i], written: args.Node(i)})
+		written := args.Node(i)
+		if spread {
+			written = ir.Node{}
 		}
+		chain = append(chain, handlersIn(u, all[i], written)...)
 	}
-	for _, h := range slices.Backward(chain) {
-		if h.value.Kind == eval.Function && arity(h.value.Node) > 3 {
-			continue // Express keeps it for errors
-		}
-		if inner := route.Unwrapped(u, h.value); inner.Kind == eval.Function && inner.Node.Get(ir.Body).Exists() {
+	return chain
+}
+
+// handlersIn returns the handler that a value is, or those that it lists or composes.
+func handlersIn(u *script.Unit, v *eval.Value, written ir.Node) (chain []handler) {
+	if v.Is("koa-compose", "()") && v.Args != nil {
+		v = u.Arg(v.Args, 0)
+	}
+	values := []*eval.Value{v}
+	if v.Kind == eval.List {
+		values, written = u.Elements(v), ir.Node{}
+	}
+	for _, v := range values {
+		h := handler{value: v, written: written}
+		if inner := route.Unwrapped(u, v); inner.Kind == eval.Function && inner.Node.Get(ir.Body).Exists() {
 			h.code = inner.Node
 		}
-		return h, true
+		if !v.Absent() {
+			chain = append(chain, h)
+		}
 	}
-	return handler{}, false
+	return chain
 }
+
+// middlewareAmong returns the ids of the project's code among the handlers that a call is given.
+func middlewareAmong(u *script.Unit, args *eval.Args, chain []handler) (ids []string) {
+	for _, h := range chain {
+		if !h.isForErrors() {
+			ids = append(ids, middleware.IDs(u, h.value, args.Call)...)
+		}
+	}
+	return ids
+}
+
+// isForErrors recognises the functions that Express keeps for errors.
+func (h handler) isForErrors() bool { return h.value.Kind == eval.Function && arity(h.value.Node) > 3 }
 
 // arity is a function's length in JavaScript.
 func arity(fn ir.Node) (count int) {
@@ -65,8 +85,11 @@ func (h handler) usesOf(position int) []ir.Node {
 }
 
 // mayPassOn reports whether a later route may get a request after this handler. Next with an error skips them all.
-func (h handler) mayPassOn() bool {
-	return !h.code.Exists() || h.code.Get(ir.Param).Has(ir.Rest) || slices.ContainsFunc(h.usesOf(2), func(next ir.Node) bool {
+func (h handler) mayPassOn(s server) bool {
+	if !h.code.Exists() || h.code.Get(ir.Param).Has(ir.Rest) {
+		return true
+	}
+	return slices.ContainsFunc(h.usesOf(s.nextPosition()), func(next ir.Node) bool {
 		if next.Role() == ir.Callee {
 			reason := next.Parent().Get(ir.Arg)
 			return !reason.Exists() || reason.Kind() == ir.String && reason.Text() == "route"
@@ -78,11 +101,11 @@ func (h handler) mayPassOn() bool {
 var answers = []string{"json", "jsonp", "send", "sendFile", "render", "download", "end"}
 
 // isMiddleware reports whether the handler calls next() and gives no answer of its own but a refusal.
-func (h handler) isMiddleware() bool {
-	continues := slices.ContainsFunc(h.usesOf(2), func(next ir.Node) bool {
+func (h handler) isMiddleware(s server) bool {
+	continues := slices.ContainsFunc(h.usesOf(s.nextPosition()), func(next ir.Node) bool {
 		return next.Role() == ir.Callee && !next.Parent().Get(ir.Arg).Exists()
 	})
-	return continues && !slices.ContainsFunc(h.usesOf(1), func(response ir.Node) bool {
+	return continues && !slices.ContainsFunc(h.usesOf(s.nextPosition()-1), func(response ir.Node) bool {
 		member := response.Parent()
 		if status := member.Parent().Get(ir.Arg).Text(); member.Text() == "status" && len(status) == 3 {
 			return status[0] == '2'
