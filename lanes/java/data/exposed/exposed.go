@@ -19,6 +19,7 @@ const rule = "exposed"
 // The classes go by the names that they had before version 1, of which the newer ones are aliases.
 const (
 	tableClass    = "org.jetbrains.exposed.sql.Table"
+	columnClass   = "org.jetbrains.exposed.sql.Column"
 	columnSet     = "org.jetbrains.exposed.sql.ColumnSet"
 	updateBuilder = "org.jetbrains.exposed.sql.statements.UpdateBuilder"
 	entityClass   = "org.jetbrains.exposed.dao.Entity"

@@ -30,6 +30,9 @@ func tableOf(class *model.Class) *orm.Entity {
 		}
 		entity := orm.NewEntity(class.Name, cmp.Or(name, strings.TrimSuffix(class.Name, "Table")), attributesOf(class, base))
 		entity.Source = class
+		entity.Open = slices.ContainsFunc(class.Fields(), func(f *model.Field) bool {
+			return !f.Has(ir.Transient) && attributeNamed(entity, f.Name) == nil && f.Type().Is(columnClass)
+		})
 		return entity
 	})
 }
@@ -208,11 +211,13 @@ func declareTable(out *link.Out, class *model.Class) {
 		return
 	}
 	entity := tableOf(class)
-	if entity == nil {
+	if entity == nil || entity.Open {
 		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
 			Kind: fact.GapStatement, From: class.ID(), Name: class.Name, Line: class.Line(),
-			Reason: "the name of this Exposed table is only known at run time",
+			Reason: "the name of this Exposed table, or of one of its columns, is only known at run time",
 		})
+	}
+	if entity == nil {
 		return
 	}
 	tables := entity.Tables(orm.Declaration{

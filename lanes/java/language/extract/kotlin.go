@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -23,6 +24,12 @@ func Kotlin(name string, text []byte) (*ir.File, error) {
 	r := respell(text)
 	header := readKotlinHeader(r)
 	tree, err := kotlin().ParseAs(r.text, r.spelling)
+	if err == nil && firstError(tree).Exists() {
+		broken := recovery{spelling: slices.Clone(r.spelling)}
+		broken.body(len(wrapper), len(r.spelling)-len("}\n"), true, 0)
+		r.fault = cmp.Or(broken.first, r.fault, max(firstError(tree).Start(), len(wrapper)))
+		tree, err = kotlin().ParseAs(r.text, broken.spelling)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -30,11 +37,8 @@ func Kotlin(name string, text []byte) (*ir.File, error) {
 		builder: newBuilder(), source: string(r.text), lines: fact.NewLines(string(text)), size: len(text),
 		facade: cmp.Or(header.facade, facadeName(name)),
 	}
-	if r.unclosed != 0 {
-		k.errorLine = k.lineAt(r.unclosed)
-	}
-	if n := tree.FirstError(); n.IsError() || n.IsMissing() { // the rest is a missing line break
-		k.misread(n)
+	if r.fault != 0 {
+		k.errorLine = k.lineAt(r.fault)
 	}
 	k.header(header)
 	k.topLevel(tree.Root())

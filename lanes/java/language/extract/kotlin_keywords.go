@@ -129,6 +129,16 @@ func (r *respeller) isAccessor(word string) bool {
 	return next == "=" || next == "{" || next == ":"
 }
 
+// hideAccessorAnnotation blanks the one in "val x @A get()", where the grammar takes x for a receiver.
+func (r *respeller) hideAccessorAnnotation(start int) {
+	end := r.tokenEnd(r.at)
+	end = r.typeListEnd(end, '(', ')')
+	if next, _ := r.tokenAfter(end); next == "get" {
+		fill(r.spelling[start:end], ' ')
+		r.at = end
+	}
+}
+
 // guard makes one more condition of the guard in "is T if condition ->".
 func (r *respeller) guard(start int) {
 	next, _ := r.tokenAfter(r.at)
@@ -174,6 +184,9 @@ func (r *respeller) contextParameters(start int) bool {
 
 // typeListEnd returns the end of the brackets at start if they hold only what types are made of, or else start.
 func (r *respeller) typeListEnd(start int, opener, closer byte) int {
+	if start >= len(r.text) || r.text[start] != opener {
+		return start
+	}
 	const longest = 2000 // keeps a long run of comparisons from taking quadratic time
 	for at, depth := start, 0; at < min(len(r.text), start+longest); at++ {
 		switch c := r.text[at]; {

@@ -26,8 +26,8 @@ type respeller struct {
 	previousEnd          int
 	// open holds the offsets of the brackets that are open.
 	open []int
-	// unclosed is the offset of a bracket that the file never closes, or zero.
-	unclosed int
+	// fault is the offset of a syntax error, such as a bracket that the file never closes, or zero.
+	fault int
 }
 
 // respell also closes what half-written code leaves open, so that its declarations keep their classes.
@@ -37,7 +37,7 @@ func respell(source []byte) *respeller {
 	r.code(-1)
 	var closers []byte
 	for _, at := range slices.Backward(r.open) {
-		r.unclosed = max(r.unclosed, at)
+		r.fault = max(r.fault, at)
 		closers = append(closers, ")]}"[strings.IndexByte("([{", r.text[at])], '\n')
 	}
 	// The line break matters: the grammar's scanner never returns from an annotation that ends the text.
@@ -94,7 +94,7 @@ func (r *respeller) commentEnd(start int) int {
 			}
 		}
 	}
-	r.unclosed = start
+	r.fault = start
 	return len(r.text)
 }
 
@@ -141,7 +141,7 @@ func (r *respeller) code(depth int) {
 			r.quoted(start)
 		case c == '\'':
 			r.character()
-		case c == '}' && len(r.open) == depth+1 && depth >= 0:
+		case c == '}' && depth >= 0 && !slices.ContainsFunc(r.open[min(depth+1, len(r.open)):], r.isBrace):
 			r.open = r.open[:depth]
 			return
 		default:
@@ -158,6 +158,9 @@ func (r *respeller) number(start int) {
 }
 
 func (r *respeller) character() {
+	if r.startsWith(r.at+1, "'") && !r.startsWith(r.at, `\`) {
+		r.spelling[r.at] = 'c' // it may be a bracket
+	}
 	if r.startsWith(r.at, `\`) {
 		r.at = min(r.at+2, len(r.text)-1)
 	}
@@ -175,6 +178,9 @@ func (r *respeller) punctuation(token string, start int) string {
 	case token == "(" || token == "[" || token == "{":
 		r.open = append(r.open, start)
 	case token == ")" || token == "]" || token == "}":
+		for token == "}" && (r.isIn('(') || r.isIn('[')) {
+			r.fault, r.open = r.open[len(r.open)-1], r.open[:len(r.open)-1]
+		}
 		if last := len(r.open) - 1; last >= 0 && r.text[r.open[last]] == "([{"[strings.Index(")]}", token)] {
 			r.open = r.open[:last]
 		}
@@ -182,6 +188,8 @@ func (r *respeller) punctuation(token string, start int) string {
 		if token == "}" && start > r.previousEnd {
 			r.spelling[start-1] = '\n'
 		}
+	case token == "@" && r.beforeLastName() == "val" && !r.onOneLine(r.previousEnd, start):
+		r.hideAccessorAnnotation(start)
 	case token == "," && (next == ">" || next == "]"):
 		r.spelling[start] = ' '
 	case token == "-" && r.startsWith(r.at, ">"), token == ":" && r.startsWith(r.at, ":"), token == "?" && r.startsWith(r.at, ":"):
@@ -192,6 +200,8 @@ func (r *respeller) punctuation(token string, start int) string {
 	}
 	return token
 }
+
+func (r *respeller) isBrace(at int) bool { return r.text[at] == '{' }
 
 func (r *respeller) isIn(bracket byte) bool {
 	return len(r.open) > 0 && r.text[r.open[len(r.open)-1]] == bracket
@@ -224,7 +234,7 @@ func (r *respeller) quoted(start int) {
 			r.at += len(closer)
 			return
 		case c == '\n' && closer == `"`:
-			r.spelling[r.at], r.unclosed = '"', start
+			r.spelling[r.at], r.fault = '"', start
 			r.at++
 			return
 		case c == '$' && r.startsWith(r.at, block):
@@ -241,7 +251,7 @@ func (r *respeller) quoted(start int) {
 			r.at++
 		}
 	}
-	r.unclosed = start
+	r.fault = start
 }
 
 // abridgeRespelled shortens the runs that respell leaves, and all other white space, to one byte each.

@@ -174,6 +174,11 @@ func (o *Out) linkClass(class *model.Class) {
 		}
 		o.Edge(fact.Edge{From: class.ID(), To: supertype.Class.ID(), Type: kind, Line: class.Line()})
 	}
+	for _, m := range class.Constructors() {
+		if m.IsImplied() && class.Name != "" {
+			o.linkSuper(m)
+		}
+	}
 	for _, m := range class.Methods() {
 		if property := m.Accessed(); property != nil {
 			o.Edge(fact.Edge{From: m.ID(), To: property.ID(), Type: fact.Uses, Line: m.Line()})

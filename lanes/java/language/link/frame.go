@@ -101,9 +101,23 @@ func (o *Out) linkImpliedSuper(frame *model.Frame) {
 			return
 		}
 	}
-	for _, m := range frame.Class.Superclass().Erasure().Constructors() {
-		if m.HasBody() && len(m.Parameters()) == 0 {
-			o.Edge(fact.Edge{From: o.From(), To: m.ID(), Type: fact.Calls, Grade: fact.Exact, Line: frame.Method.Line(), Rule: "implied-super"})
+	o.linkSuper(frame.Method)
+}
+
+// linkSuper leads from a constructor to the nearest code that the superclasses run without arguments.
+func (o *Out) linkSuper(constructor *model.Method) {
+	for _, t := range constructor.Class.Ancestors()[1:] {
+		if t.Class.IsLibrary() || t.Class.Has(ir.Interface) {
+			return
+		}
+		for _, m := range t.Class.Constructors() {
+			if m.TakesNothing() && (m.HasBody() || t.Class.HasInitializers()) {
+				o.Edge(fact.Edge{
+					From: constructor.ID(), To: m.ID(), Type: fact.Calls, Grade: fact.Exact, Line: constructor.Line(),
+					Rule: "implied-super",
+				})
+				return
+			}
 		}
 	}
 }

@@ -268,7 +268,9 @@ func (s *search) settleDoubt() bool {
 // guide returns the library extension that the call looks like, such as "map" on a type with no stub.
 // It is not taken for the target, but says what the lambdas get and what comes back.
 func (s *search) guide() *match {
-	if len(s.doubtful) == 0 || !slices.ContainsFunc(s.args, func(a argument) bool { return s.b.isFunction(a.node) }) {
+	converts := strings.HasPrefix(s.name, "to") || s.name == "buffered" || s.name == "inputStream"
+	hasFunction := slices.ContainsFunc(s.args, func(a argument) bool { return s.b.isFunction(a.node) })
+	if len(s.doubtful) == 0 || !converts && !hasFunction {
 		return nil
 	}
 	first := s.doubtful[max(0, slices.IndexFunc(s.doubtful, func(m match) bool {

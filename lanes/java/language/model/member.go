@@ -259,3 +259,20 @@ func (f *Field) Annotations() Annotations {
 	}
 	return f.written()
 }
+
+// TakesNothing reports whether m can be called without arguments.
+func (m *Method) TakesNothing() bool { return m.arity == 0 || m.hasDefaultsFrom(0) }
+
+// HasInitializers reports whether creating an instance runs a block of c's, or a call that gives a field its value.
+func (c *Class) HasInitializers() bool {
+	c.membersNamed("<init>")
+	c.membersUnder(index.Fields)
+	tree := c.file.ir
+	for n := range tree.Children(c.node) {
+		kind := tree.Kind(n)
+		if (kind == ir.Initializer || kind == ir.Field && tree.Kind(tree.Value(n)) == ir.Call) && tree.Decl(n).Flags&ir.Static == 0 {
+			return true
+		}
+	}
+	return false
+}

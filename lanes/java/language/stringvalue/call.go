@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
 
@@ -11,6 +12,8 @@ import (
 func (s *evaluator) libraryCall(c model.Call) []Text {
 	args := c.Args()
 	switch name := c.Name(); {
+	case c.Kind() == ir.MethodRef: // it has no arguments, and is no string
+		return hole(c.Expr)
 	case name == "toString" && len(args) == 0:
 		return s.texts(c.Receiver())
 	case c.Method().IsKotlinStub():
@@ -18,7 +21,7 @@ func (s *evaluator) libraryCall(c model.Call) []Text {
 	case c.On("java.text.MessageFormat") && name == "format" && !c.Receiver().Exists():
 		return s.format(c, args[0], args[1:], nextIndexed)
 	case !c.On("java.lang.String"):
-	case name == "format" && args[0].Type().Is("java.util.Locale"):
+	case name == "format" && len(args) > 1 && args[0].Type().Is("java.util.Locale"):
 		return s.format(c, args[1], args[2:], nextPercent)
 	case name == "format":
 		return s.format(c, args[0], args[1:], nextPercent)

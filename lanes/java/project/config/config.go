@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"path"
 	"slices"
@@ -178,6 +179,8 @@ func readFile(selected wire.File, imported bool, read layout.Reader) *file {
 	case !boot && !imported:
 		f.openDescription(text, read)
 	default:
+		// No YAML has the escape "\$". It is for Gradle, which expands resources and leaves the "$".
+		text = bytes.ReplaceAll(text, []byte(`\${`), []byte("${"))
 		if f.documents, err = parseYAML(f.path, text); errors.Is(err, errYAMLTooLarge) {
 			f.problem = err.Error()
 		} else if err != nil {

@@ -1,0 +1,106 @@
+package extract_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/extract"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+)
+
+func kotlin(t *testing.T, text string) *ir.File {
+	t.Helper()
+	file, err := extract.Kotlin("A.kt", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func namesOf(file *ir.File, kinds ...ir.Kind) string {
+	var names []string
+	for n := range ir.ID(len(file.Nodes)) {
+		if slices.Contains(kinds, file.Kind(n)) {
+			names = append(names, file.Text(n))
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+// The grammar rejects or misreads each of these as it is written.
+func TestKotlinThatTheGrammarCannotTake(t *testing.T) {
+	for source, want := range map[string]string{
+		"@Keep(\"x\")\n@Target(A.B)\nannotation class Mark":                          "Keep Target",
+		"@Valid(groups = [])\nfun f() = g()":                                         "Valid g",
+		"class A { fun f() = g() }":                                                  "g",
+		"fun f() = a + read<Order>(text).total()":                                    "total read",
+		"fun f() = make<List<Int>> { g() }":                                          "make g",
+		"fun f() {\n val x = 1\n get(\"/a\") { g() }\n set(x, 2)\n}":                 "get g set",
+		"fun f() {\n val x = 1\n where?.let { open() }\n}":                           "let open",
+		"fun f() = when (x) {\n is A if g() -> h()\n else if i() -> j()\n}":          "g h i j",
+		"val x = $$\"${a()} $${b()}\"":                                               "b",
+		"context(log: Log)\nfun f() = g()":                                           "g",
+		"fun f() {\n loop@ while (g()) {\n break@loop\n h()\n }\n}":                  "g h",
+		"fun f() = a()\n // why\n .b() /* /* nested */ */ .c()":                      "c b a",
+		"val x = A::class\nprivate val y = g()":                                      "g",
+		"class A {\n val x\n  @Throws(E::class)\n  get() = g()\n fun f() = h()\n}\n": "g h",
+	} {
+		file := kotlin(t, source)
+		if got := namesOf(file, ir.Call, ir.Annotation); got != want || file.ErrorLine != 0 {
+			t.Errorf("%q has an error on line %d and the names %q, want %q", source, file.ErrorLine, got, want)
+		}
+	}
+}
+
+func TestKotlinSpansAreThoseOfTheSource(t *testing.T) {
+	for _, source := range []string{
+		"class A { /* é */ fun f() = \"é\" }",
+		"package p\r\n\r\n// é\r\nclass A { /* é */ fun f() = \"é\" }\r\n",
+	} {
+		var spans []string
+		for _, d := range kotlin(t, source).Decls {
+			line := strings.Split(source, "\n")[d.Line-1]
+			spans = append(spans, fmt.Sprint(source[d.Start:d.End], "|", line[d.Column-1:d.EndColumn-1]))
+		}
+		class, function := "class A { /* é */ fun f() = \"é\" }", `fun f() = "é"`
+		if want := []string{class + "|" + class, function + "|" + function}; !slices.Equal(spans, want) {
+			t.Errorf("got %q, want %q", spans, want)
+		}
+	}
+}
+
+func TestKotlinDigestsFollowTheCode(t *testing.T) {
+	const source = "fun f() = read<A>(\"a\") // one\n"
+	digest := func(text string) uint64 { return kotlin(t, text).Decls[1].Digest }
+	for edited, same := range map[string]bool{
+		"fun f() =\n  /* two */ read<A>( \"a\" )": true,
+		"fun f() = read<B>(\"a\")":                false,
+		"fun f() = read<A>(\"b\")":                false,
+		"fun f() = load<A>(\"a\")":                false,
+	} {
+		if (digest(edited) == digest(source)) != same {
+			t.Errorf("the digest of %q being the same is not %v", edited, same)
+		}
+	}
+}
+
+// Each prefix is a file as it is while being typed. One of them ends in an annotation, on which the grammar hangs.
+func TestHalfWrittenKotlinKeepsItsClass(t *testing.T) {
+	const head = "package p\nimport q.*\nclass A {\n  fun f() {}\n"
+	const rest = "  val x = \"a${b('\\'')}\" /* c */\n  @Mark(\"\"\"d\"\"\")\n  fun `g h`(y: List<Int>) { if (y is B) y[0] = 2 }\n"
+	for end := range len(rest) + 1 {
+		file := kotlin(t, head+rest[:end])
+		if file.ErrorLine == 0 || !strings.HasPrefix(namesOf(file, ir.Class, ir.Method), "A f") {
+			t.Errorf("%q has its error on line %d and declares %q", rest[:end], file.ErrorLine, namesOf(file, ir.Class, ir.Method))
+		}
+	}
+}
+
+func TestAKotlinErrorCostsOnlyItsStatement(t *testing.T) {
+	file := kotlin(t, "class A {\n fun f() {\n  a()\n  run {\n   val = 1\n   b()\n  }\n }\n fun g( {}\n}\nfun h() = c()\n")
+	if got := namesOf(file, ir.Class, ir.Method, ir.Call); got != "A f a run b AKt h c" || file.ErrorLine != 5 {
+		t.Errorf("got %q with an error on line %d", got, file.ErrorLine)
+	}
+}
