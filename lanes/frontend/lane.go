@@ -67,7 +67,8 @@ func New() *Lane {
 			angular.Framework(), angularjs.Framework(), pages.Framework(), bundler.Framework(),
 			actions.Framework(), remix.Framework(), trpc.Framework, graphql.Framework, hono.Framework,
 			libraries.Framework, {Survey: httpclient.SurveyInterceptors},
-			values.Framework(valueRows, angular.Values, httpclient.Values, vue.Values, view.Values),
+			values.Framework(valueRows,
+				angular.Values, redux.Values, httpclient.Values, vue.Values, react.Values, pages.Values, view.Values),
 		},
 	})
 	return l

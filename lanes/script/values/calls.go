@@ -101,6 +101,8 @@ func (c *Call) Receive() flow.Value {
 	}
 	if bodies == nil {
 		return c.Unknown(c.Node.Source(), c.Line)
+	} else if len(bodies) == 1 {
+		return bodies[0]
 	}
 	return c.Either(c.Line, bodies...)
 }

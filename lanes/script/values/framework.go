@@ -52,7 +52,7 @@ type File struct {
 	// captured says of each local variable seen so far whether several summaries use it.
 	captured map[ir.Node]bool
 	symbols  map[ir.Node]string
-	added    map[string]bool
+	kept     map[string]any
 }
 
 // Framework returns the hook that writes the summaries. It goes after every framework that makes facts.
@@ -63,7 +63,7 @@ func Framework(rows func() *Rows, hooks ...Hooks) script.Framework {
 		}
 		f := &File{
 			Unit: u, hooks: hooks, rows: rows(),
-			captured: map[ir.Node]bool{}, symbols: map[ir.Node]string{}, added: map[string]bool{},
+			captured: map[ir.Node]bool{}, symbols: map[ir.Node]string{}, kept: map[string]any{},
 		}
 		// What evaluation gives up on here becomes an unknown value, and costs no edge.
 		limits := u.TakeLimits()
@@ -124,9 +124,19 @@ func (f *File) addsTo(code ir.Node) bool {
 
 // First reports whether the file is asked about a key for the first time.
 func (f *File) First(key string) bool {
-	known := f.added[key]
-	f.added[key] = true
+	_, known := f.kept[key]
+	f.kept[key] = nil
 	return !known
+}
+
+// Keep returns what was made under a key the first time that the file was asked for it.
+func Keep[T any](f *File, key string, create func() T) T {
+	kept, known := f.kept[key].(T)
+	if !known {
+		kept = create()
+		f.kept[key] = kept
+	}
+	return kept
 }
 
 // symbol is Node.Symbol, spelled once.

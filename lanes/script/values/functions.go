@@ -129,6 +129,17 @@ func (w *Writer) Run(n ir.Node, arguments ...flow.Value) flow.Value {
 	return w.Invoke(w.Once(n), n.Line(), arguments...)
 }
 
+// Borrow writes a function that lies elsewhere into this summary. Line is that of its use.
+func (w *Writer) Borrow(fn ir.Node, line int, arguments ...flow.Value) flow.Value {
+	if fn.Declaration() != nil {
+		return w.CallTargets([]script.Target{{ID: w.symbol(fn), Code: fn}}, line, flow.Value{}, arguments...)
+	}
+	inner, result := w.NewWriter(w.Builder), w.Local()
+	inner.root = fn
+	inner.body(fn, arguments, result)
+	return result
+}
+
 // CallFunction calls what the evaluator knows to be one of the project's functions, with no receiver.
 func (w *Writer) CallFunction(fn *eval.Value, line int, arguments ...flow.Value) flow.Value {
 	if fn.Kind != eval.Function || fn.Node.Declaration() == nil {

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 
@@ -24,6 +25,17 @@ func (w *Writer) Scope() int { return len(w.scope) }
 
 // Unbind forgets the names that were declared since the mark.
 func (w *Writer) Unbind(scope int) { w.scope = w.scope[:scope] }
+
+// Bound yields the names that a template has declared so far.
+func (w *Writer) Bound() iter.Seq2[string, flow.Value] {
+	return func(yield func(string, flow.Value) bool) {
+		for _, b := range w.scope {
+			if !yield(b.name, b.value) {
+				return
+			}
+		}
+	}
+}
 
 func (w *Writer) bound(name string) (flow.Value, bool) {
 	for _, b := range slices.Backward(w.scope) {

@@ -36,7 +36,7 @@ func zustandResult(u *script.Unit, made *eval.Value) *eval.Value {
 		return initialiser
 	}
 	state := func(e *eval.Evaluator) *eval.Value { return idiom.State(e.Call(initialiser, nil)) }
-	return idiom.Custom(idiom.Dynamic{
+	return idiom.Custom(zustandHook{idiom.Dynamic{
 		Get: func(e *eval.Evaluator, name string) *eval.Value {
 			if name == "getState" {
 				return idiom.Returning(state(e))
@@ -53,8 +53,11 @@ func zustandResult(u *script.Unit, made *eval.Value) *eval.Value {
 			}
 			return state(e)
 		},
-	})
+	}})
 }
+
+// A zustandHook is a store, which a component calls to select from its state.
+type zustandHook struct{ idiom.Dynamic }
 
 // dataCall reads useSWR(key, fetcher), which gives its key to the fetcher.
 func dataCall(u *script.Unit, site *script.Site) bool {

@@ -120,6 +120,21 @@ func defineColumn(w *values.Writer, literal ir.Node, row flow.Value) {
 	}
 }
 
+// Accessor reads a column that TanStack's helper makes of a field's name or a function, and options.
+func Accessor(c *values.Call) flow.Value {
+	column, field := c.Object(), c.Written(0)
+	row := column.Field(rowStep)
+	cell := values.AtPath(row, field.Text())
+	if field.Kind() != ir.String {
+		cell = c.RunShown(field, row)
+	}
+	c.Show(cell, field.Line())
+	if render := values.Property(c.Written(1), "cell"); render.Exists() {
+		c.Show(c.RunShown(render, rendererArguments(c.Writer, render.Parent(), "", row, cell)...), render.Line())
+	}
+	return column
+}
+
 // rendererArguments returns what a column's function gets. Libraries differ, but so do their names for the field.
 func rendererArguments(w *values.Writer, property ir.Node, fieldName string, row, cell flow.Value) []flow.Value {
 	line := property.Line()

@@ -40,8 +40,10 @@ func Tree(markupText string, line int) *Element {
 				open = append(open, element)
 			}
 		case last >= 0 && parent.Children[last].Name == "" && strings.HasPrefix(t.Text, "<"): // a less-than sign
-			parent.Children[last].Text += t.Text
-		case strings.ContainsAny(t.Text, "{}@[;"):
+			before := parent.Children[last]
+			skipped := t.Line - before.Line - strings.Count(before.Text, "\n")
+			before.Text += strings.Repeat("\n", max(skipped, 0)) + t.Text
+		case strings.ContainsAny(t.Text, "{}@#"):
 			parent.Children = append(parent.Children, &Element{Token: markup.Token{Text: t.Text, Line: t.Line}})
 		}
 	}
