@@ -67,11 +67,24 @@ func (s *search) seekStores(from *state) {
 	switch slot := from.about(); {
 	case slot.Kind == flow.Argument:
 		s.enter(from, role{kind: flow.Parameter, index: slot.Index}, from.object)
-	case slot.Kind == flow.Return && from.context != nil:
+	case slot.Kind == flow.Return && (from.context != nil || from.outlivesCall()):
 		s.exit(from)
 	case slot.Kind == flow.Shared && !s.local:
 		s.publish(from)
 	}
+}
+
+// outlivesCall reports whether a search for stores has come by a shared variable, which sees those of any caller.
+func (s *state) outlivesCall() bool {
+	for ; s != nil; s = s.previous {
+		if s.about().Kind == flow.Shared {
+			return true
+		}
+		if s.object == notShared {
+			break
+		}
+	}
+	return false
 }
 
 // trace takes the search against a flow that reaches its slot.

@@ -8,7 +8,9 @@ import (
 // forward finds where the value goes from a state.
 func (s *search) forward(from *state) {
 	namesOnly := from.context != nil && from.context.namesOnly
-	if !namesOnly {
+	// The code of a function that is a value runs when it is called, wherever it was written.
+	isHanded := from.path.hasCallStep()
+	if !namesOnly || isHanded {
 		for _, at := range from.body.usesOf(from.slot).reads {
 			if from.body.hiddenBefore(from.slot, from.path, at, true) <= from.since {
 				s.carry(from, at)
@@ -20,8 +22,8 @@ func (s *search) forward(from *state) {
 	}
 	switch slot := from.about(); slot.Kind {
 	case flow.Argument:
-		if from.object == notShared {
-			s.enter(from, role{kind: flow.Parameter, index: slot.Index}, notShared)
+		if from.object == notShared || isHanded {
+			s.enter(from, role{kind: flow.Parameter, index: slot.Index}, from.object)
 		}
 	case flow.Result:
 		if from.object != notShared {
@@ -72,6 +74,10 @@ func (s *search) carry(from *state, at int32) {
 	}
 	if fit.inside {
 		next.grade = min(next.grade, graph.SoundSet)
+	}
+	// A callee may be what puts the function into the object that it is given.
+	if inner := from.object - int8(len(f.From.Path)); to.Kind == flow.Argument && inner > 0 && rest.hasCallStep() {
+		next.object = inner
 	}
 	s.offer(next)
 }

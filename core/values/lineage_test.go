@@ -120,3 +120,23 @@ func TestRecursionEnds(t *testing.T) {
 	p.endpoint("all", func(f function) { f.returns(f.call("tree", f.query("select price from item").Field("price"))) })
 	p.expect(p.lineage("item.price"), "response POST /all price", "response POST /all children[].price")
 }
+
+func TestAFunctionGetsItsArgumentsWhereverItWasMade(t *testing.T) {
+	p := newProject(t)
+	reader := func(f function, name string) flow.Value {
+		callback := f.Object()
+		f.Add(f.Shared(name), callback.Argument(0).Field("price"), 0)
+		return callback
+	}
+	p.function("make", func(f function) { f.returns(reader(f, "returned")) })
+	p.function("install", func(f function) { f.Add(f.Parameter(0).Field("render"), reader(f, "installed"), 0) })
+	p.function("table", func(f function) {
+		options, row := f.Object(), f.query("select price from item")
+		f.call("install", options)
+		f.Invoke(options.Field("render"), 0, row)
+		f.Invoke(f.call("make"), 0, row)
+	})
+	p.endpoint("returned", func(f function) { f.returns(f.object("a", f.Shared("returned"))) })
+	p.endpoint("installed", func(f function) { f.returns(f.object("b", f.Shared("installed"))) })
+	p.expect(p.lineage("item.price"), "response POST /installed b", "response POST /returned a")
+}

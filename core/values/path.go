@@ -58,6 +58,15 @@ func (at *path) isPlain() bool {
 	return true
 }
 
+func (at *path) hasCallStep() bool {
+	for ; at != nil; at = at.rest {
+		if isCallStep(at.Name) {
+			return true
+		}
+	}
+	return false
+}
+
 func (at *path) startsWith(prefix []flow.Step) bool {
 	for _, s := range prefix {
 		if at == nil || at.Name != s.Name || s.Name == flow.AnyKey {

@@ -334,14 +334,14 @@ func (c *Call) unknown() flow.Value {
 	var callbacks []ir.Node
 	for arg := range c.Node.All(ir.Arg) {
 		switch _, written := c.done[arg]; {
+		case arg.Kind() == ir.Object && c.displaying > 0: // the parameters of a message
+			inputs = append(inputs, c.Once(arg).Field(flow.AnyKey))
 		case arg == c.main || written:
 			inputs = append(inputs, c.Once(arg))
 		case c.namesFunction(arg): // the core sees that no summary has this call
 			c.done[arg] = flow.Value{}
 		case arg.Kind() == ir.Function:
 			callbacks = append(callbacks, arg)
-		case arg.Kind() == ir.Object && c.displaying > 0: // the parameters of a message
-			inputs = append(inputs, c.Once(arg).Field(flow.AnyKey))
 		default:
 			inputs = append(inputs, c.Once(arg))
 		}

@@ -38,7 +38,7 @@ type Hooks struct {
 // A Role is what a framework does with a function that it calls itself.
 type Role struct {
 	Arguments []flow.Value
-	// Returned gets each value that the function returns, and the expression for it. It may be nil.
+	// Returned, unless it is nil, takes each value that the function returns, with the expression for it.
 	Returned func(v flow.Value, written ir.Node)
 }
 

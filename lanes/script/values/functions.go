@@ -105,11 +105,13 @@ func (w *Writer) Run(n ir.Node, arguments ...flow.Value) flow.Value {
 	}
 	w.Enter()
 	defer w.Leave()
+	if result, ran := w.results[n]; ran {
+		return result // writing it again would multiply the functions inside it
+	}
 	if _, written := w.done[n]; n.Kind() == ir.Function && n.Declaration() == nil && !written {
-		result := w.Local()
-		w.done[n] = w.Record(n.Line(), result.Result().Path[0].Name, result)
-		w.body(n, arguments, result)
-		return result
+		w.results[n], w.done[n] = w.Local(), flow.Value{}
+		w.body(n, arguments, w.results[n])
+		return w.results[n]
 	}
 	static := eval.Anything
 	if kind := n.Kind(); kind == ir.Function || kind == ir.Member || kind == ir.Ident {

@@ -24,7 +24,9 @@ type Writer struct {
 	variables map[ir.Node]flow.Value
 	scope     []binding
 	// done holds the arguments, and the parts of them, that a model has had evaluated.
-	done    map[ir.Node]flow.Value
+	done map[ir.Node]flow.Value
+	// results holds what the functions among them returned.
+	results map[ir.Node]flow.Value
 	tuples  map[int32]tuple
 	returns []func(flow.Value, ir.Node)
 	// line is that of the name which was read last.
@@ -37,7 +39,8 @@ type Writer struct {
 func (f *File) NewWriter(b *flow.Builder) *Writer {
 	return &Writer{
 		Builder: b, File: f,
-		variables: map[ir.Node]flow.Value{}, done: map[ir.Node]flow.Value{}, tuples: map[int32]tuple{},
+		variables: map[ir.Node]flow.Value{}, done: map[ir.Node]flow.Value{}, results: map[ir.Node]flow.Value{},
+		tuples: map[int32]tuple{},
 	}
 }
 
@@ -129,9 +132,10 @@ func (w *Writer) body(fn ir.Node, arguments []flow.Value, result flow.Value) {
 		w.initialiseFields(fn.Parent())
 	}
 	w.returns = append(w.returns, func(v flow.Value, written ir.Node) {
-		w.Add(result, v, written.Line())
 		if role.Returned != nil {
 			role.Returned(v, written)
+		} else {
+			w.Add(result, v, written.Line())
 		}
 	})
 	if code := fn.Get(ir.Body); code.Kind() == ir.Block {
