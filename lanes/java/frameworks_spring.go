@@ -14,6 +14,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
 	"github.com/cascade-graph/cascade/lanes/java/unread"
 	"github.com/cascade-graph/cascade/lanes/java/web/dubbo"
+	"github.com/cascade-graph/cascade/lanes/java/web/generated"
 	"github.com/cascade-graph/cascade/lanes/java/web/grpc"
 	"github.com/cascade-graph/cascade/lanes/java/web/httpclient"
 	"github.com/cascade-graph/cascade/lanes/java/web/jaxrs"
@@ -28,6 +29,7 @@ func springFrameworks(models *libraries.Models) []link.Framework {
 	return []link.Framework{
 		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(models), security.Framework(),
 		httpclient.Framework(models), around.Framework(), broker.Framework(models), grpc.Framework(),
+		generated.Framework(),
 		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(),
 		libraries.Framework(models), unread.Framework(models), mvc.Framework(), registered.Framework(models),
 		ktor.Framework(),

@@ -20,6 +20,9 @@ func (w *walker) evaluate(e model.Expr) flow.Value {
 }
 
 func (w *walker) valueOf(e model.Expr) flow.Value {
+	if w.notes != nil && w.notes.supplied[e] != nil {
+		return w.notes.supplied[e](w.Builder)
+	}
 	switch e.Kind() {
 	case ir.None:
 		return flow.Value{}

@@ -45,6 +45,7 @@ type lane struct {
 type notes struct {
 	descriptions map[model.Call][]func(*Site) flow.Value
 	observers    []observer
+	supplied     map[model.Expr]func(*flow.Builder) flow.Value
 }
 
 type observer struct {
@@ -67,6 +68,16 @@ func Describe(out *link.Out, call model.Call, describe func(*Site) flow.Value) {
 func Observe(out *link.Out, e model.Expr, observe func(*flow.Builder, flow.Value)) {
 	n := link.Notes[notes](out)
 	n.observers = append(n.observers, observer{e, observe})
+}
+
+// Supply, called from a Call or Body hook, gives the value of an expression that is then not evaluated. It suits a
+// getter or a property of a class that is not in the project.
+func Supply(out *link.Out, e model.Expr, value func(*flow.Builder) flow.Value) {
+	n := link.Notes[notes](out)
+	if n.supplied == nil {
+		n.supplied = map[model.Expr]func(*flow.Builder) flow.Value{}
+	}
+	n.supplied[e] = value
 }
 
 type inertKey struct{ *model.Class }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/jdbi"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
@@ -37,7 +38,11 @@ func (l linker) linkCall(out *link.Out, call model.Call) {
 		describeClientStep(out, call)
 		return
 	}
-	describeSQL(out, call)
+	if jdbi.Runs(call) {
+		jdbi.DescribeRun(out, call)
+	} else {
+		describeSQL(out, call)
+	}
 	id, original := inOriginal(call)
 	if l.Describes(library.SQL, call) {
 		if _, settled := read(original); !settled {

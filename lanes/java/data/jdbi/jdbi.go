@@ -21,7 +21,9 @@ var stubs string
 const rule = "jdbi-sql-object"
 
 // Framework returns the framework.
-func Framework() link.Framework { return link.Framework{Stubs: stubs, Class: linkClass} }
+func Framework() link.Framework {
+	return link.Framework{Stubs: stubs, Class: linkClass, Call: describeStep}
+}
 
 var packages = []string{"org.jdbi.v3.sqlobject.statement.", "org.skife.jdbi.v2.sqlobject."}
 
@@ -65,13 +67,15 @@ func linkMethod(out *link.Out, m *model.Method, annotations []*model.Annotation)
 		return
 	}
 	expand(&statement, nil)
+	describeMethod(out, m, &statement)
 	out.Shard.Statements = append(out.Shard.Statements, statement)
 	out.Edge(fact.Edge{From: m.ID(), To: statement.ID, Type: fact.Executes, Grade: fact.Exact, Line: m.Line(), Rule: rule})
 }
 
 // Runs reports whether a call that is known to run SQL is one of Jdbi's.
-func Runs(call model.Call) bool {
-	class := call.ReceiverType().Erasure()
+func Runs(call model.Call) bool { return isJdbi(call.ReceiverType().Erasure()) }
+
+func isJdbi(class *model.Class) bool {
 	return class != nil && (class.IsUnder("org.jdbi.") || class.IsUnder("org.skife.jdbi."))
 }
 

@@ -134,7 +134,7 @@ func (p *parser) fill(mark, before string) string {
 var (
 	listStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bin\s*\(\s*$`) })
 	// nestedName matches a parameter that goes into a bean, such as ":user.address?.city".
-	nestedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^:\w]):(\w+)(?:\??\.\w+)+`) })
+	nestedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^:\w]):\w+(?:\??\.\w+)+`) })
 )
 
 // render returns texts in which, together, every branch of a template shows.
@@ -143,7 +143,8 @@ func render(template string, attributes map[string]string) (texts []string) {
 	add := func(values map[string]bool) {
 		var text strings.Builder
 		write(&text, nodes, values)
-		texts = append(texts, strings.ReplaceAll(nestedName().ReplaceAllString(text.String(), "$1:$2"), `\:`, ":"))
+		sql := nestedName().ReplaceAllStringFunc(text.String(), strings.NewReplacer("?.", pathSeparator, ".", pathSeparator).Replace)
+		texts = append(texts, strings.ReplaceAll(sql, `\:`, ":"))
 	}
 	add(nil)
 	eachBranch(nodes, map[string]bool{}, func(b *branch, values map[string]bool) {

@@ -45,8 +45,9 @@ func inUse(file *model.File) bool {
 type part struct {
 	orm.Plan
 	out *link.Out
-	// at is the first name in it.
+	// at is the first name in it, and id that of its statement once all of the frame's are known.
 	at model.Expr
+	id string
 	// expanding holds the fields whose initializers are being read.
 	expanding []*model.Field
 }
@@ -76,7 +77,7 @@ func linkBody(out *link.Out, frame *model.Frame) {
 		if i > 0 {
 			id = fact.ExtendID(id, "~"+strconv.Itoa(i+1))
 		}
-		if !out.InCopy() {
+		if p.id = id; !out.InCopy() {
 			statement := fact.Statement{ID: id, Name: frame.Method.Name, Span: fact.Span{Line: p.at.Line()}}
 			p.Fill(&statement)
 			out.Shard.Statements = append(out.Shard.Statements, statement)

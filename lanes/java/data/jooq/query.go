@@ -204,9 +204,13 @@ func (p *part) readCall(call model.Call) {
 	default:
 		p.readSources(call)
 	}
-	for _, target := range targetsOf(call) {
+	for i, target := range targetsOf(call) {
 		p.readTarget(call, target)
+		if columns := columnsOf(target); len(columns) == 1 {
+			p.describeTarget(call, i, columns[0])
+		}
 	}
+	p.describeFetch(call)
 }
 
 func isChained(call model.Call) bool {

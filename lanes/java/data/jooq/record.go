@@ -118,7 +118,7 @@ func (p *part) readRecordMember(e model.Expr) {
 	if elements := owner.Type().Element().Erasure(); table == "" && (name == "store" || name == "delete") && elements != nil {
 		table = generatedTable(elements, e.Frame, "tables.records", "Record", recordImpls...)
 	}
-	p.readRecordMethod(table, name, len(call.Args()))
+	p.readRecordMethod(e, table, name)
 }
 
 // propertyOwner returns the object of which a Kotlin expression reads or sets a property that the project lacks.
@@ -147,18 +147,26 @@ func mayBeRecordMethod(name string) bool {
 		slices.Contains([]string{"store", "insert", "update", "merge", "delete", "refresh", "from"}, name)
 }
 
-func (p *part) readRecordMethod(table, method string, arguments int) {
-	column := fromPascalCase(method[len("get"):])
+func (p *part) readRecordMethod(e model.Expr, table, method string) {
+	call, isCall := e.Call()
+	c, arguments, value := column{table, fromPascalCase(method[len("get"):])}, len(call.Args()), call.Arg(0)
+	if !isCall {
+		value = e.Parent().Child(1)
+	}
 	switch {
 	case table == "":
 	case strings.HasPrefix(method, "get"):
-		if column != "" && arguments == 0 && !slices.Contains(notColumns, column) {
-			p.Touch(fact.Read, table, column)
+		if c.name != "" && arguments == 0 && !slices.Contains(notColumns, c.name) {
+			p.Touch(fact.Read, table, c.name)
+			if e.Kind() != ir.MethodRef {
+				p.yields(e, c)
+			}
 		}
 	case strings.HasPrefix(method, "set"):
 		// The value is written when the record is stored, which may be in another method.
-		if column != "" && arguments <= 1 {
-			p.Maybe(true).Touch(fact.Write, table, column)
+		if c.name != "" && arguments <= 1 {
+			p.Maybe(true).Touch(fact.Write, table, c.name)
+			p.stores(value, c)
 		}
 	case method == "from":
 		p.writeAny([]string{table})

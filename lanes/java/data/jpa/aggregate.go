@@ -26,9 +26,10 @@ var (
 	}
 )
 
-// declareAggregate adds the tables of an aggregate to the shard of its repository, or of its root if that says what it is.
+// declareAggregate adds the tables of an aggregate to the shard of its root if that has @Table, and else of its repository.
 func declareAggregate(out *link.Out, root *orm.Entity, at *model.Class) {
 	for _, e := range mapping.Parts(root) {
+		declareMapping(out, e)
 		out.Shard.Tables = append(out.Shard.Tables, e.Tables(orm.Declaration{
 			Table: fact.Table{Entity: mapping.Class(e).ID(), Line: at.Line()},
 			Field: func(a *orm.Attribute) (string, int) { return sqlsite.Locate(mapping.Field(a), out.File) },
@@ -39,6 +40,7 @@ func declareAggregate(out *link.Out, root *orm.Entity, at *model.Class) {
 // storedBy returns the entities or aggregates that a repository's type argument stands for.
 func (s *statement) storedBy(at model.Expr, domain *model.Type) []*orm.Entity {
 	if root := s.entities.Aggregate(domain.Erasure()); root != nil && !domain.IsVariable() {
+		s.subjects = append(s.subjects, root)
 		return []*orm.Entity{root}
 	}
 	return s.entitiesOf(at, domain)
@@ -141,6 +143,11 @@ func linkTemplateCall(out *link.Out, call model.Call) {
 				s.Load(e)
 			}
 		}
+	}
+	if byCriteria && isSaving(name) {
+		// The values come in later calls of the chain, which are not followed.
+		s.emitAt(call.Expr, callLabel(call), call.ReceiverType().Erasure().Name+"."+name, fact.Exact, "aggregate-template")
+		return
 	}
 	s.emitCall(call, "aggregate-template")
 }

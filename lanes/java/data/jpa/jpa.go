@@ -108,6 +108,10 @@ func linkClass(out *link.Out, class *model.Class) {
 				Kind: fact.GapSchema, From: class.ID(), Name: class.Name, Line: class.Line(), Reason: problem,
 			})
 		}
+	case mapping.NamesTable(class):
+		if root := mapping.Of(out.World).Aggregate(class); root != nil {
+			declareAggregate(out, root, class)
+		}
 	case roleOf(out.World, class.Type()) == repository:
 		linkRepository(out, class)
 	}

@@ -2,6 +2,7 @@ package jpa
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/chain"
@@ -10,7 +11,9 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
@@ -44,9 +47,38 @@ func linkPanacheCall(out *link.Out, call model.Call) {
 		}
 		linkLifecycle(out, call, mapping.Class(e).Type(), false)
 	}
-	if entities != nil || isPanacheMethod(call.Name()) {
+	switch name := call.Name(); {
+	case strings.HasPrefix(name, "persist") || call.Kind() == ir.MethodRef:
 		s.emitCall(call, "panache")
+	case entities != nil || isPanacheMethod(name):
+		s.emitAt(call.Expr, callLabel(call), call.ReceiverType().Erasure().Name+"."+name, fact.Exact, "panache")
+		s.describePanache(call)
 	}
+}
+
+// describePanache says which values a query takes and gives. A query object stands for the list of its results.
+func (s *statement) describePanache(call model.Call) {
+	if s.id == "" {
+		return
+	}
+	values.Describe(s.out, call, func(site *values.Site) flow.Value {
+		name, line := call.Name(), site.Line
+		s.bindParameters(site.Builder, line, func(parameter string) flow.Value {
+			if position, err := strconv.Atoi(parameter); err == nil {
+				return site.Arg(position)
+			}
+			return site.Unknown("the parameter "+parameter, line, site.Arg(site.Count()-1))
+		})
+		switch {
+		case strings.HasPrefix(name, "count"), strings.HasPrefix(name, "delete"), name == "update":
+			return site.Opaque()
+		case name == "findById" || name == "findByIdOptional":
+			return s.result(site.Builder, nil, line)
+		}
+		rows := site.Object()
+		site.Add(rows.Elements(), s.result(site.Builder, nil, line), line)
+		return rows
+	})
 }
 
 func isPanacheMethod(name string) bool {
@@ -161,6 +193,9 @@ func (s *statement) panacheQuery(call model.Call, e *orm.Entity, plan orm.Plan, 
 		if text = "SELECT COUNT(*)" + text; method != "count" {
 			s.loadOrProject(call, e, plan)
 		}
+		s.jpql(text)
+		s.query.Selected = nil // the count only stands in for a select list
+		return
 	}
 	s.jpql(text)
 }

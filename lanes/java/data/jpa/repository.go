@@ -41,7 +41,7 @@ func linkRepository(out *link.Out, class *model.Class) {
 	if !class.Has(ir.Interface) || domain.IsVariable() {
 		return
 	}
-	if root := mapping.Of(out.World).Aggregate(domain.Erasure()); root != nil {
+	if root := mapping.Of(out.World).Aggregate(domain.Erasure()); root != nil && !mapping.NamesTable(domain.Erasure()) {
 		declareAggregate(out, root, class)
 	}
 	for _, m := range class.AllMethods() {

@@ -134,6 +134,9 @@ func linkCall(out *link.Out, call model.Call) {
 	if !isStore {
 		return
 	}
+	if call.On(updateChain, service) {
+		describeChainCall(out, call)
+	}
 	operations := operationsOf(call)
 	if operations == nil || !crud.Inherits(call) {
 		return

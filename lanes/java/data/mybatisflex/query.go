@@ -25,6 +25,7 @@ func queryOf(call model.Call, entity *crud.Entity, op crud.Operation) *crud.Quer
 	r := &reader{statement: call, entity: entity, query: &crud.Query{}, seen: map[model.Expr]bool{}}
 	r.wrappers = chain.Reader{Types: []string{wrapperClass}, Start: r.readStart, Step: r.readStep, Unknown: r.readUnknown}
 	updates, args := op == crud.UpdateByKey || op == crud.UpdateMany, call.Args()
+	r.query.IsReceiver, r.query.WritesNulls = call.On(wrapperClass), writesNulls(call)
 	switch {
 	case call.On(wrapperClass):
 		r.wrappers.Read(call.Receiver())

@@ -34,6 +34,8 @@ type Config struct {
 	relevant []*file
 	byModule map[*layout.Module][]*file
 	envs     []func() *Env
+
+	hasDescriptions bool
 }
 
 // A file is parsed configuration, or a record that its content is none.
@@ -87,6 +89,7 @@ func Load(previous *Config, l *layout.Layout, files []wire.File, descriptions []
 		c.add(f)
 	}
 	c.addNamed(previous, descriptions, read)
+	c.hasDescriptions = slices.ContainsFunc(c.relevant, func(f *file) bool { return f.description != nil })
 	if previous != nil && previous.layout == l && slices.Equal(previous.relevant, c.relevant) {
 		previous.files = c.files
 		return previous

@@ -27,6 +27,19 @@ func (c *Config) Operations(m *layout.Module, method string) (found []openapi.Op
 	return found
 }
 
+// HasDescriptions reports whether the project has any description.
+func (c *Config) HasDescriptions() bool { return c.hasDescriptions }
+
+// Model returns the schema from which generators make a class of that name, or nil. It looks where Operations does.
+func (c *Config) Model(m *layout.Module, class string) openapi.Model {
+	for _, f := range slices.Concat(c.For(m).files, c.relevant) {
+		if f.description != nil && f.description.Model(class) != nil {
+			return f.description.Model(class)
+		}
+	}
+	return nil
+}
+
 // openDescription reads a file as a description, and gives it a hash that covers all of that.
 func (f *file) openDescription(text []byte, read layout.Reader) {
 	if f.description = openapi.Open(f.path, text, read); f.description != nil && f.description.IsSplit() {

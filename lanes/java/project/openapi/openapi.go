@@ -32,8 +32,13 @@ var Patterns = []string{
 type Description struct {
 	Path string
 	// texts holds its own file and those that it refers to.
-	texts      map[string][]byte
-	operations func() []Operation
+	texts  map[string][]byte
+	parsed func() content
+}
+
+type content struct {
+	operations []Operation
+	models     models
 }
 
 // An Operation is one method of one path.
@@ -68,7 +73,7 @@ func Open(file string, text []byte, read func(path string) ([]byte, error)) *Des
 			}
 		}
 	}
-	d.operations = sync.OnceValue(d.parse)
+	d.parsed = sync.OnceValue(d.parse)
 	return d
 }
 
@@ -105,7 +110,7 @@ func (d *Description) Hash() string {
 
 // Operations returns those for which generators make a method of that name.
 func (d *Description) Operations(method string) (found []Operation) {
-	for _, operation := range d.operations() {
+	for _, operation := range d.parsed().operations {
 		if operation.name == Fold(method) {
 			found = append(found, operation)
 		}
@@ -123,14 +128,16 @@ func Fold(name string) string {
 	}, name)
 }
 
-func (d *Description) parse() (operations []Operation) {
+func (d *Description) parse() content {
 	document, err := d.load(func(text []byte) []byte { return text })
 	if err != nil {
 		// Generators put up with faults in schemas that the library does not, and routes need no schema.
 		if document, err = d.load(routesOnly); err != nil {
-			return nil
+			return content{}
 		}
 	}
+	var operations []Operation
+	all := models{}
 	base, _ := document.Extensions["basePath"].(string)
 	if len(document.Servers) > 0 {
 		base, _ = document.Servers.BasePath()
@@ -147,12 +154,13 @@ func (d *Description) parse() (operations []Operation) {
 				}
 			}
 			operations = append(operations, operation)
+			all.addOperation(declared)
 		}
 	}
 	slices.SortFunc(operations, func(a, b Operation) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method))
 	})
-	return operations
+	return content{operations, all}
 }
 
 var errUnread = errors.New("the description cannot be read")

@@ -22,6 +22,7 @@ func isDelegate(class *model.Class) bool {
 // generatedMappings returns the mappings that a method has on a generated interface.
 func generatedMappings(out *link.Out, class *model.Class, m *model.Method) (mappings []route.Mapping) {
 	for _, operation := range generated.Operations(class, m) {
+		generated.Bind(out, class, m, operation)
 		prefixes := route.Prefixes(class)
 		if isDelegate(class) {
 			prefixes = []string{operation.Base}

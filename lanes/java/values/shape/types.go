@@ -92,6 +92,7 @@ var holders = []holder{
 	}},
 	{field: "records", many: true, classes: []string{
 		"com.baomidou.mybatisplus.core.metadata.IPage", "com.baomidou.mybatisplus.plugins.Page",
+		"com.mybatisflex.core.paginate.Page",
 	}},
 	{field: "list", many: true, classes: []string{"com.github.pagehelper.PageInfo"}},
 }

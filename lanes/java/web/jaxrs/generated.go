@@ -33,6 +33,7 @@ func linkGenerated(out *link.Out, class *model.Class) {
 			unknown = append(unknown, m)
 		}
 		for _, operation := range operations {
+			generated.Bind(out, class, m, operation)
 			for _, prefix := range prefixes(out, class) {
 				found = true
 				route.Add(out, fact.Endpoint{

@@ -48,6 +48,11 @@ func (m Model) Aggregate(class *model.Class) *orm.Entity {
 	})
 }
 
+// NamesTable reports whether a class has Spring Data's own @Table.
+func NamesTable(class *model.Class) bool {
+	return class.IsConcrete() && class.Annotations().Get(relational+"Table") != nil
+}
+
 // IsAggregate reports whether an entity is Spring Data JDBC's or R2DBC's, and not JPA's.
 func IsAggregate(e *orm.Entity) bool { return entityOf(e).aggregate }
 
