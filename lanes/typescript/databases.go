@@ -5,27 +5,40 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/values"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/dbmigrate"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/drizzle"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/knex"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/kysely"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/migration"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/mikro"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/prisma"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/rawsql"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/rowflow"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/sequelize"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/typeorm"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // databases are the frameworks that make statements and tables.
 var databases = []script.Framework{
-	typeorm.Framework, prisma.Framework, drizzle.Framework, kysely.Framework, knex.Framework,
-	rawsql.Framework, {Result: remembered, Project: declareDrivers},
-	migration.Framework(kysely.Migrations, knex.Migrations),
+	typeorm.Framework, prisma.Framework, drizzle.Framework, kysely.Framework, knex.Framework, sequelize.Framework,
+	mikro.Framework, rawsql.Framework, {Result: remembered, Project: declareDrivers},
+	migration.Framework(
+		typeorm.Migrations, mikro.Migrations, dbmigrate.Migrations, kysely.Migrations, knex.Migrations, sequelize.Migrations,
+	),
+}
+
+// databaseValues say how values pass through their calls that run no statement.
+var databaseValues = []values.Hooks{
+	typeorm.Values, drizzle.Values, kysely.Values, knex.Values, sequelize.Values, mikro.Values, rowflow.Values,
 }
 
 // databaseLibraries are the packages that those read in code, and so have no row.
 var databaseLibraries = []string{
-	"@prisma/client", "typeorm", "drizzle-orm", "kysely", "knex", "objection",
+	"@prisma/client", "typeorm", "drizzle-orm", "kysely", "knex", "objection", "sequelize", "@sequelize/core",
+	"@mikro-orm/*", "db-migrate",
 }
 
 // remembered gives the value that a library makes once and then keeps.

@@ -27,7 +27,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/resolvers"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/router"
-	"github.com/cascade-graph/cascade/lanes/typescript/internal/typeorm"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/sequelize"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
@@ -64,7 +64,7 @@ func New() *Lane {
 			route.Framework, jobs.Framework, unread, {Call: request.Call}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
 			{Survey: nest.SurveyValues},
-			values.Framework(valueRows, typeorm.Values, dto.Values, nest.Values, binding.Values),
+			values.Framework(valueRows, slices.Concat(databaseValues, []values.Hooks{dto.Values, nest.Values, binding.Values})...),
 		}),
 		Libraries:   func() *library.Table { return l.table },
 		Document:    document,
@@ -91,7 +91,7 @@ func (*Lane) Describe() lane.Description {
 		Name:          name,
 		Version:       "1.0.0",
 		Sources:       append(slices.Clone(script.Sources), "*.prisma"),
-		Configuration: slices.Concat(modules.Configuration, graphql.Files, []string{prisma.TypedSQL}),
+		Configuration: slices.Concat(modules.Configuration, graphql.Files, []string{prisma.TypedSQL, sequelize.Configuration}),
 		Roots:         []lane.RootRule{{Marker: "package.json"}, {Marker: "project.json"}},
 		Starters:      starters(),
 		Skip:          script.Skip,

@@ -102,7 +102,7 @@ func call(u *script.Unit, site *script.Site) bool {
 	default:
 		return false
 	}
-	if !IsFrom(site.Callee) && !ormcall.IsPublished(u, inUseKey) {
+	if !IsFrom(site.Callee) && !u.IsPublished(inUseKey) {
 		return false
 	}
 	trial := statement.Builder{Unit: u, Call: site.Node, Trial: true}
@@ -193,6 +193,7 @@ func (r reader) report(c chain.Chain) {
 		r.Gap(eval.Anything, "the query builder is handed to code that could not be followed, which may add to it")
 	}
 	r.Emit(r.name() + "." + c.First().Name)
+	r.describe(c)
 }
 
 // subjectOf returns what a chain selects from or changes.

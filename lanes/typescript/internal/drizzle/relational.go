@@ -2,14 +2,17 @@ package drizzle
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/chain"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/rowflow"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
@@ -35,6 +38,13 @@ func relationalQuery(site *script.Site, b statement.Builder) func() {
 		return func() {
 			r.find(tables[0], table, u.Arg(site.Args, 0))
 			r.Emit(key + "." + site.Node.Get(ir.Callee).Text())
+			r.Describe(site.Node, func(s rowflow.Statement) flow.Value {
+				row := r.found(s, tables[0], u.Arg(site.Args, 0), maxNesting)
+				if s.Name == "findMany" {
+					return s.List(s.Line, row)
+				}
+				return row
+			})
 		}
 	case hasSchema && table.Absent() && written.Kind() == ir.Member:
 		return func() {
@@ -233,6 +243,7 @@ type relation struct {
 	name, alias string
 	target      *eval.Value
 	joins       []fact.Join
+	isMany      bool
 }
 
 type relationsOfKey struct{ tableKey }
@@ -285,6 +296,7 @@ func readRelations(u *script.Unit, object, schema *eval.Value) (all []relation) 
 			rel.target, rel.alias = u.Member(schema, v.Base.Text), ormcall.Text(u.Member(options, "alias"))
 			rel.joins = definedJoins(u, u.Member(options, "from"), u.Member(options, "to"))
 		}
+		rel.isMany = strings.HasPrefix(v.Path, "many")
 		all = append(all, rel)
 	}
 	return all

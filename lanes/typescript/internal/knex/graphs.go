@@ -108,6 +108,9 @@ func (b builder) graph(m *model, branches []branch, isJoined bool) {
 	if isJoined {
 		b.joinRelated(m, branches, "", eval.Undefined)
 	}
+	for _, one := range branches {
+		b.Related = append(b.Related, one.alias)
+	}
 	b.load(b.reader.Query, m, branches)
 }
 

@@ -14,11 +14,14 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/chain"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/rawsql"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/rowflow"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/sqlbuild"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 const (
@@ -28,6 +31,18 @@ const (
 
 // Framework is Knex and Objection.
 var Framework = script.Framework{Survey: survey, File: file, Call: call}
+
+// Values hands a query's rows on through the steps of its builder.
+var Values = rowflow.Passes(func(c *values.Call) rowflow.Shape {
+	switch {
+	case !IsFrom(c.Callee) || builders.Origin(c.Callee) == nil && !strings.Contains(c.Callee.Path, "QueryBuilder#"):
+	case slices.Contains([]string{"first", "findById", "findOne"}, c.Name) || strings.Contains(c.Name, "AndFetch"):
+		return rowflow.FirstRow
+	case isKnown(c.Name) && c.Name != "pluck" && c.Name != "page" && c.Name != "range":
+		return rowflow.Same
+	}
+	return rowflow.Other
+})
 
 // IsFrom reports whether a value is Knex's or Objection's, or that of a package which passes their types on.
 func IsFrom(v *eval.Value) bool {
@@ -113,7 +128,11 @@ func rawStatement(u *script.Unit, site *script.Site) {
 	r := newReader(statement.At(u, site, func(original *script.Site) bool {
 		return isClient(original.Callee.Base) && slices.ContainsFunc(texts(scratch(u, site.Node), original), rawsql.IsQuery)
 	}))
-	rawsql.EmitTexts(r.Query, texts(r, site))
+	if rawsql.EmitTexts(r.Query, texts(r, site)) {
+		r.Describe(site.Node, func(s rowflow.Statement) flow.Value { // it hands on whatever its driver gives
+			return s.Either(s.Line, s.Record(s.Line, "rows", s.Rows()), s.List(s.Line, s.Rows()), s.Rows())
+		})
+	}
 }
 
 func isRun(c chain.Chain) bool { return c.Steps.Has(runners...) }

@@ -134,6 +134,7 @@ func (b *builder) open(origin *eval.Value) {
 		return
 	}
 	b.Query.From = []sqlbuild.Source{b.Table("", b.model.table)}
+	b.MapsRows = !b.model.static("columnNameMappers").Absent()
 	switch owner := modelOf(u, origin.Base); opener {
 	case "$query":
 		b.byKey()
@@ -206,11 +207,12 @@ func (b builder) modelStep(s chain.Step) bool {
 
 func (b builder) modelChange(args *eval.Args, verb string, isGraph, fetches, byKey bool) {
 	u := b.Unit()
-	values := u.Arg(args, 0)
+	b.from, b.ReturnsStored = sqlbuild.Argument{Args: args}, fetches || verb == "insert"
 	if byKey {
 		b.byKey()
-		values = u.Arg(args, 1)
+		b.from.Position = 1
 	}
+	values := u.Arg(args, b.from.Position)
 	if fetches {
 		b.Query.Select("*")
 	}
@@ -252,6 +254,7 @@ func (b builder) runHooks(values *sqlbuild.Values, mode fact.Mode) {
 				target := assignment.Get(ir.Target)
 				if column := b.model.column(target.Text()); target.Get(ir.Base).Kind() == ir.This && column != "" {
 					values.Set(b.Casing.Apply(column), sqlbuild.Parameter)
+					b.StoresElsewhere(b.Casing.Apply(column))
 				}
 			}
 		}

@@ -25,6 +25,8 @@ type builder struct {
 	model *model
 	// related is the relation that an Objection query is on, if any.
 	related *relation
+	// from is the argument whose values are being stored.
+	from sqlbuild.Argument
 	// steps are all those of the query, with the steps of its modifiers in their place.
 	steps chain.Steps
 }
@@ -291,11 +293,13 @@ func (b builder) join(s chain.Step) {
 func (b builder) change(s chain.Step) bool {
 	u := b.Unit()
 	first, second := u.Arg(s.Args, 0), u.Arg(s.Args, 1)
+	b.from = sqlbuild.Argument{Args: s.Args}
 	switch s.Name {
 	case "insert", "upsert":
 		b.insert(first)
 		b.Query.Select(b.references(ormcall.Only(second, eval.String, eval.List))...)
 	case "batchInsert":
+		b.from.Position = 1
 		b.insert(second)
 	case "update":
 		b.Verb = sqlbuild.Update
@@ -332,7 +336,7 @@ func (b builder) insert(rows *eval.Value) {
 }
 
 func (b builder) store(values *sqlbuild.Values, v *eval.Value, mode fact.Mode) {
-	how := sqlbuild.Storing{Table: b.Target().Table, Mode: mode, Spell: b.value}
+	how := sqlbuild.Storing{Table: b.Target().Table, Mode: mode, Spell: b.value, From: b.from}
 	if b.model != nil {
 		how.Column = b.model.column
 		b.runHooks(values, mode)

@@ -202,7 +202,7 @@ func (r reader) method(v *eval.Value) []string {
 	case slices.Contains(functions, name):
 		return one(name + "(" + sqlbuild.List(r.references(eval.ListOf(args...))) + ")")
 	case strings.HasPrefix(name, "json") && strings.HasSuffix(name, "From"):
-		return one("(select 1 from " + r.operand(first) + " as `json`)")
+		return one("(select to_json(`json`.*) from " + r.operand(first) + " as `json`)")
 	}
 	return one(sqlbuild.Either(append(before, r.arguments(name, v.Args)...)))
 }

@@ -14,17 +14,31 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/chain"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/rawsql"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/rowflow"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/sqlbuild"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 const pkg = "kysely"
 
 // Framework is Kysely.
 var Framework = script.Framework{Survey: survey, File: file, Call: call, Missing: untraced}
+
+// Values hands a query's rows on through the steps of its builder.
+var Values = rowflow.Passes(func(c *values.Call) rowflow.Shape {
+	switch {
+	case !IsFrom(c.Callee) || builders.Origin(c.Callee) == nil && !strings.Contains(c.Callee.Path, "QueryBuilder#"):
+		return rowflow.Other
+	case strings.HasPrefix(c.Name, "executeTakeFirst"):
+		return rowflow.FirstRow
+	}
+	return rowflow.Same
+})
 
 // IsFrom reports whether a value is Kysely's, or that of a package which makes its clients.
 func IsFrom(v *eval.Value) bool { return v.From(pkg) || v.From("@vercel/postgres-kysely") }
@@ -94,7 +108,9 @@ func call(u *script.Unit, site *script.Site) bool {
 			return raw != nil && slices.ContainsFunc(scratch(u, site.Node).expressions(raw), rawsql.IsQuery)
 		})
 		r := newReader(b)
-		rawsql.EmitTexts(r.Query, r.expressions(raw))
+		if rawsql.EmitTexts(r.Query, r.expressions(raw)) {
+			r.Describe(site.Node, func(s rowflow.Statement) flow.Value { return s.Record(s.Line, "rows", s.List(s.Line, r.Row(s))) })
+		}
 	}
 	return false
 }

@@ -15,6 +15,8 @@ type reader struct {
 	*sqlbuild.Reader
 	// schema is that of the tables which name none.
 	schema string
+	// depth counts the callbacks around the steps being read.
+	depth int
 }
 
 func (r reader) query(c chain.Chain) *sqlbuild.Query {
@@ -211,6 +213,7 @@ func (r reader) change(q *sqlbuild.Query, s chain.Step) {
 }
 
 func (r reader) conflict(q *sqlbuild.Query, steps chain.Steps) {
+	r.depth++
 	for _, s := range steps {
 		switch s.Name {
 		case "column", "columns":
@@ -232,5 +235,9 @@ func (r reader) store(values *sqlbuild.Values, table string, mode fact.Mode, arg
 	if !u.Arg(args, 1).Absent() {
 		given = &eval.Value{Open: given.Open}
 	}
-	r.Store(values, given, sqlbuild.Storing{Table: table, Mode: mode, Spell: r.value})
+	how := sqlbuild.Storing{Table: table, Mode: mode, Spell: r.value}
+	if u.Arg(args, 0).Kind != eval.Function && r.depth == 0 {
+		how.From.Args = args
+	}
+	r.Store(values, given, how)
 }

@@ -81,7 +81,7 @@ func file(u *script.Unit) {
 		}
 	}
 	isType := func(d ir.Declaration) bool { return d.Kind == "interface" || d.Kind == "type" }
-	if slices.ContainsFunc(u.File.Declarations, isType) && ormcall.IsPublished(u, databaseKey) {
+	if slices.ContainsFunc(u.File.Declarations, isType) && u.IsPublished(databaseKey) {
 		u.Out.Tables = append(u.Out.Tables, tablesIn(u, u.File.Path)...)
 	}
 }

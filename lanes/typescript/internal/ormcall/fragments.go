@@ -53,6 +53,13 @@ func (q Query) fragment(scope Scope, text *eval.Value, mode fact.Mode, isOneOfSe
 	}
 }
 
+// Named touches the attribute or the column of that name, which reaches the database as it is if the entity has neither.
+func (q Query) Named(e *orm.Entity, name string, mode fact.Mode) {
+	if !q.touchName(e, name, eval.Anything, mode) {
+		q.unmapped(e, name, mode, !q.IsDoubted())
+	}
+}
+
 // unmapped records a name that is no attribute, and so reaches the database as it is written.
 // The schema may have such a column all the same, and then has the last word.
 func (q Query) unmapped(e *orm.Entity, name string, mode fact.Mode, isSpelled bool) {

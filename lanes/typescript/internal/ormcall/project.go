@@ -25,13 +25,6 @@ func Uses(u *script.Unit, libraries ...string) bool {
 	return slices.ContainsFunc(u.Package.Dependencies, isLibrary) || slices.ContainsFunc(u.File.Strings, isLibrary)
 }
 
-type publishedKey struct{ Key string }
-
-// IsPublished reports whether any file has published a key, without depending on those files.
-func IsPublished(u *script.Unit, key string) bool {
-	return script.Stable(u, publishedKey{key}, func(u *script.Unit) bool { return len(u.Lookup(key)) > 0 })
-}
-
 // Nearest returns the nodes published under a key in the package that holds a file, or else those of any package.
 func Nearest(u *script.Unit, key, file string) []ir.Node {
 	all := u.Lookup(key)

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/rawsql"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/rowflow"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/statement"
 )
 
@@ -22,7 +23,9 @@ func typedQuery(u *script.Unit, site *script.Site) {
 	if texts == nil {
 		q.Gap(u.Arg(site.Args, 0), "the file of this typed query was not found in prisma/sql")
 	}
-	rawsql.EmitTexts(q, texts)
+	if rawsql.EmitTexts(q, texts) {
+		q.Describe(site.Node, rowflow.Statement.Rows)
+	}
 }
 
 // typedTexts returns the SQL of each generated function that the argument may be a call of.

@@ -7,14 +7,20 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
+	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/rowflow"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 // describe says where a driver takes the parameters of a statement, and how it wraps the rows.
 func describe(u *script.Unit, site *script.Site, id string) {
 	rowflow.Describe(u, site.Node, id, func(s rowflow.Statement) flow.Value {
+		if isD1(u, site) && libraries.ForCall(u, library.SQL, site) == nil || isBatch(u, site) {
+			return s.Library() // its parameters and rows are those of later calls, or of several statements
+		}
 		if s.Name == "prepare" {
 			return prepared(s)
 		}
@@ -43,6 +49,8 @@ func bind(s rowflow.Statement) {
 		s.Bind(s.Args(1)...)
 	case values.Property(first, "values").Exists():
 		s.BindWritten(values.Property(first, "values"))
+	case values.Property(first, "args").Exists():
+		s.BindWritten(values.Property(first, "args"))
 	case s.Callee.From("sequelize"):
 		s.BindWritten(values.Property(second, "replacements"))
 		s.BindWritten(values.Property(second, "bind"))
@@ -68,19 +76,20 @@ func bindTemplate(s rowflow.Statement, tagged ir.Node) {
 	s.Bind(parameters...)
 }
 
+// withRows are the drivers whose result holds its rows under that name.
+var withRows = strings.Fields("pg pg-pool @vercel/postgres @electric-sql/pglite @planetscale/database @libsql/client")
+
 func wrapped(s rowflow.Statement) flow.Value {
 	switch pkg := s.Callee.Package; {
 	case slices.Contains([]string{"one", "oneOrNone", "maybeOne", "get", "each"}, s.Name):
 		return s.Row(s.ID)
 	case pkg == "mssql":
 		return s.Record(s.Line, "recordset", s.Rows())
-	case slices.Contains([]string{"pg", "pg-pool", "@vercel/postgres"}, pkg), s.Name == "result",
+	case slices.Contains(withRows, modules.PackageName(pkg)), s.Name == "result",
 		s.Name == "query" && (pkg == "slonik" || pkg == "@neondatabase/serverless"):
 		result := s.Record(s.Line, "rows", s.Rows())
 		s.Add(result.Field("rowCount"), s.Opaque(), s.Line)
 		return result
-	case pkg == "knex": // it hands on whatever its driver gives
-		return s.Either(s.Line, s.Record(s.Line, "rows", s.Rows()), s.List(s.Line, s.Rows()))
 	}
 	rows := s.Rows()
 	s.Add(rows.Field("insertId"), s.Opaque(), s.Line)

@@ -116,8 +116,8 @@ func emit(u *script.Unit, site *script.Site, source library.Source) bool {
 	return true
 }
 
-// EmitTexts adds the statement of a call that runs SQL which an adapter has spelled.
-func EmitTexts(q ormcall.Query, texts []string) {
+// EmitTexts adds the statement of a call that runs SQL which an adapter has spelled. It reports whether there is one.
+func EmitTexts(q ormcall.Query, texts []string) bool {
 	if slices.ContainsFunc(texts, func(sql string) bool { return strings.HasPrefix(firstWord(sql), "$") }) {
 		q.Gap(eval.Anything, "the SQL is known only at run time")
 	}
@@ -129,6 +129,7 @@ func EmitTexts(q ormcall.Query, texts []string) {
 		q.Combine(len(texts) > 2)
 		q.Emit(strings.ToUpper(firstWord(texts[0])))
 	}
+	return len(texts) > 0
 }
 
 // IsQuery reports whether SQL reads or changes rows.

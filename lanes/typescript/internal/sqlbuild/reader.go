@@ -20,6 +20,11 @@ type Reader struct {
 	Casing Casing
 	// Further holds the SQL of other queries that run with the statement's own.
 	Further []string
+	// MapsRows says that the names in a result are camel-cased though Casing changes none. Related lists the further
+	// keys of a row, and ReturnsStored says that a write gives the object that it stored.
+	MapsRows, ReturnsStored bool
+	Related                 []string
+	stored                  []storedKey
 	// qualifiers are the names that columns are qualified with, and sources those that the statement declares.
 	qualifiers, sources []string
 	// inside lists the calls whose results are being spelled.
@@ -162,6 +167,8 @@ type Storing struct {
 	// Column returns the column of a key, or nothing for a key that is not stored. Nil means every key is one.
 	Column func(key string) string
 	Spell  func(*eval.Value) string
+	// From is the argument that is the objects, if one is.
+	From Argument
 }
 
 // Store reads the objects of an insert or an update. What the code does not spell becomes accesses.
@@ -172,7 +179,9 @@ func (r *Reader) Store(values *Values, v *eval.Value, how Storing) {
 			column = how.Column(column)
 		}
 		list := parts(r.Casing.Apply(column))
-		switch column = list[len(list)-1]; {
+		column = list[len(list)-1]
+		r.stored = append(r.stored, storedKey{how.From, p.Name, how.Table, column})
+		switch {
 		case column == "":
 		case ormcall.IsTyped(p):
 			values.Partial = true
@@ -226,6 +235,7 @@ func (r *Reader) Report(q *Query, c chain.Chain, isRun bool) {
 		r.AddSQL(sql)
 	}
 	r.Emit(strings.TrimSpace(strings.ToUpper(cmp.Or(string(q.Verb), "select")) + " " + q.Target().Table))
+	r.describe()
 }
 
 // HasSource reports whether the query names something to select from, or needs nothing.

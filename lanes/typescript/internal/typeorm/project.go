@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	migrationKey    = "typeorm migration"
 	entitySchemaKey = "typeorm entity schema"
 	lazyKey         = "typeorm lazy relation:"
 )
@@ -32,9 +31,6 @@ func survey(u *script.Unit) {
 		}
 	}
 	for class := range u.File.Root().Find(ir.Class) {
-		if isMigration(u, class) {
-			u.Publish(migrationKey, class)
-		}
 		if d, ok := decorator.Of(u, class, nil).Find(pkg, entityDecorators...); ok {
 			publishEntity(u, class, d)
 		}
@@ -68,15 +64,6 @@ func publishEntity(u *script.Unit, class ir.Node, d decorator.Decorator) {
 	}
 }
 
-func isMigration(u *script.Unit, class ir.Node) bool {
-	for clause := range class.All(ir.Implements) {
-		if u.Type(clause, nil).Is(pkg, "MigrationInterface#") {
-			return true
-		}
-	}
-	return false
-}
-
 func file(u *script.Unit) {
 	if !inUse(u) {
 		return
@@ -107,10 +94,10 @@ func isEntitySchema(u *script.Unit, made ir.Node) bool {
 
 type managedKey struct{}
 
-// isManaged reports whether the project's own migrations, or synchronisation, keep tables in step with entities.
+// isManaged reports whether synchronisation keeps tables in step with entities.
 func isManaged(u *script.Unit) bool {
 	return script.Stable(u, managedKey{}, func(u *script.Unit) bool {
-		return len(u.Lookup(migrationKey)) > 0 || slices.ContainsFunc(u.Lookup(optionsKey), func(options ir.Node) bool {
+		return slices.ContainsFunc(u.Lookup(optionsKey), func(options ir.Node) bool {
 			return u.Member(u.Eval(options, nil), "synchronize").Text == "true"
 		})
 	})

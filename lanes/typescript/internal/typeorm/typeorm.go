@@ -174,10 +174,7 @@ func call(u *script.Unit, site *script.Site) bool {
 	build(u, site)
 	switch method := methodOf(callee); {
 	case method == "query" || method == "sql":
-		// A migration speaks of the schema as it was at some time, not of today's.
-		if !isMigration(u, site.Node.Enclosing(ir.Class)) {
-			rawsql.Emit(u, site)
-		}
+		rawsql.Emit(u, site)
 	case operations[method] != nil && callee.Base != nil && isSession(callee.Base):
 		operate(u, site, method)
 	}
