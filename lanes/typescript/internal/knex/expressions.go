@@ -175,7 +175,7 @@ func (r *reader) condition(all *sqlbuild.Condition, s chain.Step) {
 	case kind == "Exists":
 		all.Add(isOr, "exists "+parenthesised(r.reference(first)))
 	case kind == "Null":
-		all.Add(isOr, r.reference(first)+" is null")
+		all.Add(isOr, r.reference(first)+strings.ToLower(" is "+parts[3]+" null"))
 	case len(args) == 1:
 		r.whole(all, isOr, first, other)
 	case kind == "In" || kind == "InComposite":

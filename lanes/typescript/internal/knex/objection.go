@@ -227,7 +227,11 @@ func (b builder) modelChange(args *eval.Args, verb string, isGraph, fetches, byK
 		b.store(&b.Query.Values, values, fact.Write)
 	default:
 		b.insert(values)
-		b.relate(true)
+		if rel := b.related; rel != nil && rel.through == "" && !rel.isOwned {
+			b.Query.Values.Set(b.columnName(rel.joins[0][1]).Column, sqlbuild.Parameter)
+		} else {
+			b.relate(true)
+		}
 		if verb == "upsert" {
 			b.Query.Values.Partial = true
 			b.merge(eval.Undefined)

@@ -91,9 +91,15 @@ func read(u *script.Unit, library Library, fn *eval.Value, args *eval.Args) {
 	u.Out.Migration = &fact.Migration{Steps: w.steps}
 	u.Out.Applications = append(u.Out.Applications, fact.Application{Name: u.Package.App, Dir: u.Package.Dir})
 
-	u.Out.Statements = nil
-	u.Out.Edges = slices.DeleteFunc(u.Out.Edges, func(e fact.Edge) bool { return e.Type == fact.Executes })
-	u.Out.Gaps = slices.DeleteFunc(u.Out.Gaps, func(gap fact.Gap) bool { return gap.Kind == fact.GapStatement })
+	// Outside a folder of migrations, a file may hold other code than the migration's class.
+	owner := ""
+	if class := fn.Node.Enclosing(ir.Class); !IsInFolder(u.File.Path) {
+		owner = strings.TrimPrefix(class.Symbol(), fact.SymbolPrefix) + "."
+	}
+	isOwn := func(id string) bool { return strings.Contains(id, owner) }
+	u.Out.Statements = slices.DeleteFunc(u.Out.Statements, func(s fact.Statement) bool { return isOwn(s.ID) })
+	u.Out.Edges = slices.DeleteFunc(u.Out.Edges, func(e fact.Edge) bool { return e.Type == fact.Executes && isOwn(e.From) })
+	u.Out.Gaps = slices.DeleteFunc(u.Out.Gaps, func(g fact.Gap) bool { return g.Kind == fact.GapStatement && isOwn(g.From) })
 	for _, step := range w.steps {
 		if step.Unread != "" {
 			gap := fact.Gap{Kind: fact.GapSchema, Name: path.Base(u.File.Path), Line: step.Line, Reason: step.Unread}

@@ -126,6 +126,8 @@ func (w *Writer) outside(callee *eval.Value, args *eval.Args) {
 			}
 		case arg.Kind == eval.Function && name.Text() != "catch":
 			w.enter(arg, nil)
+		case arg.Kind == eval.List && callee.From("async"):
+			w.outside(callee, eval.With(w.Elements(arg)...))
 		case w.library.IsClient(arg) && callee.Kind != eval.External:
 			w.Unread("the database is handed to " + name.Source() + ", which could not be followed")
 		}

@@ -57,9 +57,9 @@ func describe(q ormcall.Query, site *script.Site, e *orm.Entity) {
 			s.Merge(s.Arg(0), given(1), s.Line, "")
 			return s.Arg(0)
 		case "findAll":
-			return s.List(s.Line, s.Load(e, selection(s.Unit, s.Unit.Arg(args, 0))))
+			return s.List(s.Line, s.Load(e, selection(s.Unit, e, s.Unit.Arg(args, 0))))
 		case "find", "findOne", "findOneOrFail", "findAndCount":
-			return collected(s, s.Load(e, selection(s.Unit, s.Unit.Arg(args, 1))), method)
+			return collected(s, s.Load(e, selection(s.Unit, e, s.Unit.Arg(args, 1))), method)
 		}
 		return s.Library()
 	})
@@ -75,7 +75,7 @@ func collected(s rowflow.Statement, row flow.Value, method string) flow.Value {
 	return row
 }
 
-func selection(u *script.Unit, options *eval.Value) *rowflow.Selection {
+func selection(u *script.Unit, e *orm.Entity, options *eval.Value) *rowflow.Selection {
 	selected := &rowflow.Selection{}
 	selected.Include(u, ormcall.Only(u.Member(options, "populate"), eval.List))
 	fields := eval.OneOf(u.Elements(u.Member(options, "fields"))...)
@@ -86,8 +86,11 @@ func selection(u *script.Unit, options *eval.Value) *rowflow.Selection {
 		if at >= 0 {
 			owner = selected.With(strings.Split(path[:at], ".")...)
 		}
-		owner.Only = append(owner.Only, path[at+1:], "id")
+		owner.Only = append(owner.Only, path[at+1:])
 		owner.Partial = len(names) == len(fields.Alternatives()) && !slices.Contains(owner.Only, "*")
+	}
+	for _, key := range e.With(orm.Key) {
+		selected.Only = append(selected.Only, key.Name)
 	}
 	return selected
 }

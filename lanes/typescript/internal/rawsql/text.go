@@ -29,7 +29,7 @@ func sqlOf(u *script.Unit, site *script.Site, source library.Source) *eval.Value
 	var spellings []*eval.Value
 	given := found.Present()
 	if isBatch(u, site) {
-		given = eval.OneOf(u.Elements(given)...)
+		given = eval.OneOf(u.Elements(u.Arg(site.Args, 0))...)
 	}
 	for _, v := range given.Alternatives() {
 		switch {
