@@ -110,8 +110,8 @@ func isNamePart(c byte) bool {
 	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// typedTags blanks the type arguments of tag<T>`…`, which read as two comparisons where they
-// are no error. tagTypeArguments reads them from the original text.
+// typedTags blanks the type arguments of tag<T>`…`, which read as two comparisons where they are
+// no error, or as those of all that stands before. tagTypeArguments reads them from the original text.
 func typedTags(d *syntax.Draft) {
 	text := d.Text()
 	for at := range d.Each("`") {
@@ -119,7 +119,9 @@ func typedTags(d *syntax.Draft) {
 		if !strings.HasSuffix(text[:end], ">") || strings.HasSuffix(text[:end], "=>") {
 			continue
 		}
-		if d.NodeAt(end-1).FieldName() != "operator" && !d.NearError(end-1) {
+		closing := d.NodeAt(end - 1)
+		isInstantiation := closing.Parent().Parent().Kind() == "instantiation_expression"
+		if closing.FieldName() != "operator" && !isInstantiation && !d.NearError(end-1) {
 			continue
 		}
 		if start := typeArgumentsBefore(text, end); start >= 0 {

@@ -2,6 +2,7 @@ package sequelize
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
@@ -18,7 +19,7 @@ const (
 	setupKey    = "sequelize setup"
 	defaultsKey = "sequelize defaults"
 	syncKey     = "sequelize sync"
-	// registryKey marks a file that gathers models in an object, under names that only run time gives.
+	// registryKey marks an object that gathers models under names that only run time gives.
 	registryKey = "sequelize registry:"
 )
 
@@ -63,10 +64,26 @@ func survey(u *script.Unit) {
 		}
 	}
 	for assignment := range root.Find(ir.Assign) {
-		if assignment.Get(ir.Target).Kind() == ir.Index && slices.Contains(u.File.Strings, pkg) {
-			u.Publish(registryKey+u.File.Path, ir.Node{})
+		if target := assignment.Get(ir.Target); target.Kind() == ir.Index && isKeyedByName(target) {
+			if registry := u.Briefly(target.Get(ir.Base), nil); registry.Kind == eval.Object && registry.Node.Exists() {
+				u.Publish(registryKeyOf(registry.Node), ir.Node{})
+			}
 		}
 	}
+}
+
+// isKeyedByName recognises db[model.name], in a file that loads Sequelize.
+func isKeyedByName(target ir.Node) bool {
+	for member := range target.Find(ir.Member) {
+		if member.Text() == "name" {
+			return slices.Contains(target.File.Strings, pkg)
+		}
+	}
+	return false
+}
+
+func registryKeyOf(object ir.Node) string {
+	return registryKey + object.File.Path + ":" + strconv.Itoa(object.Line())
 }
 
 func publishModel(u *script.Unit, model ir.Node, names ...string) {

@@ -92,7 +92,7 @@ func missing(u *script.Unit, v *eval.Value, name string) *eval.Value {
 	case v.Kind == eval.Unknown && name == "define" && u.IsPublished(modelKey):
 		// A model's file is a function, which the project's loader gives the connection.
 		return u.Member(eval.Library(pkg, "Sequelize#"), name)
-	case v.Kind == eval.Object && v.Node.Kind() == ir.Object && u.IsPublished(registryKey+v.Node.File.Path):
+	case v.Kind == eval.Object && v.Node.Kind() == ir.Object && u.IsPublished(registryKeyOf(v.Node)):
 		return modelNamed(u, name, v.Node.File.Path)
 	}
 	return nil
