@@ -165,7 +165,7 @@ func (s *Site) targets() []string {
 	for _, l := range s.walker.out.LinksAt(s.Call.Expr) {
 		switch {
 		case l.Type == fact.Executes || l.Superseded:
-		case l.Rule == "declared-type" || l.Rule == "overload-set" || l.Rule == "method-reference":
+		case l.Rule == "declared-type" || l.Rule == "overload-set" || l.Rule == "extension-in-scope" || l.Rule == "method-reference":
 			declared = append(declared, l.To)
 		case slices.Contains(argumentRules, l.Rule) && !slices.Contains(dispatched, l.To):
 			dispatched = append(dispatched, l.To)

@@ -146,7 +146,7 @@ func (l *lane) describeFrame(out *link.Out, frame *model.Frame) {
 
 // needsNoSummary reports whether every call of m is described without it.
 func needsNoSummary(m *model.Method) bool {
-	return m != nil && (isObjectMethod(m.Name, m.Arity()) || accessorOf(m).field != nil && len(m.Overridden()) == 0)
+	return m != nil && (m.Has(ir.Abstract) || isObjectMethod(m.Name, m.Arity()) || accessorOf(m).field != nil && len(m.Overridden()) == 0)
 }
 
 func isObjectMethod(name string, arity int) bool {

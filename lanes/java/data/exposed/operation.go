@@ -97,7 +97,7 @@ func selectsAll(call model.Call, from *source) bool {
 		}
 	}
 	return call.Name() != "select" || slices.ContainsFunc(call.Args(), func(arg model.Expr) bool {
-		return arg.Type().Is("org.jetbrains.exposed.sql.Op", "kotlin.Function1") || arg.Name() == "columns" && fieldOf(arg).IsLibrary() ||
+		return arg.Type().Is("org.jetbrains.exposed.sql.Op", "kotlin.Function1") ||
 			slices.ContainsFunc(arg.KnownOrigins(), func(origin model.Expr) bool {
 				return origin.Kind() == ir.Call && slices.Contains(conditions, origin.Name())
 			})

@@ -96,7 +96,7 @@ func (s *statement) emit(out *link.Out, label string) {
 func namesData(e model.Expr) bool {
 	field := fieldOf(e)
 	if field == nil {
-		return false
+		return isColumnList(e)
 	}
 	if field.Class.Is(tableClass) || field.Has(ir.Delegated) && field.Class.Is(entityClass) {
 		return true
@@ -106,11 +106,22 @@ func namesData(e model.Expr) bool {
 		slices.ContainsFunc(append(initial.Args(), initial.Receiver()), func(part model.Expr) bool { return columnsOf(part) != nil })
 }
 
+// isColumnList recognises "Users.columns".
+func isColumnList(e model.Expr) bool {
+	return e.Kind() == ir.Select && (e.Name() == "columns" || e.Name() == "fields") && e.Child(0).Type().Is(columnSet)
+}
+
 // mention adds what a property stands for. A column is read, unless it is being given a value.
 func (s *statement) mention(e model.Expr) {
 	field, columns := fieldOf(e), columnsOf(e)
 	around, _ := e.Parent().Call()
 	switch {
+	case field == nil:
+		tables, known := tablesOf(e.Child(0))
+		for _, table := range tables {
+			s.AllColumns(fact.Read, table, 0)
+		}
+		s.unknown = s.unknown || !known
 	case field.Has(ir.Delegated) && field.Class.Is(entityClass):
 		s.entityProperty(e, field)
 	case columns == nil && !slices.Contains(s.expanded, field):

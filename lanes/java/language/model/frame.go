@@ -75,7 +75,7 @@ func (c *Class) framesIn(outer *Frame) (frames []*Frame) {
 		tree = c.file.Summary()
 	}
 	for n := range tree.Children(c.node) {
-		if kind := tree.Kind(n); kind != ir.Class && kind.IsDecl() && (tree.Child(n, ir.Block) != 0 || tree.Value(n) != 0) {
+		if kind := tree.Kind(n); kind != ir.Class && kind.IsDecl() && holdsCode(tree, n) {
 			if outer != nil {
 				frames = append(frames, outer.inner(n))
 			} else {
@@ -84,6 +84,16 @@ func (c *Class) framesIn(outer *Frame) (frames []*Frame) {
 		}
 	}
 	return frames
+}
+
+// holdsCode counts the defaults of a Kotlin function's parameters, which even an abstract one has.
+func holdsCode(tree *ir.File, member ir.ID) bool {
+	for parameter := range tree.Each(member, ir.Var) {
+		if value := tree.Value(parameter); value != 0 && tree.Kind(value) != ir.Literal {
+			return true
+		}
+	}
+	return tree.Child(member, ir.Block) != 0 || tree.Value(member) != 0
 }
 
 // Inner returns the frames of a class that f's code declares. They see f's context.

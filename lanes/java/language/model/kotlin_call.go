@@ -69,8 +69,7 @@ func (s *search) call(c *callee, qualifier ir.ID) {
 		case qualifier == 0 && s.unqualified(), qualifier != 0 && s.qualified(qualifier):
 			s.settle(c)
 			return
-		case s.lenient:
-		case qualifier != 0 && s.invokeLocal(c, qualifier), s.invokeProperty(c, qualifier), s.invokeObject(c, class):
+		case !s.lenient && (qualifier != 0 && s.invokeLocal(c, qualifier) || s.invokeProperty(c, qualifier) || s.invokeObject(c, class)):
 			return
 		case class == nil && s.settleDoubt():
 			s.settle(c)

@@ -22,6 +22,12 @@ func (b *binder) kotlinResult(n ir.ID, c *callee) *Type {
 		return b.kotlinOpaque(n, c, true)
 	case c.method == nil && !k.creates && !c.receiver.isOpaque():
 		return b.kotlinOpaque(n, c, true) // a class's own "map" gives no List
+	case slices.ContainsFunc(c.alternatives, func(m *Method) bool { return !m.Result().equal(c.method.Result()) }) && !k.creates:
+		var carried []*Type
+		for _, m := range append(slices.Clip(c.alternatives), c.method) {
+			carried = carry(carried, m.Result())
+		}
+		return b.w.opaqueCarrying(carried)
 	case !k.creates && k.method.Name == "getClass" && k.method.arity == 0:
 		return &Type{Class: k.method.Result().Erasure(), Args: []*Type{c.receiver}}
 	}
@@ -86,13 +92,26 @@ func (b *binder) kotlinBindings(n ir.ID, c *callee, wanted *Type, limit ir.ID) (
 	}
 	for i, parameter := range k.parameters {
 		arg := k.written[i].node
-		if b.isFunction(arg) && (limit == 0 || arg < limit) && wanted.mentions(s.isOpen) && parameter.mentions(s.isOpen) {
-			if function := parameter.Erasure().functionalMethod(); function != nil {
-				s.unify(b.w, parameter.Member(function.Class, function.Result()), b.functionResult(arg), false)
-			}
+		if b.isFunction(arg) && (limit == 0 || arg < limit) && s.learnsFrom(parameter, wanted) {
+			s.unify(b.w, resultOfFunction(parameter), b.functionResult(arg), false)
 		}
 	}
 	return s
+}
+
+// resultOfFunction returns what a function of type t gives, or nil if t is no function.
+func resultOfFunction(t *Type) *Type {
+	if function := t.Erasure().functionalMethod(); function != nil {
+		return t.Member(function.Class, function.Result())
+	}
+	return nil
+}
+
+// learnsFrom reports whether the result of a function of that type settles a variable in wanted.
+func (s bindings) learnsFrom(function, wanted *Type) bool {
+	return resultOfFunction(function).mentions(func(v *TypeVar) bool {
+		return s.isOpen(v) && wanted.mentions(func(other *TypeVar) bool { return other == v })
+	})
 }
 
 // kotlinOpaque returns the type of what a library's function with no stub can give, to its caller or to a lambda.
@@ -161,11 +180,7 @@ func (b *binder) expectedResult(function ir.ID) *Type {
 	if declared := b.Child(function, ir.TypeRef); declared != 0 || b.Kind(function) != ir.Lambda {
 		return b.file.resolve(declared)
 	}
-	t := b.lambda(function).expected
-	if method := t.Erasure().functionalMethod(); method != nil {
-		return t.Member(method.Class, method.Result())
-	}
-	return nil
+	return resultOfFunction(b.lambda(function).expected)
 }
 
 func (b *binder) expectedArgument(call, n ir.ID) *Type {
@@ -181,7 +196,13 @@ func (b *binder) expectedArgument(call, n ir.ID) *Type {
 	case i < 0 || i >= len(k.parameters):
 		return b.kotlinOpaque(call, c, false)
 	}
-	return b.kotlinBindings(call, c, k.parameters[i], n).apply(k.parameters[i])
+	s := b.kotlinBindings(call, c, k.parameters[i], n)
+	// As in "sortedWith(compareBy { it.name })". Choosing the outer call must not have needed this lambda.
+	if result := k.declared(k.method.Result()); k.parameters[i].mentions(s.isOpen) &&
+		!slices.ContainsFunc(k.parameters, func(parameter *Type) bool { return s.learnsFrom(parameter, result) }) {
+		s.unify(b.w, result, b.expectedType(call), false)
+	}
+	return s.apply(k.parameters[i])
 }
 
 // A lambda is what the place of a Kotlin lambda says about it.

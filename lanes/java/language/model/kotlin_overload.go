@@ -240,6 +240,8 @@ func (s *search) isBelow(p, q *Type) bool {
 		return true
 	case p.Erasure().isFunction() && q.Erasure().Has(ir.Interface) && !q.Erasure().isFunction():
 		return true
+	case p.Class == q.Class && p.Arg(0).IsVariable() && q.Arg(0) != nil && !q.Arg(0).IsVariable():
+		return false
 	}
 	return s.b.convertsWithArguments(w.boxed(p), w.boxed(q), true) == yes
 }

@@ -178,8 +178,9 @@ func (f *File) classInScope(name string, around *Class) *Class {
 }
 
 func (f *File) importedClass(name string) *Class {
-	if c := f.memberClass(0, name); c != nil {
-		return c
+	own := f.memberClass(0, name)
+	if own != nil && !f.ir.Kotlin { // in Kotlin an import hides even the file's own class
+		return own
 	}
 	for _, i := range f.importList() {
 		if i.Wildcard || i.As != name {
@@ -188,6 +189,9 @@ func (f *File) importedClass(name string) *Class {
 		if c := f.w.qualifiedClass(i.Name, f); !i.Static || c.file != nil {
 			return c
 		}
+	}
+	if own != nil {
+		return own
 	}
 	if c := f.w.topLevel(f.ir.Package, name, f); c != nil && (c.IsLibrary() || f.Module.Sees(c.file.Module)) {
 		return c

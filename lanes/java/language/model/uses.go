@@ -106,13 +106,25 @@ func (w *walker) followCall(call Call, e Expr) {
 	for _, callee := range call.Callees() {
 		if i < 0 {
 			w.followThis(callee)
-		} else if parameters := callee.Parameters(); i < len(parameters) && (!call.callee().spread || i < len(parameters)-1) {
-			w.follow(parameters[i])
+		} else if parameters, at := callee.Parameters(), call.parameterOf(i); 0 <= at && at < len(parameters) {
+			w.follow(parameters[at])
 		}
 	}
 	if (i < 0 && call.returnsReceiver()) || call.ReturnedArgument() == e {
 		w.follow(call.Expr)
 	}
+}
+
+// parameterOf returns the position of the parameter that argument i is, or -1 if it is one of its elements.
+func (c Call) parameterOf(i int) int {
+	callee := c.callee()
+	switch k := callee.kotlin; {
+	case k != nil && i < len(k.slots) && (!k.gathers || k.slots[i] != callee.method.variadicAt()):
+		return k.slots[i]
+	case k != nil && k.slots != nil, callee.spread && i >= callee.method.arity-1:
+		return -1
+	}
+	return i
 }
 
 func (w *walker) followThis(frame *Frame) {

@@ -56,9 +56,9 @@ func linkRoutes(out *link.Out, frame *model.Frame) {
 				}
 			}
 		}
-		if finder.unmounted != "" {
+		if finder.unmounted {
 			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
-				Kind: fact.GapRoute, From: handlers[0], Name: finder.unmounted, Line: call.Line(),
+				Kind: fact.GapRoute, From: handlers[0], Name: call.String(), Line: call.Line(),
 				Reason: "where this route is mounted is not known, so its path may lack a prefix",
 			})
 		}

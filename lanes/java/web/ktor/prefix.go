@@ -18,13 +18,15 @@ var mountCap = fact.Cap{Most: 64, Of: "paths of one route"}
 type finder struct {
 	// active holds the variables being followed, which ends recursion.
 	active []place
-	// unmounted names a route whose origin could not be found.
-	unmounted string
+	// unmounted says that the origin of some route could not be found.
+	unmounted bool
 }
 
 type place struct {
 	file *model.File
 	node ir.ID
+	// caller tells apart the uses of one wrapper, which can lie inside each other.
+	caller ir.ID
 }
 
 var root = []route.Mapping{{}}
@@ -88,7 +90,7 @@ func (f *finder) of(e model.Expr) (mappings []route.Mapping) {
 	walk := e.BeginWalk()
 	defer walk.End()
 	for _, origin := range e.KnownOrigins() {
-		at := place{origin.Frame.File(), origin.Node()}
+		at := place{origin.Frame.File(), origin.Node(), outermostCaller(origin).Node()}
 		if slices.Contains(f.active, at) || !walk.Spend(1) {
 			continue
 		}
@@ -101,11 +103,17 @@ func (f *finder) of(e model.Expr) (mappings []route.Mapping) {
 		f.active = f.active[:len(f.active)-1]
 	}
 	if mappings == nil {
-		f.unmounted = cmp.Or(f.unmounted, e.Frame.Method.ID(), e.String())
-		f.unmounted = strings.TrimPrefix(f.unmounted, fact.SymbolPrefix)
+		f.unmounted = true
 		return root
 	}
 	return mappings
+}
+
+func outermostCaller(e model.Expr) (caller model.Call) {
+	for frame := e.Frame; frame.Caller.Exists(); frame = caller.Frame {
+		caller = frame.Caller
+	}
+	return caller
 }
 
 func (f *finder) ofOrigin(origin model.Expr) (mappings []route.Mapping) {
