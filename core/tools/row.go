@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"path"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -67,6 +68,8 @@ func KindOf(node graph.Node) string {
 func (r Row) Label() string {
 	kind, rest, _ := strings.Cut(r.ID, ":")
 	switch {
+	case kind == "statement" && r.File != "" && !strings.Contains(r.File, "/") && strings.HasPrefix(rest, r.File+"#"):
+		return StatementLabel("./" + rest) // or else the file's extension would pass for a class
 	case kind == "statement":
 		return StatementLabel(rest)
 	case kind == "entry" && strings.Contains(rest, " "):
@@ -76,6 +79,8 @@ func (r Row) Label() string {
 		return r.Name
 	case kind != "symbol":
 		return rest
+	case r.Parent == "default":
+		return path.Base(r.File) + "#default." + r.Name
 	case r.Parent != "":
 		return r.Parent + "." + r.Name
 	}

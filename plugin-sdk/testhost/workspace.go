@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -88,6 +89,9 @@ func (w *Workspace) receive(response *wire.AnalyzeResponse, files []wire.File) e
 		shard, err := wire.DecodeShard(encoded)
 		if err == nil {
 			err = wire.ValidateShard(shard, files)
+		}
+		if err == nil && shard.Values != nil {
+			_, err = flow.Unpack(shard.Values)
 		}
 		if err != nil {
 			return err

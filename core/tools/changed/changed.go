@@ -4,6 +4,7 @@ package changed
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/compare/changes"
 	"github.com/cascade-graph/cascade/core/compare/check"
@@ -31,6 +32,8 @@ func Tool() *tools.Tool {
 type row struct {
 	tools.Row
 	Change changes.How `json:"change,omitempty"`
+	// Was is the id that a function had before its signature changed.
+	Was string `json:"was,omitempty"`
 	// Provisional marks what only the overlay has, and the published graph lacks.
 	Provisional bool `json:"provisional,omitempty"`
 }
@@ -42,8 +45,10 @@ type answer struct {
 	Base           string                          `json:"base"`
 	Mode           string                          `json:"mode"`
 	LowerFloorAdds map[string]int                  `json:"lowerFloorAdds,omitempty"`
+	TestCommands   []string                        `json:"testCommands,omitempty"`
 	Breaks         *tools.Page[check.Finding]      `json:"breaks,omitempty"`
 	Unsure         *tools.Page[check.Finding]      `json:"unsure,omitempty"`
+	Review         *tools.Page[check.Finding]      `json:"review,omitempty"`
 	Changed        rows                            `json:"changed,omitempty"`
 	Unread         *tools.Page[project.UnreadFile] `json:"unread,omitempty"`
 	Endpoints      rows                            `json:"endpoints,omitempty"`
@@ -58,6 +63,8 @@ type answer struct {
 
 	headline string
 }
+
+const unreadChange = "unread-change"
 
 func run(call *tools.Call) (*answer, error) {
 	comparison, err := call.Compare(call.String("base"))
@@ -78,10 +85,11 @@ func run(call *tools.Call) (*answer, error) {
 		Tests: t.page(impact.Tests).Minor(), Symbols: t.page(impact.Symbols).Minor(),
 		Statements: t.page(impact.Statements), Tables: t.page(impact.Tables), Columns: t.page(impact.Columns).Minor(),
 	}
+	a.Review, a.TestCommands = checktool.Findings(comparison.Head.Graph, report.Review).Minor(), t.testCommands()
 	a.Around = impact.AroundPage(call, t.aroundRows())
 	if count := len(comparison.Unread); count > 0 {
 		call.Note(tools.Limit{
-			Kind: "unread-change", Count: count, Message: tools.Count(count, "changed file") + " could affect more than is listed.",
+			Kind: unreadChange, Count: count, Message: tools.Count(count, "changed file") + " could affect more than is listed.",
 			Remedy: "review the unread files by hand",
 		})
 	}
@@ -101,8 +109,35 @@ func (t *trace) changedRows() []row {
 			changed = append(changed, r)
 		}
 	}
-	slices.SortStableFunc(changed, func(a, b row) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	changed = withSignaturesJoined(changed)
+	slices.SortStableFunc(changed, func(a, b row) int {
+		// A table comes before its columns, also where they share a line.
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), tools.Last(a.Kind == "column")-tools.Last(b.Kind == "column"))
+	})
 	return changed
+}
+
+// withSignaturesJoined makes one change of a function that went and the only one of its name that came in its place.
+func withSignaturesJoined(changed []row) []row {
+	type function struct {
+		file, parent, name, kind string
+		how                      changes.How
+	}
+	positions := map[function][]int{}
+	for i, r := range changed {
+		if isOfKind(r, graph.KindSymbol) && strings.Contains(r.ID, "(") {
+			key := function{r.File, r.Parent, r.Name, r.Kind, r.Change}
+			positions[key] = append(positions[key], i)
+		}
+	}
+	for key, added := range positions {
+		isAdded := key.how == changes.Added
+		if key.how = changes.Removed; isAdded && len(added) == 1 && len(positions[key]) == 1 {
+			now, was := &changed[added[0]], &changed[positions[key][0]]
+			now.Change, now.Was, was.ID = changes.Modified, was.ID, ""
+		}
+	}
+	return slices.DeleteFunc(changed, func(r row) bool { return r.ID == "" })
 }
 
 func (t *trace) mark(r tools.Row) row {

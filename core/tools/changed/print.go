@@ -12,16 +12,18 @@ import (
 
 type section struct {
 	title string
-	page  rows
+	// noun is what a count calls a row, if one is given.
+	noun string
+	page rows
 }
 
 // reached returns the lists that have something to show, from the top down.
 func (a *answer) reached() []section {
 	var shown []section
 	for _, s := range []section{
-		{"Screens", a.Screens}, {"Endpoints", a.Endpoints}, {"Around", a.Around}, {"Entries", a.Entries},
-		{"Callers", a.Symbols}, {"Tests", a.Tests},
-		{"Statements", a.Statements}, {"Tables", a.Tables}, {"Columns", a.Columns},
+		{"Screens", "screen", a.Screens}, {"Endpoints", "endpoint", a.Endpoints}, {"Around", "filter", a.Around},
+		{"Entries", "job", a.Entries}, {"Callers", "caller", a.Symbols}, {"Tests", "test", a.Tests},
+		{"Statements", "statement", a.Statements}, {"Tables", "table", a.Tables}, {"Columns", "", a.Columns},
 	} {
 		if s.page != nil && s.page.Total > 0 {
 			shown = append(shown, s)
@@ -57,6 +59,7 @@ func (a *answer) Print(out *term.Printer) {
 	out.Line(term.Plain.Of(a.headline))
 	checktool.Breaks(a.Breaks).Print(out)
 	checktool.Unsure(a.Unsure).Print(out)
+	checktool.Review(a.Review).Print(out)
 	if a.Changed != nil && a.Changed.Total > 0 {
 		tools.PrintGrouped(out, "Changed", a.Changed, func(out *term.Printer, r row) tools.Line {
 			line := tools.LineOf(out, r.Row)
@@ -74,6 +77,12 @@ func (a *answer) Print(out *term.Printer) {
 			}
 			return line
 		})
+	}
+	if a.TestCommands != nil && a.Tests != nil {
+		out.Heading("To run those tests")
+		for _, command := range a.TestCommands {
+			out.Table([][]term.Cell{{term.Plain.Of(command)}})
+		}
 	}
 	if absence := a.absence(); absence != "" {
 		out.Gap()

@@ -2,9 +2,11 @@ package check
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/contract"
 	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
@@ -32,6 +34,9 @@ func (a *answer) headline() string {
 // Headline gives the verdict on a change as a sentence, which holds nothing from the repository.
 func Headline(report *check.Report) string {
 	statements := tools.Count(report.Checked, "statement")
+	if len(report.Breaks) > 0 && !slices.ContainsFunc(report.Breaks, func(f check.Finding) bool { return !contract.IsOfClient(f) }) {
+		return "Breaks: the change causes " + tools.Count(len(report.Breaks), "break") + " in the clients of its endpoints."
+	}
 	switch verdict.Of(report) {
 	case verdict.Breaks:
 		return "Breaks: the change causes " + tools.Count(len(report.Breaks), "break") + " among " + statements + "."
@@ -57,8 +62,11 @@ func Breaks(page findings) Section { return Section{"Breaks", term.Red, "error",
 // Unsure returns the section of what could not be judged.
 func Unsure(page findings) Section { return Section{"Could not tell", term.Plain, "note", page} }
 
+// Review returns the section of what still runs, but may matter.
+func Review(page findings) Section { return Section{"To review", term.Yellow, "warning", page} }
+
 func (a *answer) sections() []Section {
-	review := Section{"To review", term.Yellow, "warning", a.Review}
+	review := Review(a.Review)
 	if a.Verdict == verdict.Incomplete {
 		return []Section{Unsure(a.Unsure), review}
 	}

@@ -18,8 +18,6 @@ type hopRow struct {
 	Holder string `json:"holder,omitempty"`
 	Path   string `json:"path"`
 	Grade  string `json:"grade"`
-
-	label string
 }
 
 func (q *question) explain(row string) (*tools.Page[hopRow], error) {
@@ -35,7 +33,7 @@ func (q *question) explain(row string) (*tools.Page[hopRow], error) {
 		row := hopRow{Line: int(hop.Line), Holder: tools.Clip(hop.Holder), Path: tools.Clip(hop.Path), Grade: hop.Grade.String()}
 		if hop.Node != graph.None {
 			code := tools.RowOf(q.g, q.g.Original(hop.Node))
-			row.In, row.File, row.label = code.ID, code.File, code.Label()
+			row.In, row.File = code.ID, code.File
 		}
 		return row
 	}), nil

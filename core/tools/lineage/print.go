@@ -17,12 +17,20 @@ func (a *answer) Print(out *term.Printer) {
 	printAny(out, "Outputs", a.Outputs, placeLine)
 	printAny(out, "Fields", a.Fields, nodeLine)
 	printAny(out, "Not followed", a.Unfollowed, placeLine)
-	a.Path.Print(out, "Path", func(r hopRow) []term.Cell {
-		return []term.Cell{
-			tools.GradeCell(r.Grade), term.Plain.Of(out.Name(r.In, r.label)), term.Dim.Of(r.Holder), term.Plain.Of(r.Path),
-			term.ShortPlace(r.File, r.Line),
+	a.Path.PrintWith(out, "Path", func(hops []hopRow) { printHops(out, hops) })
+}
+
+// printHops gives each stay in a function one line, with what the value is called when it leaves.
+func printHops(out *term.Printer, hops []hopRow) {
+	var table [][]term.Cell
+	for i, hop := range hops {
+		if i+1 == len(hops) || hops[i+1].In != hop.In || hops[i+1].Line != hop.Line && hops[i+1].Path != hop.Path {
+			table = append(table, []term.Cell{
+				tools.GradeCell(hop.Grade), term.Plain.Of(hop.Path), term.Dim.Of(hop.Holder), term.ShortPlace(hop.File, hop.Line),
+			})
 		}
-	})
+	}
+	out.Table(table)
 }
 
 func printAny[T any](out *term.Printer, title string, page *tools.Page[T], line func(*term.Printer, T) tools.Line) {

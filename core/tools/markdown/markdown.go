@@ -38,6 +38,35 @@ func (d *Document) Title(title string) { d.Paragraph("### " + title) }
 // Paragraph adds a block.
 func (d *Document) Paragraph(text string) { d.WriteString(text + "\n\n") }
 
+// Names returns the first few of some names as code spans, and counts the rest.
+func Names(names []string, most int) string {
+	var spans []string
+	for _, name := range names[:min(len(names), most)] {
+		spans = append(spans, Code(name))
+	}
+	if more := len(names) - len(spans); more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(spans, ", "), more)
+	}
+	return strings.Join(spans, ", ")
+}
+
+// Commands adds lines for a shell as an indented block, which no text in them can close.
+func (d *Document) Commands(commands []string) {
+	for _, command := range commands {
+		d.WriteString("    " + term.Line(command) + "\n")
+	}
+	d.WriteString("\n")
+}
+
+// Fold adds another document behind a summary, which must hold nothing from the repository.
+func (d *Document) Fold(summary string, inner *Document) {
+	if inner.Len() == 0 {
+		d.Paragraph(summary)
+		return
+	}
+	d.Paragraph(fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", summary, strings.TrimSpace(inner.String())))
+}
+
 // Hosts cut a comment at about 64 KB, so lists are kept short, and long ones folded.
 const (
 	mostItems = 50
@@ -75,6 +104,17 @@ func (d *Document) Limits(limits []tools.Limit) {
 		for _, example := range limit.Examples {
 			d.WriteString("  - " + Code(example) + "\n")
 		}
+	}
+}
+
+// BriefLimits adds only the messages.
+func (d *Document) BriefLimits(limits []tools.Limit) {
+	var messages []string
+	for _, limit := range limits {
+		messages = append(messages, plain(limit.Message))
+	}
+	if messages != nil {
+		d.Paragraph("**Limits:** " + strings.Join(messages, " "))
 	}
 }
 

@@ -92,7 +92,7 @@ func (a *attribution) byStatements() {
 	for _, path := range slices.Sorted(maps.Keys(a.inFile)) {
 		for _, n := range a.inFile[path] {
 			if g.Kind(n) == graph.KindSymbol && !walk.Callable(g, n) && !a.isSpelledBy(n) {
-				a.inSQL(n, a.sideOfUsers(n), a.layerOfPart(n))
+				a.inSQL(n, cmp.Or(a.sideOfFields(n), a.sideOfUsers(n)), a.layerOfPart(n))
 			}
 		}
 	}
@@ -111,6 +111,16 @@ func (a *attribution) layerOfPart(n graph.Ref) layer {
 		return resultMap
 	}
 	return a.layerOfStatement(n)
+}
+
+// sideOfFields judges a result map by the fields that it fills.
+func (a *attribution) sideOfFields(part graph.Ref) (whose side) {
+	for _, e := range a.g.StoredOut(part) {
+		if e.Type == graph.Uses && a.layerOfPart(part) == resultMap {
+			whose |= a.declarations[e.To]
+		}
+	}
+	return whose
 }
 
 // sideOfUsers judges a fragment, a result map or a constant by the statements that it is part of.

@@ -37,14 +37,20 @@ func printFiles(out *term.Printer, rows []row) {
 	out.Table(table)
 }
 
-// printLines quotes each line, since the reader must judge it.
+// printLines quotes each line, since the reader must judge it. Those that may not be quoted come last.
 func printLines(out *term.Printer, rows []row) {
 	const shownBytes = 100
 	var table [][]term.Cell
+	var unquoted []row
 	for _, r := range rows {
-		table = append(table, []term.Cell{term.Place(r.File, r.Line), term.Plain.Of(tools.ClipTo(r.Text, shownBytes))})
+		if r.Text == "" {
+			unquoted = append(unquoted, r)
+		} else {
+			table = append(table, []term.Cell{term.Place(r.File, r.Line), term.Plain.Of(tools.ClipTo(r.Text, shownBytes))})
+		}
 	}
 	out.Table(table)
+	printFiles(out, unquoted)
 }
 
 func ranges(rows []row) string {

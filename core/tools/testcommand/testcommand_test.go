@@ -1,0 +1,28 @@
+package testcommand
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestEachBuildGetsItsCommand(t *testing.T) {
+	project := map[string]string{
+		"shop/pom.xml": "", "shop/mvnw": "", "shop/api/pom.xml": "", "shop/core/pom.xml": "",
+		"bank/settings.gradle": "", "bank/loans/app/build.gradle.kts": "",
+		"package.json": `{"devDependencies": {"jest": "29"}}`, "web/package.json": `{"devDependencies": {"vitest": "3"}}`,
+	}
+	read := func(path string) (string, bool) { text, exists := project[path]; return text, exists }
+	files := []string{
+		"shop/api/src/test/java/a/ApiTest.java", "shop/core/src/test/java/CoreTest.java", "bank/loans/app/src/test/kotlin/RateTest.kt",
+		"web/src/cart.test.ts", "lib/$(reboot) it's.spec.js", "-x.spec.js", "loose/NoBuildTest.java",
+	}
+	want := `npx jest --runTestsByPath ./-x.spec.js 'lib/$(reboot) it'\''s.spec.js'
+(cd bank && gradle :loans:app:test --tests '*RateTest')
+(cd shop && ./mvnw test -pl api,core -am -Dtest=ApiTest,CoreTest -Dsurefire.failIfNoSpecifiedTests=false)
+(cd web && npx vitest run src/cart.test.ts)`
+	if diff := cmp.Diff(want, strings.Join(For(files, read), "\n")); diff != "" {
+		t.Error(diff)
+	}
+}
