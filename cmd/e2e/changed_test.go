@@ -112,6 +112,6 @@ func TestChangedKeepsNamesAsText(t *testing.T) {
 	t.Parallel()
 	p := newCommittedToy(t)
 	p.write("odd.toy", "func <b>`@all`\x1b[31m\nroute /[x](y)\n")
-	p.run("changed --format markdown", "- added `` <b>`@all`\\x1b[31m `` `odd.toy:1`", "- `GET /[x](y)` EXACT")
+	p.run("changed --format markdown", "- `odd.toy`: `` <b>`@all`\\x1b[31m ``", "**API:** added `GET /[x](y)`")
 	p.run("changed", "not \x1b")
 }

@@ -34,17 +34,23 @@ func (k Key) Name() string {
 // An outline is the names that one node has in a graph.
 type outline struct {
 	// steps are those that its code spells, and keys those that its shape has in each direction.
-	steps map[string]bool
+	steps map[spelledStep]bool
 	keys  map[step]bool
+}
+
+// A spelledStep keeps apart the key that a handler takes and one of that name that it gives.
+type spelledStep struct {
+	flow.Step
+	inBinding, stored bool
 }
 
 func (p *Program) outlineOf(id string) outline {
 	defer p.lock()()
-	o := outline{map[string]bool{}, map[step]bool{}}
+	o := outline{map[spelledStep]bool{}, map[step]bool{}}
 	for _, b := range slices.Concat(p.summaries(id, false), p.summaries(id, true)) {
 		for _, f := range b.Flows {
-			for _, s := range slices.Concat(f.From.Path, f.To.Path) {
-				o.steps[s.Name] = true
+			for i, s := range slices.Concat(f.From.Path, f.To.Path) {
+				o.steps[spelledStep{s, b.Binding, i >= len(f.From.Path)}] = true
 			}
 		}
 	}
@@ -111,7 +117,7 @@ func (p *Program) addLostSteps(from *starts, b *body, now outline) {
 	for _, f := range b.Flows {
 		for i, end := range []flow.Value{f.From, f.To} {
 			at := slices.IndexFunc(end.Path, func(s flow.Step) bool {
-				return s.Shape == "" && !isOneOfMany(s) && !isCallStep(s.Name) && !now.steps[s.Name]
+				return s.Shape == "" && !isOneOfMany(s) && !isCallStep(s.Name) && !now.steps[spelledStep{s, b.Binding, i == 1}]
 			})
 			whole, ok := p.prefixed(end.Path[:at+1], nil)
 			if start := (seed{place: place{b, end.Slot}, path: whole, grade: graph.Exact}); at >= 0 && ok && i == 0 {
@@ -151,6 +157,7 @@ func (r *probe) leaves(s *state) {
 
 func (r *probe) reached(s *state) {
 	switch kind := s.about().Kind; {
+	case r.forwards && kind == flow.Request: // the search starts there
 	case r.forwards, kind == flow.Request, kind == flow.Received, kind == flow.Model:
 		r.found = max(r.found, MayHave)
 	case r.writeOrigin(s, column{}) == unknown:

@@ -172,7 +172,8 @@ func (p *Program) toFields(at *path, expected *shape, as spelling) (*path, bool)
 			expected = p.shape(wrapper.Shape)
 		}
 		admitted, has := expected.admit(key)
-		if !has && as == readKey {
+		// A subclass may write more keys, but not that of a field which is renamed or hidden.
+		if !has && (as == readKey || expected.field(key.Name) != nil) {
 			return nil, false
 		}
 		fields = append(fields, admitted)

@@ -134,14 +134,17 @@ func (p *Program) writeOrigin(s *state, written column) originKinds {
 		}
 		return absent
 	case flow.Constant, flow.Computed:
+		if s.path != nil && isCallStep(s.path.Name) {
+			return absent // a literal has nothing that a lane keeps beside a value
+		}
 		if !s.path.isPlain() {
 			return unknown
 		}
 		return p.sureness(s)
 	case flow.Row, flow.ReadColumn, flow.Loaded:
 		return p.loadOrigin(s, written)
-	case flow.Placeholder, flow.WrittenColumn, flow.Stored:
-		return 0
+	case flow.Placeholder, flow.WrittenColumn, flow.Stored, flow.Response, flow.Sent:
+		return 0 // the search starts there
 	default:
 		return p.sureness(s)
 	}

@@ -91,7 +91,8 @@ func (a *attribution) byStatements() {
 	}
 	for _, path := range slices.Sorted(maps.Keys(a.inFile)) {
 		for _, n := range a.inFile[path] {
-			if g.Kind(n) == graph.KindSymbol && !walk.Callable(g, n) && !a.isSpelledBy(n) {
+			namesNoTable := g.Kind(a.target) == graph.KindTable && a.layerOfPart(n) == resultMap
+			if g.Kind(n) == graph.KindSymbol && !walk.Callable(g, n) && !a.isSpelledBy(n) && !namesNoTable {
 				a.inSQL(n, cmp.Or(a.sideOfFields(n), a.sideOfUsers(n)), a.layerOfPart(n))
 			}
 		}

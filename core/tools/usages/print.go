@@ -2,7 +2,6 @@ package usages
 
 import (
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/tools"
@@ -18,21 +17,16 @@ func (a *answer) Print(out *term.Printer) {
 	}
 }
 
-// printFiles gives each file one line for each layer, with its lines as ranges. A path is whole unless it is in the folder above.
+// printFiles gives each file one line for each layer, with its lines as ranges.
 func printFiles(out *term.Printer, rows []row) {
 	var table [][]term.Cell
-	above := ""
 	for len(rows) > 0 {
 		first, count := rows[0], 1
 		for count < len(rows) && rows[count].File == first.File && rows[count].Layer == first.Layer {
 			count++
 		}
-		file := first.File
-		if path.Dir(file) == above && above != "." {
-			file = out.Path(file)
-		}
-		table = append(table, []term.Cell{term.Cyan.Of(string(first.Layer)), term.Plain.Of(file + ":" + ranges(rows[:count]))})
-		above, rows = path.Dir(first.File), rows[count:]
+		table = append(table, []term.Cell{term.Cyan.Of(string(first.Layer)), term.Plain.Of(first.File + ":" + ranges(rows[:count]))})
+		rows = rows[count:]
 	}
 	out.Table(table)
 }
