@@ -40,7 +40,9 @@ func TestScripts(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{
 				Files: files, UpdateScripts: *update, Setup: setUpScript,
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exitsCommand, "project": projectCommand, "pick": pickCommand},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){
+					"exits": exitsCommand, "project": projectCommand, "pick": pickCommand, "travels": travelsCommand,
+				},
 			})
 		})
 	}
