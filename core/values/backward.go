@@ -101,6 +101,9 @@ func (s *search) trace(from *state, at int32) {
 	if f.Kind == flow.Derive {
 		rest, ok = nil, s.followsInputs(from) && fit.rest.isPlain()
 	}
+	if f.Kind == flow.Decode && f.Shape != "" && fit.rest == nil && from.derived {
+		return // a library was given the whole object, which says nothing of any one key
+	}
 	if !ok {
 		if f.Kind == flow.Decode {
 			s.listener.absent(from)

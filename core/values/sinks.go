@@ -20,9 +20,14 @@ type sink struct {
 type store struct {
 	statement graph.Ref
 	sinks     []sink
+	// entities lead to the objects that an upsert is given. A new one gets a row, whatever its fields were copied from.
+	entities []sink
 	// always says that the column changes whatever the sinks are given, as when the SQL computes it.
 	always bool
 }
+
+// newness is a field that no code has, so following it finds where an object itself comes from.
+var newness = step{Step: flow.Step{Name: "(new)"}}
 
 // storesOf returns the statements that write a column. admits may be nil.
 func (p *Program) storesOf(n graph.Ref, admits func(graph.Ref) bool) (stores []store) {
@@ -66,7 +71,12 @@ func (p *Program) addORMSinks(s *store, at seed, attributes *attributeFinder) {
 			// A related entity that is not there is not saved.
 			ifSet := attribute.related || slot.IfSet && !attribute.Always
 			at.path = to
-			s.sinks = append(s.sinks, sink{seed: at, ifSet: ifSet, byORM: true})
+			isUpsert := slot.Index == flow.Upsert
+			s.sinks = append(s.sinks, sink{seed: at, ifSet: ifSet, byORM: !isUpsert})
+			if isUpsert {
+				at.path, _ = p.prefixed(attribute.steps[:len(attribute.steps)-1], p.link(newness, nil))
+				s.entities = append(s.entities, sink{seed: at, ifSet: ifSet})
+			}
 		}
 	}
 }

@@ -124,10 +124,14 @@ func (f *sourceFinder) addRow(row seed, statement string, c column) {
 	}
 }
 
+// readsField reports whether a field is read here, or may be by the code that the whole row is handed to.
 func (p place) readsField(name string) bool {
 	return slices.ContainsFunc(p.body.usesOf(p.slot).reads, func(at int32) bool {
-		steps := p.body.Flows[at].From.Path
-		return len(steps) > 0 && steps[0].Name == name
+		f := &p.body.Flows[at]
+		if len(f.From.Path) > 0 {
+			return f.From.Path[0].Name == name
+		}
+		return f.Kind == flow.Copy && p.about().Index == flow.Numbered
 	})
 }
 

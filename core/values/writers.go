@@ -62,6 +62,7 @@ func (p *Program) findWriters(n graph.Ref, out outcome) {
 			out.decided(s.statement, only(Writes, graph.Exact))
 			continue
 		}
+		s.sinks = append(s.sinks, s.entities...)
 		rulesOf := func(at sink) sinkRules {
 			if at.byORM {
 				return sinkRules{at.ifSet, false, p.g.Original(s.statement)}
@@ -122,6 +123,9 @@ func (p *Program) bridge(statement graph.Ref, bodies []*body, effects Effects, o
 }
 
 func (p *Program) writeOrigin(s *state, written column) originKinds {
+	if s.path.innermost() == newness.Step {
+		return p.entityOrigin(s)
+	}
 	switch s.about().Kind {
 	case flow.Absent:
 		if s.path != nil {
@@ -148,6 +152,14 @@ func (p *Program) writeOrigin(s *state, written column) originKinds {
 	default:
 		return p.sureness(s)
 	}
+}
+
+// entityOrigin is for an entity that an upsert gets. The objects around it, such as its list, may well be new.
+func (p *Program) entityOrigin(s *state) originKinds {
+	if s.about().Kind == flow.Object && s.path.rest == nil {
+		return p.sureness(s)
+	}
+	return 0
 }
 
 func (p *Program) sureness(s *state) originKinds {

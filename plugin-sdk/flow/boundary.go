@@ -55,6 +55,14 @@ func (b *Builder) Output(kind, name string, line int, values ...Value) {
 // The field "1" is also the first column, and so on.
 func (b *Builder) Row(statement string) Value { return b.only(Slot{Kind: Row, Name: statement}) }
 
+// Cursor is Row for an object from which other code may read a column by its position, as from JDBC's ResultSet.
+func (b *Builder) Cursor(statement string) Value {
+	return b.only(Slot{Kind: Row, Index: Numbered, Name: statement})
+}
+
+// Numbered is the Index of a slot that Builder.Cursor has made.
+const Numbered = 1
+
 // MapColumns fills the fields of to from the columns of a Row that have their names, in any case.
 // snake makes created_at fill createdAt. except lists columns and fields that are mapped otherwise.
 func (b *Builder) MapColumns(to, row Value, line int, shape string, snake bool, except ...string) {
@@ -87,6 +95,14 @@ func (b *Builder) WrittenColumn(statement, table, column string, ifSet bool) Val
 func (b *Builder) Loaded(statement, mapping string) Value {
 	return b.only(Slot{Kind: Loaded, Name: statement, Detail: mapping})
 }
+
+// Saved is Stored for a statement that updates the row of an entity which was loaded, and inserts any other.
+func (b *Builder) Saved(statement, mapping string, ifSet bool) Value {
+	return b.only(Slot{Kind: Stored, Index: Upsert, Name: statement, Detail: mapping, IfSet: ifSet})
+}
+
+// Upsert is the Index of a slot that Builder.Saved has made.
+const Upsert = 1
 
 // Stored returns the place for an entity that a statement saves. Of its Mapping, only the columns that the
 // statement writes count. ifSet says that absent fields leave their columns as they are.

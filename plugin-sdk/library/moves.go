@@ -26,6 +26,7 @@ var Operations = []string{
 	"new",      // an empty object or collection
 	"constant", // a value that carries no other
 	"absent",   // null
+	"identity", // a function that returns its argument
 	"computed", // a plain value that is made from its terms
 	"text",     // the same, as a buffer that can be added to
 	"unknown",  // something that cannot be followed, into which its terms went

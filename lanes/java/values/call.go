@@ -111,9 +111,12 @@ func (s *Site) project(m *model.Method) flow.Value {
 
 // isProjected reports whether m is a getter of an interface that only a framework implements, for rows that it reads.
 func isProjected(m *model.Method) bool {
-	return m.Arity() == 0 && !m.HasBody() && m.Class.Has(ir.Interface) && shape.PropertyOf(m) != "" &&
-		len(m.Annotations()) == 0 && !slices.ContainsFunc(m.Class.Methods(), func(other *model.Method) bool {
-		return other.Arity() > 0 || !other.HasBody() && !shape.IsPlain(other.Result()) && shape.IsCollection(other.Result())
+	if m.Arity() > 0 || m.HasBody() || !m.Class.Has(ir.Interface) || shape.PropertyOf(m) == "" {
+		return false
+	}
+	return !slices.ContainsFunc(m.Class.Methods(), func(other *model.Method) bool {
+		content := shape.ContentType(other.Result())
+		return !other.HasBody() && (other.Arity() > 0 || !shape.IsPlain(content) && !content.Erasure().Has(ir.Interface))
 	}) && len(m.Class.Annotations()) == 0
 }
 
@@ -200,16 +203,37 @@ func (s *Site) mayChange(result flow.Value) flow.Value {
 	if kind := parent.Kind(); kind != ir.Block && (kind != ir.Lambda || !returnsNothing(parent)) {
 		return result
 	}
-	for i := range s.args {
-		if t := s.ArgType(i); !s.args[i].deferred && isChangeable(t) {
-			s.Add(s.Arg(i).Field(flow.AnyKey), result, s.Line)
+	changeable := s.args
+	if startsWithVerb(s.Call.Name(), keepers) {
+		// Only a static one has the object that it stores into as an argument.
+		changeable = changeable[:min(len(changeable), 1)]
+		if s.receiver.expr.Exists() {
+			changeable = nil
 		}
 	}
-	if len(s.args) > 0 && s.ReceiverType().Is("java.util.Collection", "java.util.Map") {
+	for i, arg := range changeable {
+		if !arg.deferred && isChangeable(s.ArgType(i)) {
+			s.Add(arg.value.Field(flow.AnyKey), result, s.Line)
+		}
+	}
+	switch t := s.ReceiverType(); {
+	case len(s.args) == 0:
+	case t.Is("java.util.Collection", "java.util.Map"):
 		s.Add(s.Receiver().Field(flow.AnyKey), result, s.Line)
+	case s.receiver.expr.Kind() == ir.Local && t.Is(absorbers...):
+		s.Add(s.Receiver(), result, s.Line)
 	}
 	return result
 }
+
+// absorbers later give out what is computed from all that they have been given.
+var absorbers = []string{
+	"java.security.MessageDigest", "javax.crypto.Cipher", "javax.crypto.Mac", "java.util.Calendar", "java.io.StringWriter",
+	"java.util.StringJoiner",
+}
+
+// keepers start the names of the methods that keep or pass on their arguments as they are.
+var keepers = []string{"put", "add", "set", "send", "write", "print", "publish", "register", "notify", "log"}
 
 func returnsNothing(lambda model.Expr) bool {
 	function := lambda.Type().Erasure().FunctionalMethod()

@@ -137,6 +137,7 @@ func (w *walker) isFixed(v flow.Value) bool { return v.Slot != 0 && !w.Varies(v)
 func (w *walker) conditional(e model.Expr) flow.Value {
 	w.evaluate(e.Child(0))
 	result := w.Local()
+	w.mayLeaveOut()
 	for _, option := range e.Results() {
 		w.Enter()
 		w.Add(result, w.evaluate(option), w.line(option))

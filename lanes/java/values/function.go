@@ -62,6 +62,9 @@ func (s *Site) apply(o *operand, arguments []flow.Value) flow.Value {
 		o.used = true
 		return w.walkFunction(o.expr, arguments)
 	}
+	if call, _ := o.expr.Call(); call.Name() == "identity" && call.On("java.util.function.Function") && len(arguments) > 0 {
+		return arguments[0]
+	}
 	if targets := namedImplementations(o.expr); len(targets) > 0 {
 		return w.Call(flow.Call{Targets: targets, Line: int32(s.Line)}, o.value, arguments...)
 	}
@@ -93,6 +96,9 @@ func namedImplementations(e model.Expr) (ids []string) {
 
 // walkFunction walks a function where it is called, and returns its result.
 func (w *walker) walkFunction(function model.Expr, arguments []flow.Value) flow.Value {
+	if function.Parent() != w.visiting {
+		w.mayLeaveOut()
+	}
 	w.Enter()
 	defer w.Leave()
 	if function.Kind() == ir.Lambda {

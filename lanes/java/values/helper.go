@@ -112,10 +112,21 @@ type helperKey struct {
 	position, depth int
 }
 
-func isSmall(m *model.Method) bool {
+// isHelper reports whether m is small, and leaves the project's services and its data alone. Their calls must stay in
+// the method's own summary, where the graph has them.
+func (l *lane) isHelper(m *model.Method) bool {
 	nodes := 0
-	for range m.Frame().Nodes() {
+	for e := range m.Frame().Nodes() {
 		nodes++
+		call, isCall := e.Call()
+		if !isCall {
+			continue
+		}
+		class, field := call.ReceiverType().Erasure(), call.Receiver().Field()
+		if !class.IsLibrary() && class.Has(ir.Interface|ir.Abstract) && !call.Method().HasBody() && !call.Method().IsImplied() ||
+			class.IsLibrary() && field != nil && isState(field) && l.modelOf(call) == nil {
+			return false
+		}
 	}
 	return nodes <= maxHelperNodes
 }
@@ -126,7 +137,7 @@ func (l *lane) takesKey(m *model.Method, position, depth int) bool {
 		return false
 	}
 	return model.Memo(m.File().World(), helperKey{m, position, depth}, func() bool {
-		return isSmall(m) && slices.ContainsFunc(m.Frame().Parameters()[position].Reads(), func(read model.Expr) bool {
+		return l.isHelper(m) && slices.ContainsFunc(m.Frame().Parameters()[position].Reads(), func(read model.Expr) bool {
 			call, _ := read.Parent().Call()
 			at := slices.Index(call.Args(), read)
 			if at >= 0 && call.Method().IsLibrary() {
@@ -143,7 +154,7 @@ func (l *lane) converts(m *model.Method, depth int) bool {
 		return false
 	}
 	return model.Memo(m.File().World(), helperKey{m, -1, depth}, func() bool {
-		if !slices.ContainsFunc(m.Parameters(), isOpenParameter) || !isSmall(m) {
+		if !slices.ContainsFunc(m.Parameters(), isOpenParameter) || !l.isHelper(m) {
 			return false
 		}
 		for call := range m.Frame().Calls() {

@@ -51,6 +51,9 @@ func (ms moves) converts() bool {
 // libraryClassOf returns the class whose rows are for a call. No stub says what most libraries return, so a call
 // in a chain counts as one on the class that the chain starts from.
 func libraryClassOf(call model.Call) *model.Class {
+	if isLombokLog(call) {
+		return call.Frame.File().World().Class("org.slf4j.Logger", nil)
+	}
 	for {
 		class := call.ReceiverType().Erasure()
 		earlier, chained := call.Receiver().Call()
@@ -70,9 +73,6 @@ func (l *lane) modelOf(call model.Call) moves {
 	key := rowKey{libraryClassOf(call), libraries.PathOf(call)}
 	if call.Kind() == ir.Delegate {
 		key.path = "new"
-	}
-	if isLombokLog(call) {
-		key.class = call.Frame.File().World().Class("org.slf4j.Logger", nil)
 	}
 	return model.Memo(call.Frame.File().World(), key, func() moves {
 		row := l.FindFunc(library.Values, key.path, func(row *library.Model) bool {
@@ -118,7 +118,7 @@ func (s *Site) library() flow.Value {
 		return s.Receiver()
 	case call.ReturnedArgument().Exists():
 		return s.Arg(slices.Index(call.Args(), call.ReturnedArgument()))
-	case isQuestion(call.Name()):
+	case startsWithVerb(call.Name(), questions):
 		return s.Opaque()
 	}
 	if field, sets := carriedField(call, len(s.args)); field != nil {
@@ -136,8 +136,8 @@ var questions = []string{
 	"assert", "check", "validate", "verify",
 }
 
-func isQuestion(method string) bool {
-	return slices.ContainsFunc(questions, func(verb string) bool {
+func startsWithVerb(method string, verbs []string) bool {
+	return slices.ContainsFunc(verbs, func(verb string) bool {
 		rest, found := strings.CutPrefix(method, verb)
 		return found && (rest == "" || rest[0] <= 'Z')
 	})
@@ -210,11 +210,11 @@ func (r *run) move(move *library.Move) {
 // passOverAll makes a move that calls a function for each element, as forEach does, and reports whether it is one.
 func (r *run) passOverAll(move *library.Move) bool {
 	t := &move.From[0]
-	if move.To != nil || t.Name != "arg" || len(t.Terms) != 1 || !strings.HasPrefix(r.Call.Name(), "forEach") ||
-		!r.ReceiverType().Is("java.lang.Iterable") {
+	if move.To != nil || t.Name != "arg" || len(t.Terms) != 1 || !visitsAll(r.Call) {
 		return false
 	}
 	for _, elements := range r.evaluate(&t.Terms[0]) {
+		r.walker.visiting = r.Call.Expr
 		r.walker.overAll(elements.value, r.Line, func(element flow.Value) { r.Apply(t.Position, element) })
 	}
 	return true
@@ -244,7 +244,11 @@ func (r *run) evaluate(t *library.Term) (all []operand) {
 		}
 		all = []operand{{value: r.result}}
 	case !t.IsOperand():
-		all = []operand{{value: r.operate(t.Name, r.operandsOf(t.Terms))}}
+		operands := r.operandsOf(t.Terms)
+		if len(operands) == 0 && len(t.Terms) == 1 && t.Terms[0].Name != "args" {
+			return nil
+		}
+		all = []operand{{value: r.operate(t.Name, operands)}}
 	default:
 		for _, o := range r.named(t) {
 			switch {

@@ -18,6 +18,10 @@ func (s *Site) operate(name string, operands []operand) flow.Value {
 		return s.Object()
 	case "constant":
 		return s.Opaque()
+	case "identity":
+		function := s.Object()
+		s.Add(function.Result(), function.Argument(0), s.Line)
+		return function
 	case "absent":
 		return s.Absent()
 	case "computed":

@@ -204,11 +204,14 @@ func (s *Site) name() string {
 
 // inputs returns the receiver and the arguments, less the functions.
 func (s *Site) inputs() []flow.Value {
-	inputs := []flow.Value{s.receiver.value}
-	for _, arg := range s.args {
-		inputs = append(inputs, arg.value)
+	var inputs []flow.Value
+	for _, o := range slices.Concat([]operand{s.receiver}, s.args) {
+		// A servlet's request holds the whole model, which a library that is given it does not look for.
+		if o.value.Slot != 0 && (o.expr.Kind() != ir.Local || !o.expr.Type().Is(shape.ServletRequests...)) {
+			inputs = append(inputs, o.value)
+		}
 	}
-	return slices.DeleteFunc(inputs, func(v flow.Value) bool { return v.Slot == 0 })
+	return inputs
 }
 
 func (s *Site) unknown() flow.Value { return s.Unknown(s.name(), s.Line, s.inputs()...) }

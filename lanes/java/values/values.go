@@ -112,7 +112,7 @@ func (l *lane) describeClass(out *link.Out, class *model.Class) {
 
 // hasShape leaves out the services, which are many and are never written as JSON.
 func hasShape(class *model.Class) bool {
-	if !isBean(class) && !class.Has(ir.Interface) {
+	if !isBean(class) && !class.Has(ir.Interface) && class.Name != "" {
 		return true
 	}
 	return slices.ContainsFunc(class.Methods(), func(m *model.Method) bool {
@@ -138,10 +138,17 @@ func (l *lane) describeFrame(out *link.Out, frame *model.Frame) {
 	for _, o := range w.notes.observers {
 		o.observe(w.Builder, w.observed[o.of])
 	}
+	if cached := frame.Method.Annotations().Get(cachings...); cached != nil {
+		w.Output(flow.Cache, "@"+cached.Class.Name, cached.Line(), w.Return())
+	}
 	for _, finish := range w.atEnd {
 		finish()
 	}
 	out.Values.Add(w.Builder)
+}
+
+var cachings = []string{
+	"org.springframework.cache.annotation.Cacheable", "org.springframework.cache.annotation.CachePut",
 }
 
 // needsNoSummary reports whether every call of m is described without it.

@@ -34,8 +34,10 @@ type walker struct {
 	exits      int
 	variables  map[ir.ID]flow.Value
 	reassigned []ir.ID
-	// pass is the loop over all of a collection whose body is being walked, if there is one.
+	// pass is the innermost one that is being walked, if there is one.
 	pass *pass
+	// visiting is the call, such as forEach, whose function is the body of that pass.
+	visiting model.Expr
 
 	// notes are nil, and caller is set, in a helper that is walked in place.
 	notes    *notes
@@ -155,8 +157,7 @@ func (w *walker) store(to, from flow.Value, line int) {
 		w.Add(to, from, line)
 		return
 	}
-	w.Assign(to, from, line)
-	w.pass.note(w, to, from, line)
+	w.assign(to, from, line)
 }
 
 func (w *walker) statement(s model.Expr) {
@@ -193,12 +194,17 @@ func (w *walker) statement(s model.Expr) {
 
 // branch walks a statement that may not run, or not to its end.
 func (w *walker) branch(s model.Expr) {
-	if w.pass != nil {
-		w.pass.certain = false
-	}
+	w.mayLeaveOut()
 	w.Enter()
 	w.statement(s)
 	w.Leave()
+}
+
+// mayLeaveOut says that the code from here on may not run for every object of the pass.
+func (w *walker) mayLeaveOut() {
+	if w.pass != nil {
+		w.pass.certain = false
+	}
 }
 
 func (w *walker) block(block model.Expr) {
@@ -228,6 +234,11 @@ func (w *walker) localVariable(variable model.Expr) {
 func (w *walker) ifStatement(s model.Expr) {
 	parts, exits := s.Children(), w.exits
 	w.evaluate(parts[0])
+	if object := w.variable(presenceTested(parts[0])); len(parts) == 2 && object.Slot != 0 {
+		w.over(object, object, func() { w.statement(parts[1]) })
+		w.mayLeaveOut()
+		return
+	}
 	for _, part := range parts[1:] {
 		w.branch(part)
 	}
@@ -248,39 +259,6 @@ func (w *walker) forEach(loop model.Expr) {
 		w.declare(loop.Child(1), element)
 		w.statement(loop.Child(2))
 	})
-}
-
-// A pass is a loop over all the elements of a collection. A field that it clears is cleared in each of them.
-type pass struct {
-	element flow.Value
-	// certain holds until the first branch, in which the loop may skip the rest of its body.
-	certain bool
-	cleared []clearing
-}
-
-type clearing struct {
-	path  []flow.Step
-	value flow.Value
-	line  int
-}
-
-func (p *pass) note(w *walker, to, from flow.Value, line int) {
-	if p != nil && p.certain && to.Slot == p.element.Slot && len(to.Path) > 0 && w.isFixed(from) {
-		p.cleared = append(p.cleared, clearing{to.Path, from, line})
-	}
-}
-
-func (w *walker) overAll(elements flow.Value, line int, body func(element flow.Value)) {
-	outer := w.pass
-	w.pass = &pass{element: w.Local(), certain: true}
-	w.Enter()
-	w.Assign(w.pass.element, elements, line)
-	body(w.pass.element)
-	w.Leave()
-	for _, c := range w.pass.cleared {
-		w.Assign(flow.Value{Slot: elements.Slot, Path: slices.Concat(elements.Path, c.path)}, c.value, c.line)
-	}
-	w.pass = outer
 }
 
 func (w *walker) choose(s model.Expr) flow.Value {

@@ -42,7 +42,7 @@ func describeSQL(out *link.Out, call model.Call) {
 		case isPrepared:
 			return prepared(s, statements[0])
 		case call.Name() == "executeQuery":
-			return s.Row(statements[0])
+			return s.Cursor(statements[0])
 		}
 		return describeTemplate(s, statements[0])
 	})
@@ -50,7 +50,7 @@ func describeSQL(out *link.Out, call model.Call) {
 
 func prepared(s *values.Site, statement string) flow.Value {
 	object := s.Object()
-	s.Add(object.Field(rowField), s.Row(statement), s.Line)
+	s.Add(object.Field(rowField), s.Cursor(statement), s.Line)
 	s.AtEnd(func() { s.Merge(s.Placeholders(statement, false), object.Field(parametersField), s.Line, "") })
 	return object
 }
@@ -82,7 +82,7 @@ func describeTemplate(s *values.Site, statement string) flow.Value {
 	if !isQuery {
 		return s.Opaque()
 	}
-	row := mapRow(s, mapper, s.Row(statement))
+	row := mapRow(s, mapper, s.Cursor(statement))
 	many := name == "queryForList" || name == "queryForStream" || name == "query" && shape.IsCollection(s.ResultType())
 	if !many || s.ArgType(mapper).Is(springCore+"ResultSetExtractor") {
 		return row

@@ -110,7 +110,7 @@ func (s *statement) describeSave(site *values.Site) flow.Value {
 
 func (s *statement) store(b *flow.Builder, entity flow.Value, line int) {
 	for _, e := range s.subjects {
-		b.Add(b.Stored(s.id, mappingID(e), false), entity, line)
+		b.Add(b.Saved(s.id, mappingID(e), false), entity, line)
 	}
 }
 

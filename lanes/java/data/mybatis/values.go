@@ -86,6 +86,10 @@ func (d *definition) describeParameters(b *flow.Builder, id string, names []stri
 			value = object.read(b, path, line)
 		}
 		b.Add(b.Placeholders(id, ifSet).Field(name), value, line)
+		_, property := split(path, "")
+		if onInsert, onUpdate := Filled(d.source.file, property); onInsert && d.Tag == "insert" || onUpdate && d.Tag == "update" {
+			b.Add(b.Placeholders(id, ifSet).Field(name), b.Opaque(), line)
+		}
 	}
 }
 
@@ -153,6 +157,10 @@ func parameterValue(b *flow.Builder, m *model.Method, arguments []flow.Value, li
 		switch given := p.Annotations.Get(annotations + "Param"); {
 		case IsGenerated(p.Type.Erasure()) && len(parameters) == 1, p.Type.Is(pagingTypes...):
 			continue
+		case p.Type.Is("com.baomidou.mybatisplus.core.conditions.Wrapper"):
+			continue
+		case given.Value("value").Kind == model.Symbol && given.Text("value") == "ENTITY":
+			names = []string{"et"} // MyBatis-Plus's constant
 		case given != nil && given.Value("value").Kind != model.String:
 			names = []string{flow.AnyKey}
 		case given != nil:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
@@ -47,17 +48,31 @@ func linkBinding(out *link.Out, class *model.Class, m *model.Method, endpoint fa
 		switch {
 		case t.Is(modelAndView):
 			b.Merge(b.Model(), result, b.Line, "")
-			// A view that is no template, such as MappingJackson2JsonView, writes the model itself.
-			if !slices.ContainsFunc(out.Shard.Views, func(v fact.View) bool { return v.Handler == endpoint.Handler }) {
-				b.Encode(b.Response(), b.Model(), b.Line, "", flow.AllGroups)
-			}
+			b.renderByBean(m)
 		case t.Is(httpEntities...), meta.OnClass(class, annotations+"ResponseBody") != nil,
 			meta.OnMethod(class, m, annotations+"ResponseBody") != nil:
-			b.Respond(m, result)
+			b.respond(m, result)
 		case shape.Of(t) != "":
 			b.Add(b.Model().Field(attributeName(m.Annotations(), t)), result, b.Line)
 		}
 	})
+}
+
+// renderByBean is for the views that are no templates: one that writes the model as JSON, or one that makes a file.
+func (b binder) renderByBean(m *model.Method) {
+	for e := range m.Frame().Nodes() {
+		var view string
+		if name := e.Const(); e.Kind() == ir.Literal && isViewBean(b.out, name.Text) {
+			view = name.Text
+		} else if call, _ := e.Parent().Call(); e.Kind() == ir.New && e == call.Arg(0) && call.On(modelAndView) && e.Type().Erasure() != nil {
+			view = e.Type().Erasure().Name
+		}
+		if strings.Contains(strings.ToLower(view), "json") {
+			b.Encode(b.Response(), b.Model(), b.Line, "", flow.AllGroups)
+		} else if view != "" {
+			b.Output(flow.Export, view, e.Line(), b.Model())
+		}
+	}
 }
 
 func (b binder) prepare(m *model.Method) {

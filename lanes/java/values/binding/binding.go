@@ -107,15 +107,12 @@ func (b *Binding) Respond(m *model.Method, result flow.Value) {
 	}
 }
 
-var (
-	servletRequests  = meta.EE("servlet.ServletRequest", "servlet.http.HttpServletRequest")
-	servletResponses = meta.EE("servlet.ServletResponse", "servlet.http.HttpServletResponse")
-)
+var servletResponses = meta.EE("servlet.ServletResponse", "servlet.http.HttpServletResponse")
 
 // Servlet returns the servlet's request or response, in the form that the library rows read, if t is one of those.
 func (b *Binding) Servlet(t *model.Type) (flow.Value, bool) {
 	switch {
-	case t.Is(servletRequests...):
+	case t.Is(shape.ServletRequests...):
 		request := b.Object()
 		b.Add(request.Field("parameters"), b.Request(), b.Line)
 		b.Add(request.Field("attributes"), b.Model(), b.Line)

@@ -116,8 +116,8 @@ func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
 			continue
 		}
 		p := cmp.Or(properties[name], properties["is"+capitalised(name)], properties[capitalised(name)])
-		if p == nil && m.Arity() == 0 && m.Gets() != nil {
-			p = properties[m.Gets().Name]
+		if p == nil && m.Arity() == 0 && m.HasBody() {
+			p = properties[onlyFieldIn(m)]
 		}
 		switch {
 		case p == nil && m.Arity() == 0 && declaring.Has(ir.Interface) && !m.HasBody():
@@ -125,7 +125,7 @@ func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
 		case p == nil:
 		case m.Arity() == 1:
 			p.setter = m
-		case m.Has(ir.Public) && (p.getter == nil || name == p.field.Name):
+		case m.Has(ir.Public) && (p.getter == nil || name == p.field.Name || m.IsImplied()):
 			p.getter = m
 		}
 	}
@@ -135,6 +135,23 @@ func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
 		}
 	}
 	return fields
+}
+
+// onlyFieldIn returns the name of the one field that a getter reads, or "".
+func onlyFieldIn(getter *model.Method) (name string) {
+	for e := range getter.Frame().Nodes() {
+		switch field := e.Field(); {
+		case field == nil || field.Has(ir.Static|ir.EnumConstant) || e.Owner().Kind() != ir.This:
+		case name != "" && name != field.Name:
+			return ""
+		default:
+			name = field.Name
+		}
+	}
+	if getter.Result().Erasure().Named("boolean") && getter.Gets() == nil {
+		return ""
+	}
+	return name
 }
 
 func (r reader) describe(name, id string, t *model.Type, p property) flow.Field {

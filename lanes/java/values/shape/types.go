@@ -5,6 +5,7 @@ package shape
 import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
@@ -43,6 +44,9 @@ func Member(object flow.Value, owner *model.Class, field *model.Field) flow.Valu
 	step := Step(owner, field)
 	return object.Member(step.Shape, step.Name)
 }
+
+// ServletRequests are the types of a servlet's request.
+var ServletRequests = meta.EE("servlet.ServletRequest", "servlet.http.HttpServletRequest")
 
 // IsPrimitive reports whether a field of the type cannot be null.
 func IsPrimitive(t *model.Type) bool {

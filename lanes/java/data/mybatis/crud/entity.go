@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
@@ -39,6 +40,8 @@ func NewEntity(class *model.Class, table string, attributes []*orm.Attribute, so
 
 // NewAttribute returns the attribute that maps a field to a column.
 func NewAttribute(field *model.Field, column string, traits orm.Traits) *orm.Attribute {
+	onInsert, onUpdate := mybatis.Filled(field.File(), field.Name)
+	traits |= orm.SetOnInsert.If(onInsert) | orm.SetOnUpdate.If(onUpdate)
 	return &orm.Attribute{Name: field.Name, Column: fact.Column{Name: unquoted(column)}, Traits: traits, Source: field}
 }
 
