@@ -87,8 +87,12 @@ func keyConstant(e model.Expr) string {
 
 // register lists the constants by which an object of the class may be chosen.
 func register(out *link.Out, class *model.Class) {
+	mayHaveRivals := func(t *model.Type) bool {
+		return !t.Class.IsLibrary() && t.Class.Has(ir.Abstract|ir.Interface) &&
+			(t.Class.SubtypeFiles() > 1 || len(out.File.Classes()) > 1)
+	}
 	if !class.IsConcrete() || class.Name == "" || class.Has(ir.Interface|ir.Enum) ||
-		!slices.ContainsFunc(class.Ancestors()[1:], isHandlerType) {
+		!slices.ContainsFunc(class.Ancestors()[1:], mayHaveRivals) {
 		return
 	}
 	var keys []string

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
@@ -68,6 +69,9 @@ func (c *Class) Built() *Class {
 	}
 	return nil
 }
+
+// SubtypeFiles counts the files that name c as a supertype. Unlike Subtypes, it does not depend on what is in them.
+func (c *Class) SubtypeFiles() int { return len(c.w.published(index.Supertype.With(c.Name))) }
 
 // FunctionalMethod returns the method that a lambda of this interface implements, or nil.
 func (c *Class) FunctionalMethod() *Method { return c.functionalMethod() }
