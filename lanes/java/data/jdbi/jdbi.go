@@ -3,7 +3,10 @@
 package jdbi
 
 import (
+	"cmp"
 	_ "embed"
+	"hash/crc32"
+	"path"
 	"slices"
 	"strings"
 
@@ -57,19 +60,32 @@ func linkMethod(out *link.Out, m *model.Method, annotations []*model.Annotation)
 		// With a locator the annotation holds the name of a file, or nothing.
 		if sql := meta.Text(a, "value"); strings.ContainsAny(strings.TrimSpace(sql), " \n(") {
 			statement.SQL = append(statement.SQL, sql)
+		} else if sql = located(m, cmp.Or(sql, m.Name)); sql != "" {
+			statement.SQL = append(statement.SQL, sql)
+			statement.Digest ^= uint64(crc32.ChecksumIEEE([]byte(sql)))
 		}
 	}
 	if statement.SQL == nil {
 		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
 			Kind: fact.GapStatement, From: m.ID(), Name: m.Name, Line: m.Line(),
-			Reason: "its SQL is in a file that a locator finds, which is not read",
+			Reason: "its SQL is in a file that a locator finds, and that is not where the class path locator looks",
 		})
 		return
 	}
-	expand(&statement, nil)
+	expand(&statement, nil, m.Class.File())
 	describeMethod(out, m, &statement)
 	out.Shard.Statements = append(out.Shard.Statements, statement)
 	out.Edge(fact.Edge{From: m.ID(), To: statement.ID, Type: fact.Executes, Grade: fact.Exact, Line: m.Line(), Rule: rule})
+}
+
+// located returns the SQL that the class path locator finds for a method, in a folder named for its class.
+func located(m *model.Method, name string) string {
+	file, folder := m.Class.File(), m.Class.Name
+	for outer := m.Class.Outer(); outer != nil; outer = outer.Outer() {
+		folder = outer.Name + "$" + folder
+	}
+	resource := path.Join(strings.ReplaceAll(file.Package(), ".", "/"), folder, name+".sql")
+	return strings.TrimSpace(file.World().Config.Statement(file.Module, resource))
 }
 
 // Runs reports whether a call that is known to run SQL is one of Jdbi's.
@@ -95,13 +111,16 @@ func Expand(statement *fact.Statement, call model.Call) {
 	if slices.ContainsFunc(statement.SQL, func(sql string) bool { return strings.ContainsAny(sql, "$<") }) {
 		reader.ReadSteps(call.Expr)
 	}
-	expand(statement, attributes)
+	expand(statement, attributes, call.Frame.File())
 }
 
-func expand(statement *fact.Statement, attributes map[string]string) {
-	var all []string
+func expand(statement *fact.Statement, attributes map[string]string, file *model.File) {
+	var all, libraries []string
+	if slices.ContainsFunc(statement.SQL, func(sql string) bool { return strings.Contains(sql, "<@") }) {
+		libraries = file.World().Config.MacroLibraries(file.Module)
+	}
 	for _, text := range statement.SQL {
-		renderings := render(text, attributes)
+		renderings := render(text, attributes, libraries)
 		statement.Combined = statement.Combined || len(renderings) > 1
 		for _, sql := range renderings {
 			if !slices.Contains(all, sql) {

@@ -35,6 +35,7 @@ var marks = sync.OnceValue(func() *regexp.Regexp {
 type parser struct {
 	rest       string
 	attributes map[string]string
+	macros     *macros
 	// ending is the mark that ended the last body, and depth counts the bodies around the current one.
 	ending string
 	depth  int
@@ -55,6 +56,10 @@ func (p *parser) body() (nodes []node) {
 		switch word := wordOf(mark); {
 		case (word == "if" || word == "switch") && p.depth < maxNesting:
 			nodes = append(nodes, p.choice(mark))
+		case strings.HasPrefix(mark, "<#macro"):
+			p.define(mark)
+		case strings.HasPrefix(mark, "<@"):
+			nodes = append(nodes, p.call(mark)...)
 		case p.depth > 0 && endsBranch(word):
 			p.ending = mark
 			return nodes
@@ -117,8 +122,6 @@ func (p *parser) fill(mark, before string) string {
 	switch {
 	case mark == "", strings.HasPrefix(mark, "<#"), strings.HasPrefix(mark, "</"), strings.HasPrefix(mark, "<!"):
 		return ""
-	case strings.HasPrefix(mark, "<@"):
-		return fact.Hole(wordOf(mark))
 	}
 	name, _, _ := strings.Cut(strings.Trim(mark, "<>${}!"), ";")
 	if value, defined := p.attributes[name]; defined {
@@ -138,12 +141,13 @@ var (
 )
 
 // render returns texts in which, together, every branch of a template shows.
-func render(template string, attributes map[string]string) (texts []string) {
-	nodes := (&parser{rest: template, attributes: attributes}).body()
+func render(template string, attributes map[string]string, libraries []string) (texts []string) {
+	nodes := (&parser{rest: template, attributes: attributes, macros: &macros{libraries: libraries}}).body()
 	add := func(values map[string]bool) {
 		var text strings.Builder
 		write(&text, nodes, values)
-		sql := nestedName().ReplaceAllStringFunc(text.String(), strings.NewReplacer("?.", pathSeparator, ".", pathSeparator).Replace)
+		flatten := strings.NewReplacer("?.", pathSeparator, ".", pathSeparator).Replace
+		sql := nestedName().ReplaceAllStringFunc(text.String(), flatten)
 		texts = append(texts, strings.ReplaceAll(sql, `\:`, ":"))
 	}
 	add(nil)

@@ -32,7 +32,7 @@ func readEntity(class *model.Class) *crud.Entity {
 		physical = func(name string) string { return name }
 	}
 	env := class.File().World().Config.For(class.File().Module)
-	deletedColumn := cmp.Or(env.Get("mybatis-flex.global-config.logic-delete-column"), "del_flag")
+	deletedColumn := env.Get("mybatis-flex.global-config.logic-delete-column")
 	var attributes []*orm.Attribute
 	var softDelete *orm.Attribute
 	for _, field := range crud.Fields(class) {
@@ -66,8 +66,8 @@ func dataSourceOf(entity *model.Class) string {
 
 // isSimple reports whether the library makes a column of a field with no type handler.
 func isSimple(t *model.Type) bool {
-	return t == nil || t.Dims > 0 || t.IsVariable() ||
-		(t.Class.IsLibrary() || t.Class.Has(ir.Enum)) && !t.Is("java.util.Collection", "java.util.Map")
+	return t == nil || t.Dims > 0 || t.IsVariable() || t.Class.Has(ir.Enum) ||
+		t.Class.IsLibrary() && !t.Is("java.util.Collection", "java.util.Map", "java.util.UUID")
 }
 
 // underlined starts a word at each capital that follows no capital.

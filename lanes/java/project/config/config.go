@@ -19,6 +19,7 @@ func Patterns() []string {
 	return append([]string{
 		"application*.{yml,yaml}", "bootstrap*.{yml,yaml}", "*.properties", "*.xml",
 		"**/src/main/resources/**/*.{yml,yaml}", // any of these may be imported
+		"**/src/main/resources/**/*.ftl", "**/src/main/resources/**/[A-Z]*/*.sql",
 	}, openapi.Patterns...)
 }
 
@@ -46,7 +47,9 @@ type file struct {
 	description *openapi.Description
 	// partsHash covers the files of a description that is split over several.
 	partsHash string
-	problem   string
+	// sql is the text of a file that holds a method's statement, or macros for statements.
+	sql     string
+	problem string
 	// imported marks YAML that Spring Boot loads only through spring.config.import.
 	imported bool
 }
@@ -104,7 +107,7 @@ func (c *Config) add(f *file) {
 	c.files[f.path] = f
 	if f.problem != "" {
 		c.Problems = append(c.Problems, layout.Problem{File: f.path, Message: f.problem})
-	} else if f.xml == nil && len(f.documents) == 0 && f.description == nil {
+	} else if f.xml == nil && len(f.documents) == 0 && f.description == nil && f.sql == "" {
 		return
 	}
 	m := c.layout.ModuleOf(f.path)
@@ -130,7 +133,7 @@ func (c *Config) Declares(m *layout.Module) bool {
 func isCandidate(file string) bool {
 	name := path.Base(file)
 	switch path.Ext(name) {
-	case ".yml", ".yaml", ".json":
+	case ".yml", ".yaml", ".json", ".ftl", ".sql":
 		return true
 	case ".xml":
 		return name != "pom.xml" && !strings.HasSuffix(name, "Mapper.xml")
@@ -179,6 +182,8 @@ func readFile(selected wire.File, imported bool, read layout.Reader) *file {
 		if f.documents, err = parseProperties(f.path, text); err != nil && boot {
 			f.problem = "malformed properties" + lineOf(err) + "; they are not read"
 		}
+	case ext == ".sql" || ext == ".ftl":
+		f.keepSQL(text)
 	case !boot && !imported:
 		f.openDescription(text, read)
 	default:

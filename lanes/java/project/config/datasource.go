@@ -41,7 +41,7 @@ func (e *Env) DataSources() []fact.DataSource {
 	}
 	for i, variant := range e.Variants() {
 		for _, source := range variant.activeDataSources() {
-			if source.Inactive = i > 0; source.Dialect != "" || !source.Inactive {
+			if source.Inactive = source.Inactive || i > 0; source.Dialect != "" || !source.Inactive {
 				add(source)
 			}
 		}
@@ -135,11 +135,13 @@ func (e *Env) propertySources() []fact.DataSource {
 	return sources
 }
 
-// looseSources reads a URL that the application hands to its pool in code.
+// looseSources reads a URL that the application hands to its pool in code. One of a database in memory is
+// what a library falls back on, so it does not outrank any other.
 func (e *Env) looseSources() []fact.DataSource {
 	for _, key := range e.Keys("") {
 		if strings.HasSuffix(canonical(key), "url") {
 			if source, ok := parseURL(e.Get(key)); ok {
+				source.Inactive = strings.Contains(e.Get(key), ":mem:")
 				return []fact.DataSource{source}
 			}
 		}

@@ -68,6 +68,10 @@ type holder struct {
 	row orm.Row
 	// reference is the column by which the parts below refer to it.
 	reference string
+	// owner is the table of the object that has the member, which may lie below the holder. keys are the positions
+	// and keys on the way to it, which its parts repeat.
+	owner string
+	keys  []string
 }
 
 func snake(name string) string { return orm.SnakeCase(name, orm.Words) }
@@ -85,8 +89,9 @@ func (b *aggregateBuilder) entity(class *model.Class, above *holder) *orm.Entity
 	e := orm.NewEntity(class.Name, table, values)
 	e.Source, e.Open = &entity{Entity: e, class: class, aggregate: true}, bean.LibraryParent(class) != nil
 	if len(e.Primary.Key) > 0 || above == nil {
-		above = &holder{e.Primary, name}
+		above = &holder{row: e.Primary, reference: name}
 	}
+	above.owner = name
 	for _, part := range parts {
 		e.Attributes = append(e.Attributes, b.relation(part, above))
 	}
@@ -171,17 +176,18 @@ func valueOf(m member, prefix string) *orm.Attribute {
 func (b *aggregateBuilder) relation(m member, above *holder) *orm.Attribute {
 	mapped := m.annotations.Get(relational + "MappedCollection")
 	reference := cmp.Or(mapped.Text("idColumn"), m.annotations.Get(relational+"Column").Text("value"), above.reference)
-	target := b.entity(heldBy(m.typ), &holder{above.row, reference})
+	keys := slices.Clip(above.keys)
+	if m.typ.Is("java.util.List", "java.util.Map") {
+		keys = append(keys, cmp.Or(mapped.Text("keyColumn"), above.owner+"_key"))
+	}
+	target := b.entity(heldBy(m.typ), &holder{row: above.row, reference: reference, keys: keys})
 	a := &orm.Attribute{
 		Name: m.name, Kind: orm.ToOne, Table: target.Primary.Table, Target: target, Source: &source{member: m},
-		Link:   orm.Link{Near: []string{reference}, Owner: above.row},
+		Link:   orm.Link{Near: []string{reference}, Owner: above.row, Extra: keys},
 		Traits: (orm.NoInsert | orm.NoUpdate).If(m.annotations.Get(dataMapping+"ReadOnlyProperty") != nil),
 	}
 	if m.typ.Erasure() != heldBy(m.typ) {
 		a.Kind = orm.ToMany
-	}
-	if m.typ.Is("java.util.List", "java.util.Map") {
-		a.Link.Extra = []string{cmp.Or(mapped.Text("keyColumn"), above.reference+"_key")}
 	}
 	return a
 }

@@ -151,7 +151,13 @@ func (p *parser) designator(name, inside string) Pointcut {
 		return p.execution(inside)
 	case "within":
 		types := p.typePattern(inside)
-		return func(m *model.Method) Verdict { return If(types.matches(m.Class)) }
+		return func(m *model.Method) Verdict {
+			class := m.Class
+			for class != nil && !types.matches(class) {
+				class = class.Outer()
+			}
+			return If(class != nil)
+		}
 	case "this", "target":
 		types := p.typePattern(inside)
 		types.subtypes = true
