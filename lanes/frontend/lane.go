@@ -68,6 +68,7 @@ func New() *Lane {
 			actions.Framework(), remix.Framework(), trpc.Framework, graphql.Framework, hono.Framework,
 			libraries.Framework, {Survey: httpclient.SurveyInterceptors},
 			values.Framework(valueRows,
+				actions.Values, remix.Values,
 				angular.Values, redux.Values, httpclient.Values, vue.Values, react.Values, pages.Values, view.Values),
 		},
 	})

@@ -19,6 +19,7 @@ func (u *Unit) call(n ir.Node, env *eval.Env) {
 	u.at = n
 	var callees []*eval.Value
 	u.Ignoring(eval.StringLimits, func() { callees = u.Eval(name, env).Present().Alternatives() })
+	defer u.limitReceivers(n, callees)()
 	for _, callee := range callees {
 		site := &Site{Node: n, Alternative: len(callees) > 1}
 		site.Callee, site.Args = u.Unwrap(callee, &eval.Args{Call: n, Env: env})
@@ -125,6 +126,7 @@ func (u *Unit) invoke(site *Site) {
 		return
 	}
 	overrides := u.Overrides(fn)
+	defer u.limitReceivers(site.Node, overrides)()
 	edge.Type, edge.Rule = fact.Dispatches, "override"
 	if len(overrides) > 1 || fn.Node.Get(ir.Body).Exists() {
 		edge.Grade = fact.SoundSet

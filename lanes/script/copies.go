@@ -22,6 +22,8 @@ type specialiser struct {
 	// made counts the copies for the outermost call.
 	made   int
 	copies map[string]int
+	// crowded is a method that the current call may run on too many receivers.
+	crowded ir.Node
 	// handedCopies lets a framework reuse the copy of a function that was handed to it.
 	handedCopies map[handedCopy]string
 
@@ -79,8 +81,12 @@ func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool
 	}
 	edge.To = u.symbol(fn.Node)
 	copied := ""
-	if !u.Out.Test && (force || u.knowsMore(fn, args)) {
+	switch {
+	case u.Out.Test || !force && !u.knowsMore(fn, args):
+	case fn.Node != u.crowded:
 		copied = u.Copy(fn, args)
+	case !u.probing:
+		u.Exceed(receiversPerCall, edge.Line)
 	}
 	if copied == "" {
 		u.baseEdge(edge)
@@ -94,6 +100,22 @@ func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool
 	edge.To = copied
 	u.Edge(edge)
 	return copied
+}
+
+// limitReceivers keeps a method from being copied where a call may run it on too many receivers, as on "any store": so
+// many copies cost much and single nothing out. A call on this is exempt outside copies, since that is where a base
+// class is linked for each subclass. The result ends the limit.
+func (u *Unit) limitReceivers(call ir.Node, callees []*eval.Value) (restore func()) {
+	if !receiversPerCall.Exceeded(len(callees)) || !u.InCopy() && call.Get(ir.Callee).Get(ir.Base).Kind() == ir.This {
+		return func() {}
+	}
+	outer, counts := u.crowded, map[ir.Node]int{}
+	for _, callee := range callees {
+		if counts[callee.Node]++; callee.Kind == eval.Function && receiversPerCall.Exceeded(counts[callee.Node]) {
+			u.crowded = callee.Node
+		}
+	}
+	return func() { u.crowded = outer }
 }
 
 // knowsMore reports whether a caller supplies something that fn depends on.

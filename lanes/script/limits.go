@@ -7,10 +7,11 @@ import (
 
 // Past the caps on copies a call goes to the original, whose facts hold for any caller.
 var (
-	copyDepth     = fact.Cap{Most: 8, Of: "calls between a value and its use"}
-	copiesPerCall = fact.Cap{Most: 200, Of: "functions followed for one call"}
-	copiesPerFile = fact.Cap{Most: 10_000, Of: "functions followed for one file"}
-	handedDepth   = fact.Cap{Most: 5, Of: "objects within each other searched for functions"}
+	copyDepth        = fact.Cap{Most: 8, Of: "calls between a value and its use"}
+	copiesPerCall    = fact.Cap{Most: 200, Of: "functions followed for one call"}
+	copiesPerFile    = fact.Cap{Most: 10_000, Of: "functions followed for one file"}
+	receiversPerCall = fact.Cap{Most: 12, Of: "receivers that one call of a method is followed for"}
+	handedDepth      = fact.Cap{Most: 5, Of: "objects within each other searched for functions"}
 )
 
 // Steps of evaluation that a unit may take, besides eval.FileAllowance.

@@ -45,6 +45,9 @@ func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 	case declared.Kind == Unknown || declared.Kind == String || declared.Kind == External:
 		return e.orMade(Typed(e.results(body, env), declared), env)
 	}
+	if isRecursive(fn, args) { // unfolding a parser or a tree walk multiplies its results, and adds nothing to its type
+		return declared
+	}
 	// The written type already says most; the body is not worth the whole budget.
 	outer := e.limit
 	e.limit = min(outer, e.steps+briefSteps/2)
@@ -78,6 +81,18 @@ func typeParameterOf(typ ir.Node) ir.Node {
 		return typ.File.At(binding.Type)
 	}
 	return ir.Node{}
+}
+
+// isRecursive reports whether a call is made, directly or not, from inside the function that it calls.
+func isRecursive(fn *Value, args *Args) bool {
+	for args != nil && !fn.Node.Contains(args.Call) {
+		caller := args.Env.frame(args.Call.Enclosing(ir.Function))
+		if caller == nil {
+			return false
+		}
+		args = caller.Args
+	}
+	return args != nil
 }
 
 func (e *Evaluator) results(body ir.Node, env *Env) *Value {

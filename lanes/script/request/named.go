@@ -7,6 +7,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -31,7 +32,11 @@ func Proxied(v *eval.Value) (proxy *eval.Value, names []string) {
 // another lane's file is left to that lane.
 func Name(u *script.Unit, at ir.Node, r fact.Request) {
 	r.From, r.Line = u.From, cmp.Or(u.Origin(), at).Line()
-	if (u.Owned || u.InCopy()) && !slices.Contains(u.Out.Requests, r) {
+	if !u.Owned && !u.InCopy() {
+		return
+	}
+	if !slices.Contains(u.Out.Requests, r) {
 		u.Out.Requests = append(u.Out.Requests, r)
 	}
+	u.Note(at, values.Request{From: r.From, Line: r.Line})
 }

@@ -143,7 +143,8 @@ func methodsOf(method *eval.Value, usual string) (methods []string) {
 		if name = strings.ToUpper(name); ok && !slices.Contains(methods, name) {
 			methods = append(methods, name)
 		}
-		open = open || !ok && isCallers(v)
+		// Options that a client keeps in a field, and spreads over a method that is written out, are not for that.
+		open = open || !ok && isCallers(v) && (v.Open != eval.Receiver || v.Text != "method")
 	}
 	if len(methods) == 0 || open {
 		return []string{""}

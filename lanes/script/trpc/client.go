@@ -7,7 +7,9 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/request"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 // senders are the methods of a client's proxy that ask the server, now or when a hook runs. Those that only work on the
@@ -43,7 +45,48 @@ func call(u *script.Unit, site *script.Site) bool {
 		grade = fact.SoundSet
 	}
 	request.Name(u, site.Node, fact.Request{Method: Protocol, Operation: strings.Join(names, "."), Grade: grade})
+	values.Describe(u, site.Node, exchange)
 	return false
+}
+
+// exchange says where a call takes the procedure's input, and where it gives the output.
+func exchange(c *values.Call) flow.Value {
+	method := c.Callee.Text
+	if !strings.HasPrefix(method, "use") && !strings.HasSuffix(method, "Options") {
+		c.Send(c.Arg(0))
+		return c.Receive()
+	}
+	result := c.Object()
+	callable := func(names ...string) {
+		function := c.Object()
+		c.Send(function.Argument(0))
+		c.Add(function.Result(), c.Receive(), c.Line)
+		for _, name := range names {
+			c.Add(result.Field(name), function, c.Line)
+		}
+	}
+	switch method {
+	case "useMutation":
+		callable("mutate", "mutateAsync")
+		c.Add(result.Field("data"), c.Receive(), c.Line)
+	case "mutationOptions":
+		callable("mutationFn")
+	case "queryOptions", "infiniteQueryOptions":
+		c.Send(c.Arg(0))
+		function := c.Object()
+		c.Add(function.Result(), c.Receive(), c.Line)
+		c.Add(result.Field("queryFn"), function, c.Line)
+	case "useSuspenseQuery":
+		c.Send(c.Arg(0))
+		c.Add(result.Field("0"), c.Receive(), c.Line)
+	case "useInfiniteQuery":
+		c.Send(c.Arg(0))
+		c.Add(result.Field("data").Field("pages").Elements(), c.Receive(), c.Line)
+	default:
+		c.Send(c.Arg(0))
+		c.Add(result.Field("data"), c.Receive(), c.Line)
+	}
+	return result
 }
 
 // procedureIn returns those of the names read from a value that spell a procedure. Made is the path of that value.

@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/frontend/internal/idiom"
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -24,6 +25,17 @@ const (
 
 // Framework returns the hooks.
 func Framework() script.Framework { return script.Framework{Survey: survey, File: file} }
+
+// Values binds each action. Its input is the first argument, or the second where useActionState passes the state first.
+var Values = values.Hooks{File: func(f *values.File) {
+	for _, endpoint := range f.Unit.Out.Endpoints {
+		if endpoint.Method == protocol {
+			values.Bind(f, endpoint.Handler, endpoint.Line, convention)
+		}
+	}
+}}
+
+var convention = values.NewConvention([]string{"arg0", "arg1"}, []string{"result"})
 
 // hasDirective reports whether a file or a function's body starts with "use server".
 func hasDirective(body ir.Node) bool {

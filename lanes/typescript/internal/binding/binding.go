@@ -31,11 +31,14 @@ var (
 		[]string{"arg0.json()", "arg0.nextUrl.searchParams", "arg0.url.(query)", "arg1.params", "arg0.body", "arg0.query"},
 		[]string{"result.json()", "arg1.json(a)"},
 	)
+	procedure = values.NewConvention([]string{"arg0.input"}, []string{"result"})
+	resolver  = values.NewConvention([]string{"arg1"}, []string{"result"})
 )
 
 // conventions are by the Rule of a fact.Endpoint.
 var conventions = map[string]*values.Convention{
 	"express-route": express, "fastify-route": fastify, "koa-route": koa, "hono-route": hono, "next-file-route": next,
+	"trpc-procedure": procedure, "graphql-resolver": resolver,
 }
 
 func bindAll(f *values.File) {

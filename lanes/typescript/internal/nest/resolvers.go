@@ -51,8 +51,9 @@ func resolvers(u *script.Unit, class ir.Node, decorators decorator.List, resolve
 		}
 		u.Out.Endpoints = append(u.Out.Endpoints, fact.Endpoint{
 			Method: graphql.Protocol, Operation: owner + "." + field, Handler: handler, Line: m.line,
-			Rule: "graphql-resolver", Around: enhancers(u, decorators, m.decorators),
+			Rule: "resolver-class", Around: enhancers(u, decorators, m.decorators),
 		})
+		u.Note(class, routed{m, handler})
 		if typ := fieldType(u, d, m.value.Node, m.value.Env); typ != "" {
 			described := fact.ResultType{Name: owner, Fields: []fact.ResultField{{Name: field, Type: typ}}}
 			u.Out.ResultTypes = append(u.Out.ResultTypes, described)

@@ -163,6 +163,9 @@ func (t treatment) argument(w *values.Writer, param ir.Node, decorators decorato
 	u, line := w.Unit, param.Line()
 	d, isSent := decorators.Find(common, "Body", "Query", "Param")
 	if !isSent {
+		d, isSent = findGraphQL(decorators, "Args", "Arg")
+	}
+	if !isSent {
 		v := w.Unknown("what Nest gives "+param.Name(), line)
 		if _, isRequest := decorators.Find(common, "Req", "Request"); isRequest {
 			for _, part := range []string{"body", "query", "params"} {
@@ -172,7 +175,7 @@ func (t treatment) argument(w *values.Writer, param ir.Node, decorators decorato
 		return v
 	}
 	sent := w.Request()
-	if key, ok := d.Arg(u, 0).Constant(); ok {
+	if key, ok := d.Named(u, "name").Constant(); ok {
 		sent = sent.Field(key)
 	}
 	for _, pipe := range u.AllArgs(d.Args) {

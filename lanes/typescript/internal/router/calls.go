@@ -50,12 +50,24 @@ func (r reader) read(n ir.Node) {
 	if !r.mayBeOnRouter(n) && !looksLikeWrapper(n) {
 		return
 	}
-	if fn := n.Enclosing(ir.Function); r.isEntered(fn) && isFromCaller(r.u, n) {
+	fn := n.Enclosing(ir.Function)
+	if entered := r.isEntered(fn); (entered || fn.Has(ir.Method)) && isFromCaller(r.u, n) && (entered || onlyPassesOn(r.u, n)) {
 		return // the callers of the function declare it
 	}
 	for _, context := range contexts(r.u, n) {
 		r.follow(n, context, nil)
 	}
+}
+
+// onlyPassesOn reports whether a call in a method takes its whole path from that method's callers, and so is no route
+// while there are none.
+func onlyPassesOn(u *script.Unit, n ir.Node) bool {
+	path := u.Briefly(n.Get(ir.Arg), nil)
+	if path.Kind == eval.Object {
+		path = u.Member(path, "path")
+	}
+	isWhole := path.Kind == eval.Unknown || path.Kind == eval.String && fact.ParseText(path.Text).Known() == ""
+	return isWhole && n.Get(ir.Callee).Text() != "use" && n.Enclosing(ir.Function).Text() != "constructor"
 }
 
 func (r reader) isEntered(fn ir.Node) bool {

@@ -2,6 +2,7 @@ package router
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,16 @@ type plugin struct {
 	prefix []route.Path
 	// shared is set by fastify-plugin: the function then works on its parent's router, and takes no prefix.
 	shared bool
+	// hooksFor is the folder whose plugins get this one's hooks, and those of the folders below if it cascades.
+	hooksFor string
+	cascades bool
+}
+
+var hooksFile = regexp.MustCompile(`(?i)^[_.]?auto_?hooks$`)
+
+func (p plugin) addsHooksTo(other plugin) bool {
+	dir := path.Dir(other.fn.File.Path)
+	return p.hooksFor != "" && (dir == p.hooksFor || p.cascades && strings.HasPrefix(dir, p.hooksFor+"/"))
 }
 
 // pluginsOf returns what a call of register() loads.
@@ -74,8 +85,8 @@ func autoloaded(u *script.Unit, call ir.Node, options *eval.Value) (plugins []pl
 		hasIndex := slices.ContainsFunc(files, func(other string) bool {
 			return path.Dir(other) == path.Dir(file) && stem(other) == "index"
 		})
-		opened := u.Open(file)
-		if opened == nil || hasIndex && stem(file) != "index" {
+		opened, isHooks := u.Open(file), u.Member(options, "autoHooks").Text == "true" && hooksFile.MatchString(stem(file))
+		if opened == nil || hasIndex && stem(file) != "index" && !isHooks {
 			continue
 		}
 		folders := strings.TrimPrefix(path.Dir(file), dir)
@@ -93,7 +104,12 @@ func autoloaded(u *script.Unit, call ir.Node, options *eval.Value) (plugins []pl
 		if own := u.Member(module, "prefixOverride"); own.Kind == eval.String {
 			prefix = prefixOf(u, own, call)
 		}
-		plugins = append(plugins, asPlugins(u, module, prefix)...)
+		for _, p := range asPlugins(u, module, prefix) {
+			if isHooks {
+				p.hooksFor, p.cascades = path.Dir(file), u.Member(options, "cascadeHooks").Text == "true"
+			}
+			plugins = append(plugins, p)
+		}
 	}
 	return plugins
 }
@@ -178,11 +194,17 @@ func decoration(u *script.Unit, v *eval.Value, name string) *eval.Value {
 }
 
 func (t *table) register(u *script.Unit, c call) {
-	for _, p := range pluginsOf(u, c.Args) {
+	plugins := pluginsOf(u, c.Args)
+	for _, p := range plugins {
 		child, _ := asRouter(u, instanceOf(p.fn))
 		t.mount(c, child.identity, p.prefix, nil)
-		if p.shared {
+		if p.shared && p.hooksFor == "" {
 			t.sharing[c.on.made] = append(t.sharing[c.on.made], child.identity)
+		}
+		for _, other := range plugins {
+			if p.addsHooksTo(other) {
+				t.sharing[nodeKey(other.fn)] = append(t.sharing[nodeKey(other.fn)], child.identity)
+			}
 		}
 	}
 }

@@ -15,7 +15,7 @@ type table struct {
 	mountsOf map[string][]mounting
 	usesOn   map[string][]use
 	prefixes map[string][]prefixing
-	// sharing holds, by parent, the Fastify plugins whose hooks are their parent's.
+	// sharing holds, for a router, the Fastify plugins whose hooks count as its own.
 	sharing map[string][]identity
 }
 
