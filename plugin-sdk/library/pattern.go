@@ -55,7 +55,16 @@ func firstGroup(text string) (start, end int, choices []string) {
 }
 
 func (p pattern) matches(text string) bool {
-	return slices.ContainsFunc(p, func(spelling string) bool { return fits(spelling, text) })
+	for _, spelling := range p {
+		// A row may have a hundred spellings and is tried on every call, so the last byte rules most of them out.
+		if last := len(spelling) - 1; last >= 0 && text != "" && spelling[last] != '*' && spelling[last] != text[len(text)-1] {
+			continue
+		}
+		if fits(spelling, text) {
+			return true
+		}
+	}
+	return false
 }
 
 func fits(spelling, text string) bool {
