@@ -56,9 +56,13 @@ type Reads struct {
 
 // NewReads returns the Reads of work that has just been done. It is safe for concurrent use.
 func (r *Record) NewReads(keys []Key, shared []*Reads) *Reads {
-	short := make([]shortKey, len(keys))
-	for i, key := range keys {
-		short[i] = shortKey(key)
+	// Most keys are read many times, and dropping those repeats first makes the sort far shorter.
+	var recent [256]shortKey
+	short := make([]shortKey, 0, min(len(keys), len(recent)))
+	for _, key := range keys {
+		if slot := &recent[uint8(key)]; *slot != shortKey(key) || *slot == 0 {
+			*slot, short = shortKey(key), append(short, shortKey(key))
+		}
 	}
 	slices.Sort(short)
 	reads := &Reads{keys: slices.Clone(slices.Compact(short)), shared: slices.Clone(shared), checked: r.batches}

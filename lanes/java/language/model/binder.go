@@ -9,6 +9,8 @@ import (
 // A binder resolves the expressions of one declaration or annotation, each when first asked.
 // What it finds is static: the same for every caller.
 type binder struct {
+	// plainFrom is the node from which on all of root's are this binder's.
+	plainFrom ir.ID
 	*ir.File
 	w     *World
 	file  *File
@@ -48,17 +50,21 @@ type meaning struct {
 // binderAt returns the binder of n. Binders live in the current record, so that whoever
 // uses one has been charged with what it read.
 func (f *File) binderAt(n ir.ID) *binder {
+	r := f.w.current
+	if b := r.last; b != nil && b.file == f && b.plainFrom <= n && n < f.ir.Nodes[b.root].End {
+		return b
+	}
 	root := n
-	for root != 0 && !f.ir.Kind(root).IsDecl() && f.ir.Kind(root) != ir.Annotation {
+	for root != 0 && !isBound(f.ir.Kind(root)) {
 		root = f.ir.Parent(root)
 	}
-	r := f.w.current
 	if r.last != nil && r.last.file == f && r.last.root == root {
 		return r.last
 	}
 	b := r.bodies[bodyKey{f, root}]
 	if b == nil {
 		b = &binder{File: f.ir, w: f.w, file: f, root: root, class: f.classAround(root), meanings: make([]meaning, f.ir.Nodes[root].End-root)}
+		b.plainFrom = endOfNested(f.ir, root)
 		if f.touch(); f.ir.Kind(root) == ir.Method || f.ir.Kind(root) == ir.Initializer {
 			f.code(root)
 		}
@@ -69,6 +75,21 @@ func (f *File) binderAt(n ir.ID) *binder {
 	}
 	r.last = b
 	return b
+}
+
+// isBound reports whether a node of this kind has a binder of its own.
+func isBound(kind ir.Kind) bool { return kind.IsDecl() || kind == ir.Annotation }
+
+// endOfNested returns the node after the last one below root that has another binder.
+func endOfNested(f *ir.File, root ir.ID) ir.ID {
+	end := root
+	for n := root + 1; n < f.Nodes[root].End; n++ {
+		if isBound(f.Kind(n)) {
+			end = f.Nodes[n].End
+			n = end - 1
+		}
+	}
+	return end
 }
 
 func (b *binder) meaning(n ir.ID) *meaning {

@@ -26,10 +26,12 @@ type File struct {
 	regions    map[ir.ID]*region
 	lastRegion *region
 
-	classes   map[ir.ID]*Class
-	variables map[ir.ID]*TypeVar
-	names     map[string]*Class
-	imports   []Import
+	// classNodes spares a search for a nested class the look at every member.
+	classNodes []ir.ID
+	classes    map[ir.ID]*Class
+	variables  map[ir.ID]*TypeVar
+	names      map[string]*Class
+	imports    []Import
 	// scoped holds the type parameters and local classes, by name.
 	scoped map[string][]ir.ID
 }
@@ -136,8 +138,16 @@ func (f *File) Reaches(other *File) bool {
 
 // memberClass returns the class that the file or class at n declares under that name.
 func (f *File) memberClass(n ir.ID, name string) *Class {
-	for c := range f.ir.Each(n, ir.Class) {
-		if f.ir.Text(c) == name {
+	if f.classNodes == nil {
+		f.classNodes = []ir.ID{}
+		for i := range f.ir.Decls {
+			if c := f.ir.Decls[i].Node; f.ir.Kind(c) == ir.Class {
+				f.classNodes = append(f.classNodes, c)
+			}
+		}
+	}
+	for _, c := range f.classNodes {
+		if f.ir.Parent(c) == n && f.ir.Text(c) == name {
 			return f.class(c)
 		}
 	}

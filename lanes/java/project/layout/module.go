@@ -85,7 +85,10 @@ func (m *Module) Libraries() []string {
 
 // HasLibrary reports whether one of Libraries contains the fragment.
 func (m *Module) HasLibrary(fragment string) bool {
-	return slices.ContainsFunc(m.Libraries(), func(library string) bool { return strings.Contains(library, fragment) })
+	has := func(module *Module) bool {
+		return slices.ContainsFunc(module.libraries, func(library string) bool { return strings.Contains(library, fragment) })
+	}
+	return has(m) || slices.ContainsFunc(m.Includes, has)
 }
 
 // closeDependencies fills Includes and the distances from the direct dependencies.
