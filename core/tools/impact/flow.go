@@ -55,7 +55,8 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 
 func (a *flowAnswer) Print(out *term.Printer) {
 	a.header.print(out, "Flow of", Titled{"Endpoints", a.Endpoints}, Titled{"Statements", a.Statements},
-		Titled{"Tables", a.Tables}, Titled{"Columns", a.Columns}, Titled{aroundTitle, a.Around}, Titled{"Symbols", a.Symbols})
+		Titled{"Tables", a.Tables}, Titled{"Columns", a.Columns}, Titled{aroundTitle, a.Around},
+		Titled{"Symbols", a.Symbols})
 	a.evidence.print(out)
 	PrintLowerFloor(out, a.LowerFloorAdds)
 }

@@ -28,12 +28,14 @@ func Framework() link.Framework {
 	return link.Framework{Stubs: stubs, Class: linkClass, Call: describeStep}
 }
 
-var packages = []string{"org.jdbi.v3.sqlobject.statement.", "org.skife.jdbi.v2.sqlobject."}
+var (
+	packages = []string{"org.jdbi.v3.sqlobject.statement.", "org.skife.jdbi.v2.sqlobject."}
+	sqlMarks = []string{"SqlQuery", "SqlUpdate", "SqlBatch", "SqlCall", "SqlScript"}
+)
 
 func sqlAnnotations(m *model.Method) (found []*model.Annotation) {
 	for _, a := range m.Annotations() {
-		if a.Class != nil && slices.Contains([]string{"SqlQuery", "SqlUpdate", "SqlBatch", "SqlCall", "SqlScript"}, a.Class.Name) &&
-			slices.ContainsFunc(packages, a.Class.IsUnder) {
+		if a.Class != nil && slices.Contains(sqlMarks, a.Class.Name) && slices.ContainsFunc(packages, a.Class.IsUnder) {
 			found = append(found, a)
 		}
 	}
@@ -75,7 +77,8 @@ func linkMethod(out *link.Out, m *model.Method, annotations []*model.Annotation)
 	expand(&statement, nil, m.Class.File())
 	describeMethod(out, m, &statement)
 	out.Shard.Statements = append(out.Shard.Statements, statement)
-	out.Edge(fact.Edge{From: m.ID(), To: statement.ID, Type: fact.Executes, Grade: fact.Exact, Line: m.Line(), Rule: rule})
+	out.Edge(fact.Edge{From: m.ID(), To: statement.ID, Type: fact.Executes, Grade: fact.Exact, Line: m.Line(),
+		Rule: rule})
 }
 
 // located returns the SQL that the class path locator finds for a method, in a folder named for its class.
@@ -95,7 +98,8 @@ func isJdbi(class *model.Class) bool {
 	return class != nil && (class.IsUnder("org.jdbi.") || class.IsUnder("org.skife.jdbi."))
 }
 
-// Expand turns the templates that a call of a handle is given into SQL, with the attributes that are defined on its result.
+// Expand turns the templates that a call of a handle is given into SQL, with the attributes that are defined
+// on its result.
 func Expand(statement *fact.Statement, call model.Call) {
 	attributes := map[string]string{}
 	reader := chain.Reader{Step: func(step model.Call) bool {

@@ -109,7 +109,8 @@ func mapRow(b *flow.Builder, row flow.Value, t *model.Type, on model.Annotations
 	if shape.ID(class) == "" && !t.Is("java.util.Map") {
 		return b.Unknown("a row of SQL", line, row)
 	}
-	if annotated(on, "RegisterBeanMapper", "RegisterConstructorMapper", "RegisterFieldMapper").Value("value").Type.Erasure() != class {
+	registered := annotated(on, "RegisterBeanMapper", "RegisterConstructorMapper", "RegisterFieldMapper")
+	if registered.Value("value").Type.Erasure() != class {
 		if mappers := mappersOf(class); mappers != nil {
 			return b.Call(flow.Call{Targets: mappers, Unsure: true, Line: int32(line)}, flow.Value{}, row)
 		}

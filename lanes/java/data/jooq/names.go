@@ -23,8 +23,9 @@ var (
 	generatedTypes = append([]string{tableImpl, daoImpl, "org.jooq.impl.SchemaImpl"}, recordImpls...)
 
 	// tableConstant matches Tables.BOOK, tables.Book.BOOK and Kotlin's tables.references.BOOK.
-	tableConstant = regexp.MustCompile(`(?:(?:^|\.)Tables|\.tables\.(?:references|[A-Z]\w*[a-z]\w*(?:\.Companion)?))\.([A-Z0-9_]+)$`)
-	identifier    = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*){0,2}$`)
+	tableConstant = regexp.MustCompile(`(?:(?:^|\.)Tables|\.tables\.(?:references|[A-Z]\w*[a-z]\w*` +
+		`(?:\.Companion)?))\.([A-Z0-9_]+)$`)
+	identifier = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*){0,2}$`)
 )
 
 // A column has no table if the code names none.
@@ -139,7 +140,8 @@ func constantsIn(class *model.Class) []string {
 
 type declaredKey struct{ *model.Class }
 
-// declaredTable reads the name that a committed table's constructors pass on, or the table that a record's or a DAO's do.
+// declaredTable reads the name that a committed table's constructors pass on, or the table that a record's
+// or a DAO's do.
 func declaredTable(class *model.Class) string {
 	return model.Memo(class.File().World(), declaredKey{class}, func() string {
 		for _, constructor := range class.Constructors() {

@@ -36,7 +36,8 @@ func isImplicitJoin(call model.Call) bool {
 
 // readField reads the columns in a field's initializer, such as a list to select or a map of orderings.
 func (p *part) readField(field *model.Field) {
-	if t := field.Type(); slices.Contains(p.expanding, field) || t.Is("java.lang.String") || !field.Initializer().Exists() {
+	if t := field.Type(); slices.Contains(p.expanding, field) || t.Is("java.lang.String") ||
+		!field.Initializer().Exists() {
 		return
 	}
 	p.expanding = append(p.expanding, field)
@@ -68,7 +69,8 @@ func targetsOf(call model.Call) []model.Expr {
 		return args[1:]
 	case call.Name() == "columns" && startOf(call).Name() == "insertInto", call.Name() == "whenNotMatchedThenInsert":
 		return args
-	case call.Name() == "setNull", len(args) > 1 && slices.Contains([]string{"set", "setValue", "addValue", "with"}, call.Name()):
+	case call.Name() == "setNull",
+		len(args) > 1 && slices.Contains([]string{"set", "setValue", "addValue", "with"}, call.Name()):
 		return args[:1]
 	}
 	return nil
@@ -235,7 +237,8 @@ func (p *part) touchTables(mode fact.Mode, tables []string, column string) {
 }
 
 func (p *part) equate(left, right []column) {
-	if len(left) == 1 && len(right) == 1 && left[0].table != "" && right[0].table != "" && left[0].table != right[0].table {
+	if len(left) == 1 && len(right) == 1 && left[0].table != "" && right[0].table != "" &&
+		left[0].table != right[0].table {
 		p.Equate(fact.ColumnName{Table: left[0].table, Column: left[0].name},
 			fact.ColumnName{Table: right[0].table, Column: right[0].name})
 	}
@@ -268,7 +271,9 @@ func (p *part) readSources(call model.Call) {
 // knownTables is tablesOf, with a gap where a query of the library surely takes a table that cannot be told.
 func (p *part) knownTables(call model.Call, e model.Expr) []string {
 	tables := tablesOf(e)
-	if tables != nil || !e.Exists() || !slices.ContainsFunc(chainOf(call), func(c model.Call) bool { return c.On(dslContext) }) {
+	if tables != nil || !e.Exists() || !slices.ContainsFunc(chainOf(call), func(c model.Call) bool {
+		return c.On(dslContext)
+	}) {
 		return tables
 	}
 	// A subquery, a common table expression or a table of values names its own tables where it is made.
@@ -291,7 +296,9 @@ func (p *part) readChange(start model.Call) {
 		p.touchTables(fact.Write, tables, "")
 	case !slices.ContainsFunc(chainOf(start), func(step model.Call) bool { return len(targetsOf(step)) > 0 }):
 		// Without a list of columns, values(…) and select(…) fill them all.
-		if slices.ContainsFunc(chainOf(start), func(c model.Call) bool { return c.Name() == "values" || c.Name() == "select" }) {
+		if slices.ContainsFunc(chainOf(start), func(c model.Call) bool {
+			return c.Name() == "values" || c.Name() == "select"
+		}) {
 			p.touchTables(fact.Insert, tables, fact.AllColumns)
 		}
 		p.touchTables(fact.Write, tables, "")
@@ -335,7 +342,8 @@ func insertsWhole(call model.Call) bool {
 			return false // the call is in the update that follows a conflict
 		}
 		unknown := slices.ContainsFunc(targetsOf(step), func(e model.Expr) bool { return columnsOf(e) == nil })
-		if unknown || name == "set" && len(step.Args()) == 1 || len(step.Arg(0).Parameters()) > 0 || !step.Method().IsLibrary() {
+		if unknown || name == "set" && len(step.Args()) == 1 || len(step.Arg(0).Parameters()) > 0 ||
+			!step.Method().IsLibrary() {
 			return false
 		}
 		listed = listed || name == "columns"
@@ -349,7 +357,8 @@ var placeholder = regexp.MustCompile(`(^|[^$])\{\d+\}`)
 // readPlainSQL reads a call of DSLContext that is given SQL as text, and reports whether it is one.
 func (p *part) readPlainSQL(call model.Call) bool {
 	name, text := call.Name(), call.Arg(0)
-	takesSQL := strings.HasPrefix(name, "fetch") || slices.Contains([]string{"execute", "query", "resultQuery", "batch"}, name)
+	takesSQL := strings.HasPrefix(name, "fetch") ||
+		slices.Contains([]string{"execute", "query", "resultQuery", "batch"}, name)
 	if !takesSQL || !text.Type().Is("java.lang.String") {
 		return false
 	}

@@ -46,7 +46,8 @@ func recordTable(e model.Expr, steps int) string {
 	if !e.Exists() || steps == 0 || class.IsJDK() && !class.Named("java.lang.Object") {
 		return ""
 	}
-	if table := generatedTable(class, e.Frame, "tables.records", "Record", recordImpls...); table != "" || !class.IsLibrary() {
+	if table := generatedTable(class, e.Frame, "tables.records", "Record", recordImpls...); table != "" ||
+		!class.IsLibrary() {
 		return table
 	}
 	origins := e.KnownOrigins()
@@ -115,7 +116,8 @@ func (p *part) readRecordMember(e model.Expr) {
 	if !owner.Exists() && e.Kind() == ir.MethodRef {
 		table = generatedTable(receiver, e.Frame, "tables.records", "Record", recordImpls...)
 	}
-	if elements := owner.Type().Element().Erasure(); table == "" && (name == "store" || name == "delete") && elements != nil {
+	if elements := owner.Type().Element().Erasure(); table == "" && (name == "store" || name == "delete") &&
+		elements != nil {
 		table = generatedTable(elements, e.Frame, "tables.records", "Record", recordImpls...)
 	}
 	p.readRecordMethod(e, table, name)

@@ -83,10 +83,14 @@ func (p *part) describeFetch(call model.Call) {
 	switch columns := columnsAt(first); {
 	case len(p.expanding) > 0 || call.Kind() != ir.Call:
 	case isFetch && len(columns) == 1 && columns[0].table != "":
-		p.describe(call, many, func(s *values.Site) flow.Value { return s.ReadColumn(p.id, columns[0].table, columns[0].name) })
-	case isFetch && name != "get" && (first.Kind() == ir.Lambda || first.Kind() == ir.MethodRef) && selectsIn(call) != nil:
+		p.describe(call, many, func(s *values.Site) flow.Value {
+			return s.ReadColumn(p.id, columns[0].table, columns[0].name)
+		})
+	case isFetch && name != "get" && (first.Kind() == ir.Lambda || first.Kind() == ir.MethodRef) &&
+		selectsIn(call) != nil:
 		p.describe(call, many, func(s *values.Site) flow.Value { return s.Apply(0, flow.Value{}) })
-	case first.Kind() == ir.ClassLit && (name == "into" || strings.HasPrefix(name, "fetch") && strings.HasSuffix(name, "Into")):
+	case first.Kind() == ir.ClassLit &&
+		(name == "into" || strings.HasPrefix(name, "fetch") && strings.HasSuffix(name, "Into")):
 		before, _ := call.Receiver().Call()
 		p.describeInto(call, many || name == "into" && before.Name() == "fetch")
 	}
@@ -108,7 +112,8 @@ func (p *part) describe(call model.Call, many bool, row func(*values.Site) flow.
 
 func selectsIn(call model.Call) []model.Call {
 	selects := slices.DeleteFunc(chainOf(call), func(step model.Call) bool {
-		return !slices.Contains([]string{"select", "selectDistinct", "selectFrom", "returning", "returningResult"}, step.Name())
+		return !slices.Contains([]string{"select", "selectDistinct", "selectFrom", "returning", "returningResult"},
+			step.Name())
 	})
 	if len(selects) == 0 {
 		return nil

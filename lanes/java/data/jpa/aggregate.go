@@ -21,12 +21,15 @@ var (
 		"org.springframework.data.jdbc.repository.query.Query", "org.springframework.data.r2dbc.repository.Query",
 	}
 	aggregateTemplates = []string{
-		"org.springframework.data.jdbc.core.JdbcAggregateOperations", "org.springframework.data.jdbc.core.JdbcAggregateTemplate",
-		"org.springframework.data.r2dbc.core.R2dbcEntityOperations", "org.springframework.data.r2dbc.core.R2dbcEntityTemplate",
+		"org.springframework.data.jdbc.core.JdbcAggregateOperations",
+		"org.springframework.data.jdbc.core.JdbcAggregateTemplate",
+		"org.springframework.data.r2dbc.core.R2dbcEntityOperations",
+		"org.springframework.data.r2dbc.core.R2dbcEntityTemplate",
 	}
 )
 
-// declareAggregate adds the tables of an aggregate to the shard of its root if that has @Table, and else of its repository.
+// declareAggregate adds the tables of an aggregate to the shard of its root if that has @Table, and else of
+// its repository.
 func declareAggregate(out *link.Out, root *orm.Entity, at *model.Class) {
 	for _, e := range mapping.Parts(root) {
 		declareMapping(out, e)

@@ -61,7 +61,8 @@ func queryOn(repository *model.Type, m *model.Method) *model.Annotation {
 var queryAnnotations = append([]string{dataJPA + "Query", dataJPA + "NativeQuery"}, sqlQueries...)
 
 func isNative(query *model.Annotation) bool {
-	return query.Class.Name == "NativeQuery" || meta.Text(query, "nativeQuery") == "true" || query.Class.Named(sqlQueries...)
+	return query.Class.Name == "NativeQuery" || meta.Text(query, "nativeQuery") == "true" ||
+		query.Class.Named(sqlQueries...)
 }
 
 func (s *statement) declaredQuery(query *model.Annotation, e, result *orm.Entity) {

@@ -143,7 +143,8 @@ func (s *statement) panacheMethod(call model.Call, e *orm.Entity, plan orm.Plan)
 func (s *statement) loadOrProject(call model.Call, e *orm.Entity, plan orm.Plan) {
 	plan.From(e)
 	for next := call; next.Exists(); {
-		if next.Name() == "project" && s.project(plan, e, next.Arg(0).Const().Type.Erasure(), "it may name the field itself") {
+		if next.Name() == "project" &&
+			s.project(plan, e, next.Arg(0).Const().Type.Erasure(), "it may name the field itself") {
 			return
 		}
 		outer, _ := next.Parent().Call()
@@ -171,7 +172,10 @@ func (s *statement) panacheQuery(call model.Call, e *orm.Entity, plan orm.Plan, 
 	first, method := strings.Join(words[:min(1, len(words))], ""), call.Name()
 	reads := method != "update" && method != "delete"
 	switch {
-	case slices.Contains([]string{"select", "with", "update", "delete"}, first), first == "from" && reads && method != "count":
+	case first == "update" && len(words) > 1 && words[1] == "from":
+		text = "UPDATE " + strings.TrimSpace(text[len("update"):])[len("from"):]
+	case slices.Contains([]string{"select", "with", "update", "delete"}, first):
+	case first == "from" && reads && method != "count":
 	case first == "from" && method == "update":
 		text = "UPDATE " + text[len("from"):]
 	case first == "from" && method == "delete":

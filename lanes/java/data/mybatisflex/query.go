@@ -67,7 +67,8 @@ func (r *reader) addRelations() {
 	}
 	for _, relation := range joinTables {
 		columns := relation.Text("joinSelfColumn") + ", " + relation.Text("joinTargetColumn")
-		r.query.Add(crud.Term{Clause: crud.Where, SQL: "EXISTS (SELECT " + columns + " FROM " + relation.Text("joinTable") + ")"})
+		r.query.Add(crud.Term{Clause: crud.Where,
+			SQL: "EXISTS (SELECT " + columns + " FROM " + relation.Text("joinTable") + ")"})
 	}
 }
 
@@ -80,7 +81,8 @@ func (r *reader) readUnknown(origin model.Expr) {
 // readStart reads an entity that a wrapper is made from: conditions for a query, and values for an update.
 func (r *reader) readStart(start model.Call) {
 	switch given := start.Arg(0); {
-	case start.Name() != "create" && start.Name() != "of" || given.Type().Is("java.lang.Class", baseMapper) || !given.Exists():
+	case start.Name() != "create" && start.Name() != "of" || given.Type().Is("java.lang.Class", baseMapper) ||
+		!given.Exists():
 	case start.On(updateChain):
 		r.query.Assign(r.entity, given)
 	case given.Type().Erasure() == r.entity.Class:

@@ -15,7 +15,8 @@ import (
 // describeChainCall makes an update chain an object that holds the values which its set method is given.
 func describeChainCall(out *link.Out, call model.Call) {
 	switch name := call.Name(); {
-	case name == "updateChain", (name == "of" || name == "create") && call.Arg(0).Type().Is("java.lang.Class", baseMapper):
+	case name == "updateChain",
+		(name == "of" || name == "create") && call.Arg(0).Type().Is("java.lang.Class", baseMapper):
 		values.Describe(out, call, func(s *values.Site) flow.Value { return s.Object() })
 	case name == "set" && len(call.Args()) > 1:
 		key := call.Arg(0).Name()

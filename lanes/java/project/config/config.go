@@ -61,7 +61,8 @@ func Load(previous *Config, l *layout.Layout, files []wire.File, descriptions []
 	files = slices.DeleteFunc(slices.Clone(files), func(f wire.File) bool { return !isCandidate(f.Path) || l.IsTest(f.Path) })
 	load := func(selected wire.File, imported bool) *file {
 		if previous != nil {
-			if f := previous.files[selected.Path]; f != nil && f.hash == selected.Hash && f.imported == imported && f.isCurrent(read) {
+			if f := previous.files[selected.Path]; f != nil && f.hash == selected.Hash && f.imported == imported &&
+				f.isCurrent(read) {
 				return f
 			}
 		}

@@ -21,7 +21,8 @@ type advice struct {
 }
 
 var (
-	adviceMarks        = under("org.aspectj.lang.annotation", "Around", "Before", "After", "AfterReturning", "AfterThrowing")
+	adviceMarks = under("org.aspectj.lang.annotation", "Around", "Before", "After", "AfterReturning",
+		"AfterThrowing")
 	aroundInvoke       = meta.EE("interceptor.AroundInvoke")
 	nameBinding        = meta.EE("ws.rs.NameBinding")
 	interceptorBinding = meta.EE("interceptor.InterceptorBinding")

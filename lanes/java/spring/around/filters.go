@@ -35,7 +35,8 @@ func linkFilters(w *model.World) (shards []*fact.Shard) {
 		w: w, byModule: map[*layout.Module][]fact.Around{},
 		registered: map[*model.Class]bool{}, beans: map[*model.Class]bool{}, mentioned: map[*model.Class]bool{},
 	}
-	classes := slices.DeleteFunc(meta.Subtypes(w, slices.Concat(servletFilters, resourceFilters, interceptors, bodyAdvice)...),
+	classes := slices.DeleteFunc(meta.Subtypes(w,
+		slices.Concat(servletFilters, resourceFilters, interceptors, bodyAdvice)...),
 		func(class *model.Class) bool { return class.File().Test || !class.IsConcrete() })
 	if len(classes) > 0 || len(userServices(w)) > 0 {
 		for _, class := range meta.Setup(w) {

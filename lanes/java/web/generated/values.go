@@ -24,7 +24,9 @@ func Framework() link.Framework { return link.Framework{Call: describeModelCall}
 func Bind(out *link.Out, class *model.Class, m *model.Method, operation openapi.Operation) {
 	binding.Add(out, class, m, m.ID(), func(b *binding.Binding) {
 		b.Respond(m, b.Run(m.ID(), m, func(p model.Parameter) flow.Value {
-			at := slices.IndexFunc(operation.Parameters, func(name string) bool { return openapi.Fold(name) == openapi.Fold(p.Name) })
+			at := slices.IndexFunc(operation.Parameters, func(name string) bool {
+				return openapi.Fold(name) == openapi.Fold(p.Name)
+			})
 			content := shape.ContentType(p.Type)
 			switch {
 			case at >= 0:

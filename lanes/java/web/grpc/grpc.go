@@ -74,7 +74,9 @@ func operations(class *model.Class) []*model.Method {
 }
 
 func takesObserver(m *model.Method) bool {
-	return slices.ContainsFunc(m.Parameters(), func(p model.Parameter) bool { return p.Type.Is("io.grpc.stub.StreamObserver") })
+	return slices.ContainsFunc(m.Parameters(), func(p model.Parameter) bool {
+		return p.Type.Is("io.grpc.stub.StreamObserver")
+	})
 }
 
 func linkService(out *link.Out, class *model.Class) {

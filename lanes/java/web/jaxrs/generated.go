@@ -59,15 +59,19 @@ var responses = meta.EE("ws.rs.core.Response")
 
 func isSpringHandler(class *model.Class) bool {
 	return meta.OnClass(class, "org.springframework.stereotype.Controller", route.RequestMapping) != nil ||
-		slices.ContainsFunc(class.Supertypes(), func(t *model.Type) bool { return strings.HasSuffix(t.Class.Name, "Delegate") })
+		slices.ContainsFunc(class.Supertypes(), func(t *model.Type) bool {
+			return strings.HasSuffix(t.Class.Name, "Delegate")
+		})
 }
 
 type servesKey struct{ *layout.Module }
 
 func servesJAXRS(file *model.File) bool {
-	return slices.ContainsFunc(file.Imports(), func(i model.Import) bool { return strings.Contains(i.Name, ".ws.rs.") }) ||
+	isJAXRS := func(i model.Import) bool { return strings.Contains(i.Name, ".ws.rs.") }
+	return slices.ContainsFunc(file.Imports(), isJAXRS) ||
 		model.Memo(file.World(), servesKey{file.Module}, func() bool {
-			servers := []string{"ws.rs", "jersey", "resteasy", "quarkus-rest", "jaxrs", "dropwizard", "openapi-generator-server"}
+			servers := []string{"ws.rs", "jersey", "resteasy", "quarkus-rest", "jaxrs", "dropwizard",
+				"openapi-generator-server"}
 			return slices.ContainsFunc(servers, file.Module.HasLibrary)
 		})
 }

@@ -51,7 +51,8 @@ func findMounts(w *model.World) (mounts []mount) {
 		mounts = append(mounts, m)
 	}
 	for _, class := range meta.Setup(w) {
-		if !sqlsite.Imports(class.File(), "org.glassfish.jersey.servlet") && !sqlsite.Imports(class.File(), "io.dropwizard.") {
+		if !sqlsite.Imports(class.File(), "org.glassfish.jersey.servlet") &&
+			!sqlsite.Imports(class.File(), "io.dropwizard.") {
 			continue
 		}
 		for _, frame := range class.Frames() {

@@ -14,7 +14,8 @@ import (
 )
 
 // Spring Data JDBC and R2DBC map aggregates: a root with the objects that it alone holds, which are loaded and saved
-// with it. A root needs no annotation, so a class is only known to be one where a repository or template is used for it.
+// with it. A root needs no annotation, so a class is only known to be one where a repository or template is
+// used for it.
 
 const (
 	relational  = "org.springframework.data.relational.core.mapping."
@@ -106,7 +107,8 @@ func (b *aggregateBuilder) members(class *model.Class, prefix string) (values []
 			if f.IsLibrary() || f.Has(ir.Static|ir.Transient) || on.Get(dataMapping+"Transient") != nil {
 				continue
 			}
-			m := member{name: f.Name, typ: class.Type().Member(t.Class, f.Type()), annotations: on, field: f, declaring: t.Class}
+			m := member{name: f.Name, typ: class.Type().Member(t.Class, f.Type()), annotations: on, field: f,
+				declaring: t.Class}
 			target := heldBy(m.typ)
 			embedded := embedding(on)
 			switch {
@@ -115,7 +117,8 @@ func (b *aggregateBuilder) members(class *model.Class, prefix string) (values []
 				b.open = append(b.open, target)
 				inner, innerParts := b.members(target, prefix+embedded.Text("prefix"))
 				b.open = b.open[:len(b.open)-1]
-				values = append(values, &orm.Attribute{Name: m.name, Kind: orm.Embedded, Parts: inner, Source: &source{member: m}})
+				values = append(values, &orm.Attribute{Name: m.name, Kind: orm.Embedded, Parts: inner,
+					Source: &source{member: m}})
 				parts = append(parts, innerParts...)
 			case target == nil || isConverted(target) || isConverted(m.typ.Erasure()):
 				values = append(values, valueOf(m, prefix))
@@ -153,10 +156,11 @@ func heldBy(t *model.Type) *model.Class {
 // isConverted reports whether the project has a converter that writes the class as one value.
 func isConverted(class *model.Class) bool {
 	const converter = "org.springframework.core.convert.converter.Converter"
-	return !class.IsLibrary() && slices.ContainsFunc(meta.Subtypes(class.File().World(), converter), func(c *model.Class) bool {
-		converts := c.Type().As(converter)
-		return converts.Arg(0).Erasure() == class && converts.Arg(1).Erasure().IsLibrary()
-	})
+	return !class.IsLibrary() && slices.ContainsFunc(meta.Subtypes(class.File().World(), converter),
+		func(c *model.Class) bool {
+			converts := c.Type().As(converter)
+			return converts.Arg(0).Erasure() == class && converts.Arg(1).Erasure().IsLibrary()
+		})
 }
 
 func valueOf(m member, prefix string) *orm.Attribute {
