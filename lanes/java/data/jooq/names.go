@@ -80,15 +80,23 @@ func isFactory(call model.Call) bool {
 func constantTable(e model.Expr) string {
 	for _, name := range sqlsite.GeneratedNames(e) {
 		if found := tableConstant.FindStringSubmatch(name); found != nil {
-			return fromConstant(found[1])
+			return fromConstant(strings.TrimSuffix(found[1], "_")) // added if the schema has the same name
 		}
 	}
 	return ""
 }
 
-// fromConstant drops the underscore that the generator adds where a name would clash, or start with a digit.
+// columnConstant drops the underscore that the generator adds to a column with the name of its table.
+func columnConstant(table, name string) string {
+	if strings.EqualFold(name, table+"_") {
+		return strings.ToLower(table)
+	}
+	return fromConstant(name)
+}
+
+// fromConstant drops the underscore that the generator adds where a name would start with a digit.
 func fromConstant(name string) string {
-	name = strings.ToLower(strings.TrimSuffix(name, "_"))
+	name = strings.ToLower(name)
 	if len(name) > 1 && name[0] == '_' && '0' <= name[1] && name[1] <= '9' {
 		return name[1:]
 	}
@@ -97,7 +105,15 @@ func fromConstant(name string) string {
 
 // fromPascalCase undoes the naming of classes and accessors, which keeps an underscore before a digit.
 func fromPascalCase(name string) string {
-	return strings.TrimSuffix(orm.SnakeCase(name, orm.EveryCapital), "_")
+	name = orm.SnakeCase(name, orm.EveryCapital)
+	if strings.HasPrefix(name, "__") {
+		return name[1:]
+	}
+	// An accessor gets an underscore where every record has one of its name already.
+	if plain := strings.TrimSuffix(name, "_"); slices.Contains(recordGetters, plain) {
+		return plain
+	}
+	return fromConstant(name)
 }
 
 // generatedFor returns the table of a class that the generator puts in a subpackage, such as tables.records.
@@ -113,7 +129,7 @@ func generatedFor(class *model.Class, user *model.Frame, subpackage, suffix stri
 		return ""
 	}
 	// A naming strategy often puts a letter in front of classes, and leaves the constants alone.
-	table := fromPascalCase(strings.TrimSuffix(class.Name, suffix))
+	table := strings.TrimSuffix(fromPascalCase(strings.TrimSuffix(class.Name, suffix)), "_")
 	if len(table) > 2 && table[1] == '_' && !slices.Contains(constantsIn(user.Class), table) {
 		if slices.Contains(constantsIn(user.Class), table[2:]) || table[0] == 'j' {
 			return table[2:]
@@ -200,7 +216,7 @@ func columnsAt(e model.Expr) (columns []column) {
 		}
 	case e.Kind() == ir.Select && field == nil && sqlsite.IsConstantName(e.Name()) && constantTable(e) == "":
 		for _, table := range tablesOf(e.Child(0)) {
-			columns = append(columns, column{table, fromConstant(e.Name())})
+			columns = append(columns, column{table, columnConstant(table, e.Name())})
 		}
 	case isCall && call.Name() == "field" && isFactory(call):
 		name := plainName(call.Arg(0))

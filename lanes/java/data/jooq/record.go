@@ -1,6 +1,7 @@
 package jooq
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -73,10 +74,20 @@ func recordTable(e model.Expr, steps int) string {
 // maxRecordSteps is longer than any chain between a query and the use of its records.
 const maxRecordSteps = 24
 
-// notColumns are the getters that records, or the results that hold them, have for themselves.
-var notColumns = []string{
-	"table", "class", "qualifier", "primary_key", "size", "empty", "not_empty", "present", "first", "last", "values",
-	"s_q_l", "bind_values", "params", "indices", "last_index", "java_class", "record_type",
+// The getters that records, or the results that hold them, have for themselves. Only Kotlin has the properties.
+var (
+	recordGetters    = []string{"table", "class", "qualifier", "primary_key"}
+	resultGetters    = []string{"first", "last", "values", "s_q_l", "bind_values", "params", "record_type"}
+	resultProperties = []string{"size", "empty", "not_empty", "present", "indices", "last_index", "java_class"}
+)
+
+// readsColumn reports whether a getter, which is named for the column, is a generated one.
+func readsColumn(at model.Expr, method, column string) bool {
+	if slices.Contains(resultProperties, column) {
+		return path.Ext(at.Frame.File().Path) == ".java"
+	}
+	return strings.HasSuffix(method, "_") ||
+		!slices.Contains(recordGetters, column) && !slices.Contains(resultGetters, column)
 }
 
 // readRecordMember reads a call on a record or a DAO, or Kotlin's use of a record's getter as a property.
@@ -158,7 +169,7 @@ func (p *part) readRecordMethod(e model.Expr, table, method string) {
 	switch {
 	case table == "":
 	case strings.HasPrefix(method, "get"):
-		if c.name != "" && arguments == 0 && !slices.Contains(notColumns, c.name) {
+		if c.name != "" && arguments == 0 && readsColumn(e, method, c.name) {
 			p.Touch(fact.Read, table, c.name)
 			if e.Kind() != ir.MethodRef {
 				p.yields(e, c)

@@ -31,6 +31,7 @@ var (
 // declareAggregate adds the tables of an aggregate to the shard of its root if that has @Table, and else of
 // its repository.
 func declareAggregate(out *link.Out, root *orm.Entity, at *model.Class) {
+	reportProblems(out, root, at)
 	for _, e := range mapping.Parts(root) {
 		declareMapping(out, e)
 		out.Shard.Tables = append(out.Shard.Tables, e.Tables(orm.Declaration{

@@ -22,6 +22,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 var (
@@ -103,11 +104,7 @@ func linkClass(out *link.Out, class *model.Class) {
 		out.Shard.Tables = append(out.Shard.Tables, mapping.Tables(e)...)
 		declareMapping(out, e)
 		entities.Sharing().Declare(out.Shard, e, class.Line())
-		for _, problem := range mapping.Problems(e) {
-			out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
-				Kind: fact.GapSchema, From: class.ID(), Name: class.Name, Line: class.Line(), Reason: problem,
-			})
-		}
+		reportProblems(out, e, class)
 	case mapping.NamesTable(class):
 		if root := mapping.Of(out.World).Aggregate(class); root != nil {
 			declareAggregate(out, root, class)
@@ -141,5 +138,13 @@ func linkBody(out *link.Out, frame *model.Frame) {
 		linkQuerydsl(out, frame)
 		linkManaged(out, frame)
 		linkBoundParameters(out, frame)
+	}
+}
+
+func reportProblems(out *link.Out, e *orm.Entity, at *model.Class) {
+	for _, problem := range mapping.Problems(e) {
+		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
+			Kind: fact.GapSchema, From: at.ID(), Name: at.Name, Line: at.Line(), Reason: problem,
+		})
 	}
 }

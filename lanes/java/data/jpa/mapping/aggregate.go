@@ -89,6 +89,9 @@ func (b *aggregateBuilder) entity(class *model.Class, above *holder) *orm.Entity
 	values, parts := b.members(class, "")
 	e := orm.NewEntity(class.Name, table, values)
 	e.Source, e.Open = &entity{Entity: e, class: class, aggregate: true}, bean.LibraryParent(class) != nil
+	if len(meta.Subtypes(class.File().World(), relational+"NamingStrategy", relational+"DefaultNamingStrategy")) > 0 {
+		entityOf(e).problems = []string{"its names may come from the project's NamingStrategy, whose code is not run"}
+	}
 	if len(e.Primary.Key) > 0 || above == nil {
 		above = &holder{row: e.Primary, reference: name}
 	}
