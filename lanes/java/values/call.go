@@ -38,6 +38,8 @@ func (s *Site) run() flow.Value {
 		return s.Opaque()
 	case isObjectMethod(call.Name(), len(s.args)) && !class.IsLibrary():
 		return w.Computed(s.Line, s.Receiver())
+	case call.RunsBlock():
+		return s.Apply(len(s.args)-1, s.Opaque())
 	case m.IsLibrary():
 		return s.withOverrides(s.library())
 	}

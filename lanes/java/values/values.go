@@ -45,6 +45,7 @@ type lane struct {
 type notes struct {
 	descriptions map[model.Call][]func(*Site) flow.Value
 	observers    []observer
+	handlers     []handler
 	supplied     map[model.Expr]func(*flow.Builder) flow.Value
 }
 
@@ -145,6 +146,9 @@ func (l *lane) describeFrame(out *link.Out, frame *model.Frame) {
 		finish()
 	}
 	out.Values.Add(w.Builder)
+	for _, h := range w.notes.handlers {
+		l.describeHandler(out, frame, h)
+	}
 }
 
 var cachings = []string{

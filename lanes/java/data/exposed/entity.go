@@ -69,6 +69,11 @@ func (s *statement) entityProperty(e model.Expr, field *model.Field) {
 		switch columns := columnsOf(delegate); {
 		case columns != nil:
 			s.Columns(mode, columns...)
+			if mode == fact.Read {
+				s.yields(e, columns)
+			} else {
+				s.stores(e.Parent().Child(1), columns)
+			}
 			return
 		case call.Name() == "via":
 			s.throughTable(mode, call)

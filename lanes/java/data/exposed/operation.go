@@ -165,6 +165,7 @@ func (s *statement) assignThrough(mode fact.Mode, builder model.Expr) (complete 
 		case isAssignment(use.Call):
 			columns := assignedColumns(use.Arg(0))
 			s.Maybe(len(columns) > 1).Columns(mode, columns...)
+			s.stores(use.Arg(1), columns)
 			complete = complete && columns != nil
 		}
 	}

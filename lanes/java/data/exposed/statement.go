@@ -15,6 +15,9 @@ import (
 // A statement is what one operation touches, or one statement of the code that names columns outside any.
 type statement struct {
 	orm.Plan
+	out *link.Out
+	// id is set when the statement is emitted.
+	id        string
 	at        model.Expr
 	operation model.Call
 	// unknown says that a table could not be told.
@@ -25,6 +28,7 @@ type statement struct {
 
 // A body gathers the statements of one frame.
 type body struct {
+	out        *link.Out
 	statements []*statement
 	byRoot     map[model.Expr]*statement
 }
@@ -34,7 +38,7 @@ func linkBody(out *link.Out, frame *model.Frame) {
 	if !frame.File().IsKotlin() || frame.File().Test || !inUse(out.World) || declares && frame.Class.Is(tableClass, entityClass, finderClass) {
 		return
 	}
-	b := &body{byRoot: map[model.Expr]*statement{}}
+	b := &body{out: out, byRoot: map[model.Expr]*statement{}}
 	for e := range frame.Nodes() {
 		if call, _ := e.Call(); isOperation(call) {
 			b.statementAt(e).operate(call)
@@ -51,7 +55,7 @@ func linkBody(out *link.Out, frame *model.Frame) {
 		if counts[label]++; counts[label] > 1 {
 			label += "~" + strconv.Itoa(counts[label])
 		}
-		s.emit(out, label)
+		s.emit(label)
 	}
 }
 
@@ -68,15 +72,17 @@ func (b *body) statementAt(e model.Expr) *statement {
 	}
 	root = cmp.Or(operation.Expr, root)
 	if b.byRoot[root] == nil {
-		b.byRoot[root] = &statement{Plan: orm.NewPlan(rule), at: cmp.Or(operation.Expr, e), operation: operation}
+		b.byRoot[root] = &statement{Plan: orm.NewPlan(rule), out: b.out, at: cmp.Or(operation.Expr, e), operation: operation}
 		b.statements = append(b.statements, b.byRoot[root])
 	}
 	return b.byRoot[root]
 }
 
-func (s *statement) emit(out *link.Out, label string) {
+func (s *statement) emit(label string) {
+	out := s.out
+	s.id = model.StatementID(out.From(), label)
 	declared := fact.Statement{
-		ID: model.StatementID(out.From(), label), Name: s.at.String(), Span: fact.Span{Line: s.at.Line()},
+		ID: s.id, Name: s.at.String(), Span: fact.Span{Line: s.at.Line()},
 	}
 	if out.InCopy() {
 		declared.Span = fact.Span{}
@@ -130,6 +136,9 @@ func (s *statement) mention(e model.Expr) {
 	case isAssignment(around) && around.Arg(0) == e: // the operation finds those, also in its helpers
 	default:
 		s.Maybe(len(columns) > 1).Columns(fact.Read, columns...)
+		if (around.Name() == "get" || around.Name() == "getOrNull") && around.Arg(0) == e && !around.On(columnSet) {
+			s.yields(around.Expr, columns)
+		}
 		if other := columnsOf(around.Arg(0)); around.Name() == "eq" && around.Receiver() == e && len(columns) == 1 && len(other) == 1 {
 			s.equate(columns[0], other[0])
 		}

@@ -211,6 +211,11 @@ func (c Call) ScopeFunction() (lambda, subject Expr) {
 	return c.lastLambda(), cmp.Or(c.Receiver(), c.Arg(0))
 }
 
+// RunsBlock reports whether a library's call only runs its lambda and returns the result, as a transaction does.
+func (c Call) RunsBlock() bool {
+	return c.isMarked("Yields") && !c.isMarked("Scope") && c.Name() != "lazy" && c.lastLambda().Exists()
+}
+
 // scopeParameter returns the Var under which a scope function's lambda gets the object e, if it does.
 func (c Call) scopeParameter(e Expr) Expr {
 	if lambda, subject := c.ScopeFunction(); subject == e && len(lambda.Parameters()) > 0 {

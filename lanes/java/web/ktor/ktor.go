@@ -25,7 +25,9 @@ var stubs string
 const routeClass = "io.ktor.server.routing.Route"
 
 // Framework returns the hooks. A handler takes over the edges that the other frameworks have added, so it goes after them.
-func Framework() link.Framework { return link.Framework{Stubs: stubs, Body: linkRoutes} }
+func Framework() link.Framework {
+	return link.Framework{Stubs: stubs, Call: describeCall, Body: linkRoutes}
+}
 
 // methods are the calls that take a handler. An empty method is that of the blocks around the call.
 var methods = map[string]string{
@@ -50,6 +52,7 @@ func linkRoutes(out *link.Out, frame *model.Frame) {
 			for _, path := range spellings(mapping.Path) {
 				if handlers == nil {
 					handlers = route.Handlers(out, handler, mapping.Method+" "+route.Join("/", path))
+					bind(out, handler, handlers[0])
 				}
 				for _, id := range handlers {
 					route.Add(out, fact.Endpoint{Method: mapping.Method, Path: path, Handler: id, Line: call.Line(), Rule: "ktor"})
