@@ -26,7 +26,8 @@ var modes = func() map[string][]fact.Mode {
 	return byName
 }()
 
-var finders = strings.Fields("all count find findById findByIdAndUpdate findSingleByAndUpdate forEntityIds forIds get new reload")
+var finders = strings.Fields("all count find findById findByIdAndUpdate findSingleByAndUpdate forEntityIds " +
+	"forIds get new reload")
 
 func isOperation(call model.Call) bool {
 	if call.Kind() != ir.Call || !call.Method().IsLibrary() {
@@ -60,7 +61,8 @@ func (s *statement) operate(call model.Call) {
 	for _, mode := range modes[call.Name()] {
 		for i, table := range from.tables {
 			switch {
-			case mode == fact.Read && selectsAll(call, from), strings.HasSuffix(call.Name(), "Returning") && len(call.Args()) < 2:
+			case mode == fact.Read && selectsAll(call, from), strings.HasSuffix(call.Name(), "Returning") &&
+				len(call.Args()) < 2:
 				s.AllColumns(fact.Read, table, 0)
 			case i > 0:
 				s.Touch(fact.Read, table.Primary.Table)
@@ -83,7 +85,8 @@ func (s *statement) change(mode fact.Mode, table *orm.Entity) {
 	}
 }
 
-var conditions = strings.Fields("and or not eq neq like inList notInList less lessEq greater greaterEq between isNull isNotNull build")
+var conditions = strings.Fields("and or not eq neq like inList notInList less lessEq greater greaterEq " +
+	"between isNull isNotNull build")
 
 // selectsAll reports whether a query lists no columns. Before version 0.46, select took the condition.
 func selectsAll(call model.Call, from *source) bool {
@@ -91,7 +94,7 @@ func selectsAll(call model.Call, from *source) bool {
 	if slices.ContainsFunc(from.steps, func(step model.Call) bool { return step.Name() == "slice" }) {
 		return false
 	}
-	for ; next.Exists() && next.Method().IsLibrary() && next.ReceiverType().Is("org.jetbrains.exposed.sql.Query"); next, _ = next.Parent().Call() {
+	for ; next.Method().IsLibrary() && next.On("org.jetbrains.exposed.sql.Query"); next, _ = next.Parent().Call() {
 		if next.Name() == "count" && len(next.Args()) == 0 {
 			return false
 		}
@@ -131,7 +134,8 @@ func (s *statement) joinByKeys(from, to []*orm.Entity) {
 	for _, table := range from {
 		for _, a := range table.Attributes {
 			target := referenced(a)
-			if target != nil && slices.ContainsFunc(to, func(other *orm.Entity) bool { return other.Primary.Table == target.Table }) {
+			if target != nil && slices.ContainsFunc(to,
+				func(other *orm.Entity) bool { return other.Primary.Table == target.Table }) {
 				s.equate(a, target)
 			}
 		}

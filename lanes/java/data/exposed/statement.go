@@ -35,7 +35,8 @@ type body struct {
 
 func linkBody(out *link.Out, frame *model.Frame) {
 	declares := frame.Method == nil || frame.Method.Has(ir.Constructor)
-	if !frame.File().IsKotlin() || frame.File().Test || !inUse(out.World) || declares && frame.Class.Is(tableClass, entityClass, finderClass) {
+	if !frame.File().IsKotlin() || frame.File().Test || !inUse(out.World) ||
+		declares && frame.Class.Is(tableClass, entityClass, finderClass) {
 		return
 	}
 	b := &body{out: out, byRoot: map[model.Expr]*statement{}}
@@ -72,7 +73,8 @@ func (b *body) statementAt(e model.Expr) *statement {
 	}
 	root = cmp.Or(operation.Expr, root)
 	if b.byRoot[root] == nil {
-		b.byRoot[root] = &statement{Plan: orm.NewPlan(rule), out: b.out, at: cmp.Or(operation.Expr, e), operation: operation}
+		b.byRoot[root] = &statement{Plan: orm.NewPlan(rule), out: b.out, at: cmp.Or(operation.Expr, e),
+			operation: operation}
 		b.statements = append(b.statements, b.byRoot[root])
 	}
 	return b.byRoot[root]
@@ -109,7 +111,9 @@ func namesData(e model.Expr) bool {
 	}
 	initial, _ := field.Initializer().Call()
 	return field.Has(ir.Final) && initial.Exists() && initial.Method().IsLibrary() &&
-		slices.ContainsFunc(append(initial.Args(), initial.Receiver()), func(part model.Expr) bool { return columnsOf(part) != nil })
+		slices.ContainsFunc(append(initial.Args(), initial.Receiver()), func(part model.Expr) bool {
+			return columnsOf(part) != nil
+		})
 }
 
 // isColumnList recognises "Users.columns".
@@ -139,7 +143,8 @@ func (s *statement) mention(e model.Expr) {
 		if (around.Name() == "get" || around.Name() == "getOrNull") && around.Arg(0) == e && !around.On(columnSet) {
 			s.yields(around.Expr, columns)
 		}
-		if other := columnsOf(around.Arg(0)); around.Name() == "eq" && around.Receiver() == e && len(columns) == 1 && len(other) == 1 {
+		if other := columnsOf(around.Arg(0)); around.Name() == "eq" && around.Receiver() == e && len(columns) == 1 &&
+			len(other) == 1 {
 			s.equate(columns[0], other[0])
 		}
 	}
@@ -158,7 +163,8 @@ func (s *statement) mentionAll(e model.Expr) {
 }
 
 func (s *statement) equate(a, b *orm.Attribute) {
-	s.Equate(fact.ColumnName{Table: a.Table, Column: a.Column.Name}, fact.ColumnName{Table: b.Table, Column: b.Column.Name})
+	s.Equate(fact.ColumnName{Table: a.Table, Column: a.Column.Name},
+		fact.ColumnName{Table: b.Table, Column: b.Column.Name})
 }
 
 func isAssignment(call model.Call) bool {

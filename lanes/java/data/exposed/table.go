@@ -28,7 +28,8 @@ func tableOf(class *model.Class) *orm.Entity {
 		if !known {
 			return nil
 		}
-		entity := orm.NewEntity(class.Name, cmp.Or(name, strings.TrimSuffix(class.Name, "Table")), attributesOf(class, base))
+		entity := orm.NewEntity(class.Name, cmp.Or(name, strings.TrimSuffix(class.Name, "Table")),
+			attributesOf(class, base))
 		entity.Source = class
 		entity.Open = slices.ContainsFunc(class.Fields(), func(f *model.Field) bool {
 			return !f.Has(ir.Transient) && attributeNamed(entity, f.Name) == nil && f.Type().Is(columnClass)
@@ -64,7 +65,9 @@ func libraryConstructor(class *model.Class) (call model.Call) {
 
 // named returns the argument that a call gives for the parameter of that name.
 func named(call model.Call, parameter string) model.Expr {
-	return call.ArgFor(slices.IndexFunc(call.Method().Parameters(), func(p model.Parameter) bool { return p.Name == parameter }))
+	return call.ArgFor(slices.IndexFunc(call.Method().Parameters(), func(p model.Parameter) bool {
+		return p.Name == parameter
+	}))
 }
 
 // constant returns the one value of a name without its quotes. That of an absent expression is empty.
@@ -99,7 +102,9 @@ func attributesOf(class *model.Class, base model.Call) (attributes []*orm.Attrib
 		for _, field := range t.Class.Fields() {
 			if a := attributeOf(field); a != nil {
 				a.Traits |= orm.Key.If(slices.Contains(keys, field) || field.Name == "id" && field.Has(ir.Override))
-				attributes = append(slices.DeleteFunc(attributes, func(old *orm.Attribute) bool { return old.Name == a.Name }), a)
+				attributes = append(slices.DeleteFunc(attributes, func(old *orm.Attribute) bool {
+					return old.Name == a.Name
+				}), a)
 			}
 		}
 	}
@@ -207,7 +212,8 @@ func attributeNamed(table *orm.Entity, property string) *orm.Attribute {
 }
 
 func declareTable(out *link.Out, class *model.Class) {
-	if out.File.Test || !out.File.IsKotlin() || !class.Has(ir.Object) && class.Has(ir.Open|ir.Abstract) || !class.Is(tableClass) {
+	if out.File.Test || !out.File.IsKotlin() || !class.Has(ir.Object) && class.Has(ir.Open|ir.Abstract) ||
+		!class.Is(tableClass) {
 		return
 	}
 	entity := tableOf(class)

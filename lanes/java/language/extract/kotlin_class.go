@@ -28,7 +28,8 @@ func classFlags(n syntax.Node) ir.Flags {
 	case n.Child("interface").Exists():
 		flags |= ir.Interface | ir.Abstract
 	}
-	if parent := n.Parent().Kind(); !hasModifier(n.Child("modifiers"), "inner") && parent != "block" && parent != "lambda_literal" {
+	if parent := n.Parent().Kind(); !hasModifier(n.Child("modifiers"), "inner") && parent != "block" &&
+		parent != "lambda_literal" {
 		flags |= ir.Static
 	}
 	return flags
@@ -105,7 +106,8 @@ func (k *kotlinBuilder) primaryConstructor(n syntax.Node, class *owner) {
 		return
 	}
 	name, list := cmp.Or(n.Field("name"), n.Child("companion")), written.Child("class_parameters")
-	id := k.declareSpan(ir.Method, class.name, name, k.span(name.Start(), max(written.End(), supertypes.End())), ir.Decl{
+	span := k.span(name.Start(), max(written.End(), supertypes.End()))
+	id := k.declareSpan(ir.Method, class.name, name, span, ir.Decl{
 		Flags:     kotlinFlags(written) | ir.Constructor,
 		Signature: k.intern(class.name + cmp.Or(kotlinSignature(list), "()")),
 		Digest:    written.Digest(nil) ^ supertypes.Digest(nil),

@@ -132,7 +132,8 @@ func (k *kotlinBuilder) misplacedPrefix(n syntax.Node) syntax.Node {
 				return syntax.Node{}
 			}
 			return first
-		case kind != "call_expression" && kind != "navigation_expression" && kind != "index_expression" && kind != "unary_expression":
+		case kind != "call_expression" && kind != "navigation_expression" && kind != "index_expression" &&
+			kind != "unary_expression":
 			return syntax.Node{}
 		}
 	}

@@ -294,7 +294,8 @@ func (s *speller) spellKotlin(n, declaration syntax.Node) {
 	}
 	for child := n.First(); child.Exists(); child = child.Next() {
 		switch child.Kind() {
-		case "function_body", "class_body", "enum_class_body", "block", "property_delegate", "getter", "setter", "by", ";":
+		case "function_body", "class_body", "enum_class_body", "block", "property_delegate", "getter", "setter",
+			"by", ";":
 			return
 		case "annotation":
 		case "primary_constructor", "value_arguments":

@@ -81,7 +81,8 @@ func (k *kotlinBuilder) importHeader(i kotlinImport) {
 		k.nodes[id].Op = ir.ImportAll | ir.ImportStatic
 	case all:
 		k.nodes[id].Op = ir.ImportAll
-	case len(parts) > 1 && isCapitalised(parts[len(parts)-2]) && (!isCapitalised(last) || strings.ToUpper(last) == last):
+	case len(parts) > 1 && isCapitalised(parts[len(parts)-2]) &&
+		(!isCapitalised(last) || strings.ToUpper(last) == last):
 		k.nodes[id].Op = ir.ImportStatic
 	}
 	if i.alias != "" {

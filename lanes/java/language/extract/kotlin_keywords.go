@@ -23,10 +23,11 @@ const (
 var wordClasses = func() map[string]wordClass {
 	classes := map[string]wordClass{}
 	for class, words := range [...]string{
-		hardKeyword:       "as do else for if in is return super this throw try when while",
-		declarer:          "class fun interface object typealias val var",
-		strongModifier:    "abstract final internal lateinit open override private protected public sealed suspend",
-		weakModifier:      "actual annotation companion const data enum expect external infix inline inner operator tailrec value",
+		hardKeyword:    "as do else for if in is return super this throw try when while",
+		declarer:       "class fun interface object typealias val var",
+		strongModifier: "abstract final internal lateinit open override private protected public sealed suspend",
+		weakModifier: "actual annotation companion const data enum expect external infix inline inner " +
+			"operator tailrec value",
 		parameterModifier: "crossinline noinline out reified vararg",
 		softKeyword:       "break by catch constructor context continue finally get init set where",
 	} {
@@ -78,7 +79,8 @@ func (r *respeller) isKeyword(word string, start int) bool {
 		return r.canFollowModifier(next) && (sameLine || wordClasses[word] == strongModifier && startsLine)
 	case parameterModifier:
 		if word == "out" {
-			return (isWord || next == "(") && (r.previous == "<" || r.previous == ",") && wordClasses[next] != hardKeyword
+			return (isWord || next == "(") && (r.previous == "<" || r.previous == ",") &&
+				wordClasses[next] != hardKeyword
 		}
 		return isWord || next == "@"
 	}

@@ -53,7 +53,8 @@ func (r *recovery) body(start, end int, areMembers bool, depth int) {
 		next, open, closed := r.piece(start, end, areMembers)
 		switch piece := r.spelling[start:next]; {
 		case parses(piece, areMembers):
-		case closed > open && depth < deepestRecovery && parses(slices.Concat(r.spelling[start:open+1], r.spelling[closed:next]), areMembers):
+		case closed > open && depth < deepestRecovery &&
+			parses(slices.Concat(r.spelling[start:open+1], r.spelling[closed:next]), areMembers):
 			r.body(open+1, closed, classKeyword.Match(r.spelling[start:open]), depth+1)
 		default:
 			if r.first == 0 {
@@ -113,8 +114,10 @@ func (r *recovery) startsPiece(space, end int, isMember, declares bool) bool {
 	}
 	word := r.wordAt(at)
 	if isMember {
-		return declares && (r.spelling[at] == '@' || startsMember(word) || r.spelling[space-1] == '}' && r.spelling[at] == 'X')
+		return declares && (r.spelling[at] == '@' || startsMember(word) ||
+			r.spelling[space-1] == '}' && r.spelling[at] == 'X')
 	}
 	goesOn := strings.IndexByte("=+-*/%&|,.:>", r.spelling[space-1]) >= 0 && wordClasses[word] != declarer
-	return !goesOn && strings.IndexByte(".?:&|{", r.spelling[at]) < 0 && word != "else" && word != "catch" && word != "finally"
+	return !goesOn && strings.IndexByte(".?:&|{", r.spelling[at]) < 0 && word != "else" && word != "catch" &&
+		word != "finally"
 }

@@ -192,7 +192,8 @@ func (r *respeller) punctuation(token string, start int) string {
 		r.hideAccessorAnnotation(start)
 	case token == "," && (next == ">" || next == "]"):
 		r.spelling[start] = ' '
-	case token == "-" && r.startsWith(r.at, ">"), token == ":" && r.startsWith(r.at, ":"), token == "?" && r.startsWith(r.at, ":"):
+	case token == "-" && r.startsWith(r.at, ">"), token == ":" && r.startsWith(r.at, ":"), token == "?" &&
+		r.startsWith(r.at, ":"):
 		r.at++
 		return string(r.text[start:r.at])
 	case (token == "+" || token == "-") && !r.onOneLine(r.previousEnd, start) && r.isIn('{') && r.endsValue():
@@ -209,7 +210,8 @@ func (r *respeller) isIn(bracket byte) bool {
 
 // endsValue reports whether the last token surely ends an expression. After ")" may come the body of an if.
 func (r *respeller) endsValue() bool {
-	return r.previous == `"` || r.previous == "}" || r.previous == "]" || r.previous != "" && r.spelling[r.previousEnd-1] == 'X'
+	return r.previous == `"` || r.previous == "}" || r.previous == "]" ||
+		r.previous != "" && r.spelling[r.previousEnd-1] == 'X'
 }
 
 // quoted reads a string from its quote, or from the dollar signs that say how many start an interpolation.
@@ -258,7 +260,8 @@ func (r *respeller) quoted(start int) {
 func abridgeRespelled(text string, short *syntax.Abridgement) {
 	for at, end := 0, 0; at < len(text); at = end {
 		c := text[at]
-		for end = at + 1; end < len(text) && (text[end] == c && c|0x20 == 'x' || isSpace(c) && isSpace(text[end])); end++ {
+		continues := func(next byte) bool { return next == c && c|0x20 == 'x' || isSpace(c) && isSpace(next) }
+		for end = at + 1; end < len(text) && continues(text[end]); end++ {
 			if text[end] == '\n' {
 				c = '\n'
 			}

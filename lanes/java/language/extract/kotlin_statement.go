@@ -309,7 +309,8 @@ func (k *kotlinBuilder) whenEntry(entry syntax.Node, to sink) {
 	body := after(entry, "->")
 	k.open(ir.Case, "", entry)
 	for condition := entry.FirstNamed(); condition.Exists() && condition != body; condition = condition.NextNamed() {
-		if condition != entry.FirstNamed() && strings.HasSuffix(strings.TrimSpace(k.source[entry.Start():condition.Start()]), " if") {
+		if condition != entry.FirstNamed() &&
+			strings.HasSuffix(strings.TrimSpace(k.source[entry.Start():condition.Start()]), " if") {
 			k.expression(condition) // a guard, which respell made one more condition
 			continue
 		}

@@ -89,17 +89,20 @@ func TestKotlinDigestsFollowTheCode(t *testing.T) {
 // Each prefix is a file as it is while being typed. One of them ends in an annotation, on which the grammar hangs.
 func TestHalfWrittenKotlinKeepsItsClass(t *testing.T) {
 	const head = "package p\nimport q.*\nclass A {\n  fun f() {}\n"
-	const rest = "  val x = \"a${b('\\'')}\" /* c */\n  @Mark(\"\"\"d\"\"\")\n  fun `g h`(y: List<Int>) { if (y is B) y[0] = 2 }\n"
+	const rest = "  val x = \"a${b('\\'')}\" /* c */\n  @Mark(\"\"\"d\"\"\")\n" +
+		"  fun `g h`(y: List<Int>) { if (y is B) y[0] = 2 }\n"
 	for end := range len(rest) + 1 {
 		file := kotlin(t, head+rest[:end])
 		if file.ErrorLine == 0 || !strings.HasPrefix(namesOf(file, ir.Class, ir.Method), "A f") {
-			t.Errorf("%q has its error on line %d and declares %q", rest[:end], file.ErrorLine, namesOf(file, ir.Class, ir.Method))
+			t.Errorf("%q has its error on line %d and declares %q", rest[:end], file.ErrorLine,
+				namesOf(file, ir.Class, ir.Method))
 		}
 	}
 }
 
 func TestAKotlinErrorCostsOnlyItsStatement(t *testing.T) {
-	file := kotlin(t, "class A {\n fun f() {\n  a()\n  run {\n   val = 1\n   b()\n  }\n }\n fun g( {}\n}\nfun h() = c()\n")
+	file := kotlin(t, "class A {\n fun f() {\n  a()\n  run {\n   val = 1\n   b()\n  }\n }\n fun g( {}\n}\n"+
+		"fun h() = c()\n")
 	if got := namesOf(file, ir.Class, ir.Method, ir.Call); got != "A f a run b AKt h c" || file.ErrorLine != 5 {
 		t.Errorf("got %q with an error on line %d", got, file.ErrorLine)
 	}

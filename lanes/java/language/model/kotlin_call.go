@@ -63,13 +63,15 @@ func (s *search) call(c *callee, qualifier ir.ID) {
 		switch {
 		case !s.lenient && qualifier == 0 && s.invokeLocal(c, 0):
 			return
-		case class.Erasure().isConstructible() && s.try(class.Class.Constructors(), object{typ: class}, object{}, false):
+		case class.Erasure().isConstructible() &&
+			s.try(class.Class.Constructors(), object{typ: class}, object{}, false):
 			s.settleCreation(c, class)
 			return
 		case qualifier == 0 && s.unqualified(), qualifier != 0 && s.qualified(qualifier):
 			s.settle(c)
 			return
-		case !s.lenient && (qualifier != 0 && s.invokeLocal(c, qualifier) || s.invokeProperty(c, qualifier) || s.invokeObject(c, class)):
+		case !s.lenient && (qualifier != 0 && s.invokeLocal(c, qualifier) || s.invokeProperty(c, qualifier) ||
+			s.invokeObject(c, class)):
 			return
 		case class == nil && s.settleDoubt():
 			s.settle(c)
@@ -128,7 +130,8 @@ func (s *search) settleCreation(c *callee, class *Type) {
 	c.receiver, c.static = class, true
 	created := class.Erasure()
 	c.unresolved = c.method == nil && !created.IsLibrary() && !created.Has(ir.Interface)
-	if written := slices.Collect(s.b.Each(s.node, ir.TypeRef)); s.b.Kind(s.node) == ir.Call && written != nil && created != nil {
+	if written := slices.Collect(s.b.Each(s.node, ir.TypeRef)); s.b.Kind(s.node) == ir.Call && written != nil &&
+		created != nil {
 		c.receiver = &Type{Class: created}
 		for _, argument := range written {
 			c.receiver.Args = append(c.receiver.Args, s.b.typeOf(argument))
@@ -250,7 +253,8 @@ func (s *search) invokeLocal(c *callee, qualifier ir.ID) bool {
 
 func (s *search) invokeProperty(c *callee, qualifier ir.ID) bool {
 	holder := &search{b: s.b, node: s.node, name: s.name, property: true}
-	if qualifier == 0 && !holder.unqualified() || qualifier != 0 && !holder.qualified(qualifier) || holder.field == nil {
+	if qualifier == 0 && !holder.unqualified() || qualifier != 0 && !holder.qualified(qualifier) ||
+		holder.field == nil {
 		return false
 	}
 	if !s.invoke(c, object{typ: holder.owner.typ.Member(holder.field.Class, holder.field.Type())}, 0) {
@@ -280,7 +284,8 @@ func (s *search) invoke(c *callee, value object, qualifier ir.ID) bool {
 			if class.isReceiverFunction() && len(s.args) < m.method.arity {
 				at++
 			}
-			m.positions, m.parameters = append(m.positions, at), append(m.parameters, m.declared(m.method.parameterAt(at, false)))
+			m.positions = append(m.positions, at)
+			m.parameters = append(m.parameters, m.declared(m.method.parameterAt(at, false)))
 		}
 		call.found = []match{m}
 	} else if class == nil || !call.on(value) {

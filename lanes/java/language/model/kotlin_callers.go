@@ -26,7 +26,8 @@ func (m *Method) KotlinCallers() []Call {
 			file := w.fileOf(source)
 			tree := file.Summary()
 			for n := range ir.ID(len(tree.Nodes)) {
-				if tree.Kind(n) == ir.Call && tree.Text(n) == m.Name && slices.Contains(targets, file.binderAt(n).callee(n).method) {
+				if tree.Kind(n) == ir.Call && tree.Text(n) == m.Name &&
+					slices.Contains(targets, file.binderAt(n).callee(n).method) {
 					found = append(found, site{file, n})
 				}
 			}

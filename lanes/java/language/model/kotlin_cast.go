@@ -115,7 +115,8 @@ func (b *binder) narrowed(n ir.ID, declared *Type) *Type {
 func (b *binder) implicitObject(r *receiver, n ir.ID) object {
 	o := object{typ: r.typ, via: r}
 	for _, cast := range b.smartCasts() {
-		if cast.from <= n && n < cast.to && b.Kind(cast.subject) == ir.This && b.receiverNamed(b.Text(cast.subject), cast.subject) == r {
+		if cast.from <= n && n < cast.to && b.Kind(cast.subject) == ir.This &&
+			b.receiverNamed(b.Text(cast.subject), cast.subject) == r {
 			o.typ, o.declared = b.w.narrow(o.typ, b.typeOf(cast.typ)), r.typ
 		}
 	}

@@ -142,7 +142,8 @@ func (e Expr) kotlinArguments(i int) (args []Expr, spread bool) {
 	if callee.method.IsLibrary() && caller.Name() != e.Frame.Method.Name {
 		return nil, false
 	}
-	spread = e.tree().Nodes[e.node].Op == ir.Variadic && (callee.spread || callee.kotlin != nil && callee.kotlin.gathers)
+	spread = e.tree().Nodes[e.node].Op == ir.Variadic &&
+		(callee.spread || callee.kotlin != nil && callee.kotlin.gathers)
 	for at, arg := range caller.Args() {
 		switch {
 		case callee.kotlin != nil && at < len(callee.kotlin.slots):
@@ -240,7 +241,8 @@ func (c Call) functionRun() Expr {
 	}
 	if k := c.callee().kotlin; k != nil && k.object > 0 && c.tree().Kind(k.object) == ir.Invoked {
 		variable := c.Receiver().Variable()
-		if value := variable.at(c.tree().Value(variable.node)); value.Kind() == ir.Lambda && !isParameterNode(c.tree(), variable.node) {
+		if value := variable.at(c.tree().Value(variable.node)); value.Kind() == ir.Lambda &&
+			!isParameterNode(c.tree(), variable.node) {
 			return value
 		}
 	}

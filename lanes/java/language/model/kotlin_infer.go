@@ -14,7 +14,8 @@ func (b *binder) kotlinResult(n ir.ID, c *callee) *Type {
 	switch {
 	case b.Kind(n) == ir.New && b.Child(n, ir.Class) != 0:
 		return &b.file.class(b.Child(n, ir.Class)).plain
-	case k.creates && (c.receiver.Erasure() == nil || c.receiver.Args != nil || c.receiver.Erasure().Type().Args == nil):
+	case k.creates && (c.receiver.Erasure() == nil || c.receiver.Args != nil ||
+		c.receiver.Erasure().Type().Args == nil):
 		return c.receiver
 	case k.method == nil && !k.creates && c.unresolved && !c.receiver.isOpaque():
 		return nil
@@ -22,7 +23,8 @@ func (b *binder) kotlinResult(n ir.ID, c *callee) *Type {
 		return b.kotlinOpaque(n, c, true)
 	case c.method == nil && !k.creates && !c.receiver.isOpaque():
 		return b.kotlinOpaque(n, c, true) // a class's own "map" gives no List
-	case slices.ContainsFunc(c.alternatives, func(m *Method) bool { return !m.Result().equal(c.method.Result()) }) && !k.creates:
+	case slices.ContainsFunc(c.alternatives, func(m *Method) bool { return !m.Result().equal(c.method.Result()) }) &&
+		!k.creates:
 		var carried []*Type
 		for _, m := range append(slices.Clip(c.alternatives), c.method) {
 			carried = carry(carried, m.Result())
@@ -152,7 +154,8 @@ func (b *binder) functionResult(n ir.ID) *Type {
 func (b *binder) expectedType(n ir.ID) *Type {
 	switch parent := b.Parent(n); b.Kind(parent) {
 	case ir.Var, ir.Field, ir.Cast:
-		if b.Nodes[parent].Op == ir.DelegatedVar || b.Kind(parent) == ir.Field && b.Decl(parent).Flags&ir.Delegated != 0 {
+		if b.Nodes[parent].Op == ir.DelegatedVar ||
+			b.Kind(parent) == ir.Field && b.Decl(parent).Flags&ir.Delegated != 0 {
 			return nil
 		}
 		return b.file.resolve(b.Child(parent, ir.TypeRef))

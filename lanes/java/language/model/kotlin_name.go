@@ -198,7 +198,8 @@ func (b *binder) kotlinAssignment(n ir.ID, m *meaning) {
 
 func (s *search) setter(candidates []*Method, dispatch, extension object) {
 	for _, s.lenient = range [...]bool{false, true} {
-		if len(candidates) > 0 && (s.try(candidates, dispatch, extension, candidates[0].Has(ir.Static)) || s.settleDoubt()) {
+		if len(candidates) > 0 && (s.try(candidates, dispatch, extension, candidates[0].Has(ir.Static)) ||
+			s.settleDoubt()) {
 			return
 		}
 	}
@@ -220,7 +221,8 @@ func (b *binder) overloadedOperator(n ir.ID, m *meaning) bool {
 		return false
 	}
 	left := b.objectAt(n + 1)
-	if left.typ == nil || left.typ.isOpaque() || b.w.unboxed(left.typ) != 0 || left.typ.Erasure() == b.w.builtin.text.Class {
+	if left.typ == nil || left.typ.isOpaque() || b.w.unboxed(left.typ) != 0 ||
+		left.typ.Erasure() == b.w.builtin.text.Class {
 		return false
 	}
 	if b.Kind(n) == ir.Assign && left.typ.Is("java.util.Collection") {

@@ -35,7 +35,8 @@ func (b *binder) kotlinArguments(call ir.ID) []argument {
 type match struct {
 	method              *Method
 	dispatch, extension object
-	// positions and parameters have an item for each argument. An element of a variadic parameter has the element's type.
+	// positions and parameters have an item for each argument. An element of a variadic parameter has the
+	// element's type.
 	positions  []int
 	parameters []*Type
 	defaults   int
@@ -70,7 +71,9 @@ func (s *search) pair(m *match) bool {
 		at := next
 		switch {
 		case arg.name != "":
-			at = slices.IndexFunc(method.parameterNodes(), func(n ir.ID) bool { return method.file.ir.Text(n) == arg.name })
+			at = slices.IndexFunc(method.parameterNodes(), func(n ir.ID) bool {
+				return method.file.ir.Text(n) == arg.name
+			})
 		case arg.trailing:
 			at = method.arity - 1
 		}

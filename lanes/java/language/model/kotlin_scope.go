@@ -56,7 +56,8 @@ func (f *File) classReceivers(c *Class, hasInstance bool) (list *receiver) {
 			list = &receiver{typ: companion.Type(), class: companion, label: companion.Name, outer: list}
 		}
 	}
-	return &receiver{typ: c.Type(), class: c, label: c.Name, staticOnly: !hasInstance && c.flags&ir.Object == 0, outer: list}
+	return &receiver{typ: c.Type(), class: c, label: c.Name, staticOnly: !hasInstance &&
+		c.flags&ir.Object == 0, outer: list}
 }
 
 // receiverNamed returns what "this@label" means at n, or the innermost receiver for no label.
@@ -122,7 +123,8 @@ func (f *File) importLevels(name string) []importLevel {
 			case len(levels) > 0 && levels[0].name == simpleName(i.Name):
 				levels[0].owners = append(levels[0].owners, f.ownersIn(qualifier, simpleName(i.Name), true)...)
 			default:
-				levels = append(levels, importLevel{f.ownersIn(qualifier, simpleName(i.Name), true), simpleName(i.Name), true})
+				levels = append(levels, importLevel{f.ownersIn(qualifier, simpleName(i.Name), true),
+					simpleName(i.Name), true})
 			}
 		}
 		defaults := importLevel{name: name}

@@ -89,7 +89,9 @@ func (s *search) memberName(name, getter string) string {
 
 // imported looks among top-level and imported declarations, which extend o if that exists.
 func (s *search) imported(o object) bool {
-	return slices.ContainsFunc(s.b.file.importLevels(s.name), func(level importLevel) bool { return s.inLevel(level, o) })
+	return slices.ContainsFunc(s.b.file.importLevels(s.name), func(level importLevel) bool {
+		return s.inLevel(level, o)
+	})
 }
 
 func (s *search) inLevel(level importLevel, o object) bool {
@@ -162,7 +164,8 @@ func (s *search) propertyOf(o object, name string, static bool) bool {
 		return false
 	}
 	f := class.Field(name)
-	if f.Has(ir.Extension) || f.Has(ir.Private) && f.file != s.b.file || f != nil && f.Has(ir.Static) != static && !class.Has(ir.Object) {
+	if f.Has(ir.Extension) || f.Has(ir.Private) && f.file != s.b.file ||
+		f != nil && f.Has(ir.Static) != static && !class.Has(ir.Object) {
 		f = nil
 	}
 	getter, _ := ir.AccessorNames(name)
@@ -229,7 +232,8 @@ func (s *search) admits(m *Method, dispatch, extension object, static bool) bool
 		return false
 	case m.Has(ir.Accessor) && !s.property, s.property && extension.exists() && !m.Has(ir.Accessor):
 		return false
-	case s.lenient && !m.IsLibrary() && !extension.exists() && dispatch.typ.Erasure().isOpen() && !m.Has(ir.Constructor):
+	case s.lenient && !m.IsLibrary() && !extension.exists() && dispatch.typ.Erasure().isOpen() &&
+		!m.Has(ir.Constructor):
 		return false // a library's overload is the likelier
 	}
 	return !dispatch.exists() || m.Has(ir.Constructor) || m.Has(ir.Static) == static
@@ -241,7 +245,8 @@ func (s *search) receiverFit(m *match) fit {
 		return yes
 	}
 	w, wanted := s.b.w, m.declared(m.method.parameterAt(0, false))
-	if given := m.extension.typ; given.dims() > 0 && wanted.dims() == 0 && !wanted.IsVariable() && m.method.IsLibrary() {
+	if given := m.extension.typ; given.dims() > 0 && wanted.dims() == 0 && !wanted.IsVariable() &&
+		m.method.IsLibrary() {
 		// The stubs do not repeat for arrays what they say of lists.
 		m.extension.typ = &Type{Class: w.stubClass("java.util", "List"), Args: []*Type{w.boxed(given.Element())}}
 	}

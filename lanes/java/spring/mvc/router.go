@@ -22,7 +22,8 @@ var routerDSLs = []string{
 // linkRouterDSL reads the routes in Kotlin's router { … } and coRouter { … }, and reports whether the frame has any.
 func linkRouterDSL(out *link.Out, frame *model.Frame) (found bool) {
 	for call := range frame.Calls() {
-		if call.Method() == nil || !call.Method().Class.Named(routerDSLs...) || call.Name() == "nest" || len(call.Args()) == 0 {
+		if call.Method() == nil || !call.Method().Class.Named(routerDSLs...) || call.Name() == "nest" ||
+			len(call.Args()) == 0 {
 			continue
 		}
 		// GET(path, predicate) has no handler, and only makes a predicate.

@@ -24,14 +24,16 @@ var stubs string
 
 const routeClass = "io.ktor.server.routing.Route"
 
-// Framework returns the hooks. A handler takes over the edges that the other frameworks have added, so it goes after them.
+// Framework returns the hooks. A handler takes over the edges that the other frameworks have added, so it goes
+// after them.
 func Framework() link.Framework {
 	return link.Framework{Stubs: stubs, Call: describeCall, Body: linkRoutes}
 }
 
 // methods are the calls that take a handler. An empty method is that of the blocks around the call.
 var methods = map[string]string{
-	"get": "GET", "post": "POST", "put": "PUT", "patch": "PATCH", "delete": "DELETE", "head": "HEAD", "options": "OPTIONS",
+	"get": "GET", "post": "POST", "put": "PUT", "patch": "PATCH", "delete": "DELETE", "head": "HEAD",
+	"options":   "OPTIONS",
 	"webSocket": "GET", "webSocketRaw": "GET", "sse": "GET", "handle": "",
 }
 
@@ -55,7 +57,8 @@ func linkRoutes(out *link.Out, frame *model.Frame) {
 					bind(out, handler, handlers[0])
 				}
 				for _, id := range handlers {
-					route.Add(out, fact.Endpoint{Method: mapping.Method, Path: path, Handler: id, Line: call.Line(), Rule: "ktor"})
+					route.Add(out, fact.Endpoint{Method: mapping.Method, Path: path, Handler: id, Line: call.Line(),
+						Rule: "ktor"})
 				}
 			}
 		}
@@ -91,5 +94,6 @@ func spellings(path string) []string {
 	path = tailcard.ReplaceAllStringFunc(path, func(found string) string {
 		return "{*" + cmp.Or(strings.Trim(found, "{.}"), "path") + "}"
 	})
-	return slices.Compact([]string{strings.ReplaceAll(path, "?}", "}"), strings.ReplaceAll(optional.ReplaceAllString(path, ""), "?}", "}")})
+	return slices.Compact([]string{strings.ReplaceAll(path, "?}", "}"),
+		strings.ReplaceAll(optional.ReplaceAllString(path, ""), "?}", "}")})
 }

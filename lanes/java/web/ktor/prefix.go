@@ -62,7 +62,8 @@ func extend(outer []route.Mapping, call model.Call) (mappings []route.Mapping) {
 		paths[0] = resourcePath(resource, 0)
 	case call.Name() == "method":
 		method = strings.ToUpper(first.Name())
-	case (takesHandler || call.Name() == "route" || call.Name() == "createRouteFromPath") && first.Exists() && !isFunction(first):
+	case (takesHandler || call.Name() == "route" || call.Name() == "createRouteFromPath") && first.Exists() &&
+		!isFunction(first):
 		if paths = new(setting.Speller).Texts(first); len(paths) == 0 {
 			paths = []string{fact.Hole(first.String())}
 		}
@@ -78,7 +79,8 @@ func extend(outer []route.Mapping, call model.Call) (mappings []route.Mapping) {
 	for _, mapping := range outer {
 		for _, path := range paths {
 			if !walk.Exceeds(mountCap, len(mappings)+1) {
-				mappings = append(mappings, route.Mapping{Method: cmp.Or(method, mapping.Method), Path: route.Join(mapping.Path, path)})
+				mappings = append(mappings,
+					route.Mapping{Method: cmp.Or(method, mapping.Method), Path: route.Join(mapping.Path, path)})
 			}
 		}
 	}
@@ -152,7 +154,8 @@ func (f *finder) givenTo(block model.Expr) (mappings []route.Mapping) {
 	return mappings
 }
 
-var resourceAnnotations = []string{"io.ktor.resources.Resource", "io.ktor.server.locations.Location", "io.ktor.locations.Location"}
+var resourceAnnotations = []string{"io.ktor.resources.Resource", "io.ktor.server.locations.Location",
+	"io.ktor.locations.Location"}
 
 // resourceOf returns the class that stands for the path in get<Articles> { … }, or nil.
 func resourceOf(call model.Call) *model.Class {
@@ -169,7 +172,8 @@ func resourcePath(class *model.Class, depth int) string {
 	path := class.Annotations().Get(resourceAnnotations...).Text("value", "path")
 	for _, field := range class.Fields() {
 		parent := field.Type().Erasure()
-		if field.Has(ir.Component) && parent.Annotations().Get(resourceAnnotations...) != nil && !mountCap.Exceeded(depth) {
+		if field.Has(ir.Component) && parent.Annotations().Get(resourceAnnotations...) != nil &&
+			!mountCap.Exceeded(depth) {
 			return route.Join(resourcePath(parent, depth+1), path)
 		}
 	}

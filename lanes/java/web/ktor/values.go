@@ -56,7 +56,8 @@ func describeCall(out *link.Out, call model.Call) {
 		describe = (*values.Site).Receiver
 	case name == "receive", name == "receiveNullable", name == "receiveOrNull":
 		describe = func(s *values.Site) flow.Value { return s.Decoded(s.Receiver().Field(requestField)) }
-	case name == "receiveParameters", name == "getParameters", name == "getQueryParameters", name == "getPathParameters":
+	case name == "receiveParameters", name == "getParameters", name == "getQueryParameters",
+		name == "getPathParameters":
 		describe = func(s *values.Site) flow.Value { return s.Receiver().Field(requestField) }
 	case call.On(parametersClass) && (name == "get" || name == "getOrFail"):
 		describe = func(s *values.Site) flow.Value { return s.Receiver().Field(s.Key(0)) }
