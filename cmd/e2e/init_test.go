@@ -4,9 +4,9 @@ import "testing"
 
 func TestInitSaysWhatItFoundAndKeepsTheUsersEdits(t *testing.T) {
 	t.Parallel()
-	p := newToy(t, toyShop+"-- job.kt --\n-- .gitignore --\nbuilt/\n-- built/copy.toy --\n")
+	p := newToy(t, toyShop+"-- job.rb --\n-- .gitignore --\nbuilt/\n-- built/copy.toy --\n")
 	p.git("git init -q; git add -A; git commit -qm first")
-	p.run("init", "toy: 3 files", "schema.sql", "Kotlin: job.kt", "ignored by .gitignore: built/", "wrote .cascade/profile.json")
+	p.run("init", "toy: 3 files", "schema.sql", "Ruby: job.rb", "ignored by .gitignore: built/", "wrote .cascade/profile.json")
 	p.expectRuns(0)
 
 	const edited = "\ufeff{\r\n\"name\": \"store\", \"exclude\": [\"test/\"]}"
