@@ -22,6 +22,7 @@ type Program struct {
 	paths      map[path]*path
 	sql        map[string]data.StatementValues
 	keyedCalls map[site]*keyedCall
+	hubs       map[hubKey]bool
 }
 
 // A set is what one shard sent, with the places in it that name each id.
@@ -54,7 +55,7 @@ func Of(g *graph.Graph) *Program {
 	return graph.Derived(g, programKey{}, func() *Program {
 		return &Program{
 			g: g, sets: map[int]*set{}, shapes: map[string]*shape{}, paths: map[path]*path{},
-			sql: map[string]data.StatementValues{}, keyedCalls: map[site]*keyedCall{},
+			sql: map[string]data.StatementValues{}, keyedCalls: map[site]*keyedCall{}, hubs: map[hubKey]bool{},
 		}
 	})
 }

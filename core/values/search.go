@@ -251,6 +251,13 @@ func (s *search) publish(from *state) {
 		return
 	}
 	s.published[key] = true
+	if s.isHub(from) {
+		// A plain value that is given to a component has been shown there already.
+		if from.path == nil || !from.path.rest.isPlain() {
+			s.listener.lost(from, hubFeeders.String(), 0)
+		}
+		return
+	}
 	for _, at := range s.slotsNaming(key.name, flow.Shared) {
 		to := position{place: at, path: key.path, object: key.object, derived: key.derived}
 		s.offer(&state{position: to, grade: from.grade, previous: from})

@@ -13,12 +13,16 @@ func (c *Call) builtin() (flow.Value, bool) {
 	isMethod := c.Node.Get(ir.Callee).Kind() == ir.Member
 	switch callee := c.Callee; {
 	case callee.Is(eval.Global, "Object.entries") || isLodash(callee, "toPairs", "entries"):
-		return c.pairs(c.Arg(0).Field(flow.AnyKey)), true
+		return c.pairs(c.Arg(0)), true
 	case callee.Is(eval.Global, "Object.assign") && isOfClass(c.Static(c.Written(0))):
 		for _, from := range c.Args(1) {
 			c.Convert(c.Arg(0), from, c.Static(c.Written(0)).Node, c.Line)
 		}
 		return c.Arg(0), true
+	case callee.Is(eval.Global, "Object.fromEntries") && c.tuples[c.Arg(0).Slot].depth == 1:
+		object := c.Object()
+		c.Merge(object, c.tuples[c.Arg(0).Slot].owner, c.Line, "")
+		return object, true
 	case isLodash(callee, "pick", "omit"):
 		return c.filter(isLodash(callee, "pick"))
 	case isLodash(callee, "get"):
@@ -41,7 +45,7 @@ func (c *Call) method() (flow.Value, bool) {
 	case "pipe":
 		return c.pipe(), true
 	case "entries":
-		return c.pairs(c.On.Field(flow.AnyKey)), true
+		return c.pairs(c.On), true
 	case "forEach":
 		fn := c.Written(0)
 		if c.Static(c.Node.Get(ir.Callee).Get(ir.Base)).Is(eval.Global, "Map#") {
@@ -79,9 +83,8 @@ func (c *Call) setEntry(value ir.Node) (flow.Value, bool) {
 	if !value.Exists() || !c.isDictionary() {
 		return flow.Value{}, false
 	}
-	key := c.Written(0).Definition()
-	if value.Kind() == ir.Index && key.Exists() && value.Get(ir.Key).Definition() == key {
-		c.Merge(c.On, c.Value(value.Get(ir.Base)), c.Line, "")
+	if sources := c.sameKey(c.Written(0), value); sources != nil {
+		c.mergeAll(c.On, sources, c.Line)
 	} else {
 		c.Add(c.On.Field(c.entryKey()), c.Arg(1), c.Line)
 	}
@@ -100,10 +103,11 @@ func isLodash(callee *eval.Value, names ...string) bool {
 	return false
 }
 
-// pairs returns a list of keys with their values.
-func (c *Call) pairs(value flow.Value) flow.Value {
+// pairs returns a list of an object's keys with their values.
+func (c *Call) pairs(owner flow.Value) flow.Value {
+	value := owner.Field(flow.AnyKey)
 	list := c.List(c.Line, c.List(c.Line, value))
-	c.tuples[list.Slot] = tuple{depth: 1, items: []flow.Value{c.Opaque(), value}}
+	c.tuples[list.Slot] = tuple{depth: 1, items: []flow.Value{c.Opaque(), value}, owner: owner}
 	return list
 }
 

@@ -108,7 +108,12 @@ func (c *Call) Receive() flow.Value {
 }
 
 // Targets returns the project's functions that the call runs, and that have summaries.
-func (c *Call) Targets() []script.Target { return Callable(c.trace.Targets) }
+func (c *Call) Targets() []script.Target {
+	// A framework also links here what the callee goes on to call, with the arguments of those calls.
+	targets := Callable(c.trace.Targets)
+	isForeign := func(t script.Target) bool { return t.Args != nil && t.Args.Call.Exists() && t.Args.Call != c.Node }
+	return slices.DeleteFunc(targets, isForeign)
+}
 
 // Skip says that the arguments which nobody has asked for do nothing of interest.
 func (c *Call) Skip() { c.skips = true }

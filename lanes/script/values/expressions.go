@@ -209,8 +209,8 @@ func (w *Writer) assignment(n ir.Node) flow.Value {
 	}
 	switch n.Text() {
 	case "=":
-		if from := sameKey(target, value); from.Exists() {
-			w.Merge(w.Value(target.Get(ir.Base)), w.Value(from), line, "")
+		if sources := w.sameKey(target.Get(ir.Key), value); sources != nil {
+			w.mergeAll(w.Value(target.Get(ir.Base)), sources, line)
 			return flow.Value{}
 		}
 		v := w.Value(value)
@@ -228,16 +228,6 @@ func (w *Writer) assignment(n ir.Node) flow.Value {
 func isModuleExports(assignment ir.Node) bool {
 	return assignment.Parent().Kind() == ir.Program &&
 		slices.ContainsFunc(assignment.File.Exports, func(e ir.Export) bool { return e.Node == assignment.At })
-}
-
-// sameKey returns "from" in to[key] = from[key], which copies fields one by one.
-func sameKey(target, value ir.Node) ir.Node {
-	value = Bare(value)
-	key := target.Get(ir.Key).Definition()
-	if value.Kind() == ir.Index && key.Exists() && value.Get(ir.Key).Definition() == key {
-		return value.Get(ir.Base)
-	}
-	return ir.Node{}
 }
 
 func (w *Writer) object(n ir.Node) flow.Value {
@@ -263,10 +253,12 @@ func (w *Writer) Fill(object flow.Value, literal ir.Node) {
 		case entry.Kind() == ir.Spread:
 			w.Merge(object, w.Once(value), line, "", keysAfter(entry)...)
 		case entry.Kind() != ir.Property || value.Has(ir.Setter):
-		case key.Exists() && sameKey(entry, value).Exists():
-			w.Merge(object, w.Value(sameKey(entry, value)), line, "")
 		case key.Exists():
-			w.Add(object.Field(w.key(key)), w.Once(value), line)
+			if sources := w.sameKey(key, value); sources != nil {
+				w.mergeAll(object, sources, line)
+			} else {
+				w.Add(object.Field(w.key(key)), w.Once(value), line)
+			}
 		case value.Has(ir.Getter):
 			w.Add(object.Field(entry.Text()), w.Run(value), line)
 		case !value.Exists(): // an attribute with no value is true

@@ -135,3 +135,39 @@ func (w *Writer) callSetter(target ir.Node, v flow.Value) {
 		}
 	}
 }
+
+// sameKey returns the objects that a value is taken from under a variable key, as "from" is in to[key] = f(from[key]).
+// Such code copies fields one by one. Read as a store under any key, it would give every field the values of all.
+func (w *Writer) sameKey(key, value ir.Node) (sources []flow.Value) {
+	variable := key.Definition()
+	if !variable.Exists() || variable.Kind() == ir.Var && variable.Role() != ir.Target {
+		return nil
+	}
+	for queue, i := []ir.Node{value}, 0; i < len(queue); i++ {
+		code := queue[i]
+		for at := code.At; at < code.File.Cells[code.At].End; at++ {
+			n := ir.Node{File: code.File, At: at}
+			switch definition := n.Definition(); {
+			case n.Kind() == ir.Index && n.Get(ir.Key).Definition() == variable:
+				sources = append(sources, w.Value(n.Get(ir.Base)))
+			case n.Kind() == ir.Member && n.Role() != ir.Callee, n.Kind() == ir.Object:
+				return nil // a part of the field, or a new object around it
+			case definition.Kind() == ir.Part && definition.Parent() == variable.Parent() && definition != variable:
+				if owner, isEntry := w.entries[variable]; isEntry {
+					sources = append(sources, owner)
+				}
+			case definition.Kind() == ir.Var && definition.At > variable.At && !slices.Contains(queue, definition):
+				queue = append(queue, definition)
+			}
+		}
+	}
+	return sources
+}
+
+func (w *Writer) mergeAll(to flow.Value, sources []flow.Value, line int) {
+	for _, from := range sources {
+		if from.Slot != to.Slot || !slices.Equal(from.Path, to.Path) {
+			w.Merge(to, from, line, "")
+		}
+	}
+}

@@ -184,6 +184,9 @@ func (w *Writer) withDefault(v flow.Value, declarer ir.Node) flow.Value {
 func (w *Writer) destructure(pattern ir.Node, whole flow.Value, source ir.Node) {
 	var taken []string
 	static := w.Static(pattern.Parent())
+	if t := w.tuples[whole.Slot]; t.depth == 1 && len(whole.Path) == 1 {
+		w.entries[pattern.Get(ir.Item)] = t.owner
+	}
 	for part := range pattern.Children() {
 		var v flow.Value
 		switch position, err := strconv.Atoi(part.Text()); {
@@ -207,6 +210,8 @@ func (w *Writer) destructure(pattern ir.Node, whole flow.Value, source ir.Node) 
 type tuple struct {
 	depth int
 	items []flow.Value
+	// owner is the object whose entries the arrays are, if they are.
+	owner flow.Value
 }
 
 // Tuple returns a new array whose items are told apart by whoever destructures it.

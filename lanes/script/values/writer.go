@@ -27,6 +27,8 @@ type Writer struct {
 	done map[ir.Node]flow.Value
 	// results holds what the functions among them returned.
 	results map[ir.Node]flow.Value
+	// entries holds, for a variable that has the key of an entry, the object that the entry is of.
+	entries map[ir.Node]flow.Value
 	tuples  map[int32]tuple
 	returns []func(flow.Value, ir.Node)
 	// line is that of the name which was read last.
@@ -40,7 +42,7 @@ func (f *File) NewWriter(b *flow.Builder) *Writer {
 	return &Writer{
 		Builder: b, File: f,
 		variables: map[ir.Node]flow.Value{}, done: map[ir.Node]flow.Value{}, results: map[ir.Node]flow.Value{},
-		tuples: map[int32]tuple{},
+		tuples: map[int32]tuple{}, entries: map[ir.Node]flow.Value{},
 	}
 }
 

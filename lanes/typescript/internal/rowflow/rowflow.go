@@ -151,6 +151,11 @@ func (s Statement) Store(e *orm.Entity, object flow.Value, mode fact.Mode) {
 	s.Add(s.Stored(s.ID, s.mapping(e, mode), true), object, s.Line)
 }
 
+// Save is Store for an operation that updates an object which was loaded, and inserts any other.
+func (s Statement) Save(e *orm.Entity, object flow.Value) {
+	s.Add(s.Saved(s.ID, s.mapping(e, fact.Insert), true), object, s.Line)
+}
+
 // Each returns the objects of an argument that is one object or a list, of which the evaluator knows static.
 func (s Statement) Each(v flow.Value, static *eval.Value) flow.Value {
 	isList := func(v *eval.Value) bool { return v.Kind == eval.List }

@@ -99,7 +99,7 @@ func saved(s rowflow.Statement, e *orm.Entity, v flow.Value, static *eval.Value)
 }
 
 func cascade(s rowflow.Statement, e *orm.Entity, object flow.Value, above []*orm.Entity) {
-	s.Store(e, object, fact.Insert)
+	s.Save(e, object)
 	for _, a := range e.Attributes {
 		if !a.IsLink() || a.Cascade&(orm.Persist|orm.Merge) == 0 || slices.Contains(above, e) {
 			continue
