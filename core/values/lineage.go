@@ -117,7 +117,8 @@ func (t *tracer) absent(*state) {}
 
 // leaves notes the callers that have no summary to go on in. Changes to a parameter seldom matter to those.
 func (t *tracer) leaves(s *state) {
-	if s.object != notShared {
+	// The code that registers a handler is not its caller.
+	if s.object != notShared || slices.ContainsFunc(t.sitesOf(s.body), func(at site) bool { return at.body.Binding }) {
 		return
 	}
 	for _, n := range t.callersOf(s.body).unaccounted {

@@ -316,7 +316,8 @@ func (c *Call) Library() flow.Value {
 
 // unresolved writes a call of a function that is a value, or of one that nothing describes.
 func (c *Call) unresolved(callee ir.Node) flow.Value {
-	isLibraryMethod := callee.Kind() != ir.Ident && c.Callee.Kind == eval.External && c.Callee.Text == c.Name
+	isLibraryMethod := c.Callee.Kind == eval.External &&
+		(callee.Kind() != ir.Ident && c.Callee.Text == c.Name || c.Callee.Package == eval.Global && c.Callee.Base == nil)
 	if c.Node.Kind() == ir.New || callee.Kind() == ir.Super || isLibraryMethod && len(c.trace.Callees) == 1 {
 		return c.unknown()
 	}

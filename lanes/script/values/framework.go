@@ -87,7 +87,8 @@ func (f *File) summarise() {
 		if n.Kind() == ir.Class && u.Owned {
 			f.addShape(n)
 		}
-		if n.Kind() == ir.Class && !n.Has(ir.Interface) && !eval.ConstructorOf(n).Exists() || hasSummary(n) {
+		if n.Kind() == ir.Class && !n.Has(ir.Interface) && !eval.ConstructorOf(n).Exists() || hasSummary(n) ||
+			f.standsAlone(n) {
 			f.write(f.symbol(n), "", n, nil)
 		}
 	}

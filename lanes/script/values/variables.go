@@ -323,22 +323,22 @@ func (w *Writer) statics(class ir.Node) flow.Value { return w.Shared(w.symbol(cl
 var managed = []string{"Component", "Controller", "Directive", "Injectable", "Pipe", "Processor", "Resolver", "Service"}
 
 // singleClass returns the name of the shared slot that stands for a class's instances, if they have one.
-func (w *Writer) singleClass(class ir.Node) string {
+func (f *File) singleClass(class ir.Node) string {
 	if class.Kind() != ir.Class || class.Has(ir.Interface) {
 		return ""
 	}
 	for decorator := range class.All(ir.Decorator) {
 		if slices.Contains(managed, decorator.Get(ir.Callee).Text()) || slices.Contains(managed, decorator.Text()) {
-			return w.symbol(class)
+			return f.symbol(class)
 		}
 	}
-	return w.single(&eval.Value{Kind: eval.Class, Node: class})
+	return f.single(&eval.Value{Kind: eval.Class, Node: class})
 }
 
-func (w *Writer) single(v *eval.Value) string {
-	for i := range w.hooks {
-		if hook := w.hooks[i].Single; hook != nil {
-			if name := hook(w.Unit, v); name != "" {
+func (f *File) single(v *eval.Value) string {
+	for i := range f.hooks {
+		if hook := f.hooks[i].Single; hook != nil {
+			if name := hook(f.Unit, v); name != "" {
 				return name
 			}
 		}

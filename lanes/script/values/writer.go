@@ -199,10 +199,17 @@ func (w *Writer) injected(n ir.Node) flow.Value {
 
 func (w *Writer) initialiseFields(class ir.Node) {
 	for field := range class.All(ir.Item) {
-		if field.Kind() == ir.Field && !field.Has(ir.Static) {
+		if field.Kind() == ir.Field && !field.Has(ir.Static) && !w.standsAlone(field) {
 			w.initialiseField(field)
 		}
 	}
+}
+
+// standsAlone reports whether a field's initialiser has a summary of its own, as it has its own calls in the graph.
+// That needs an instance which is known without a constructor's call.
+func (f *File) standsAlone(field ir.Node) bool {
+	return field.Kind() == ir.Field && field.Declaration() != nil && !field.Has(ir.Static) && !hasSummary(field) &&
+		holds(field, ir.Call) && f.singleClass(field.Parent()) != ""
 }
 
 func (w *Writer) initialiseField(field ir.Node) {

@@ -23,6 +23,9 @@ func callValues(c *values.Call) (flow.Value, bool) {
 	switch callee := c.Callee; {
 	case isThunk(c):
 		return c.Invoke(c.Function(), c.Line, c.Args(0)...), true
+	case c.Name == "addCase" && c.Unit.Package.Has(toolkit): // its builder stands for the slice's state
+		c.Add(c.On, c.Run(c.Written(1), c.On, c.Arg(0)), c.Line)
+		return c.On, true
 	case callee.Kind != eval.External:
 	case callee.Is(toolkit, "createSlice"):
 		return slice(c), true
@@ -39,9 +42,6 @@ func callValues(c *values.Call) (flow.Value, bool) {
 	case callee.Is("react-redux", "connect()"):
 		connect(c)
 		return c.Arg(0), true
-	case callee.From(toolkit) && c.Name == "addCase":
-		c.Add(c.On, c.Run(c.Written(1), c.On, c.Arg(0)), c.Line)
-		return c.On, true
 	case callee.From(toolkit) && strings.Contains(callee.Path, "createSlice().actions."):
 		return c.Invoke(c.Function(), c.Line, c.Args(0)...), true
 	}

@@ -149,11 +149,20 @@ func (s Statement) resolved(a *orm.Attribute) *orm.Attribute {
 // has. A field that is undefined is left alone. Mode is Insert or Write.
 func (s Statement) Store(e *orm.Entity, object flow.Value, mode fact.Mode) {
 	s.Add(s.Stored(s.ID, s.mapping(e, mode), true), object, s.Line)
+	s.link(e, object)
 }
 
-// Save is Store for an operation that updates an object which was loaded, and inserts any other.
-func (s Statement) Save(e *orm.Entity, object flow.Value) {
-	s.Add(s.Saved(s.ID, s.mapping(e, fact.Insert), true), object, s.Line)
+// link writes the columns that a relation sets by being there at all.
+func (s Statement) link(e *orm.Entity, object flow.Value) {
+	for _, a := range e.Attributes {
+		if !a.IsLink() {
+			continue
+		}
+		relation, present := s.resolved(a), s.Computed(s.Line, object.Field(a.Name))
+		for _, column := range slices.Concat(relation.Link.Near, relation.Link.Far) {
+			s.Add(s.WrittenColumn(s.ID, relation.Table, column, true), present, s.Line)
+		}
+	}
 }
 
 // Each returns the objects of an argument that is one object or a list, of which the evaluator knows static.
@@ -178,7 +187,7 @@ func (s Statement) mapping(e *orm.Entity, mode fact.Mode) string {
 	}
 	attributes := s.columns(e.Attributes, nil)
 	if mode != fact.Read {
-		attributes = append(attributes, s.links(e)...)
+		attributes = append(attributes, s.foreignKeys(e)...)
 		automatic := orm.SetOnUpdate | orm.Version | orm.SetOnInsert.If(mode == fact.Insert)
 		for _, a := range e.With(automatic) {
 			attributes = append(attributes, flow.Attribute{
@@ -211,16 +220,13 @@ func (s Statement) columns(attributes []*orm.Attribute, outer []flow.Step) (colu
 	return columns
 }
 
-// links returns the columns that a relation sets by being there at all.
-func (s Statement) links(e *orm.Entity) (columns []flow.Attribute) {
+// foreignKeys returns the columns that take the key of a related object, as in owner.id.
+func (s Statement) foreignKeys(e *orm.Entity) (columns []flow.Attribute) {
 	for _, a := range e.Attributes {
 		if !a.IsLink() {
 			continue
 		}
 		path, relation := s.path(nil, a), s.resolved(a)
-		for _, column := range slices.Concat(relation.Link.Near, relation.Link.Far) {
-			columns = append(columns, flow.Attribute{Path: path, Table: relation.Table, Column: column})
-		}
 		if relation.InRow() && len(relation.Link.Far) == 1 && relation.Target != nil {
 			for _, key := range relation.Target.With(orm.Key) {
 				column := flow.Attribute{Path: s.path(path, key), Table: relation.Table, Column: relation.Link.Far[0]}

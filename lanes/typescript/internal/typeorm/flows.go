@@ -99,7 +99,7 @@ func saved(s rowflow.Statement, e *orm.Entity, v flow.Value, static *eval.Value)
 }
 
 func cascade(s rowflow.Statement, e *orm.Entity, object flow.Value, above []*orm.Entity) {
-	s.Save(e, object)
+	s.Store(e, object, fact.Insert)
 	for _, a := range e.Attributes {
 		if !a.IsLink() || a.Cascade&(orm.Persist|orm.Merge) == 0 || slices.Contains(above, e) {
 			continue
