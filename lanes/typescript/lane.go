@@ -14,7 +14,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/hono"
 	"github.com/cascade-graph/cascade/lanes/script/libraries"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
-	"github.com/cascade-graph/cascade/lanes/script/request"
 	"github.com/cascade-graph/cascade/lanes/script/trpc"
 	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/binding"
@@ -61,7 +60,7 @@ func New() *Lane {
 		Frameworks: slices.Concat([]script.Framework{{Call: libraries.NoteUse}}, databases, []script.Framework{
 			nest.Framework, router.Framework, next.Framework,
 			trpc.Framework, procedures.Framework, graphql.Framework, resolvers.Framework, hono.Framework,
-			route.Framework, jobs.Framework, unread, {Call: request.Call}, {Call: libraries.SendMessage},
+			route.Framework, jobs.Framework, unread, {Call: callService}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
 			{Survey: nest.SurveyValues},
 			values.Framework(valueRows, slices.Concat(databaseValues, []values.Hooks{dto.Values, nest.Values, binding.Values})...),

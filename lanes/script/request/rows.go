@@ -20,13 +20,3 @@ func ByRow(u *script.Unit, site *script.Site, row *library.Model) (Request, bool
 	r.Method, r.Base = libraries.Method(u, site, row.Method), libraries.At(u, site, row.Base, nil).Value
 	return r, true
 }
-
-// Call is a hook that sends the requests that rows describe, for a lane that knows no more of any client than that.
-func Call(u *script.Unit, site *script.Site) bool {
-	if row := libraries.ForCall(u, library.Request, site); row != nil && u.Owned {
-		if r, ok := ByRow(u, site, row); ok {
-			Send(u, r)
-		}
-	}
-	return false
-}

@@ -147,6 +147,8 @@ func (w *Writer) call(n ir.Node) flow.Value {
 	c := &Call{Writer: w, Node: n, Line: n.Line(), Name: callee.Text(), Callee: eval.Anything, trace: w.Trace(n)}
 	if w.Names != nil {
 		c.resolve(callee)
+	} else if w.borrower != nil {
+		c.trace = w.borrowed(n)
 	}
 	if c.trace.Callees != nil {
 		c.Callee = c.trace.Callees[0]

@@ -131,15 +131,38 @@ func (w *Writer) Run(n ir.Node, arguments ...flow.Value) flow.Value {
 	return w.Invoke(w.Once(n), n.Line(), arguments...)
 }
 
-// Borrow writes a function that lies elsewhere into this summary. Line is that of its use.
-func (w *Writer) Borrow(fn ir.Node, line int, arguments ...flow.Value) flow.Value {
+// Borrow runs a function that lies elsewhere, on behalf of the call. One that has no summary is written into this one.
+func (c *Call) Borrow(fn ir.Node, arguments ...flow.Value) flow.Value {
 	if fn.Declaration() != nil {
-		return w.CallTargets([]script.Target{{ID: w.symbol(fn), Code: fn}}, line, flow.Value{}, arguments...)
+		return c.CallTargets([]script.Target{{ID: c.symbol(fn), Code: fn}}, c.Line, flow.Value{}, arguments...)
 	}
-	inner, result := w.NewWriter(w.Builder), w.Local()
-	inner.root = fn
+	inner, result := c.NewWriter(c.Builder), c.Local()
+	inner.root, inner.borrower = fn, c
 	inner.body(fn, arguments, result)
 	return result
+}
+
+// Show is the Builder's, but for borrowed code, whose lines are those of another file.
+func (w *Writer) Show(v flow.Value, line int) {
+	if w.borrower == nil {
+		w.Builder.Show(v, line)
+	}
+}
+
+// borrowed returns what was linked at the borrowing call on behalf of a call in the borrowed code.
+func (w *Writer) borrowed(call ir.Node) *script.Trace {
+	t := &script.Trace{Callees: w.Static(call.Get(ir.Callee)).Present().Alternatives()}
+	for _, target := range w.borrower.trace.Targets {
+		if target.Args != nil && target.Args.Call == call {
+			t.Targets = append(t.Targets, target)
+		}
+	}
+	for _, note := range w.Trace(call).Notes {
+		if request, sends := note.(Request); sends {
+			t.Notes = append(t.Notes, Request{From: request.From, Line: w.borrower.Line})
+		}
+	}
+	return t
 }
 
 // CallFunction calls what the evaluator knows to be one of the project's functions, with no receiver.

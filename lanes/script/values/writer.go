@@ -18,6 +18,8 @@ type Writer struct {
 	env    *eval.Env
 	// root is the code that is summarised, and main the function whose parameters are the summary's.
 	root, main ir.Node
+	// borrower is the call for which root is written into the summary of other code, if it is.
+	borrower *Call
 	// entered is set once main has been given those parameters.
 	entered bool
 

@@ -10,7 +10,9 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 // The keys of the index, each followed by a name.
@@ -148,6 +150,9 @@ func follow(u *script.Unit, fn *eval.Value, args *eval.Args, origin ir.Node, ins
 	if helperCap.Exceeded(len(inside)) {
 		u.Exceed(helperCap, origin.Line())
 		return
+	}
+	if len(inside) == 1 && fn.Node.File != origin.File {
+		values.Describe(u, origin, func(c *values.Call) flow.Value { return c.Borrow(fn.Node, c.Args(0)...) })
 	}
 	before, env := len(u.Out.Requests), eval.Enter(fn, args)
 	for inner := range fn.Node.Find(ir.Call) {

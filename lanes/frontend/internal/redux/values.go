@@ -144,14 +144,14 @@ func (o operation) values(c *values.Call) flow.Value {
 	u, trigger := c.Unit, c.Object()
 	given := c.Either(c.Line, c.Arg(0), trigger.Argument(0))
 	if query := u.Member(o.definition, "query"); query.Kind == eval.Function {
-		described := c.Borrow(query.Node, c.Line, given)
+		described := c.Borrow(query.Node, given)
 		c.Send(described.Field("body"))
 		c.Send(described.Field("params"))
 		c.Send(described.Field(values.Query))
 	}
 	data := c.Receive()
 	if transform := u.Member(o.definition, "transformResponse"); transform.Kind == eval.Function {
-		data = c.Borrow(transform.Node, c.Line, data)
+		data = c.Borrow(transform.Node, data)
 	}
 	c.Add(trigger.Result(), data, c.Line)
 	result := c.Record(c.Line, "data", data)

@@ -1,0 +1,38 @@
+package typescript
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/libraries"
+	"github.com/cascade-graph/cascade/lanes/script/request"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
+)
+
+// callService records a server's requests to other services. Most of what a server requests is somebody else's, so
+// unless the profile describes the client, only an address on the project's own network counts.
+func callService(u *script.Unit, site *script.Site) bool {
+	row := libraries.ForCall(u, library.Request, site)
+	if row == nil || !u.Owned {
+		return false
+	}
+	r, ok := request.ByRow(u, site, row)
+	if !ok {
+		return false
+	}
+	// The front-end lane reads the libraries that a browser may load too.
+	isServer := u.Package.Has("@nestjs/core", "express", "fastify", "koa", "hono") && !u.Out.Test
+	if row.FromProfile || isServer && slices.ContainsFunc(eval.OneOf(r.URL, r.Base).Alternatives(), isInternal) {
+		request.Send(u, r)
+	}
+	return false
+}
+
+// isInternal recognises this machine, and a host without a domain, such as a container's name.
+func isInternal(url *eval.Value) bool {
+	_, rest, isAbsolute := strings.Cut(url.Text, "://")
+	host := rest[:strings.IndexAny(rest+"/", ":/")]
+	return url.Kind == eval.String && isAbsolute && host != "" && (host == "127.0.0.1" || !strings.ContainsAny(host, ".$"))
+}
