@@ -2,6 +2,7 @@ package jdbc
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
@@ -39,11 +40,11 @@ func writtenText(e model.Expr) string {
 	case e.Kind() != ir.Binary || e.Name() != "+":
 		return fact.Hole("")
 	}
-	text := ""
+	var text strings.Builder
 	for _, part := range e.Children() {
-		text += writtenText(part)
+		text.WriteString(writtenText(part))
 	}
-	return text
+	return text.String()
 }
 
 func (l linker) offerRow(out *link.Out, call model.Call, position int) {

@@ -198,13 +198,14 @@ func (s *statement) result(b *flow.Builder, t *model.Type, line int) flow.Value 
 		return s.selected(b, t, line)
 	}
 	subjects := s.subjects
-	if e := s.entities.Entity(t.Erasure()); e != nil && !t.IsVariable() {
+	switch e := s.entities.Entity(t.Erasure()); {
+	case e != nil && !t.IsVariable():
 		subjects = []*orm.Entity{e}
-	} else if len(subjects) == 1 && mapping.IsAggregate(subjects[0]) && mapping.Class(subjects[0]) == t.Erasure() {
+	case len(subjects) == 1 && mapping.IsAggregate(subjects[0]) && mapping.Class(subjects[0]) == t.Erasure():
 		return b.Loaded(s.id, mappingID(subjects[0]))
-	} else if s.sql != "" {
+	case s.sql != "":
 		return s.nativeResult(b, t, line)
-	} else if shape.IsPlain(t) {
+	case shape.IsPlain(t):
 		return b.Opaque()
 	}
 	var loaded []flow.Value

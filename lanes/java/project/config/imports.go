@@ -80,7 +80,7 @@ func (e *Env) addImports() {
 	for _, d := range e.documents {
 		add(&plain, d)
 	}
-	e.documents = append(variants, plain...)
+	e.documents = slices.Concat(variants, plain)
 }
 
 // documentsAt returns the active documents of the first file at a location, the most important first.

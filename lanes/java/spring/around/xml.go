@@ -54,9 +54,10 @@ func (r *registry) readInterceptors(m *layout.Module, env *config.Env, list *xml
 	add := func(holder *xmltree.Node, s scope) {
 		for _, node := range holder.Children {
 			var class *model.Class
-			if node.Name == "bean" {
+			switch node.Name {
+			case "bean":
 				class = r.w.Class(node.Attr("class"), nil)
-			} else if node.Name == "ref" {
+			case "ref":
 				class = beanClass(r.w, env, node.Attr("bean"))
 			}
 			if !class.IsLibrary() {

@@ -147,7 +147,7 @@ func (b *builder) embed(s site, a *orm.Attribute, t *model.Type) {
 	}
 	s.path, s.inID = s.path+a.Name+".", a.Is(orm.Key)
 	s.embedding = append(slices.Clip(s.embedding), t.Erasure())
-	s = s.overriding(sourceOf(a).member.annotations)
+	s = s.overriding(sourceOf(a).annotations)
 	for _, part := range membersOf(t) {
 		// A class cannot embed itself; without this a half-written one would branch at every level.
 		if !slices.Contains(s.embedding, elementOf(part.typ).Erasure()) {

@@ -131,13 +131,16 @@ func (p *parser) execution(text string) Pointcut {
 	s := signature{parameters: p.parameters(strings.TrimRight(text[open+1:], ") \t\n"))}
 	for ; len(words) > 2; words = words[1:] {
 		word, negated := strings.CutPrefix(words[0], "!")
-		if word != "" && word[0] == '@' && !negated {
-			s.marks = append(s.marks, p.typePattern(word[1:]))
-		} else if modifiers[word] == 0 {
+		isMark := strings.HasPrefix(word, "@") && !negated
+		if !isMark && modifiers[word] == 0 {
 			break
-		} else if negated {
+		}
+		switch {
+		case isMark:
+			s.marks = append(s.marks, p.typePattern(word[1:]))
+		case negated:
 			s.without |= modifiers[word]
-		} else {
+		default:
 			s.with |= modifiers[word]
 		}
 	}
