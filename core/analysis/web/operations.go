@@ -110,7 +110,8 @@ func (x *operationIndex) selected(request *fact.Request, path []string) (found [
 			found = append(found, selectedField{x.byName[operation{request.Method, owner + "." + name}], graph.Exact})
 		}
 		for _, owner := range x.schema.subtypes[typ] {
-			found = append(found, selectedField{x.byName[operation{request.Method, owner + "." + name}], graph.SoundSet})
+			found = append(found, selectedField{x.byName[operation{request.Method, owner + "." + name}],
+				graph.SoundSet})
 		}
 		typ = x.schema.typeOf(typ, name)
 	}

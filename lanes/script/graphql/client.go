@@ -21,7 +21,8 @@ var Framework = script.Framework{Survey: survey, File: file}
 func IsUsedBy(pkg *modules.Package) bool { return slices.ContainsFunc(pkg.Dependencies, isLibrary) }
 
 func isLibrary(name string) bool {
-	return slices.ContainsFunc([]string{"graphql", "gql", "urql", "apollo", "react-relay", "villus", "mercurius", "@pothos/"},
+	return slices.ContainsFunc([]string{"graphql", "gql", "urql", "apollo", "react-relay", "villus", "mercurius",
+		"@pothos/"},
 		func(word string) bool { return strings.Contains(name, word) })
 }
 
@@ -40,7 +41,9 @@ func file(u *script.Unit) {
 	if !u.Owned || u.Out.Test {
 		return
 	}
-	if !IsUsedBy(u.Package) && !slices.ContainsFunc(u.File.Strings, func(text string) bool { return startsDocument(text, ir.Node{}) }) {
+	if !IsUsedBy(u.Package) && !slices.ContainsFunc(u.File.Strings, func(text string) bool {
+		return startsDocument(text, ir.Node{})
+	}) {
 		return
 	}
 	for at := range u.File.Cells {
@@ -169,7 +172,8 @@ func sendText(u *script.Unit, at ir.Node, text, operation string) {
 func send(u *script.Unit, at ir.Node, selections []selection) {
 	for _, s := range selections {
 		if s.missing != "" {
-			u.Gap(fact.GapRequest, at, Protocol+" "+fact.Hole(s.missing), "the fragment "+s.missing+" is not in the project")
+			u.Gap(fact.GapRequest, at, Protocol+" "+fact.Hole(s.missing),
+				"the fragment "+s.missing+" is not in the project")
 			continue
 		}
 		r := fact.Request{Method: Protocol, Operation: s.field, Selection: strings.Join(s.below, " ")}

@@ -38,7 +38,8 @@ const documentsKey = "graphql documents"
 // maxTokens bounds the parser, whose recursion a hostile document could otherwise take to any depth.
 const maxTokens = 200_000
 
-var documentStart = regexp.MustCompile(`^(?:\s|#.*\n|\$\{[^}]*\})*(?:(?:query|mutation|subscription)\b\s*\w*\s*[({@]|fragment\s+\w+\s+on\s)`)
+var documentStart = regexp.MustCompile(
+	`^(?:\s|#.*\n|\$\{[^}]*\})*(?:(?:query|mutation|subscription)\b\s*\w*\s*[({@]|fragment\s+\w+\s+on\s)`)
 
 // Source returns text for the parser. What a template splices in is most often a fragment, which is found by its name.
 func Source(text string) *ast.Source { return &ast.Source{Input: fact.ParseText(text).Known()} }
@@ -76,7 +77,8 @@ func startsDocument(text string, n ir.Node) bool {
 func isTagged(text ir.Node) bool {
 	callee := text.Parent().Get(ir.Callee)
 	name := callee.Text()
-	return text.Role() == ir.Arg && (name == "gql" || name == "graphql" || callee.Definition().Parent().Text() == "graphql-tag")
+	return text.Role() == ir.Arg && (name == "gql" || name == "graphql" ||
+		callee.Definition().Parent().Text() == "graphql-tag")
 }
 
 func survey(u *script.Unit) {
@@ -171,7 +173,8 @@ func named(u *script.Unit, app, name string) []selection {
 
 type textKey struct{ app, text, operation string }
 
-// inText returns what the operations in a text select: all, or the one of that name. It reports whether the text parses.
+// inText returns what the operations in a text select: all, or the one of that name. It reports whether the text
+// parses.
 func inText(u *script.Unit, app, text, operation string) ([]selection, bool) {
 	document := parse(text)
 	if document == nil {

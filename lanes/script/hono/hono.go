@@ -32,7 +32,8 @@ func survey(u *script.Unit) {
 		}
 		// Middleware that a function returns has no type of its own, but takes the context and next.
 		context := u.Eval(param, nil)
-		if isHono(context) || context.Kind == eval.Unknown && param.Position() == 0 && param.Parent().Nth(ir.Param, 1).Exists() {
+		if isHono(context) || context.Kind == eval.Unknown && param.Position() == 0 &&
+			param.Parent().Nth(ir.Param, 1).Exists() {
 			for _, name := range u.Eval(n.Get(ir.Arg), nil).Constants() {
 				u.Publish(variableKey+name, n)
 			}

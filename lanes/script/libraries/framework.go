@@ -2,9 +2,11 @@ package libraries
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
@@ -38,7 +40,7 @@ func callbacks(u *script.Unit, site *script.Site) bool {
 // SendMessage is a Call hook for the role send.
 func SendMessage(u *script.Unit, site *script.Site) bool {
 	row := ForCall(u, library.Send, site)
-	if row == nil || Described(u, library.Send, site, row.Topic) {
+	if row == nil || Described(u, library.Send, site, row.Topic) || IsOnlyItsType(u, site, row) {
 		return false
 	}
 	topic := At(u, site, row.Topic, NoFunction)
@@ -60,6 +62,16 @@ func SendMessage(u *script.Unit, site *script.Site) bool {
 // NamesJobs reports whether a row takes its queue from the receiver, so that a name among the arguments picks some of
 // that queue's jobs.
 func NamesJobs(row *library.Model) bool { return row.Topic == "receiver.arg0" }
+
+// IsOnlyItsType reports whether a site is a queue's written type, beside an alternative that is the queue with its
+// name.
+func IsOnlyItsType(u *script.Unit, site *script.Site, row *library.Model) bool {
+	isNamed := func(callee *eval.Value) bool {
+		return At(u, &script.Site{Callee: callee, Args: site.Args}, row.Topic, nil).Constants() != nil
+	}
+	return site.Alternative && NamesJobs(row) && !isNamed(site.Callee) &&
+		slices.ContainsFunc(u.Eval(site.Node.Get(ir.Callee), site.Args.Env).Alternatives(), isNamed)
+}
 
 func jobsOf(u *script.Unit, site *script.Site, row *library.Model) []string {
 	if !NamesJobs(row) {

@@ -46,8 +46,12 @@ func Send(u *script.Unit, r Request) {
 	if r.Method != nil && (len(methods) > 1 || methods[0] == "") {
 		u.Need(r.Method)
 	}
+	doubtful := false
+	if written := writtenMethods(r.Method); u.InCopy() && methods[0] == "" && written != nil {
+		methods, doubtful = written, true
+	}
 	request := fact.Request{From: u.From, Client: r.Client, Line: cmp.Or(u.Origin(), r.At).Line()}
-	if len(urls)*len(methods) > 1 {
+	if len(urls)*len(methods) > 1 || doubtful {
 		request.Grade = fact.SoundSet
 	}
 	for _, request.URL = range urls {
@@ -143,11 +147,26 @@ func methodsOf(method *eval.Value, usual string) (methods []string) {
 		if name = strings.ToUpper(name); ok && !slices.Contains(methods, name) {
 			methods = append(methods, name)
 		}
-		// Options that a client keeps in a field, and spreads over a method that is written out, are not for that.
-		open = open || !ok && isCallers(v) && (v.Open != eval.Receiver || v.Text != "method")
+		open = open || !ok && isCallers(v)
 	}
 	if len(methods) == 0 || open {
 		return []string{""}
+	}
+	return methods
+}
+
+// writtenMethods returns the methods in {method: "GET", ...options}, where nothing else but such a spread leaves the
+// method open. Generated clients spread their settings so, and taking every method for them would reach every verb.
+func writtenMethods(method *eval.Value) (methods []string) {
+	if method == nil {
+		return nil
+	}
+	for _, v := range method.Alternatives() {
+		if name, ok := v.Constant(); ok {
+			methods = append(methods, strings.ToUpper(name))
+		} else if v.Text != "method" {
+			return nil
+		}
 	}
 	return methods
 }

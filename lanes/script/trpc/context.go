@@ -1,8 +1,8 @@
 // Package trpc holds what both lanes need of tRPC: the context that a procedure is given, and the calls of procedures.
 //
-// A procedure is the end of a chain of calls, such as t.procedure.use(auth).input(schema).query(fn), which the evaluator
-// keeps whole across files and factories. Its context is the type given to initTRPC, plus what each middleware in the
-// chain passes to next(). A client is a proxy, so the names read from it spell the procedure.
+// A procedure is the end of a chain of calls, such as t.procedure.use(auth).input(schema).query(fn), which the
+// evaluator keeps whole across files and factories. Its context is the type given to initTRPC, plus what each
+// middleware in the chain passes to next(). A client is a proxy, so the names read from it spell the procedure.
 package trpc
 
 import (

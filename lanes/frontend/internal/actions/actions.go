@@ -86,7 +86,8 @@ func file(u *script.Unit) {
 		if !declared[action] {
 			declared[action] = true
 			u.Out.Endpoints = append(u.Out.Endpoints, fact.Endpoint{
-				Method: protocol, Operation: nameOf(action), Handler: action.Symbol(), Line: action.Line(), Rule: "server-action",
+				Method: protocol, Operation: nameOf(action), Handler: action.Symbol(), Line: action.Line(),
+				Rule: "server-action",
 			})
 		}
 	}
@@ -100,7 +101,8 @@ func file(u *script.Unit) {
 func mentions(u *script.Unit) {
 	for n := range u.File.Root().Find(ir.Ident) {
 		definition := n.Definition()
-		if definition.Kind() != ir.Specifier && definition.Declaration() == nil || n.Role() == ir.Target || isInType(n) {
+		if definition.Kind() != ir.Specifier && definition.Declaration() == nil || n.Role() == ir.Target ||
+			isInType(n) {
 			continue
 		}
 		if definition.Text() == "*" && n.Role() == ir.Base {

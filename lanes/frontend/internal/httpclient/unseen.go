@@ -21,7 +21,7 @@ func offerRows(u *script.Unit) {
 	}
 	for call := range u.File.Root().Find(ir.Call) {
 		method := strings.ToUpper(call.Get(ir.Callee).Text())
-		if !slices.Contains(library.Methods, method) ||
+		if !slices.Contains(library.Methods, method) || call.Role() == ir.Decorator ||
 			slices.ContainsFunc(u.Out.Requests, func(r fact.Request) bool { return r.Line == call.Line() }) {
 			continue
 		}

@@ -16,7 +16,8 @@ func postedForms(u *script.Unit) {
 		if element.Text() != "form" || !strings.EqualFold(idiom.Written(attributes, "method").Text(), "post") {
 			continue
 		}
-		if url := u.Eval(idiom.Written(attributes, "action"), nil); url.Kind == eval.String && strings.Contains(url.Text, "/") {
+		if url := u.Eval(idiom.Written(attributes, "action"), nil); url.Kind == eval.String &&
+			strings.Contains(url.Text, "/") {
 			idiom.As(u, element.Symbol(), func() {
 				idiom.Send(u, idiom.Request{At: element, URL: url, Usual: "POST", Client: "form"})
 			})

@@ -127,7 +127,8 @@ func (s server) action() {
 	methods := []string{"POST"}
 	for literal := range action.Find(ir.String) {
 		kind := literal.Parent().Kind()
-		if slices.Contains([]string{"PUT", "PATCH", "DELETE"}, literal.Text()) && (kind == ir.Case || kind == ir.Binary) &&
+		if slices.Contains([]string{"PUT", "PATCH", "DELETE"}, literal.Text()) &&
+			(kind == ir.Case || kind == ir.Binary) &&
 			!slices.Contains(methods, literal.Text()) {
 			methods = append(methods, literal.Text())
 		}
@@ -152,7 +153,8 @@ func (s server) middleware() (around []fact.Around) {
 }
 
 func (s server) declare(endpoint fact.Endpoint, handler ir.Node) {
-	endpoint.Handler, endpoint.Line, endpoint.Routing = handler.Symbol(), s.lineOf(handler), &fact.Routing{IgnoresCase: true}
+	endpoint.Handler, endpoint.Line, endpoint.Routing = handler.Symbol(), s.lineOf(handler),
+		&fact.Routing{IgnoresCase: true}
 	for _, endpoint.Path = range s.route.Patterns() {
 		s.out.Endpoints = append(s.out.Endpoints, endpoint)
 	}

@@ -63,7 +63,8 @@ func (s submission) verb() string {
 
 func call(u *script.Unit, site *script.Site) bool {
 	s, ok := submissionAt(u, site.Callee, site.Args)
-	if !ok || s.action.Absent() || s.navigates && s.verb() == "GET" || !isApplication(u.PackageOf(site.Node.File.Path)) {
+	if !ok || s.action.Absent() || s.navigates && s.verb() == "GET" ||
+		!isApplication(u.PackageOf(site.Node.File.Path)) {
 		return false
 	}
 	var urls []*eval.Value
@@ -74,7 +75,8 @@ func call(u *script.Unit, site *script.Site) bool {
 		}
 		target, _, _ := strings.Cut(action.Text, "?")
 		switch {
-		case action.Kind != eval.String || strings.HasPrefix(target, "/") || fact.StartsWithHole(target), strings.Contains(target, "://"):
+		case action.Kind != eval.String || strings.HasPrefix(target, "/") ||
+			fact.StartsWithHole(target), strings.Contains(target, "://"):
 			urls = append(urls, action)
 		case target != "" && target != ".": // otherwise it is the route's own, which has its request already
 			urls = append(urls, eval.Text(path.Join(ownPath(u, site.Node.File.Path), target)))
@@ -107,7 +109,8 @@ func ownPath(u *script.Unit, file string) string {
 func postsToItself(u *script.Unit, file *ir.File) bool {
 	for _, kind := range []ir.Kind{ir.Element, ir.Call} {
 		for n := range file.Root().Find(kind) {
-			if !strings.HasSuffix(n.Text(), "Form") && !strings.Contains(strings.ToLower(idiom.CalleeName(n)), "submit") {
+			if !strings.HasSuffix(n.Text(), "Form") &&
+				!strings.Contains(strings.ToLower(idiom.CalleeName(n)), "submit") {
 				continue
 			}
 			s, ok := submissionAt(u, u.Eval(n.Get(ir.Callee), nil), &eval.Args{Call: n})

@@ -28,7 +28,8 @@ func bind(f *values.File) {
 
 // routeData reads useLoaderData() and useActionData() in the module that has the function.
 func routeData(c *values.Call) (flow.Value, bool) {
-	name := map[string]string{"useLoaderData": "loader", "useTypedLoaderData": "loader", "useActionData": "action"}[c.Name]
+	name := map[string]string{"useLoaderData": "loader", "useTypedLoaderData": "loader",
+		"useActionData": "action"}[c.Name]
 	if name == "" || c.Callee.Kind != eval.External {
 		return flow.Value{}, false
 	}

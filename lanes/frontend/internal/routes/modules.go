@@ -20,7 +20,9 @@ func moduleRoutes(u *script.Unit) (screens []screen) {
 		for layout := r.Parent; layout != nil; layout = layout.Parent {
 			s.around = slices.Concat(s.around, codes[layout].Components, codes[layout].InBrowser)
 		}
-		s.parent = r.Parent == nil || r.Pathless || slices.ContainsFunc(routes, func(child *remix.Route) bool { return child.Parent == r })
+		s.parent = r.Parent == nil || r.Pathless || slices.ContainsFunc(routes, func(child *remix.Route) bool {
+			return child.Parent == r
+		})
 		// A layout is no page of its own where an index route takes its path.
 		s.redirects = r.Parent == nil || r.Pathless ||
 			slices.ContainsFunc(routes, func(child *remix.Route) bool { return child.Parent == r && child.Index })

@@ -22,10 +22,13 @@ var Framework = script.Framework{Call: call}
 
 func call(u *script.Unit, site *script.Site) bool {
 	row := libraries.ForCall(u, library.Listen, site)
-	if row == nil || libraries.Described(u, library.Listen, site, row.Handler) {
+	if row == nil || libraries.Described(u, library.Listen, site, row.Handler) ||
+		libraries.IsOnlyItsType(u, site, row) {
 		return false
 	}
-	topic := libraries.At(u, site, row.Topic, func(v *eval.Value) bool { return route.Unwrapped(u, v).Kind != eval.Function })
+	topic := libraries.At(u, site, row.Topic, func(v *eval.Value) bool {
+		return route.Unwrapped(u, v).Kind != eval.Function
+	})
 	if isForCallers(u, site, row, topic.Value) {
 		return false
 	}
@@ -79,7 +82,8 @@ func Emit(u *script.Unit, kind, name, handler string, line int) {
 	if !strings.Contains(subject, u.File.Path) {
 		subject += " in " + u.File.Path
 	}
-	entry := fact.Entry{ID: fact.EntryPrefix + kind + " " + subject, Kind: kind, Name: name, Handler: handler, Line: line}
+	entry := fact.Entry{ID: fact.EntryPrefix + kind + " " +
+		subject, Kind: kind, Name: name, Handler: handler, Line: line}
 	base := entry.ID
 	for n := 2; slices.ContainsFunc(u.Out.Entries, func(e fact.Entry) bool { return e.ID == entry.ID }); n++ {
 		entry.ID = base + "~" + strconv.Itoa(n)

@@ -182,7 +182,8 @@ func applied(u *script.Unit, chain *eval.Value) {
 	}
 }
 
-// routesOf returns the patterns that a path, a {path, method} or a controller stands for, under the application's prefix.
+// routesOf returns the patterns that a path, a {path, method} or a controller stands for, under the application's
+// prefix.
 func routesOf(u *script.Unit, given *eval.Value, at ir.Node) (patterns []string, method string) {
 	switch given.Kind {
 	case eval.Class:

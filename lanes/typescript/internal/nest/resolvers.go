@@ -30,7 +30,8 @@ func resolvers(u *script.Unit, class ir.Node, decorators decorator.List, resolve
 		parent = name
 	}
 	for _, m := range methods(u, class) {
-		d, ok := findGraphQL(m.decorators, "Query", "Mutation", "Subscription", "ResolveField", "ResolveProperty", "FieldResolver")
+		d, ok := findGraphQL(m.decorators, "Query", "Mutation", "Subscription", "ResolveField", "ResolveProperty",
+			"FieldResolver")
 		if !ok {
 			continue
 		}
@@ -152,7 +153,9 @@ func describeType(u *script.Unit, class *eval.Value) {
 	u.Out.ResultTypes = append(u.Out.ResultTypes, typ)
 	for _, inner := range made {
 		for _, class := range listed(u, inner) {
-			isNew := !slices.ContainsFunc(u.Out.ResultTypes, func(t fact.ResultType) bool { return t.Name == typeName(u, class) })
+			isNew := !slices.ContainsFunc(u.Out.ResultTypes, func(t fact.ResultType) bool {
+				return t.Name == typeName(u, class)
+			})
 			if class.Kind == eval.Class && class.Env != nil && isNew {
 				describeType(u, class)
 			}

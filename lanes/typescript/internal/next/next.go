@@ -49,7 +49,8 @@ func file(u *script.Unit) {
 func basePath(u *script.Unit) {
 	for property := range u.File.Root().Find(ir.Property) {
 		if property.Text() == "basePath" {
-			app := fact.Application{Name: u.Package.App, Dir: u.Package.Dir, ContextPaths: u.Eval(property, nil).Constants()}
+			app := fact.Application{Name: u.Package.App, Dir: u.Package.Dir,
+				ContextPaths: u.Eval(property, nil).Constants()}
 			u.Out.Applications = append(u.Out.Applications, app)
 		}
 	}
@@ -107,7 +108,8 @@ func export(u *script.Unit, name, method, folder string) {
 	}
 	// A wrapped handler's own declaration reaches both the wrapper and what it wraps.
 	handlers := []string{declared.Symbol()}
-	if declared.Declaration() == nil || declared.Kind() == ir.Part || declared.Get(ir.Value).Kind() == ir.Ident || declared.Get(ir.Value).Kind() == ir.Member {
+	if declared.Declaration() == nil || declared.Kind() == ir.Part || declared.Get(ir.Value).Kind() == ir.Ident ||
+		declared.Get(ir.Value).Kind() == ir.Member {
 		if found := route.Handlers(u, u.Member(module, name), declared.Get(ir.Value)); found != nil {
 			handlers = found
 		}

@@ -15,7 +15,8 @@ const pothos = "@pothos/core"
 // builtInCode reads the types that graphql-js and Pothos define with calls.
 func builtInCode(u *script.Unit, n ir.Node) {
 	name, args := n.Get(ir.Callee).Text(), &eval.Args{Call: n}
-	isBuilder := strings.HasSuffix(name, "Type") || strings.HasSuffix(name, "Field") || strings.HasSuffix(name, "Fields") ||
+	isBuilder := strings.HasSuffix(name, "Type") || strings.HasSuffix(name, "Field") ||
+		strings.HasSuffix(name, "Fields") ||
 		slices.Contains([]string{"prismaObject", "prismaNode", "drizzleObject", "implement", "node"}, name)
 	if !isBuilder {
 		return

@@ -51,8 +51,8 @@ func file(u *script.Unit) {
 	u.From = u.File.ID()
 }
 
-// mapsIn returns the literals of the form {Query: {orders() {}}, Order: {lines() {}}}. One without a root type counts if
-// a schema in the project has its types.
+// mapsIn returns the literals of the form {Query: {orders() {}}, Order: {lines() {}}}. One without a root type counts
+// if a schema in the project has its types.
 func mapsIn(u *script.Unit) (maps []ir.Node) {
 	for object := range u.File.Root().Find(ir.Object) {
 		first := object.Get(ir.Item)

@@ -24,7 +24,8 @@ var (
 	scalars     = []string{"ID", "String", "Int", "Float", "Boolean"}
 )
 
-// typesIn returns the types that a schema's text defines. Fields of the built-in scalars lead nowhere, and are left out.
+// typesIn returns the types that a schema's text defines. Fields of the built-in scalars lead nowhere, and are left
+// out.
 func typesIn(text string) (types []fact.ResultType) {
 	if !strings.Contains(text, "{") || !definesType.MatchString(text) {
 		return nil
@@ -93,7 +94,8 @@ type fileTypesKey struct{}
 // what a resolver does.
 func isSchemaType(u *script.Unit, property ir.Node) bool {
 	fields := property.Get(ir.Value)
-	if property.Kind() != ir.Property || fields.Kind() != ir.Object || !fields.Get(ir.Item).Get(ir.Value).Get(ir.Param).Exists() {
+	if property.Kind() != ir.Property || fields.Kind() != ir.Object ||
+		!fields.Get(ir.Item).Get(ir.Value).Get(ir.Param).Exists() {
 		return false
 	}
 	if u.IsPublished(typeKey + property.Text()) {

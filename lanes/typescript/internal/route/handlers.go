@@ -44,7 +44,8 @@ func handler(u *script.Unit, v *eval.Value, written ir.Node, depth int) []string
 	if wrapped := wrappedHandlers(u, wrapperArgs(v), depth); wrapped != nil {
 		return wrapped
 	}
-	if holder := u.Named(written); holder.Exists() && (v.Kind != eval.Function || v.Node.Declaration() == nil) && holder.Get(ir.Value).Exists() {
+	if holder := u.Named(written); holder.Exists() && (v.Kind != eval.Function || v.Node.Declaration() == nil) &&
+		holder.Get(ir.Value).Exists() {
 		return []string{holder.Symbol()}
 	}
 	if v.Kind != eval.Function {
@@ -64,7 +65,9 @@ func handler(u *script.Unit, v *eval.Value, written ir.Node, depth int) []string
 func Unwrapped(u *script.Unit, v *eval.Value) *eval.Value {
 	for range wrapperCap.Most {
 		args := u.AllArgs(wrapperArgs(v))
-		inner := slices.IndexFunc(args, func(arg *eval.Value) bool { return arg.Kind == eval.Function || arg.Args != nil })
+		inner := slices.IndexFunc(args, func(arg *eval.Value) bool {
+			return arg.Kind == eval.Function || arg.Args != nil
+		})
 		if inner < 0 {
 			break
 		}
@@ -106,7 +109,8 @@ func Placeholder(u *script.Unit, name string, line int, handler *eval.Value, wri
 	})
 	if handler.Kind != eval.External {
 		u.Out.Gaps = append(u.Out.Gaps, fact.Gap{
-			Kind: fact.GapCall, From: id, Name: written.Source(), Line: line, Reason: "the route's handler could not be followed",
+			Kind: fact.GapCall, From: id, Name: written.Source(), Line: line,
+			Reason: "the route's handler could not be followed",
 		})
 	}
 	return id

@@ -51,7 +51,8 @@ func (r reader) read(n ir.Node) {
 		return
 	}
 	fn := n.Enclosing(ir.Function)
-	if entered := r.isEntered(fn); (entered || fn.Has(ir.Method)) && isFromCaller(r.u, n) && (entered || onlyPassesOn(r.u, n)) {
+	if entered := r.isEntered(fn); (entered || fn.Has(ir.Method)) && isFromCaller(r.u, n) &&
+		(entered || onlyPassesOn(r.u, n)) {
 		return // the callers of the function declare it
 	}
 	for _, context := range contexts(r.u, n) {
@@ -200,7 +201,8 @@ func looksLikeWrapper(n ir.Node) bool {
 			arg = arg.Get(ir.Item)
 		}
 		text := arg.Text()
-		if several && arg.Kind() == ir.String && (strings.HasPrefix(text, "/") || slices.Contains(verbs, strings.ToLower(text))) {
+		if several && arg.Kind() == ir.String && (strings.HasPrefix(text, "/") ||
+			slices.Contains(verbs, strings.ToLower(text))) {
 			return true
 		}
 		if arg.Kind() == ir.Object && hasProperty(arg, "path", "url") && hasProperty(arg, "method", "handler") {

@@ -85,7 +85,8 @@ func autoloaded(u *script.Unit, call ir.Node, options *eval.Value) (plugins []pl
 		hasIndex := slices.ContainsFunc(files, func(other string) bool {
 			return path.Dir(other) == path.Dir(file) && stem(other) == "index"
 		})
-		opened, isHooks := u.Open(file), u.Member(options, "autoHooks").Text == "true" && hooksFile.MatchString(stem(file))
+		opened, isHooks := u.Open(file), u.Member(options, "autoHooks").Text == "true" &&
+			hooksFile.MatchString(stem(file))
 		if opened == nil || hasIndex && stem(file) != "index" && !isHooks {
 			continue
 		}
@@ -175,7 +176,8 @@ func instanceOf(plugin ir.Node) *eval.Value {
 
 func isTypedAsPlugin(u *script.Unit, fn ir.Node) bool {
 	declared := u.Type(fn.Parent().Get(ir.Type), nil)
-	return fn.Parent().Kind() == ir.Var && declared.Kind == eval.External && strings.HasPrefix(declared.Path, "FastifyPlugin")
+	return fn.Parent().Kind() == ir.Var && declared.Kind == eval.External &&
+		strings.HasPrefix(declared.Path, "FastifyPlugin")
 }
 
 // decoration gives what decorate() has put on Fastify under a name.

@@ -109,7 +109,9 @@ func (p place) around(path route.Path, order []fact.Step) (around []fact.Around)
 	pattern := route.Patterns(path.Text)[0]
 	for _, use := range p.uses {
 		covers := slices.ContainsFunc(use.paths, func(own route.Path) bool {
-			return slices.ContainsFunc(route.Patterns(own.Text), func(own string) bool { return route.Covers(own, pattern) })
+			return slices.ContainsFunc(route.Patterns(own.Text), func(own string) bool {
+				return route.Covers(own, pattern)
+			})
 		})
 		before, known := precedes(use.order, order)
 		if !covers || known && !before {

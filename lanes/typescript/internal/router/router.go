@@ -92,10 +92,12 @@ func reportUnknownRouter(u *script.Unit, n ir.Node) {
 	}
 	args := u.AllArgs(&eval.Args{Call: n})
 	handler := route.Unwrapped(u, args[len(args)-1])
-	if u.Eval(n.Get(ir.Callee), nil).Kind == eval.Unknown && handler.Kind == eval.Function && handler.Node.Get(ir.Param).Exists() {
+	if u.Eval(n.Get(ir.Callee), nil).Kind == eval.Unknown && handler.Kind == eval.Function &&
+		handler.Node.Get(ir.Param).Exists() {
 		u.Out.Gaps = append(u.Out.Gaps, fact.Gap{
 			Kind: fact.GapRoute, Name: n.Get(ir.Arg).Text(), Line: n.Line(),
-			Reason: "it looks like a route, but " + n.Get(ir.Callee).Get(ir.Base).Source() + " could not be traced to a router",
+			Reason: "it looks like a route, but " + n.Get(ir.Callee).Get(ir.Base).Source() +
+				" could not be traced to a router",
 		})
 	}
 }

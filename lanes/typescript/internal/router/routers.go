@@ -228,7 +228,8 @@ func mayBeRouter(u *script.Unit, arg ir.Node) bool {
 	}
 	var v *eval.Value
 	u.Ignoring(^eval.LimitAllowance, func() { v = u.Briefly(arg, nil) }) // a value that is hard to follow is data
-	return v.Kind == eval.External && routersAmong(u, v) != nil || v.Kind == eval.Unknown && definition.Kind() == ir.Parameter
+	return v.Kind == eval.External && routersAmong(u, v) != nil ||
+		v.Kind == eval.Unknown && definition.Kind() == ir.Parameter
 }
 
 // stepOf places a call among those of its function. In a chain, the call that ends first is made first.

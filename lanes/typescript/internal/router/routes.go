@@ -24,7 +24,9 @@ type declaration struct {
 
 // declarationOf reads the route that a call declares, if it declares one.
 func declarationOf(u *script.Unit, c call) (d declaration, ok bool) {
-	isVerb := c.methods == nil || slices.ContainsFunc(c.methods, func(m string) bool { return slices.Contains(verbs, m) })
+	isVerb := c.methods == nil || slices.ContainsFunc(c.methods, func(m string) bool {
+		return slices.Contains(verbs, m)
+	})
 	switch server := c.on.server; {
 	case server == fastify && (isVerb || c.is("route")):
 		return fastifyRoute(u, c)
@@ -67,7 +69,8 @@ func verbRoute(u *script.Unit, c call) (d declaration, ok bool) {
 	d.methods, d.paths = httpMethods(c.methods), route.Fold(u, u.Arg(path, position), path.Node(position))
 	// In route(path).all(check).get(…), a check that is a library's is middleware too.
 	last := own[len(own)-1]
-	leads := first == 0 && slices.Contains(verbs, c.Call.Parent().Text()) && (!last.code.Exists() || last.mayPassOn(server))
+	leads := first == 0 && slices.Contains(verbs, c.Call.Parent().Text()) &&
+		(!last.code.Exists() || last.mayPassOn(server))
 	return d, !c.is("all") || !leads && !last.isMiddleware(server)
 }
 
@@ -84,7 +87,8 @@ func mountedHandler(u *script.Unit, c call) (d declaration, ok bool) {
 	}
 	// What a library makes of a function, such as a rate limiter of its callback, need not be a handler.
 	h := d.chain[len(d.chain)-1]
-	d.methods, d.paths, d.subtree = []string{"ANY"}, route.Fold(u, u.Arg(c.Args, 0), c.Node(0)), !h.mayRefuseUnknownPaths()
+	d.methods, d.paths, d.subtree = []string{"ANY"}, route.Fold(u, u.Arg(c.Args, 0), c.Node(0)),
+		!h.mayRefuseUnknownPaths()
 	return d, h.value.Kind == eval.Function && !h.mayPassOn(express) && len(h.usesOf(1)) > 0
 }
 
@@ -96,7 +100,8 @@ func openAPIRoute(u *script.Unit, c call) (d declaration, ok bool) {
 	}
 	d.methods = httpMethods(spelled(u, u.Member(options, "method")))
 	d.paths = route.Fold(u, u.Member(options, "path"), c.Node(0))
-	d.chain = slices.Concat(handlersIn(u, u.Member(options, "middleware"), ir.Node{}), handlersIn(u, u.Arg(c.Args, 1), c.Node(1)))
+	d.chain = slices.Concat(handlersIn(u, u.Member(options, "middleware"), ir.Node{}),
+		handlersIn(u, u.Arg(c.Args, 1), c.Node(1)))
 	return d, c.Node(1).Exists() && len(d.chain) > 0
 }
 
@@ -168,6 +173,7 @@ func emit(u *script.Unit, c call, d declaration) {
 // placeholder declares a handler that is a library's, or that could not be followed.
 func placeholder(u *script.Unit, c call, paths []route.Path, h handler) string {
 	written := c.trail[0]
-	name := written.Get(ir.Callee).Text() + "(" + strings.Join(route.Patterns(append(paths, route.Path{})[0].Text), ",") + ")"
+	name := written.Get(ir.Callee).Text() + "(" + strings.Join(route.Patterns(append(paths, route.Path{})[0].Text),
+		",") + ")"
 	return route.Placeholder(u, name, written.Line(), h.value, h.written)
 }

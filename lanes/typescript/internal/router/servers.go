@@ -31,7 +31,8 @@ var (
 	setupMethods = []string{"use", "all", "route", "register", "prefix", "addHook"}
 	// chainMethods return their router, or something that stands for it.
 	chainMethods = slices.Concat(routeMethods, setupMethods, []string{
-		"set", "enable", "disable", "param", "routes", "middleware", "callback", "basePath", "onError", "notFound", "doc",
+		"set", "enable", "disable", "param", "routes", "middleware", "callback", "basePath", "onError", "notFound",
+		"doc",
 		"doc31", "withTypeProvider", "decorate", "decorateRequest", "setErrorHandler", "setNotFoundHandler",
 		"setValidatorCompiler", "setSerializerCompiler",
 	})
@@ -46,12 +47,14 @@ func recognise(u *script.Unit, v *eval.Value) (r router, ok bool) {
 		return u.Path(u.Arg(v.Args, 0), names...)
 	}
 	switch {
-	case v.Is("express", "()", "Express#", "Application#"), v.Is("express-serve-static-core", "Express#", "Application#"):
+	case v.Is("express", "()", "Express#", "Application#"),
+		v.Is("express-serve-static-core", "Express#", "Application#"):
 		r.server, r.application = express, true
 		r.ignoresCase, r.strict = !turnsOn(v.Node, "case sensitive routing"), turnsOn(v.Node, "strict routing")
 	case v.Is("express", "Router()", "Router#", "IRouter#"), v.Is("express-serve-static-core", "Router#"),
 		v.Is("express-promise-router", "()", "#"):
-		r.server, r.ignoresCase, r.strict = express, option("caseSensitive").Text != "true", option("strict").Text == "true"
+		r.server, r.ignoresCase, r.strict = express, option("caseSensitive").Text != "true",
+			option("strict").Text == "true"
 	case v.Is("koa", "#"):
 		r.server, r.application = koa, true
 	case v.Is("koa-router", "#", "()"), v.Is("@koa/router", "#", "()", "Router#"):
@@ -61,9 +64,11 @@ func recognise(u *script.Unit, v *eval.Value) (r router, ok bool) {
 		v.Is("@hono/zod-openapi", "OpenAPIHono#"):
 		r.server, r.application, r.strict = hono, true, option("strict").Text != "false"
 	case v.Is("fastify", "()", "fastify()", "FastifyInstance#"):
-		lenient := option("ignoreTrailingSlash").Text == "true" || option("routerOptions", "ignoreTrailingSlash").Text == "true"
+		lenient := option("ignoreTrailingSlash").Text == "true" ||
+			option("routerOptions", "ignoreTrailingSlash").Text == "true"
 		r.server, r.application, r.strict = fastify, v.Args != nil, !lenient
-		r.ignoresCase = option("caseSensitive").Text == "false" || option("routerOptions", "caseSensitive").Text == "false"
+		r.ignoresCase = option("caseSensitive").Text == "false" ||
+			option("routerOptions", "caseSensitive").Text == "false"
 	default:
 		return r, false
 	}

@@ -73,7 +73,8 @@ func (t *table) add(u *script.Unit, c call) {
 			t.use(c, middlewareAmong(u, c.Args, argumentsOf(u, c.Args, 1)), everything)
 		}
 	case server == koa && c.is("prefix"):
-		t.prefixes[c.on.made] = append(t.prefixes[c.on.made], prefixing{c.on.identity, prefixOf(u, u.Arg(c.Args, 0), c.Node(0))})
+		t.prefixes[c.on.made] = append(t.prefixes[c.on.made],
+			prefixing{c.on.identity, prefixOf(u, u.Arg(c.Args, 0), c.Node(0))})
 	case c.is("use") && server != fastify, c.is("route") && server == hono:
 		t.mountOrUse(u, c)
 	case c.is("all") && c.on.path == nil && server != fastify:
@@ -150,7 +151,8 @@ func (t *table) mount(c call, child identity, paths []route.Path, middleware []s
 }
 
 func (t *table) use(c call, middleware []string, paths []route.Path) {
-	added := use{on: c.on.identity, middleware: middleware, paths: route.Join(c.on.base, paths), conditional: c.isConditional()}
+	added := use{on: c.on.identity, middleware: middleware, paths: route.Join(c.on.base, paths),
+		conditional: c.isConditional()}
 	if c.on.server != fastify {
 		added.order = c.order()
 	}
