@@ -32,6 +32,11 @@ func NewBinding(handler string) *Builder {
 	return b
 }
 
+// Grow makes room for about so many more flows, for a lane that can tell from the size of the code.
+func (b *Builder) Grow(flows int) {
+	b.summary.Flows, b.summary.Slots = slices.Grow(b.summary.Flows, flows), slices.Grow(b.summary.Slots, flows)
+}
+
 func (b *Builder) fresh(slot Slot) Value {
 	b.summary.Slots = append(b.summary.Slots, slot)
 	return Value{Slot: int32(len(b.summary.Slots) - 1)}

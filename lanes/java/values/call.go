@@ -220,12 +220,17 @@ func (s *Site) mayChange(result flow.Value) flow.Value {
 	}
 	switch t := s.ReceiverType(); {
 	case len(s.args) == 0:
-	case t.Is("java.util.Collection", "java.util.Map"):
+	case t.Is("java.util.Collection", "java.util.Map"), s.Call.Method() == nil && mayBeOwnMethod(s.Call):
 		s.Add(s.Receiver().Field(flow.AnyKey), result, s.Line)
 	case s.receiver.expr.Kind() == ir.Local && t.Is(absorbers...):
 		s.Add(s.Receiver(), result, s.Line)
 	}
 	return result
+}
+
+// mayBeOwnMethod reports whether a call that was not resolved may run code of its receiver's that the project has.
+func mayBeOwnMethod(call model.Call) bool {
+	return slices.ContainsFunc(call.ReceiverType().Erasure().MethodsNamed(call.Name()), (*model.Method).HasBody)
 }
 
 // absorbers later give out what is computed from all that they have been given.

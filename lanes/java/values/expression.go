@@ -94,7 +94,9 @@ func (w *walker) assignment(e model.Expr) flow.Value {
 	if e.Name() != "=" {
 		value = w.joined(line, target, value)
 	}
-	w.store(target, value, line)
+	if !w.reassign(e.Child(0).Variable(), value, line) {
+		w.store(target, value, line)
+	}
 	return value
 }
 

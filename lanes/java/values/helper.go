@@ -82,7 +82,7 @@ func (w *walker) depth() int {
 
 // decidesCallee reports whether the call gives m a key or a class that decides what m does with values.
 func (s *Site) decidesCallee(m *model.Method) bool {
-	if len(s.args) == 0 || !m.HasBody() || s.walker.depth() >= maxHelperDepth {
+	if len(s.args) == 0 || !m.HasBody() || s.walker.depth() >= maxHelperDepth || m.Result().Erasure().Named("boolean") {
 		return false
 	}
 	l := s.walker.lane

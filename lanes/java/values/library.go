@@ -118,11 +118,12 @@ func (s *Site) library() flow.Value {
 		return s.Receiver()
 	case call.ReturnedArgument().Exists():
 		return s.Arg(slices.Index(call.Args(), call.ReturnedArgument()))
-	case startsWithVerb(call.Name(), questions):
-		return s.Opaque()
 	}
 	if field, sets := carriedField(call, len(s.args)); field != nil {
 		return s.access(accessor{field, sets}, true)
+	}
+	if startsWithVerb(call.Name(), questions) {
+		return s.Opaque()
 	}
 	if class := call.ReceiverType().Erasure(); class.IsJDK() && shape.IsPlain(class.Type()) {
 		return s.Computed(s.Line, s.inputs()...)
@@ -143,10 +144,11 @@ func startsWithVerb(method string, verbs []string) bool {
 	})
 }
 
-// carriedField returns the field of an accessor that is called on what a library with no stub has given back.
+// carriedField returns the field of an accessor whose call was not resolved, because a library with no stub has given
+// back the receiver or the argument.
 func carriedField(call model.Call, arguments int) (field *model.Field, sets bool) {
-	for _, t := range call.ReceiverType().Carried() {
-		for _, m := range t.Class.MethodsNamed(call.Name()) {
+	for _, t := range append(call.ReceiverType().Carried(), call.ReceiverType()) {
+		for _, m := range t.Erasure().MethodsNamed(call.Name()) {
 			a := accessorOf(m)
 			if conduct := m.Conduct(); conduct == model.Gets || conduct == model.Sets {
 				a = accessor{m.Property(), conduct == model.Sets}
@@ -260,6 +262,9 @@ func (r *run) evaluate(t *library.Term) (all []operand) {
 		}
 	}
 	for _, step := range t.Steps {
+		if step.Key != nil && r.named(step.Key) == nil {
+			return nil
+		}
 		for i := range all {
 			all[i] = operand{value: r.step(all[i], step)}
 		}
@@ -289,16 +294,14 @@ func (r *run) step(o operand, step library.Step) flow.Value {
 	case step.Key == nil:
 		return o.value.Field(step.Name)
 	}
-	for _, key := range r.named(step.Key) {
-		if r.isRegistry(o.expr) && r.Call.Name() == "get" {
-			return r.lookUp(key.expr, key.value)
-		}
-		if key.expr.IsPrimitive() && !r.ReceiverType().Is(numberedByKey...) && !r.ReceiverType().Is("java.util.Map") {
-			return o.value.Elements() // an index into an array of JSON
-		}
+	switch key := r.named(step.Key)[0]; {
+	case r.isRegistry(o.expr) && r.Call.Name() == "get":
+		return r.lookUp(key.expr, key.value)
+	case key.expr.IsPrimitive() && !r.ReceiverType().Is(numberedByKey...) && !r.ReceiverType().Is("java.util.Map"):
+		return o.value.Elements() // an index into an array of JSON
+	default:
 		return o.value.Field(r.walker.keyOf(key.expr))
 	}
-	return o.value.Field(flow.AnyKey)
 }
 
 // numberedByKey are the types for which a number names one column or parameter, and not just some element.

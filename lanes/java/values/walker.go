@@ -32,7 +32,9 @@ type walker struct {
 	returns, yields flow.Value
 	// exits counts the return statements so far.
 	exits      int
-	variables  map[ir.ID]flow.Value
+	variables  map[ir.ID]version
+	hidden     []hidden
+	blocks     int
 	reassigned []ir.ID
 	// pass is the innermost one that is being walked, if there is one.
 	pass *pass
@@ -57,13 +59,19 @@ func (w *walker) line(e model.Expr) int {
 	return e.Line()
 }
 
+// nodesPerFlow is about what real code has.
+const nodesPerFlow = 4
+
 func (w *walker) start(frame *model.Frame) {
-	w.frame, w.variables = frame, map[ir.ID]flow.Value{}
+	w.frame, w.variables = frame, map[ir.ID]version{}
+	nodes := 0
 	for e := range frame.Nodes() {
+		nodes++
 		if e.Kind() == ir.Assign && e.Child(0).Kind() == ir.Local {
 			w.reassigned = append(w.reassigned, e.Child(0).Variable().Node())
 		}
 	}
+	w.Grow(nodes / nodesPerFlow)
 }
 
 // declaration walks a method, a field's value or an initializer block, and reports whether that needs a summary.
@@ -113,42 +121,6 @@ func lastChild(e model.Expr) model.Expr {
 		return model.Expr{}
 	}
 	return children[len(children)-1]
-}
-
-// declare gives a variable its first value. Most variables are just another name for that, and need no slot.
-func (w *walker) declare(variable model.Expr, v flow.Value) {
-	reassigned := slices.Contains(w.reassigned, variable.Node())
-	if reassigned || len(v.Path) > 0 || w.changing[v.Slot] {
-		local := w.Local()
-		w.Assign(local, v, w.line(variable))
-		v = local
-	}
-	w.bind(variable, v, reassigned)
-}
-
-func (w *walker) bind(variable model.Expr, v flow.Value, changes bool) {
-	if changes {
-		if w.changing == nil {
-			w.changing = map[int32]bool{}
-		}
-		w.changing[v.Slot] = true
-	}
-	w.variables[variable.Node()] = v
-}
-
-func (w *walker) variable(variable model.Expr) flow.Value {
-	if v, declared := w.variables[variable.Node()]; declared || !variable.Exists() {
-		return v
-	}
-	if variable.Frame != w.frame && w.class.IsLocal() {
-		return w.captured(variable)
-	}
-	return flow.Value{}
-}
-
-// captured returns the place through which a class inside code sees a variable of that code.
-func (w *walker) captured(variable model.Expr) flow.Value {
-	return w.Shared(variable.Frame.Original() + "/" + variable.Name())
 }
 
 // store puts a value in a place, and replaces what was there unless the place is one of many.

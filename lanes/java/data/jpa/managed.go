@@ -11,7 +11,9 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
+	"github.com/cascade-graph/cascade/lanes/java/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
@@ -55,6 +57,7 @@ func linkManaged(out *link.Out, frame *model.Frame) {
 	}
 	if u.load.statement != nil {
 		u.load.emitAt(u.load.at, "lazy", "lazy loading", fact.SoundSet, "lazy-load")
+		values.Observe(out, model.Expr{}, func(b *flow.Builder, _ flow.Value) { u.load.returnsNothing(b, u.load.at.Line()) })
 	}
 }
 

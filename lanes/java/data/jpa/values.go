@@ -74,6 +74,7 @@ func (s *statement) describeCall(call model.Call) {
 		case !isText && isSaving(call.Name()):
 			return s.describeSave(site)
 		case strings.HasPrefix(call.Name(), "delete"), strings.HasPrefix(call.Name(), "remove"):
+			s.returnsNothing(b, line)
 			return b.Opaque()
 		case !call.Method().IsLibrary():
 			s.bindParameters(b, line, func(name string) flow.Value { return namedArgument(b, call.Method(), name, site.Arg) })
@@ -84,6 +85,11 @@ func (s *statement) describeCall(call model.Call) {
 		}
 		return site.Holding(s.result(b, content, line))
 	})
+}
+
+// returnsNothing says that the code gets none of what the statement loads, or gets it through a relation.
+func (s *statement) returnsNothing(b *flow.Builder, line int) {
+	b.Add(b.Loaded(s.id, ""), b.Opaque(), line)
 }
 
 func isSaving(method string) bool {

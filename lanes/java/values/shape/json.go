@@ -95,8 +95,14 @@ func newReader(class *model.Class) reader {
 		r.strategy = chosen.Name
 	}
 	r.strategy = strings.ToLower(strings.ReplaceAll(r.strategy, "_", ""))
-	r.seesFields = meta.OnClass(class, jackson+"JsonAutoDetect") != nil || file.Module.HasLibrary("gson")
+	r.seesFields = meta.OnClass(class, jackson+"JsonAutoDetect") != nil || usesGson(file)
 	return r
+}
+
+type gsonKey struct{ module int }
+
+func usesGson(file *model.File) bool {
+	return model.Memo(file.World(), gsonKey{file.Module.Index}, func() bool { return file.Module.HasLibrary("gson") })
 }
 
 // A property is a field with its accessors. A projection's has only a getter.
