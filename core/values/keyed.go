@@ -175,3 +175,44 @@ func (c *keyClimb) above(callers *callers, open uint8) (fits bool) {
 	}
 	return fits
 }
+
+// passesKeys reports whether a search may leave a body for a call. Of the callers of one that chose the body by
+// a key, most give other keys. A trail therefore ends there, and leaves it to the keys to say who runs the body.
+func (s *search) passesKeys(from *state, at site) bool {
+	if s.key >= 0 || len(s.calleesOf(at).bodies) < 2 || from.body.node() == graph.None {
+		return true
+	}
+	if _, isRegistered := s.keysOf(from.body.node()); !isRegistered || s.keyedCallAt(at).keys == nil {
+		return true
+	}
+	if s.local {
+		s.listener.lost(from, "", 0)
+	} else if !slices.Contains(s.handlers, from.body) {
+		s.handlers = append(s.handlers, from.body)
+	}
+	return !s.local
+}
+
+// dropOtherKeys removes what a lineage has found past a keyed call, in code that cannot give its handlers' keys.
+func (t *tracer) dropOtherKeys() {
+	if t.handlers == nil {
+		return
+	}
+	var nodes []graph.Ref
+	for _, handler := range t.handlers {
+		nodes = append(nodes, t.nodesOf(handler)...)
+	}
+	callers, _ := t.above(nodes, false)
+	isCaller := func(n graph.Ref) bool { return callers[n] != Effects{} }
+	t.Findings = slices.DeleteFunc(t.Findings, func(f *Finding) bool {
+		isPast, isOther := false, false
+		for _, s := range f.state.way(true, nil) {
+			isPast = isPast || s.context == nil && slices.Contains(t.handlers, s.body)
+			isOther = isOther || isPast && s.body.Binding && !slices.ContainsFunc(t.nodesOf(s.body), isCaller)
+		}
+		if isOther {
+			delete(t.found, f.Spot)
+		}
+		return isOther
+	})
+}

@@ -90,6 +90,7 @@ func (p *Program) lineage(from starts, floor graph.Grade) *Lineage {
 			t.startAt(from.backwards)
 		}
 		t.run()
+		t.dropOtherKeys()
 		t.noteFields()
 		result.Capped, result.states = cmp.Or(result.Capped, t.capped), append(result.states, t.order...)
 	}

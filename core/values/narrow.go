@@ -10,6 +10,10 @@ import (
 // around says to go on from a filter or aspect to what it runs with.
 func (p *Program) Above(seeds []graph.Ref, around bool) (effects map[graph.Ref]Effects, narrowed bool) {
 	defer p.lock()()
+	return p.above(seeds, around)
+}
+
+func (p *Program) above(seeds []graph.Ref, around bool) (effects map[graph.Ref]Effects, narrowed bool) {
 	a := &ascent{
 		Program: p, around: around, effects: map[graph.Ref]Effects{}, decisions: map[graph.Ref]Effects{},
 		seeds: map[graph.Ref]bool{}, columns: map[graph.Ref]bool{},

@@ -72,6 +72,8 @@ type search struct {
 	order     []*state
 	contexts  map[contextKey]*context
 	published map[publication]bool
+	// handlers are the bodies that the search has left for a call that chose them by a key.
+	handlers []*body
 	// capped is the bound that made the search leave something out, if one did.
 	capped *fact.Cap
 }
@@ -212,7 +214,7 @@ func (s *search) exit(from *state) {
 	}
 	s.listener.leaves(from)
 	for _, at := range s.sitesOf(from.body) {
-		if s.within == nil || s.within(at.body) {
+		if (s.within == nil || s.within(at.body)) && s.passesKeys(from, at) {
 			s.resume(from, nil, at, s.calleesOf(at).grade)
 		}
 	}
