@@ -84,8 +84,11 @@ func (p *Program) lineage(from starts, floor graph.Grade) *Lineage {
 		t := &tracer{found: found, stays: from.stays, Lineage: result}
 		t.search = p.newSearch(forwards, floor, t)
 		if t.halts = from.halts; forwards {
-			t.startAt(from.forwards)
+			// Entities that only lead to the value can fill the search, so the nearer starts are followed first.
+			t.startAt(slices.DeleteFunc(slices.Clone(from.forwards), isRelated))
 			t.startStored(from.stored)
+			t.run()
+			t.startAt(from.forwards)
 		} else {
 			t.startAt(from.backwards)
 		}
@@ -96,6 +99,8 @@ func (p *Program) lineage(from starts, floor graph.Grade) *Lineage {
 	}
 	return result
 }
+
+func isRelated(at seed) bool { return at.about().Kind == flow.Loaded && at.path.length() > 1 }
 
 func (t *tracer) startStored(seeds []seed) {
 	for _, at := range seeds {
