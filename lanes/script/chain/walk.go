@@ -48,6 +48,8 @@ func (w *walker) follow(n ir.Node, f frame) {
 		return
 	}
 	switch parent := n.Parent(); {
+	case n.Role() == ir.Base && parent.Role() == ir.Callee && parent.Kind() == ir.Index:
+		w.computedStep(parent, f)
 	case n.Role() == ir.Base && parent.Role() == ir.Callee:
 		w.step(parent.Text(), parent.Parent(), f)
 	case n.Role() == ir.Arg:
@@ -193,6 +195,17 @@ func (w *walker) result(fn ir.Node, f frame) {
 		w.follow(env.Args.Call, *f.caller)
 	case !fn.Contains(w.source):
 		w.follow(env.Args.Call, frame{env: env.Args.Env, entry: env.Args.Call, steps: f.steps})
+	}
+}
+
+// computedStep follows builder[name](…). A name that is not known gives a step without one.
+func (w *walker) computedStep(callee ir.Node, f frame) {
+	for _, key := range w.u.Eval(callee.Get(ir.Key), f.env).Alternatives() {
+		name := ""
+		if w.u.Need(key); key.Kind == eval.String {
+			name = key.Text
+		}
+		w.step(name, callee.Parent(), f)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/script/chain"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/sqlbuild"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -218,16 +219,26 @@ func (r *reader) whole(all *sqlbuild.Condition, isOr bool, v *eval.Value, other 
 		case v.Kind == eval.String:
 			all.Add(isOr, r.reference(v)+" = ?")
 		default:
-			unknown := r.Entries(v, func(_ ormcall.Query, p eval.Prop) {
-				if ormcall.IsTyped(p) {
+			var props []eval.Prop
+			unknown := r.Entries(v, func(_ ormcall.Query, p eval.Prop) { props = append(props, p) })
+			for _, p := range props {
+				switch {
+				case ormcall.IsTyped(p):
 					all.Add(isOr, r.Hole(p.Owner()))
-				} else {
+				case !isQualifiedLater(p, props):
 					all.Add(isOr, r.Column(p.Name)+" = "+other(u.Value(p)))
 				}
-			})
+			}
 			for _, part := range unknown {
 				all.Add(isOr, r.Hole(part))
 			}
 		}
 	}
+}
+
+// isQualifiedLater recognises a key that makes way for another, as in match['pets.id'] = match.id; delete match.id.
+func isQualifiedLater(p eval.Prop, all []eval.Prop) bool {
+	return slices.ContainsFunc(all, func(other eval.Prop) bool {
+		return other.Node.Kind() == ir.Assign && strings.HasSuffix(other.Name, "."+p.Name)
+	})
 }

@@ -218,7 +218,7 @@ func (b builder) step(s chain.Step) {
 			b.condition(&b.Where, s)
 		}
 	case !b.change(s):
-		b.Gap(eval.Anything, "the query builder's method "+s.Name+" is not known, and may add to it")
+		b.Gap(eval.Anything, "the query builder's method "+cmp.Or(s.Name, "[…]")+" is not known, and may add to it")
 	}
 }
 

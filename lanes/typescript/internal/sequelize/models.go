@@ -3,6 +3,7 @@ package sequelize
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,6 +27,16 @@ type models struct {
 	byTable map[string]*orm.Entity
 	// attributes holds the name of every attribute that has a column.
 	attributes map[string]bool
+}
+
+// withAccessor returns the models whose rows have a generated method, in the order of their tables.
+func (m models) withAccessor(method string) (owners []*orm.Entity) {
+	for _, table := range slices.Sorted(maps.Keys(m.byTable)) {
+		if _, a := accessor(m.byTable[table], method, ""); a != nil && modelOf(m.byTable[table]).node.Exists() {
+			owners = append(owners, m.byTable[table])
+		}
+	}
+	return owners
 }
 
 // A model is what Sequelize knows of an entity beyond its mapping.

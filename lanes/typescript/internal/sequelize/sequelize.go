@@ -137,6 +137,7 @@ func call(u *script.Unit, site *script.Site) bool {
 	}
 	if site.Callee.Kind == eval.Unknown {
 		untraced(u, site)
+		untracedRow(u, site)
 	}
 	targets, isAbstract := targetsOf(u, site)
 	if targets == nil && isAbstract && !u.Need(site.Callee) {
@@ -188,6 +189,37 @@ func untraced(u *script.Unit, site *script.Site) {
 	}
 }
 
+// untracedRow reads a call on what may be a row that plain JavaScript hands around. Callers may know which.
+// Without them, a method that an association generates, such as getFollowers, is a guess at its model.
+func untracedRow(u *script.Unit, site *script.Site) {
+	callee := site.Node.Get(ir.Callee)
+	method := callee.Text()
+	isAccessor := slices.ContainsFunc(accessorVerbs, func(verb string) bool {
+		return strings.HasPrefix(method, verb) && method != verb
+	})
+	switch {
+	case callee.Kind() != ir.Member || site.Alternative || !u.IsPublished(modelKey):
+	case method == "save" || method == "destroy" || method == "reload" || method == "increment" || method == "update":
+		u.Need(site.Callee)
+	case isAccessor && hasAccessor(u, method):
+		u.Need(site.Callee)
+		owners := modelsOf(u).withAccessor(method)
+		for _, e := range owners {
+			row := subject{node: modelOf(e).node, isRow: true, value: eval.Anything}
+			b := statement.Builder{Unit: u, Call: site.Node, Guessed: true, Standalone: true}
+			target{row, e, operationFor(e, true, method)}.report(b, site, len(owners) > 1)
+		}
+	}
+}
+
+type accessorKey struct{ Method string }
+
+func hasAccessor(u *script.Unit, method string) bool {
+	return script.Stable(u, accessorKey{method}, func(u *script.Unit) bool {
+		return modelsOf(u).withAccessor(method) != nil
+	})
+}
+
 type attributeKey struct{ Name string }
 
 // isAttribute reports whether any model has a column of that name.
@@ -205,6 +237,9 @@ func assignment(u *script.Unit, n ir.Node, env *eval.Env) {
 		return slices.DeleteFunc(subjectsOf(u, u.Eval(member.Get(ir.Base), env)), func(s subject) bool {
 			return !s.isRow || s.entity(u) == nil
 		})
+	}
+	if receiver := u.Eval(member.Get(ir.Base), env); receiver.Kind == eval.Unknown {
+		u.Need(receiver)
 	}
 	for _, row := range rows(env) {
 		r := newReader(statement.Builder{Unit: u, Call: member, Standalone: u.InCopy() && len(rows(nil)) == 0})

@@ -113,10 +113,16 @@ func surveyCall(u *script.Unit, call ir.Node) {
 		isHook(name) && call.Get(ir.Arg).Kind() == ir.Function:
 		u.Publish(setupKey, call)
 	case name == "sync" && callee.Get(ir.Base).Kind() != ir.Call:
-		if isFrom(u.Eval(callee, nil).Present().Alternatives()[0]) {
+		if slices.ContainsFunc(u.Eval(callee, nil).Alternatives(), isFrom) && altersTables(u, call) {
 			u.Publish(syncKey, ir.Node{})
 		}
 	}
+}
+
+// altersTables tells a call of sync that changes the tables there are from one that only creates those missing.
+func altersTables(u *script.Unit, sync ir.Node) bool {
+	options := u.Arg(&eval.Args{Call: sync}, 0)
+	return !ormcall.Off(u.Member(options, "alter")) || !ormcall.Off(u.Member(options, "force"))
 }
 
 // initialised returns the class that a call of init is for.
