@@ -64,7 +64,8 @@ func TestChains(t *testing.T) {
 		},
 		"recursion": {`function h(q) { q.a(); h(q) } function f() { h(make()) }`, "a"},
 		"callbacks": {
-			`function f() { make().a((q) => q.b()).c(function () { this.d() }).e(new Box((q) => q.g())) }`, "a{b} c{d} e{g}",
+			`function f() { make().a((q) => q.b()).c(function () { this.d() }).e(new Box((q) => q.g())) }`,
+			"a{b} c{d} e{g}",
 		},
 		"fork": {`function f() { const q = make(); q.fork().a().run(); q.b() }`, "fork{a run} b"},
 		"lost": {`function f(other) { const q = make().a(); other(q); return { q } }`, "a lost lost"},
@@ -80,10 +81,12 @@ func TestChains(t *testing.T) {
 				return false
 			}
 			project := lanetest.New(t, func() testLane {
-				return testLane{script.NewLinker(script.Config{Name: "test", Frameworks: []script.Framework{{Call: report}}})}
+				return testLane{script.NewLinker(script.Config{Name: "test",
+					Frameworks: []script.Framework{{Call: report}}})}
 			})
 			var got []string
-			for _, shard := range project.Analyze(map[string]string{"a.ts": "import { make, Box } from 'lib';" + c.code}) {
+			sources := map[string]string{"a.ts": "import { make, Box } from 'lib';" + c.code}
+			for _, shard := range project.Analyze(sources) {
 				for _, gap := range shard.Gaps {
 					if gap.Name == "chain" {
 						got = append(got, gap.Reason)

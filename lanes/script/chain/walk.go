@@ -59,11 +59,13 @@ func (w *walker) follow(n ir.Node, f frame) {
 	case n.Role() == ir.Test:
 	case w.Thenable && parent.Kind() == ir.Unary && parent.Text() == Await:
 		*f.steps = append(*f.steps, Step{Name: Await, Args: eval.With()})
-	case parent.Kind() == ir.Cast, parent.Kind() == ir.Conditional, parent.Kind() == ir.Unary, parent.Kind() == ir.Binary:
+	case parent.Kind() == ir.Cast, parent.Kind() == ir.Conditional, parent.Kind() == ir.Unary,
+		parent.Kind() == ir.Binary:
 		w.follow(parent, f)
 	case n.Role() == ir.Value && parent.Get(ir.Target).Kind() == ir.Ident:
 		w.uses(parent, f)
-	case n.Role() == ir.Value && parent.Kind() != ir.Default || parent.Kind() == ir.Array || parent.Kind() == ir.Template:
+	case n.Role() == ir.Value && parent.Kind() != ir.Default || parent.Kind() == ir.Array ||
+		parent.Kind() == ir.Template:
 		w.held(n, f)
 	}
 }
@@ -145,7 +147,8 @@ func areExclusive(first, second ir.Node) bool {
 func (f frame) isOptional(n ir.Node) bool {
 	for ; n.Exists() && !n.Contains(f.entry); n = n.Parent() {
 		switch {
-		case n.Role() == ir.Then, n.Role() == ir.Else, n.Kind() == ir.Case, n.Kind() == ir.ForEach, n.Kind() == ir.Function,
+		case n.Role() == ir.Then, n.Role() == ir.Else, n.Kind() == ir.Case, n.Kind() == ir.ForEach,
+			n.Kind() == ir.Function,
 			n.Role() == ir.Right && slices.Contains([]string{"&&", "||", "??"}, n.Parent().Text()):
 			return true
 		}

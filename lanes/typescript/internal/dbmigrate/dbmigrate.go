@@ -19,12 +19,14 @@ var Migrations = migration.Library{Forward: forward, Call: migrate, IsClient: is
 func forward(u *script.Unit) (*eval.Value, *eval.Args) {
 	up := migration.Exported(u)
 	// The tool's template for SQL files only runs one, which the core reads by itself.
-	runsFile := slices.ContainsFunc(u.File.Strings, func(text string) bool { return strings.HasSuffix(text, "-up.sql") })
+	runsFile := slices.ContainsFunc(u.File.Strings,
+		func(text string) bool { return strings.HasSuffix(text, "-up.sql") })
 	if up == nil || runsFile || !ormcall.Uses(u, pkg) {
 		return nil, nil
 	}
 	// A project may have another tool for its newer migrations.
-	if _, members := migration.Receives(u, up); slices.Contains(members, "schema") || slices.Contains(members, "sequelize") ||
+	if _, members := migration.Receives(u, up); slices.Contains(members, "schema") ||
+		slices.Contains(members, "sequelize") ||
 		slices.Contains(members, "raw") {
 		return nil, nil
 	}

@@ -225,12 +225,14 @@ func survey(u *script.Unit) {
 		u.Publish(inUseKey, ir.Node{})
 	}
 	for property := range u.File.Root().Find(ir.Property) {
-		if value := property.Get(ir.Value).Text(); property.Text() == "casing" && (value == "snake_case" || value == "camelCase") {
+		if value := property.Get(ir.Value).Text(); property.Text() == "casing" &&
+			(value == "snake_case" || value == "camelCase") {
 			u.Publish(casingKey, property)
 		}
 	}
 	for call := range u.File.Root().Find(ir.Call) {
-		if name := call.Get(ir.Callee); name.Kind() == ir.Ident && name.Definition().Exists() || name.Text() == "drizzle" {
+		if name := call.Get(ir.Callee); name.Kind() == ir.Ident && name.Definition().Exists() ||
+			name.Text() == "drizzle" {
 			publishCall(u, call)
 		}
 	}

@@ -84,8 +84,10 @@ func (r reader) drizzles(v *eval.Value) bool {
 		return true
 	}
 	if v.Args == nil {
-		// A member of a subquery names what the subquery selects, and one of a callback's parameter what the query does.
-		return v.Base != nil && v.Base.Path == "" && v.Text != "" || strings.Contains(v.Path, ".as()") && r.drizzles(v.Base)
+		// A member of a subquery names what the subquery selects, and one of a callback's parameter what
+		// the query does.
+		return v.Base != nil && v.Base.Path == "" && v.Text != "" ||
+			strings.Contains(v.Path, ".as()") && r.drizzles(v.Base)
 	}
 	if origin := builders.Origin(v); origin != nil {
 		r.with(r.Rule("subquery")).chain(builders.From(r.Unit(), origin))
@@ -107,12 +109,14 @@ func (r reader) column(e *orm.Entity, a *orm.Attribute, v *eval.Value) {
 }
 
 // combinators take only expressions. The other functions take one, and then values.
-var combinators = strings.Fields(`and or not exists notExists union unionAll intersect intersectAll except exceptAll $count`)
+var combinators = strings.Fields(`
+	and or not exists notExists union unionAll intersect intersectAll except exceptAll $count`)
 
 // function reads the result of an operator, of the tag sql, or of a method of either.
 func (r reader) function(v *eval.Value) {
 	u, name := r.Unit(), chain.Name(v.Base)
-	if receiver := v.Base.Base; receiver != nil && receiver.Args != nil && name != "$count" && receiver.Base.Text != "$with" {
+	if receiver := v.Base.Base; receiver != nil && receiver.Args != nil && name != "$count" &&
+		receiver.Base.Text != "$with" {
 		r.drizzles(receiver)
 	}
 	args := u.AllArgs(v.Args)
@@ -134,7 +138,8 @@ func (r reader) function(v *eval.Value) {
 		for _, arg := range args[1:] {
 			r.value(arg)
 		}
-		if left, right := columnNames(u, args[0]), columnNames(u, args[len(args)-1]); name == "eq" && left != nil && right != nil {
+		if left, right := columnNames(u, args[0]), columnNames(u, args[len(args)-1]); name == "eq" && left != nil &&
+			right != nil {
 			r.Equate(left[0], right[0])
 		}
 	}

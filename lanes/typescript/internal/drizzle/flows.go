@@ -27,7 +27,8 @@ var Values = rowflow.Passes(func(c *values.Call) rowflow.Shape {
 	return rowflow.Other
 })
 
-var passive = []string{"limit", "offset", "for", "$dynamic", "$withCache", "execute", "all", "returning", "onConflictDoNothing"}
+var passive = []string{"limit", "offset", "for", "$dynamic", "$withCache", "execute", "all", "returning",
+	"onConflictDoNothing"}
 
 // followsQuery reports whether a call is a later step in the expression of a query whose client was not traced.
 func followsQuery(c *values.Call) bool {
@@ -60,9 +61,12 @@ func (r reader) describe(c chain.Chain) {
 			stores = append(stores, s)
 		}
 	}
-	r.Describe(c.Start, func(s rowflow.Statement) flow.Value { return s.List(s.Line, r.row(s, fields, sources, joined)) })
+	r.Describe(c.Start, func(s rowflow.Statement) flow.Value {
+		return s.List(s.Line, r.row(s, fields, sources, joined))
+	})
 	// A column's value is known only if every step that may give it one is in this function.
-	if len(sources) != 1 || slices.ContainsFunc(stores, func(s chain.Step) bool { return s.Args.Call.Owner() != c.Start.Owner() }) {
+	if len(sources) != 1 || slices.ContainsFunc(stores,
+		func(s chain.Step) bool { return s.Args.Call.Owner() != c.Start.Owner() }) {
 		return
 	}
 	for _, step := range stores {

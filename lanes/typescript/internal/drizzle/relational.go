@@ -96,7 +96,8 @@ func schemaOf(u *script.Unit, client *eval.Value) *eval.Value {
 	if client.Args != nil && chain.Name(client.Base) == "drizzle" {
 		for _, options := range u.AllArgs(client.Args) {
 			if options.Kind == eval.Object {
-				candidates = append(slices.Clip(candidates), u.Member(options, "schema"), u.Member(options, "relations"))
+				candidates = append(slices.Clip(candidates), u.Member(options, "schema"),
+					u.Member(options, "relations"))
 			}
 		}
 	}
@@ -290,7 +291,8 @@ func readRelations(u *script.Unit, object, schema *eval.Value) (all []relation) 
 		case schema.Absent():
 			options := u.Arg(v.Args, 1)
 			rel.target, rel.alias = u.Arg(v.Args, 0), ormcall.Text(u.Member(options, "relationName"))
-			rel.joins = pair(columnNames(u, u.Member(options, "fields")), columnNames(u, u.Member(options, "references")))
+			rel.joins = pair(columnNames(u, u.Member(options, "fields")),
+				columnNames(u, u.Member(options, "references")))
 		default:
 			options := u.Arg(v.Args, 0)
 			rel.target, rel.alias = u.Member(schema, v.Base.Text), ormcall.Text(u.Member(options, "alias"))

@@ -18,7 +18,8 @@ import (
 
 // tableMaker matches the path of the call that makes a table or a view.
 var tableMaker = regexp.MustCompile(
-	`^(\w+(Table|View)|\w+TableCreator\(\)|(\w+Schema\(\)|\w+Database\(\)|snakeCase|camelCase)\.(table|view|materializedView))` +
+	`^(\w+(Table|View)|\w+TableCreator\(\)|` +
+		`(\w+Schema\(\)|\w+Database\(\)|snakeCase|camelCase)\.(table|view|materializedView))` +
 		`(\.withRLS)?\(\)$`)
 
 // creation returns the result of the call that makes the table or view which a value is, or nil.
@@ -250,7 +251,8 @@ func addKey(u *script.Unit, table *fact.Table, steps chain.Steps) {
 		}
 	case "foreignKey":
 		action := func(name string) *eval.Value { return u.Arg(steps.Last(name).Args, 0) }
-		refer(table, columnNames(u, u.Member(options, "columns")), columnNames(u, u.Member(options, "foreignColumns")), action)
+		refer(table, columnNames(u, u.Member(options, "columns")), columnNames(u, u.Member(options, "foreignColumns")),
+			action)
 	}
 }
 
@@ -258,7 +260,8 @@ func refer(table *fact.Table, columns, targets []fact.ColumnName, action func(na
 	for i := range min(len(columns), len(targets)) {
 		c := column(table, columns[i])
 		c.References = &targets[i]
-		c.OnDelete, c.OnUpdate = ormcall.Action(ormcall.Text(action("onDelete"))), ormcall.Action(ormcall.Text(action("onUpdate")))
+		c.OnDelete, c.OnUpdate = ormcall.Action(ormcall.Text(action("onDelete"))),
+			ormcall.Action(ormcall.Text(action("onUpdate")))
 	}
 }
 

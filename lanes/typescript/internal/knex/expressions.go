@@ -28,7 +28,8 @@ func (r *reader) references(v *eval.Value) []string {
 		switch v.Kind {
 		case eval.String:
 			u.Need(v)
-			if field := strings.IndexByte(v.Text, ':'); field > strings.LastIndexByte(v.Text, '.') && !fact.HasHole(v.Text) {
+			if field := strings.IndexByte(v.Text, ':'); field > strings.LastIndexByte(v.Text, '.') &&
+				!fact.HasHole(v.Text) {
 				return []string{r.Column(v.Text[:field])} // Objection's way into a JSON column
 			}
 			return []string{r.Column(v.Text)}
@@ -187,7 +188,8 @@ func (r *reader) condition(all *sqlbuild.Condition, s chain.Step) {
 }
 
 func operator(args []*eval.Value) string {
-	if text := ormcall.Text(args[1]); len(args) == 3 && slices.Contains([]string{"!=", "<>", "<", "<=", ">", ">="}, text) {
+	if text := ormcall.Text(args[1]); len(args) == 3 &&
+		slices.Contains([]string{"!=", "<>", "<", "<=", ">", ">="}, text) {
 		return text
 	}
 	return "="

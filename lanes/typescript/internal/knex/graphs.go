@@ -135,7 +135,8 @@ func (b builder) relationOf(m *model, one branch) (relation, bool) {
 	case isRelation || mappings.Kind != eval.Object:
 		b.Gap(eval.Anything, "the model at the other end of "+one.name+" is not known")
 	case !one.maybe:
-		b.Doubting("the expression may never be used with this model").Fault(m.class.Node.Text() + " has no relation " + one.name)
+		b.Doubting("the expression may never be used with this model").
+			Fault(m.class.Node.Text() + " has no relation " + one.name)
 	}
 	return rel, false
 }
@@ -154,7 +155,8 @@ func (b builder) joinRelated(m *model, branches []branch, prefix string, options
 		b.Combine(true)
 		for _, table := range [][2]string{{rel.through, alias + "_join"}, {rel.target.table, alias}} {
 			source := b.Table("", table[0]+" as "+table[1]).SQL
-			if table[0] != "" && !slices.ContainsFunc(b.Joins, func(j sqlbuild.Join) bool { return j.Source == source }) {
+			if table[0] != "" && !slices.ContainsFunc(b.Joins,
+				func(j sqlbuild.Join) bool { return j.Source == source }) {
 				b.Joins = append(b.Joins, sqlbuild.Join{Kind: "left", Source: source})
 			}
 		}

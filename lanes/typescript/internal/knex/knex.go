@@ -67,7 +67,8 @@ var (
 	openers = strings.Fields(`select from table into insert update del delete distinct column columns first pluck count
 		countDistinct min max sum avg where whereIn whereRaw with withRecursive withSchema queryBuilder union unionAll
 		truncate batchInsert`)
-	runners = strings.Fields("await then catch finally stream pipe asCallback execute resultSize toSQL toString toQuery")
+	runners = strings.Fields(`
+		await then catch finally stream pipe asCallback execute resultSize toSQL toString toQuery`)
 )
 
 var builders = chain.Library{
@@ -112,7 +113,8 @@ func untraced(u *script.Unit, site *script.Site) {
 		u.Arg(site.Args, 0).Kind == eval.String
 	if isSpelledSo && ormcall.Uses(u, pkg) {
 		u.Need(site.Callee)
-		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "this looks like a Knex query, but its client could not be traced")
+		u.Gap(fact.GapStatement, site.Node, site.Node.Source(),
+			"this looks like a Knex query, but its client could not be traced")
 	}
 }
 
@@ -126,7 +128,8 @@ func rawStatement(u *script.Unit, site *script.Site) {
 		return
 	}
 	r := newReader(statement.At(u, site, func(original *script.Site) bool {
-		return isClient(original.Callee.Base) && slices.ContainsFunc(texts(scratch(u, site.Node), original), rawsql.IsQuery)
+		return isClient(original.Callee.Base) &&
+			slices.ContainsFunc(texts(scratch(u, site.Node), original), rawsql.IsQuery)
 	}))
 	if rawsql.EmitTexts(r.Query, texts(r, site)) {
 		r.Describe(site.Node, func(s rowflow.Statement) flow.Value { // it hands on whatever its driver gives
@@ -161,7 +164,8 @@ func report(u *script.Unit, site *script.Site, c chain.Chain) {
 var style = &ormcall.Style{WholeTables: true}
 
 func newReader(b statement.Builder) *reader {
-	return &reader{Reader: &sqlbuild.Reader{Query: ormcall.New(b, style, "query-builder"), Casing: casingFor(b.Unit, b.Call)}}
+	return &reader{Reader: &sqlbuild.Reader{Query: ormcall.New(b, style, "query-builder"),
+		Casing: casingFor(b.Unit, b.Call)}}
 }
 
 // scratch returns a reader that only spells.

@@ -21,7 +21,8 @@ func forward(u *script.Unit) (*eval.Value, *eval.Args) {
 		return nil, nil
 	}
 	typ, members := migration.Receives(u, up)
-	isOther := slices.Contains(members, "sequelize") || slices.Contains(members, "addColumn") || slices.Contains(members, "createTable")
+	isOther := slices.Contains(members, "sequelize") || slices.Contains(members, "addColumn") ||
+		slices.Contains(members, "createTable")
 	if !IsFrom(typ) && (typ.Kind != eval.Unknown || !ormcall.Uses(u, pkg, objection) || isOther) {
 		return nil, nil
 	}
@@ -94,8 +95,10 @@ func (m schemaReader) statement(method string, args *eval.Args) {
 	case "createView", "createViewOrReplace", "createMaterializedView":
 		steps := m.reader.within(m.Arg(args, 1), nil)
 		columns := m.names(ormcall.Only(m.Arg(steps.Last("columns").Args, 0), eval.List))
-		m.CreateView(m.table, columns, m.reader.reference(m.Arg(steps.Last("as").Args, 0)), method == "createMaterializedView")
-	case "hasTable", "hasColumn", "withSchema", "createSchema", "refreshMaterializedView", "transacting", "queryContext":
+		m.CreateView(m.table, columns, m.reader.reference(m.Arg(steps.Last("as").Args, 0)),
+			method == "createMaterializedView")
+	case "hasTable", "hasColumn", "withSchema", "createSchema", "refreshMaterializedView", "transacting",
+		"queryContext":
 	default:
 		m.Unread("the schema builder's method " + method + " is not read")
 	}
@@ -154,15 +157,17 @@ func (m schemaReader) definition(fn *eval.Value, isNew bool) *definition {
 }
 
 var columnTypes = map[string]string{
-	"increments": "serial", "bigIncrements": "bigserial", "bigincrements": "bigserial", "integer": "integer",
-	"tinyint": "smallint", "smallint": "smallint", "mediumint": "integer", "bigInteger": "bigint", "biginteger": "bigint",
-	"bigint": "bigint", "text": "text", "tinytext": "text", "mediumtext": "text", "longtext": "text", "string": "varchar",
-	"varchar": "varchar", "char": "char", "float": "real", "floating": "real", "real": "real", "double": "double precision",
-	"decimal": "decimal", "boolean": "boolean", "bool": "boolean", "date": "date", "datetime": "timestamp",
-	"dateTime": "timestamp", "time": "time", "timestamp": "timestamp", "year": "year", "binary": "blob", "blob": "blob",
-	"tinyblob": "blob", "mediumblob": "blob", "longblob": "blob", "varbinary": "blob", "enum": "text", "enu": "text",
-	"set": "text", "json": "json", "jsonb": "jsonb", "uuid": "uuid", "geometry": "geometry", "geography": "geography",
-	"point": "point", "bit": "bit", "serial": "serial", "specificType": "",
+	"increments": "serial", "bigIncrements": "bigserial", "bigincrements": "bigserial",
+	"integer": "integer", "tinyint": "smallint", "smallint": "smallint", "mediumint": "integer",
+	"bigInteger": "bigint", "biginteger": "bigint", "bigint": "bigint", "text": "text", "tinytext": "text",
+	"mediumtext": "text", "longtext": "text", "string": "varchar", "varchar": "varchar", "char": "char",
+	"float": "real", "floating": "real", "real": "real", "double": "double precision", "decimal": "decimal",
+	"boolean": "boolean", "bool": "boolean", "date": "date", "datetime": "timestamp",
+	"dateTime": "timestamp", "time": "time", "timestamp": "timestamp", "year": "year", "binary": "blob",
+	"blob": "blob", "tinyblob": "blob", "mediumblob": "blob", "longblob": "blob", "varbinary": "blob",
+	"enum": "text", "enu": "text", "set": "text", "json": "json", "jsonb": "jsonb", "uuid": "uuid",
+	"geometry": "geometry", "geography": "geography", "point": "point", "bit": "bit", "serial": "serial",
+	"specificType": "",
 }
 
 // columns returns those that a call on a table builder defines.
@@ -222,10 +227,14 @@ func (m schemaReader) keyName(given *eval.Value, columns []string, kind string) 
 	return m.reader.Casing.Apply(cmp.Or(ormcall.Text(given), derived))
 }
 
-var keyKinds = map[string]migration.KeyKind{"unique": migration.Unique, "index": migration.Index, "foreign": migration.Foreign}
+var keyKinds = map[string]migration.KeyKind{
+	"unique": migration.Unique, "index": migration.Index, "foreign": migration.Foreign,
+}
 
 // keys returns those that a call on a table builder, or a later one on its column, defines.
-func (m schemaReader) keys(method string, args *eval.Args, steps chain.Steps, defined []migration.Column) (keys []migration.Key) {
+func (m schemaReader) keys(
+	method string, args *eval.Args, steps chain.Steps, defined []migration.Column,
+) (keys []migration.Key) {
 	add := func(kind string, columns []string, name *eval.Value) {
 		key := migration.Key{Kind: keyKinds[kind], Columns: columns, Name: m.keyName(name, columns, kind)}
 		if kind == "foreign" {
@@ -252,7 +261,8 @@ func (m schemaReader) keys(method string, args *eval.Args, steps chain.Steps, de
 
 func (m schemaReader) target(key *migration.Key, steps chain.Steps) {
 	text := func(names ...string) string { return ormcall.Text(m.Arg(steps.Last(names...).Args, 0)) }
-	key.Target, key.TargetColumns = m.reader.Casing.Apply(text("inTable", "on")), m.names(m.Arg(steps.Last("references").Args, 0))
+	key.Target, key.TargetColumns = m.reader.Casing.Apply(text("inTable", "on")),
+		m.names(m.Arg(steps.Last("references").Args, 0))
 	if key.Target == "" && len(key.TargetColumns) == 1 {
 		column := m.reader.columnName(key.TargetColumns[0])
 		key.Target, key.TargetColumns = column.Table, []string{column.Column}

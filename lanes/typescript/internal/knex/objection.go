@@ -170,9 +170,10 @@ var (
 	modelChange  = regexp.MustCompile(`^(insert|patch|update|delete|upsert)(Graph|WithRelated)?(AndFetch)?(ById)?$`)
 	relationJoin = regexp.MustCompile(`^\w*[jJ]oinRelat(ed|ion)$`)
 	graphLoads   = strings.Fields("withGraphFetched withGraphJoined eager joinEager mergeEager naiveEager")
-	modelPassive = strings.Fields(`allowGraph allowEager clearAllowGraph clearWithGraph modifiers modifyGraph modifyEager
-		page range for alias aliasFor context throwIfNotFound skipUndefined castTo runBefore runAfter onError omit pick
-		traverse toKnexQuery eagerAlgorithm eagerOptions graphOptions applyFilter onBuild`)
+	modelPassive = strings.Fields(`
+		allowGraph allowEager clearAllowGraph clearWithGraph modifiers modifyGraph modifyEager page range for alias
+		aliasFor context throwIfNotFound skipUndefined castTo runBefore runAfter onError omit pick traverse
+		toKnexQuery eagerAlgorithm eagerOptions graphOptions applyFilter onBuild`)
 )
 
 func isModelMethod(method string) bool {
@@ -299,7 +300,8 @@ func (m *model) relation(name string) (rel relation, ok bool) {
 	}
 	rel.joins = [][2]string{{from, to}}
 	if near := column("through", "from"); near != "" {
-		rel.joins, rel.through = [][2]string{{column("from"), near}, {column("to"), column("through", "to")}}, tableOf(near)
+		rel.joins, rel.through = [][2]string{{column("from"), near}, {column("to"), column("through", "to")}},
+			tableOf(near)
 	}
 	if rel.target == nil && to != "" { // modelClass may be a path, or a name that a base class resolves
 		rel.target = &model{u: u, class: eval.Anything, table: tableOf(to)}
@@ -364,7 +366,8 @@ func (r *reader) storeGraph(m *model, v *eval.Value, isUpsert bool) {
 			return
 		}
 		table, values := r.Casing.Apply(rel.target.table), sqlbuild.Values{}
-		r.Store(&values, related, sqlbuild.Storing{Table: table, Mode: fact.Write, Column: rel.target.column, Spell: r.value})
+		r.Store(&values, related, sqlbuild.Storing{Table: table, Mode: fact.Write, Column: rel.target.column,
+			Spell: r.value})
 		r.Maybe(true).Rule("relation").Touch(fact.Write, table, values.Columns...)
 		r.tie(rel, true)
 		if isUpsert {

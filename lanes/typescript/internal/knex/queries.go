@@ -168,10 +168,11 @@ var (
 	join      = regexp.MustCompile(`^(|inner|left|right|cross|full|outer)(Outer)?[jJ]oin$`)
 	combining = strings.Fields("union unionAll intersect except")
 	// passive methods name no table and no column.
-	passive = strings.Fields(`as limit offset forUpdate forShare forNoKeyUpdate forKeyShare skipLocked noWait transacting
-		timeout debug options connection clone clear clearSelect clearWhere clearOrder clearGroup clearHaving clearCounters
-		queryContext comment hintComment ignore on withSchema queryBuilder from table into fromRaw with withRecursive
-		withMaterialized withNotMaterialized modify wrap`)
+	passive = strings.Fields(`
+		as limit offset forUpdate forShare forNoKeyUpdate forKeyShare skipLocked noWait transacting timeout debug
+		options connection clone clear clearSelect clearWhere clearOrder clearGroup clearHaving clearCounters
+		queryContext comment hintComment ignore on withSchema queryBuilder from table into fromRaw with
+		withRecursive withMaterialized withNotMaterialized modify wrap`)
 	active = strings.Fields(`select column columns first pluck distinct distinctOn returning groupBy groupByRaw orderBy
 		orderByRaw joinRaw using updateFrom insert upsert batchInsert update increment decrement del delete truncate
 		onConflict merge rank denseRank rowNumber jsonExtract jsonSet jsonInsert jsonRemove`)
@@ -328,7 +329,8 @@ func (b builder) change(s chain.Step) bool {
 
 func (b builder) insert(rows *eval.Value) {
 	b.Verb = sqlbuild.Insert
-	if rows.Kind == eval.Function || rows.Args != nil && builders.Origin(rows) != nil && rows.Node.Parent().Text() != chain.Await {
+	if rows.Kind == eval.Function || rows.Args != nil && builders.Origin(rows) != nil &&
+		rows.Node.Parent().Text() != chain.Await {
 		b.Rows = b.reference(rows)
 		return
 	}

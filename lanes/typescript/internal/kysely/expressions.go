@@ -178,7 +178,8 @@ func (r reader) method(v *eval.Value) []string {
 	u, name := r.Unit(), chain.Name(v.Base)
 	args, first := u.AllArgs(v.Args), u.Arg(v.Args, 0)
 	var before []string
-	if receiver := v.Base.Base; receiver != nil && receiver.Args != nil && !strings.HasSuffix(receiver.Path, "Builder()") {
+	if receiver := v.Base.Base; receiver != nil && receiver.Args != nil &&
+		!strings.HasSuffix(receiver.Path, "Builder()") {
 		before = r.expressions(receiver)
 	}
 	one := func(sql string) []string { return []string{sql} }

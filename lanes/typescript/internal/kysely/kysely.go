@@ -109,7 +109,9 @@ func call(u *script.Unit, site *script.Site) bool {
 		})
 		r := newReader(b)
 		if rawsql.EmitTexts(r.Query, r.expressions(raw)) {
-			r.Describe(site.Node, func(s rowflow.Statement) flow.Value { return s.Record(s.Line, "rows", s.List(s.Line, r.Row(s))) })
+			r.Describe(site.Node, func(s rowflow.Statement) flow.Value {
+				return s.Record(s.Line, "rows", s.List(s.Line, r.Row(s)))
+			})
 		}
 	}
 	return false
@@ -134,8 +136,8 @@ func isRaw(v *eval.Value) bool {
 // isPart reports whether a builder is made from the one that Kysely gives to a callback, for a subquery.
 func isPart(c chain.Chain) bool {
 	path := c.Origin.Base.Base.Path
-	isGiven := strings.Contains(path, "<0>") && !strings.Contains(path, "execute()<0>") || strings.HasSuffix(path, "<0>") &&
-		!strings.HasSuffix(path, "execute()<0>")
+	isGiven := strings.Contains(path, "<0>") && !strings.Contains(path, "execute()<0>") ||
+		strings.HasSuffix(path, "<0>") && !strings.HasSuffix(path, "execute()<0>")
 	return isGiven || strings.HasPrefix(path, "ExpressionBuilder#") || strings.HasPrefix(path, "expressionBuilder()")
 }
 
@@ -162,7 +164,8 @@ func report(u *script.Unit, site *script.Site, c chain.Chain) {
 var style = &ormcall.Style{WholeTables: true, Keys: rowKeys}
 
 func newReader(b statement.Builder) reader {
-	return reader{Reader: &sqlbuild.Reader{Query: ormcall.New(b, style, "query-builder"), Casing: casingFor(b.Unit, b.Call)}}
+	return reader{Reader: &sqlbuild.Reader{Query: ormcall.New(b, style, "query-builder"),
+		Casing: casingFor(b.Unit, b.Call)}}
 }
 
 // scratch returns a reader that only spells.

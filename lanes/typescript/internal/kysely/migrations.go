@@ -171,7 +171,8 @@ func (m schemaReader) column(s chain.Step) migration.Column {
 	if references := options.Last("references"); references.Args != nil {
 		target := m.name(references, 0)
 		at := max(0, strings.LastIndexByte(target, '.'))
-		c.References = &migration.Key{Target: target[:at], TargetColumns: []string{strings.TrimPrefix(target[at:], ".")}}
+		c.References = &migration.Key{Target: target[:at],
+			TargetColumns: []string{strings.TrimPrefix(target[at:], ".")}}
 		m.actions(c.References, options)
 	}
 	return c

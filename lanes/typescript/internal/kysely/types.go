@@ -18,9 +18,10 @@ const (
 )
 
 var dialects = map[string]string{
-	"PostgresDialect": "postgres", "PostgresJSDialect": "postgres", "NeonDialect": "postgres", "NeonHTTPDialect": "postgres",
-	"MysqlDialect": "mysql", "PlanetScaleDialect": "mysql", "MssqlDialect": "mssql",
-	"SqliteDialect": "sqlite", "LibsqlDialect": "sqlite", "D1Dialect": "sqlite", "BunSqliteDialect": "sqlite",
+	"PostgresDialect": "postgres", "PostgresJSDialect": "postgres", "NeonDialect": "postgres",
+	"NeonHTTPDialect": "postgres", "MysqlDialect": "mysql", "PlanetScaleDialect": "mysql",
+	"MssqlDialect": "mssql", "SqliteDialect": "sqlite", "LibsqlDialect": "sqlite", "D1Dialect": "sqlite",
+	"BunSqliteDialect": "sqlite",
 }
 
 func survey(u *script.Unit) {

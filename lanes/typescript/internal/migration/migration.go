@@ -98,8 +98,10 @@ func read(u *script.Unit, library Library, fn *eval.Value, args *eval.Args) {
 	}
 	isOwn := func(id string) bool { return strings.Contains(id, owner) }
 	u.Out.Statements = slices.DeleteFunc(u.Out.Statements, func(s fact.Statement) bool { return isOwn(s.ID) })
-	u.Out.Edges = slices.DeleteFunc(u.Out.Edges, func(e fact.Edge) bool { return e.Type == fact.Executes && isOwn(e.From) })
-	u.Out.Gaps = slices.DeleteFunc(u.Out.Gaps, func(g fact.Gap) bool { return g.Kind == fact.GapStatement && isOwn(g.From) })
+	u.Out.Edges = slices.DeleteFunc(u.Out.Edges,
+		func(e fact.Edge) bool { return e.Type == fact.Executes && isOwn(e.From) })
+	u.Out.Gaps = slices.DeleteFunc(u.Out.Gaps,
+		func(g fact.Gap) bool { return g.Kind == fact.GapStatement && isOwn(g.From) })
 	for _, step := range w.steps {
 		if step.Unread != "" {
 			gap := fact.Gap{Kind: fact.GapSchema, Name: path.Base(u.File.Path), Line: step.Line, Reason: step.Unread}

@@ -68,7 +68,8 @@ func (w *Writer) child(n ir.Node, env *eval.Env) {
 	}
 	before := w.conditional
 	// A block among statements is that of a try, a catch or a loop.
-	w.conditional = before || isBranch || isRight || n.Kind() == ir.Block && parent.Kind() == ir.Other && !rethrows(parent)
+	w.conditional = before || isBranch || isRight ||
+		n.Kind() == ir.Block && parent.Kind() == ir.Other && !rethrows(parent)
 	w.walk(n, env)
 	w.conditional = before || n.Kind() == ir.If && returns(n)
 }

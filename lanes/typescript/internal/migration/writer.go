@@ -193,7 +193,8 @@ func (k Key) isKnown() bool {
 }
 
 func (k Key) sql() string {
-	return when(k.Name != "", "constraint "+sqlbuild.Quote(k.Name)+" ") + string(k.Kind) + " " + names(k.Columns) + k.target()
+	return when(k.Name != "", "constraint "+sqlbuild.Quote(k.Name)+" ") + string(k.Kind) + " " + names(k.Columns) +
+		k.target()
 }
 
 // CreateTable creates a table, with each column on the line that it has in the source.
@@ -292,7 +293,8 @@ func (w *Writer) AddKey(table string, k Key) {
 	case !k.isKnown() || fact.HasHole(table):
 	case k.Kind == Index || k.Kind == UniqueIndex:
 		name := cmp.Or(k.Name, table+"_"+strings.Join(k.Columns, "_"))
-		w.write("create " + string(k.Kind) + " if not exists " + sqlbuild.Quote(name) + " on " + quote(table) + " " + names(k.Columns))
+		w.write("create " + string(k.Kind) + " if not exists " + sqlbuild.Quote(name) + " on " + quote(table) + " " +
+			names(k.Columns))
 	default:
 		w.Alter(table, "add "+k.sql())
 	}

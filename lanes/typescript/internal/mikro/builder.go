@@ -19,7 +19,8 @@ var builders = chain.Library{
 		return (callee.Text == "createQueryBuilder" || callee.Text == "qb") && isSession(callee.Base)
 	},
 	Ends: func(method string) bool {
-		return strings.HasPrefix(method, "get") || slices.Contains([]string{"execute", "then", "as", "stream", "toQuery"}, method)
+		return strings.HasPrefix(method, "get") ||
+			slices.Contains([]string{"execute", "then", "as", "stream", "toQuery"}, method)
 	},
 	Nests:    func(string) bool { return false },
 	Thenable: true,

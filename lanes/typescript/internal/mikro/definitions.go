@@ -71,7 +71,8 @@ func definitionAt(u *script.Unit, v *eval.Value) ir.Node {
 		return definitionAt(u, v.Items[0]) // Ref<User>, Collection<User>, InferEntity<typeof User>
 	}
 	if v.Kind == eval.Class || v.Kind == eval.Instance {
-		if _, library := u.Ancestry(v); library != nil && library.From(scope) && library.Path == "defineEntity().class#" {
+		if _, library := u.Ancestry(v); library != nil && library.From(scope) &&
+			library.Path == "defineEntity().class#" {
 			return library.Base.Base.Node
 		}
 		return v.Node
@@ -110,7 +111,8 @@ func readDefinition(u *script.Unit, n ir.Node, outer []ir.Node) *definition {
 }
 
 func (d *definition) add(p *property) {
-	d.properties = append(slices.DeleteFunc(d.properties, func(other *property) bool { return other.name == p.name }), p)
+	d.properties = slices.DeleteFunc(d.properties, func(other *property) bool { return other.name == p.name })
+	d.properties = append(d.properties, p)
 }
 
 var kinds = map[string]string{
@@ -130,7 +132,8 @@ func schemaProperty(u *script.Unit, prop eval.Prop) *property {
 	if steps == nil {
 		kind := eval.OneOf(u.Member(v, "kind"), u.Member(v, "reference")).Present()
 		p.kind = cmp.Or(kinds[strings.ToLower(strings.ReplaceAll(kind.Text, "_", ""))], ormcall.Text(kind))
-		p.target = eval.OneOf(u.Member(v, "entity"), ormcall.Only(u.Member(v, "type"), eval.String)).Present().Alternatives()[0]
+		p.target = eval.OneOf(u.Member(v, "entity"),
+			ormcall.Only(u.Member(v, "type"), eval.String)).Present().Alternatives()[0]
 		return p
 	}
 	p.kind, p.target, p.options = kinds[strings.ToLower(steps[0].Name)], u.Arg(steps[0].Args, 0), eval.Merge()
@@ -145,7 +148,8 @@ func schemaProperty(u *script.Unit, prop eval.Prop) *property {
 	return p
 }
 
-var propertyDecorators = strings.Fields("PrimaryKey Property Enum Formula Embedded ManyToOne OneToOne OneToMany ManyToMany")
+var propertyDecorators = strings.Fields(`
+	PrimaryKey Property Enum Formula Embedded ManyToOne OneToOne OneToMany ManyToMany`)
 
 func readClass(u *script.Unit, class ir.Node) *definition {
 	own, _ := decorator.Of(u, class, nil).Find(scope, "Entity", "Embeddable")
@@ -171,7 +175,8 @@ func readClass(u *script.Unit, class ir.Node) *definition {
 }
 
 func decoratedProperty(u *script.Unit, member ir.Node, frame *eval.Env, d decorator.Decorator) *property {
-	p := &property{name: member.Text(), node: member, kind: kinds[strings.ToLower(d.Name)], options: eval.Merge(d.Options(u))}
+	p := &property{name: member.Text(), node: member, kind: kinds[strings.ToLower(d.Name)],
+		options: eval.Merge(d.Options(u))}
 	set := func(name string, v *eval.Value) { p.options.Fields = append(p.options.Fields, eval.NewProp(name, v)) }
 	switch second := d.Arg(u, 1); {
 	case d.Name == "PrimaryKey":
@@ -189,7 +194,8 @@ func decoratedProperty(u *script.Unit, member ir.Node, frame *eval.Env, d decora
 		set("nullable", yes)
 	}
 	// Without a target among the arguments, a metadata provider takes it from the field's type.
-	p.target = eval.OneOf(ormcall.Only(d.Arg(u, 0), eval.Function, eval.String), u.Member(p.options, "entity")).Present()
+	p.target = eval.OneOf(ormcall.Only(d.Arg(u, 0), eval.Function, eval.String),
+		u.Member(p.options, "entity")).Present()
 	if p.target.Absent() && p.kind != "" {
 		p.target = u.Type(member.Get(ir.Type), frame).Present().Alternatives()[0]
 		if !member.Get(ir.Type).Exists() {

@@ -70,7 +70,8 @@ func entityOf(u *script.Unit, v *eval.Value) *orm.Entity {
 func entities(u *script.Unit, v *eval.Value) (found []*orm.Entity) {
 	for _, alternative := range v.Present().Alternatives() {
 		if alternative.Kind == eval.List {
-			found = append(found, entities(u, ormcall.Only(eval.OneOf(u.Elements(alternative)...), eval.Instance, eval.External))...)
+			found = append(found, entities(u,
+				ormcall.Only(eval.OneOf(u.Elements(alternative)...), eval.Instance, eval.External))...)
 		} else if e := entityOf(u, alternative); e != nil && !slices.Contains(found, e) {
 			found = append(found, e)
 		}
@@ -129,7 +130,8 @@ func readEntities(u *script.Unit) registry {
 	for _, n := range u.Lookup(entityKey) {
 		d := readDefinition(u, n, nil)
 		isAbstract := ormcall.On(u.Member(d.options, "abstract")) && u.Member(d.options, "discriminatorColumn").Absent()
-		if d.name == "" || isAbstract || !u.Member(d.options, "embeddable").Absent() || !u.Member(d.options, "expression").Absent() {
+		if d.name == "" || isAbstract || !u.Member(d.options, "embeddable").Absent() ||
+			!u.Member(d.options, "expression").Absent() {
 			continue
 		}
 		e := &orm.Entity{Name: d.name, Source: &entitySource{definition: d}, Open: d.isOpen}
@@ -179,7 +181,8 @@ func (l loader) texts(options *eval.Value, names ...string) []string {
 func (l loader) place(e *orm.Entity) {
 	root := e
 	for _, base := range sourceOf(e).bases {
-		if parent := cmp.Or(l.byNode[base], l.byClass[base]); parent != nil && l.text(sourceOf(parent).options, "discriminatorColumn") != "" {
+		if parent := cmp.Or(l.byNode[base], l.byClass[base]); parent != nil &&
+			l.text(sourceOf(parent).options, "discriminatorColumn") != "" {
 			root = parent
 		}
 	}
@@ -195,7 +198,9 @@ func (l loader) place(e *orm.Entity) {
 }
 
 // attributes reads properties. Prefix goes before the columns of an embeddable, and outer lists those being read.
-func (l loader) attributes(e *orm.Entity, properties []*property, prefix string, outer []ir.Node) (all []*orm.Attribute) {
+func (l loader) attributes(
+	e *orm.Entity, properties []*property, prefix string, outer []ir.Node,
+) (all []*orm.Attribute) {
 	u, s := l.u, sourceOf(e)
 	for _, p := range properties {
 		is := func(name string) bool { return ormcall.On(u.Member(p.options, name)) }
@@ -207,19 +212,24 @@ func (l loader) attributes(e *orm.Entity, properties []*property, prefix string,
 		case u.Member(p.options, "persist").Text == "false" && p.kind == "":
 		case has("formula"):
 			// A formula is SQL of the project's own, which is not read.
-		case p.kind == "embedded" && !is("object") && !is("array") && embeddable.Exists() && !slices.Contains(outer, embeddable):
+		case p.kind == "embedded" && !is("object") && !is("array") && embeddable.Exists() &&
+			!slices.Contains(outer, embeddable):
 			inner := column + "_"
 			if given := u.Member(p.options, "prefix"); given.Text == "false" || given.Kind == eval.String {
 				inner = prefix + ormcall.Text(given)
 			}
-			a.Kind, a.Parts = orm.Embedded, l.attributes(e, readDefinition(u, embeddable, nil).properties, inner, append(outer, embeddable))
+			a.Kind, a.Parts = orm.Embedded, l.attributes(e, readDefinition(u, embeddable, nil).properties, inner,
+				append(outer, embeddable))
 		case p.kind == "" || p.kind == "embedded" || p.kind == "scalar":
 			a.Column = fact.Column{
-				Name: column, Type: l.text(p.options, "columnType", "type"), NotNull: !is("nullable") && e.Parent == nil,
-				HasDefault: has("default") || has("defaultRaw") || has("initial") || has("onCreate") || is("primary") || is("version"),
+				Name: column, Type: l.text(p.options, "columnType", "type"),
+				NotNull: !is("nullable") && e.Parent == nil,
+				HasDefault: has("default") || has("defaultRaw") || has("initial") || has("onCreate") ||
+					is("primary") || is("version"),
 			}
 			a.Traits |= orm.NoSelect.If(is("lazy")) | orm.SetOnUpdate.If(has("onUpdate") || is("version")) |
-				orm.SetOnInsert.If(has("onCreate") || has("initial")) | (orm.NoInsert | orm.NoUpdate).If(has("generated"))
+				orm.SetOnInsert.If(has("onCreate") || has("initial")) |
+				(orm.NoInsert | orm.NoUpdate).If(has("generated"))
 		default:
 			l.relation(a, p)
 		}
@@ -242,7 +252,8 @@ func (l loader) relation(a *orm.Attribute, p *property) {
 		}
 	}
 	a.Column = fact.Column{
-		NotNull: !ormcall.On(u.Member(p.options, "nullable")), OnDelete: ormcall.Action(l.text(p.options, "deleteRule", "onDelete")),
+		NotNull:  !ormcall.On(u.Member(p.options, "nullable")),
+		OnDelete: ormcall.Action(l.text(p.options, "deleteRule", "onDelete")),
 	}
 }
 
@@ -277,7 +288,8 @@ func (l loader) ownLink(e *orm.Entity, a *orm.Attribute) {
 		return derived
 	}
 	if a.Kind == orm.ToOne {
-		target := orm.Row{Table: to.Primary.Table, Key: or(l.texts(p.options, "referencedColumnNames", "referenceColumnName"), to.Primary.Key)}
+		target := orm.Row{Table: to.Primary.Table,
+			Key: or(l.texts(p.options, "referencedColumnNames", "referenceColumnName"), to.Primary.Key)}
 		given := l.texts(p.options, "fieldName", "fieldNames", "joinColumn", "joinColumns", "name")
 		a.Link = orm.Link{Far: or(given, n.keys(a.Name, target)), Target: target}
 		return
@@ -289,7 +301,8 @@ func (l loader) ownLink(e *orm.Entity, a *orm.Attribute) {
 	a.Table = cmp.Or(l.text(p.options, "pivotTable"), n.name(e.Primary.Table)+"_"+n.name(a.Name))
 	if pivot := l.find(l.u, l.u.Member(p.options, "pivotEntity")); pivot != nil {
 		a.Table = pivot.Primary.Table
-		ends := slices.DeleteFunc(slices.Clone(pivot.Attributes), func(end *orm.Attribute) bool { return end.Target != e && end.Target != to })
+		ends := slices.DeleteFunc(slices.Clone(pivot.Attributes),
+			func(end *orm.Attribute) bool { return end.Target != e && end.Target != to })
 		if len(ends) >= 2 {
 			if ends[0].Target != e {
 				slices.Reverse(ends)

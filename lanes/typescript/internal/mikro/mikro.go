@@ -28,7 +28,8 @@ const scope = "@mikro-orm"
 
 // Framework is MikroORM.
 var Framework = script.Framework{
-	Survey: survey, File: file, Call: call, Assign: assignment, Result: result, LibraryMember: member, Injected: injected,
+	Survey: survey, File: file, Call: call, Assign: assignment, Result: result, LibraryMember: member,
+	Injected: injected,
 }
 
 const (
@@ -126,7 +127,8 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 	case receiver == nil:
 	case slices.Contains(wrappers, receiver.Path) && slices.Contains(unwrappers, method) && len(receiver.Items) > 0:
 		return receiver.Items[0]
-	case isCollection(receiver) && len(receiver.Items) > 0 && (method == "getItems" || method == "loadItems" || method == "matching"):
+	case isCollection(receiver) && len(receiver.Items) > 0 &&
+		(method == "getItems" || method == "loadItems" || method == "matching"):
 		return eval.ListOf(receiver.Items[0])
 	case method == "transactional":
 		return u.Call(u.Arg(call.Args, 0), nil)
@@ -159,10 +161,12 @@ func rows(u *script.Unit, call *eval.Value, method string) *eval.Value {
 }
 
 // sessions end the paths of the managers and repositories.
-var sessions = strings.Fields("Manager# Manager() .em .fork() .getContext() transactional()<0> Repository# Repository() .repo()")
+var sessions = strings.Fields(`
+	Manager# Manager() .em .fork() .getContext() transactional()<0> Repository# Repository() .repo()`)
 
 func isSession(v *eval.Value) bool {
-	return v != nil && v.From(scope) && slices.ContainsFunc(sessions, func(end string) bool { return strings.HasSuffix(v.Path, end) })
+	return v != nil && v.From(scope) && slices.ContainsFunc(sessions,
+		func(end string) bool { return strings.HasSuffix(v.Path, end) })
 }
 
 // subject returns what names the entity of a call on a repository or a manager, and the arguments that are left.
@@ -176,7 +180,8 @@ func subject(u *script.Unit, receiver *eval.Value, args *eval.Args) (*eval.Value
 		return u.Arg(receiver.Args, 0), args
 	}
 	first := u.Arg(args, 0)
-	if kind := first.Present().Alternatives()[0].Kind; kind == eval.Instance || kind == eval.List || !args.Call.Exists() {
+	if kind := first.Present().Alternatives()[0].Kind; kind == eval.Instance || kind == eval.List ||
+		!args.Call.Exists() {
 		return first, args
 	}
 	return first, &eval.Args{Call: args.Call, Env: args.Env, Skip: args.Skip + 1}
@@ -201,7 +206,8 @@ func usesAt(u *script.Unit, site *script.Site) (uses []use, named *eval.Value) {
 	case !callee.From(scope) || callee.Base == nil || site.Node.Kind() != ir.Call:
 		return nil, nil
 	case isSession(callee.Base) && rowOperations[method] != nil:
-		named, read = u.Arg(args, 0), bind(rowOperations[method], &eval.Args{Call: args.Call, Env: args.Env, Skip: args.Skip + 1})
+		named, read = u.Arg(args, 0), bind(rowOperations[method],
+			&eval.Args{Call: args.Call, Env: args.Env, Skip: args.Skip + 1})
 	case isSession(callee.Base) && operations[method] != nil:
 		named, args = subject(u, callee.Base, args)
 		read = bind(operations[method], args)
@@ -237,7 +243,8 @@ func relationUses(u *script.Unit, site *script.Site) (uses []use) {
 
 func call(u *script.Unit, site *script.Site) bool {
 	callee := site.Callee
-	if u.Out.Test || site.Node.Role() == ir.Decorator || !callee.From(scope) && callee.Kind != eval.Class && !isPush(site) ||
+	if u.Out.Test || site.Node.Role() == ir.Decorator ||
+		!callee.From(scope) && callee.Kind != eval.Class && !isPush(site) ||
 		!u.IsPublished(entityKey) {
 		return false
 	}
@@ -271,7 +278,8 @@ func call(u *script.Unit, site *script.Site) bool {
 // isPush recognises a method that changes a list in place, and so the property that holds it.
 func isPush(site *script.Site) bool {
 	callee := site.Node.Get(ir.Callee)
-	return slices.Contains([]string{"push", "unshift", "splice", "pop", "shift"}, callee.Text()) && callee.Get(ir.Base).Kind() == ir.Member
+	return slices.Contains([]string{"push", "unshift", "splice", "pop", "shift"}, callee.Text()) &&
+		callee.Get(ir.Base).Kind() == ir.Member
 }
 
 type propertyKey struct{ Name string }

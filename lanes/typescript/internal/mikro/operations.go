@@ -85,7 +85,8 @@ func condition(q ormcall.Query, e *orm.Entity, a *orm.Attribute, p eval.Prop) bo
 // where reads conditions, or the keys and entities that stand for them.
 func where(q ormcall.Query, e *orm.Entity, v *eval.Value) {
 	isKey := func(v *eval.Value) bool {
-		return v.Kind == eval.String || v.Kind == eval.Literal && !v.Absent() || v.Package == eval.Global && v.Kind == eval.External ||
+		return v.Kind == eval.String || v.Kind == eval.Literal && !v.Absent() ||
+			v.Package == eval.Global && v.Kind == eval.External ||
 			q.IsRow(v)
 	}
 	q.From(e)

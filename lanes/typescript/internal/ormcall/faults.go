@@ -16,7 +16,8 @@ func (q Query) Fault(cause string) {
 	if q.Node().File != q.Unit().File {
 		fault.Line = q.Unit().Origin().Line()
 	}
-	if last := len(q.inside) - 1; last >= 0 && q.inside[last].File == q.Unit().File && q.inside[last].Kind() != ir.Field {
+	if last := len(q.inside) - 1; last >= 0 && q.inside[last].File == q.Unit().File &&
+		q.inside[last].Kind() != ir.Field {
 		fault.Line = q.inside[last].Line()
 	}
 	q.AddFault(fault)

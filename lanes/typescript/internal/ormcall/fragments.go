@@ -53,7 +53,8 @@ func (q Query) fragment(scope Scope, text *eval.Value, mode fact.Mode, isOneOfSe
 	}
 }
 
-// Named touches the attribute or the column of that name, which reaches the database as it is if the entity has neither.
+// Named touches the attribute or the column of that name, which reaches the database as it is if the entity
+// has neither.
 func (q Query) Named(e *orm.Entity, name string, mode fact.Mode) {
 	if !q.touchName(e, name, eval.Anything, mode) {
 		q.unmapped(e, name, mode, !q.IsDoubted())

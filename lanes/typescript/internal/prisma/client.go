@@ -59,7 +59,8 @@ func generatedAt(u *script.Unit, pkg string) (candidates []*schema, ok bool) {
 	}
 	// The folder is usually not in the repository, so a bare specifier may have stayed unresolved.
 	isOutput := func(output string) bool {
-		return strings.HasPrefix(pkg+"/", output+"/") || strings.HasSuffix("/"+output, "/"+strings.TrimSuffix(pkg, "/client"))
+		return strings.HasPrefix(pkg+"/", output+"/") ||
+			strings.HasSuffix("/"+output, "/"+strings.TrimSuffix(pkg, "/client"))
 	}
 	for _, s := range all {
 		if slices.ContainsFunc(s.outputs, isOutput) {
@@ -82,7 +83,8 @@ func schemaFor(u *script.Unit, pkg, file string, has func(*schema) bool) (s *sch
 	if len(own) == 1 && (own[0].outputs == nil || has(own[0])) {
 		return own[0], own[0].doubt
 	}
-	if fitting := slices.DeleteFunc(slices.Clone(candidates), func(s *schema) bool { return !has(s) }); len(fitting) > 0 {
+	if fitting := slices.DeleteFunc(slices.Clone(candidates),
+		func(s *schema) bool { return !has(s) }); len(fitting) > 0 {
 		candidates = fitting
 	}
 	switch s = nearest(candidates, file); {

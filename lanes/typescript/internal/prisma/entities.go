@@ -151,9 +151,11 @@ func declareModel(u *script.Unit, e *orm.Entity) {
 	sharing.DeclareReads(u.Out, e, m.Definition.Span.Line)
 	first := len(u.Out.Declarations)
 	add := func(d definition, kind, id, parent string) {
-		if !slices.ContainsFunc(u.Out.Declarations[first:], func(other fact.Declaration) bool { return other.ID == id }) {
+		if !slices.ContainsFunc(u.Out.Declarations[first:],
+			func(other fact.Declaration) bool { return other.ID == id }) {
 			u.Out.Declarations = append(u.Out.Declarations, fact.Declaration{
-				ID: id, Name: d.Name, Kind: kind, Parent: parent, Signature: d.Signature, Span: d.Span, Digest: d.Digest,
+				ID: id, Name: d.Name, Kind: kind, Parent: parent, Signature: d.Signature, Span: d.Span,
+				Digest: d.Digest,
 			})
 		}
 	}

@@ -130,7 +130,8 @@ func (m *mover) nested(a *orm.Attribute, operation string, args argument) {
 		for i, key := range a.Link.Target.Key {
 			at := slices.IndexFunc(a.Target.Attributes, func(k *orm.Attribute) bool { return k.Column.Name == key })
 			if at >= 0 && i < len(a.Link.Far) {
-				m.Add(m.WrittenColumn(m.ID, a.Table, a.Link.Far[i], true), args.value.Field(a.Target.Attributes[at].Name), m.Line)
+				m.Add(m.WrittenColumn(m.ID, a.Table, a.Link.Far[i], true),
+					args.value.Field(a.Target.Attributes[at].Name), m.Line)
 			}
 		}
 	}
@@ -167,7 +168,8 @@ func (m *mover) aggregates(e *orm.Entity, args *eval.Value) flow.Value {
 		fields, _ := u.Props(u.Member(args, name))
 		for _, a := range e.Attributes {
 			if name != "_count" && slices.ContainsFunc(fields, func(p eval.Prop) bool { return p.Name == a.Name }) {
-				m.Add(row.Field(name).Field(a.Name), m.Computed(m.Line, m.ReadColumn(m.ID, a.Table, a.Column.Name)), m.Line)
+				m.Add(row.Field(name).Field(a.Name), m.Computed(m.Line, m.ReadColumn(m.ID, a.Table, a.Column.Name)),
+					m.Line)
 			}
 		}
 	}
@@ -188,7 +190,8 @@ func (m *mover) selection(e *orm.Entity, args *eval.Value) *rowflow.Selection {
 	}
 	selected, unknownFields := u.Props(option("select"))
 	included, unknownRelations := u.Props(option("include"))
-	s.Partial = selected != nil && unknownFields == nil && !slices.ContainsFunc(option("select").Alternatives(), (*eval.Value).Absent)
+	s.Partial = selected != nil && unknownFields == nil &&
+		!slices.ContainsFunc(option("select").Alternatives(), (*eval.Value).Absent)
 	for _, a := range e.Attributes {
 		var given []*eval.Value
 		for _, p := range slices.Concat(selected, included) {
@@ -200,7 +203,8 @@ func (m *mover) selection(e *orm.Entity, args *eval.Value) *rowflow.Selection {
 		case !a.IsLink() && given != nil:
 			s.Only = append(s.Only, a.Name)
 		case given != nil:
-			s.Related = append(s.Related, rowflow.Related{Name: a.Name, Selection: m.selection(a.Target, flagged(given))})
+			s.Related = append(s.Related, rowflow.Related{Name: a.Name,
+				Selection: m.selection(a.Target, flagged(given))})
 		case a.IsLink() && unknownRelations != nil && args.Kind == eval.Object:
 			s.With(a.Name)
 		case !a.IsLink() && m.isOmitted(e, option("omit"), a.Name):

@@ -143,10 +143,11 @@ func isIdentifier(name string) bool { return name != "" && !strings.ContainsAny(
 // hasRival reports whether a call may be on another model or operation, and not just on another client.
 func hasRival(u *script.Unit, site *script.Site) bool {
 	_, own := trace(u, site.Callee)
-	return slices.ContainsFunc(u.Eval(site.Node.Get(ir.Callee), site.Args.Env).Alternatives(), func(v *eval.Value) bool {
-		root, names := trace(u, v)
-		return root != nil && !slices.Equal(names, own)
-	})
+	return slices.ContainsFunc(u.Eval(site.Node.Get(ir.Callee), site.Args.Env).Alternatives(),
+		func(v *eval.Value) bool {
+			root, names := trace(u, v)
+			return root != nil && !slices.Equal(names, own)
+		})
 }
 
 // includeSchema says that the package runs with the schema's, which may be another.

@@ -29,7 +29,8 @@ var aggregates = strings.Fields("_sum _avg _min _max _count")
 
 func (r *reader) start(b statement.Builder) ormcall.Query {
 	return ormcall.New(b, &ormcall.Style{
-		Sharing: sharing, Groups: groups, Condition: r.condition, Value: r.value, SkipsUndefined: true, WholeTables: true,
+		Sharing: sharing, Groups: groups, Condition: r.condition, Value: r.value, SkipsUndefined: true,
+		WholeTables: true,
 	}, "prisma-model")
 }
 

@@ -63,7 +63,8 @@ func decode(file *ir.File) *schemaFile {
 
 func newSchema(name string, file *schemaFile) *schema {
 	s := &schema{
-		dir: path.Dir(name), files: map[string]*schemaFile{}, models: map[string]*orm.Entity{}, enums: map[string][]string{},
+		dir: path.Dir(name), files: map[string]*schemaFile{}, models: map[string]*orm.Entity{},
+		enums: map[string][]string{},
 	}
 	s.add(name, file)
 	return s

@@ -31,7 +31,8 @@ func describe(u *script.Unit, site *script.Site, id string) {
 				s.Run(arg, s.Unknown("an error", s.Line), result)
 			}
 		}
-		if s.Callee.Package == "mysql2/promise" || s.Callee.From("mysql2") && strings.Contains(s.Callee.Path, "promise()") {
+		if s.Callee.Package == "mysql2/promise" ||
+			s.Callee.From("mysql2") && strings.Contains(s.Callee.Path, "promise()") {
 			return s.Tuple(s.Line, result, s.Opaque())
 		}
 		return result

@@ -136,7 +136,8 @@ func EmitTexts(q ormcall.Query, texts []string) bool {
 func IsQuery(sql string) bool { return slices.Contains(queryWords, firstWord(sql)) }
 
 // queryWords start the SQL that touches rows, as opposed to DDL, transaction control or a fragment.
-var queryWords = []string{"select", "insert", "update", "delete", "with", "merge", "replace", "truncate", "call", "refresh"}
+var queryWords = []string{"select", "insert", "update", "delete", "with", "merge", "replace", "truncate", "call",
+	"refresh"}
 
 // isMisspelt reports whether a word is one slip away from a verb of SQL, which must not make its statement vanish.
 func isMisspelt(word string) bool {

@@ -111,8 +111,11 @@ func isFragment(u *script.Unit, v *eval.Value) bool {
 	if v.Kind != eval.External {
 		return false
 	}
-	return v.Node.Has(ir.Tagged) && !isRun(v) || slices.Contains([]string{"Prisma.raw()", "Prisma.join()", "Prisma.empty", "Prisma.Sql#"}, v.Path) ||
-		v.Args != nil && isClient(u, v.Base) && (v.Base.Text == "unsafe" || v.Base.Text == "" && v.Package == "postgres" && strings.HasSuffix(v.Path, "()()"))
+	return v.Node.Has(ir.Tagged) && !isRun(v) ||
+		slices.Contains([]string{"Prisma.raw()", "Prisma.join()", "Prisma.empty", "Prisma.Sql#"}, v.Path) ||
+		v.Args != nil && isClient(u, v.Base) &&
+			(v.Base.Text == "unsafe" ||
+				v.Base.Text == "" && v.Package == "postgres" && strings.HasSuffix(v.Path, "()()"))
 }
 
 // isRun reports whether a tagged call gives rows and not SQL.

@@ -62,7 +62,8 @@ func offerRow(u *script.Unit, site *script.Site, position int) {
 	isPlatforms := callee.Kind == eval.External && callee.Package == eval.Global &&
 		(strings.HasPrefix(callee.Path, "console.") || callee.Base != nil && callee.Base.Kind != eval.External)
 	if isPlatforms || slices.ContainsFunc(readInCode, callee.From) || libraries.ForCall(u, library.SQL, site) != nil ||
-		libraries.ForCall(u, library.Inspects, site) != nil || slices.Contains([]string{"push", "concat"}, libraries.Name(site)) {
+		libraries.ForCall(u, library.Inspects, site) != nil ||
+		slices.Contains([]string{"push", "concat"}, libraries.Name(site)) {
 		return
 	}
 	gap := fact.Gap{

@@ -179,7 +179,8 @@ func (s Statement) Each(v flow.Value, static *eval.Value) flow.Value {
 	return s.Either(s.Line, v, v.Elements())
 }
 
-// mapping returns the id of an entity's columns for a mode. It belongs to the unit's file, so no other need be linked for it.
+// mapping returns the id of an entity's columns for a mode. It belongs to the unit's file, so no other need
+// be linked for it.
 func (s Statement) mapping(e *orm.Entity, mode fact.Mode) string {
 	id := s.Unit.Out.Key + " " + string(mode) + " " + e.Name + " " + e.Primary.Table
 	if !s.First(id) {

@@ -39,7 +39,8 @@ func (l *loader) decorated(e *orm.Entity, member ir.Node, kind string, d decorat
 			options.Fields = append(options.Fields, eval.NewProp(name, given))
 		}
 	}
-	return association{source: e, kind: kind, at: member, target: called(u, d.Arg(u, 0)), written: member, options: options}
+	return association{source: e, kind: kind, at: member, target: called(u, d.Arg(u, 0)), written: member,
+		options: options}
 }
 
 func (l *loader) associate() {
@@ -159,7 +160,8 @@ func (l *loader) joinTable(one association, a *orm.Attribute) {
 			continue
 		}
 		if e, name := l.throughOf(back); e == through && name == table {
-			nearName, farName = cmp.Or(nearName, l.option(back, "otherKey")), cmp.Or(farName, l.option(back, "foreignKey"))
+			nearName, farName = cmp.Or(nearName, l.option(back, "otherKey")),
+				cmp.Or(farName, l.option(back, "foreignKey"))
 		}
 	}
 	prefix := singular(to.Name)
@@ -167,7 +169,8 @@ func (l *loader) joinTable(one association, a *orm.Attribute) {
 		prefix = singular(a.Name)
 	}
 	names := []string{
-		cmp.Or(nearName, keyName(through, from, singular(from.Name), near)), cmp.Or(farName, keyName(through, to, prefix, far)),
+		cmp.Or(nearName, keyName(through, from, singular(from.Name), near)),
+		cmp.Or(farName, keyName(through, to, prefix, far)),
 	}
 	for i, key := range []*orm.Attribute{near, far} {
 		if through == nil {

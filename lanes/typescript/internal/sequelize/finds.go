@@ -70,7 +70,8 @@ type layer struct {
 func (r reader) layers(e *orm.Entity, model, given *eval.Value) (all []layer) {
 	u, scopes := r.Unit(), modelOf(e).scopes
 	names := eval.ListOf(eval.Text("defaultScope"))
-	if made := model.Base; made != nil && made.Args != nil && strings.HasSuffix(strings.ToLower(made.Base.Text), "scope") {
+	if made := model.Base; made != nil && made.Args != nil &&
+		strings.HasSuffix(strings.ToLower(made.Base.Text), "scope") {
 		names = eval.ListOf(u.AllArgs(made.Args)...)
 	} else if made != nil && made.Args != nil && made.Base.Text == "unscoped" {
 		names = eval.ListOf()
@@ -291,7 +292,8 @@ func (r reader) includes(e *orm.Entity, v *eval.Value, returned *rowflow.Selecti
 func (r reader) includeOne(e *orm.Entity, v *eval.Value, returned *rowflow.Selection) {
 	u, options := r.Unit(), ormcall.Only(v, eval.Object)
 	a, to := r.association(e, v)
-	name := cmp.Or(ormcall.Text(u.Member(options, "as")), ormcall.Text(u.Member(options, "association")), ormcall.Text(v))
+	name := cmp.Or(ormcall.Text(u.Member(options, "as")), ormcall.Text(u.Member(options, "association")),
+		ormcall.Text(v))
 	if name != "" {
 		if a = r.Attribute(e, name); a != nil {
 			to = cmp.Or(a.Target, to)

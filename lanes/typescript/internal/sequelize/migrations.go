@@ -31,11 +31,12 @@ func isQueryInterface(v *eval.Value) bool {
 }
 
 var columnTypes = map[string]string{
-	"STRING": "varchar", "CHAR": "char", "TEXT": "text", "CITEXT": "citext", "TINYINT": "smallint", "SMALLINT": "smallint",
-	"MEDIUMINT": "integer", "INTEGER": "integer", "BIGINT": "bigint", "FLOAT": "real", "REAL": "real",
-	"DOUBLE": "double precision", "DECIMAL": "decimal", "NUMBER": "decimal", "BOOLEAN": "boolean", "TIME": "time",
-	"DATE": "timestamp", "DATEONLY": "date", "JSON": "json", "JSONB": "jsonb", "BLOB": "blob", "UUID": "uuid",
-	"ENUM": "text", "ARRAY": "text[]", "INET": "inet", "CIDR": "cidr", "TSVECTOR": "tsvector", "GEOMETRY": "geometry",
+	"STRING": "varchar", "CHAR": "char", "TEXT": "text", "CITEXT": "citext", "TINYINT": "smallint",
+	"SMALLINT": "smallint", "MEDIUMINT": "integer", "INTEGER": "integer", "BIGINT": "bigint",
+	"FLOAT": "real", "REAL": "real", "DOUBLE": "double precision", "DECIMAL": "decimal",
+	"NUMBER": "decimal", "BOOLEAN": "boolean", "TIME": "time", "DATE": "timestamp", "DATEONLY": "date",
+	"JSON": "json", "JSONB": "jsonb", "BLOB": "blob", "UUID": "uuid", "ENUM": "text", "ARRAY": "text[]",
+	"INET": "inet", "CIDR": "cidr", "TSVECTOR": "tsvector", "GEOMETRY": "geometry",
 	"GEOGRAPHY": "geography", "HSTORE": "hstore", "RANGE": "text", "VIRTUAL": "virtual",
 }
 
@@ -143,8 +144,9 @@ func (m schemaReader) column(name string, definition *eval.Value, written ir.Nod
 	c.Name, c.At = name, written
 	if references := m.Member(options, "references"); references.Kind == eval.Object {
 		c.References = &migration.Key{
-			Target: m.tableName(m.Member(references, "model")), TargetColumns: []string{cmp.Or(m.text(references, "key"), "id")},
-			OnDelete: m.text(options, "onDelete"), OnUpdate: m.text(options, "onUpdate"),
+			Target:        m.tableName(m.Member(references, "model")),
+			TargetColumns: []string{cmp.Or(m.text(references, "key"), "id")},
+			OnDelete:      m.text(options, "onDelete"), OnUpdate: m.text(options, "onUpdate"),
 		}
 	}
 	return c
@@ -167,11 +169,13 @@ func (m schemaReader) createTable() {
 	primary := migration.Key{Kind: migration.Primary}
 	for _, p := range props {
 		definition := m.Value(p)
-		c := m.column(cmp.Or(m.text(ormcall.Only(definition, eval.Object), "field"), p.Name), definition, p.Node.Get(ir.Value))
+		c := m.column(cmp.Or(m.text(ormcall.Only(definition, eval.Object), "field"), p.Name), definition,
+			p.Node.Get(ir.Value))
 		if c.Primary {
 			primary.Columns, c.Primary = append(primary.Columns, c.Name), false
 		}
-		columns = append(slices.DeleteFunc(columns, func(other migration.Column) bool { return other.Name == c.Name }), c)
+		columns = slices.DeleteFunc(columns, func(other migration.Column) bool { return other.Name == c.Name })
+		columns = append(columns, c)
 	}
 	if rest != nil {
 		m.Unread("the columns of " + m.table + " could not all be followed")
@@ -204,14 +208,17 @@ func (m schemaReader) listed() (columns []string, options *eval.Value) {
 
 func (m schemaReader) addIndex() {
 	columns, options := m.listed()
-	key := migration.Key{Kind: migration.Index, Columns: columns, Name: cmp.Or(m.text(options, "name"), m.indexName(columns))}
+	key := migration.Key{Kind: migration.Index, Columns: columns,
+		Name: cmp.Or(m.text(options, "name"), m.indexName(columns))}
 	if ormcall.On(m.Member(options, "unique")) || strings.EqualFold(m.text(options, "type"), "unique") {
 		key.Kind = migration.UniqueIndex
 	}
 	m.AddKey(m.table, key)
 }
 
-var constraintSuffixes = map[migration.KeyKind]string{migration.Primary: "pk", migration.Unique: "uk", migration.Foreign: "fk"}
+var constraintSuffixes = map[migration.KeyKind]string{
+	migration.Primary: "pk", migration.Unique: "uk", migration.Foreign: "fk",
+}
 
 func (m schemaReader) addConstraint() {
 	columns, options := m.listed()
@@ -220,7 +227,8 @@ func (m schemaReader) addConstraint() {
 	if references := m.Member(options, "references"); key.Kind == migration.Foreign {
 		key.Target = m.tableName(m.Member(references, "table"))
 		key.TargetColumns = m.Names(m.Member(references, "field"), m.Member(references, "fields"))
-		key.OnDelete, key.OnUpdate, parts = m.text(options, "onDelete"), m.text(options, "onUpdate"), append(parts, key.Target)
+		key.OnDelete, key.OnUpdate, parts = m.text(options, "onDelete"), m.text(options, "onUpdate"),
+			append(parts, key.Target)
 	}
 	if suffix := constraintSuffixes[key.Kind]; suffix != "" {
 		key.Name = cmp.Or(m.text(options, "name"), strings.Join(append(parts, suffix), "_"))

@@ -147,12 +147,14 @@ func (l *loader) defaults(m *model) *eval.Value {
 			Dialect string
 			Define  map[string]any
 		}
-		if u.PackageOf(file).Dir != u.PackageOf(m.node.File.Path).Dir || json.Unmarshal(u.Read(file), &environments) != nil {
+		if u.PackageOf(file).Dir != u.PackageOf(m.node.File.Path).Dir ||
+			json.Unmarshal(u.Read(file), &environments) != nil {
 			continue
 		}
 		chosen := environments["development"]
 		m.dialect = chosen.Dialect
-		for _, name := range strings.Fields("underscored freezeTableName timestamps paranoid createdAt updatedAt deletedAt") {
+		for _, name := range strings.Fields(`
+			underscored freezeTableName timestamps paranoid createdAt updatedAt deletedAt`) {
 			switch value := chosen.Define[name].(type) {
 			case string:
 				object.Fields = append(object.Fields, eval.NewProp(name, eval.Text(value)))
@@ -208,11 +210,14 @@ func (l *loader) tableName(e *orm.Entity) string {
 
 // add adds an attribute in place of an earlier one of its name.
 func (*loader) add(e *orm.Entity, a *orm.Attribute) {
-	e.Attributes = append(slices.DeleteFunc(e.Attributes, func(other *orm.Attribute) bool { return other.Name == a.Name }), a)
+	e.Attributes = append(slices.DeleteFunc(e.Attributes,
+		func(other *orm.Attribute) bool { return other.Name == a.Name }), a)
 }
 
 // attribute reads a definition, which is a type or an object of options.
-func (l *loader) attribute(e *orm.Entity, name string, at ir.Node, definition *eval.Value, written ir.Node) *orm.Attribute {
+func (l *loader) attribute(
+	e *orm.Entity, name string, at ir.Node, definition *eval.Value, written ir.Node,
+) *orm.Attribute {
 	u := l.u
 	c := readColumn(u, definition, written)
 	a := &orm.Attribute{Name: name, Table: e.Primary.Table, Source: &field{node: at}}
@@ -222,7 +227,8 @@ func (l *loader) attribute(e *orm.Entity, name string, at ir.Node, definition *e
 	options := ormcall.Only(definition, eval.Object)
 	given := ormcall.Text(eval.OneOf(u.Member(options, "field"), u.Member(options, "columnName")))
 	a.Column = fact.Column{
-		Name: cmp.Or(given, l.underscored(modelOf(e), name)), Type: c.Type, NotNull: c.NotNull, HasDefault: c.HasDefault,
+		Name: cmp.Or(given, l.underscored(modelOf(e), name)), Type: c.Type, NotNull: c.NotNull,
+		HasDefault: c.HasDefault,
 	}
 	a.Traits = orm.Key.If(c.Primary) | orm.SetOnInsert.If(!u.Member(options, "defaultValue").Absent())
 	a.Column.HasDefault = a.Column.HasDefault || a.Is(orm.SetOnInsert)
@@ -392,7 +398,8 @@ func (l *loader) setUp(call ir.Node) {
 	case name == "addHook":
 		m.hooks[ormcall.Text(first)] = append(m.hooks[ormcall.Text(first)], last)
 	case name == "removeAttribute":
-		e.Attributes = slices.DeleteFunc(e.Attributes, func(a *orm.Attribute) bool { return a.Name == ormcall.Text(first) })
+		e.Attributes = slices.DeleteFunc(e.Attributes,
+			func(a *orm.Attribute) bool { return a.Name == ormcall.Text(first) })
 		rekey(e)
 	case isHook(name):
 		m.hooks[name] = append(m.hooks[name], last)

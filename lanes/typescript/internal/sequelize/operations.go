@@ -50,7 +50,8 @@ func operationFor(e *orm.Entity, isRow bool, method string) operation {
 	if run := rowOperations[method]; run != nil {
 		return run
 	}
-	if _, a := accessor(e, method, ""); a == nil && (!strings.HasPrefix(method, "$") || !slices.Contains(accessorVerbs, method[1:])) {
+	if _, a := accessor(e, method, ""); a == nil &&
+		(!strings.HasPrefix(method, "$") || !slices.Contains(accessorVerbs, method[1:])) {
 		return nil
 	}
 	return func(r reader, t target, args *eval.Args) { r.throughAssociation(t, method, args) }
@@ -106,7 +107,8 @@ func (r reader) aggregate(t target, args *eval.Args) {
 func (r reader) findOrCreate(t target, args *eval.Args) {
 	r.find(t, args)
 	options := r.arg(args, 0)
-	where := r.Unit().Filter(r.Option(options, "where"), func(name string) bool { return !strings.HasPrefix(name, "$") })
+	where := r.Unit().Filter(r.Option(options, "where"),
+		func(name string) bool { return !strings.HasPrefix(name, "$") })
 	r.create(t, eval.With(eval.ListOf(where, r.option(options, "defaults"))))
 }
 
@@ -128,7 +130,8 @@ func (r reader) upsert(t target, args *eval.Args) {
 	r.hooks(t.e, "Validate Upsert")
 }
 
-// store writes the attributes that are given. Sequelize drops other keys, and those that the option "fields" leaves out.
+// store writes the attributes that are given. Sequelize drops other keys, and those that the option
+// "fields" leaves out.
 func (r reader) store(e *orm.Entity, values, options *eval.Value, mode fact.Mode) {
 	u := r.Unit()
 	if fields := r.option(options, "fields"); fields.Kind == eval.List {

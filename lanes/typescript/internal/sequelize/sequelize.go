@@ -1,4 +1,5 @@
-// Package sequelize reads Sequelize and sequelize-typescript: models, the calls on them and on their rows, and migrations.
+// Package sequelize reads Sequelize and sequelize-typescript: models, the calls on them and on their rows,
+// and migrations.
 //
 // A model is a class or a call of define. Its associations may be declared anywhere, and they add
 // columns to the models at both ends, so all the models of a project are read together.

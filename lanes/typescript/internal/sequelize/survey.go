@@ -26,7 +26,8 @@ const (
 // isDefinition recognises sequelize.define('name', attributes) by its shape.
 func isDefinition(call ir.Node) bool {
 	callee := call.Get(ir.Callee)
-	return call.Kind() == ir.Call && callee.Kind() == ir.Member && callee.Text() == "define" && call.Nth(ir.Arg, 1).Exists() &&
+	return call.Kind() == ir.Call && callee.Kind() == ir.Member && callee.Text() == "define" &&
+		call.Nth(ir.Arg, 1).Exists() &&
 		call.Nth(ir.Arg, 1).Kind() != ir.Function
 }
 
@@ -98,14 +99,16 @@ func surveyCall(u *script.Unit, call ir.Node) {
 	case callee.Kind() != ir.Member:
 	case isDefinition(call):
 		receiver := u.Eval(callee.Get(ir.Base), nil).Present().Alternatives()[0]
-		if name := ormcall.Text(u.Eval(call.Get(ir.Arg), nil)); name != "" && (isFrom(receiver) || receiver.Kind == eval.Unknown) {
+		if name := ormcall.Text(u.Eval(call.Get(ir.Arg), nil)); name != "" &&
+			(isFrom(receiver) || receiver.Kind == eval.Unknown) {
 			publishModel(u, call, name)
 		}
 	case name == "init" && call.Nth(ir.Arg, 1).Exists():
 		class := initialised(u, call)
 		if class.Exists() && extendsModel(u, class) {
 			u.Publish(setupKey, call)
-			if name := ormcall.Text(u.Member(u.Eval(call.Nth(ir.Arg, 1), nil), "modelName")); name != "" && name != class.Text() {
+			if name := ormcall.Text(u.Member(u.Eval(call.Nth(ir.Arg, 1), nil), "modelName")); name != "" &&
+				name != class.Text() {
 				u.Publish(modelKey+name, class)
 			}
 		}

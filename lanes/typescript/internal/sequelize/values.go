@@ -53,7 +53,8 @@ func (defined) Call(*eval.Evaluator, *eval.Args) *eval.Value { return nil }
 // prototypeReceiver gives "this" in User.prototype.method = function () {…}.
 func prototypeReceiver(u *script.Unit, fn ir.Node) *eval.Value {
 	prototype := fn.Parent().Get(ir.Target).Get(ir.Base)
-	if made := prototype.Get(ir.Base).Definition().Get(ir.Value); prototype.Text() == "prototype" && isDefinition(made) {
+	if made := prototype.Get(ir.Base).Definition().Get(ir.Value); prototype.Text() == "prototype" &&
+		isDefinition(made) {
 		if d, ok := u.Eval(made, nil).Behaviour.(defined); ok {
 			return defined{call: d.call, isRow: true}.value()
 		}
@@ -180,7 +181,8 @@ func (s subject) result(u *script.Unit, method string, call *eval.Value) *eval.V
 
 // related returns what an association's getter or creator gives.
 func (s subject) related(u *script.Unit, method string, call *eval.Value) *eval.Value {
-	if !strings.HasPrefix(method, "get") && !strings.HasPrefix(method, "create") && method != "$get" && method != "$create" ||
+	if !strings.HasPrefix(method, "get") && !strings.HasPrefix(method, "create") && method != "$get" &&
+		method != "$create" ||
 		method == "get" || method == "getDataValue" {
 		return nil
 	}

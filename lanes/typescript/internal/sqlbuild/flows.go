@@ -49,7 +49,9 @@ func (r *Reader) describe() {
 	// A column's value is known only if every step that gives it one is in this function.
 	isElsewhere := func(k storedKey) bool { return k.Args == nil || k.Args.Call.Owner() != start.Owner() }
 	known := slices.DeleteFunc(slices.Clone(r.stored), func(k storedKey) bool {
-		return slices.ContainsFunc(r.stored, func(other storedKey) bool { return other.column == k.column && isElsewhere(other) })
+		return slices.ContainsFunc(r.stored, func(other storedKey) bool {
+			return other.column == k.column && isElsewhere(other)
+		})
 	})
 	calls := []ir.Node{start}
 	for _, k := range known {

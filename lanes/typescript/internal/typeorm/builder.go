@@ -19,7 +19,8 @@ import (
 var builders = chain.Library{
 	Starts: func(callee *eval.Value) bool { return callee.From(pkg) && methodOf(callee) == "createQueryBuilder" },
 	Ends: func(method string) bool {
-		return strings.HasPrefix(method, "get") || method == "execute" || method == "stream" || method == "createQueryBuilder"
+		return strings.HasPrefix(method, "get") || method == "execute" || method == "stream" ||
+			method == "createQueryBuilder"
 	},
 	Forks: []string{"subQuery", "clone"},
 }
@@ -242,7 +243,9 @@ func (*builder) sql(q ormcall.Query, scope ormcall.Scope, v *eval.Value) {
 		case part.Kind == eval.Function:
 			pieces = append(pieces, withoutHoles(q.Unit().Call(part, nil)))
 		case part.Kind == eval.Object:
-			unknown := q.Entries(part, func(q ormcall.Query, p eval.Prop) { q.Fragment(scope, eval.Text(p.Name), fact.Read) })
+			unknown := q.Entries(part, func(q ormcall.Query, p eval.Prop) {
+				q.Fragment(scope, eval.Text(p.Name), fact.Read)
+			})
 			q.Fragment(scope, eval.OneOf(unknown...), fact.Read)
 		case part.Kind == eval.String:
 			piece := *part

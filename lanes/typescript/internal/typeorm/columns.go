@@ -25,7 +25,8 @@ func (r *entityReader) fields(frames []*eval.Env, prefixes []string, path string
 				withKeys = append(withKeys, propertyOf(d.Arg(r.u, 0)))
 			}
 			isNamed := func(a *orm.Attribute) bool { return a.Name == field.Text() }
-			if field.Text() == "" || slices.ContainsFunc(attributes, isNamed) || slices.ContainsFunc(relations, isNamed) {
+			if field.Text() == "" || slices.ContainsFunc(attributes, isNamed) ||
+				slices.ContainsFunc(relations, isNamed) {
 				continue
 			}
 			if d, ok := decorators.Find(pkg, relationDecorators...); ok {
@@ -53,7 +54,8 @@ func (r *entityReader) unmapped(field ir.Node, frame *eval.Env) {
 	for written := range field.All(ir.Decorator) {
 		v := r.u.Eval(written, frame)
 		// Another library's decorator maps nothing, unless that library is built on TypeORM.
-		isUnrelated := r.u.PackageOf(field.File.Path).Has(modules.PackageName(v.Package)) && !strings.Contains(v.Package, pkg)
+		isUnrelated := r.u.PackageOf(field.File.Path).Has(modules.PackageName(v.Package)) &&
+			!strings.Contains(v.Package, pkg)
 		if !v.From(pkg) && !isUnrelated {
 			r.source.obscure = append(r.source.obscure, field.Text())
 		}
@@ -108,7 +110,9 @@ func keepColumnInputs(e *orm.Entity) {
 		words := generated.Column.ComputedFrom
 		generated.Column.ComputedFrom = nil
 		for _, input := range columns {
-			if slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, input.Column.Name) }) {
+			if slices.ContainsFunc(words, func(word string) bool {
+				return strings.EqualFold(word, input.Column.Name)
+			}) {
 				generated.Column.ComputedFrom = append(generated.Column.ComputedFrom, input.Column.Name)
 			}
 		}

@@ -20,7 +20,8 @@ var Values = scriptvalues.Hooks{Call: makeEntity}
 
 // makeEntity writes create and merge, which copy fields into an entity.
 func makeEntity(c *scriptvalues.Call) (flow.Value, bool) {
-	if c.Name != "create" && c.Name != "merge" || !c.Callee.From(pkg) || c.Callee.Base == nil || !isSession(c.Callee.Base) {
+	if c.Name != "create" && c.Name != "merge" || !c.Callee.From(pkg) || c.Callee.Base == nil ||
+		!isSession(c.Callee.Base) {
 		return flow.Value{}, false
 	}
 	named, args := subject(c.Unit, c.Callee.Base, &eval.Args{Call: c.Node, Env: c.Env()})

@@ -91,7 +91,8 @@ func (m schemaReader) name(v *eval.Value) string {
 }
 
 var keyKinds = map[string]migration.KeyKind{
-	"ForeignKey": migration.Foreign, "UniqueConstraint": migration.Unique, "Index": migration.Index, "Indice": migration.Index,
+	"ForeignKey": migration.Foreign, "UniqueConstraint": migration.Unique, "Index": migration.Index,
+	"Indice": migration.Index,
 }
 
 func (m schemaReader) statement(method string, args *eval.Args, second *eval.Value) {

@@ -30,7 +30,8 @@ func (r *entityReader) tree(class ir.Node, d decorator.Decorator) (columns []*or
 // addClosure adds the table that pairs each row with its descendants, as a relation that has no name.
 func (r *entityReader) addClosure(e *orm.Entity) {
 	a := &orm.Attribute{
-		Kind: orm.ToMany, Table: r.closureTable, Target: e, Traits: orm.Lazy, Source: &fieldSource{node: r.source.class},
+		Kind: orm.ToMany, Table: r.closureTable, Target: e, Traits: orm.Lazy,
+		Source: &fieldSource{node: r.source.class},
 		Column: fact.Column{NotNull: true, Primary: true, OnDelete: fact.Cascade},
 	}
 	a.Link.Near, a.Link.Owner = keysTo(e, nil, func(key *orm.Attribute) string { return key.Name + "_ancestor" })
