@@ -143,11 +143,11 @@ func (r reader) criteria(e *orm.Entity, layers []layer, returned *rowflow.Select
 		for _, name := range []string{"where", "having", "on"} {
 			r.each(layers, name, func(r reader, v *eval.Value) { r.Filter(e, v) })
 		}
+		if returned != nil {
+			r.attributes(e, layers, returned) // first, since an order may use their aliases
+		}
 		for _, name := range []string{"order", "group"} {
 			r.each(layers, name, func(r reader, v *eval.Value) { r.orders(e, v) })
-		}
-		if returned != nil {
-			r.attributes(e, layers, returned)
 		}
 	})
 }

@@ -274,6 +274,10 @@ func (l *loader) readMember(e *orm.Entity, member ir.Node, all decorator.List) {
 		case slices.Contains(associationKinds, name):
 			l.associations = append(l.associations, l.decorated(e, member, name, d))
 		case name == "createdAt" || name == "updatedAt" || name == "deletedAt":
+			table, _ := find(decorator.Of(u, m.node, nil), "Table")
+			if _, isColumn := find(all, "Column"); !isColumn && u.Member(table.Options(u), name).Text == "false" {
+				return // @Table is applied last, so it can switch off what a base class declares
+			}
 			m.options.Fields = append(m.options.Fields, eval.NewProp(name, eval.Text(member.Text())),
 				eval.NewProp("timestamps", yes))
 			if name == "deletedAt" {
