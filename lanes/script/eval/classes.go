@@ -282,7 +282,7 @@ func (e *Evaluator) Self(n ir.Node, env *Env) *Value {
 				return frame.This
 			}
 			return e.ownReceiver(n.Parent(), n.Has(ir.Static), env)
-		case isFunction:
+		case isFunction && n.Parent().Kind() != ir.Field: // a field's function is called as a method is
 			return e.functionReceiver(n, env)
 		}
 	}

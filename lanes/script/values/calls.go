@@ -216,8 +216,13 @@ func (c *Call) result(callee ir.Node) flow.Value {
 	if callee.Kind() == ir.Function {
 		return c.Run(callee, c.Args(0)...)
 	}
+	return c.Ordinary()
+}
+
+// Ordinary writes the call as if no framework knew it, and returns its result.
+func (c *Call) Ordinary() flow.Value {
 	if targets := c.Targets(); targets != nil {
-		return c.project(targets, callee)
+		return c.project(targets, c.Node.Get(ir.Callee))
 	}
 	return c.Library()
 }

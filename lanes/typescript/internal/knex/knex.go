@@ -107,6 +107,12 @@ func call(u *script.Unit, site *script.Site) bool {
 
 // untraced reports a call that is spelled as a query, on something that is not known to be a client.
 func untraced(u *script.Unit, site *script.Site) {
+	if slices.Contains(modelOpeners, site.Node.Get(ir.Callee).Text()) && site.Node.Parent().Role() == ir.Callee &&
+		isKnown(site.Node.Parent().Text()) && ormcall.Uses(u, objection) {
+		u.Need(site.Callee)
+		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "the Objection model is not known here")
+		return
+	}
 	next, table := site.Node.Parent(), site.Args.Node(0)
 	isSpelledSo := next.Role() == ir.Callee && table.Exists() && !site.Args.Node(1).Exists() &&
 		(slices.Contains(openers, next.Text()) || strings.HasSuffix(next.Text(), "Join")) &&

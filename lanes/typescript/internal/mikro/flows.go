@@ -15,21 +15,35 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
+var unwrapping = strings.Fields("getItems getEntity unwrap toPOJO toObject toJSON toArray")
+
 // Values looks through the wrappers of an entity and of a collection.
 var Values = values.Hooks{Call: func(c *values.Call) (flow.Value, bool) {
 	switch {
 	case !c.Callee.From(scope):
 	case c.Name == "wrap" || c.Name == "ref":
 		return c.Arg(0), true
-	case slices.Contains([]string{"getItems", "getEntity", "unwrap", "toPOJO"}, c.Name):
+	case slices.Contains(unwrapping, c.Name):
 		return c.On, true
+	case c.Name == "contains" || c.Name == "isInitialized":
+		return c.Opaque(), true
 	}
 	return flow.Value{}, false
 }}
 
-// describe gives a model to a call on a manager or a repository. Others stay writers, and return unknown values.
+// describe gives a model to a new entity, and to a call on a manager or a repository.
+// Others stay writers, and return unknown values.
 func describe(q ormcall.Query, site *script.Site, e *orm.Entity) {
 	method := site.Callee.Text
+	if site.Node.Kind() == ir.New {
+		q.Describe(site.Node, func(s rowflow.Statement) flow.Value {
+			s.Shape = shapeOf
+			entity := s.Ordinary()
+			s.Store(e, entity, fact.Insert)
+			return entity
+		})
+		return
+	}
 	if !isSession(site.Callee.Base) {
 		return
 	}
@@ -55,6 +69,8 @@ func describe(q ormcall.Query, site *script.Site, e *orm.Entity) {
 		case "assign":
 			s.Store(e, given(1), fact.Write)
 			s.Merge(s.Arg(0), given(1), s.Line, "")
+			return s.Arg(0)
+		case "populate":
 			return s.Arg(0)
 		case "findAll":
 			return s.List(s.Line, s.Load(e, selection(s.Unit, e, s.Unit.Arg(args, 0))))

@@ -55,6 +55,15 @@ func (r reader) describe(t target, site *script.Site) {
 		case "update", "set":
 			return r.updated(s, t, site)
 		}
+		switch verb, a := accessor(e, method, ormcall.Text(r.arg(site.Args, 0))); {
+		case a == nil || a.Target == nil:
+		case verb == "has" || verb == "count":
+			return s.Opaque()
+		case verb == "get" && a.Kind == orm.ToMany:
+			return s.List(s.Line, s.Load(a.Target, r.selection))
+		case verb == "get":
+			return s.Load(a.Target, r.selection)
+		}
 		return s.Library()
 	})
 }
