@@ -263,9 +263,34 @@ func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
 	}
 }
 
+// respread recognises the spread in this.a = { ...this.a }. It returns a node that all of that field's have in common.
+func respread(entry ir.Node) ir.Node {
+	read, target := entry.Get(ir.Value), entry.Parent().Parent().Get(ir.Target)
+	isOwn := func(n ir.Node) bool {
+		return n.Kind() == ir.Member && n.Get(ir.Base).Kind() == ir.This && n.Text() == target.Text()
+	}
+	if entry.Kind() != ir.Spread || !isOwn(read) || !isOwn(target) {
+		return ir.Node{}
+	}
+	for first := range entry.Enclosing(ir.Class).Find(ir.Member) {
+		if isOwn(first) {
+			return first.Get(ir.Base)
+		}
+	}
+	return ir.Node{}
+}
+
 func (e *Evaluator) entryValue(entry ir.Node, object *Value, name string) (found *Value, sure bool) {
 	if spread := spreadOf(entry); spread.Exists() {
-		e.guarded(entry, maxReentry, func() *Value {
+		guard := entry
+		if field := respread(entry); field.Exists() {
+			// The search that is under way visits every assignment to the field. Each order of them adds nothing.
+			if guard = field; e.active[field] > 0 {
+				e.refusals++
+				return nil, false
+			}
+		}
+		e.guarded(guard, maxReentry, func() *Value {
 			part := e.Eval(spread, object.Env)
 			if found, sure = e.find(part, name); found != nil {
 				found = found.opened(part.Open)
@@ -273,6 +298,11 @@ func (e *Evaluator) entryValue(entry ir.Node, object *Value, name string) (found
 			return nil
 		})
 		return found, sure
+	}
+	if entry.Text() == "" && entry.Kind() == ir.Property && e.active[entry] > 0 {
+		// { [key]: counts[key] + 1 } would be entered again for every key that there may be.
+		e.refusals++
+		return Anything, false
 	}
 	key := e.guarded(entry, maxReentry, func() *Value { return e.keyOf(entry, object.Env) })
 	for _, alternative := range key.Alternatives() {
