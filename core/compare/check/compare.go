@@ -30,12 +30,13 @@ func (c *comparison) report() *Report {
 	}
 	broken := map[string]bool{}
 	for _, f := range c.after.faults {
-		if f.Doubt != "" && c.wasThere(&f) {
+		switch {
+		case f.Doubt != "" && c.wasThere(&f):
 			f.Doubt = ""
 			f.Nearest = nearest(&f, c.after.scope(f.subject))
-		} else if f.ofRow && !f.problem.Tables[0].Open {
+		case f.ofRow && !f.problem.Tables[0].Open:
 			f.Doubt, f.quiet = "the trigger's code may name it only for other tables", false
-		} else if c.isInRewrittenRoutine(&f) {
+		case c.isInRewrittenRoutine(&f):
 			f.quiet = false
 		}
 		if slices.ContainsFunc(c.identities(f.subject, f.key(), c.before), func(key string) bool { return old[key] }) {

@@ -56,9 +56,10 @@ func (u *unit) tables() tableSet {
 	if u.names == nil {
 		u.names = tableSet{}
 		for change := range u.all {
-			if change.Op == catalog.CreateTable {
+			switch change.Op {
+			case catalog.CreateTable:
 				u.names[tableKey(change.Table.Name)] = true
-			} else if change.Op == catalog.RenameTable {
+			case catalog.RenameTable:
 				u.names[tableKey(change.To.Name)] = true
 			}
 		}
@@ -137,9 +138,10 @@ func isBesideTheProduct(inside string) bool {
 func contradicts(a, b *unit) bool {
 	columns := map[[2]string]bool{}
 	for change := range b.all {
-		if change.Op == catalog.AddColumn {
+		switch change.Op {
+		case catalog.AddColumn:
 			columns[[2]string{tableKey(change.Table.Name), tableKey(change.Column.Name)}] = true
-		} else if change.Op == catalog.CreateTable {
+		case catalog.CreateTable:
 			for _, c := range change.Definition.Columns {
 				columns[[2]string{tableKey(change.Table.Name), tableKey(c.Name)}] = true
 			}
