@@ -105,7 +105,9 @@ func (r *router) explain(c *call) (reason, remedy string) {
 	}
 	a.method = ""
 	if hits := r.resolve(a); len(hits) > 0 {
-		other := hits[0].endpoints[0]
+		other := slices.MinFunc(hits[0].endpoints, func(x, y *endpoint) int {
+			return strings.Count(x.path, "{") - strings.Count(y.path, "{")
+		})
 		return fmt.Sprintf("%s takes %s, not %s", other.path, other.method, c.Method), ""
 	}
 	return "no endpoint has the path " + strings.ReplaceAll(a.path, hole, "{}"), ""

@@ -160,7 +160,7 @@ func (r *router) inferPrefix(out *output, key caller, calls []*call) {
 	}
 	for _, c := range calls {
 		a := best.apply(c.attempt)
-		a.rule, a.servers = "inferred-prefix", nil
+		a.rule, a.servers = InferredRule, nil
 		if hits := r.resolve(a); !a.unknown() && (len(hits) > 0 || len(c.hits) == 0) {
 			c.attempt, c.hits, c.limit = a, hits, min(c.limit, grade)
 		}

@@ -12,6 +12,9 @@ import (
 // GapInferredPrefix is the kind of gap that reports a prefix found by inference.
 const GapInferredPrefix fact.GapKind = "inferred-prefix"
 
+// InferredRule is the rule of a request that matches only with such a prefix.
+const InferredRule = "inferred-prefix"
+
 // A Client is the user's word on where some requests go. It replaces proxy
 // rules and inference for them.
 type Client struct {
@@ -50,6 +53,8 @@ func (j *Joiner) Update(all []*fact.Shard, clients []Client) Result {
 		return j.result
 	}
 
+	tests := slices.DeleteFunc(slices.Clone(shards), func(s *fact.Shard) bool { return !s.Test })
+	shards = slices.DeleteFunc(slices.Clone(shards), func(s *fact.Shard) bool { return s.Test })
 	out := &output{parts: map[string]*graph.Part{}}
 	apps := newApplications(shards)
 	endpoints := addEndpoints(out, shards, apps)
@@ -60,6 +65,7 @@ func (j *Joiner) Update(all []*fact.Shard, clients []Client) Result {
 	routes := newRouter(apps, endpoints)
 	routes.unread = unreadServers(shards)
 	addRequests(out, shards, routes, pages, clients)
+	addTestRequests(out, tests, routes, clients)
 	addOperations(out, shards, newOperationIndex(shards, apps, endpoints))
 	addMessages(out, shards)
 
@@ -79,7 +85,7 @@ func webShards(all []*fact.Shard) []*fact.Shard {
 	for _, s := range all {
 		facts := len(s.Endpoints) + len(s.Screens) + len(s.Requests) + len(s.Views) + len(s.Templates) + len(s.Applications) +
 			len(s.Messages) + len(s.Entries) + len(s.Arounds) + len(s.ResultTypes)
-		if (facts > 0 || slices.ContainsFunc(s.Gaps, isUnreadServer)) && !s.Test {
+		if (facts > 0 || slices.ContainsFunc(s.Gaps, isUnreadServer)) && !s.Test || len(s.Requests) > 0 {
 			shards = append(shards, s)
 		}
 	}
@@ -90,7 +96,7 @@ func webShards(all []*fact.Shard) []*fact.Shard {
 }
 
 func sameWebFacts(a, b *fact.Shard) bool {
-	return a == b || a.File == b.File && a.App == b.App &&
+	return a == b || a.File == b.File && a.App == b.App && a.Test == b.Test &&
 		slices.Equal(a.Requests, b.Requests) && slices.Equal(a.Views, b.Views) && slices.Equal(a.Templates, b.Templates) &&
 		slices.Equal(a.Messages, b.Messages) && slices.Equal(a.Entries, b.Entries) &&
 		reflect.DeepEqual(a.Endpoints, b.Endpoints) && reflect.DeepEqual(a.Screens, b.Screens) &&

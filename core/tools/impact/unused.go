@@ -29,8 +29,11 @@ func keepUnused(call *tools.Call, snapshot *project.Snapshot, kind graph.Kind, n
 		Kind: "implicit-use", Remedy: "`lineage` tells whether the value is used",
 		Message: "Some are still loaded or stored with their whole row, or held by a key.",
 	}
+	touches := func(e graph.Edge) bool { return e.Type.Graded() || e.Type == graph.ForeignKey }
 	for _, n := range nodes {
-		whole.Count += tools.Last(hasEdge(g, n, func(e graph.Edge) bool { return e.Type.Graded() || e.Type == graph.ForeignKey }))
+		if hasEdge(g, n, touches) {
+			whole.Count++
+		}
 	}
 	if whole.Count > 0 {
 		call.Note(whole)
@@ -41,7 +44,10 @@ func keepUnused(call *tools.Call, snapshot *project.Snapshot, kind graph.Kind, n
 }
 
 func isUsed(g *graph.Graph, n graph.Ref) bool {
-	return hasEdge(g, n, func(e graph.Edge) bool { return e.Type.Graded() && !e.Flags.Has(graph.Implicit) })
+	return hasEdge(g, n, func(e graph.Edge) bool {
+		isTestRequest := e.Type == graph.Requests && g.Flags(e.From).Has(graph.Test)
+		return e.Type.Graded() && !e.Flags.Has(graph.Implicit) && !isTestRequest
+	})
 }
 
 func hasEdge(g *graph.Graph, n graph.Ref, counts func(graph.Edge) bool) bool {
@@ -56,7 +62,8 @@ func hasEdge(g *graph.Graph, n graph.Ref, counts func(graph.Edge) bool) bool {
 func hiddenClients(snapshot *project.Snapshot) []tools.Limit {
 	var tally gapTally
 	for from, gap := range snapshot.Graph.Gaps() {
-		if gap.Kind == fact.GapRequest && !unsent(snapshot.Graph, from, gap) || gap.Kind == fact.GapTechnology && !gap.Data {
+		isUnmatched := gap.Kind == fact.GapRequest && !unsent(snapshot.Graph, from, gap)
+		if isUnmatched || gap.Kind == fact.GapTechnology && !gap.Data {
 			tally.add(gap)
 		}
 	}

@@ -2,6 +2,7 @@
 package testcommand
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"regexp"
@@ -15,8 +16,11 @@ type Reader func(path string) (text string, exists bool)
 // mostFiles is how many tests are still worth naming. For more, their modules run whole.
 const mostFiles = 12
 
-// A build is one run of a tool, in a folder.
-type build struct{ tool, dir string }
+// A build is one run of a tool, in a folder. config names a configuration file that the tool would not find.
+type build struct{ tool, dir, config string }
+
+// endToEndConfig is the file in which Nest sets Jest up for the tests beside it, which the usual set-up leaves out.
+const endToEndConfig = "jest-e2e.json"
 
 // A test is a file, and the module of its build that it is in. Both are relative to the build's folder.
 type test struct{ module, file string }
@@ -29,7 +33,8 @@ func For(files []string, read Reader) (commands []string) {
 			builds[b] = append(builds[b], test{relative(b.dir, module), relative(b.dir, file)})
 		}
 	}
-	for _, b := range slices.SortedFunc(maps.Keys(builds), func(x, y build) int { return strings.Compare(x.dir+x.tool, y.dir+y.tool) }) {
+	order := func(x, y build) int { return strings.Compare(x.dir+x.tool+x.config, y.dir+y.tool+y.config) }
+	for _, b := range slices.SortedFunc(maps.Keys(builds), order) {
 		words := b.words(builds[b], read)
 		for i, word := range words {
 			words[i] = quoted(word)
@@ -59,6 +64,9 @@ func (b build) words(tests []test, read Reader) []string {
 	words := []string{"npx", "jest"}
 	if b.tool == "vitest" {
 		words = []string{"npx", "vitest", "run"}
+	}
+	if b.config != "" {
+		words = append(words, "--config", asOperand(b.config))
 	}
 	if len(tests) > mostFiles {
 		return words
@@ -108,21 +116,29 @@ func classOf(file string) string { return strings.TrimSuffix(path.Base(file), pa
 func buildOf(file string, read Reader) (b build, module string, found bool) {
 	isScript := !slices.Contains([]string{".java", ".kt", ".groovy"}, path.Ext(file))
 	has := func(dir string, names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { _, exists := read(path.Join(dir, name)); return exists })
+		return slices.ContainsFunc(names, func(name string) bool {
+			_, exists := read(path.Join(dir, name))
+			return exists
+		})
 	}
+	config := ""
 	for dir := range foldersAbove(file) {
+		if config == "" && has(dir, endToEndConfig) {
+			config = path.Join(dir, endToEndConfig)
+		}
 		manifest, _ := read(path.Join(dir, "package.json"))
 		switch {
 		case isScript && strings.Contains(manifest, `"vitest`):
-			return build{"vitest", dir}, dir, true
+			return build{tool: "vitest", dir: dir}, dir, true
 		case isScript && strings.Contains(manifest, `"jest`):
-			return build{"jest", dir}, dir, true
+			return build{tool: "jest", dir: dir, config: relative(dir, config)}, dir, true
 		case isScript:
 		case !found && has(dir, "build.gradle", "build.gradle.kts"):
-			b, module, found = build{"gradle", dir}, dir, true
+			b, module, found = build{tool: "gradle", dir: dir}, dir, true
 		case !found && has(dir, "pom.xml"):
-			b, module, found = build{"maven", dir}, dir, true
-		case b.tool == "maven" && has(dir, "pom.xml"), b.tool == "gradle" && has(dir, "settings.gradle", "settings.gradle.kts"):
+			b, module, found = build{tool: "maven", dir: dir}, dir, true
+		case b.tool == "maven" && has(dir, "pom.xml"),
+			b.tool == "gradle" && has(dir, "settings.gradle", "settings.gradle.kts"):
 			b.dir = dir
 		}
 	}
@@ -130,7 +146,7 @@ func buildOf(file string, read Reader) (b build, module string, found bool) {
 }
 
 // foldersAbove stops at the project's root, or at that of the extra root which the file is in.
-func foldersAbove(file string) func(func(string) bool) {
+func foldersAbove(file string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for dir := path.Dir(file); path.Base(dir) != ".." && yield(dir) && dir != "."; {
 			dir = path.Dir(dir)

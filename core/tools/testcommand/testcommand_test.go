@@ -10,6 +10,7 @@ import (
 func TestEachBuildGetsItsCommand(t *testing.T) {
 	project := map[string]string{
 		"shop/pom.xml": "", "shop/mvnw": "", "shop/api/pom.xml": "", "shop/core/pom.xml": "",
+		"api/package.json": `{"devDependencies": {"jest": "29"}}`, "api/test/jest-e2e.json": "{}",
 		"bank/settings.gradle": "", "bank/loans/app/build.gradle.kts": "",
 		"package.json": `{"devDependencies": {"jest": "29"}}`, "web/package.json": `{"devDependencies": {"vitest": "3"}}`,
 	}
@@ -17,8 +18,10 @@ func TestEachBuildGetsItsCommand(t *testing.T) {
 	files := []string{
 		"shop/api/src/test/java/a/ApiTest.java", "shop/core/src/test/java/CoreTest.java", "bank/loans/app/src/test/kotlin/RateTest.kt",
 		"web/src/cart.test.ts", "lib/$(reboot) it's.spec.js", "-x.spec.js", "loose/NoBuildTest.java",
+		"api/test/users/login.e2e-spec.ts",
 	}
 	want := `npx jest --runTestsByPath ./-x.spec.js 'lib/$(reboot) it'\''s.spec.js'
+(cd api && npx jest --config test/jest-e2e.json --runTestsByPath test/users/login.e2e-spec.ts)
 (cd bank && gradle :loans:app:test --tests '*RateTest')
 (cd shop && ./mvnw test -pl api,core -am -Dtest=ApiTest,CoreTest -Dsurefire.failIfNoSpecifiedTests=false)
 (cd web && npx vitest run src/cart.test.ts)`

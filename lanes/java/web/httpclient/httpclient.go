@@ -37,19 +37,18 @@ var (
 )
 
 func (l linker) linkCall(out *link.Out, call model.Call) {
-	if out.File.Test {
-		return
-	}
 	switch name, row := call.Name(), l.ForCall(library.Request, call); {
 	case row != nil:
 		l.linkRow(out, call, row)
-	case slices.Contains(fluentStarts, name) && call.On(fluentClients...):
+	case slices.Contains(fluentStarts, name) && (call.On(fluentClients...) || call.On(testClients...)):
 		l.linkFluent(out, call, library.MethodNamed(name))
+	case out.File.Test && isRestAssured(call):
+		l.send(out, call, []string{library.MethodNamed(name)}, "", call.Arg(0))
 	case call.Kind() == ir.New && call.ReceiverType().Erasure().Named("okhttp3.Request.Builder"):
 		l.linkBuilder(out, call, "url")
 	case name == "newBuilder" && call.On("java.net.http.HttpRequest"):
 		l.linkBuilder(out, call, "uri")
-	case slices.Contains(fluentStarts, name):
+	case slices.Contains(fluentStarts, name) && !out.File.Test:
 		offerRow(out, call)
 	}
 }
@@ -154,10 +153,12 @@ func (l linker) send(out *link.Out, call model.Call, methods []string, base stri
 	if l.Describes(library.Request, call) {
 		return
 	}
-	describeRequest(out, call)
-	urls := []string{""}
+	urls, keys := []string{""}, []string(nil)
 	if url.Exists() {
-		urls = urlsIn(url)
+		urls, keys = urlsIn(url)
+	}
+	if !out.File.Test {
+		describeRequest(out, call, keys)
 	}
 	for _, text := range urls {
 		if !strings.Contains(text, "://") && !fact.StartsWithHole(text) {
@@ -188,7 +189,7 @@ func add(out *link.Out, request fact.Request) {
 			url = route.Join(base+"}", path)
 		}
 		// With no other application to call, a matching path is most likely a coincidence.
-		if len(boot.Applications(out.World)) < 2 {
+		if !out.File.Test && len(boot.Applications(out.World)) < 2 {
 			request.Grade = fact.Heuristic
 		}
 	}

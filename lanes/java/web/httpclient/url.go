@@ -24,6 +24,8 @@ var urlTypes = []string{
 type urlReader struct {
 	speller setting.Speller
 	steps   int
+	// keys are those that steps of a builder add to the query. A hole stands for any.
+	keys []string
 }
 
 func newURLReader() *urlReader {
@@ -38,12 +40,30 @@ func newURLReader() *urlReader {
 	return r
 }
 
-func urlsIn(e model.Expr) []string {
+// urlsIn also returns the keys of their queries.
+func urlsIn(e model.Expr) (urls, keys []string) {
 	r := newURLReader()
 	if results := e.Results(); e.Kind() == ir.Lambda && len(results) > 0 {
 		e = results[0]
 	}
-	return r.speller.Texts(e)
+	urls = r.speller.Texts(e)
+	for _, url := range urls {
+		r.keys = append(r.keys, queryKeys(url)...)
+	}
+	return urls, slices.Compact(slices.Sorted(slices.Values(r.keys)))
+}
+
+func queryKeys(url string) (keys []string) {
+	path, query, _ := strings.Cut(url, "?")
+	if last := path[strings.LastIndexByte(path, '/')+1:]; query == "" && strings.LastIndex(last, "${") > 0 {
+		return []string{last} // what is appended may be a query
+	}
+	for pair := range strings.SplitSeq(query, "&") {
+		if key, _, _ := strings.Cut(pair, "="); key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func (r *urlReader) text(e model.Expr) string {
@@ -98,6 +118,10 @@ func (r *urlReader) step(url string, call model.Call) string {
 		for _, arg := range call.Args() {
 			url = route.Join(url, r.text(arg))
 		}
+	case "queryParam", "queryParamIfPresent", "replaceQueryParam":
+		r.keys = append(r.keys, r.text(call.Arg(0)))
+	case "query", "queryParams":
+		r.keys = append(r.keys, fact.Hole("query"))
 	case "getHost", "getPort":
 		return fact.Hole(call.String())
 	}

@@ -49,11 +49,21 @@ func describeDeclared(out *link.Out, class *model.Class, m *model.Method, reques
 
 // describeRequest says what a call of RestTemplate sends and returns. The first call of a fluent client's chain
 // returns an object that the library rows of the later ones store to and read.
-func describeRequest(out *link.Out, call model.Call) {
+func describeRequest(out *link.Out, call model.Call, queryKeys []string) {
 	from, line := out.From(), libraries.LineIn(out.File, call.Expr)
+	addQuery := func(s *values.Site) {
+		for _, key := range queryKeys {
+			sent := s.Sent(from, line)
+			if !fact.HasHole(key) {
+				sent = sent.Field(key)
+			}
+			s.Add(sent, s.Unknown("the URL's query", s.Line), s.Line)
+		}
+	}
 	switch {
 	case call.On(fluentClients...):
 		values.Describe(out, call, func(s *values.Site) flow.Value {
+			addQuery(s)
 			exchange := s.Object()
 			s.Add(exchange.Field("received"), s.Received(from, line), s.Line)
 			s.AtEnd(func() { s.Add(s.Sent(from, line), exchange.Field("sent"), s.Line) })
@@ -61,6 +71,7 @@ func describeRequest(out *link.Out, call model.Call) {
 		})
 	case call.On("org.springframework.web.client.RestOperations"):
 		values.Describe(out, call, func(s *values.Site) flow.Value {
+			addQuery(s)
 			body := -1
 			if name := call.Name(); name == "exchange" {
 				body = 2
