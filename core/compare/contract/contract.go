@@ -6,6 +6,7 @@ package contract
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/compare/changes"
 	"github.com/cascade-graph/cascade/core/compare/check"
@@ -39,6 +40,8 @@ type Change struct {
 type judge struct {
 	Change
 	found check.Report
+	// unreadTemplates is by folder, and is filled when first needed.
+	unreadTemplates map[string][]graph.Ref
 }
 
 // AddTo adds what the change does to clients.
@@ -52,6 +55,9 @@ func (c Change) AddTo(report *check.Report) {
 		j.parameters()
 		j.keys()
 	}
+	j.found.Unsure = slices.DeleteFunc(j.found.Unsure, func(f check.Finding) bool {
+		return slices.ContainsFunc(j.found.Breaks, func(sure check.Finding) bool { return order(f, sure) == 0 })
+	})
 	report.Breaks = append(report.Breaks, distinct(j.found.Breaks)...)
 	report.Unsure = append(report.Unsure, distinct(j.found.Unsure)...)
 	report.Review = append(report.Review, distinct(j.found.Review)...)
@@ -80,12 +86,22 @@ func (j *judge) review(g *graph.Graph, endpoint graph.Ref, kind, cause string) {
 	j.found.Review = append(j.found.Review, f)
 }
 
+func order(a, b check.Finding) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Cause, b.Cause))
+}
+
 func distinct(findings []check.Finding) []check.Finding {
-	order := func(a, b check.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Cause, b.Cause))
-	}
 	slices.SortStableFunc(findings, order)
-	return slices.CompactFunc(findings, func(a, b check.Finding) bool { return order(a, b) == 0 })
+	return slices.CompactFunc(findings, func(a, b check.Finding) bool {
+		// One line often has a key for several endpoints, and one edit mends them all.
+		isSameKey := a.Kind == LostField && b.Kind == LostField && keyIn(a) == keyIn(b)
+		return order(a, b) == 0 || a.File == b.File && a.Line == b.Line && isSameKey
+	})
+}
+
+func keyIn(lost check.Finding) string {
+	use, _, _ := strings.Cut(lost.Cause, ", which ")
+	return use
 }
 
 // requestsTo returns the calls of an endpoint that are more than a guess, and that no test makes.

@@ -1,116 +1,181 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/cascade-graph/cascade/core/compare/changes"
+	"github.com/cascade-graph/cascade/core/analysis/web"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// endpoints finds the senders that have lost an endpoint and gained a request that matches none.
+// endpoints finds the requests that have lost their endpoint.
 func (j *judge) endpoints() {
-	stillCalled := map[graph.Ref]bool{}
 	for endpoint := range j.Base.OfKind(graph.KindEndpoint) {
+		isStillCalled := false
 		for _, before := range requestsTo(j.Base, endpoint) {
-			stillCalled[endpoint] = j.judgeRequest(before) || stillCalled[endpoint]
+			isStillCalled = j.judgeRequest(before) || isStillCalled
 		}
-	}
-	for _, c := range j.Changes {
-		if c.How == changes.Removed && j.Base.Kind(c.Base) == graph.KindEndpoint && !stillCalled[c.Base] && !j.isServed(c.Base) {
-			j.review(j.Base, c.Base, RemovedEndpoint, j.Base.Name(c.Base)+" is gone; no client in the project calls it now")
+		if j.isGone(endpoint) && !j.judgeNewSenders(endpoint) && !isStillCalled {
+			cause := j.Base.Name(endpoint) + " is gone; no client in the project calls it now"
+			j.review(j.Base, endpoint, RemovedEndpoint, cause)
 		}
 	}
 }
 
-// isServed recognises an endpoint whose id has changed only in the names of its parameters or its application.
-func (j *judge) isServed(gone graph.Ref) bool {
-	return slices.ContainsFunc(j.Changes, func(c changes.Change) bool {
-		return c.How == changes.Added && j.Head.Kind(c.Head) == graph.KindEndpoint &&
-			routeOf(j.Head.Name(c.Head)) == routeOf(j.Base.Name(gone))
-	})
+func (j *judge) isGone(endpoint graph.Ref) bool {
+	_, isServed := counterpart(j.Base, endpoint, j.Head)
+	return !isServed
 }
 
-func routeOf(name string) string {
-	segments := strings.Split(name, "/")
-	for i, segment := range segments {
-		if strings.HasPrefix(segment, "{") {
-			segments[i] = "{}"
-		}
-	}
-	return strings.Join(segments, "/")
-}
-
-// judgeRequest reports whether the request is still sent, and now goes nowhere.
+// judgeRequest reports whether the request is still sent, and no longer gets where it did.
 func (j *judge) judgeRequest(before graph.Edge) (lost bool) {
 	sender, exists := j.Head.Find(j.Base.ID(before.From))
 	if !exists {
 		return false
 	}
-	name := j.Base.Name(before.To)
-	matched := 0
-	var guesses []graph.Edge
-	for _, e := range j.Head.StoredOut(sender) {
-		if isRequest(j.Head, e) && routeOf(j.Head.Name(e.To)) == routeOf(name) {
-			matched++
-		} else if e.Type == graph.Requests && e.Grade == graph.Heuristic && j.isNewGuess(e, before.From) {
-			guesses = append(guesses, e)
-		}
-	}
-	if matched > 0 {
+	served, isServed := counterpart(j.Base, before.To, j.Head)
+	getsThere := func(e graph.Edge) bool { return e.To == served && isRequest(j.Head, e) }
+	if slices.ContainsFunc(j.Head.StoredOut(sender), getsThere) {
 		return false
 	}
-	for _, gap := range j.newlyUnmatched(before.From, sender, name) {
-		f := j.at(sender, gap.File, gap.Line)
-		f.Kind, f.Cause = LostEndpoint, "it sends "+gap.Name+", and "+gap.Reason
-		f.Doubt = j.doubtAbout(before.To)
-		j.add(f)
-		lost = true
-	}
-	for _, e := range guesses {
-		if !lost && !j.Edited[j.Head.Path(e.File)] {
-			f := j.at(sender, j.Head.Path(e.File), int(e.Line))
-			f.Kind, f.Cause, f.Doubt = LostEndpoint, "it reached "+name, "it may now reach "+j.Head.Name(e.To)
-			j.add(f)
+	was := routeOf(j.Base.Name(before.To))
+	for _, gap := range j.Head.GapsFrom(sender) {
+		// Code that was edited may have been pointed elsewhere, or at what cannot be known.
+		isLeftBehind := !isServed && (!j.Edited[gap.File] || was.takes(routeOf(gap.Name)))
+		if gap.Kind == fact.GapRequest && j.isNewFrom(before.From, gap) && (isLeftBehind || isMiss(gap, was)) {
+			j.addLost(sender, gap, j.doubtAbout(before.To, gap))
 			lost = true
 		}
 	}
-	return lost
+	return lost || j.judgeDetours(before, sender)
 }
 
-func (j *judge) isNewGuess(e graph.Edge, senderBefore graph.Ref) bool {
+func (j *judge) isNewFrom(senderBefore graph.Ref, gap graph.Gap) bool {
+	return !slices.ContainsFunc(j.Base.GapsFrom(senderBefore), func(was graph.Gap) bool {
+		return was.Kind == gap.Kind && was.Name == gap.Name
+	})
+}
+
+func (j *judge) addLost(sender graph.Ref, gap graph.Gap, doubt string) {
+	f := j.at(sender, gap.File, gap.Line)
+	f.Kind, f.Cause, f.Doubt = LostEndpoint, "it sends "+gap.Name+", and "+gap.Reason, doubt
+	j.add(f)
+}
+
+// judgeNewSenders finds requests for a removed endpoint in code that is new, or that has moved or been renamed.
+func (j *judge) judgeNewSenders(gone graph.Ref) (found bool) {
+	was := routeOf(j.Base.Name(gone))
+	for sender, gap := range j.Head.Gaps() {
+		if gap.Kind != fact.GapRequest || sender == graph.None || !was.takes(routeOf(gap.Name)) || !j.isNew(gap) {
+			continue
+		}
+		doubt := j.doubtAbout(gone, gap)
+		isInFile := func(e graph.Edge) bool { return j.Base.Path(e.File) == gap.File }
+		if doubt == "" && !slices.ContainsFunc(requestsTo(j.Base, gone), isInFile) {
+			doubt = "it looks meant for " + j.Base.Name(gone) + ", which is gone"
+		}
+		j.addLost(sender, gap, doubt)
+		found = true
+	}
+	return found
+}
+
+// judgeDetours finds a request that is spelled as before and now gets somewhere else: by a guess, to a namesake in
+// another application, or to a route such as /orders/{id} that takes what was meant for /orders/open.
+func (j *judge) judgeDetours(before graph.Edge, sender graph.Ref) (found bool) {
+	name, isGone := j.Base.Name(before.To), j.isGone(before.To)
+	was := routeOf(name)
+	for _, e := range j.Head.StoredOut(sender) {
+		if e.Type != graph.Requests || !j.isNewEdge(e, before.From) || !j.isAsBefore(e, before) {
+			continue
+		}
+		file, now := j.Head.Path(e.File), routeOf(j.Head.Name(e.To))
+		// A prefix that was inferred follows the server wherever it moves, which the real client does not.
+		isGuess := e.Grade == graph.Heuristic || j.Head.Rule(e) == web.InferredRule && !j.Edited[file]
+		isSwallowed := isGone && now.swallows(was) && handlerOf(j.Base, before.To) != handlerOf(j.Head, e.To)
+		f := j.at(sender, file, int(e.Line))
+		f.Kind, f.Cause = LostEndpoint, "it reached "+name
+		switch {
+		case isSwallowed && e.Grade > graph.Heuristic && j.hasMoved(before.To):
+			f.Cause = "it sends " + name + ", whose handler has moved; " + j.Head.Name(e.To) + " takes it instead"
+		case isGone && now.String() == was.String():
+			f.Doubt = "now only " + cmp.Or(j.Head.Node(e.To).App, "another application") + " has that route"
+		case isGuess || isSwallowed:
+			f.Doubt = "it may now reach " + j.Head.Name(e.To)
+		default:
+			continue
+		}
+		j.add(f)
+		found = true
+	}
+	return found
+}
+
+// isAsBefore reports whether a request still seems to spell the route that it had.
+func (j *judge) isAsBefore(now, before graph.Edge) bool {
+	const linesOfCall = 3
+	file := j.Head.Path(now.File)
+	if !j.Edited[file] {
+		return now.Line == before.Line
+	}
+	isInCall := func(line int) bool { return int(now.Line) <= line && line <= int(now.Line)+linesOfCall }
+	return slices.ContainsFunc(j.Spells(file, routeOf(j.Base.Name(before.To)).lastLiteral()), isInCall)
+}
+
+// isNewEdge also holds for one more request to an endpoint that the sender called before.
+func (j *judge) isNewEdge(e graph.Edge, senderBefore graph.Ref) bool {
+	target, _ := counterpart(j.Head, e.To, j.Base)
 	return !slices.ContainsFunc(j.Base.StoredOut(senderBefore), func(was graph.Edge) bool {
-		return was.Grade == graph.Heuristic && j.Base.ID(was.To) == j.Head.ID(e.To)
+		isSameLine := was.Line == e.Line || j.Edited[j.Head.Path(e.File)]
+		return was.Type == e.Type && was.To == target && was.Grade == e.Grade && isSameLine
 	})
 }
 
-// newlyUnmatched leaves out a request that an edit has made unknowable, or has pointed outside the project.
-func (j *judge) newlyUnmatched(senderBefore, sender graph.Ref, endpoint string) []graph.Gap {
-	known := j.Base.GapsFrom(senderBefore)
-	return slices.DeleteFunc(j.Head.GapsFrom(sender), func(gap graph.Gap) bool {
-		wasUnmatched := slices.ContainsFunc(known, func(was graph.Gap) bool { return was.Kind == gap.Kind && was.Name == gap.Name })
-		return gap.Kind != fact.GapRequest || wasUnmatched || j.Edited[gap.File] && !j.isMiss(gap, endpoint)
-	})
+// hasMoved reports whether the handler of an endpoint that is gone now serves a new one.
+func (j *judge) hasMoved(gone graph.Ref) bool {
+	handler := handlerOf(j.Base, gone)
+	for n := range j.Head.OfKind(graph.KindEndpoint) {
+		if handlerOf(j.Head, n) != handler {
+			continue
+		}
+		if _, existed := counterpart(j.Head, n, j.Base); !existed {
+			return true
+		}
+	}
+	return false
 }
 
-// isMiss reports whether an edited request is still one for this project's servers, with a path that is known.
-func (j *judge) isMiss(gap graph.Gap, endpoint string) bool {
+func handlerOf(g *graph.Graph, endpoint graph.Ref) string {
+	for _, e := range g.StoredOut(endpoint) {
+		if e.Type == graph.HandledBy {
+			return g.Path(e.To) + "#" + g.Name(e.To)
+		}
+	}
+	return ""
+}
+
+// isMiss reports whether a request is still one for this project's servers, with a path that is known.
+func isMiss(gap graph.Gap, was route) bool {
 	_, url, _ := strings.Cut(gap.Name, " ")
-	_, route, _ := strings.Cut(routeOf(endpoint), " ")
-	return gap.Remedy == "" && (!fact.HasHole(url) || strings.Count(url, "${") <= strings.Count(route, "{}") && !fact.StartsWithHole(url))
+	return gap.Remedy == "" && !fact.StartsWithHole(url) && strings.Count(url, "${") <= was.parameters()
 }
 
-// doubtAbout says why an endpoint that the graph has lost may still be served.
-func (j *judge) doubtAbout(gone graph.Ref) string {
+// doubtAbout says why a request for an endpoint that the graph has lost may still be served.
+func (j *judge) doubtAbout(gone graph.Ref, request graph.Gap) string {
 	path := j.Base.Path(gone)
 	if file, _ := j.Head.File(path); file.Status == fact.Partial || file.Status == fact.Failed {
 		return path + " could not be fully parsed"
 	}
 	for _, gap := range j.Head.Gaps() {
-		if (gap.Kind == fact.GapRoute || gap.Kind == fact.GapTechnology && !gap.Data) && j.Edited[gap.File] && j.isNew(gap) {
+		hidesRoutes := gap.Kind == fact.GapRoute || gap.Kind == fact.GapTechnology && !gap.Data
+		if hidesRoutes && j.Edited[gap.File] && j.isNew(gap) {
 			return "a route in " + gap.File + " could not be read"
 		}
+	}
+	if request.Remedy != "" {
+		return "a server that was not read may take it"
 	}
 	return ""
 }

@@ -1,7 +1,9 @@
 package contract
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/values"
@@ -12,15 +14,15 @@ func (j *judge) parameters() {
 	head, base := values.Of(j.Head), values.Of(j.Base)
 	for endpoint := range j.Head.OfKind(graph.KindEndpoint) {
 		requests := requestsTo(j.Head, endpoint)
-		before, existed := j.Base.Find(j.Head.ID(endpoint))
-		if requests == nil || !existed {
+		if requests == nil {
 			continue
 		}
+		before, existed := counterpart(j.Head, endpoint, j.Base)
 		for _, key := range head.Required(endpoint) {
-			isNew := !slices.Contains(base.Required(before), key)
+			isNew := !existed || !slices.Contains(base.Required(before), key)
 			for _, request := range requests {
 				if isNew || j.Edited[j.Head.Path(request.File)] && j.didSend(before, request, key) {
-					j.judgeParameter(request, key, isNew)
+					j.judgeParameter(request, key, isNew && existed)
 				}
 			}
 		}
@@ -33,25 +35,55 @@ func (j *judge) didSend(endpoint graph.Ref, request graph.Edge, key string) bool
 	})
 }
 
-func (j *judge) judgeParameter(request graph.Edge, key string, isNew bool) {
+// judgeParameter is wary of a request that cannot be followed only where the server has changed beneath it.
+func (j *judge) judgeParameter(request graph.Edge, key string, isWary bool) {
 	f := j.at(request.From, j.Head.Path(request.File), int(request.Line))
 	f.Kind, f.Cause = MissingParameter, "it does not send "+key+", which "+j.Head.Name(request.To)+" requires"
 	switch values.Of(j.Head).Sends(request, key) {
 	case values.Lacks:
 		j.add(f)
 	case values.MayHave:
-		if f.Doubt = "not all that it sends could be followed"; isNew && j.Spells(f.File, key) == nil {
+		if isWary && !j.isTakenUp(request, key) {
+			f.Doubt = "not all that it sends could be followed"
 			j.add(f)
 		}
 	case values.Has:
 	}
 }
 
+// isTakenUp reports whether the change has edited a file that has the key: the sender's, a caller's or a template.
+func (j *judge) isTakenUp(request graph.Edge, key string) bool {
+	nearby := append(j.unreadTemplatesBeside(request.File), request.File)
+	for e := range j.Head.In(j.Head.Original(request.From)) {
+		nearby = append(nearby, e.From)
+	}
+	return slices.ContainsFunc(nearby, func(n graph.Ref) bool {
+		return j.Edited[j.Head.Path(n)] && j.Spells(j.Head.Path(n), key) != nil
+	})
+}
+
+// unreadTemplatesBeside returns the pages in a file's folder in which no lane found anything. Its code may fill them.
+func (j *judge) unreadTemplatesBeside(file graph.Ref) []graph.Ref {
+	g := j.Head
+	if j.unreadTemplates == nil {
+		j.unreadTemplates = map[string][]graph.Ref{}
+		for n := range g.OfKind(graph.KindFile) {
+			if dir := path.Dir(g.Path(n)); path.Ext(g.Path(n)) == ".html" && len(g.StoredOut(n)) == 0 {
+				j.unreadTemplates[dir] = append(j.unreadTemplates[dir], n)
+			}
+		}
+	}
+	return slices.Clone(j.unreadTemplates[path.Dir(g.Path(file))])
+}
+
 // keys finds the keys that requests and responses have lost, and who still uses them.
 func (j *judge) keys() {
 	var ids []string
 	for _, c := range j.Changes {
-		if c.Base != graph.None && (j.Base.Kind(c.Base) == graph.KindSymbol || j.Base.Kind(c.Base) == graph.KindStatement) {
+		if c.Base == graph.None {
+			continue
+		}
+		if kind := j.Base.Kind(c.Base); kind == graph.KindSymbol || kind == graph.KindStatement {
 			ids = append(ids, j.Base.ID(c.Base))
 			if owner := j.Base.Parent(c.Base); owner != graph.None {
 				ids = append(ids, j.Base.ID(owner))
@@ -64,12 +96,16 @@ func (j *judge) keys() {
 	head := values.Of(j.Head)
 	var gone []values.Key
 	for _, key := range values.Of(j.Base).KeysAtRisk(slices.Compact(slices.Sorted(slices.Values(ids))), head) {
-		endpoint, exists := j.Head.Find(key.Endpoint)
-		if !exists {
+		before, _ := j.Base.Find(key.Endpoint)
+		endpoint, exists := counterpart(j.Base, before, j.Head)
+		isInPath := !key.InResponse && strings.Contains(j.Base.Name(before), "{"+key.Path()+"}")
+		if !exists || isInPath {
 			continue
 		}
+		key.Endpoint = j.Head.ID(endpoint)
 		// What a class has lost is gone, even if not every source of the object could be followed.
-		if presence := head.Serves(endpoint, key); presence == values.Lacks || presence == values.MayHave && key.Declared && key.InResponse {
+		presence := head.Serves(endpoint, key)
+		if presence == values.Lacks || presence == values.MayHave && key.Declared && key.InResponse {
 			if !j.judgeKey(endpoint, key, "") {
 				gone = append(gone, key)
 			}
@@ -99,7 +135,7 @@ func (j *judge) judgeKey(endpoint graph.Ref, key values.Key, doubt string) (used
 		if uses != nil || doubt != "" {
 			continue
 		}
-		for _, code := range unfollowed {
+		for _, code := range append(unfollowed, j.unreadTemplatesBeside(request.File)...) {
 			for _, line := range j.Spells(j.Head.Path(code), key.Name()) {
 				add(code, line, "this line spells the key, and the body could not be followed to it")
 			}
@@ -111,7 +147,9 @@ func (j *judge) judgeKey(endpoint graph.Ref, key values.Key, doubt string) (used
 // reviewKeys gives each name one row, since one field is often in many responses.
 func (j *judge) reviewKeys(gone []values.Key) {
 	for i, key := range gone {
-		isLike := func(other values.Key) bool { return other.Name() == key.Name() && other.InResponse == key.InResponse }
+		isLike := func(other values.Key) bool {
+			return other.Name() == key.Name() && other.InResponse == key.InResponse
+		}
 		if slices.IndexFunc(gone, isLike) < i {
 			continue
 		}

@@ -10,7 +10,9 @@ import (
 
 // addClients adds what a branch does to the requests of front ends and other services.
 func addClients(report *check.Report, c *project.Comparison) {
-	change := contract.Change{Base: c.Base, Head: c.Head.Graph, Changes: changes.Diff(c.Base, c.Head.Graph), Edited: map[string]bool{}}
+	change := contract.Change{
+		Base: c.Base, Head: c.Head.Graph, Changes: changes.Diff(c.Base, c.Head.Graph), Edited: map[string]bool{},
+	}
 	for _, edit := range c.Edits {
 		change.Edited[edit.Path] = true
 	}
