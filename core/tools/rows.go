@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,12 @@ func cellsOf(out *term.Printer, group []Line) []term.Cell {
 	}
 	text := strings.TrimSpace(strings.Join(names, ", ") + " " + group[0].Aside)
 	return append(slices.Clone(group[0].Lead), term.Dim.Of(place), term.Plain.Of(text))
+}
+
+// IsKnownByFolder reports whether a file has a name that frameworks give to one in each folder.
+func IsKnownByFolder(file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return stem == "index" || stem == "page" || stem == "route"
 }
 
 // PrintTarget starts an answer with what it is about.

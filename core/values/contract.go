@@ -117,7 +117,8 @@ func (p *Program) addLostSteps(from *starts, b *body, now outline) {
 	for _, f := range b.Flows {
 		for i, end := range []flow.Value{f.From, f.To} {
 			at := slices.IndexFunc(end.Path, func(s flow.Step) bool {
-				return s.Shape == "" && !isOneOfMany(s) && !isCallStep(s.Name) && !now.steps[spelledStep{s, b.Binding, i == 1}]
+				isKey := s.Shape == "" && !isOneOfMany(s) && !isCallStep(s.Name)
+				return isKey && !now.steps[spelledStep{s, b.Binding, i == 1}]
 			})
 			whole, ok := p.prefixed(end.Path[:at+1], nil)
 			if start := (seed{place: place{b, end.Slot}, path: whole, grade: graph.Exact}); at >= 0 && ok && i == 0 {
@@ -261,5 +262,6 @@ func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed 
 			unfollowed = append(unfollowed, f.Node)
 		}
 	}
-	return slices.DeleteFunc(p.mentionsOf(lineage), func(m Mention) bool { return m.stores == key.InResponse }), unfollowed
+	isOtherWay := func(m Mention) bool { return m.stores == key.InResponse }
+	return slices.DeleteFunc(p.mentionsOf(lineage), isOtherWay), unfollowed
 }

@@ -24,7 +24,8 @@ type Mention struct {
 // OwnFields returns the fields that a column is read into or written from, with no other field in between.
 func (p *Program) OwnFields(column graph.Ref) (fields []graph.Ref) {
 	defer p.lock()()
-	from := starts{halts: func(s *state) bool { return s.derived || p.fieldAt(s.path.innermost()) != graph.None }, stays: true}
+	isInField := func(s *state) bool { return s.derived || p.fieldAt(s.path.innermost()) != graph.None }
+	from := starts{halts: isInField, stays: true}
 	p.addColumn(&from, column)
 	from.stored = nil
 	for _, f := range p.lineage(from, graph.SoundSet).Findings {
@@ -72,7 +73,9 @@ func (p *Program) mentionsOf(l *Lineage) (mentions []Mention) {
 					continue
 				}
 				last := at.path.innermost()
-				m := Mention{Node: s.body.node(), Line: s.via.Line, Name: last.Name, Field: p.fieldAt(last), stores: i == 1}
+				m := Mention{
+					Node: s.body.node(), Line: s.via.Line, Name: last.Name, Field: p.fieldAt(last), stores: i == 1,
+				}
 				if !seen[m] {
 					seen[m], mentions = true, append(mentions, m)
 				}

@@ -21,8 +21,9 @@ import (
 func Tool() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "changed_impact", Command: "changed", Summary: "What your uncommitted changes, or a branch's, can reach",
-		Description: "What the saved changes since HEAD, or since the merge base of `base`, can reach: changed declarations, " +
-			"the endpoints, screens and tests above them, the SQL and columns below, and a verdict. Call after editing.",
+		Description: "What the saved changes since HEAD, or since the merge base of `base`, can reach: " +
+			"changed declarations, the endpoints, screens and tests above them, the SQL and columns below, " +
+			"and a verdict. Call after editing.",
 		Params:  []tools.Param{{Name: "base", Type: tools.String, Help: "Git branch, tag or commit"}, impact.ModeParam},
 		Formats: map[string]tools.Format{"markdown": writeMarkdown},
 	}, run)
@@ -78,8 +79,9 @@ func run(call *tools.Call) (*answer, error) {
 	t := newTrace(comparison, impact.FloorOf(call))
 	a := &answer{
 		Verdict: verdict.Of(report), headline: checktool.Headline(report),
-		Breaks: checktool.Findings(comparison.Head.Graph, report.Breaks), Unsure: checktool.Findings(comparison.Head.Graph, report.Unsure),
-		Base: comparison.Commit, Mode: walk.ModeOf(t.floor), LowerFloorAdds: t.lowerFloorAdds(),
+		Breaks: checktool.Findings(comparison.Head.Graph, report.Breaks),
+		Unsure: checktool.Findings(comparison.Head.Graph, report.Unsure),
+		Base:   comparison.Commit, Mode: walk.ModeOf(t.floor), LowerFloorAdds: t.lowerFloorAdds(),
 		Changed: tools.List(t.changedRows()), Unread: tools.List(comparison.Unread),
 		Endpoints: t.page(impact.Endpoints), Entries: t.page(impact.Entries), Screens: t.page(impact.Screens),
 		Tests: t.page(impact.Tests).Minor(), Symbols: t.page(impact.Symbols).Minor(),
@@ -89,8 +91,9 @@ func run(call *tools.Call) (*answer, error) {
 	a.Around = impact.AroundPage(call, t.aroundRows())
 	if count := len(comparison.Unread); count > 0 {
 		call.Note(tools.Limit{
-			Kind: unreadChange, Count: count, Message: tools.Count(count, "changed file") + " could affect more than is listed.",
-			Remedy: "review the unread files by hand",
+			Kind: unreadChange, Count: count,
+			Message: tools.Count(count, "changed file") + " could affect more than is listed.",
+			Remedy:  "review the unread files by hand",
 		})
 	}
 	if len(t.changes) > 0 {
@@ -112,7 +115,8 @@ func (t *trace) changedRows() []row {
 	changed = withSignaturesJoined(changed)
 	slices.SortStableFunc(changed, func(a, b row) int {
 		// A table comes before its columns, also where they share a line.
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), tools.Last(a.Kind == "column")-tools.Last(b.Kind == "column"))
+		byKind := tools.Last(a.Kind == "column") - tools.Last(b.Kind == "column")
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), byKind)
 	})
 	return changed
 }

@@ -46,7 +46,8 @@ func writeMarkdown(w io.Writer, response *tools.Response) error {
 		}
 		rest.Paragraph("**Changed, and not analysed:** " + markdown.Names(files, mostFiles))
 	}
-	rest.BriefLimits(slices.DeleteFunc(slices.Clone(response.Limits), func(l tools.Limit) bool { return l.Kind == unreadChange }))
+	isSaid := func(l tools.Limit) bool { return l.Kind == unreadChange }
+	rest.BriefLimits(slices.DeleteFunc(slices.Clone(response.Limits), isSaid))
 	doc.Fold(a.counts(), &rest)
 	_, err := io.WriteString(w, doc.String())
 	return err
@@ -78,7 +79,8 @@ func (a *answer) addChanges(doc *markdown.Document, title string, kinds ...graph
 		var names []string
 		for _, r := range rowsOf(a.Changed) {
 			isOfWholeTable := func(table string) bool { return strings.HasPrefix(r.Label(), table+".") }
-			if r.Change == how && isOfKind(r, kinds...) && (how == changes.Modified || !slices.ContainsFunc(names, isOfWholeTable)) {
+			isImplied := how != changes.Modified && slices.ContainsFunc(names, isOfWholeTable)
+			if r.Change == how && isOfKind(r, kinds...) && !isImplied {
 				names = append(names, r.Label())
 			}
 		}
@@ -92,8 +94,8 @@ func (a *answer) addChanges(doc *markdown.Document, title string, kinds ...graph
 }
 
 func (a *answer) addScreens(doc *markdown.Document) {
-	screens := slices.DeleteFunc(slices.Clone(rowsOf(a.Screens)), func(r row) bool { return r.Change == changes.Removed })
-	if len(screens) > 0 {
+	isGone := func(r row) bool { return r.Change == changes.Removed }
+	if screens := slices.DeleteFunc(slices.Clone(rowsOf(a.Screens)), isGone); len(screens) > 0 {
 		doc.Paragraph("**Screens to look at:** " + markdown.Names(labels(screens), mostNames))
 	}
 }
@@ -121,10 +123,10 @@ func fileNames(all []row) (names []string) {
 
 // fileName has the folder too where many files share the name.
 func fileName(file string) string {
-	if name := path.Base(file); !slices.Contains([]string{"index", "page", "route"}, strings.TrimSuffix(name, path.Ext(name))) {
-		return name
+	if tools.IsKnownByFolder(file) {
+		return path.Join(path.Base(path.Dir(file)), path.Base(file))
 	}
-	return path.Join(path.Base(path.Dir(file)), path.Base(file))
+	return path.Base(file)
 }
 
 // addCode names declarations under their file. What has no name of its own is told by the file alone.
@@ -146,7 +148,11 @@ func (a *answer) addCode(doc *markdown.Document) {
 	var lines []string
 	for _, file := range files[:min(len(files), mostFiles)] {
 		const namesInFile = 4
-		lines = append(lines, strings.TrimSuffix("- "+markdown.Code(fileName(file))+": "+markdown.Names(names[file], namesInFile), ": "))
+		line := "- " + markdown.Code(fileName(file))
+		if names[file] != nil {
+			line += ": " + markdown.Names(names[file], namesInFile)
+		}
+		lines = append(lines, line)
 	}
 	if more := len(files) - len(lines); more > 0 {
 		lines = append(lines, "- and "+tools.Count(more, "more file"))
@@ -167,5 +173,6 @@ func (a *answer) counts() string {
 	if a.Changed != nil {
 		changed = a.Changed.Total
 	}
-	return fmt.Sprintf("%s since %.10s, reaching %s", tools.Count(changed, "change"), a.Base, cmp.Or(strings.Join(reached, ", "), "nothing else"))
+	rest := cmp.Or(strings.Join(reached, ", "), "nothing else")
+	return fmt.Sprintf("%s since %.10s, reaching %s", tools.Count(changed, "change"), a.Base, rest)
 }

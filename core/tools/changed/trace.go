@@ -37,7 +37,9 @@ func newTrace(c *project.Comparison, floor graph.Grade) *trace {
 	t.up = [2]*walk.Reach{
 		walk.Up(head, present, floor, walk.AnyAccess).ByValue(), walk.Up(c.Base, gone, floor, walk.AnyAccess).ByValue(),
 	}
-	t.down = [2]*walk.Reach{walk.Down(head, withUsers(head, present), floor), walk.Down(c.Base, withUsers(c.Base, former), floor)}
+	t.down = [2]*walk.Reach{
+		walk.Down(head, withUsers(head, present), floor), walk.Down(c.Base, withUsers(c.Base, former), floor),
+	}
 	return t
 }
 
@@ -97,7 +99,9 @@ func (t *trace) page(list impact.List) rows {
 			}
 		}
 	}
-	slices.SortStableFunc(merged, func(a, b row) int { return cmp.Compare(graph.GradeOf(b.Grade), graph.GradeOf(a.Grade)) })
+	slices.SortStableFunc(merged, func(a, b row) int {
+		return cmp.Compare(graph.GradeOf(b.Grade), graph.GradeOf(a.Grade))
+	})
 	return tools.List(merged).Built(list.Page(t.Head.Graph, nil).Empty == "none")
 }
 
@@ -137,7 +141,8 @@ func (r *row) absorb(other tools.Row) {
 }
 
 var lists = []impact.List{
-	impact.Endpoints, impact.Entries, impact.Screens, impact.Tests, impact.Symbols, impact.Statements, impact.Tables, impact.Columns,
+	impact.Endpoints, impact.Entries, impact.Screens, impact.Tests, impact.Symbols,
+	impact.Statements, impact.Tables, impact.Columns,
 }
 
 // lowerFloorAdds counts a row once, however many walks would add it.

@@ -65,7 +65,7 @@ func find(g *graph.Graph) layers {
 			all.add(from, Client)
 		case e.Type == graph.Maps:
 			all.add(from, Entity)
-		case e.Type == graph.Uses && g.Kind(e.From) == graph.KindStatement && from != to && g.Node(e.To).Subkind == "field":
+		case e.Type == graph.Uses && from != to && bindsField(g, e):
 			all.add(to, Entity)
 		case e.Type == graph.Contains && g.Kind(e.To) == graph.KindTable:
 			all.add(from, Schema)
@@ -81,6 +81,10 @@ func find(g *graph.Graph) layers {
 	}
 	all.addServices(callers)
 	return all
+}
+
+func bindsField(g *graph.Graph, use graph.Edge) bool {
+	return g.Kind(use.From) == graph.KindStatement && g.Node(use.To).Subkind == "field"
 }
 
 func (all layers) addServices(callers map[graph.Ref][]graph.Ref) {

@@ -64,7 +64,11 @@ func (d *Document) Fold(summary string, inner *Document) {
 		d.Paragraph(summary)
 		return
 	}
-	d.Paragraph(fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", summary, strings.TrimSpace(inner.String())))
+	d.details(summary, strings.TrimSpace(inner.String()))
+}
+
+func (d *Document) details(summary, body string) {
+	d.Paragraph(fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", summary, body))
 }
 
 // Hosts cut a comment at about 64 KB, so lists are kept short, and long ones folded.
@@ -87,7 +91,7 @@ func List[T any](d *Document, title string, page *tools.Page[T], item func(T) []
 		lines = append(lines, fmt.Sprintf("- and %d more", more))
 	}
 	if len(lines) > foldAbove {
-		d.Paragraph(fmt.Sprintf("<details><summary><b>%s</b> (%d)</summary>\n\n%s\n\n</details>", title, page.Total, strings.Join(lines, "\n")))
+		d.details(fmt.Sprintf("<b>%s</b> (%d)", title, page.Total), strings.Join(lines, "\n"))
 		return
 	}
 	d.Paragraph(fmt.Sprintf("**%s** (%d)\n\n%s", title, page.Total, strings.Join(lines, "\n")))

@@ -53,7 +53,8 @@ func Read(snapshot *project.Snapshot, path string) (string, error) {
 
 // OutsideRoot is the refusal of a file that lies in no such root.
 func OutsideRoot(path string) error {
-	return tools.Errorf(tools.OutsideRoot, "%s lies outside the project's root, so its source is not given out", tools.Clip(path)).
+	const refusal = "%s lies outside the project's root, so its source is not given out"
+	return tools.Errorf(tools.OutsideRoot, refusal, tools.Clip(path)).
 		Try("name its repository with cascade analyze --extra-root")
 }
 
@@ -78,13 +79,8 @@ func readInside(root, file, path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is no longer a regular file")
 	case info.Size() > maxSourceBytes:
-		return nil, tools.Errorf(
-			tools.BadArgument,
-			"%s takes %d bytes; snippets come from files of up to %d",
-			path,
-			info.Size(),
-			maxSourceBytes,
-		)
+		const tooLarge = "%s takes %d bytes; snippets come from files of up to %d"
+		return nil, tools.Errorf(tools.BadArgument, tooLarge, path, info.Size(), maxSourceBytes)
 	}
 	// Opening in the root holds even if a link is swapped in after the check above.
 	opened, err := os.OpenInRoot(root, inside)

@@ -110,10 +110,9 @@ func entryPoints(g *graph.Graph) []graph.Ref {
 			turn[n] = inFile[g.FileOf(n)]
 			inFile[g.FileOf(n)]++
 		}
-		slices.SortStableFunc(
-			nodes,
-			func(a, b graph.Ref) int { return cmp.Or(turn[a]-turn[b], inFile[g.FileOf(b)]-inFile[g.FileOf(a)]) },
-		)
+		slices.SortStableFunc(nodes, func(a, b graph.Ref) int {
+			return cmp.Or(turn[a]-turn[b], inFile[g.FileOf(b)]-inFile[g.FileOf(a)])
+		})
 		for i, n := range nodes {
 			place[n] = i
 		}
@@ -156,7 +155,8 @@ func (a *briefingAnswer) Print(out *term.Printer) {
 	})
 	a.Coverage.print(out)
 	out.Heading("Next")
-	out.Advice("`code_context` with a word gives that feature's files. `list=entryPoints` and `list=dependencies` give more.")
+	out.Advice("`code_context` with a word gives that feature's files. " +
+		"`list=entryPoints` and `list=dependencies` give more.")
 }
 
 func (a *briefingAnswer) printDetails(out *term.Printer) {
@@ -166,6 +166,7 @@ func (a *briefingAnswer) printDetails(out *term.Printer) {
 	})
 	tools.PrintGrouped(out, "Entry points", a.EntryPoints, func(out *term.Printer, p entryPoint) tools.Line {
 		kind := term.Cyan.Of(fact.ParseID(p.ID).Kind)
-		return tools.Line{Lead: []term.Cell{kind}, Name: out.Name(p.ID, tools.Row{ID: p.ID}.Label()), File: p.File, Number: p.Line}
+		name := out.Name(p.ID, tools.Row{ID: p.ID}.Label())
+		return tools.Line{Lead: []term.Cell{kind}, Name: name, File: p.File, Number: p.Line}
 	})
 }

@@ -18,8 +18,8 @@ func Context() *tools.Tool {
 		Command:   "code context",
 		Summary:   "Find a feature's files from table to screen, or a declaration with its neighbours",
 		Structure: true,
-		Description: "Start a task here. For a few words: the feature's table, entity, mapper, service, controller and " +
-			"screens, and the best declarations with their neighbours.",
+		Description: "Start a task here. For a few words: the feature's table, entity, mapper, service, " +
+			"controller and screens, and the best declarations with their neighbours.",
 		Params: []tools.Param{
 			{Name: "query", Type: tools.String, Required: true, Positional: true, Help: "a name or a few keywords"},
 		},
@@ -68,10 +68,9 @@ func runContext(call *tools.Call) (*contextAnswer, error) {
 		call.Note(noProof)
 	}
 	most := min(call.Int("limit"), maxNeighbours)
-	page := tools.ListOf(
-		matches,
-		func(n graph.Ref) contextRow { return contextRow{tools.DetailedRowOf(g, n), neighboursOf(g, n, most)} },
-	)
+	page := tools.ListOf(matches, func(n graph.Ref) contextRow {
+		return contextRow{tools.DetailedRowOf(g, n), neighboursOf(g, n, most)}
+	})
 	if len(slice) >= len(sliceLayers) {
 		const bestFew = 3
 		page.Minor().InText(bestFew)
@@ -93,12 +92,8 @@ func neighboursOf(g *graph.Graph, n graph.Ref, most int) neighbours {
 	var all []ranked
 	for _, direction := range []string{inbound, outbound} {
 		turns := map[graph.EdgeType]int{}
-		relations := relationsOf(
-			g,
-			n,
-			direction,
-			func(t graph.EdgeType) bool { return t != graph.Contains || direction == outbound },
-		)
+		isShown := func(t graph.EdgeType) bool { return t != graph.Contains || direction == outbound }
+		relations := relationsOf(g, n, direction, isShown)
 		slices.SortStableFunc(relations, func(a, b relation) int { return lesser(g, a.other()) - lesser(g, b.other()) })
 		for _, r := range relations {
 			all = append(all, ranked{r, turns[r.Type]})
@@ -116,11 +111,8 @@ func neighboursOf(g *graph.Graph, n graph.Ref, most int) neighbours {
 	}
 	for _, r := range head {
 		row := neighbour{
-			r.direction,
-			r.Type.String(),
-			g.ID(r.other()),
-			r.evidence(g),
-			tools.RowOf(g, r.other()).Label(),
+			Direction: r.direction, Type: r.Type.String(), ID: g.ID(r.other()),
+			evidence: r.evidence(g), label: tools.RowOf(g, r.other()).Label(),
 		}
 		if row.File == g.Path(n) {
 			row.File = ""
@@ -152,12 +144,16 @@ func (r sliceRow) cells(out *term.Printer) []term.Cell {
 	return []term.Cell{term.Cyan.Of(r.Layer), what, term.Dim.Of(tools.ClipTo(r.Comment, commentBytes))}
 }
 
+func (n neighbour) isLike(other neighbour) bool {
+	return n.Direction == other.Direction && n.Type == other.Type && n.Grade == other.Grade
+}
+
 // print gives each direction and type one line.
 func (all neighbours) print(out *term.Printer) {
 	var table [][]term.Cell
 	for i, n := range all.Rows {
 		name := out.Name(n.ID, n.label)
-		if i > 0 && n.Direction == all.Rows[i-1].Direction && n.Type == all.Rows[i-1].Type && n.Grade == all.Rows[i-1].Grade {
+		if i > 0 && n.isLike(all.Rows[i-1]) {
 			table[len(table)-1][2].Text += ", " + name
 		} else {
 			table = append(table, []term.Cell{term.Dim.Of(arrow(n.Direction) + n.Type), n.cell(), term.Plain.Of(name)})

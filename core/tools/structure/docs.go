@@ -21,7 +21,8 @@ type doc struct {
 
 type docsKey struct{}
 
-// docsOf reads the source when it is first needed. Comments are kept out of the graph, which they would only make larger.
+// docsOf reads the source when it is first needed.
+// Comments are kept out of the graph, which they would only make larger.
 func docsOf(snapshot *project.Snapshot) []doc {
 	g := snapshot.Graph
 	return graph.Derived(g, docsKey{}, func() []doc {

@@ -86,7 +86,8 @@ func libraryOf(name string) string {
 	return name
 }
 
-// telling picks the libraries that are common in a layer and mostly used there, which leaves out what every file imports.
+// telling picks the libraries that are common in a layer and mostly used there.
+// That leaves out what every file imports.
 func telling(inLayer map[string]int, layerFiles int, everywhere map[string]int, allFiles int) []string {
 	const most = 3
 	weight := func(name string) int { return inLayer[name] * inLayer[name] * allFiles / max(everywhere[name], 1) }

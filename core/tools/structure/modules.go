@@ -82,5 +82,7 @@ func modulesOf(g *graph.Graph) []*group {
 		}
 	}
 	countContents(g, ofFile)
-	return slices.SortedFunc(maps.Values(byDir), func(a, b *group) int { return cmp.Or(b.Files-a.Files, cmp.Compare(a.Name, b.Name)) })
+	return slices.SortedFunc(maps.Values(byDir), func(a, b *group) int {
+		return cmp.Or(b.Files-a.Files, cmp.Compare(a.Name, b.Name))
+	})
 }

@@ -71,6 +71,7 @@ func (a *searchAnswer) Print(out *term.Printer) {
 // declarationLine has the whole path, since the next step is to open the file.
 func declarationLine(out *term.Printer, row tools.Row) tools.Line {
 	return tools.Line{
-		Lead: []term.Cell{term.Cyan.Of(row.Kind)}, Name: out.Name(row.ID, row.Label()), File: row.File, Number: row.Line, Whole: true,
+		Lead: []term.Cell{term.Cyan.Of(row.Kind)}, Name: out.Name(row.ID, row.Label()),
+		File: row.File, Number: row.Line, Whole: true,
 	}
 }

@@ -55,7 +55,7 @@ func sliceOf(snapshot *project.Snapshot, text string) []sliceRow {
 	const fewTypes = 3
 	s := &slicer{g: snapshot.Graph, words: mention.NewQuery(text), found: map[graph.Ref]candidate{}}
 	s.byNames()
-	if s.countBy("") < fewTypes {
+	if s.named() < fewTypes {
 		s.byDocs(snapshot)
 	}
 	byLayer := map[string][]candidate{}
@@ -82,9 +82,12 @@ func sliceOf(snapshot *project.Snapshot, text string) []sliceRow {
 	return rows
 }
 
-func (s *slicer) countBy(by string) (count int) {
+// named counts the places that fit by their own name.
+func (s *slicer) named() (count int) {
 	for _, c := range s.found {
-		count += tools.Last(c.by == by)
+		if c.by == "" {
+			count++
+		}
 	}
 	return count
 }
@@ -133,11 +136,10 @@ func (s *slicer) byNames() {
 
 // stemOf returns what a file is called, which for an index file is its folder's name.
 func stemOf(file string) string {
-	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if slices.Contains([]string{"index", "page", "route"}, stem) {
+	if tools.IsKnownByFolder(file) {
 		return path.Base(path.Dir(file))
 	}
-	return stem
+	return strings.TrimSuffix(path.Base(file), path.Ext(file))
 }
 
 func (s *slicer) byDocs(snapshot *project.Snapshot) {

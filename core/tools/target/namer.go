@@ -11,7 +11,8 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// A Namer gives nodes and files the shortest usual names that Resolve takes for them. It is not safe for concurrent use.
+// A Namer gives nodes and files the shortest usual names that Resolve takes for them.
+// It is not safe for concurrent use.
 type Namer struct {
 	snapshot *project.Snapshot
 	names    map[string]string
@@ -48,7 +49,8 @@ func (m *Namer) shortest(n graph.Ref, label string) string {
 	name, params := cutParams(name)
 	for parts := partsOf(label) + 1; parts <= partsOf(name); parts++ {
 		// A part that starts inside a file's name would be its extension alone.
-		if tail := lastParts(name, parts); !strings.Contains(name, "/") || !strings.HasSuffix(name, "."+tail) || !strings.Contains(tail, "#") {
+		tail := lastParts(name, parts)
+		if !strings.Contains(name, "/") || !strings.HasSuffix(name, "."+tail) || !strings.Contains(tail, "#") {
 			forms = append(forms, tail+suffix, tail+params+suffix)
 		}
 	}
@@ -65,8 +67,11 @@ func (m *Namer) means(text string, n graph.Ref) bool {
 	g, f := m.snapshot.Graph, newFinder(m.snapshot, text, nil)
 	f.among = namesakes(g, f.name)
 	fits := f.find()
-	return len(fits) == 1 && (fits[0] == n || g.Name(fits[0]) == g.Name(n) &&
-		slices.ContainsFunc(g.StoredOut(fits[0]), func(e graph.Edge) bool { return e.Type == graph.Executes && e.To == n }))
+	if len(fits) != 1 {
+		return false
+	}
+	runsIt := func(e graph.Edge) bool { return e.Type == graph.Executes && e.To == n }
+	return fits[0] == n || g.Name(fits[0]) == g.Name(n) && slices.ContainsFunc(g.StoredOut(fits[0]), runsIt)
 }
 
 // Path returns the shortest end of a file's path that no other file has.
@@ -89,7 +94,8 @@ func (m *Namer) shortPath(path string) string {
 		tail := path[start:]
 		// A page's "index" file is known by its folder.
 		isTelling := !strings.HasPrefix(tail, "/index.") && !strings.HasPrefix(tail, "/../")
-		if isTelling && !slices.ContainsFunc(others, func(n graph.Ref) bool { return strings.HasSuffix("/"+g.Path(n), tail) }) {
+		endsAlike := func(n graph.Ref) bool { return strings.HasSuffix("/"+g.Path(n), tail) }
+		if isTelling && !slices.ContainsFunc(others, endsAlike) {
 			return tail[1:]
 		}
 	}
@@ -105,7 +111,8 @@ func endingOf(name string) uint32 {
 	return uint32(maphash.String(endingSeed, name[strings.LastIndexAny(name, separators)+1:]))
 }
 
-// namesakes returns the nodes whose names may end as this one does, so that naming a row does not take a look at every node.
+// namesakes returns the nodes whose names may end as this one does,
+// so that naming a row does not take a look at every node.
 func namesakes(g *graph.Graph, name string) []graph.Ref {
 	endings := graph.Derived(g, endingsKey{}, func() []uint32 {
 		all := make([]uint32, g.Len())

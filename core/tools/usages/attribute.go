@@ -61,17 +61,35 @@ func (h *hit) settle(whose side, as layer) {
 	if whose&ours != 0 {
 		h.ours = cmp.Or(h.ours, as)
 	} else if whose == theirs {
-		h.others = len(h.Forms)
+		h.others = h.Forms
 	}
 }
 
-// settleForm takes evidence about one identifier on a line.
-func (h *hit) settleForm(form string, whose side, as layer) {
+// settleForm takes evidence about one identifier on a line. A field also stands for its accessors there.
+func (h *hit) settleForm(name string, whose side, as layer) {
 	if whose&ours != 0 {
 		h.ours = cmp.Or(h.ours, as)
-	} else if whose == theirs && slices.ContainsFunc(h.Forms, func(own string) bool { return mention.Spells(own, form) }) {
-		h.others++
+		return
 	}
+	for _, form := range h.Forms {
+		// What a member means says nothing of a string beside it.
+		if whose == theirs && mention.Spells(form, name) && (as != caller || !h.hasInString(form)) {
+			h.others = append(h.others, form)
+		}
+	}
+}
+
+func (h *hit) hasInString(form string) bool {
+	return slices.ContainsFunc(occurrences(h.Text, form), func(at int) bool {
+		before := h.Text[:at]
+		isQuoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1
+		return isQuoted && !strings.HasSuffix(before, ".")
+	})
+}
+
+// isAllOthers reports whether each form on the line is known to mean something else.
+func (h *hit) isAllOthers() bool {
+	return !slices.ContainsFunc(h.Forms, func(form string) bool { return !slices.Contains(h.others, form) })
 }
 
 func (a *attribution) byStatements() {
@@ -118,7 +136,8 @@ func (a *attribution) layerOfPart(n graph.Ref) layer {
 func (a *attribution) sideOfFields(part graph.Ref) (whose side) {
 	for _, e := range a.g.StoredOut(part) {
 		if e.Type == graph.Uses && a.layerOfPart(part) == resultMap {
-			whose |= a.declarations[e.To]
+			// A field that both sides fill is renamed with the target, and so is the line that maps it.
+			whose |= cmp.Or(a.declarations[e.To]&ours, a.declarations[e.To])
 		}
 	}
 	return whose
@@ -189,15 +208,10 @@ func (a *attribution) byDeclarations() {
 }
 
 func (a *attribution) atUsesOf(n graph.Ref) {
-	type line struct {
-		file   graph.Ref
-		number int32
-	}
-	seen := map[line]bool{}
+	settle := func(h *hit) { h.settleForm(a.g.Name(n), a.declarations[n], caller) }
 	for e := range a.g.In(n) {
-		if at := (line{e.File, e.Line}); e.Type != graph.Contains && a.g.Kind(e.From) != graph.KindStatement && !seen[at] {
-			seen[at] = true
-			a.within(a.g.Path(e.File), int(e.Line), 0, func(h *hit) { h.settleForm(a.g.Name(n), a.declarations[n], caller) })
+		if e.Type != graph.Contains && a.g.Kind(e.From) != graph.KindStatement {
+			a.within(a.g.Path(e.File), int(e.Line), 0, settle)
 		}
 	}
 }
@@ -225,14 +239,17 @@ func (a *attribution) addQueryMethods(nodes []graph.Ref) {
 				a.declare(n, a.statements[e.To], query)
 			}
 		}
-		if a.declarations[n] == neither && ofFile != both && !mention.SameName(g.Name(n), a.names[0]) && !a.isAccessor(n) {
+		isCondition := !mention.SameName(g.Name(n), a.names[0]) && !a.isAccessor(n)
+		if a.declarations[n] == neither && ofFile != both && isCondition {
 			a.declare(n, ofFile, criteria)
 		}
 	}
 }
 
 func (a *attribution) isAccessor(method graph.Ref) bool {
-	return slices.ContainsFunc(a.g.StoredOut(method), func(e graph.Edge) bool { return e.Type == graph.Uses && a.isSpelledBy(e.To) })
+	return slices.ContainsFunc(a.g.StoredOut(method), func(e graph.Edge) bool {
+		return e.Type == graph.Uses && a.isSpelledBy(e.To)
+	})
 }
 
 // byValues settles the keys that no class declares, by the value that is under them.
@@ -249,7 +266,8 @@ func (a *attribution) byValues() {
 				if m.Bound != bound || seen[at] || m.Field != graph.None && a.declarations[m.Field]&whose == 0 {
 					continue
 				}
-				if seen[at] = true; bound {
+				seen[at] = true
+				if bound {
 					as = template
 				} else if m.Field != graph.None {
 					as = caller
@@ -271,11 +289,11 @@ func (a *attribution) byVariables() {
 			}
 			a.inSpanOf(n, func(h *hit) {
 				switch {
-				case h.ours == "" && h.others == 0 && h.hasVariable():
+				case h.ours == "" && h.others == nil && h.hasVariable():
 					open = append(open, h)
 				case h.ours != "" && h.hasVariable():
 					whose |= ours
-				case h.ours == "" && h.others > 0:
+				case h.ours == "" && h.others != nil:
 					whose |= theirs
 				}
 			})
@@ -299,7 +317,8 @@ func (a *attribution) isInnermost(path string, n graph.Ref) bool {
 func (h *hit) hasVariable() bool {
 	return slices.ContainsFunc(h.Forms, func(form string) bool {
 		return slices.ContainsFunc(occurrences(h.Text, form), func(at int) bool {
-			return (at == 0 || !strings.ContainsRune(`."':`+"`", rune(h.Text[at-1]))) && !strings.HasPrefix(h.Text[at+len(form):], "(")
+			isMemberOrKey := at > 0 && strings.ContainsRune(".\"':`", rune(h.Text[at-1]))
+			return !isMemberOrKey && !strings.HasPrefix(h.Text[at+len(form):], "(")
 		})
 	})
 }
@@ -307,7 +326,11 @@ func (h *hit) hasVariable() bool {
 // occurrences returns where text has a word as a whole.
 func occurrences(text, word string) (offsets []int) {
 	isWordByte := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '_' || text[i] >= '0' && text[i] <= '9' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
+		if i < 0 || i >= len(text) {
+			return false
+		}
+		c := text[i]
+		return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 	}
 	for start := 0; ; start++ {
 		at := strings.Index(text[start:], word)

@@ -25,7 +25,8 @@ func printFiles(out *term.Printer, rows []row) {
 		for count < len(rows) && rows[count].File == first.File && rows[count].Layer == first.Layer {
 			count++
 		}
-		table = append(table, []term.Cell{term.Cyan.Of(string(first.Layer)), term.Plain.Of(first.File + ":" + ranges(rows[:count]))})
+		place := first.File + ":" + ranges(rows[:count])
+		table = append(table, []term.Cell{term.Cyan.Of(string(first.Layer)), term.Plain.Of(place)})
 		rows = rows[count:]
 	}
 	out.Table(table)
@@ -40,7 +41,8 @@ func printLines(out *term.Printer, rows []row) {
 		if r.Text == "" {
 			unquoted = append(unquoted, r)
 		} else {
-			table = append(table, []term.Cell{term.Place(r.File, r.Line), term.Plain.Of(tools.ClipTo(r.Text, shownBytes))})
+			text := tools.ClipTo(r.Text, shownBytes)
+			table = append(table, []term.Cell{term.Place(r.File, r.Line), term.Plain.Of(text)})
 		}
 	}
 	out.Table(table)
@@ -54,9 +56,11 @@ func ranges(rows []row) string {
 		for end+1 < len(rows) && rows[end+1].Line == rows[end].Line+1 {
 			end++
 		}
-		if parts = append(parts, fmt.Sprint(rows[start].Line)); end > start {
-			parts[len(parts)-1] += fmt.Sprint("-", rows[end].Line)
+		part := fmt.Sprint(rows[start].Line)
+		if end > start {
+			part += fmt.Sprint("-", rows[end].Line)
 		}
+		parts = append(parts, part)
 		start = end + 1
 	}
 	return strings.Join(parts, ",")

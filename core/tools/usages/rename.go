@@ -58,8 +58,9 @@ type rename struct {
 
 func newRename(g *graph.Graph, n graph.Ref, floor graph.Grade) *rename {
 	r := &rename{
-		g: g, floor: floor, target: n, names: []string{g.Name(n)}, data: map[graph.Ref]side{}, tables: map[graph.Ref]side{},
-		statements: map[graph.Ref]side{}, declarations: map[graph.Ref]side{}, layers: map[graph.Ref]layer{},
+		g: g, floor: floor, target: n, names: []string{g.Name(n)},
+		data: map[graph.Ref]side{}, tables: map[graph.Ref]side{}, statements: map[graph.Ref]side{},
+		declarations: map[graph.Ref]side{}, layers: map[graph.Ref]layer{},
 		mentions: map[side][]values.Mention{}, implied: map[string]int{},
 	}
 	switch g.Kind(n) {
@@ -84,14 +85,16 @@ func (r *rename) findData(kind graph.Kind, own graph.Ref) {
 		if n == own {
 			whose = ours
 		}
-		if r.data[n], r.tables[n] = whose, whose; kind == graph.KindColumn {
+		r.data[n], r.tables[n] = whose, whose
+		if kind == graph.KindColumn {
 			r.tables[g.Parent(n)] |= whose
 		}
 		for e := range g.In(n) {
+			isNamed := e.Type.Graded() && e.Grade >= r.floor && !e.Flags.Has(graph.Implicit)
 			switch {
 			case e.Type == graph.Maps && whose == ours && e.File != graph.None:
 				r.implied[g.Path(e.From)] = int(e.Line)
-			case e.Type.Graded() && e.Grade >= r.floor && !e.Flags.Has(graph.Implicit) && g.Kind(e.From) == graph.KindStatement:
+			case isNamed && g.Kind(e.From) == graph.KindStatement:
 				r.statements[e.From] |= whose
 			}
 		}
@@ -124,7 +127,8 @@ func (r *rename) findFields(own graph.Ref) {
 		r.declare(field, ours, entity)
 	}
 	for column, whose := range r.data {
-		fields, mentions := values.Of(r.g).Mentions(column, func(field graph.Ref) bool { return owners[field] == both^whose })
+		isOfOtherSide := func(field graph.Ref) bool { return owners[field] == both^whose }
+		fields, mentions := values.Of(r.g).Mentions(column, isOfOtherSide)
 		r.mentions[whose] = append(r.mentions[whose], mentions...)
 		for _, field := range fields {
 			r.declare(field, whose, dto)
@@ -173,7 +177,8 @@ func (r *rename) declare(n graph.Ref, whose side, as layer) {
 	if whose == neither || !r.isSpelledBy(n) {
 		return
 	}
-	if r.declarations[n] |= whose; whose&ours != 0 && r.layers[n] == "" {
+	r.declarations[n] |= whose
+	if whose&ours != 0 && r.layers[n] == "" {
 		r.layers[n] = as
 	}
 }

@@ -22,7 +22,8 @@ func (a *attribution) inSQL(n graph.Ref, whose side, as layer) {
 		default:
 			span := a.g.Node(n).Span
 			lines := a.files[a.g.Path(n)].lines
-			h.settle(a.sideOfQualifiers(h, strings.Join(lines[span.Line-1:min(max(span.EndLine, span.Line), len(lines))], " ")), as)
+			end := min(max(span.EndLine, span.Line), len(lines))
+			h.settle(a.sideOfQualifiers(h, strings.Join(lines[span.Line-1:end], " ")), as)
 		}
 	})
 }
@@ -30,7 +31,8 @@ func (a *attribution) inSQL(n graph.Ref, whose side, as layer) {
 var (
 	qualifier = regexp.MustCompile("(\\w+)[\"`\\]]?\\.[\"`\\[]?$")
 	// aliased matches a table with the word after it.
-	aliased = regexp.MustCompile("(?i)(?:\\b(?:from|join|update)|,)\\s+(?:[\\w\"`]+\\.)?[\"`]?(\\w+)[\"`]?(?:\\s+as)?\\s+[\"`]?(\\w+)")
+	aliased = regexp.MustCompile("(?i)(?:\\b(?:from|join|update)|,)\\s+" +
+		"(?:[\\w\"`]+\\.)?[\"`]?(\\w+)[\"`]?(?:\\s+as)?\\s+[\"`]?(\\w+)")
 )
 
 // sideOfQualifiers is neither unless every form on the line can be told, or one is ours.
@@ -67,10 +69,12 @@ func (a *attribution) sideOfTable(name string) (whose side) {
 }
 
 // subject matches the start of a script's statement about one table.
-var subject = regexp.MustCompile("(?i)\\b(?:(?:create|alter|drop|truncate)\\s+table(?:\\s+if(?:\\s+not)?\\s+exists)?(?:\\s+only)?|" +
+var subject = regexp.MustCompile("(?i)\\b(?:" +
+	"(?:create|alter|drop|truncate)\\s+table(?:\\s+if(?:\\s+not)?\\s+exists)?(?:\\s+only)?|" +
 	"insert\\s+into|^\\s*update|comment\\s+on\\s+(?:table|column)|index\\s+\\S+\\s+on)\\s+([\\w\"`\\[\\].]+)")
 
-// bySchema settles the lines that declare the tables and columns, and those of any SQL script by the table that they are about.
+// bySchema settles the lines that declare the tables and columns,
+// and those of any SQL script by the table that they are about.
 func (a *attribution) bySchema(files []*file) {
 	for n, whose := range a.data {
 		a.within(a.g.Path(n), a.g.Node(n).Span.Line, 0, func(h *hit) {
@@ -123,7 +127,8 @@ func (a *attribution) inScript(f *file) {
 
 func (a *attribution) namesOurTable(line string) bool {
 	for table, whose := range a.tables {
-		if whose&ours != 0 && a.g.Kind(table) == graph.KindTable && occurrences(strings.ToLower(line), strings.ToLower(a.g.Name(table))) != nil {
+		isOurs := whose&ours != 0 && a.g.Kind(table) == graph.KindTable
+		if isOurs && occurrences(strings.ToLower(line), strings.ToLower(a.g.Name(table))) != nil {
 			return true
 		}
 	}

@@ -26,10 +26,13 @@ import (
 func Tool() *tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "usages", Command: "usages", Summary: "The lines to edit when a column, table or field is renamed",
-		Description: "Every line to edit when a column, table or field is renamed, by layer. Lines that spell the name " +
-			"and could not be placed are in `unattributed`.",
+		Description: "Every line to edit when a column, table or field is renamed, by layer. " +
+			"Lines that spell the name and could not be placed are in `unattributed`.",
 		Params: []tools.Param{
-			{Name: "target", Type: tools.String, Required: true, Positional: true, Help: "table.column, table or Class.field"},
+			{
+				Name: "target", Type: tools.String, Required: true, Positional: true,
+				Help: "table.column, table or Class.field",
+			},
 			impact.ModeParam,
 		},
 	}, run)
@@ -63,7 +66,8 @@ func run(call *tools.Call) (*answer, error) {
 		return nil, err
 	}
 	if g.Kind(n) != graph.KindColumn && g.Kind(n) != graph.KindTable && !isField(g, n) {
-		return nil, tools.Errorf(tools.BadArgument, "%s is no column, table or field", g.ID(n)).Try("`code_trace` lists the callers of code")
+		return nil, tools.Errorf(tools.BadArgument, "%s is no column, table or field", g.ID(n)).
+			Try("`code_trace` lists the callers of code")
 	}
 	files, _, err := call.Project.Files(call.Context)
 	if err != nil {
@@ -74,7 +78,8 @@ func run(call *tools.Call) (*answer, error) {
 	a := r.answer(snapshot, read)
 	if len(unread) > 0 {
 		call.Note(tools.Limit{
-			Kind: "unread-file", Count: len(unread), Message: tools.Count(len(unread), "file") + " could not be searched.",
+			Kind: "unread-file", Count: len(unread),
+			Message:  tools.Count(len(unread), "file") + " could not be searched.",
 			Examples: unread[:min(len(unread), 3)],
 		})
 	}
@@ -99,8 +104,8 @@ type hit struct {
 	mention.Spelling
 	// ours is set if it means the target.
 	ours layer
-	// others counts the forms on it that mean something else.
-	others int
+	// others are the forms on it that mean something else.
+	others []string
 	// secondary says that it spells only another name that the value has on its way.
 	secondary bool
 }
@@ -109,7 +114,8 @@ func (r *rename) read(snapshot *project.Snapshot, paths []string) (files []*file
 	all, failures := make([]*file, len(paths)), make([]error, len(paths))
 	parallel.For(len(paths), func(i int) {
 		var text string
-		if text, failures[i] = verdict.ReadText(snapshot.Root, paths[i]); !strings.ContainsRune(text, 0) {
+		text, failures[i] = verdict.ReadText(snapshot.Root, paths[i])
+		if !strings.ContainsRune(text, 0) {
 			all[i] = r.search(paths[i], text)
 		}
 	})
@@ -126,7 +132,9 @@ func (r *rename) search(path, text string) *file {
 	for i, name := range r.names {
 		for _, spelling := range mention.Spellings(text, name) {
 			if r.g.Kind(r.target) == graph.KindTable {
-				spelling.Forms = slices.DeleteFunc(spelling.Forms, func(form string) bool { return !mention.SameName(form, name) })
+				spelling.Forms = slices.DeleteFunc(spelling.Forms, func(form string) bool {
+					return !mention.SameName(form, name)
+				})
 			}
 			if byLine[spelling.Line] == nil && len(spelling.Forms) > 0 {
 				byLine[spelling.Line] = &hit{Spelling: spelling, secondary: i > 0}
@@ -139,7 +147,8 @@ func (r *rename) search(path, text string) *file {
 	}
 	f.lines = strings.Split(text, "\n")
 	if line := r.implied[path]; line > 0 && line <= len(f.lines) && byLine[line] == nil {
-		f.hits = append(f.hits, &hit{Spelling: mention.Spelling{Line: line, Text: strings.TrimSpace(f.lines[line-1])}, ours: entity})
+		mapping := mention.Spelling{Line: line, Text: strings.TrimSpace(f.lines[line-1])}
+		f.hits = append(f.hits, &hit{Spelling: mapping, ours: entity})
 	}
 	slices.SortFunc(f.hits, func(a, b *hit) int { return a.Line - b.Line })
 	return f
@@ -160,14 +169,16 @@ func (r *rename) answer(snapshot *project.Snapshot, files []*file) *answer {
 			case h.ours != "":
 				places = append(places, found)
 			case h.secondary:
-			case h.others >= len(h.Forms):
+			case h.isAllOthers():
 				a.Others++
 			default:
 				unattributed = append(unattributed, found)
 			}
 		}
 	}
-	slices.SortStableFunc(places, func(a, b row) int { return slices.Index(layers, a.Layer) - slices.Index(layers, b.Layer) })
+	slices.SortStableFunc(places, func(a, b row) int {
+		return slices.Index(layers, a.Layer) - slices.Index(layers, b.Layer)
+	})
 	aside := func(x row) int { return tools.Last(mention.ReadingOf(x.File) == mention.Ignored) }
 	slices.SortStableFunc(unattributed, func(a, b row) int {
 		return cmp.Or(aside(a)-aside(b), tools.Last(mention.IsComment(a.Text))-tools.Last(mention.IsComment(b.Text)))
