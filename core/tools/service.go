@@ -85,6 +85,7 @@ func (s *Service) call(call *Call, name string, arguments []byte) (_ *Response, 
 	if call.Project, err = s.project(call.String("project")); err != nil {
 		return nil, err
 	}
+	call.format = s.formatOf(call)
 	answer, err := call.tool.run(call)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,15 @@ const (
 
 const defaultTextBytes = 6000
 
+// OwnBytes returns what maxBytes allows a tool with its own budget. A brief answer leaves room for its frame.
+func (c *Call) OwnBytes() int {
+	const frameBytes = 400
+	if c.format == Brief && !c.Has("maxBytes") {
+		return defaultTextBytes - frameBytes
+	}
+	return c.Int("maxBytes")
+}
+
 // TextBudget returns the most bytes that the response may take as brief text.
 func (r *Response) TextBudget() int {
 	if r.tool.OwnBudget {

@@ -67,6 +67,7 @@ type Call struct {
 	Progress func(project.Progress)
 
 	tool     *Tool
+	format   string
 	snapshot *project.Snapshot
 	limits   []Limit
 }

@@ -1,6 +1,9 @@
 package verdict
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cascade-graph/cascade/core/compare/changes"
 	"github.com/cascade-graph/cascade/core/compare/check"
 	"github.com/cascade-graph/cascade/core/compare/contract"
@@ -24,7 +27,9 @@ func addClients(report *check.Report, c *project.Comparison) {
 	change.Spells = func(file, name string) (lines []int) {
 		text, _ := ReadText(c.Head.Root, file)
 		for _, hit := range mention.Spellings(text, name) {
-			if !mention.IsComment(hit.Text) {
+			// "Total" in a page is a label, and no spelling of the key "total".
+			isKey := func(form string) bool { return form == name || !strings.EqualFold(form, name) }
+			if !mention.IsComment(hit.Text) && slices.ContainsFunc(hit.Forms, isKey) {
 				lines = append(lines, hit.Line)
 			}
 		}

@@ -48,7 +48,9 @@ func writeMarkdown(w io.Writer, response *tools.Response) error {
 	}
 	isSaid := func(l tools.Limit) bool { return l.Kind == unreadChange }
 	rest.BriefLimits(slices.DeleteFunc(slices.Clone(response.Limits), isSaid))
-	doc.Fold(a.counts(), &rest)
+	if rest.Len() > 0 || a.reached() != nil {
+		doc.Fold(a.counts(), &rest)
+	}
 	_, err := io.WriteString(w, doc.String())
 	return err
 }
@@ -129,6 +131,16 @@ func fileName(file string) string {
 	return path.Base(file)
 }
 
+// nameAmong adds as many folders as tell a file from the others.
+func nameAmong(file string, files []string) string {
+	name := fileName(file)
+	endsAlike := func(other string) bool { return other != file && strings.HasSuffix(other, "/"+name) }
+	for len(name) < len(file) && slices.ContainsFunc(files, endsAlike) {
+		name = file[strings.LastIndexByte(file[:len(file)-len(name)-1], '/')+1:]
+	}
+	return name
+}
+
 // addCode names declarations under their file. What has no name of its own is told by the file alone.
 func (a *answer) addCode(doc *markdown.Document) {
 	var files []string
@@ -148,7 +160,7 @@ func (a *answer) addCode(doc *markdown.Document) {
 	var lines []string
 	for _, file := range files[:min(len(files), mostFiles)] {
 		const namesInFile = 4
-		line := "- " + markdown.Code(fileName(file))
+		line := "- " + markdown.Code(nameAmong(file, files))
 		if names[file] != nil {
 			line += ": " + markdown.Names(names[file], namesInFile)
 		}

@@ -32,10 +32,7 @@ func Snippet() *tools.Tool {
 		Params: []tools.Param{
 			{Name: "symbol", Type: tools.String, Positional: true, Help: "id, Class.method, 'GET /path' or file:line"},
 			{Name: "file", Type: tools.String, Help: "a file to read, in place of a symbol"},
-			line(
-				"fromLine",
-				"first line of the file",
-			),
+			line("fromLine", "first line of the file"),
 			line("toLine", "last line of the file"),
 			line("maxLines", "most lines of text"),
 		},
@@ -89,7 +86,7 @@ func runSnippet(call *tools.Call) (*snippetAnswer, error) {
 	if err := answer.take(text, span); err != nil {
 		return nil, err
 	}
-	answer.cut(cmp.Or(call.Int("maxLines"), math.MaxInt), call.Int("maxBytes"))
+	answer.cut(cmp.Or(call.Int("maxLines"), math.MaxInt), call.OwnBytes())
 	return answer, nil
 }
 

@@ -25,11 +25,16 @@ const endToEndConfig = "jest-e2e.json"
 // A test is a file, and the module of its build that it is in. Both are relative to the build's folder.
 type test struct{ module, file string }
 
+// scriptTest matches the files that Jest and Vitest run, as against the helpers and types beside them.
+var scriptTest = regexp.MustCompile(`[.-](test|spec)\.\w+$|__tests__/`)
+
+func (b build) isOfJVM() bool { return b.tool == "maven" || b.tool == "gradle" }
+
 // For returns one command for each build that the files belong to. Files of no known build get none.
 func For(files []string, read Reader) (commands []string) {
 	builds := map[build][]test{}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		if b, module, found := buildOf(file, read); found {
+		if b, module, found := buildOf(file, read); found && (b.isOfJVM() || scriptTest.MatchString(file)) {
 			builds[b] = append(builds[b], test{relative(b.dir, module), relative(b.dir, file)})
 		}
 	}

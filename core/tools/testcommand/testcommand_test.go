@@ -18,7 +18,7 @@ func TestEachBuildGetsItsCommand(t *testing.T) {
 	files := []string{
 		"shop/api/src/test/java/a/ApiTest.java", "shop/core/src/test/java/CoreTest.java", "bank/loans/app/src/test/kotlin/RateTest.kt",
 		"web/src/cart.test.ts", "lib/$(reboot) it's.spec.js", "-x.spec.js", "loose/NoBuildTest.java",
-		"api/test/users/login.e2e-spec.ts",
+		"api/test/users/login.e2e-spec.ts", "api/test/utils/types.ts",
 	}
 	want := `npx jest --runTestsByPath ./-x.spec.js 'lib/$(reboot) it'\''s.spec.js'
 (cd api && npx jest --config test/jest-e2e.json --runTestsByPath test/users/login.e2e-spec.ts)
