@@ -47,10 +47,10 @@ dist:
 
 # CORPUS is a project or a folder of projects; PROJECTS picks some of those. IDLE=1 adds a minute of watching.
 bench: build bin/bench
-	bin/bench $(if $(IDLE),-idle) '$(or $(CORPUS),$(error name a project or a folder of projects: make bench CORPUS=DIR))' $(PROJECTS)
+	bin/bench $(if $(IDLE),-idle) $(if $(TASKS),-tasks) '$(or $(CORPUS),$(error name a project or a folder of projects: make bench CORPUS=DIR))' $(PROJECTS)
 
 bench-scale: build bin/bench
 	bin/bench -scale $(SHAPES)
 
-bin/bench: $(wildcard cmd/bench/*.go cmd/bench/shapes/*)
+bin/bench: $(wildcard cmd/bench/*.go cmd/bench/tasks.txt cmd/bench/shapes/*)
 	go build -o $@ ./cmd/bench

@@ -1,5 +1,6 @@
 // Command bench measures the executables beside it on real or generated projects,
-// against the time that tree-sitter alone takes to parse them. It needs Linux and Git.
+// against the time that tree-sitter alone takes to parse them, and compares their answers
+// with ripgrep's. It needs Linux and Git.
 package main
 
 import (
@@ -14,8 +15,9 @@ import (
 func main() {
 	scale := flag.Bool("scale", false, "compare generated projects with ones of ten times the size")
 	idle := flag.Bool("idle", false, "also watch an idle server for a minute")
+	onlyTasks := flag.Bool("tasks", false, "time nothing, and only compare answers with those of ripgrep")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: bench [-idle] DIR [NAME...] | bench -scale [SHAPE...]")
+		fmt.Fprintln(os.Stderr, "usage: bench [-idle | -tasks] DIR [NAME...] | bench -scale [SHAPE...]")
 		fmt.Fprintln(os.Stderr, "DIR is a project, or a folder of nothing but projects; each is measured on a copy.")
 	}
 	flag.Parse()
@@ -24,7 +26,11 @@ func main() {
 	case *scale:
 		err = measureScale(flag.Args())
 	case flag.NArg() > 0:
-		err = measureAll(flag.Arg(0), flag.Args()[1:], *idle)
+		dir, names := flag.Arg(0), flag.Args()[1:]
+		if !*onlyTasks {
+			err = measureAll(dir, names, *idle)
+		}
+		err = errors.Join(err, inScratch(func(scratch string) error { return compareTasks(dir, names, scratch) }))
 	default:
 		flag.Usage()
 		os.Exit(2)
