@@ -16,7 +16,7 @@ const defaultTextBytes = 6000
 // OwnBytes returns what maxBytes allows a tool with its own budget. A brief answer leaves room for its frame.
 func (c *Call) OwnBytes() int {
 	const frameBytes = 400
-	if c.format == Brief && !c.Has("maxBytes") {
+	if c.format == Brief && !c.given["maxBytes"] {
 		return defaultTextBytes - frameBytes
 	}
 	return c.Int("maxBytes")
