@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
+	"os/exec"
 	"regexp"
 	"testing"
 	"time"
@@ -18,6 +20,9 @@ type browser struct {
 	t   *testing.T
 	ctx context.Context
 	url string
+	// server is the running `cascade view`, and configuration the folder that has its secret.
+	server        *exec.Cmd
+	configuration string
 }
 
 const patience = 60 * time.Second
@@ -30,14 +35,8 @@ func openViewer(t *testing.T, args ...string) *browser {
 		options = append(options, chromedp.NoSandbox) // Chromium does not start as root otherwise
 	}
 
-	server := cascadeCommand(t, t.TempDir(), append([]string{"view", "--port", "0"}, args...)...)
-	server.Env = append(os.Environ(), "XDG_CONFIG_HOME="+t.TempDir())
-	stdout, err := server.StdoutPipe()
-	must(t, err)
-	must(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() }) // the end of the test has killed it
-	greeting, err := bufio.NewReader(stdout).ReadString('\n')
-	must(t, err)
+	b := &browser{t: t, configuration: t.TempDir()}
+	b.serve("0", args...)
 
 	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
@@ -45,7 +44,37 @@ func openViewer(t *testing.T, args ...string) *browser {
 		closeTab()
 		stopBrowser()
 	})
-	return &browser{t, ctx, regexp.MustCompile(`http://\S+`).FindString(greeting)}
+	b.ctx = ctx
+	return b
+}
+
+func (b *browser) serve(port string, args ...string) {
+	b.t.Helper()
+	server := cascadeCommand(b.t, b.t.TempDir(), append([]string{"view", "--port", port}, args...)...)
+	server.Env = append(os.Environ(), "XDG_CONFIG_HOME="+b.configuration)
+	stdout, err := server.StdoutPipe()
+	must(b.t, err)
+	must(b.t, server.Start())
+	b.t.Cleanup(func() { _ = server.Wait() }) // the end of the test has killed it
+	greeting, err := bufio.NewReader(stdout).ReadString('\n')
+	must(b.t, err)
+	b.server, b.url = server, regexp.MustCompile(`http://\S+`).FindString(greeting)
+}
+
+// stopServer returns the port that the server had.
+func (b *browser) stopServer() string {
+	b.t.Helper()
+	address, err := url.Parse(b.url)
+	must(b.t, err)
+	must(b.t, b.server.Process.Signal(os.Interrupt))
+	_ = b.server.Wait() // it was asked to end
+	return address.Port()
+}
+
+// in returns the same browser for a subtest.
+func (b browser) in(t *testing.T) *browser {
+	b.t = t
+	return &b
 }
 
 func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
@@ -85,9 +114,15 @@ func (b *browser) see(selector string, texts ...string) {
 	}
 }
 
+// miss waits until no element of the selector holds the text.
+func (b *browser) miss(selector, text string) {
+	b.t.Helper()
+	b.until("!"+finding, selector, text)
+}
+
 func (b *browser) click(selector, text string) {
 	b.t.Helper()
-	b.until(finding+`?.dispatchEvent(new MouseEvent('click', {bubbles: true})) !== undefined`, selector, text)
+	b.until(finding+`?.dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true})) !== undefined`, selector, text)
 }
 
 // typeInto focuses an element and presses keys.

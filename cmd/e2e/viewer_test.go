@@ -37,9 +37,11 @@ func TestViewer(t *testing.T) {
 	}{
 		{"the secret", walkSecret},
 		{"overview", walkOverview}, {"impact", walkImpact}, {"saving the picture", savePicture}, {"code", walkCode}, {"data", walkData},
+		{"search", walkSearch}, {"the list", walkList}, {"a path", walkPath}, {"lineage", walkLineage}, {"usages", walkUsages},
+		{"callers", walkCallers}, {"odd addresses", walkOddAddresses},
 		{"narrow window", walkNarrow}, {"a save shows up", walkASave}, {"markup stays text", walkMarkup}, {"a hub folds", walkAHub},
 	} {
-		t.Run(step.name, func(t *testing.T) { step.walk(&browser{t, viewer.ctx, viewer.url}, root) })
+		t.Run(step.name, func(t *testing.T) { step.walk(viewer.in(t), root) })
 	}
 }
 
@@ -103,6 +105,7 @@ func savePicture(b *browser, _ string) {
 	b.until(`HTMLAnchorElement.prototype.click = function () { window.savedAs = this.download; }`)
 	b.click("button", "Save as SVG")
 	b.until(`savedAs.endsWith('.svg') && saved.startsWith('<svg xmlns') && saved.includes('GET /orders') && saved.includes('stroke="rgb(')`)
+	b.until(`saved.includes('one of a sound set')`)
 }
 
 func walkCode(b *browser, _ string) {
@@ -127,10 +130,12 @@ func walkData(b *browser, _ string) {
 	b.click("td a", "order_items")
 	b.see(".box", "products", "orders")
 	b.see("td", "unit_price", "foreign key")
+	b.click("td a.place", "Mapper.")
+	b.see("#dock .source", "JOIN")
 	b.click("a", "Coupling")
 	b.see(".chips", "orders")
 	b.click("a", "Transactions")
-	b.see("tr", "StoredOrderService.create", "order_items")
+	b.see("tr", "StoredOrderService.create", "order_items", "Tables written")
 }
 
 func walkNarrow(b *browser, _ string) {
@@ -141,17 +146,26 @@ func walkNarrow(b *browser, _ string) {
 		b.see("#status .freshness", "current")
 		b.until(`document.documentElement.scrollWidth <= innerWidth`)
 	}
+
+	b.visit("impact?target=orders.total")
+	b.until(`(window.narrow = document.querySelector('.picture').width.baseVal.value)`)
+	b.do(chromedp.EmulateViewport(1100, 800))
+	b.until(`document.querySelector('.picture').width.baseVal.value > narrow`)
 }
 
 func walkASave(b *browser, root string) {
 	b.visit("changes")
 	b.see("main", "Nothing has changed", "Nothing breaks")
+	b.typeInto("textarea", "ALTER TABLE orders DROP")
 	replaceInFile(b.t, root, orderService, `"CANCELLED"`, `"VOID"`)
 	b.see("body.old #status", "has changed")
 	b.click("button", "Show the new state")
 	b.see("body:not(.old) td", "POST /orders/{id}/cancel")
 
-	b.typeInto("textarea", "ALTER TABLE orders DROP COLUMN note")
+	b.see("#verdict", "Safe")
+
+	b.until(`document.querySelector('textarea').value === 'ALTER TABLE orders DROP'`)
+	b.typeInto("textarea", kb.End+" COLUMN note")
 	b.click("button", "Try this migration")
 	b.see(".verdict.bad", "2 breaks")
 }
@@ -190,6 +204,20 @@ func walkAHub(b *browser, root string) {
 	b.until(`document.querySelectorAll('.box').length < 50`)
 	b.click(".box.folded", "Hub0")
 	b.see(".box", "GET /hub0/7")
+	b.until(`document.activeElement.dataset.key.includes('/hub0/') && document.activeElement.getBoundingClientRect().top < innerHeight`)
+	b.click(".heading.unfolded", "Hub0")
+	b.see(".box.folded", "Hub0")
+	b.see(".list", "GET /hub39/7")
+
+	b.visit("impact?kind=statement")
+	b.do(chromedp.EmulateViewport(1400, 300))
+	defer b.do(chromedp.EmulateViewport(1400, 900))
+	b.until(`(scrollTo(0, 120), scrollY === 120)`)
+	b.click("td a", "OrderMapper.find")
+	b.see("h1", "OrderMapper.find")
+	b.until(`(history.back(), true)`)
+	b.see("h1", "Pick what to trace")
+	b.until(`scrollY === 120`)
 }
 
 func TestViewerWithSeveralRootsAndStaleSource(t *testing.T) {
@@ -207,7 +235,10 @@ func TestViewerWithSeveralRootsAndStaleSource(t *testing.T) {
 
 	b.typeInto("#project select", kb.ArrowDown)
 	b.until(`location.hash.includes('project=other')`)
+	b.until(`document.getElementById('dock').hidden`)
 	b.visit("code?project=other&file=Long.java")
 	b.click("td a", "run")
-	b.see("#dock", "Cut by maxLines")
+	b.until(`document.querySelector('#dock .line[data-line="2"]')?.textContent === '  void run() {\n'`)
+	b.click("#dock a", "Whole file")
+	b.until(`document.querySelectorAll('#dock .line').length >= 504`)
 }

@@ -35,6 +35,19 @@ func (p *Program) Hops(f *Finding) []Hop {
 	return hops
 }
 
+// Endpoint returns the endpoint whose request or response lies on the way to a finding and nearest to it, or None.
+func (p *Program) Endpoint(f *Finding) graph.Ref {
+	defer p.lock()()
+	for _, s := range slices.Backward(f.state.way(true, nil)) {
+		if kind := s.about().Kind; kind == flow.Request || kind == flow.Response {
+			if endpoints := p.nodesOf(s.body); len(endpoints) > 0 {
+				return endpoints[0]
+			}
+		}
+	}
+	return graph.None
+}
+
 // way appends the states that lead to s. Unless whole is set, it starts where s's context was entered.
 func (s *state) way(whole bool, states []*state) []*state {
 	switch {

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -25,7 +26,9 @@ type transactionsAnswer struct {
 
 type methodRow struct {
 	tools.Row
-	Tables []touchedTable `json:"tables"`
+	// Written counts those of the tables that it writes or deletes from.
+	Written int            `json:"written"`
+	Tables  []touchedTable `json:"tables"`
 }
 
 type touchedTable struct {
@@ -43,23 +46,40 @@ func runTransactions(call *tools.Call) (*transactionsAnswer, error) {
 	var rows []methodRow
 	var listed []graph.Ref
 	for _, method := range transactional(g) {
-		row := methodRow{tools.RowOf(g, method), tablesBelow(g, method)}
+		row := methodRowOf(g, method)
 		if tools.ContainsFold(tools.Bare(row.ID), query) || tools.ContainsFold(row.Label(), query) ||
 			slices.ContainsFunc(row.Tables, func(t touchedTable) bool { return tools.ContainsFold(tools.Bare(t.ID), query) }) {
 			rows, listed = append(rows, row), append(listed, method)
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b methodRow) int { return len(b.Tables) - len(a.Tables) })
+	slices.SortStableFunc(rows, func(a, b methodRow) int { return cmp.Or(b.Written-a.Written, len(b.Tables)-len(a.Tables)) })
 	if len(listed) > 0 {
 		call.Note(impact.Limits(snapshot, walk.Within(g, listed, graph.SoundSet))...)
 	}
 	return &transactionsAnswer{tools.List(rows).Built(tools.Built(g, graph.KindSymbol))}, nil
 }
 
+func methodRowOf(g *graph.Graph, method graph.Ref) methodRow {
+	row := methodRow{Row: tools.RowOf(g, method), Tables: tablesBelow(g, method)}
+	for _, table := range row.Tables {
+		if slices.ContainsFunc(table.Access, func(access string) bool { return access != "read" }) {
+			row.Written++
+		}
+	}
+	return row
+}
+
+// transactional leaves out a method without code of its own where one that implements it is listed.
 func transactional(g *graph.Graph) []graph.Ref {
+	isListed := func(n graph.Ref) bool { return g.Flags(n).Has(graph.Transactional) && !g.Flags(n).Has(graph.Test) }
 	return slices.DeleteFunc(tools.Originals(g, graph.KindSymbol), func(n graph.Ref) bool {
-		return !g.Flags(n).Has(graph.Transactional) || g.Flags(n).Has(graph.Test) || !walk.Callable(g, n)
+		return !isListed(n) || !walk.Callable(g, n) ||
+			!hasCode(g, n) && slices.ContainsFunc(walk.Redeclared(g, n), func(other graph.Ref) bool { return other != n && isListed(other) })
 	})
+}
+
+func hasCode(g *graph.Graph, method graph.Ref) bool {
+	return slices.ContainsFunc(g.Out(method), func(e graph.Edge) bool { return e.Type == graph.Calls || e.Type == graph.Executes })
 }
 
 // tablesBelow leaves out the services that a method calls over HTTP: their work is no part of its transaction.

@@ -65,8 +65,7 @@ type gapKey struct {
 
 type gapGroup struct {
 	gapKey
-	count int
-	first []graph.Gap
+	all, first []graph.Gap
 }
 
 func (t *gapTally) add(gap graph.Gap) {
@@ -88,7 +87,7 @@ func (t *gapTally) add(gap graph.Gap) {
 		group = &gapGroup{gapKey: key}
 		t.groups[key] = group
 	}
-	group.count++
+	group.all = append(group.all, gap)
 	if len(group.first) < maxExamples && !slices.ContainsFunc(group.first, func(other graph.Gap) bool {
 		return gap.Name != "" && other.Name == gap.Name || other.File == gap.File && other.Line == gap.Line
 	}) {
@@ -96,11 +95,15 @@ func (t *gapTally) add(gap graph.Gap) {
 	}
 }
 
+func (t *gapTally) sorted() []*gapGroup {
+	return slices.SortedFunc(maps.Values(t.groups), func(a, b *gapGroup) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), len(b.all)-len(a.all), cmp.Compare(a.detail, b.detail))
+	})
+}
+
 func (t *gapTally) limits() []tools.Limit {
 	var limits []tools.Limit
-	for _, group := range slices.SortedFunc(maps.Values(t.groups), func(a, b *gapGroup) int {
-		return cmp.Or(cmp.Compare(a.kind, b.kind), b.count-a.count, cmp.Compare(a.detail, b.detail))
-	}) {
+	for _, group := range t.sorted() {
 		limits = append(limits, group.limit())
 	}
 	return limits
@@ -109,20 +112,43 @@ func (t *gapTally) limits() []tools.Limit {
 func (g *gapGroup) limit() tools.Limit {
 	words := wordingOf(g.kind)
 	limit := tools.Limit{
-		Kind: string(g.kind), Message: tools.Count(g.count, words.noun) + " " + words.rest + ".", Count: g.count,
+		Kind: string(g.kind), Message: tools.Count(len(g.all), words.noun) + " " + words.rest + ".", Count: len(g.all),
 		Remedy: tools.ClipTo(cmp.Or(g.first[0].Remedy, words.remedy), maxRemedy),
 	}
 	if g.kind == fact.GapTechnology && g.detail != "" {
 		limit.Message = tools.Clip(g.detail) + " is in use, and no lane reads it."
 	}
 	for _, gap := range g.first {
-		what := gap.Name + ": " + gap.Reason
-		if gap.Reason == "" || strings.Contains(gap.Reason, gap.Name) {
-			what = cmp.Or(gap.Reason, gap.Name)
-		}
-		if example := tools.Example(gap.File, gap.Line, what); example != "" && !strings.HasPrefix(limit.Message, example) {
+		if example := tools.Example(gap.File, gap.Line, describeGap(gap)); example != "" && !strings.HasPrefix(limit.Message, example) {
 			limit.Examples = append(limit.Examples, example)
 		}
 	}
 	return limit
+}
+
+func describeGap(gap graph.Gap) string {
+	if gap.Reason == "" || strings.Contains(gap.Reason, gap.Name) {
+		return cmp.Or(gap.Reason, gap.Name)
+	}
+	return gap.Name + ": " + gap.Reason
+}
+
+// A gapSite is one place of a gap.
+type gapSite struct {
+	// Gap is the position of its group among the answer's gaps.
+	Gap  int    `json:"gap"`
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	What string `json:"what"`
+}
+
+// sites numbers the groups from first on.
+func (t *gapTally) sites(first int) []gapSite {
+	var sites []gapSite
+	for i, group := range t.sorted() {
+		for _, gap := range group.all {
+			sites = append(sites, gapSite{first + i, gap.File, gap.Line, tools.Clip(describeGap(gap))})
+		}
+	}
+	return sites
 }

@@ -27,8 +27,9 @@ type overviewAnswer struct {
 	Gaps        *tools.Page[tools.Limit]      `json:"gaps,omitempty"`
 	Notes       *tools.Page[string]           `json:"notes,omitempty"`
 	Diagnostics *tools.Page[graph.Diagnostic] `json:"diagnostics,omitempty"`
-	// Unwired is given only when asked for.
-	Unwired rows `json:"unwired,omitempty"`
+	// Unwired and Sites are given only when asked for.
+	Unwired rows                 `json:"unwired,omitempty"`
+	Sites   *tools.Page[gapSite] `json:"sites,omitempty"`
 }
 
 type wiring struct {
@@ -86,19 +87,26 @@ func runOverview(call *tools.Call) (*overviewAnswer, error) {
 		unwired := append(append(w.ScreensToTables.missing, w.EndpointsToTables.missing...), w.TablesReached.missing...)
 		answer.Unwired = tools.ListOf(unwired, func(n graph.Ref) tools.Row { return tools.DetailedRowOf(g, n) })
 	}
+	if call.String("list") == "sites" {
+		answer.Sites = tools.List(projectGaps(g).sites(len(scopeLimits(snapshot.Scope))))
+	}
 	return answer, nil
 }
 
-func allGaps(snapshot *project.Snapshot) []tools.Limit {
-	g, tally := snapshot.Graph, gapTally{byRemedy: true}
+func projectGaps(g *graph.Graph) *gapTally {
+	tally := &gapTally{byRemedy: true}
 	for from, gap := range g.Gaps() {
 		if from == graph.None || !g.Flags(from).Has(graph.Test) && !bypassed(g, from) && !unsent(g, from, gap) {
 			tally.add(gap)
 		}
 	}
-	broken := map[string]bool{}
+	return tally
+}
+
+func allGaps(snapshot *project.Snapshot) []tools.Limit {
+	g, broken := snapshot.Graph, map[string]bool{}
 	addBrokenFiles(broken, g, func(graph.File) bool { return true })
-	return append(append(scopeLimits(snapshot.Scope), tally.limits()...), fileLimit(snapshot, broken)...)
+	return append(append(scopeLimits(snapshot.Scope), projectGaps(g).limits()...), fileLimit(snapshot, broken)...)
 }
 
 func (a *overviewAnswer) Print(out *term.Printer) {
@@ -130,6 +138,9 @@ func (a *overviewAnswer) Print(out *term.Printer) {
 		out.Advice("`list=unwired` names what is not wired.")
 	}
 	a.Unwired.Print(out, "Unwired", func(row tools.Row) []term.Cell { return append([]term.Cell{term.Dim.Of(row.Kind)}, row.Cells()...) })
+	a.Sites.Print(out, "Sites", func(site gapSite) []term.Cell {
+		return []term.Cell{term.Place(site.File, site.Line), term.Plain.Of(site.What)}
+	})
 	a.Gaps.PrintWith(out, "Gaps", func(gaps []tools.Limit) { tools.PrintLimits(out, gaps) })
 	if a.Notes != nil && a.Notes.Total > 0 {
 		a.Notes.Print(out, "Notes", func(note string) []term.Cell { return []term.Cell{term.Plain.Of(note)} })

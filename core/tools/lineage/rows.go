@@ -34,6 +34,8 @@ type placeRow struct {
 	Kind string `json:"kind,omitempty"`
 	Name string `json:"name,omitempty"`
 	Path string `json:"path,omitempty"`
+	// Endpoint is, for a binding, one that the value travels through.
+	Endpoint string `json:"endpoint,omitempty"`
 	sureness
 }
 
@@ -101,13 +103,17 @@ func (q *question) keyRow(f *values.Finding) keyRow {
 }
 
 func (q *question) placeRow(f *values.Finding) placeRow {
-	row := placeRow{q.g.Path(f.Node), int(f.Line), f.Sort, tools.Clip(f.Name), tools.Clip(f.Path), surenessOf(f)}
+	row := placeRow{q.g.Path(f.Node), int(f.Line), f.Sort, tools.Clip(f.Name), tools.Clip(f.Path), "", surenessOf(f)}
 	switch f.Kind {
 	case values.Shown:
 		row.Kind = "shows"
 	case values.Entered:
 		row.Kind = "edits"
 	default:
+		return row
+	}
+	if endpoint := values.Of(q.g).Endpoint(f); endpoint != graph.None {
+		row.Endpoint = q.g.ID(endpoint)
 	}
 	return row
 }

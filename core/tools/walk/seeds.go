@@ -53,7 +53,7 @@ func Overrides(g *graph.Graph, method graph.Ref) []graph.Ref {
 	if g.Node(method).Subkind != "method" {
 		return nil
 	}
-	overrides := slices.Concat(dispatched(g, method), redeclared(g, method))
+	overrides := slices.Concat(dispatched(g, method), Redeclared(g, method))
 	slices.Sort(overrides)
 	return slices.DeleteFunc(slices.Compact(overrides), func(n graph.Ref) bool {
 		return n == method || g.Flags(n).Has(graph.Test) && !g.Flags(method).Has(graph.Test)
@@ -93,7 +93,8 @@ func dispatched(g *graph.Graph, method graph.Ref) []graph.Ref {
 	return targets
 }
 
-func redeclared(g *graph.Graph, method graph.Ref) []graph.Ref {
+// Redeclared returns a method and those that override it.
+func Redeclared(g *graph.Graph, method graph.Ref) []graph.Ref {
 	owner := g.Parent(method)
 	if owner == graph.None {
 		return nil

@@ -24,11 +24,27 @@ export const EVERYTHING = { limit: 10000, maxBytes: 8 << 20 };
  * @param {string} [body]
  */
 export async function post(path, body) {
+  return (await send(path, body)).json();
+}
+
+/**
+ * @param {string} path
+ * @param {string} [body]
+ */
+async function send(path, body) {
   const response = await fetch(`${ROOT}api/${path}`, { method: 'POST', body }).catch(() => {
-    throw new Failure({ code: 'offline', message: 'The server does not answer.', remedy: 'start `cascade view` again, then reload' });
+    throw new Failure({ code: 'offline', message: 'The server does not answer.', remedy: 'start `cascade view` again' });
   });
   if (!response.ok) throw new Failure({ code: `http-${response.status}`, message: await response.text() });
-  return response.json();
+  return response;
+}
+
+/**
+ * Returns the text that an agent gets from a tool, with its freshness and limits.
+ * @param {keyof Tools} name
+ */
+export async function briefText(name) {
+  return (await send(`tools/${name}`, JSON.stringify({ project: currentRoute().params.project, format: 'brief' }))).text();
 }
 
 /**

@@ -3,63 +3,70 @@
 import { call, Failure, post } from './api.js';
 import { html } from './dom.js';
 import { href } from './route.js';
-import { deferred, note } from './widgets.js';
+import { deferred, note, place } from './widgets.js';
 
 /** @import { Row, Snippet } from './answers.js' */
 
-const LINES_BEFORE = 4;
-const LINES_AFTER = 40;
-const BUDGET = { maxLines: 400, maxBytes: 48000 };
+/** The text goes back to be highlighted, in a request that may take 4 MiB. */
+const BUDGET = { maxBytes: 3 << 20 };
 
 /**
- * Shows a declaration, or the lines around it when only its start is known.
+ * Shows a declaration, or its file when only its start is known.
  * @param {Pick<Row, 'id' | 'file' | 'line'>} row
  */
 export function sourceOf({ id, file, line = 1 }) {
-  return deferred(() => snippet({ symbol: id }).catch((error) => {
+  return deferred(() => declaration(id).catch((error) => {
     if (!(error instanceof Failure) || error.code !== 'no-extent') throw error;
-    return file ? around(file, line) : note('No file declares this.');
-  }));
+    return file ? wholeFile({ file, line }) : note('No file declares this.');
+  }), reveal);
 }
 
 /**
- * @param {string} file
- * @param {number} line
+ * Shows a file at one of its lines.
+ * @param {{file: string, line: number, id?: string}} site The id is that of what is declared there.
  */
-export function sourceAround(file, line) {
-  return deferred(() => around(file, line));
+export function sourceAt(site) {
+  return deferred(() => wholeFile(site), reveal);
+}
+
+/** @param {HTMLElement} element */
+function reveal(element) {
+  const [pane, marked] = [element.closest('.pane'), element.querySelector('.marked')];
+  if (pane && marked) pane.scrollTop += marked.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3;
+}
+
+/** @param {string} id */
+async function declaration(id) {
+  const { answer } = await call('code_snippet', { symbol: id, ...BUDGET });
+  const { file, fromLine, toLine } = answer;
+  // The text of a declaration starts at its first token. That of a statement in a configuration file is all that is given out.
+  const lines = await call('code_snippet', { file, fromLine, toLine, ...BUDGET }).then((response) => response.answer, () => undefined);
+  return figure(lines ?? answer, undefined, lines && place({ file, line: fromLine }, { text: 'Whole file', keep: true }));
+}
+
+/** @param {{file: string, line: number, id?: string}} site */
+async function wholeFile({ file, line, id }) {
+  const { answer, basis } = await call('code_snippet', { file, ...BUDGET });
+  if (basis.generation === document.body.dataset.generation) return figure(answer, line);
+  // The line was counted before the project changed.
+  const moved = id ? await call('code_snippet', { symbol: id, maxLines: 1 }).then((response) => response.answer, () => undefined) : undefined;
+  return moved?.file === file
+    ? figure(answer, moved.fromLine)
+    : figure(answer, undefined, `The project has changed, so line ${line} may have moved and is not marked.`);
 }
 
 /**
- * @param {string} file
- * @param {number} line
- */
-function around(file, line) {
-  return snippet({ file, fromLine: Math.max(1, line - LINES_BEFORE), toLine: line + LINES_AFTER }, line);
-}
-
-/**
- * @param {Record<string, unknown>} what
+ * @param {Snippet} snippet
  * @param {number} [marked] A line to point at.
+ * @param {Node | string} [aside]
  */
-async function snippet(what, marked) {
-  const { answer } = await call('code_snippet', { ...what, ...BUDGET });
+async function figure({ file, text, fromLine, toLine, lastLine, cut }, marked, aside) {
   /** @type {[style: string, text: string][][]} */
-  const lines = await post(`highlight?${new URLSearchParams({ file: answer.file })}`, indented(answer));
+  const lines = await post(`highlight?${new URLSearchParams({ file })}`, text);
   return html('figure', { class: 'source' },
-    html('figcaption', {}, html('a', { href: href('code', { file: answer.file }) }, answer.file)),
+    html('figcaption', {}, html('a', { href: href('code', { file }) }, file), ' ', html('span', { class: 'note' }, aside)),
     html('pre', { tabindex: 0 }, lines.map((pieces, i) =>
-      html('span', { class: answer.fromLine + i === marked ? 'line marked' : 'line', 'data-line': answer.fromLine + i },
-        pieces.map(([style, text]) => (style ? html('span', { class: style }, text) : text)), '\n'))),
-    answer.cut && note(`Cut by ${answer.cut} at line ${answer.toLine}; it runs to line ${answer.lastLine}. `,
-      html('a', { href: href('code', { file: answer.file, at: `${answer.toLine}:${answer.file}` }) }, 'Read on')));
-}
-
-/**
- * A declaration's text starts at its first token, without the indentation of that line.
- * @param {Snippet} answer
- */
-function indented({ text, fromColumn = 1 }) {
-  const width = fromColumn - 1;
-  return text.includes('\n') && width <= 16 ? (text.includes('\n\t') ? '\t' : ' ').repeat(width) + text : text;
+      html('span', { class: fromLine + i === marked ? 'line marked' : 'line', 'data-line': fromLine + i },
+        pieces.map(([style, piece]) => (style ? html('span', { class: style }, piece) : piece)), '\n'))),
+    cut && note(`Only 3 MiB are shown, up to line ${toLine} of ${lastLine}.`));
 }

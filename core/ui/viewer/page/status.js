@@ -1,14 +1,11 @@
 // The strip that keeps freshness and limits in sight, and marks what is on screen as old.
 
-import { call } from './api.js';
 import { byId, fill, html } from './dom.js';
 import { counted } from './names.js';
 import { href } from './route.js';
-import { prose } from './widgets.js';
+import { place, prose } from './widgets.js';
 
 /** @import { Limit, Response } from './answers.js' */
-
-const POLL_MILLISECONDS = 3000;
 
 export class Status {
   /** @type {Response<unknown> | undefined} */
@@ -22,7 +19,6 @@ export class Status {
   /** @param {() => void} reload Asks the current view again. */
   constructor(reload) {
     this.#reload = reload;
-    void this.#watch();
   }
 
   /**
@@ -37,25 +33,23 @@ export class Status {
     this.#draw();
   }
 
-  /** Asks for the cheapest answer that makes the server check the saved files. */
-  async #watch() {
-    for (;;) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-      const shown = this.#shown;
-      if (document.hidden || !shown || this.#old) continue;
-      const [old, trouble] = await call('browse', { kind: 'entry', limit: 1 })
-        .then(({ basis }) => /** @type {const} */ ([basis.generation !== shown.basis.generation, '']),
-          (error) => /** @type {const} */ ([false, String(error.message)]));
-      if (shown === this.#shown && (old || trouble !== this.#trouble)) {
-        [this.#old, this.#trouble] = [old, trouble];
-        this.#draw();
-      }
-    }
+  markOld() {
+    if (this.#old) return;
+    [this.#old, this.#trouble] = [true, ''];
+    this.#draw();
+  }
+
+  /** @param {string} trouble Why the saved files could not be checked; empty if they were. */
+  markTrouble(trouble) {
+    if (trouble === this.#trouble) return;
+    this.#trouble = trouble;
+    this.#draw();
   }
 
   #draw() {
     const freshness = this.#old ? 'old' : this.#trouble || !this.#shown ? 'unknown' : this.#shown.basis.freshness;
     document.body.classList.toggle('old', this.#old);
+    document.body.dataset.generation = this.#shown?.basis.generation ?? '';
     fill(byId('status'),
       html('span', { class: `freshness ${freshness}`, title: `Generation ${this.#shown?.basis.generation ?? 'unknown'}` }, freshness),
       this.#old && html('span', { class: 'alarm' }, 'The project has changed since this was shown. ', html('button', { click: this.#reload }, 'Show the new state')),
@@ -66,9 +60,11 @@ export class Status {
   #drawLimits() {
     const limits = [...this.#limits.values()];
     if (!limits.length) return html('a', { class: 'note', href: href('overview') }, 'This answer names no limit; the overview has the project’s gaps.');
+    const hasMore = (/** @type {Limit} */ { count = 0, examples = [] }) => examples.length > 0 && count > examples.length;
     return html('details', {},
       html('summary', {}, html('b', {}, counted(limits.length, 'limit')), ' ', prose(limits[0].message)),
-      html('ul', {}, limits.map((limit) => html('li', {}, describeLimit(limit)))));
+      html('ul', {}, limits.map((limit) => html('li', {}, describeLimit(limit),
+        hasMore(limit) && html('a', { href: href('overview', { gap: limit.kind }) }, 'Every such place in the project')))));
   }
 }
 
@@ -76,7 +72,13 @@ export class Status {
 export function describeLimit({ message, examples = [], remedy }) {
   return [
     html('div', {}, prose(message)),
-    ...examples.map((example) => html('div', { class: 'example' }, example)),
+    ...examples.map(describeExample),
     remedy && html('div', { class: 'remedy' }, '→ ', prose(remedy)),
   ];
+}
+
+/** @param {string} example As "file:line what", where it has a place. */
+function describeExample(example) {
+  const [, file, line, what] = example.match(/^(.+?\.\w+):(\d+)( .*|)$/s) ?? [];
+  return html('div', { class: 'example' }, file ? [place({ file, line: Number(line) }), what] : example);
 }

@@ -1,4 +1,4 @@
-import type { Tools } from './answers.js';
+import type { Response, Tools } from './answers.js';
 import type { Content } from './dom.js';
 import type { Params } from './route.js';
 
@@ -8,10 +8,18 @@ export interface Stage {
   ask<Name extends keyof Tools>(name: Name, args?: Record<string, unknown>): Promise<Tools[Name]>;
 }
 
+/** A question of a view, with what came of it. */
+export interface Asked {
+  name: keyof Tools;
+  args?: Record<string, unknown>;
+  response?: Response<unknown>;
+  error?: unknown;
+}
+
 /** What a view shows. */
 export interface Scene {
   content: Content;
-  /** Called once the content is on the page, and when the selection in the URL changes. */
+  /** Called once the content is on the page, and when the selection in the URL or the window's size changes. */
   look?(): void;
   /** What the dock says of the selection in the URL, if the view knows it. */
   details?(): Details | undefined;
@@ -19,7 +27,10 @@ export interface Scene {
 
 export interface Details {
   title: Content;
-  content: Content;
+  /** Shown until a place is chosen. */
+  source?(): Content;
+  /** Stays beside the source. */
+  content?: Content;
 }
 
 export type View = (stage: Stage) => Promise<Scene>;

@@ -3,20 +3,26 @@
 import { Failure } from './api.js';
 import { fill, html } from './dom.js';
 import { labelOf } from './names.js';
-import { change, href, hrefWith } from './route.js';
+import { href, hrefWith } from './route.js';
 
 /** @import { Page, Row } from './answers.js' */
 /** @import { Content } from './dom.js' */
-/** @import { Changes } from './route.js' */
 
 const FIRST_ROWS = 50;
+
+/** Where the page has what a message calls by a tool's name. */
+const ON_THE_PAGE = new Map([
+  ['code_search', 'the search box'], ['code_context', 'the search box'], ['file_outline', 'a file’s outline'], ['code_snippet', 'the source panel'],
+  ['code_trace', 'callers and callees'], ['browse', 'the lists under Impact'], ['impact', 'Impact'], ['flow', 'Impact'], ['lineage', 'Lineage'],
+  ['usages', 'Usages'], ['overview', 'Overview'], ['index_status', 'Overview'], ['changed_impact', 'My changes'], ['schema_check', 'My changes'],
+]);
 
 /**
  * Shows `backquoted` words of a tool's message as code.
  * @param {string} text
  */
 export function prose(text) {
-  return text.split('`').map((part, i) => (i % 2 ? html('code', {}, part) : part));
+  return text.split('`').map((part, i) => (i % 2 ? ON_THE_PAGE.get(part) ?? html('code', {}, part) : part));
 }
 
 /**
@@ -48,10 +54,14 @@ export function failure(error) {
 /**
  * Fills an element with what load gives, showing the wait and any failure there.
  * @param {() => Promise<Content>} load
+ * @param {(element: HTMLElement) => void} [then] Called once it is filled.
  */
-export function deferred(load) {
+export function deferred(load, then) {
   const element = html('div', { 'aria-busy': 'true' }, loading());
-  load().catch(failure).then((content) => fill(element, content).removeAttribute('aria-busy'));
+  load().catch(failure).then((content) => {
+    fill(element, content).removeAttribute('aria-busy');
+    then?.(element);
+  });
   return element;
 }
 
@@ -96,16 +106,17 @@ export function impactLink(row, text = labelOf(row)) {
 
 /**
  * A link that opens the source at a place.
- * @param {{file?: string, line?: number}} row
+ * @param {{file?: string, line?: number, id?: string}} row With an id, the place is found again after the file has changed.
+ * @param {{text?: string, keep?: boolean}} [options] `keep` leaves what is chosen in the picture and the panel as it is.
  */
-export function place({ file, line }) {
-  return file && html('a', { class: 'place', href: hrefWith({ at: `${line ?? 1}:${file}`, select: '', link: '' }), title: file },
-    file.replace(/^.*\//s, ''), line ? `:${line}` : '');
+export function place({ file, line, id }, { text, keep } = {}) {
+  const url = hrefWith({ at: `${line ?? 1}:${file}`, of: id, ...(keep ? {} : { select: '', link: '' }) });
+  return file && html('a', { class: 'place', href: url, title: file }, text ?? [file.replace(/^.*\//s, ''), line ? `:${line}` : '']);
 }
 
-/** @param {{grade?: string, access?: string[], async?: boolean}} row */
-export function tags({ grade, access = [], async }) {
-  return [...access, async && 'async', grade].map((word) => word && html('span', { class: `tag ${word}` }, word));
+/** @param {{grade?: string, access?: string[], async?: boolean, derived?: boolean}} row */
+export function tags({ grade, access = [], async, derived }) {
+  return [...access, async && 'async', derived && 'computed', grade].map((word) => word && html('span', { class: `tag ${word}` }, word));
 }
 
 /**
@@ -119,27 +130,29 @@ export function switcher(label, choices) {
 }
 
 /**
- * A text box that puts its value in the URL when Enter is pressed.
+ * A text box that goes to a URL made from its value when Enter is pressed.
  * @param {string} label
  * @param {string | undefined} value
- * @param {(text: string) => Changes} changes
+ * @param {(text: string) => string} urlOf
  */
-export function searchBox(label, value, changes) {
+export function searchBox(label, value, urlOf) {
   const input = html('input', { type: 'search', value, placeholder: label, 'aria-label': label, 'data-key': label, spellcheck: 'false' });
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    change(changes(input.value.trim()));
+    location.hash = urlOf(input.value.trim());
   };
   return html('form', { role: 'search', submit }, input, html('button', {}, 'Go'));
 }
 
 /**
  * @param {string} label
- * @param {string} text
+ * @param {() => string} text
  */
 export function copyButton(label, text) {
-  const button = html('button', {
-    click: () => navigator.clipboard.writeText(text).then(() => 'Copied', () => 'The browser refused').then((said) => fill(button, said)),
-  }, label);
+  const copy = async () => {
+    fill(button, await navigator.clipboard.writeText(text()).then(() => 'Copied', () => 'The browser refused'));
+    setTimeout(fill, 2000, button, label);
+  };
+  const button = html('button', { click: copy }, label);
   return button;
 }

@@ -3,7 +3,7 @@
 /**
  * @typedef {'read' | 'write' | 'neutral'} Tone
  * @typedef {{id: string, label: string, group: string, tone: Tone, alone?: string, hint?: string, focus?: boolean}} Item `alone` labels it where no heading names its group.
- * @typedef {{title: string, items: Item[]}} Layer
+ * @typedef {{title: string, items: Item[], total?: number}} Layer
  * @typedef {{from: string, to: string, grade: string, tone: Tone}} Connection
  *
  * @typedef {object} Box One item, or several folded into one.
@@ -12,6 +12,7 @@
  * @property {string} group The heading that it stands under; empty for none.
  * @property {Item[]} items
  * @property {boolean} folded
+ * @property {string} [unfoldedFrom] The key of the box that it came out of.
  *
  * @typedef {{title: string, total: number, boxes: Box[]}} Column
  * @typedef {{from: Box, to: Box, grade: string, tone: Tone, connections: Connection[]}} Bundle
@@ -25,9 +26,9 @@ const GRADES = ['HEURISTIC', 'SOUND_SET', 'EXACT'];
  * @param {Set<string>} open The keys of the boxes that the user unfolded.
  * @returns {Column}
  */
-export function foldLayer({ title, items }, open) {
+export function foldLayer({ title, items, total = items.length }, open) {
   const single = (/** @type {Item} */ item) => ({ key: item.id, label: item.label, group: item.group === item.label ? '' : item.group, items: [item], folded: false });
-  if (items.length <= ROWS) return { title, total: items.length, boxes: items.map(single) };
+  if (items.length <= ROWS) return { title, total, boxes: items.map(single) };
 
   const folded = (/** @type {string} */ key, /** @type {string} */ label, /** @type {Item[]} */ members) => ({ key, label, group: '', items: members, folded: true });
   const rest = `${title}:`;
@@ -36,12 +37,13 @@ export function foldLayer({ title, items }, open) {
   const hidden = groups.length > ROWS && !open.has(rest) ? groups.splice(ROWS - 1) : [];
   const boxes = items.filter((item) => item.focus).map(single);
   for (const [name, members] of groups) {
-    if (open.has(rest + name) || name === '') boxes.push(...members.map(single));
+    if (name === '') boxes.push(...members.map(single));
+    else if (open.has(rest + name)) boxes.push(...members.map((item) => ({ ...single(item), group: name, unfoldedFrom: rest + name })));
     else if (members.length === 1) boxes.push({ ...single(members[0]), label: members[0].alone ?? members[0].label, group: '' });
     else boxes.push(folded(rest + name, name, members));
   }
   if (hidden.length) boxes.push(folded(rest, `${hidden.length} more groups`, hidden.flatMap(([, members]) => members)));
-  return { title, total: items.length, boxes };
+  return { title, total, boxes };
 }
 
 /**

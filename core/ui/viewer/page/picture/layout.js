@@ -61,7 +61,7 @@ function share(wanted, available) {
   const gaps = Math.max(1, wanted.length - 1);
   const total = (/** @type {number} */ cap) => wanted.reduce((sum, width) => sum + Math.min(width, cap), 0);
   let cap = 400;
-  while (cap > 190 && total(cap) + gaps * 72 > available) cap -= 10;
+  while (cap > 150 && total(cap) + gaps * 72 > available) cap -= 10;
   return { widths: wanted.map((width) => Math.min(width, cap)), gap: Math.min(220, Math.max(56, (available - total(cap)) / gaps)) };
 }
 

@@ -1,7 +1,6 @@
 // The picture of one thing between what points at it and what it points at.
 
-import { fill, html } from '../dom.js';
-import { Picture } from './picture.js';
+import { Canvas } from './canvas.js';
 
 /** @import { Item } from './fold.js' */
 
@@ -26,7 +25,6 @@ export function neighbourhood(centre, titles, relations, labelOf, choose) {
     ...after.map(({ to, grade }) => ({ from: `1${centre}`, to: `2${to}`, grade })),
   ].map((connection) => ({ ...connection, tone: /** @type {const} */ ('neutral') }));
 
-  const canvas = html('div', { class: 'canvas' });
-  const subject = { label: `Around ${labelOf(centre)}`, layers, connections, chooseItem: (/** @type {Item} */ { id }) => choose(id.slice(1)) };
-  return { canvas, draw: () => void fill(canvas, new Picture(subject, canvas.clientWidth).element) };
+  const canvas = new Canvas({ label: `Around ${labelOf(centre)}`, layers, connections, chooseItem: ({ id }) => choose(id.slice(1)) });
+  return { canvas: canvas.element, draw: () => void canvas.draw() };
 }

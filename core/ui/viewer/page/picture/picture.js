@@ -9,6 +9,17 @@ import { fit, textWidth } from './text.js';
 /** @import { Box, Bundle, Connection, Item, Layer } from './fold.js' */
 /** @import { Place } from './layout.js' */
 
+/**
+ * @typedef {object} Subject
+ * @property {string} label
+ * @property {Layer[]} layers
+ * @property {Connection[]} connections
+ * @property {(item: Item) => void} chooseItem
+ * @property {(bundle: Bundle) => void} [chooseBundle]
+ *
+ * @typedef {{items: Item[], top: number}} Anchor What was last unfolded or folded, and where in the window it stood.
+ */
+
 const PADDING = 10;
 const HEADING_OVERHANG = 30;
 
@@ -17,15 +28,12 @@ export class Picture {
   #boxes = new Map();
   /** @type {Map<Bundle, SVGElement>} */
   #bundles = new Map();
+  /** @type {Anchor | undefined} */
+  anchor;
 
   /**
    * The URL's `open` parameter lists the unfolded boxes.
-   * @param {object} subject
-   * @param {string} subject.label
-   * @param {Layer[]} subject.layers
-   * @param {Connection[]} subject.connections
-   * @param {(item: Item) => void} subject.chooseItem
-   * @param {(bundle: Bundle) => void} [subject.chooseBundle]
+   * @param {Subject} subject
    * @param {number} width
    */
   constructor({ label, layers, connections, chooseItem, chooseBundle }, width) {
@@ -34,13 +42,16 @@ export class Picture {
     this.bundles = bundle(columns, connections);
     const layout = layOut(columns, this.bundles, width, (box) => textWidth(box.label + badge(box)) + 3 * PADDING);
     const placeOf = (/** @type {Box} */ box) => /** @type {Place} */ (layout.places.get(box));
-    const unfold = (/** @type {Box} */ box) => (location.hash = hrefWith({ open: [...open, box.key].join('\n') }));
+    const toggle = (/** @type {string} */ key, /** @type {Box} */ box) => {
+      this.anchor = { items: box.items, top: this.#boxes.get(box)?.getBoundingClientRect().top ?? 0 };
+      location.hash = hrefWith({ open: (open.has(key) ? [...open].filter((other) => other !== key) : [...open, key]).join('\n') });
+    };
 
     for (const b of this.bundles.toSorted((x, y) => Number(x.tone === 'write') - Number(y.tone === 'write'))) {
       this.#bundles.set(b, drawBundle(b, placeOf(b.from), placeOf(b.to), chooseBundle));
     }
     for (const box of layout.places.keys()) {
-      this.#boxes.set(box, drawBox(box, placeOf(box), () => (box.folded ? unfold(box) : chooseItem(box.items[0]))));
+      this.#boxes.set(box, drawBox(box, placeOf(box), () => (box.folded ? toggle(box.key, box) : chooseItem(box.items[0]))));
     }
     this.element = svg('svg', {
       class: 'picture', role: 'group', 'aria-label': label, width: layout.width, height: layout.height,
@@ -48,9 +59,21 @@ export class Picture {
     },
     columns.map(({ title, total, boxes }) => svg('text', { class: 'layer', x: placeOf(boxes[0]).x, y: 22 }, title, svg('tspan', { dx: 6 }, total))),
     [...this.#bundles.values()],
-    [...layout.places.values()].filter((place) => place.heading)
-      .map(({ x, y, width, heading }) => svg('text', { class: 'heading', x: x + 2, y: y - 6 }, fit(heading, width + HEADING_OVERHANG))),
+    [...layout.places].filter(([, place]) => place.heading)
+      .map(([box, place]) => drawHeading(place, box.unfoldedFrom === undefined ? undefined : () => toggle(box.unfoldedFrom ?? '', box))),
     [...this.#boxes.values()]);
+  }
+
+  /**
+   * Scrolls so that a group stands where it stood before it was unfolded or folded, and gives it the keyboard.
+   * @param {Anchor} anchor
+   */
+  holdAt({ items, top }) {
+    const ids = new Set(items.map((item) => item.id));
+    const element = [...this.#boxes].find(([box]) => box.items.some((item) => ids.has(item.id)))?.[1];
+    if (!element) return;
+    scrollBy(0, element.getBoundingClientRect().top - top);
+    element.focus({ preventScroll: true });
   }
 
   /**
@@ -60,7 +83,7 @@ export class Picture {
    */
   light(chosen, paths) {
     for (const [box, element] of this.#boxes) {
-      element.classList.toggle('chosen', chosen.includes(box.key));
+      element.classList.toggle('chosen', chosen.includes(box.key) || box.items.some((item) => chosen.includes(item.id)));
       element.classList.toggle('dim', paths.length > 0 && !box.items.some((item) => paths.some((path) => path.has(item.id))));
     }
     for (const [{ connections }, element] of this.#bundles) {
@@ -94,6 +117,28 @@ function badge(box) {
 }
 
 /**
+ * The attributes that make an element of a picture work as a button.
+ * @param {() => void} choose
+ */
+function button(choose) {
+  const keydown = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    choose();
+  };
+  return { tabindex: 0, role: 'button', click: choose, keydown };
+}
+
+/**
+ * @param {Place} place
+ * @param {(() => void) | undefined} fold
+ */
+function drawHeading({ x, y, width, heading }, fold) {
+  const style = fold ? { class: 'heading unfolded', 'aria-label': `Fold ${heading}`, ...button(fold) } : { class: 'heading' };
+  return svg('text', { ...style, x: x + 2, y: y - 6 }, fold && '− ', fit(heading, width + HEADING_OVERHANG));
+}
+
+/**
  * @param {Box} box
  * @param {Place} place
  * @param {() => void} choose
@@ -103,12 +148,7 @@ function drawBox(box, { x, y, width }, choose) {
   const name = box.folded ? `${box.label}: unfold ${box.items.length}` : item.hint ?? item.id;
   return svg('g', {
     class: `box ${toneOf(box.items)}${box.folded ? ' folded' : ''}${item.focus ? ' focus' : ''}`,
-    transform: `translate(${x} ${y})`, tabindex: 0, role: 'button', 'aria-label': name, 'data-key': box.key, click: choose,
-    keydown: (/** @type {KeyboardEvent} */ event) => {
-      if (event.key !== 'Enter' && event.key !== ' ') return;
-      event.preventDefault();
-      choose();
-    },
+    transform: `translate(${x} ${y})`, 'aria-label': name, 'data-key': box.key, ...button(choose),
   },
   svg('title', {}, name),
   svg('rect', { class: 'body', width, height: BOX_HEIGHT, rx: 5 }),

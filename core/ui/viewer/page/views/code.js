@@ -1,11 +1,11 @@
 // The structure index: briefing, modules, search and outlines.
 
-import { EVERYTHING } from '../api.js';
+import { call, EVERYTHING } from '../api.js';
 import { html } from '../dom.js';
-import { labelOf } from '../names.js';
+import { kindOf, labelOf } from '../names.js';
 import { currentRoute, href, hrefWith } from '../route.js';
 import { sourceOf } from '../source.js';
-import { card, place, searchBox, switcher, table, total } from '../widgets.js';
+import { card, deferred, impactLink, note, place, switcher, table, tags, total } from '../widgets.js';
 import { briefing } from './briefing.js';
 import { modules } from './modules.js';
 
@@ -22,8 +22,7 @@ export async function code(stage) {
   const scene = await show(stage);
   const toolbar = html('div', { class: 'toolbar' },
     html('h1', {}, 'Code'),
-    switcher('Part', [['Briefing', href('code'), show === briefing], ['Modules', href('code', { part: 'modules' }), show === modules]]),
-    searchBox('Search declarations and paths', query, (text) => ({ query: text, file: '', part: '', select: '', at: '' })));
+    switcher('Part', [['Briefing', href('code'), show === briefing], ['Modules', href('code', { part: 'modules' }), show === modules]]));
   return { ...scene, content: html('div', {}, toolbar, scene.content) };
 }
 
@@ -35,7 +34,7 @@ async function search({ params: { query }, ask }) {
   const { matches } = await ask('code_search', { query, ...EVERYTHING, limit: 500 });
   return {
     content: card(['Matches', total(matches)], table(matches, ['Name', 'Kind', 'Signature', 'Outline'],
-      (row) => [sourceLink(row, labelOf(row)), row.kind, html('code', {}, row.signature), outlineLink(row)],
+      (row) => [isCode(row) ? sourceLink(row, labelOf(row)) : impactLink(row), row.kind, html('code', {}, row.signature), outlineLink(row)],
       'No name or path holds this. That is no proof that the code is absent: try a shorter part of the name.')),
     details: () => selectedSource(matches.rows),
   };
@@ -55,12 +54,17 @@ async function outline({ params, ask }) {
   };
 }
 
+/** @param {Row} row */
+function isCode({ id }) {
+  return kindOf(id) === 'symbol' || kindOf(id) === 'file';
+}
+
 /**
  * @param {Row} row
  * @param {string} text
  */
 function sourceLink(row, text) {
-  return html('a', { href: hrefWith({ select: row.id, at: '' }), title: row.id }, text);
+  return html('a', { href: hrefWith({ select: row.id, at: '', of: '' }), title: row.id }, text);
 }
 
 /** @param {Row} row */
@@ -71,5 +75,26 @@ function outlineLink({ file }) {
 /** @param {Row[]} rows */
 function selectedSource(rows) {
   const row = rows.find(({ id }) => id === currentRoute().params.select);
-  return row && { title: [labelOf(row), html('a', { href: href('impact', { target: row.id }) }, 'Show its impact')], content: sourceOf(row) };
+  return row && {
+    title: [labelOf(row), impactLink(row, 'Show its impact')],
+    source: () => sourceOf(row),
+    content: kindOf(row.id) === 'symbol' && deferred(() => neighbours(row.id)),
+  };
+}
+
+/** @param {string} id */
+async function neighbours(id) {
+  const { answer } = await call('code_trace', { symbol: id, depth: 1, ...EVERYTHING });
+  const rows = new Map(answer.declarations.rows.map((row) => [row.id, row]));
+  const link = (/** @type {string} */ other) => {
+    const row = rows.get(other) ?? { id: other, name: '' };
+    return kindOf(other) === 'symbol' ? html('a', { href: href('code', { file: row.file, select: other }) }, labelOf(row)) : impactLink(row);
+  };
+  return [['Callers', 'inbound'], ['Callees', 'outbound']].map(([title, direction]) => {
+    const edges = answer.edges.rows.filter((edge) => edge.direction === direction);
+    return [html('h3', {}, title, html('span', { class: 'count' }, edges.length)), edges.length
+      ? html('ul', { class: 'plain' }, edges.map((edge) => html('li', {}, link(direction === 'inbound' ? edge.from : edge.to), ' ',
+        tags({ grade: edge.grade === 'EXACT' ? '' : edge.grade }), place(edge, { keep: true }))))
+      : note('None is known.')];
+  });
 }

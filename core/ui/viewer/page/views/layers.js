@@ -45,9 +45,18 @@ export function arrange(walks, withCode) {
       { title: ofKind('entry').length ? 'Endpoints and entries' : 'Endpoints', items: itemsOf(ofKind('endpoint', 'entry')) },
       ...codeLayers('Code', code.filter((row) => !isClient(row))),
       { title: 'Statements', items: itemsOf(ofKind('statement')) },
-      { title: kindOf(target.id) === 'table' ? 'Table' : 'Columns', items: itemsOf(dataRows(ofKind('table'), ofKind('column'))) },
+      { ...dataTitle(ofKind('table'), ofKind('column')), items: itemsOf(dataRows(ofKind('table'), ofKind('column'))) },
     ],
   };
+}
+
+/**
+ * The tables that are drawn among columns do not count as columns.
+ * @param {Row[]} tables
+ * @param {Row[]} columns
+ */
+function dataTitle(tables, columns) {
+  return columns.length ? { title: 'Columns', total: columns.length } : { title: 'Tables', total: tables.length };
 }
 
 /**
@@ -122,7 +131,7 @@ function groupOf(row) {
  */
 function toneOfRow(row) {
   if (!row?.access?.length) return 'neutral';
-  return row.access.some((access) => access !== 'read') ? 'write' : 'read';
+  return row.access.some((access) => access === 'write' || access === 'delete') ? 'write' : 'read';
 }
 
 /**

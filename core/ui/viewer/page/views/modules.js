@@ -9,12 +9,22 @@ import { card, note, place, table, total } from '../widgets.js';
 /** @import { Dependency, Page } from '../answers.js' */
 /** @import { Scene, Stage } from '../view.js' */
 
+const DEEPEST = 32;
+
+/**
+ * Zero leaves the choice to the tool.
+ * @param {string | undefined} depth
+ */
+function clamped(depth) {
+  return Math.min(DEEPEST, Math.max(0, Math.trunc(Number(depth)) || 0));
+}
+
 /**
  * @param {Stage} stage
  * @returns {Promise<Scene>}
  */
 export async function modules({ params, ask }) {
-  const { depth, groups, dependencies, unresolved, external } = await ask('architecture', { depth: Number(params.depth), ...EVERYTHING });
+  const { depth, groups, dependencies, unresolved, external } = await ask('architecture', { depth: clamped(params.depth), ...EVERYTHING });
   const group = groups.rows.some(({ name }) => name === params.group) ? params.group : undefined;
   const groupLink = (/** @type {string} */ name) => html('a', { href: hrefWith({ group: name, open: '' }), 'aria-current': name === group && 'true' }, name);
   const ofGroup = (/** @type {Page<Dependency>} */ page) => {
@@ -32,7 +42,7 @@ export async function modules({ params, ask }) {
     content: [
       html('div', { class: 'toolbar' },
         html('label', {}, 'Depth ', html('input', {
-          type: 'number', min: 1, max: 32, value: depth, 'data-key': 'depth', change: (event) => change({ depth: event.target.value, group: '' }),
+          type: 'number', min: 1, max: DEEPEST, value: depth, 'data-key': 'depth', change: (event) => change({ depth: event.target.value, group: '' }),
         })),
         group ? html('a', { href: hrefWith({ group: '' }) }, 'Show all modules') : note('Choose a module to see its neighbours.')),
       picture && picture.canvas,

@@ -7,15 +7,21 @@ import { href } from '../route.js';
 import { describeLimit } from '../status.js';
 import { card, deferred, impactLink, note, place, prose, table, total } from '../widgets.js';
 
-/** @import { Portion, Scope } from '../answers.js' */
+/** @import { Limit, Place, Portion, Response, Scope, Tools } from '../answers.js' */
 /** @import { Scene, Stage } from '../view.js' */
 
 /**
  * @param {Stage} stage
  * @returns {Promise<Scene>}
  */
-export async function overview({ ask }) {
+export async function overview({ params, ask }) {
   const { scope, wired, gaps, notes, diagnostics } = await ask('overview', EVERYTHING);
+  /** @type {Promise<Response<Tools['overview']>> | undefined} */
+  let sites;
+  const sitesOf = async (/** @type {number} */ gap) =>
+    (await (sites ??= call('overview', { list: 'sites', ...EVERYTHING }))).answer.sites?.rows.filter((site) => site.gap === gap) ?? [];
+  const describeGap = (/** @type {Limit} */ gap, /** @type {number} */ i) => html('li', {}, describeLimit(gap),
+    (gap.count ?? 0) > (gap.examples?.length ?? 0) && everySite(gap, () => sitesOf(i), gap.kind === params.gap));
   return {
     content: [
       html('div', { class: 'toolbar' }, html('h1', {}, 'Overview'), chain(scope)),
@@ -24,7 +30,7 @@ export async function overview({ ask }) {
         meter('endpoints reach a table', wired.endpointsToTables), meter('tables are reached', wired.tablesReached)),
       html('div', { class: 'beside' },
         card(['Gaps', total(gaps)],
-          gaps.total ? html('ul', { class: 'gaps' }, gaps.rows.map((gap) => html('li', {}, describeLimit(gap)))) : note('No gap is known.')),
+          gaps.total ? html('ul', { class: 'gaps' }, gaps.rows.map(describeGap)) : note('No gap is known.')),
         html('div', {},
           card('What was read', scopeList(scope), notes.rows.map((text) => note(prose(text)))),
           card('Not wired', unwired()),
@@ -32,6 +38,22 @@ export async function overview({ ask }) {
             table(diagnostics, ['File', 'Problem'], (row) => [place(row), row.message], '')))),
     ],
   };
+}
+
+/**
+ * @param {Limit} gap
+ * @param {() => Promise<(Place & {what: string})[]>} sites
+ * @param {boolean} open
+ */
+function everySite({ count = 0 }, sites, open) {
+  const load = async () => {
+    const rows = await sites();
+    return table({ rows, total: rows.length && count, omitted: count - rows.length }, ['Place', 'What'],
+      (site) => [place(site), html('code', {}, site.what)], 'These are no lines of source, so only the examples are known.');
+  };
+  const details = html('details', { open }, html('summary', {}, `All ${count}`));
+  details.addEventListener('toggle', () => details.append(deferred(load)), { once: true });
+  return details;
 }
 
 /** @param {Scope} scope */

@@ -2,7 +2,7 @@
 
 import { EVERYTHING } from '../api.js';
 import { html } from '../dom.js';
-import { href } from '../route.js';
+import { href, hrefWith } from '../route.js';
 import { card, impactLink, place, searchBox, switcher, table, total } from '../widgets.js';
 
 /** @import { Scene, Stage } from '../view.js' */
@@ -23,8 +23,8 @@ export async function targets({ params: { kind = 'table', query }, ask }) {
     content: [
       html('div', { class: 'toolbar' },
         html('h1', {}, 'Pick what to trace'),
-        switcher('Kind', [...KINDS].map(([name, title]) => [title, href('impact', { kind: name }), name === kind])),
-        searchBox('Filter by name or comment', query, (text) => ({ query: text }))),
+        switcher('Kind', [...KINDS].map(([name, title]) => [title, href('impact', { kind: name, query }), name === kind])),
+        searchBox('Filter by name or comment', query, (text) => hrefWith({ query: text }))),
       card([KINDS.get(kind), total(nodes)], table(nodes, ['Name', 'About', 'Declared in'], (row) => [
         [impactLink(row), ' ', kind === 'table' && html('a', { class: 'place', href: columnsOf(row.id) }, 'columns')],
         html('span', { class: 'note' }, [row.signature, row.comment].filter(Boolean).join(' · ')),
