@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Above returns what each node above the seeds can do to them, and whether values had any say in that.
@@ -121,7 +122,13 @@ type Descent struct {
 	seeds   []graph.Ref
 	reached func(graph.Ref) bool
 	found   Effects
+	// searched counts the places that the searches for its columns have passed.
+	searched int
+	// Capped is the bound that left some columns unsearched, if one did.
+	Capped *fact.Cap
 }
+
+var descentStates = fact.Cap{Most: 300_000, Of: "places passed by the values that one target writes"}
 
 // Below starts a descent. reached says what the walk has come to so far.
 func (p *Program) Below(seeds []graph.Ref, reached func(graph.Ref) bool) *Descent {
@@ -142,8 +149,12 @@ func (d *Descent) decided(n graph.Ref, effects Effects) {
 // Column returns what the starts can do to a column that the walk's statements write.
 func (d *Descent) Column(n graph.Ref) Effects {
 	defer d.program.lock()()
+	if descentStates.Exceeded(d.searched) {
+		d.Capped = &descentStates
+		return only(Writes, graph.SoundSet)
+	}
 	d.found = Effects{}
-	d.program.findWriters(n, d)
+	d.searched += d.program.findWriters(n, d)
 	return d.found
 }
 

@@ -73,8 +73,8 @@ func (t *trail) lost(s *state, _ string, _ int32) { t.note(s, origins{kinds: unk
 func (t *trail) absent(s *state)                  { t.note(s, origins{kinds: absent}) }
 func (t *trail) leaves(s *state)                  { t.at(s.body).fromCallers = true }
 
-// follow runs the search, and hands what each call found to the bodies that entered it.
-func (t *trail) follow(seeds []seed) {
+// follow runs the search, and hands what each call found to the bodies that entered it. It returns the number of states.
+func (t *trail) follow(seeds []seed) (searched int) {
 	t.startAt(seeds)
 	t.run()
 	var changed []*context
@@ -96,7 +96,8 @@ func (t *trail) follow(seeds []seed) {
 		}
 	}
 	// The states are by far the larger part, and a trail may be kept.
-	t.search = nil
+	searched, t.search = len(t.order), nil
+	return searched
 }
 
 // The callers of some nodes are those that the graph has, sorted by whether a summary accounts for them.

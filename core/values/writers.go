@@ -52,8 +52,8 @@ type sinkRules struct {
 	byORM graph.Ref
 }
 
-// findWriters tells out who can write a column.
-func (p *Program) findWriters(n graph.Ref, out outcome) {
+// findWriters tells out who can write a column, and returns how many places it searched.
+func (p *Program) findWriters(n graph.Ref, out outcome) (searched int) {
 	var order []sinkRules
 	seeds := map[sinkRules][]seed{}
 	var climbs []func(map[sinkRules]*writeClimb)
@@ -92,12 +92,13 @@ func (p *Program) findWriters(n graph.Ref, out outcome) {
 	for _, rules := range order {
 		t := p.newTrail(func(s *state) origins { return origins{kinds: p.writeOrigin(s, c)} })
 		t.within = func(b *body) bool { return p.isOfInterest(b, out) }
-		t.follow(seeds[rules])
+		searched += t.follow(seeds[rules])
 		byRules[rules] = &writeClimb{p, t, rules, out, map[*body]Effects{}}
 	}
 	for _, climb := range climbs {
 		climb(byRules)
 	}
+	return searched
 }
 
 func (p *Program) isOfInterest(b *body, out outcome) bool {

@@ -28,6 +28,12 @@ func Limits(snapshot *project.Snapshot, reaches ...*walk.Reach) []tools.Limit {
 			return s.files[file.Path] || s.Upward() && file.Lane != "" || file.Lane == "" && len(s.tables) > 0
 		})
 		limits = append(limits, s.deletes()...)
+		if bound := reach.WritesCapped(); bound != nil {
+			limits = append(limits, tools.Limit{
+				Kind: string(fact.GapCap), Message: "The search stopped at " + bound.String() + ", so some columns are listed that may not be written.",
+				Remedy: "ask `impact` of a column with `access=write`",
+			})
+		}
 		if lineage := reach.Lineage(); lineage != nil {
 			limits = append(limits, ValueLimits(reach.Graph, lineage)...)
 		}

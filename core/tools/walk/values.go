@@ -5,6 +5,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/values"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A walk of the edges alone takes every caller of an update for a writer, and every handler of a bus for a
@@ -18,6 +19,8 @@ type narrowing struct {
 	closed map[[2]graph.Ref]bool
 	// carriers hold the values of the fields among the starts.
 	carriers []values.Carrier
+	// capped is the bound that left some writes as the edges alone give them.
+	capped *fact.Cap
 }
 
 // ByValue returns the walk without the writes and dispatches that no value can bring about. Going up
@@ -34,6 +37,14 @@ func (r *Reach) ByValue() *Reach {
 
 // Lineage returns that of the fields among the starts of a walk from ByValue, or nil.
 func (r *Reach) Lineage() *values.Lineage { return r.lineage }
+
+// WritesCapped returns the bound that kept a walk from ByValue from narrowing all its writes, or nil.
+func (r *Reach) WritesCapped() *fact.Cap {
+	if r.narrow == nil {
+		return nil
+	}
+	return r.narrow.capped
+}
 
 func (r *Reach) again(narrow *narrowing) *Reach {
 	next := &Reach{Graph: r.Graph, Floor: r.Floor, up: r.up, local: r.local, around: r.around, access: r.access, narrow: narrow}
@@ -115,7 +126,7 @@ func (r *Reach) narrowedDown() *Reach {
 			narrow.effects[hit.Node] = descent.Column(hit.Node)
 		}
 	}
-	if len(narrow.effects) == 0 {
+	if narrow.capped = descent.Capped; len(narrow.effects) == 0 {
 		return r
 	}
 	return r.again(narrow)
