@@ -12,7 +12,7 @@ import (
 )
 
 // callService records a server's requests to other services. Most of what a server requests is somebody else's, so
-// unless the profile describes the client, only an address on the project's own network counts.
+// unless the profile describes the client, only an address on the project's own network counts, or a test's path.
 func callService(u *script.Unit, site *script.Site) bool {
 	row := libraries.ForCall(u, library.Request, site)
 	if row == nil || !u.Owned {
@@ -23,16 +23,20 @@ func callService(u *script.Unit, site *script.Site) bool {
 		return false
 	}
 	// The front-end lane reads the libraries that a browser may load too.
-	isServer := u.Package.Has("@nestjs/core", "express", "fastify", "koa", "hono") && !u.Out.Test
-	if row.FromProfile || isServer && slices.ContainsFunc(eval.OneOf(r.URL, r.Base).Alternatives(), isInternal) {
+	isServer := u.Package.Has("@nestjs/core", "express", "fastify", "koa", "hono")
+	addresses := eval.OneOf(r.URL, r.Base).Alternatives()
+	testsOwnServer := u.Out.Test && !slices.ContainsFunc(addresses, isAbsolute)
+	if row.FromProfile || testsOwnServer || isServer && slices.ContainsFunc(addresses, isInternal) {
 		request.Send(u, r)
 	}
 	return false
 }
 
+func isAbsolute(url *eval.Value) bool { return strings.Contains(url.Text, "://") }
+
 // isInternal recognises this machine, and a host without a domain, such as a container's name.
 func isInternal(url *eval.Value) bool {
-	_, rest, isAbsolute := strings.Cut(url.Text, "://")
+	_, rest, _ := strings.Cut(url.Text, "://")
 	host := rest[:strings.IndexAny(rest+"/", ":/")]
-	return url.Kind == eval.String && isAbsolute && host != "" && (host == "127.0.0.1" || !strings.ContainsAny(host, ".$"))
+	return url.Kind == eval.String && host != "" && (host == "127.0.0.1" || !strings.ContainsAny(host, ".$"))
 }

@@ -119,7 +119,7 @@ func classOf(file string) string { return strings.TrimSuffix(path.Base(file), pa
 
 // buildOf finds the nearest build file above a test, and the folder from which its tool is run.
 func buildOf(file string, read Reader) (b build, module string, found bool) {
-	isScript := !slices.Contains([]string{".java", ".kt", ".groovy"}, path.Ext(file))
+	isScript := slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(file))
 	has := func(dir string, names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
 			_, exists := read(path.Join(dir, name))
