@@ -19,8 +19,8 @@ func TestViewerStaysTruthful(t *testing.T) {
 		{"a half-typed file", walkAHalfTypedFile}, {"every site of a gap", walkGapSites}, {"a restart", walkARestart},
 	} {
 		t.Run(step.name, func(t *testing.T) {
+			defer shell(t, root, "git reset -q --hard; git clean -qfd")
 			step.walk(viewer.in(t), root)
-			shell(t, root, "git reset -q --hard; git clean -qfd")
 		})
 	}
 }
@@ -65,8 +65,8 @@ func walkMovedLines(b *browser, root string) {
 	b.see("td .place", "StoredOrderService.java")
 	replaceInFile(b.t, root, orderService, "import", "\n\n\n\n\n\n\n\n\nimport")
 	b.see("body.old #status", "has changed")
-	b.until(`[...document.querySelectorAll('tr')].find((e) => e.textContent.includes('.cancel')).querySelector('.place').click() ?? true`)
-	b.until(`/cancel\(/.test([...document.querySelectorAll('#dock .marked, #dock .marked + *, #dock .marked + * + *')].map((e) => e.textContent))`)
+	b.click("td .place", "StoredOrderService.java")
+	b.until(`/create\(/.test([...document.querySelectorAll('#dock .marked, #dock .marked + *, #dock .marked + * + *')].map((e) => e.textContent))`)
 }
 
 func walkATypo(b *browser, root string) {

@@ -15,6 +15,7 @@ import (
 	checktool "github.com/cascade-graph/cascade/core/tools/check"
 	"github.com/cascade-graph/cascade/core/tools/impact"
 	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Tool returns changed_impact.
@@ -106,7 +107,7 @@ func run(call *tools.Call) (*answer, error) {
 func (t *trace) changedRows() []row {
 	var changed []row
 	for _, c := range t.changes {
-		if g, n := c.In(t.Base, t.Head.Graph); !g.Flags(n).Has(graph.Synthetic) {
+		if g, n := c.In(t.Base, t.Head.Graph); !g.Flags(n).Has(graph.Synthetic) && !t.isLostInSyntaxError(c.How, g.Path(n)) {
 			r := t.mark(tools.DetailedRowOf(g, n))
 			r.Change, r.Signature, r.Comment = c.How, "", ""
 			changed = append(changed, r)
@@ -119,6 +120,12 @@ func (t *trace) changedRows() []row {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), byKind)
 	})
 	return changed
+}
+
+// isLostInSyntaxError recognises what only seems removed, in a half-typed file. That file is among the unread.
+func (t *trace) isLostInSyntaxError(how changes.How, path string) bool {
+	file, exists := t.Head.Graph.File(path)
+	return how == changes.Removed && exists && file.Status == fact.Partial
 }
 
 // withSignaturesJoined makes one change of a function that went and the only one of its name that came in its place.

@@ -77,6 +77,7 @@ async function load(show, wanted) {
       asked.push({ name, args, response });
       return response.answer;
     },
+    limitsOf: (tool) => asked.flatMap(({ name, response }) => (name === tool && response?.limits) || []),
   };
   /** @type {Scene} */
   const scene = await show(stage).catch((error) => ({

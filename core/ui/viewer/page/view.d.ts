@@ -1,4 +1,4 @@
-import type { Response, Tools } from './answers.js';
+import type { Limit, Response, Tools } from './answers.js';
 import type { Content } from './dom.js';
 import type { Params } from './route.js';
 
@@ -6,6 +6,8 @@ import type { Params } from './route.js';
 export interface Stage {
   params: Params;
   ask<Name extends keyof Tools>(name: Name, args?: Record<string, unknown>): Promise<Tools[Name]>;
+  /** The limits of what a tool has answered. */
+  limitsOf(name: keyof Tools): Limit[];
 }
 
 /** A question of a view, with what came of it. */

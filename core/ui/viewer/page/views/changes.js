@@ -6,7 +6,7 @@ import { counted, labelOf } from '../names.js';
 import { change, hrefWith } from '../route.js';
 import { card, copyButton, failure, impactLink, note, place, searchBox, table, tags, total } from '../widgets.js';
 
-/** @import { Finding, Layers, Page, Row, Tools, Verdict } from '../answers.js' */
+/** @import { Finding, Layers, Limit, Page, Row, Tools, Verdict } from '../answers.js' */
 /** @import { Scene, Stage } from '../view.js' */
 
 /** What has been typed into the migration box and not yet tried, by project. */
@@ -17,12 +17,12 @@ const drafts = new Map();
  * @param {Stage} stage
  * @returns {Promise<Scene>}
  */
-export async function changes({ params: { project, base, ddl }, ask }) {
+export async function changes({ params: { project, base, ddl }, ask, limitsOf }) {
   const changed = ask('changed_impact', { base, ...EVERYTHING });
   const [verdict, reached, checked] = await Promise.all([
     changed.then(judgement, () => undefined),
     changed.then(reach).catch(failure),
-    ask('schema_check', { ddl, ...EVERYTHING }).then(breakage).catch(failure),
+    ask('schema_check', { ddl, ...EVERYTHING }).then((answer) => breakage(answer, limitsOf('schema_check'))).catch(failure),
   ]);
   return {
     content: [
@@ -53,10 +53,16 @@ function reach(answer) {
   ];
 }
 
-/** @param {Tools['schema_check']} answer */
-function breakage(answer) {
+/**
+ * @param {Tools['schema_check']} answer
+ * @param {Limit[]} limits
+ */
+function breakage(answer, limits) {
+  const unparsed = !answer.verdict && !answer.breaks.total && limits.find(({ kind }) => kind === 'unparsed-sql');
   return [
-    verdictOf(answer, `Nothing breaks in ${counted(answer.checked, 'statement')}.`),
+    unparsed
+      ? html('p', { class: 'verdict unsure' }, `Incomplete: ${unparsed.message}`)
+      : verdictOf(answer, `Nothing breaks in ${counted(answer.checked, 'statement')}.`),
     ...findings(answer), ...layerLists(answer, ['around', 'endpoints', 'entries', 'screens']),
   ];
 }
