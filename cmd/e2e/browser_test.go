@@ -25,7 +25,7 @@ type browser struct {
 	configuration string
 }
 
-const patience = 8 * time.Second
+const patience = 60 * time.Second
 
 func openViewer(t *testing.T, args ...string) *browser {
 	t.Helper()

@@ -38,10 +38,9 @@ func walkList(b *browser, _ string) {
 	b.click(".list button", "Copy")
 	b.until(`copied.startsWith('Endpoints\nPOST /orders\twrite\tEXACT\t')`)
 
-	// The screen deletes from a table, which is drawn among its columns and not counted with them.
+	// The picture counts the columns that flow lists.
 	b.visit("impact?target=screen:/orders")
-	b.until(`document.querySelector('.layer:last-of-type') && (window.listed = [...document.querySelectorAll('.list summary')]
-		.find((e) => e.textContent.startsWith('Columns')).textContent)`)
+	b.until(`(window.listed = [...document.querySelectorAll('.list summary')].find((e) => e.textContent.startsWith('Columns')).textContent)`)
 	b.until(`[...document.querySelectorAll('.layer')].some((e) => e.textContent === listed)`)
 }
 

@@ -130,6 +130,7 @@ func walkData(b *browser, _ string) {
 	b.click("td a", "order_items")
 	b.see(".box", "products", "orders")
 	b.see("td", "unit_price", "foreign key")
+	b.visit("data?table=customers")
 	b.click("td a.place", "Mapper.")
 	b.see("#dock .source", "JOIN")
 	b.click("a", "Coupling")
