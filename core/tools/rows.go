@@ -33,7 +33,7 @@ func PrintGrouped[T any](out *term.Printer, title string, page *Page[T], lineOf 
 		var groups [][]Line
 		for _, row := range rows {
 			line := lineOf(out, row)
-			at := slices.IndexFunc(groups, func(group []Line) bool { return line.joins(group) })
+			at := slices.IndexFunc(groups, line.joins)
 			if at < 0 {
 				at, groups = len(groups), append(groups, nil)
 			}

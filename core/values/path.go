@@ -1,6 +1,7 @@
 package values
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -86,19 +87,19 @@ func (p *Program) link(first step, rest *path) *path {
 }
 
 func (p *Program) pathOf(steps []step, rest *path) *path {
-	for i := len(steps) - 1; i >= 0; i-- {
-		rest = p.link(steps[i], rest)
+	for _, step := range slices.Backward(steps) {
+		rest = p.link(step, rest)
 	}
 	return rest
 }
 
 // prefixed fails for a path that only goes round a recursive structure once more.
 func (p *Program) prefixed(prefix []flow.Step, rest *path) (whole *path, ok bool) {
-	for i := len(prefix) - 1; i >= 0; i-- {
-		if repeats(prefix[i], rest) {
+	for _, p0 := range slices.Backward(prefix) {
+		if repeats(p0, rest) {
 			return nil, false
 		}
-		rest = p.link(step{Step: prefix[i]}, rest)
+		rest = p.link(step{Step: p0}, rest)
 	}
 	return rest, true
 }

@@ -224,9 +224,10 @@ func (p *Program) convert(f *flow.Flow, rest *path, forwards bool) (*path, bool)
 // copyField takes a path through a flow that copies an object field by field.
 func (p *Program) copyField(f *flow.Flow, shape *shape, rest *path, forwards bool) (*path, bool) {
 	first, as := rest.step, fieldName
-	if f.Kind == flow.MapColumns {
+	switch f.Kind {
+	case flow.MapColumns:
 		as = columnName
-	} else if f.Kind == flow.MapSnakeColumns {
+	case flow.MapSnakeColumns:
 		as = columnWords
 	}
 	if forwards && as != fieldName {

@@ -29,8 +29,8 @@ func digestOf(v reflect.Value, above map[uintptr]bool) (digest lane.Key) {
 			delete(above, at)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			digest = digest.And(digestOf(v.Field(i), above))
+		for _, field := range v.Fields() {
+			digest = digest.And(digestOf(field, above))
 		}
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {

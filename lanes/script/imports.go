@@ -83,8 +83,8 @@ func (l *Linker) holdsOldNodes(i *imported, known map[*imported]bool) bool {
 func (u *Unit) importKey(key reflect.Value) {
 	switch {
 	case key.Kind() == reflect.Struct:
-		for i := range key.NumField() {
-			u.importKey(key.Field(i))
+		for _, field := range key.Fields() {
+			u.importKey(field)
 		}
 	case key.Kind() == reflect.Pointer && key.Type() == reflect.TypeFor[*ir.File]() && !key.IsNil():
 		u.openForImport(key.Elem().FieldByName("Path").String())

@@ -1,7 +1,5 @@
 package fact
 
-import ()
-
 // A Span is a range of a file's text. End is exclusive, and zero when only
 // lines are known. EndLine is zero when only the start is known.
 type Span struct {

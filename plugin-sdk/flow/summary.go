@@ -1,5 +1,7 @@
 package flow
 
+import "slices"
+
 // A Summary says how values move through one function, statement, template or file.
 type Summary struct {
 	// ID is the node that it describes. For a binding, it is the handler.
@@ -96,7 +98,7 @@ func (v Value) Member(shape, name string) Value {
 	if v.Slot == 0 {
 		return v
 	}
-	return Value{v.Slot, append(v.Path[:len(v.Path):len(v.Path)], Step{name, shape})}
+	return Value{v.Slot, append(slices.Clip(v.Path), Step{name, shape})}
 }
 
 // Elements returns the elements of a collection.

@@ -59,9 +59,10 @@ func (l List) Page(g *graph.Graph, rows []tools.Row) *tools.Page[tools.Row] {
 }
 
 func dress(l List, g *graph.Graph, page *tools.Page[tools.Row]) *tools.Page[tools.Row] {
-	if l == Symbols || l == Tests {
+	switch l {
+	case Symbols, Tests:
 		page.Minor()
-	} else if l == Columns {
+	case Columns:
 		page.Minor().InText(tools.MaxLimit)
 	}
 	return page.Built(tools.Built(g, kindOfList[l]))

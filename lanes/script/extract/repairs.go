@@ -134,7 +134,7 @@ func typedTags(d *syntax.Draft) {
 func typeArgumentsBefore(text string, end int) int {
 	const longest = 16 << 10 // beyond it a tag is left with its syntax error
 	for start := end - 1; start > max(0, end-longest); start-- {
-		if text[start] != '<' || !isNamePart(text[start-1]) && !strings.Contains(")]!", text[start-1:start]) {
+		if text[start] != '<' || !isNamePart(text[start-1]) && !strings.ContainsAny(text[start-1:start], ")]!") {
 			continue
 		}
 		if syntax.AfterBracket(text[:end], start) == end {

@@ -85,16 +85,16 @@ func call(u *script.Unit, site *script.Site) bool {
 	if client.Path != "hc()" || method == "" {
 		return false
 	}
-	path := ""
+	var path strings.Builder
 	for _, name := range names[:len(names)-1] {
 		if parameter, ok := strings.CutPrefix(name, ":"); ok {
 			parameter, _, _ = strings.Cut(strings.TrimSuffix(parameter, "?"), "{")
 			name = fact.Hole(parameter)
 		}
-		path += "/" + name
+		path.WriteString("/" + name)
 	}
 	request.Send(u, request.Request{
-		At: site.Node, Base: u.Arg(client.Args, 0), URL: eval.Text(strings.TrimSuffix(path, "/index")), Usual: method,
+		At: site.Node, Base: u.Arg(client.Args, 0), URL: eval.Text(strings.TrimSuffix(path.String(), "/index")), Usual: method,
 		Client: strings.TrimPrefix(client.Node.Symbol(), fact.SymbolPrefix),
 	})
 	return false

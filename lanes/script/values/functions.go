@@ -187,7 +187,7 @@ func (w *Writer) CallTargets(targets []script.Target, line int, receiver flow.Va
 	if !usesReceiver {
 		receiver = flow.Value{}
 	}
-	return w.Builder.Call(call, receiver, arguments...)
+	return w.Call(call, receiver, arguments...)
 }
 
 func (w *Writer) needsReceiver(code ir.Node) bool {

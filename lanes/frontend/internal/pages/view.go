@@ -55,7 +55,7 @@ func readPage(f *values.File) {
 	p.writeControls(r.Writer)
 	for _, e := range u.Out.Edges {
 		if e.Rule == "include" && !r.isThymeleaf {
-			r.Builder.Call(flow.Call{Targets: []string{e.To}, Line: int32(e.Line)}, flow.Value{}, r.model)
+			r.Call(flow.Call{Targets: []string{e.To}, Line: int32(e.Line)}, flow.Value{}, r.model)
 		}
 	}
 	r.Finish()
@@ -251,7 +251,7 @@ func (r *pageReader) include(a markup.Attribute) {
 	if f.field != "" {
 		r.Show(values.AtPath(r.selected, f.field), a.Line)
 	}
-	r.Builder.Call(flow.Call{Targets: []string{fact.FilePrefix + f.file}, Line: int32(a.Line)}, flow.Value{}, given)
+	r.Call(flow.Call{Targets: []string{fact.FilePrefix + f.file}, Line: int32(a.Line)}, flow.Value{}, given)
 }
 
 // A fragment is a part of a Thymeleaf template, as another includes it.

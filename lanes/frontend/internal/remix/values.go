@@ -38,5 +38,5 @@ func routeData(c *values.Call) (flow.Value, bool) {
 		return flow.Value{}, false
 	}
 	call := flow.Call{Targets: []string{handler.Symbol()}, Line: int32(c.Line)}
-	return c.Builder.Call(call, flow.Value{}, c.Unknown("what the server gives a "+name, c.Line)), true
+	return c.Call(call, flow.Value{}, c.Unknown("what the server gives a "+name, c.Line)), true
 }

@@ -55,7 +55,7 @@ func (p *parser) node(kind ir.Kind, text string, children ...*term) *term {
 func (p *parser) all() *term {
 	var parts []*term
 	for p.token.kind != end {
-		if before := p.at; p.token.kind != punctuation || strings.Contains("([{!-+", p.token.text) {
+		if before := p.at; p.token.kind != punctuation || len(p.token.text) == 1 && strings.ContainsAny(p.token.text, "([{!-+") {
 			if parts = append(parts, p.expression()); p.at > before || p.token.kind == end {
 				continue
 			}
@@ -207,7 +207,7 @@ func (p *parser) unary() *term {
 }
 
 func (p *parser) postfix(t *term) *term {
-	for links := 0; links < deepest; links++ {
+	for range deepest {
 		switch {
 		case p.accept("."), p.accept("?."):
 			if p.token.kind == name {

@@ -185,9 +185,10 @@ func (r *templateReader) slotScope(a markup.Attribute, slot string, owner surrou
 
 func (r *templateReader) attribute(e *view.Element, a markup.Attribute, in surroundings) {
 	component := in.component
-	if e.Name == "template" {
+	switch e.Name {
+	case "template":
 		component = flow.Value{}
-	} else if e.Name == "slot" {
+	case "slot":
 		component = r.self.Field("$slots").Field(cmp.Or(e.Value("name"), "default"))
 	}
 	name, isBound := bound(a.Name)

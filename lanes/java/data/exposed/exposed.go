@@ -37,11 +37,12 @@ var (
 
 // Framework returns the framework.
 func Framework() link.Framework {
-	stubs := classes
+	var stubs strings.Builder
+	stubs.WriteString(classes)
 	for _, pkg := range []string{"sql", "v1.jdbc", "v1.r2dbc"} {
-		stubs += strings.ReplaceAll(functions, "$driver", "org.jetbrains.exposed."+pkg)
+		stubs.WriteString(strings.ReplaceAll(functions, "$driver", "org.jetbrains.exposed."+pkg))
 	}
-	return link.Framework{Stubs: stubs, Class: declareTable, Body: linkBody}
+	return link.Framework{Stubs: stubs.String(), Class: declareTable, Body: linkBody}
 }
 
 type inUseKey struct{}

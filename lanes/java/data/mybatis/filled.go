@@ -83,9 +83,10 @@ func guardsOf(e model.Expr) (names string) {
 }
 
 func namesIn(e model.Expr) string {
-	names := e.Name() + " "
+	var names strings.Builder
+	names.WriteString(e.Name() + " ")
 	for _, child := range e.Children() {
-		names += namesIn(child)
+		names.WriteString(namesIn(child))
 	}
-	return names
+	return names.String()
 }

@@ -10,7 +10,8 @@ import (
 // spelling of names. The dotted name in an import or package declaration becomes one identifier.
 func abridge(text string, short *syntax.Abridgement) {
 	inImport := false
-	for at, end := 0, 0; at < len(text); at = end {
+	var end int
+	for at := 0; at < len(text); at = end {
 		switch c := text[at]; {
 		case c == '"' || c == '\'':
 			end = literalEnd(text, at)

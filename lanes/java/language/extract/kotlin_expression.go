@@ -122,7 +122,7 @@ func (k *kotlinBuilder) unary(operator syntax.Node, operand func()) {
 
 // misplacedPrefix finds the operator in "!a.b()", which the grammar reads as "(!a).b()".
 func (k *kotlinBuilder) misplacedPrefix(n syntax.Node) syntax.Node {
-	if text := n.Text(); text == "" || !strings.Contains("!-+", text[:1]) {
+	if text := n.Text(); text == "" || !strings.ContainsAny(text[:1], "!-+") {
 		return syntax.Node{}
 	}
 	for first := n; ; first = first.First() {

@@ -88,7 +88,7 @@ func (r *respeller) isKeyword(word string, start int) bool {
 	case "get", "set":
 		return r.isAccessor(word)
 	case "by":
-		return !strings.Contains(".,)=:?}", next)
+		return strings.Trim(next, ".,)=:?}") != ""
 	case "where":
 		colon, _ := r.tokenAfter(end)
 		return isWord && colon == ":"

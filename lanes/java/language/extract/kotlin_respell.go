@@ -258,7 +258,8 @@ func (r *respeller) quoted(start int) {
 
 // abridgeRespelled shortens the runs that respell leaves, and all other white space, to one byte each.
 func abridgeRespelled(text string, short *syntax.Abridgement) {
-	for at, end := 0, 0; at < len(text); at = end {
+	var end int
+	for at := 0; at < len(text); at = end {
 		c := text[at]
 		continues := func(next byte) bool { return next == c && c|0x20 == 'x' || isSpace(c) && isSpace(next) }
 		for end = at + 1; end < len(text) && continues(text[end]); end++ {

@@ -118,7 +118,7 @@ func (s bindings) learnsFrom(function, wanted *Type) bool {
 
 // kotlinOpaque returns the type of what a library's function with no stub can give, to its caller or to a lambda.
 func (b *binder) kotlinOpaque(n ir.ID, c *callee, withFunctions bool) *Type {
-	carried := carriedBy(nil, c.receiver)
+	carried := carriedBy(c.receiver)
 	for written := range b.Each(n, ir.TypeRef) {
 		carried = carry(carried, b.typeOf(written))
 	}

@@ -112,7 +112,7 @@ func (b *binder) kotlinName(n ir.ID, m *meaning) *Type {
 		m.role = rolePackage
 	case open != nil:
 		b.kotlinMeaning(n).dispatch = open
-		return b.w.opaqueCarrying(carriedBy(nil, open.typ))
+		return b.w.opaqueCarrying(carriedBy(open.typ))
 	}
 	return b.w.builtin.opaque
 }
@@ -150,7 +150,7 @@ func (b *binder) kotlinSelection(n ir.ID, m *meaning) *Type {
 	case s.settleDoubt():
 		return s.settleProperty(m)
 	case class.isOpen():
-		return b.w.opaqueCarrying(carriedBy(nil, left.typ))
+		return b.w.opaqueCarrying(carriedBy(left.typ))
 	}
 	return nil
 }

@@ -281,6 +281,6 @@ func (s *search) guide() *match {
 	first := s.doubtful[max(0, slices.IndexFunc(s.doubtful, func(m match) bool {
 		return m.method.parameterAt(0, false).Erasure().Named("java.lang.Iterable")
 	}))]
-	first.extension.typ = s.b.w.opaqueCarrying(carriedBy(nil, first.extension.typ))
+	first.extension.typ = s.b.w.opaqueCarrying(carriedBy(first.extension.typ))
 	return &first
 }

@@ -139,7 +139,7 @@ func (w *World) delegatedType(t *Type) *Type {
 	for _, m := range t.Erasure().MethodsNamed("getValue") {
 		return t.Member(m.Class, m.Result())
 	}
-	return w.opaqueCarrying(carriedBy(nil, t))
+	return w.opaqueCarrying(carriedBy(t))
 }
 
 // elementType returns what a for loop gets from a value of type t.
@@ -154,7 +154,7 @@ func (w *World) elementType(t *Type) *Type {
 		return iterator.Arg(0)
 	}
 	if t.Erasure().isOpen() {
-		return w.opaqueCarrying(carriedBy(nil, t))
+		return w.opaqueCarrying(carriedBy(t))
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ func (t *Type) Carried() []*Type {
 
 // opaqueFrom returns the type of what the library's callee can give, to its caller or to a lambda.
 func (b *binder) opaqueFrom(c *callee, withFunctions bool) *Type {
-	carried := carriedBy(nil, c.receiver)
+	carried := carriedBy(c.receiver)
 	for _, arg := range c.args {
 		switch {
 		case !b.isFunction(arg):
@@ -45,8 +45,8 @@ func (w *World) opaqueCarrying(carried []*Type) *Type {
 	return &Type{Class: w.builtin.opaque.Class, Args: carried}
 }
 
-// carriedBy adds the project's types that a library's method can get from its receiver.
-func carriedBy(carried []*Type, receiver *Type) []*Type {
+// carriedBy returns the project's types that a library's method can get from its receiver.
+func carriedBy(receiver *Type) (carried []*Type) {
 	if class := receiver.Erasure(); !class.IsLibrary() {
 		for _, ancestor := range class.Ancestors() {
 			if ancestor.Class.IsLibrary() {

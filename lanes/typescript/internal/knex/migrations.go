@@ -249,9 +249,10 @@ func (m schemaReader) keys(
 		add(method, m.names(m.Arg(args, 0)), m.Arg(args, 1))
 	case len(defined) == 1:
 		for _, s := range steps {
-			if s.Name == "unique" || s.Name == "index" {
+			switch s.Name {
+			case "unique", "index":
 				add(s.Name, []string{defined[0].Name}, m.Arg(s.Args, 0))
-			} else if s.Name == "references" {
+			case "references":
 				add("foreign", []string{defined[0].Name}, eval.Undefined)
 			}
 		}

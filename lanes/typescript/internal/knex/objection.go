@@ -130,10 +130,10 @@ func (b *builder) open(origin *eval.Value) {
 	u, opener := b.Unit(), origin.Base.Text
 	b.model = modelOf(u, origin)
 	if b.model == nil {
-		b.Query.From = []sqlbuild.Source{{SQL: b.Hole(origin)}}
+		b.From = []sqlbuild.Source{{SQL: b.Hole(origin)}}
 		return
 	}
-	b.Query.From = []sqlbuild.Source{b.Table("", b.model.table)}
+	b.From = []sqlbuild.Source{b.Table("", b.model.table)}
 	b.MapsRows = !b.model.static("columnNameMappers").Absent()
 	switch owner := modelOf(u, origin.Base); opener {
 	case "$query":
@@ -142,7 +142,7 @@ func (b *builder) open(origin *eval.Value) {
 		name := ormcall.Text(u.Arg(origin.Args, 0))
 		rel, isRelation := owner.relation(name)
 		if !isRelation {
-			b.Query.From[0] = sqlbuild.Source{SQL: b.Hole(u.Arg(origin.Args, 0))}
+			b.From[0] = sqlbuild.Source{SQL: b.Hole(u.Arg(origin.Args, 0))}
 			return
 		}
 		b.related = &rel
@@ -151,7 +151,7 @@ func (b *builder) open(origin *eval.Value) {
 			b.Joins = append(b.Joins, sqlbuild.Join{Source: b.Table("", rel.through).SQL})
 		}
 	case "fetchGraph", "$fetchGraph":
-		b.Query.Select("1")
+		b.Select("1")
 		expression := u.Arg(origin.Args, 0)
 		if opener == "fetchGraph" { // the rows come first
 			expression = u.Arg(origin.Args, 1)
@@ -196,7 +196,7 @@ func (b builder) modelStep(s chain.Step) bool {
 	case relationJoin.MatchString(s.Name):
 		b.joinRelated(b.model, b.expression(u.Arg(s.Args, 0)), "", u.Arg(s.Args, 1))
 	case s.Name == "relate" || s.Name == "unrelate":
-		b.Query.Select("1")
+		b.Select("1")
 		b.relate(s.Name == "relate")
 	case change != nil:
 		b.modelChange(s.Args, change[1], change[2] != "", change[3] != "", change[4] != "")
@@ -215,7 +215,7 @@ func (b builder) modelChange(args *eval.Args, verb string, isGraph, fetches, byK
 	}
 	values := u.Arg(args, b.from.Position)
 	if fetches {
-		b.Query.Select("*")
+		b.Select("*")
 	}
 	if values.Absent() && verb != "delete" {
 		values = eval.Anything // the instance that the query is made on
@@ -225,16 +225,16 @@ func (b builder) modelChange(args *eval.Args, verb string, isGraph, fetches, byK
 		b.Verb = sqlbuild.Delete
 	case "patch", "update":
 		b.Verb = sqlbuild.Update
-		b.store(&b.Query.Values, values, fact.Write)
+		b.store(&b.Values, values, fact.Write)
 	default:
 		b.insert(values)
 		if rel := b.related; rel != nil && rel.through == "" && !rel.isOwned {
-			b.Query.Values.Set(b.columnName(rel.joins[0][1]).Column, sqlbuild.Parameter)
+			b.Values.Set(b.columnName(rel.joins[0][1]).Column, sqlbuild.Parameter)
 		} else {
 			b.relate(true)
 		}
 		if verb == "upsert" {
-			b.Query.Values.Partial = true
+			b.Values.Partial = true
 			b.merge(eval.Undefined)
 		}
 	}

@@ -70,8 +70,8 @@ func (b builder) read(steps chain.Steps) *sqlbuild.Query {
 		b.Varies = b.Varies || s.Optional
 		b.step(s)
 	}
-	if b.Verb == "" && b.Query.Columns == nil && b.Query.From != nil {
-		b.Query.Select(b.everything())
+	if b.Verb == "" && b.Columns == nil && b.From != nil {
+		b.Select(b.everything())
 	}
 	return b.Query
 }
@@ -123,14 +123,14 @@ func (b builder) source(s chain.Step) {
 		b.Recursive = b.Recursive || s.Name == "withRecursive"
 		b.reader.With(b.Query, name, func() string { return parenthesised(b.reference(args[len(args)-1])) })
 	case "from", "table", "into", "batchInsert":
-		if sources := b.sources(u.Arg(s.Args, 0)); sources != nil && (!s.Optional || b.Query.From == nil) {
-			b.Query.From = sources
+		if sources := b.sources(u.Arg(s.Args, 0)); sources != nil && (!s.Optional || b.From == nil) {
+			b.From = sources
 		}
 	case "fromRaw":
-		b.Query.From = []sqlbuild.Source{{SQL: b.raw(s.Args)[0]}}
+		b.From = []sqlbuild.Source{{SQL: b.raw(s.Args)[0]}}
 	case "alias":
 		if b.model != nil && b.Target().Table != "" {
-			b.Query.From[0] = b.Table(b.schema, b.model.table+" as "+b.Text(u.Arg(s.Args, 0), s.Args.Node(0))[0])
+			b.From[0] = b.Table(b.schema, b.model.table+" as "+b.Text(u.Arg(s.Args, 0), s.Args.Node(0))[0])
 		}
 	}
 }
@@ -192,14 +192,14 @@ func (b builder) step(s chain.Step) {
 	case slices.Contains(passive, s.Name) || slices.Contains(runners, s.Name):
 	case b.model != nil && b.modelStep(s):
 	case slices.Contains(active[:7], s.Name):
-		b.Query.Select(b.references(all())...)
+		b.Select(b.references(all())...)
 	case aggregate.MatchString(s.Name):
 		b.aggregate(strings.TrimSuffix(s.Name, "Distinct"), all())
 	case strings.HasPrefix(s.Name, "json"):
-		b.Query.Select(b.references(u.Arg(s.Args, 0))...)
+		b.Select(b.references(u.Arg(s.Args, 0))...)
 	case slices.Contains([]string{"rank", "denseRank", "rowNumber"}, s.Name):
 		order := b.references(eval.ListOf(ormcall.Only(u.Arg(s.Args, 1), eval.String, eval.List), u.Arg(s.Args, 2)))
-		b.Query.Select(b.As(sqlbuild.Either(order), ormcall.Text(u.Arg(s.Args, 0))))
+		b.Select(b.As(sqlbuild.Either(order), ormcall.Text(u.Arg(s.Args, 0))))
 	case s.Name == "groupBy":
 		b.Groups = append(b.Groups, b.references(all())...)
 	case s.Name == "groupByRaw":
@@ -233,7 +233,7 @@ func (b builder) aggregate(function string, args *eval.Value) {
 		if strings.HasSuffix(operand, "*") {
 			operand = "*"
 		}
-		b.Query.Select(function + "(" + operand + ") as `" + cmp.Or(alias, function+"`"))
+		b.Select(function + "(" + operand + ") as `" + cmp.Or(alias, function+"`"))
 	}
 }
 
@@ -266,9 +266,9 @@ func (b builder) union(args *eval.Value) {
 			return nil
 		})
 	}
-	if b.Query.From == nil && b.Unions != nil { // knex.union(a, b) has no query of its own
+	if b.From == nil && b.Unions != nil { // knex.union(a, b) has no query of its own
 		first, rest := b.Unions[0], b.Unions[1:]
-		first.With, first.Recursive = append(b.Query.With, first.With...), b.Recursive || first.Recursive
+		first.With, first.Recursive = append(b.With, first.With...), b.Recursive || first.Recursive
 		*b.Query = *first
 		b.Unions = append(b.Unions, rest...)
 	}
@@ -298,25 +298,25 @@ func (b builder) change(s chain.Step) bool {
 	switch s.Name {
 	case "insert", "upsert":
 		b.insert(first)
-		b.Query.Select(b.references(ormcall.Only(second, eval.String, eval.List))...)
+		b.Select(b.references(ormcall.Only(second, eval.String, eval.List))...)
 	case "batchInsert":
 		b.from.Position = 1
 		b.insert(second)
 	case "update":
 		b.Verb = sqlbuild.Update
 		if name, isNamed := first.Constant(); isNamed {
-			b.Query.Values.Set(b.Casing.Apply(name[strings.LastIndexByte(name, '.')+1:]), b.value(second))
+			b.Values.Set(b.Casing.Apply(name[strings.LastIndexByte(name, '.')+1:]), b.value(second))
 			break
 		}
-		b.store(&b.Query.Values, first, fact.Write)
-		b.Query.Select(b.references(ormcall.Only(second, eval.String, eval.List))...)
+		b.store(&b.Values, first, fact.Write)
+		b.Select(b.references(ormcall.Only(second, eval.String, eval.List))...)
 	case "increment", "decrement":
 		b.increment(first)
 	case "del", "delete", "truncate":
 		b.Verb = sqlbuild.Delete
-		b.Query.Select(b.references(ormcall.Only(first, eval.String, eval.List))...)
+		b.Select(b.references(ormcall.Only(first, eval.String, eval.List))...)
 	case "using", "updateFrom":
-		b.Query.From = append(b.Query.From, b.sources(first)...)
+		b.From = append(b.From, b.sources(first)...)
 	case "onConflict":
 		b.Conflict = b.references(ormcall.Only(first, eval.String, eval.List))
 	case "merge":
@@ -334,7 +334,7 @@ func (b builder) insert(rows *eval.Value) {
 		b.Rows = b.reference(rows)
 		return
 	}
-	b.store(&b.Query.Values, rows, fact.Insert)
+	b.store(&b.Values, rows, fact.Insert)
 }
 
 func (b builder) store(values *sqlbuild.Values, v *eval.Value, mode fact.Mode) {
@@ -352,10 +352,10 @@ func (b builder) increment(columns *eval.Value) {
 		columns = b.Unit().Call(eval.Library(eval.Global, "Object.keys"), eval.With(columns))
 	}
 	unknown := b.Spelled(columns, func(_ ormcall.Query, name string) {
-		b.Query.Values.Set(b.Casing.Apply(name), b.Column(name)+" + ?")
+		b.Values.Set(b.Casing.Apply(name), b.Column(name)+" + ?")
 	})
 	for _, v := range unknown {
-		b.Store(&b.Query.Values, &eval.Value{Open: v.Open}, sqlbuild.Storing{Table: b.Target().Table, Mode: fact.Write})
+		b.Store(&b.Values, &eval.Value{Open: v.Open}, sqlbuild.Storing{Table: b.Target().Table, Mode: fact.Write})
 	}
 }
 
@@ -364,8 +364,8 @@ func (b builder) merge(given *eval.Value) {
 	columns := eval.OneOf(b.Elements(given)...).Constants()
 	switch {
 	case given.Absent():
-		columns = b.Query.Values.Columns
-		if b.Query.Values.Partial {
+		columns = b.Values.Columns
+		if b.Values.Partial {
 			b.Maybe(true).Touch(fact.Write, b.Target().Table, fact.AllColumns)
 		}
 	case columns == nil:

@@ -90,7 +90,7 @@ func offerRow(u *script.Unit, site *script.Site) {
 		return
 	}
 	row.Path = strings.TrimSuffix(row.Path, site.Callee.Text) + "{get,post,put,patch,delete}"
-	if !strings.Contains("get,post,put,patch,delete", site.Callee.Text) {
+	if !slices.Contains([]string{"get", "post", "put", "patch", "delete"}, site.Callee.Text) {
 		row.Path = site.Callee.Path
 	}
 	row.Role, row.Method, row.URL, row.Handler = library.Route, "name", "arg0", "last"

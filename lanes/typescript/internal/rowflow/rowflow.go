@@ -254,11 +254,12 @@ func (s Statement) BindWritten(n ir.Node) {
 	if definition := written.Definition(); definition.Has(ir.Const) && !isChanged(definition) {
 		written = cmp.Or(values.Bare(definition.Get(ir.Value)), written)
 	}
-	if written.Kind() == ir.Array && !slices.ContainsFunc(slices.Collect(written.Children()), isSpread) {
+	switch {
+	case written.Kind() == ir.Array && !slices.ContainsFunc(slices.Collect(written.Children()), isSpread):
 		s.Bind(s.Items(s.Once(n))...)
-	} else if written.Kind() == ir.Object {
+	case written.Kind() == ir.Object:
 		s.Merge(s.Placeholders(s.ID, false), s.Once(n), s.Line, "")
-	} else if n.Exists() && written.Kind() != ir.Function {
+	case n.Exists() && written.Kind() != ir.Function:
 		s.Add(s.Placeholders(s.ID, false), s.Unknown("the query's parameters", s.Line, s.Once(n)), s.Line)
 	}
 }

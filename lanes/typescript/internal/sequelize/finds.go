@@ -254,7 +254,7 @@ func (r reader) association(e *orm.Entity, v *eval.Value) (*orm.Attribute, *orm.
 		name = v.Text
 	}
 	var to *orm.Entity
-	for _, s := range subjectsOf(u, model.Present()) {
+	for _, s := range subjectsOf(model.Present()) {
 		if s.via == nil {
 			to = cmp.Or(to, s.entity(u))
 		}

@@ -107,7 +107,8 @@ func readModels(u *script.Unit) models {
 // read returns nil for a class that only serves as a base.
 func (l *loader) read(n ir.Node) *orm.Entity {
 	u, args, name := l.u, l.inits[n], n.Text()
-	attributes, options := eval.Undefined, eval.Undefined
+	var options *eval.Value
+	attributes := eval.Undefined
 	table, isDecorated := find(decorator.Of(u, n, nil), "Table")
 	switch {
 	case n.Kind() == ir.Call:
@@ -153,7 +154,7 @@ func (l *loader) defaults(m *model) *eval.Value {
 		}
 		chosen := environments["development"]
 		m.dialect = chosen.Dialect
-		for _, name := range strings.Fields(`
+		for name := range strings.FieldsSeq(`
 			underscored freezeTableName timestamps paranoid createdAt updatedAt deletedAt`) {
 			switch value := chosen.Define[name].(type) {
 			case string:
@@ -376,7 +377,7 @@ func (l *loader) modelAt(v *eval.Value, written ir.Node) *orm.Entity {
 		}
 		v = cmp.Or(modelNamed(l.u, written.Text(), written.File.Path), v)
 	}
-	for _, s := range subjectsOf(l.u, v) {
+	for _, s := range subjectsOf(v) {
 		return l.byNode[s.node]
 	}
 	return nil

@@ -37,7 +37,7 @@ func init() {
 	add(rowOperations, reader.set, "set setAttributes setDataValue")
 	add(rowOperations, reader.changed, "changed")
 	add(rowOperations, reader.reload, "reload")
-	for _, name := range strings.Fields("update destroy restore increment decrement") {
+	for name := range strings.FieldsSeq("update destroy restore increment decrement") {
 		rowOperations[name] = modelOperations[name]
 	}
 }

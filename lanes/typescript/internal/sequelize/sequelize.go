@@ -45,7 +45,7 @@ type subject struct {
 }
 
 // subjectsOf returns the models and rows that a value may be.
-func subjectsOf(u *script.Unit, v *eval.Value) (all []subject) {
+func subjectsOf(v *eval.Value) (all []subject) {
 	for _, v := range v.Alternatives() {
 		d, isDefined := v.Behaviour.(defined)
 		switch {
@@ -55,14 +55,14 @@ func subjectsOf(u *script.Unit, v *eval.Value) (all []subject) {
 			all = append(all, subject{node: v.Node, isRow: v.Kind == eval.Instance, value: v})
 		case !isFrom(v):
 		case v.This != nil:
-			all = append(all, subjectsOf(u, v.This)...)
+			all = append(all, subjectsOf(v.This)...)
 		case v.Args == nil && len(v.Items) == 1 && slices.Contains(modelTypes, v.Path):
-			for _, s := range subjectsOf(u, v.Items[0]) {
+			for _, s := range subjectsOf(v.Items[0]) {
 				s.isRow = false
 				all = append(all, s)
 			}
 		case v.Args == nil && v.Base != nil: // a property that no class declares, such as row.team or row.posts[0]
-			for _, s := range subjectsOf(u, v.Base) {
+			for _, s := range subjectsOf(v.Base) {
 				if s.via = slices.Clip(s.via); strings.Trim(v.Text, "[]0123456789") != "" {
 					s.via = append(s.via, v.Text)
 				}
@@ -117,7 +117,7 @@ func targetsOf(u *script.Unit, site *script.Site) (targets []target, isAbstract 
 		return nil, false
 	}
 	method := methodOf(site.Callee, site.Args)
-	for _, s := range subjectsOf(u, receiverOf(u, site.Callee, site.Args)) {
+	for _, s := range subjectsOf(receiverOf(u, site.Callee, site.Args)) {
 		e := s.entity(u)
 		run := operationFor(e, s.isRow, method)
 		switch {
@@ -183,7 +183,7 @@ func untraced(u *script.Unit, site *script.Site) {
 		return
 	}
 	u.Need(site.Callee)
-	s := subjectsOf(u, model)[0]
+	s := subjectsOf(model)[0]
 	if e := s.entity(u); e != nil {
 		b := statement.Builder{Unit: u, Call: site.Node, Guessed: true, Standalone: true}
 		target{s, e, run}.report(b, site, false)
@@ -235,7 +235,7 @@ func assignment(u *script.Unit, n ir.Node, env *eval.Env) {
 		return
 	}
 	rows := func(env *eval.Env) []subject {
-		return slices.DeleteFunc(subjectsOf(u, u.Eval(member.Get(ir.Base), env)), func(s subject) bool {
+		return slices.DeleteFunc(subjectsOf(u.Eval(member.Get(ir.Base), env)), func(s subject) bool {
 			return !s.isRow || s.entity(u) == nil
 		})
 	}

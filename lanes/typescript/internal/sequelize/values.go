@@ -135,7 +135,7 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 		return u.Call(u.Arg(call.Args, 0), nil)
 	}
 	var results []*eval.Value
-	for _, s := range subjectsOf(u, receiverOf(u, call.Base, call.Args)) {
+	for _, s := range subjectsOf(receiverOf(u, call.Base, call.Args)) {
 		if v := s.result(u, method, call); v != nil {
 			results = append(results, v)
 		}

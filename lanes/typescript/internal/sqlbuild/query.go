@@ -220,26 +220,27 @@ func (q *Query) selection(width int) string {
 	for len(columns) > 0 && len(columns) < width {
 		columns = append(columns, "null")
 	}
-	text := "select " + cmp.Or(List(columns), "1") + clause("from", List(sources(q.From)))
+	var text strings.Builder
+	text.WriteString("select " + cmp.Or(List(columns), "1") + clause("from", List(sources(q.From))))
 	for _, join := range q.Joins {
 		if join.Raw != "" {
-			text += " " + join.Raw
+			text.WriteString(" " + join.Raw)
 			continue
 		}
-		text += " " + strings.TrimSpace(join.Kind+" join "+join.Source)
+		text.WriteString(" " + strings.TrimSpace(join.Kind+" join "+join.Source))
 		if join.Kind != "cross" {
-			text += " on " + cmp.Or(string(join.On), "1 = 1")
+			text.WriteString(" on " + cmp.Or(string(join.On), "1 = 1"))
 		}
 	}
-	text += clause("where", string(q.Where)) + clause("group by", List(q.Groups)) + clause("having", string(q.Having))
+	text.WriteString(clause("where", string(q.Where)) + clause("group by", List(q.Groups)) + clause("having", string(q.Having)))
 	for _, other := range q.Unions {
 		if other.With == nil {
-			text += " union (" + other.selection(max(width, other.width())) + ")"
+			text.WriteString(" union (" + other.selection(max(width, other.width())) + ")")
 		} else {
-			text += " union (" + other.String() + ")"
+			text.WriteString(" union (" + other.String() + ")")
 		}
 	}
-	return text + clause("order by", List(q.Orders))
+	return text.String() + clause("order by", List(q.Orders))
 }
 
 // others returns the rest of an update or a delete, with its joins as further sources.
