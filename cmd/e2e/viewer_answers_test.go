@@ -64,7 +64,7 @@ func walkLineage(b *browser, _ string) {
 	b.visit("impact?target=orders.total")
 	b.click(".switcher a", "Lineage")
 	b.see(".box.write", "products.price", "POST /orders · items[].quantity")
-	b.see(".picture .link", "GET /orders · [].total → OrderList.vue:11")
+	b.see(".picture .link", "[].total → line 11")
 	b.click(".box", "OrderList.vue:11")
 	b.see("#dock .marked", "total")
 	b.see("#dock .hops", "OrderMapper.search", "listOrders")

@@ -87,19 +87,19 @@ func (p *Program) link(first step, rest *path) *path {
 }
 
 func (p *Program) pathOf(steps []step, rest *path) *path {
-	for _, step := range slices.Backward(steps) {
-		rest = p.link(step, rest)
+	for _, outer := range slices.Backward(steps) {
+		rest = p.link(outer, rest)
 	}
 	return rest
 }
 
 // prefixed fails for a path that only goes round a recursive structure once more.
 func (p *Program) prefixed(prefix []flow.Step, rest *path) (whole *path, ok bool) {
-	for _, p0 := range slices.Backward(prefix) {
-		if repeats(p0, rest) {
+	for _, outer := range slices.Backward(prefix) {
+		if repeats(outer, rest) {
 			return nil, false
 		}
-		rest = p.link(step{Step: p0}, rest)
+		rest = p.link(step{Step: outer}, rest)
 	}
 	return rest, true
 }

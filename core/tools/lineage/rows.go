@@ -90,8 +90,8 @@ func (q *question) bindings() (lines []*values.Finding) {
 		if i, listed := at[key]; !listed {
 			at[key], lines = len(lines), append(lines, f)
 		} else if f.Kind == values.Entered {
-			edited := *lines[i]
-			edited.Kind = values.Entered
+			edited := *f
+			edited.Grade, edited.Derived = lines[i].Grade, lines[i].Derived
 			lines[i] = &edited
 		}
 	}

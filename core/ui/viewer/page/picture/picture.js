@@ -40,7 +40,7 @@ export class Picture {
     const open = new Set(currentRoute().params.open?.split('\n'));
     const columns = layers.filter((layer) => layer.items.length).map((layer) => foldLayer(layer, open));
     this.bundles = bundle(columns, connections);
-    const layout = layOut(columns, this.bundles, width, (box) => textWidth(box.label + badge(box)) + 3 * PADDING);
+    const layout = layOut(columns, this.bundles, width, (box) => Math.max(textWidth(box.label + badge(box)) + 3 * PADDING, textWidth(box.group) - HEADING_OVERHANG));
     const placeOf = (/** @type {Box} */ box) => /** @type {Place} */ (layout.places.get(box));
     const toggle = (/** @type {string} */ key, /** @type {Box} */ box) => {
       this.anchor = { items: box.items, top: this.#boxes.get(box)?.getBoundingClientRect().top ?? 0 };

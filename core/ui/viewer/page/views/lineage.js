@@ -18,8 +18,8 @@ import { listOf } from './list.js';
 /** @import { Entry } from './list.js' */
 
 /**
- * @typedef {Entry & {group: string, explain: string, node?: string, endpoint?: string}} Stop
- * A row of the answer. `explain` names it to the tool, and `node` is what has its source.
+ * @typedef {Entry & {group: string, short?: string, explain: string, node?: string, endpoint?: string}} Stop
+ * A row of the answer. `short` labels it under its group's heading, `explain` names it to the tool, and `node` is what has its source.
  */
 
 /**
@@ -67,12 +67,13 @@ function stopsOf({ requests, responses, bindings, outputs, columns, fields, unfo
   /** @type {(side: string, page?: Page<Key>) => Stop[]} */
   const keys = (side, page) => (page?.rows ?? []).map((row) => ({
     ...row, id: `${side} ${row.endpoint} ${row.path}`, label: `${labelOf({ id: row.endpoint })} · ${row.path || 'the whole body'}`,
-    group: row.endpoint.match(/ (\/[^/ ]*)/)?.[1] ?? '', explain: `${row.endpoint} ${row.path}`.trim(), node: row.endpoint,
+    group: labelOf({ id: row.endpoint }), short: row.path || 'the whole body', explain: `${row.endpoint} ${row.path}`.trim(), node: row.endpoint,
   }));
   /** @type {(side: string, rows?: Site[]) => Stop[]} */
   const sites = (side, rows = []) => rows.map((row) => ({
     ...row, id: `${side} ${row.file}:${row.line} ${row.name ?? ''}`, group: baseName(row.file), explain: `${row.file}:${row.line}`,
     label: [`${row.file.replace(/^.*\//s, '')}:${row.line}`, row.name].filter(Boolean).join(' · '),
+    short: [`line ${row.line}`, row.name].filter(Boolean).join(' · '),
   }));
   /** @type {(rows?: Row[]) => Stop[]} */
   const nodes = (rows = []) => rows.map((row) => ({ ...row, label: labelOf(row), group: '', explain: row.id, node: row.id }));
@@ -96,8 +97,8 @@ function stopsOf({ requests, responses, bindings, outputs, columns, fields, unfo
  */
 function arrange(target, { forms, requests, sources, responses, pages, outputs, copies }) {
   /** @type {(stops: Stop[], tone: Tone) => Item[]} */
-  const items = (stops, tone) => stops.map(({ id, label, group, derived }) =>
-    ({ id, label, group, tone, hint: derived ? `${label}, computed` : label }));
+  const items = (stops, tone) => stops.map(({ id, label, short = label, group, derived }) =>
+    ({ id, label: short, alone: label, group, tone, hint: derived ? `${label}, computed` : label }));
   /** @type {(stop: Stop, keys: Stop[]) => string[]} */
   const through = ({ endpoint }, keys) => keys.filter((key) => key.endpoint === endpoint).map((key) => key.id);
   /** @type {(from: string, to: string, stop: Stop, tone: Tone) => Connection} */

@@ -25,11 +25,19 @@ function asText({ label, access = [], grade, file, line }) {
   return [label, access.join(' '), grade, file && `${file}:${line ?? 1}`].join('\t');
 }
 
+/**
+ * Lets a long name break between its parts, not within one.
+ * @param {string} name
+ */
+function breakable(name) {
+  return name.split(/(?<=\S)(?=[./])/).flatMap((part) => [html('wbr'), part]);
+}
+
 /** @param {Entry} entry */
 function draw(entry) {
   const url = () => hrefWith({ select: entry.id, link: '', at: '', of: '' });
   // Groups may have been unfolded since the list was drawn, and the URL says which.
-  return html('li', {}, html('a', { href: url(), click: (event) => void (event.currentTarget.href = url()), title: entry.file, 'data-key': `list ${entry.id}` }, entry.label), ' ',
+  return html('li', {}, html('a', { href: url(), click: (event) => void (event.currentTarget.href = url()), title: entry.file, 'data-key': `list ${entry.id}` }, breakable(entry.label)), ' ',
     tags({ ...entry, grade: entry.grade === 'EXACT' ? '' : entry.grade }));
 }
 
