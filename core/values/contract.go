@@ -244,8 +244,8 @@ func (p *Program) Sends(request graph.Edge, key string) Presence {
 }
 
 // Uses returns the lines at which the sender of a request first reads a key of the response, or sets one of the
-// request. unfollowed is the code in which the search lost sight of the body.
-func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed []graph.Ref) {
+// request. unfollowed is the code in which the search lost sight of the body, and passed has the files that it came through.
+func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed, passed []graph.Ref) {
 	defer p.lock()()
 	from := starts{stays: true, halts: func(s *state) bool { return s.derived || s.path.isPlain() }}
 	places := p.clientSlots(request, flow.Sent)
@@ -254,14 +254,19 @@ func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed 
 		from.forwards, from.backwards = p.seedsAt(places, key.Steps), nil
 	}
 	if len(places) == 0 {
-		return nil, []graph.Ref{request.From}
+		return nil, []graph.Ref{request.From}, nil
 	}
 	lineage := p.lineage(from, graph.SoundSet)
+	for _, s := range lineage.states {
+		if n := s.body.node(); n != graph.None && !slices.Contains(passed, p.g.FileOf(n)) {
+			passed = append(passed, p.g.FileOf(n))
+		}
+	}
 	for _, f := range lineage.Findings {
 		if f.Kind == Unfollowed && f.Node != graph.None {
 			unfollowed = append(unfollowed, f.Node)
 		}
 	}
 	isOtherWay := func(m Mention) bool { return m.stores == key.InResponse }
-	return slices.DeleteFunc(p.mentionsOf(lineage), isOtherWay), unfollowed
+	return slices.DeleteFunc(p.mentionsOf(lineage), isOtherWay), unfollowed, passed
 }

@@ -35,6 +35,8 @@ type Change struct {
 	Edited map[string]bool
 	// Spells returns the lines of a file in the working tree that spell a name.
 	Spells func(file, name string) []int
+	// Tests returns those that have a member of that name in a condition.
+	Tests func(file, name string) []int
 }
 
 type judge struct {

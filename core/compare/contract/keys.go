@@ -128,7 +128,7 @@ func (j *judge) judgeKey(endpoint graph.Ref, key values.Key, doubt string) (used
 		j.add(f)
 	}
 	for _, request := range requestsTo(j.Head, endpoint) {
-		uses, unfollowed := values.Of(j.Head).Uses(request, key)
+		uses, unfollowed, passed := values.Of(j.Head).Uses(request, key)
 		for _, use := range uses {
 			add(use.Node, int(use.Line), doubt)
 		}
@@ -138,6 +138,15 @@ func (j *judge) judgeKey(endpoint graph.Ref, key values.Key, doubt string) (used
 		for _, code := range append(unfollowed, j.unreadTemplatesBeside(request.File)...) {
 			for _, line := range j.Spells(j.Head.Path(code), key.Name()) {
 				add(code, line, "this line spells the key, and the body could not be followed to it")
+			}
+		}
+		if !key.InResponse {
+			continue
+		}
+		// A value that only decides something does not travel, so no search finds where it is read.
+		for _, file := range passed {
+			for _, line := range j.Tests(j.Head.Path(file), key.Name()) {
+				add(file, line, "the response comes to this file, and this condition spells the key")
 			}
 		}
 	}

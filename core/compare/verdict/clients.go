@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,5 +36,18 @@ func addClients(report *check.Report, c *project.Comparison) {
 		}
 		return lines
 	}
+	change.Tests = func(file, name string) (lines []int) {
+		text, _ := ReadText(c.Head.Root, file)
+		member := regexp.MustCompile(`\.` + regexp.QuoteMeta(name) + `\b`)
+		for _, hit := range mention.Spellings(text, name) {
+			if !mention.IsComment(hit.Text) && member.MatchString(hit.Text) && condition.MatchString(hit.Text) {
+				lines = append(lines, hit.Line)
+			}
+		}
+		return lines
+	}
 	change.AddTo(report)
 }
+
+// condition matches a line that decides something, in code or in a template.
+var condition = regexp.MustCompile(`\b(if|ngIf|unless|while|switch|v-show)\b|&&|\|\||[=!]=| [<>]=? | \? `)
