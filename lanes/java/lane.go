@@ -1,7 +1,7 @@
 // Package java is the lane for Java and its frameworks.
 //
-// Package extract summarises each file in the form of package ir, package model resolves the
-// summaries, and package link turns them into shards with the help of one package for each framework.
+// Package extract summarises each file in the form of package ir, the packages that model gathers resolve
+// the summaries, and package link turns them into shards with the help of one package for each framework.
 package java
 
 import (

@@ -1,6 +1,7 @@
 package libraries
 
 import (
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -41,7 +42,7 @@ func MethodsOf(object model.Expr, name string) (methods []*model.Method) {
 		return nil
 	}
 	for _, declared := range t.Erasure().MethodsNamed(name) {
-		for _, target := range t.Targets(declared, object.Frame.File()) {
+		for _, target := range dispatch.Targets(t, declared, object.Frame.File()) {
 			if target.Method.HasBody() {
 				methods = append(methods, target.Method)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -178,7 +179,7 @@ func (w walk) expression(owner *model.Class, path []string) {
 	}
 	for _, m := range owner.MethodsNamed(name) {
 		w.run(m)
-		for _, target := range owner.Type().Targets(m, w.call.Frame.File()) {
+		for _, target := range dispatch.Targets(owner.Type(), m, w.call.Frame.File()) {
 			w.run(target.Method)
 		}
 	}

@@ -157,12 +157,12 @@ func (g *generator) follow(r rule, sources []source, target source) {
 			place = source{value: place.value.Field(name)}
 		}
 	}
-	if a.Expr("constant", "defaultValue", "defaultExpression").Exists() {
+	if model.ElementOf(a, "constant", "defaultValue", "defaultExpression").Exists() {
 		g.Add(place.value, g.Opaque(), g.Line)
 	}
 	switch {
-	case a.Expr("constant").Exists():
-	case a.Expr("expression").Exists():
+	case model.ElementOf(a, "constant").Exists():
+	case model.ElementOf(a, "expression").Exists():
 		var inputs []flow.Value
 		for _, names := range CallsIn(a) {
 			if len(names) == 2 {

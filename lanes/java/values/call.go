@@ -3,6 +3,7 @@ package values
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/values/shape"
@@ -191,7 +192,7 @@ func staticTargets(call model.Call) (ids []string) {
 	if !call.IsVirtual() {
 		return []string{m.ID()}
 	}
-	for _, target := range call.ReceiverType().Targets(m, call.Frame.File()) {
+	for _, target := range dispatch.Targets(call.ReceiverType(), m, call.Frame.File()) {
 		if id := target.Method.ID(); id != "" {
 			ids = append(ids, id)
 		}

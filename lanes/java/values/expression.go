@@ -176,7 +176,7 @@ func (w *walker) place(object flow.Value, class *model.Class, field *model.Field
 		return w.Constant(field.Const().Text)
 	case static && field.Has(ir.Final) && shape.IsPlain(field.Type()):
 		return w.Opaque()
-	case static, isState(field) && field.Initializer().Exists():
+	case static, isState(field) && model.InitializerOf(field).Exists():
 		return w.Shared(field.ID())
 	case isState(field):
 		return flow.Value{} // the container fills it

@@ -116,7 +116,7 @@ type helperKey struct {
 // the method's own summary, where the graph has them.
 func (l *lane) isHelper(m *model.Method) bool {
 	nodes := 0
-	for e := range m.Frame().Nodes() {
+	for e := range model.FrameOf(m).Nodes() {
 		nodes++
 		call, isCall := e.Call()
 		if !isCall {
@@ -137,7 +137,7 @@ func (l *lane) takesKey(m *model.Method, position, depth int) bool {
 		return false
 	}
 	return model.Memo(m.File().World(), helperKey{m, position, depth}, func() bool {
-		return l.isHelper(m) && slices.ContainsFunc(m.Frame().Parameters()[position].Reads(), func(read model.Expr) bool {
+		return l.isHelper(m) && slices.ContainsFunc(model.FrameOf(m).Parameters()[position].Reads(), func(read model.Expr) bool {
 			call, _ := read.Parent().Call()
 			at := slices.Index(call.Args(), read)
 			if at >= 0 && call.Method().IsLibrary() {
@@ -157,7 +157,7 @@ func (l *lane) converts(m *model.Method, depth int) bool {
 		if !slices.ContainsFunc(m.Parameters(), isOpenParameter) || !l.isHelper(m) {
 			return false
 		}
-		for call := range m.Frame().Calls() {
+		for call := range model.FrameOf(m).Calls() {
 			if call.Method().IsLibrary() && l.modelOf(call).converts() || l.converts(call.Method(), depth-1) {
 				return true
 			}
@@ -179,7 +179,7 @@ func (s *Site) walkInPlace(m *model.Method) flow.Value {
 	}
 	w := &walker{summary: outer.summary, class: m.Class, this: s.Receiver(), returns: s.Local(), caller: c}
 	arguments := s.arguments()
-	w.start(m.Frame())
+	w.start(model.FrameOf(m))
 	for i, parameter := range w.frame.Parameters() {
 		if i >= len(arguments) {
 			break

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/symbols"
 	"github.com/cascade-graph/cascade/lanes/java/libraries"
 	"github.com/cascade-graph/cascade/lanes/java/values/shape"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
@@ -150,8 +151,8 @@ func carriedField(call model.Call, arguments int) (field *model.Field, sets bool
 	for _, t := range append(call.ReceiverType().Carried(), call.ReceiverType()) {
 		for _, m := range t.Erasure().MethodsNamed(call.Name()) {
 			a := accessorOf(m)
-			if conduct := m.Conduct(); conduct == model.Gets || conduct == model.Sets {
-				a = accessor{m.Property(), conduct == model.Sets}
+			if conduct := m.Conduct(); conduct == symbols.Gets || conduct == symbols.Sets {
+				a = accessor{m.Property(), conduct == symbols.Sets}
 			}
 			if a.field != nil && m.Arity() == arguments {
 				return a.field, a.sets

@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/symbols"
 	"github.com/cascade-graph/cascade/lanes/java/values/shape"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
@@ -48,7 +49,7 @@ func (w *walker) initialiseParent(line int) {
 // initialise gives the class's own fields their first values.
 func (w *walker) initialise(line int) {
 	var code []string
-	for _, frame := range w.class.Frames() {
+	for _, frame := range model.FramesOf(w.class) {
 		if frame.Declaration().Kind() == ir.Initializer && frame.RunsOnCreation() {
 			code = append(code, frame.Original())
 		}
@@ -57,7 +58,7 @@ func (w *walker) initialise(line int) {
 		if field.Has(ir.Static|ir.EnumConstant) || isState(field) {
 			continue
 		}
-		switch value := field.Initializer(); {
+		switch value := model.InitializerOf(field); {
 		case value.Exists() && !isSimple(value):
 			code = append(code, field.ID())
 		case value.Kind() == ir.New:
@@ -114,31 +115,31 @@ func (s *Site) implied(m *model.Method) flow.Value {
 		return s.copyWith(m)
 	}
 	switch m.Conduct() {
-	case model.Gets, model.Sets:
+	case symbols.Gets, symbols.Sets:
 		if m.Property() == nil {
 			return s.setUnmatched(m)
 		}
-		return s.access(accessor{field: m.Property(), sets: m.Conduct() == model.Sets}, true)
-	case model.Withs, model.CopiesToBuilder:
+		return s.access(accessor{field: m.Property(), sets: m.Conduct() == symbols.Sets}, true)
+	case symbols.Withs, symbols.CopiesToBuilder:
 		copied := w.newObject(m.Class)
 		w.Merge(copied, s.Receiver(), s.Line, "")
 		if m.Property() != nil {
 			w.store(shape.Member(copied, m.Class, m.Property()), s.Arg(0), s.Line)
 		}
 		return copied
-	case model.Creates:
+	case symbols.Creates:
 		object := w.newObject(m.Class)
 		s.fill(object, m)
 		return object
-	case model.StartsBuilder:
+	case symbols.StartsBuilder:
 		return s.startBuilder(m.Result().Erasure().Built())
-	case model.EndsBuilder:
+	case symbols.EndsBuilder:
 		return s.endBuilder(m)
-	case model.FindsConstant:
+	case symbols.FindsConstant:
 		if m.Arity() > 0 {
 			return s.Arg(0)
 		}
-	case model.Written:
+	case symbols.Written:
 	}
 	return s.unknown()
 }
@@ -160,7 +161,7 @@ func (s *Site) startBuilder(built *model.Class) flow.Value {
 	object := s.walker.newObject(built)
 	for _, t := range built.Ancestors() {
 		for _, field := range t.Class.Fields() {
-			kept := field.Initializer().Exists() && (field.Has(ir.Final) || len(field.Annotations()) > 0)
+			kept := model.InitializerOf(field).Exists() && (field.Has(ir.Final) || len(field.Annotations()) > 0)
 			if !field.Has(ir.Static) && (kept || shape.IsPrimitive(field.Type())) {
 				s.Assign(shape.Member(object, built, field), s.Opaque(), s.Line)
 			}
@@ -222,7 +223,7 @@ func accessorOf(m *model.Method) accessor {
 		if m.Class.Field(m.Name) == nil && (property == "" || m.Class.Field(property) == nil) {
 			return accessor{}
 		}
-		return readAccessor(m.Frame())
+		return readAccessor(model.FrameOf(m))
 	})
 }
 
@@ -285,12 +286,12 @@ func (l *lane) describeImpliedAccessors(out *link.Out, class *model.Class) {
 	}
 	for _, m := range class.Methods() {
 		conduct := m.Conduct()
-		if conduct != model.Gets && conduct != model.Sets || m.ID() == "" || len(m.Overridden()) == 0 {
+		if conduct != symbols.Gets && conduct != symbols.Sets || m.ID() == "" || len(m.Overridden()) == 0 {
 			continue
 		}
 		w := l.newWalker(out, m.ID(), class)
 		result, line := w.place(w.this, class, m.Property()), m.Property().Line()
-		if conduct == model.Sets {
+		if conduct == symbols.Sets {
 			w.store(result, w.Parameter(0), line)
 			result = w.this
 		}

@@ -106,7 +106,7 @@ func register(out *link.Out, class *model.Class) {
 			}
 		}
 	}
-	for _, frame := range class.Frames() {
+	for _, frame := range model.FramesOf(class) {
 		keys = append(keys, declaredKeys(frame)...)
 	}
 	slices.Sort(keys)

@@ -64,7 +64,7 @@ func (s *statement) entityProperty(e model.Expr, field *model.Field) {
 		}
 	}
 	// A relation can be followed by orderBy, and a column by transform.
-	for delegate := field.Initializer(); delegate.Exists(); {
+	for delegate := model.InitializerOf(field); delegate.Exists(); {
 		call, _ := delegate.Call()
 		switch columns := columnsOf(delegate); {
 		case columns != nil:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -92,7 +93,7 @@ func (s *statement) emit(label string) {
 	s.Fill(&declared)
 	out.Shard.Statements = append(out.Shard.Statements, declared)
 	out.EdgeAt(s.at, fact.Executes, declared.ID, fact.Exact, rule)
-	if leftToCallers := !out.InCopy() && s.at.Frame.Need() != (model.Need{}); s.unknown && !leftToCallers {
+	if leftToCallers := !out.InCopy() && s.at.Frame.Need() != (dataflow.Need{}); s.unknown && !leftToCallers {
 		out.Shard.Gaps = append(out.Shard.Gaps, fact.Gap{
 			Kind: fact.GapStatement, From: declared.ID, Name: s.at.String(), Line: s.at.Line(),
 			Reason: "the Exposed table is not known here",
@@ -109,7 +110,7 @@ func namesData(e model.Expr) bool {
 	if field.Class.Is(tableClass) || field.Has(ir.Delegated) && field.Class.Is(entityClass) {
 		return true
 	}
-	initial, _ := field.Initializer().Call()
+	initial, _ := model.InitializerOf(field).Call()
 	return field.Has(ir.Final) && initial.Exists() && initial.Method().IsLibrary() &&
 		slices.ContainsFunc(append(initial.Args(), initial.Receiver()), func(part model.Expr) bool {
 			return columnsOf(part) != nil
@@ -136,7 +137,7 @@ func (s *statement) mention(e model.Expr) {
 		s.entityProperty(e, field)
 	case columns == nil && !slices.Contains(s.expanded, field):
 		s.expanded = append(s.expanded, field)
-		s.mentionAll(field.Initializer())
+		s.mentionAll(model.InitializerOf(field))
 	case isAssignment(around) && around.Arg(0) == e: // the operation finds those, also in its helpers
 	default:
 		s.Maybe(len(columns) > 1).Columns(fact.Read, columns...)

@@ -46,7 +46,7 @@ func libraryConstructor(class *model.Class) (call model.Call) {
 		}
 		frame := call.Callees()
 		if !call.Exists() || len(frame) == 0 {
-			frame = []*model.Frame{t.Class.Constructors()[0].Frame()}
+			frame = []*model.Frame{model.FrameOf(t.Class.Constructors()[0])}
 		}
 		if call = (model.Call{}); frame[0] == nil {
 			continue
@@ -119,7 +119,7 @@ func hasOwnID(class *model.Class) bool {
 }
 
 func primaryKey(class *model.Class) (fields []*model.Field) {
-	key, _ := class.Field("primaryKey").Initializer().Call()
+	key, _ := model.InitializerOf(class.Field("primaryKey")).Call()
 	for _, arg := range key.Args() {
 		fields = append(fields, fieldOf(arg))
 	}
@@ -133,7 +133,7 @@ var notColumns = strings.Fields("index uniqueIndex check foreignKey alias")
 func attributeOf(field *model.Field) *orm.Attribute {
 	declared := &column{field: field}
 	a := &orm.Attribute{Name: field.Name, Source: declared, Column: fact.Column{NotNull: true}}
-	for e, steps := field.Initializer(), 0; steps < longestChain; steps++ {
+	for e, steps := model.InitializerOf(field), 0; steps < longestChain; steps++ {
 		call, _ := e.Call()
 		switch {
 		case e.Kind() == ir.Call && call.Method().HasBody(), e.Kind() == ir.Local:

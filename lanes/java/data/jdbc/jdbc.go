@@ -99,7 +99,7 @@ func isEmpty(s fact.Statement) bool { return len(s.SQL)+len(s.Accesses) == 0 }
 func inOriginal(call model.Call) (id string, original model.Call) {
 	frame, name, count := call.Frame, call.Name(), 0
 	if frame.Method != nil {
-		frame = frame.Method.Frame()
+		frame = model.FrameOf(frame.Method)
 	}
 	for original = range frame.Calls() {
 		if original.Name() == name {

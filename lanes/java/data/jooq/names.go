@@ -143,7 +143,7 @@ type constantsKey struct{ *model.Class }
 // constantsIn returns the tables that a class names by their constants.
 func constantsIn(class *model.Class) []string {
 	return model.Memo(class.File().World(), constantsKey{class}, func() (tables []string) {
-		for _, frame := range class.Frames() {
+		for _, frame := range model.FramesOf(class) {
 			for e := range frame.Nodes() {
 				if kind := e.Kind(); kind == ir.Name || kind == ir.Select {
 					tables = append(tables, nonEmpty(constantTable(e))...)
@@ -164,7 +164,7 @@ func declaredTable(class *model.Class) string {
 			if !constructor.HasBody() {
 				continue
 			}
-			for call := range constructor.Frame().Calls() {
+			for call := range model.FrameOf(constructor).Calls() {
 				if call.Kind() != ir.Delegate {
 					continue
 				}
@@ -210,7 +210,7 @@ func columnsAt(e model.Expr) (columns []column) {
 	call, isCall := e.Call()
 	switch field := e.Field(); {
 	case !field.IsLibrary() && field.Class.Is(tableImpl):
-		creation, _ := field.Initializer().Call()
+		creation, _ := model.InitializerOf(field).Call()
 		if name := plainName(creation.Arg(0)); creation.Name() == "createField" && name != "" {
 			return []column{{declaredTable(field.Class), name}}
 		}

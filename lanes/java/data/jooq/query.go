@@ -37,7 +37,7 @@ func isImplicitJoin(call model.Call) bool {
 // readField reads the columns in a field's initializer, such as a list to select or a map of orderings.
 func (p *part) readField(field *model.Field) {
 	if t := field.Type(); slices.Contains(p.expanding, field) || t.Is("java.lang.String") ||
-		!field.Initializer().Exists() {
+		!model.InitializerOf(field).Exists() {
 		return
 	}
 	p.expanding = append(p.expanding, field)
@@ -51,7 +51,7 @@ func (p *part) readField(field *model.Field) {
 		}
 	}
 	if inUse(field.File()) {
-		visit(field.Initializer())
+		visit(model.InitializerOf(field))
 	}
 	p.expanding = p.expanding[:len(p.expanding)-1]
 }
@@ -99,7 +99,7 @@ func isSpelled(e model.Expr) bool {
 }
 
 func isAlias(frame *model.Frame, name string) bool {
-	for _, code := range frame.Class.Frames() {
+	for _, code := range model.FramesOf(frame.Class) {
 		for call := range code.Calls() {
 			if call.Name() == "as" && strings.EqualFold(plainName(call.Arg(0)), name) {
 				return true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 )
@@ -84,7 +85,7 @@ func (f *effectFinder) call(call model.Call) {
 	if f.entered != nil && !isThis(receiver) && !mapping.IsEmbeddable(t.Erasure()) {
 		return
 	}
-	for _, target := range t.Targets(call.Method(), call.Frame.File()) {
+	for _, target := range dispatch.Targets(t, call.Method(), call.Frame.File()) {
 		if direct || roleOf(f.w, target.Method.Class.Type()) == mapped {
 			f.apply(call, t, target.Method)
 		}
@@ -130,7 +131,7 @@ func (f *effectFinder) attribute(e model.Expr) (object model.Expr, field *model.
 		e = chain.Declared(e)
 	}
 	if call, ok := e.Call(); ok && call.Kind() == ir.Call && roleOf(f.w, call.ReceiverType()) == mapped {
-		object, field = call.Receiver(), call.Method().Gets()
+		object, field = call.Receiver(), model.FieldReturnedBy(call.Method())
 		if field == nil {
 			field = call.ReceiverType().Erasure().Field(mapping.PropertyName(call.Name()))
 		}
@@ -156,7 +157,7 @@ func (f *effectFinder) summary(m *model.Method) []effect {
 	search := func(entered map[*model.Method]bool) []effect {
 		entered[m] = true
 		inner := effectFinder{w: f.w, entered: entered}
-		inner.search(m.Frame())
+		inner.search(model.FrameOf(m))
 		return inner.found
 	}
 	if f.entered != nil {

@@ -3,6 +3,7 @@ package jpa
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/mapstruct"
@@ -80,7 +81,7 @@ func readOnlyTargets(call model.Call) []*model.Method {
 	file, receiver := call.Frame.File(), call.ReceiverType()
 	key := readOnlyKey{receiver.Erasure(), receiver.String(), call.Method(), file.Module.Index}
 	return model.Memo(file.World(), key, func() (methods []*model.Method) {
-		for _, target := range receiver.Targets(call.Method(), file) {
+		for _, target := range dispatch.Targets(receiver, call.Method(), file) {
 			if m := target.Method; m.HasBody() && tx.ModeOf(m.Class, m) == tx.ReadOnly {
 				methods = append(methods, m)
 			}

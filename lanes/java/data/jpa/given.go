@@ -5,6 +5,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -45,8 +46,8 @@ func targetsOf(call model.Call) (methods []*model.Method) {
 	if m := call.Method(); m.Has(ir.Static | ir.Private | ir.Constructor) {
 		return []*model.Method{m}
 	}
-	targets := call.ReceiverType().Targets(call.Method(), call.Frame.File())
-	if len(targets) > model.MaxReceivers {
+	targets := dispatch.Targets(call.ReceiverType(), call.Method(), call.Frame.File())
+	if len(targets) > dispatch.MaxReceivers {
 		return nil
 	}
 	for _, target := range targets {
@@ -93,7 +94,7 @@ func parameterUses(w *model.World, m *model.Method) map[int]parameterUse {
 		return nil
 	}
 	return model.Memo(w, parameterUsesKey{m}, func() map[int]parameterUse {
-		uses, frame := map[int]parameterUse{}, m.Frame()
+		uses, frame := map[int]parameterUse{}, model.FrameOf(m)
 		for call := range frame.Calls() {
 			for _, i := range entityArguments(w, call) {
 				if own := parameterBehind(call.Arg(i)); own >= 0 {

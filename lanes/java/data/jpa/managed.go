@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -124,7 +125,7 @@ func (u *managedUse) typesOf(e effect) []*model.Type {
 	}
 	var types []*model.Type
 	for _, t := range e.object.Actual() {
-		if !t.Erasure().Has(ir.Interface) || (!u.out.InCopy() && u.frame.Need() != model.Need{}) {
+		if !t.Erasure().Has(ir.Interface) || (!u.out.InCopy() && u.frame.Need() != dataflow.Need{}) {
 			types = append(types, t)
 			continue
 		}

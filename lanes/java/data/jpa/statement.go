@@ -8,6 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -81,7 +82,7 @@ func (s *statement) entitiesOf(at model.Expr, types ...*model.Type) (found []*or
 
 // leftToCallers reports whether each caller gets a copy of this code, in which more is known.
 func (s *statement) leftToCallers(at model.Expr) bool {
-	return at.Exists() && !s.out.InCopy() && at.Frame.Need() != model.Need{}
+	return at.Exists() && !s.out.InCopy() && at.Frame.Need() != dataflow.Need{}
 }
 
 // emit adds the statement, its gaps, and the edge to it.

@@ -110,7 +110,7 @@ func joined(a *model.Annotation, element string) string {
 	var parts []string
 	for _, item := range a.Value(element).Items() {
 		if item.Kind != model.String {
-			item.Text = fact.Hole(a.Expr(element).String())
+			item.Text = fact.Hole(model.ElementOf(a, element).String())
 		}
 		parts = append(parts, item.Text)
 	}
@@ -173,9 +173,9 @@ func valueMappings(a *model.Annotation) (all []mapperxml.Mapping) {
 	switch {
 	case kind == "Arg":
 		m.Kind = mapperxml.Argument
-	case a.Expr("one").Exists():
+	case model.ElementOf(a, "one").Exists():
 		m.Kind, nested = mapperxml.Association, a.Value("one").Annotation
-	case a.Expr("many").Exists():
+	case model.ElementOf(a, "many").Exists():
 		m.Kind, nested = mapperxml.Collection, a.Value("many").Annotation
 	}
 	m.Select, m.ResultMap, m.ColumnPrefix = nested.Text("select"), nested.Text("resultMap"), nested.Text("columnPrefix")

@@ -85,7 +85,7 @@ func (a *Arguments) addSelection(args []model.Expr) {
 		}
 		for _, item := range items {
 			for _, origin := range item.Origins() {
-				creation, _ := origin.Field().Initializer().Call()
+				creation, _ := model.InitializerOf(origin.Field()).Call()
 				name := creation.Arg(0).Const()
 				if name.Kind != model.String {
 					return

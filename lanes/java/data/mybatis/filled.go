@@ -36,7 +36,7 @@ func findFillings(w *model.World) (all []filling) {
 			if !m.HasBody() || class.File().Test {
 				continue
 			}
-			for call := range m.Frame().Calls() {
+			for call := range model.FrameOf(m).Calls() {
 				if property, at := filledBy(call, class.Is(plugins...)); property != "" {
 					guards := guardsOf(at)
 					insert, update := strings.Contains(guards, "INSERT"), strings.Contains(guards, "UPDATE")

@@ -35,7 +35,7 @@ func provided(m *model.Method, a *model.Annotation) (all []string) {
 		if !provider.HasBody() {
 			continue
 		}
-		for _, result := range provider.Frame().Results() {
+		for _, result := range model.FrameOf(provider).Results() {
 			for _, text := range stringvalue.Of(result) {
 				all = union(all, spell(text)...)
 			}

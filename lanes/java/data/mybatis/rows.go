@@ -174,7 +174,7 @@ func propertyOf(object flow.Value, class *model.Class, path string) (flow.Value,
 	}
 	for name := range strings.SplitSeq(path, ".") {
 		class = t.Erasure()
-		if field := cmp.Or(class.Field(name), bean.Getter(class, name).Gets()); !field.IsLibrary() {
+		if field := cmp.Or(class.Field(name), model.FieldReturnedBy(bean.Getter(class, name))); !field.IsLibrary() {
 			object, t = shape.Member(object, class, field), t.Member(field.Class, field.Type())
 		} else {
 			object, t = object.Field(name), nil

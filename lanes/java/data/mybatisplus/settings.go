@@ -65,7 +65,7 @@ func codedSettings(w *model.World) []codedSetting {
 				if !importsConfiguration(class.File()) || !m.HasBody() {
 					continue
 				}
-				for call := range m.Frame().Calls() {
+				for call := range model.FrameOf(m).Calls() {
 					if property := propertySetBy(call, class.File()); property != "" &&
 						call.Arg(0).Const().Kind > model.NotConstant {
 						settings = append(settings, codedSetting{class.File(), property, call.Arg(0).Const().Text})

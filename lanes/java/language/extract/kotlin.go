@@ -139,8 +139,6 @@ func (k *kotlinBuilder) misread(n syntax.Node) {
 	}
 }
 
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
-
 // facadeClass declares the class that the compiler makes for top-level members. It spans none of the text.
 func (k *kotlinBuilder) facadeClass() {
 	if len(k.loose) == 0 {

@@ -270,7 +270,7 @@ func (k *kotlinBuilder) navigation(n syntax.Node) {
 // reference reads "left::member". The left may be absent, a type or an expression.
 func (k *kotlinBuilder) reference(left, member syntax.Node) {
 	name := qualifiedName(left)
-	isType := isKotlinType(left) && name == "" || isCapitalised(name[strings.LastIndexByte(name, '.')+1:])
+	isType := isKotlinType(left) && name == "" || ir.IsCapitalised(name[strings.LastIndexByte(name, '.')+1:])
 	switch {
 	case member.Text() != "class":
 		k.open(ir.MethodRef, identifier(member), member)

@@ -77,12 +77,12 @@ func (k *kotlinBuilder) importHeader(i kotlinImport) {
 	last, id := parts[len(parts)-1], k.open(ir.Import, name, syntax.Node{})
 	k.nodes[id].Line = int32(k.lineAt(i.offset))
 	switch {
-	case all && isCapitalised(last):
+	case all && ir.IsCapitalised(last):
 		k.nodes[id].Op = ir.ImportAll | ir.ImportStatic
 	case all:
 		k.nodes[id].Op = ir.ImportAll
-	case len(parts) > 1 && isCapitalised(parts[len(parts)-2]) &&
-		(!isCapitalised(last) || strings.ToUpper(last) == last):
+	case len(parts) > 1 && ir.IsCapitalised(parts[len(parts)-2]) &&
+		(!ir.IsCapitalised(last) || strings.ToUpper(last) == last):
 		k.nodes[id].Op = ir.ImportStatic
 	}
 	if i.alias != "" {

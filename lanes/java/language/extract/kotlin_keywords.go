@@ -3,6 +3,8 @@ package extract
 import (
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 )
 
 // A wordClass says when a word is a keyword.
@@ -219,7 +221,7 @@ func (r *respeller) typeArguments(name string) {
 	}
 	isValue := slices.Contains([]string{"=", "(", "?:", "return", "{", "+", "else"}, r.beforeName) ||
 		next == "(" && (r.beforeName == "->" || r.beforeName == "," && r.isIn('('))
-	if !isCapitalised(name) || isValue {
+	if !ir.IsCapitalised(name) || isValue {
 		fill(r.spelling[r.at:end], ' ')
 		r.at = end
 	}

@@ -4,9 +4,9 @@
 // one name, the body of one method. [Declare] gives each key a digest of that part, and enters the
 // file under the names by which others look for it, such as its classes and their supertypes.
 //
-// Package model records the keys that it reads while a file is linked. When a digest or an entry
+// Package dependency records the keys that are read while a file is linked. When a digest or an entry
 // changes, the SDK's record links again just the files that read that key. Both sides must
-// therefore agree on what a key covers: whatever the model reads without a key can go stale.
+// therefore agree on what a key covers: whatever is read without a key can go stale.
 package index
 
 import (
@@ -86,10 +86,10 @@ func entriesOf(f *ir.File) []lane.Key {
 		for c := range f.Children(n) {
 			switch f.Kind(c) {
 			case ir.Annotation:
-				keys = append(keys, Annotation.With(simpleName(f.Text(c))))
+				keys = append(keys, Annotation.With(ir.SimpleName(f.Text(c))))
 			case ir.Extends, ir.Implements:
 				for supertype := range f.Children(c) {
-					keys = append(keys, Supertype.With(simpleName(f.Text(supertype))))
+					keys = append(keys, Supertype.With(ir.SimpleName(f.Text(supertype))))
 				}
 			}
 		}
@@ -113,5 +113,3 @@ func usesOf(f *ir.File) (keys []lane.Key) {
 	}
 	return keys
 }
-
-func simpleName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }

@@ -3,8 +3,6 @@ package index
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -50,7 +48,7 @@ func (o *outline) addImports() {
 		if op&ir.ImportAll != 0 || strings.HasPrefix(name, "lombok") || alias != 0 || o.isOperator(name) {
 			o.header = o.header.And(digest)
 		} else {
-			byName[simpleName(name)] = byName[simpleName(name)].And(digest)
+			byName[ir.SimpleName(name)] = byName[ir.SimpleName(name)].And(digest)
 		}
 	}
 	o.task.Define(o.path.And(Imports), all)
@@ -66,7 +64,7 @@ var operators = strings.Fields("plus minus times div rem plusAssign minusAssign 
 	"unaryMinus not compareTo invoke getValue")
 
 func (o *outline) isOperator(imported string) bool {
-	return o.tree.Kotlin && slices.Contains(operators, simpleName(imported))
+	return o.tree.Kotlin && slices.Contains(operators, ir.SimpleName(imported))
 }
 
 // addClass adds a class, and those inside it.
@@ -118,8 +116,7 @@ func (o *outline) addMember(n ir.ID, place lane.Key) {
 	o.fields = o.fields.And(digest)
 	// A field may imply constructors and accessors.
 	o.task.Define(member.With(o.tree.Text(o.tree.Parent(n))), digest)
-	first, size := utf8.DecodeRuneInString(name)
-	property := string(unicode.ToUpper(first)) + name[size:]
+	property := ir.Capitalise(name)
 	flag, isFlag := strings.CutPrefix(name, "is")
 	for _, verb := range [...]string{"get", "is", "set", "with"} {
 		o.task.Define(member.With(verb+property), digest)
@@ -163,7 +160,7 @@ func (o *outline) addRegion(member ir.ID) {
 func (o *outline) mentions(n ir.ID, names ...string) bool {
 	for a := range o.tree.Each(n, ir.Annotation) {
 		for inner := a; inner < o.tree.Nodes[a].End; inner++ {
-			if slices.Contains(names, simpleName(o.tree.Text(inner))) {
+			if slices.Contains(names, ir.SimpleName(o.tree.Text(inner))) {
 				return true
 			}
 		}

@@ -2,7 +2,7 @@
 // expressions in their bodies, as one flat tree in source order.
 //
 // A summary depends on nothing but the file's bytes. Local variables are
-// already bound; every other name is left for package model to resolve.
+// already bound; every other name is left for packages symbols and typecheck.
 //
 // Kotlin is written down as the Java that it compiles to, as far as syntax can tell. A property is
 // a Field, and a written accessor a Method. A creation is a Call, a Return's Ref is the Method or
@@ -10,10 +10,7 @@
 // An Import with an alias has it as a child, and a declaration with an inferred type has no TypeRef.
 package ir
 
-import (
-	"iter"
-	"strings"
-)
+import "iter"
 
 // An ID is a node's index in its file. Zero is the file itself, and stands for "none".
 type ID = int32
@@ -185,13 +182,20 @@ func (f *File) returnedFrom(n ID) (results []ID) {
 	return results
 }
 
-// AccessorNames returns what Java calls the getter and the setter of a Kotlin property.
-func AccessorNames(property string) (getter, setter string) {
-	if rest, ok := strings.CutPrefix(property, "is"); ok && rest != "" && (rest[0] < 'a' || rest[0] > 'z') {
-		return property, "set" + rest
+// MemberAround returns the method, field or initializer that holds n, looking through classes, or zero.
+func (f *File) MemberAround(n ID) ID {
+	for n = f.Owner(n); n != 0 && f.Kind(n) == Class; n = f.Owner(n) {
 	}
-	if property != "" && 'a' <= property[0] && property[0] <= 'z' {
-		property = string(property[0]-'a'+'A') + property[1:]
-	}
-	return "get" + property, "set" + property
+	return n
+}
+
+// IsAssigned reports whether the operation around n changes what n names.
+func (f *File) IsAssigned(n ID) bool {
+	return f.Parent(n) == n-1 && (f.Kind(n-1) == Assign || f.Kind(n-1) == Unary && f.Text(n-1) == "++")
+}
+
+// IsParameter reports whether a Var is a method's or a lambda's parameter.
+func (f *File) IsParameter(variable ID) bool {
+	parent := f.Kind(f.Parent(variable))
+	return parent == Method || parent == Lambda
 }

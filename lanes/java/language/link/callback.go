@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -53,7 +54,7 @@ func (o *Out) passObject(call model.Call, t *model.Type, purposeMade bool) {
 		if !purposeMade && !m.functional {
 			continue
 		}
-		for _, target := range t.Targets(m.Method, call.Frame.File()) {
+		for _, target := range dispatch.Targets(t, m.Method, call.Frame.File()) {
 			o.EdgeAt(call.Expr, fact.Passes, target.Method.ID(), fact.SoundSet, "callback-object")
 		}
 	}

@@ -5,13 +5,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Past these caps a call goes to the original, which cannot know what only its caller does.
 var (
-	depthCap      = fact.Cap{Most: model.MaxDistance + 2, Of: "nested calls that depend on their caller"}
+	depthCap      = fact.Cap{Most: dataflow.MaxDistance + 2, Of: "nested calls that depend on their caller"}
 	methodCopyCap = fact.Cap{Most: 200, Of: "calls that depend on their caller, below one method"}
 	fileCopyCap   = fact.Cap{Most: 3000, Of: "calls that depend on their caller, below one file"}
 )
@@ -25,7 +26,7 @@ type copyKey struct {
 // idsFor returns the nodes that stand for a target at this call, and whether they are copies.
 func (o *Out) idsFor(call model.Call, target model.Target) (ids []string, copied bool) {
 	m := target.Method
-	need := m.Needs()
+	need := dataflow.NeedOf(m)
 	receivers := []*model.Type{nil}
 	if need.Receiver() != 0 && len(target.Receivers) > 0 {
 		receivers = target.Receivers

@@ -1,21 +1,23 @@
 package link
 
 import (
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // overrideCap is where a call stops getting a copy of each override.
-var overrideCap = fact.Cap{Most: model.MaxReceivers, Of: "overrides that depend on their caller, for one call"}
+var overrideCap = fact.Cap{Most: dispatch.MaxReceivers, Of: "overrides that depend on their caller, for one call"}
 
 // declareTargetSets adds a shared node for each method that many classes below this one override.
 func (o *Out) declareTargetSets(class *model.Class) {
-	for _, set := range class.TargetSets() {
+	for _, set := range dispatch.TargetSets(class) {
 		o.Declare(fact.Declaration{ID: set.ID, Name: set.Name, Kind: "method", Shared: true})
 		for _, m := range set.Methods {
 			o.Edge(fact.Edge{From: set.ID, To: m.ID(), Type: fact.Dispatches, Grade: fact.SoundSet})
-			if m.Needs().ByFramework() {
+			if dataflow.NeedOf(m).ByFramework() {
 				o.reportCaps(set.ID, class.Line(), overrideCap)
 			}
 		}
@@ -32,7 +34,7 @@ func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.
 		grade = fact.SoundSet
 	}
 	replaced := declared.HasBody() && len(targets) > 0 && o.InCopy()
-	sets, rest := call.Group(declared, targets)
+	sets, rest := dispatch.Group(call.ReceiverType().Erasure(), declared, targets)
 	for _, id := range sets {
 		o.EdgeAt(call.Expr, kind, id, grade, dispatchRule(false))
 	}
@@ -43,7 +45,7 @@ func (o *Out) dispatch(call model.Call, declared *model.Method, targets []model.
 		ids, copied := []string{target.Method.ID()}, false
 		if !overrideCap.Exceeded(len(targets)) {
 			ids, copied = o.idsFor(call, target)
-		} else if target.Method.Needs().ByFramework() {
+		} else if dataflow.NeedOf(target.Method).ByFramework() {
 			o.reportCaps(o.From(), call.Line(), overrideCap)
 		}
 		if target.Method == declared {

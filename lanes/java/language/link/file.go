@@ -5,6 +5,8 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/symbols"
+	"github.com/cascade-graph/cascade/lanes/java/language/typecheck"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -34,7 +36,7 @@ func (o *Out) linkJava() {
 	}
 	for _, class := range classes {
 		if !class.IsLocal() {
-			for _, frame := range class.Frames() {
+			for _, frame := range model.FramesOf(class) {
 				o.linkOriginal(frame)
 				o.linkInitializer(class, frame)
 			}
@@ -53,7 +55,7 @@ func (o *Out) declareAll(tree *ir.File) {
 		d := &tree.Decls[i]
 		declaration := fact.Declaration{
 			ID: o.File.IDOf(d.Node), Name: tree.Text(d.Node), Kind: kindOf(tree, d),
-			Signature: tree.Strings[d.Signature], Span: model.SpanOf(d), Digest: d.Digest,
+			Signature: tree.Strings[d.Signature], Span: symbols.SpanOf(d), Digest: d.Digest,
 			Synthetic: d.Flags&ir.Facade != 0,
 		}
 		if owner := tree.Owner(d.Node); owner != 0 && tree.Decl(owner).Flags&ir.Facade == 0 {
@@ -63,7 +65,7 @@ func (o *Out) declareAll(tree *ir.File) {
 			declaration.Name = firstWords(declaration.Signature)
 		}
 		o.Declare(declaration)
-		for _, field := range o.File.AnnotationConstants(d.Node) {
+		for _, field := range typecheck.AnnotationConstants(o.File, d.Node) {
 			o.Edge(fact.Edge{From: declaration.ID, To: field.ID(), Type: fact.Uses, Line: declaration.Span.Line})
 		}
 	}

@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -12,9 +13,9 @@ func (o *Out) linkOriginal(frame *model.Frame) {
 	a := &activation{frame: frame, id: frame.Original()}
 	a.root = a
 	o.linkFrame(a)
-	if need := frame.Need(); frame.Method != nil && need != (model.Need{}) {
+	if need := frame.Need(); frame.Method != nil && need != (dataflow.Need{}) {
 		if o.needs == nil {
-			o.needs = map[string]model.Need{}
+			o.needs = map[string]dataflow.Need{}
 		}
 		o.needs[a.id] = need
 	}

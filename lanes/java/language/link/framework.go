@@ -11,7 +11,7 @@
 //
 // Body and Call run for each original frame, and again for each copy of one. A method is
 // copied for a caller when linking its original asked about the receiver or a parameter; see
-// package model. Copies live in the shard of the file whose code leads to them, so a hook
+// package dataflow. Copies live in the shard of the file whose code leads to them, so a hook
 // takes ids from Out.From and Out.Site, never from the method, and lines from the call.
 package link
 
@@ -25,7 +25,7 @@ import (
 
 // A Framework adds what one library or convention means.
 type Framework struct {
-	// Stubs declares the library's classes: see model.NewLibrary.
+	// Stubs declares the library's classes: see package stubs.
 	Stubs string
 	// Reader owns files that are not Java.
 	Reader *Reader

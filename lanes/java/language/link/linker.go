@@ -5,7 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
-	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/stubs"
+	"github.com/cascade-graph/cascade/lanes/java/language/symbols"
 	"github.com/cascade-graph/cascade/lanes/java/project/config"
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -16,7 +17,7 @@ import (
 // out to need something of them. The record decides which files either step visits.
 type Linker struct {
 	frameworks []Framework
-	library    *model.Library
+	library    *stubs.Library
 	java       *lane.Cache[ir.File]
 	resources  *lane.Cache[resource]
 	record     *lane.Record
@@ -33,11 +34,11 @@ const projectUnit = "/project"
 func New(frameworks ...Framework) *Linker {
 	l := &Linker{frameworks: frameworks, java: lane.NewCache("java", extractJava), record: lane.NewRecord("java")}
 	l.resources = lane.NewCache("resources", l.extractResource)
-	stubs := make([]string, len(frameworks))
+	declared := make([]string, len(frameworks))
 	for i, framework := range frameworks {
-		stubs[i] = framework.Stubs
+		declared[i] = framework.Stubs
 	}
-	l.library = model.NewLibrary(stubs...)
+	l.library = stubs.New(declared...)
 	return l
 }
 
@@ -53,7 +54,7 @@ func (l *Linker) Patterns() []string {
 }
 
 // Library returns the stubs of the JDK and of the frameworks.
-func (l *Linker) Library() *model.Library { return l.library }
+func (l *Linker) Library() *stubs.Library { return l.library }
 
 // Linked returns how many files the last run linked.
 func (l *Linker) Linked() int { return int(l.linked.Load()) }
@@ -77,7 +78,7 @@ func (l *Linker) Analyze(run *lane.Run) error {
 	if err := l.record.Update(run, "declare", declared, files.declare); err != nil {
 		return err
 	}
-	worlds := newPool(model.NewProgram(l.library, l.layout, l.config, l.record, files))
+	worlds := newPool(symbols.NewProgram(l.library, l.layout, l.config, l.record, files))
 	linked = append(linked, lane.Unit{Name: projectUnit, Input: project})
 	var seen sync.Map
 	return l.record.Settle(run, "link", linked, func(task *lane.Task) {

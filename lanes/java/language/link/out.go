@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -20,7 +21,7 @@ type Out struct {
 
 	frameworks []Framework
 	declared   map[string]int
-	needs      map[string]model.Need
+	needs      map[string]dataflow.Need
 	reusable   map[copyKey]string
 	copies     int
 	current    *activation
@@ -138,7 +139,7 @@ func (o *Out) Declaration(id string) *fact.Declaration {
 // of a copy if m is inherited and depends on its receiver, otherwise m's own. It is what
 // an endpoint or entry names as its handler.
 func (o *Out) MethodFor(class *model.Class, m *model.Method) string {
-	if m.Class == class || m.Needs().Receiver() == 0 {
+	if m.Class == class || dataflow.NeedOf(m).Receiver() == 0 {
 		return m.ID()
 	}
 	key := copyKey{m, class.Type().String()}
@@ -148,7 +149,7 @@ func (o *Out) MethodFor(class *model.Class, m *model.Method) string {
 	outer := o.current
 	o.current = &activation{id: class.ID()}
 	o.current.root = o.current
-	id := o.linkCopy(m.FrameOn(class.Type()), key)
+	id := o.linkCopy(model.FrameOn(m, class.Type()), key)
 	o.current = outer
 	return id
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/language/stringvalue"
@@ -186,7 +187,7 @@ func (o *Out) invokeOn(call model.Call, t *model.Type, name string) bool {
 			}
 			found = found || !m.IsLibrary()
 			o.EdgeAt(call.Expr, fact.Dispatches, m.ID(), fact.SoundSet, "reflection")
-			for _, target := range owner.Type().Targets(m, call.Frame.File()) {
+			for _, target := range dispatch.Targets(owner.Type(), m, call.Frame.File()) {
 				o.EdgeAt(call.Expr, fact.Dispatches, target.Method.ID(), fact.SoundSet, "reflection")
 			}
 		}

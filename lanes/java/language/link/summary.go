@@ -11,7 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/extract"
 	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
-	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/language/symbols"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
@@ -67,7 +67,7 @@ func (l *Linker) reads(path string) bool {
 	return isCode(path) || slices.ContainsFunc(l.frameworks, func(f Framework) bool { return f.Reader.matches(path) })
 }
 
-// sources are the linker's files in one run. They implement model.Files.
+// sources are the linker's files in one run. They implement symbols.Files.
 type sources struct {
 	*Linker
 	run *lane.Run
@@ -87,10 +87,10 @@ func (s sources) extracted(path string) (*ir.File, *resource) {
 	return nil, s.resources.Get(s.run, file)
 }
 
-func (s sources) Summary(path string) model.Summary {
+func (s sources) Summary(path string) symbols.Summary {
 	tree, r := s.extracted(path)
 	if r == nil {
-		return model.Summary{Java: tree}
+		return symbols.Summary{Java: tree}
 	}
 	if r.value == nil && len(r.Stored) > 0 {
 		value, err := s.frameworks[r.Reader].Reader.decode(msgpack.NewDecoder(bytes.NewReader(r.Stored)))
@@ -100,7 +100,7 @@ func (s sources) Summary(path string) model.Summary {
 		r.value = value
 	}
 	r.Stored = nil
-	return model.Summary{Resource: r.value}
+	return symbols.Summary{Resource: r.value}
 }
 
 func (s sources) declare(task *lane.Task) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
@@ -29,14 +30,14 @@ func (l *Linker) link(task *lane.Task, files sources, worlds *pool) {
 			reader = l.frameworks[r.Reader].Reader
 		}
 	}
-	w, fresh := worlds.get(task.Round)
+	w := worlds.get(task.Round)
 	room := buffers.Get().(*fact.Shard) //nolint:errcheck // the pool holds nothing else
 	defer buffers.Put(room)
 	var shards []*fact.Shard
-	var needs map[string]model.Need
+	var needs map[string]dataflow.Need
 	work := func() {
 		if task.Name == projectUnit {
-			shards = l.projectShards(w)
+			shards = l.projectShards(w.World)
 		} else {
 			shards = make([]*fact.Shard, 1)
 			shards[0], needs = l.fileShard(files.run, w.File(task.Name), reader, room)
@@ -44,14 +45,14 @@ func (l *Linker) link(task *lane.Task, files sources, worlds *pool) {
 	}
 	reads, reliable := w.Track(work)
 	if reliable {
-		worlds.put(w, task.Round)
-	} else if !fresh {
-		w = model.NewWorld(worlds.program)
+		worlds.put(w)
+	} else if w.served > 0 {
+		w = worlds.fresh(task.Round)
 		reads, _ = w.Track(work)
 	}
 	task.Reads = reads
 	for _, id := range slices.Sorted(maps.Keys(needs)) {
-		model.PublishNeed(task, id, needs[id])
+		dataflow.PublishNeed(task, id, needs[id])
 	}
 	for _, shard := range shards {
 		task.Emit(shard)
@@ -70,7 +71,7 @@ func (l *Linker) projectShards(w *model.World) (shards []*fact.Shard) {
 // fileShard sees to it that a file which trips the lane costs its own facts, not the run.
 func (l *Linker) fileShard(
 	run *lane.Run, file *model.File, reader *Reader, room *fact.Shard,
-) (shard *fact.Shard, needs map[string]model.Need) {
+) (shard *fact.Shard, needs map[string]dataflow.Need) {
 	shard = &fact.Shard{Key: file.Path, File: file.Path, Test: file.Test, App: file.Module.Name}
 	failed := *shard
 	fail := func(cause string) {
@@ -79,7 +80,7 @@ func (l *Linker) fileShard(
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			file.World().Abandon()
+			file.World().Distrust()
 			fail(fmt.Sprint(cause) + crashSite())
 		}
 	}()

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -63,7 +64,7 @@ func Of(e model.Expr) []Text {
 }
 
 type evaluator struct {
-	walk model.Walk
+	walk *dataflow.Walk
 	// known holds each expression's values, so that "s = f(s)" ten times over costs ten
 	// evaluations and not a thousand. One that is being evaluated has a hole, which ends cycles.
 	known map[model.Expr][]Text

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dispatch"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -93,7 +94,7 @@ func guardsOf(m *model.Method) (edges []fact.Edge) {
 				continue
 			}
 			for _, declared := range class.MethodsNamed(call[2]) {
-				for _, target := range class.Type().Targets(declared, m.File()) {
+				for _, target := range dispatch.Targets(class.Type(), declared, m.File()) {
 					targets = append(targets, target.Method)
 				}
 			}

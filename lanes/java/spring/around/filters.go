@@ -40,7 +40,7 @@ func linkFilters(w *model.World) (shards []*fact.Shard) {
 		func(class *model.Class) bool { return class.File().Test || !class.IsConcrete() })
 	if len(classes) > 0 || len(userServices(w)) > 0 {
 		for _, class := range meta.Setup(w) {
-			for _, frame := range class.Frames() {
+			for _, frame := range model.FramesOf(class) {
 				r.readCode(class.File().Module, frame)
 			}
 		}

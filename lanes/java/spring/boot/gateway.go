@@ -41,7 +41,7 @@ func routesInCode(w *model.World, m *layout.Module) (routes []config.Route) {
 			if !method.HasBody() || !method.Result().Is("org.springframework.cloud.gateway.route.RouteLocator") {
 				continue
 			}
-			for call := range method.Frame().Calls() {
+			for call := range model.FrameOf(method).Calls() {
 				if call.Name() == "uri" {
 					routes = append(routes, routeEndingIn(call)...)
 				}

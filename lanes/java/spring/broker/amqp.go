@@ -151,7 +151,7 @@ func isAMQP(i model.Import) bool { return strings.HasPrefix(i.Name, "org.springf
 
 // readBeans reads BindingBuilder.bind(queue).to(exchange).with(key), and each queue's own dead letters.
 func (t *topology) readBeans(class *model.Class) {
-	for _, frame := range class.Frames() {
+	for _, frame := range model.FramesOf(class) {
 		for call := range frame.Calls() {
 			bind, _ := call.Receiver().Call()
 			if call.Name() != "to" || bind.Name() != "bind" || !bind.On("org.springframework.amqp.core.BindingBuilder") {

@@ -161,7 +161,7 @@ func beanResults(injected model.Expr) (origins []model.Expr) {
 		all = named
 	}
 	for _, m := range all {
-		for _, result := range m.Frame().Results() {
+		for _, result := range model.FrameOf(m).Results() {
 			origins = append(origins, result.KnownOrigins()...)
 		}
 	}

@@ -3,6 +3,7 @@ package entry
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -134,7 +135,7 @@ func linkPublisher(out *link.Out, call model.Call) {
 	for _, t := range published {
 		// Listeners of a type that every event has would all be reached from here.
 		if class := t.Erasure(); class == nil || t.IsVariable() || (class.IsLibrary() && !created) {
-			if out.InCopy() || call.Frame.Need() == (model.Need{}) {
+			if out.InCopy() || call.Frame.Need() == (dataflow.Need{}) {
 				out.GapAt(call.Expr, fact.GapCall, call.Name(), "the event's type is not known here, so its listeners are not")
 			}
 			continue
@@ -162,7 +163,7 @@ func linkDomainEvents(out *link.Out, frame *model.Frame) {
 		deliver(out, at, publication{event: declared, bus: "spring"})
 		return
 	}
-	for _, code := range frame.Class.Frames() {
+	for _, code := range model.FramesOf(frame.Class) {
 		for call := range code.Calls() {
 			if call.Kind() == ir.New && !call.Type().Erasure().IsLibrary() {
 				deliver(out, at, publication{event: call.Type(), bus: "spring", created: true, oneOfSeveral: true})

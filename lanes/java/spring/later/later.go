@@ -76,7 +76,7 @@ func (f finder) tasksOf(call model.Call, throughHelper bool) (tasks []model.Expr
 
 // defers reports whether all that a method does with a parameter is to leave it for later.
 func (f finder) defers(m *model.Method, position int) bool {
-	parameters := m.Frame().Parameters()
+	parameters := model.FrameOf(m).Parameters()
 	if position >= len(parameters) {
 		return false
 	}

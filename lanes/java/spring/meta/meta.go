@@ -78,7 +78,7 @@ func overrides(element *model.Method, a *model.Annotation, names []string) bool 
 func Texts(a *model.Annotation, names ...string) []string {
 	a, names = Element(a, names...)
 	var texts []string
-	value, written := a.Value(names...), a.Expr(names...)
+	value, written := a.Value(names...), model.ElementOf(a, names...)
 	for i, item := range value.Items() {
 		e := written
 		if value.Kind == model.List {

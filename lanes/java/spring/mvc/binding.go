@@ -60,7 +60,7 @@ func linkBinding(out *link.Out, class *model.Class, m *model.Method, endpoint fa
 
 // renderByBean is for the views that are no templates: one that writes the model as JSON, or one that makes a file.
 func (b binder) renderByBean(m *model.Method) {
-	for e := range m.Frame().Nodes() {
+	for e := range model.FrameOf(m).Nodes() {
 		var view string
 		if name := e.Const(); e.Kind() == ir.Literal && isViewBean(b.out, name.Text) {
 			view = name.Text
@@ -120,7 +120,7 @@ func (b binder) argument(p model.Parameter) flow.Value {
 		return b.Request()
 	case named != nil && shape.Of(p.Type) != "":
 		return values.Decode(b.Builder, b.Request().Field(cmp.Or(name, p.Name)), p.Type, b.Line)
-	case named != nil && named.Expr("defaultValue").Exists():
+	case named != nil && model.ElementOf(named, "defaultValue").Exists():
 		return b.Either(b.Line, b.Named(cmp.Or(name, p.Name), p.Type), b.Opaque())
 	case named != nil:
 		return b.Named(cmp.Or(name, p.Name), p.Type)
@@ -139,7 +139,7 @@ func (b binder) argument(p model.Parameter) flow.Value {
 }
 
 func isRequired(named *model.Annotation, p model.Parameter) bool {
-	return named != nil && named.Class.Name != "PathVariable" && !named.Expr("defaultValue").Exists() &&
+	return named != nil && named.Class.Name != "PathVariable" && !model.ElementOf(named, "defaultValue").Exists() &&
 		named.Text("required") != "false" && !p.Optional && !p.Type.Is("java.util.Optional", "java.util.Map") &&
 		!slices.ContainsFunc(p.Annotations, func(a *model.Annotation) bool { return a.Class.Name == "Nullable" })
 }
@@ -177,7 +177,7 @@ func disallowedFields(class *model.Class, attribute string) (fields []string) {
 		if initialises == nil || !m.HasBody() || len(only) > 0 && !slices.Contains(only, attribute) {
 			continue
 		}
-		for call := range m.Frame().Calls() {
+		for call := range model.FrameOf(m).Calls() {
 			for _, arg := range call.Args() {
 				if call.Name() == "setDisallowedFields" && arg.Const().Kind == model.String {
 					fields = append(fields, arg.Const().Text)

@@ -39,9 +39,9 @@ func envelopeOf(advice *model.Class) envelope {
 		switch {
 		case !m.HasBody() || m.Arity() == 0:
 		case m.Name == "supports":
-			e.always = !slices.ContainsFunc(m.Frame().Results(), func(r model.Expr) bool { return r.Const().Text != "true" })
+			e.always = !slices.ContainsFunc(model.FrameOf(m).Results(), func(r model.Expr) bool { return r.Const().Text != "true" })
 		case m.Name == "beforeBodyWrite":
-			for _, read := range m.Frame().Parameters()[0].Reads() {
+			for _, read := range model.FrameOf(m).Parameters()[0].Reads() {
 				call, _ := read.Parent().Call()
 				maker := call.Method()
 				if call.Parent().Kind() == ir.Return && maker.HasBody() && maker.Has(ir.Static|ir.Constructor) {

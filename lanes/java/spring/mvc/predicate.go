@@ -46,7 +46,7 @@ func (j *evaluator) predicate(e model.Expr) verdict {
 	case !isCall:
 		return j.only(origins[0].Results())
 	case call.Kind() == ir.MethodRef && call.Method().HasBody():
-		return j.only(call.Method().Frame().Results())
+		return j.only(model.FrameOf(call.Method()).Results())
 	case call.Kind() != ir.Call:
 		return maybe
 	case name == "and":

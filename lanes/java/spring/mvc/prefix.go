@@ -57,7 +57,7 @@ func prefixRules(w *model.World) []prefixRule {
 		for _, class := range meta.Subtypes(w, configurers...) {
 			for _, m := range class.Methods() {
 				if m.HasBody() && slices.Contains(pathConfigurers, m.Name) {
-					rules = append(rules, rulesIn(m.Frame(), map[*model.Method]bool{})...)
+					rules = append(rules, rulesIn(model.FrameOf(m), map[*model.Method]bool{})...)
 				}
 			}
 		}

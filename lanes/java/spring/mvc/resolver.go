@@ -50,7 +50,7 @@ func findResolvers(w *model.World) (all []resolver) {
 			if m.HasBody() && m.Name == "resolveArgument" {
 				r.code = m
 			} else if m.HasBody() && m.Name == "supportsParameter" {
-				r.readTest(m.Frame())
+				r.readTest(model.FrameOf(m))
 			}
 		}
 		if r.code != nil && class.IsConcrete() && !class.File().Test {

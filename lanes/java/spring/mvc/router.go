@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -64,8 +65,8 @@ func nestsAround(e model.Expr, entered []*model.Method) []route.Mapping {
 		}
 	}
 	var mappings []route.Mapping
-	if m := e.Frame.Method; !slices.Contains(entered, m) && len(entered) < model.MaxDistance {
-		for _, caller := range m.KotlinCallers() {
+	if m := e.Frame.Method; !slices.Contains(entered, m) && len(entered) < dataflow.MaxDistance {
+		for _, caller := range dataflow.KotlinCallers(m) {
 			if !caller.Frame.File().Test {
 				mappings = append(mappings, nestsAround(caller.Expr, append(entered, m))...)
 			}

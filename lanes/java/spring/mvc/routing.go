@@ -67,7 +67,7 @@ func toleratesSlash(m *model.Method) bool {
 	if !m.HasBody() || !slices.Contains(pathConfigurers, m.Name) {
 		return false
 	}
-	for call := range m.Frame().Calls() {
+	for call := range model.FrameOf(m).Calls() {
 		if name := call.Name(); name == "setUseTrailingSlashMatch" || name == "setMatchOptionalTrailingSeparator" {
 			return call.Arg(0).Const().Text != "false"
 		}

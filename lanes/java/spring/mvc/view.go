@@ -19,15 +19,15 @@ func linkViews(out *link.Out, class *model.Class, m *model.Method, endpoint fact
 	var names []model.Expr
 	switch {
 	case result.Is(modelAndView):
-		for _, returned := range m.FrameOn(class.Type()).Results() {
+		for _, returned := range model.FrameOn(m, class.Type()).Results() {
 			names = append(names, viewsOf(returned)...)
 		}
 	case !result.Is("java.lang.String", "org.springframework.web.reactive.result.view.Rendering", "reactor.core.publisher.Mono"),
 		meta.OnClass(class, annotations+"ResponseBody") != nil, meta.OnMethod(class, m, annotations+"ResponseBody") != nil:
 	case result.Is("java.lang.String"):
-		names = m.FrameOn(class.Type()).Results()
+		names = model.FrameOn(m, class.Type()).Results()
 	default:
-		for call := range m.FrameOn(class.Type()).Calls() {
+		for call := range model.FrameOn(m, class.Type()).Calls() {
 			if name := call.Name(); name == "view" || (result.Arg(0).Is("java.lang.String") && (name == "just" || name == "thenReturn")) {
 				names = append(names, call.Arg(0))
 			}

@@ -116,7 +116,7 @@ func propertyOf(e model.Expr, depth int) property {
 		return property{}
 	}
 	if text := injected(e.Annotations()); text != "" {
-		return property{injected: text, initial: e.Field().Initializer()}
+		return property{injected: text, initial: model.InitializerOf(e.Field())}
 	}
 	call, isCall := e.Call()
 	switch {
@@ -135,7 +135,7 @@ func propertyOf(e model.Expr, depth int) property {
 	case call.On("org.springframework.core.env.Environment"):
 		return property{key: call.Arg(0).Const().Text, initial: call.Arg(1)}
 	}
-	return member(call.Receiver(), call.Method().Gets(), depth)
+	return member(call.Receiver(), model.FieldReturnedBy(call.Method()), depth)
 }
 
 func injected(annotations model.Annotations) string {
@@ -163,7 +163,7 @@ func member(owner model.Expr, field *model.Field, depth int) property {
 	if field.IsLibrary() {
 		return property{}
 	}
-	p := property{injected: injected(field.Annotations()), initial: field.Initializer()}
+	p := property{injected: injected(field.Annotations()), initial: model.InitializerOf(field)}
 	if bound := field.Class.Annotations().Get("org.springframework.boot.context.properties.ConfigurationProperties"); bound != nil {
 		p.key = strings.TrimPrefix(bound.Text("prefix", "value")+"."+field.Name, ".")
 		return p

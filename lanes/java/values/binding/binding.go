@@ -76,13 +76,13 @@ var (
 func (b *Binding) RequireValid(p model.Parameter) {
 	validation := p.Annotations.Get(validations...)
 	class := p.Type.Erasure()
-	if validation == nil || validation.Expr("value").Exists() || shape.ID(class) == "" {
+	if validation == nil || model.ElementOf(validation, "value").Exists() || shape.ID(class) == "" {
 		return
 	}
 	for _, t := range class.Ancestors() {
 		for _, field := range t.Class.Fields() {
 			present := field.Annotations().Get(presences...)
-			if present == nil || present.Expr("groups").Exists() || field.Initializer().Exists() ||
+			if present == nil || model.ElementOf(present, "groups").Exists() || model.InitializerOf(field).Exists() ||
 				shape.IsPrimitive(field.Type()) {
 				continue
 			}

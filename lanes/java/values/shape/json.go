@@ -121,7 +121,7 @@ func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
 		if name == "" || m.Has(ir.Static) {
 			continue
 		}
-		p := cmp.Or(properties[name], properties["is"+capitalised(name)], properties[capitalised(name)])
+		p := cmp.Or(properties[name], properties["is"+ir.Capitalise(name)], properties[ir.Capitalise(name)])
 		if p == nil && m.Arity() == 0 && m.HasBody() {
 			p = properties[onlyFieldIn(m)]
 		}
@@ -145,7 +145,7 @@ func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
 
 // onlyFieldIn returns the name of the one field that a getter reads, or "".
 func onlyFieldIn(getter *model.Method) (name string) {
-	for e := range getter.Frame().Nodes() {
+	for e := range model.FrameOf(getter).Nodes() {
 		switch field := e.Field(); {
 		case field == nil || field.Has(ir.Static|ir.EnumConstant) || e.Owner().Kind() != ir.This:
 		case name != "" && name != field.Name:
@@ -154,7 +154,7 @@ func onlyFieldIn(getter *model.Method) (name string) {
 			name = field.Name
 		}
 	}
-	if getter.Result().Erasure().Named("boolean") && getter.Gets() == nil {
+	if getter.Result().Erasure().Named("boolean") && model.FieldReturnedBy(getter) == nil {
 		return ""
 	}
 	return name
@@ -259,12 +259,6 @@ func PropertyAfter(method string, verbs ...string) string {
 	return ""
 }
 
-func capitalised(name string) string {
-	runes := []rune(name)
-	runes[0] = unicode.ToUpper(runes[0])
-	return string(runes)
-}
-
 // jacksonName lowers every leading capital after the verb, so that getURL gives url.
 func jacksonName(getter string) string {
 	rest, found := strings.CutPrefix(getter, "get")
@@ -291,7 +285,7 @@ func translated(name, strategy string) string {
 	case strings.Contains(strategy, "lowerdot"):
 		return strings.ReplaceAll(snake, "_", ".")
 	case strings.Contains(strategy, "uppercamel"), strings.Contains(strategy, "pascal"):
-		return capitalised(name)
+		return ir.Capitalise(name)
 	case strings.Contains(strategy, "lowercase"):
 		return strings.ToLower(name)
 	}

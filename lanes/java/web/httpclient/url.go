@@ -183,7 +183,7 @@ func (r *urlReader) baseOfBean(point model.Expr) string {
 		})
 	}
 	if len(makers) == 1 {
-		for _, result := range makers[0].Frame().Results() {
+		for _, result := range model.FrameOf(makers[0]).Results() {
 			return r.base(result, false)
 		}
 	}

@@ -97,7 +97,7 @@ func (r *resources) link(class *model.Class, prefix string, locators []string) {
 
 func (r *resources) locate(class *model.Class, locator *model.Method, prefix string, locators []string) {
 	found := false
-	for _, result := range locator.FrameOn(class.Type()).Results() {
+	for _, result := range model.FrameOn(locator, class.Type()).Results() {
 		for _, t := range result.Actual() {
 			if literal := t.As("java.lang.Class"); literal != nil {
 				t = literal.Arg(0)

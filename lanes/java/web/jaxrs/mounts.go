@@ -55,7 +55,7 @@ func findMounts(w *model.World) (mounts []mount) {
 			!sqlsite.Imports(class.File(), "io.dropwizard.") {
 			continue
 		}
-		for _, frame := range class.Frames() {
+		for _, frame := range model.FramesOf(class) {
 			for call := range frame.Calls() {
 				if m, mounted := mountAt(call); mounted {
 					mounts = append(mounts, m)
@@ -113,7 +113,7 @@ func (m *mount) readClass(class *model.Class) {
 	if class.IsLibrary() {
 		return
 	}
-	for _, frame := range class.Frames() {
+	for _, frame := range model.FramesOf(class) {
 		m.readCalls(slices.Collect(frame.Calls()))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/route"
@@ -129,7 +130,7 @@ func (f *finder) ofOrigin(origin model.Expr) (mappings []route.Mapping) {
 		return f.givenTo(origin.Parent())
 	}
 	position := slices.Index(origin.Frame.Parameters(), origin)
-	for _, caller := range origin.Frame.Method.KotlinCallers() {
+	for _, caller := range dataflow.KotlinCallers(origin.Frame.Method) {
 		if arg := caller.ArgFor(position); arg.Exists() && !caller.Frame.File().Test {
 			mappings = append(mappings, f.of(arg)...)
 		}

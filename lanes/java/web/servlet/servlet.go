@@ -50,7 +50,7 @@ func linkServlet(out *link.Out, class *model.Class) {
 			route.Add(out, endpoint)
 			binding.ForServlet(out, class, m, endpoint)
 		}
-		pages, _ := forwards(m.FrameOn(class.Type()), map[*model.Method]bool{})
+		pages, _ := forwards(model.FrameOn(m, class.Type()), map[*model.Method]bool{})
 		for _, page := range pages {
 			if view := (fact.View{Handler: endpoint.Handler, Name: page, Line: endpoint.Line}); !slices.Contains(out.Shard.Views, view) {
 				out.Shard.Views = append(out.Shard.Views, view)
@@ -72,7 +72,7 @@ func patternsOf(class *model.Class) []string {
 	for _, configuration := range meta.Running(class.File().World().Annotated("org.springframework.context.annotation.Bean"), class.File()) {
 		for _, m := range configuration.Methods() {
 			if result := m.Result().Erasure(); m.HasBody() && result != nil && result.Name == "ServletRegistrationBean" {
-				patterns = append(patterns, registered(m.Frame(), class)...)
+				patterns = append(patterns, registered(model.FrameOf(m), class)...)
 			}
 		}
 	}

@@ -208,7 +208,7 @@ func stampedByCallbacks(class *model.Class) (fields []*model.Field) {
 		if !m.HasBody() || JPA(m.Annotations(), "PreUpdate") == nil {
 			continue
 		}
-		for e := range m.Frame().Nodes() {
+		for e := range model.FrameOf(m).Nodes() {
 			field := e.Field()
 			if rest, ok := strings.CutPrefix(e.Name(), "set"); ok && field == nil {
 				field = class.Field(PropertyName("get" + rest))

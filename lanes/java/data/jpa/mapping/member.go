@@ -152,7 +152,7 @@ func declaredMembers(class *model.Class, byProperty bool) []member {
 		settable := getter != nil &&
 			len(class.MethodsNamed("set"+strings.TrimPrefix(strings.TrimPrefix(getter.Name, "get"), "is"))) > 0
 		if settable && m.jpa("Transient") == nil && (byProperty || m.jpa("Access").Text("value") == "PROPERTY") {
-			m.field = getter.Gets()
+			m.field = model.FieldReturnedBy(getter)
 			members = append(members, m)
 		}
 	}

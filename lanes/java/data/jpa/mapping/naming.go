@@ -107,7 +107,7 @@ func isSnakeStrategy(class string) bool {
 // them, and has an underscore to put between words.
 func spellsUnderscore(class *model.Class) bool {
 	underscore, cases := false, false
-	for _, frame := range class.Frames() {
+	for _, frame := range model.FramesOf(class) {
 		for e := range frame.Nodes() {
 			name := strings.ToLower(e.Name())
 			call, isCall := e.Call()

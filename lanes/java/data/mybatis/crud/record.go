@@ -81,7 +81,7 @@ func (e *Entity) filled(record model.Expr) (columns []string, known bool) {
 	for _, a := range e.Attributes {
 		f := fieldOf(a)
 		// A field that is not private can be assigned without any call.
-		if set[a] || f.Initializer().Exists() || !f.Has(ir.Private) || isPrimitive(f.Type()) {
+		if set[a] || model.InitializerOf(f).Exists() || !f.Has(ir.Private) || isPrimitive(f.Type()) {
 			columns = append(columns, a.Column.Name)
 		}
 	}
@@ -133,7 +133,7 @@ func leavesFields(constructor *model.Method) bool {
 		return false
 	}
 	for _, t := range constructor.Class.Ancestors() {
-		for _, frame := range t.Class.Frames() {
+		for _, frame := range model.FramesOf(t.Class) {
 			if frame.Method.Has(ir.Constructor) && len(frame.Parameters()) == 0 &&
 				slices.ContainsFunc(slices.Collect(frame.Nodes()), isEffect) {
 				return false
@@ -149,7 +149,7 @@ func isEffect(e model.Expr) bool {
 }
 
 func assignments(m *model.Method) (count int) {
-	for e := range m.Frame().Nodes() {
+	for e := range model.FrameOf(m).Nodes() {
 		if e.Kind() == ir.Assign {
 			count++
 		}

@@ -91,10 +91,10 @@ func (r *reader) read(at, e model.Expr, mode fact.Mode) {
 	case isCall && call.Name() == "allColumns" && isTable(call.ReceiverType().Erasure()):
 		r.add(at, call.ReceiverType().Erasure(), fact.AllColumns, fact.Read)
 	case holdsColumns(field) && isTable(field.Class):
-		r.add(at, field.Class, columnName(field.Initializer()), mode)
+		r.add(at, field.Class, columnName(model.InitializerOf(field)), mode)
 	case holdsColumns(field) && !slices.Contains(r.expanding, field):
 		r.expanding = append(r.expanding, field)
-		r.readAll(at, field.Initializer(), mode)
+		r.readAll(at, model.InitializerOf(field), mode)
 		r.expanding = r.expanding[:len(r.expanding)-1]
 	case at == e && isArgument(e) && isTable(e.Type().Erasure()):
 		r.add(at, e.Type().Erasure(), "", mode)
@@ -152,7 +152,7 @@ func tableName(class *model.Class) string {
 		if !constructor.HasBody() {
 			continue
 		}
-		for call := range constructor.Frame().Calls() {
+		for call := range model.FrameOf(constructor).Calls() {
 			if name := call.Arg(0).Const(); call.Kind() == ir.Delegate && name.Kind == model.String {
 				return name.Text
 			}
