@@ -9,7 +9,7 @@ DIST    ?= dist
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build demo lint test test-race install dist bench bench-scale
+.PHONY: build demo lint test test-race witness install dist bench bench-scale
 
 # The executables find each other by lying in one folder.
 build:
@@ -21,13 +21,17 @@ demo: build
 
 # The end-to-end tests run in their own folder, where go test shows which of them were skipped.
 test:
-	go test $(filter-out %/cmd/...,$(MODULES))
+	go test $(filter-out %/cmd/... %/witness/...,$(MODULES))
 	cd examples/go-lane && GOWORK=off go test ./...
 	cd cmd/e2e && go test -count=1 -timeout 30m
 
 # GOFLAGS reaches the executables that the end-to-end tests build, too.
 test-race:
 	GOFLAGS="$$GOFLAGS -race" go test -count=1 -timeout 30m -run 'Concurrent|Incremental' $(MODULES)
+
+# Runs real applications and holds what they do against the graph. APPS picks some, by name or platform.
+witness: build
+	cd witness && go test -count=1 -timeout 30m -v -apps '$(APPS)' -keep '$(if $(KEEP),$(abspath $(KEEP)))'
 
 # Needs golangci-lint and `npm ci`; .ci/run installs both.
 lint:

@@ -58,6 +58,7 @@ require (
 	github.com/cascade-graph/cascade/lanes/script v0.0.0 // indirect
 	github.com/cascade-graph/cascade/lanes/typescript v0.0.0
 	github.com/cascade-graph/cascade/plugin-sdk v0.0.0
+	github.com/cascade-graph/cascade/witness v0.0.0
 	github.com/chromedp/cdproto v0.162.7 // indirect
 	github.com/dlclark/regexp2/v2 v2.2.1 // indirect
 	github.com/fatih/color v1.13.0 // indirect
@@ -101,3 +102,5 @@ replace github.com/cascade-graph/cascade/lanes/script => ../lanes/script
 replace github.com/cascade-graph/cascade/lanes/typescript => ../lanes/typescript
 
 replace github.com/cascade-graph/cascade/lanes/frontend => ../lanes/frontend
+
+replace github.com/cascade-graph/cascade/witness => ../witness

@@ -15,6 +15,7 @@ import (
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/witness/testdb"
 )
 
 // The example gains a view, and statements of the shapes on which the two servers differ.
@@ -71,7 +72,7 @@ var migrations = []string{
 
 func TestRealDatabases(t *testing.T) {
 	t.Parallel()
-	for name, start := range map[string]func(*testing.T) *server{"postgresql": startPostgres, "mariadb": startMariaDB} {
+	for name, start := range map[string]func(*testing.T) *testdb.Server{"postgresql": testdb.StartPostgres, "mariadb": testdb.StartMariaDB} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
 			root, schema := shopFor(t, s)
@@ -82,13 +83,13 @@ func TestRealDatabases(t *testing.T) {
 	}
 }
 
-func shopFor(t *testing.T, s *server) (root, schema string) {
+func shopFor(t *testing.T, s *testdb.Server) (root, schema string) {
 	root = newShop(t)
 	must(t, os.RemoveAll(filepath.Join(root, "shipping"))) // it has a database of its own
 	rewrite := func(path, old, replacement, extra string) string {
 		text, err := os.ReadFile(filepath.Join(root, path))
 		must(t, err)
-		if s.dialect == "postgresql" {
+		if s.Dialect == "postgresql" {
 			text = []byte(strings.ReplaceAll(string(text), old, replacement))
 		}
 		writeFile(t, root, path, string(text)+extra)
@@ -101,18 +102,18 @@ func shopFor(t *testing.T, s *server) (root, schema string) {
 	return root, schema
 }
 
-func testPredictions(t *testing.T, s *server, root, schema string) {
+func testPredictions(t *testing.T, s *testdb.Server, root, schema string) {
 	statements := statementsOf(t, root)
-	s.run(t, s.reset, schema)
-	if failed := s.failing(t, statements); len(failed) > 0 || len(statements) < 15 {
+	s.Run(t, s.Reset, schema)
+	if failed := failing(t, s, statements); len(failed) > 0 || len(statements) < 15 {
 		t.Fatalf("of %d statements, these fail before any migration: %v", len(statements), failed)
 	}
 	for _, migration := range migrations {
-		if migration = strings.TrimPrefix(migration, s.dialect+" "); migration[0] >= 'a' {
+		if migration = strings.TrimPrefix(migration, s.Dialect+" "); migration[0] >= 'a' {
 			continue
 		}
-		s.run(t, s.reset, schema, migration)
-		if diff := cmp.Diff(s.failing(t, statements), predicted(t, root, migration)); diff != "" {
+		s.Run(t, s.Reset, schema, migration)
+		if diff := cmp.Diff(failing(t, s, statements), predicted(t, root, migration)); diff != "" {
 			t.Errorf("%s (-failed +predicted)\n%s", migration, diff)
 		}
 	}
@@ -135,7 +136,7 @@ func statementsOf(t *testing.T, root string) []fact.Statement {
 
 // failing runs the statements on empty tables. Keys are checked after all that a
 // schema check can know, so a statement that gets that far has passed.
-func (s *server) failing(t *testing.T, statements []fact.Statement) []string {
+func failing(t *testing.T, s *testdb.Server, statements []fact.Statement) []string {
 	var failed []string
 	for _, statement := range statements {
 		for _, text := range statement.SQL {
@@ -143,7 +144,7 @@ func (s *server) failing(t *testing.T, statements []fact.Statement) []string {
 			if strings.HasPrefix(strings.TrimSpace(text), "INSERT") {
 				value = "'1'"
 			}
-			tx, err := s.db.BeginTx(t.Context(), nil)
+			tx, err := s.DB.BeginTx(t.Context(), nil)
 			must(t, err)
 			_, err = tx.ExecContext(t.Context(), strings.ReplaceAll(text, "?", value))
 			if err != nil && !strings.Contains(err.Error(), "foreign key") && !strings.Contains(strings.ToLower(err.Error()), "duplicate") {
@@ -168,10 +169,10 @@ func predicted(t *testing.T, root, migration string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
-func testSnapshot(t *testing.T, s *server, root, schema string) {
-	s.run(t, s.reset, schema)
+func testSnapshot(t *testing.T, s *testdb.Server, root, schema string) {
+	s.Run(t, s.Reset, schema)
 	fetch := func(password string, args ...string) (string, error) {
-		cmd := cascadeCommand(t, root, append([]string{"catalog", "fetch", s.url()}, args...)...)
+		cmd := cascadeCommand(t, root, append([]string{"catalog", "fetch", s.ReaderURL()}, args...)...)
 		cmd.Env = append(os.Environ(), "CASCADE_DB_PASSWORD="+password)
 		output, err := cmd.CombinedOutput()
 		snapshot, _ := os.ReadFile(filepath.Join(root, "cascade-catalog.json"))
@@ -183,10 +184,10 @@ func testSnapshot(t *testing.T, s *server, root, schema string) {
 	if output, err := fetch("wr0ng"); err == nil || !strings.Contains(output, "cannot connect") {
 		t.Errorf("a wrong password gave %v: %s", err, output)
 	}
-	if output, err := fetch(readerPassword, "--out", "README.md"); err == nil || !strings.Contains(output, "is no snapshot") {
+	if output, err := fetch(testdb.ReaderPassword, "--out", "README.md"); err == nil || !strings.Contains(output, "is no snapshot") {
 		t.Errorf("writing over another file gave %v: %s", err, output)
 	}
-	if output, err := fetch(readerPassword); err != nil {
+	if output, err := fetch(testdb.ReaderPassword); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	const migration = "ALTER TABLE orders ADD COLUMN channel VARCHAR(9) NOT NULL, DROP COLUMN placed_at"

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/cascade-graph/cascade/witness/need"
 )
 
 // expectInstalled analyses the example through a symbolic link to an installed
@@ -27,7 +29,7 @@ func TestTheArchiveWorksOutsideTheCheckout(t *testing.T) {
 func TestACloneInstalls(t *testing.T) {
 	t.Parallel()
 	if _, err := os.Stat(filepath.Join(repoDir, ".git")); err != nil {
-		skipOutsideCI(t, "this copy of the source is no Git repository")
+		need.SkipOutsideCI(t, "this copy of the source is no Git repository")
 	}
 	dir := t.TempDir()
 	shell(t, dir, `git clone -q --depth 1 "file://$CASCADE" clone; make -C clone install VERSION=9.9.9; rm -rf clone`, "GOBIN="+filepath.Join(dir, "bin"))

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/cascade-graph/cascade/witness/need"
 )
 
 const notesInShell = `
@@ -22,9 +24,9 @@ headline() {
 
 func TestTheJavaScriptLaneConformsAndAnswers(t *testing.T) {
 	t.Parallel()
-	needProgram(t, "node")
+	need.Program(t, "node")
 	if _, err := os.Stat(filepath.Join(repoDir, "node_modules", "@grpc", "grpc-js")); err != nil {
-		skipOutsideCI(t, "the lane's libraries are not installed; run npm ci")
+		need.SkipOutsideCI(t, "the lane's libraries are not installed; run npm ci")
 	}
 	lanes := filepath.Join(repoDir, "examples", "js-lane")
 	expectText(t, cascade(t, lanes, "lanes", "test", filepath.Join(lanes, "cascade-lane-shell")), "ok    expected-facts", "ok    exit-with-host")

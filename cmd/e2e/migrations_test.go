@@ -19,6 +19,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/livedb"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/witness/testdb"
 )
 
 // A migrationCase is one file of an archive in testdata/migrations, whose comment is the schema that all start from.
@@ -118,21 +119,21 @@ func modelOf(t *testing.T, dialect, query string, migrations ...string) *data.Mo
 }
 
 // testMigrationOutcomes lets the real server confirm the outcome that each case claims.
-func testMigrationOutcomes(t *testing.T, s *server) {
+func testMigrationOutcomes(t *testing.T, s *testdb.Server) {
 	try := func(sql string) error {
-		if s.dialect == "mariadb" {
+		if s.Dialect == "mariadb" {
 			sql = "USE shop; " + sql
 		}
-		_, err := s.db.ExecContext(t.Context(), sql)
+		_, err := s.DB.ExecContext(t.Context(), sql)
 		return err
 	}
-	reset := s.reset
-	if s.dialect == "postgresql" {
+	reset := s.Reset
+	if s.Dialect == "postgresql" {
 		reset = "DROP SCHEMA IF EXISTS audit, history, blog, util CASCADE; " +
 			"ALTER DATABASE shop RESET search_path; SET search_path = public; " + reset
 	}
-	for _, c := range migrationCases(t, s.dialect) {
-		s.run(t, reset)
+	for _, c := range migrationCases(t, s.Dialect) {
+		s.Run(t, reset)
 		must(t, try(c.schema))
 		if err := try("BEGIN; " + c.query + "; ROLLBACK"); err != nil {
 			t.Errorf("%s: before the migration: %v", c.name, err)
@@ -141,8 +142,8 @@ func testMigrationOutcomes(t *testing.T, s *server) {
 			testAgainstSnapshot(t, s, c)
 		}
 		got, err := "runs", try(c.migration)
-		s.db.SetMaxIdleConns(0) // the statement gets a new session, as an application's would be
-		s.db.SetMaxIdleConns(1)
+		s.DB.SetMaxIdleConns(0) // the statement gets a new session, as an application's would be
+		s.DB.SetMaxIdleConns(1)
 		switch {
 		case err != nil && (strings.Contains(err.Error(), "syntax") || strings.Contains(err.Error(), "Unknown data type")):
 			got = "invalid"
@@ -164,14 +165,14 @@ func testMigrationOutcomes(t *testing.T, s *server) {
 var beyondSnapshots = regexp.MustCompile(`FUNCTION|PROCEDURE|TRIGGER|DOMAIN`)
 
 // testAgainstSnapshot judges a case by what the server says of its schema.
-func testAgainstSnapshot(t *testing.T, s *server, c migrationCase) {
-	source, err := livedb.ParseSource(s.url())
+func testAgainstSnapshot(t *testing.T, s *testdb.Server, c migrationCase) {
+	source, err := livedb.ParseSource(s.ReaderURL())
 	must(t, err)
-	snapshot, err := livedb.Fetch(t.Context(), source, readerPassword, nil)
+	snapshot, err := livedb.Fetch(t.Context(), source, testdb.ReaderPassword, nil)
 	must(t, err)
 	text, err := json.Marshal(snapshot)
 	must(t, err)
-	report, err := check.Proposed(modelOf(t, s.dialect, c.query, string(text)), c.migration)
+	report, err := check.Proposed(modelOf(t, s.Dialect, c.query, string(text)), c.migration)
 	if got := outcomeOf(report, err, c.outcome); got != c.outcome {
 		t.Errorf("%s: on a snapshot it %s, want %s: %v %+v", c.name, got, c.outcome, err, report)
 	}
