@@ -109,6 +109,7 @@ const (
 	Superseded                      // edge: impact walks take the copy at the same call instead
 	Shared                          // symbol or statement: stands for what many nodes have in common
 	Async                           // edge, or every call of a symbol: the target runs after its caller has gone on
+	Observed                        // edge: only a trace shows it, so a walk may have it but a graph never does
 )
 
 // Has reports whether any of the given flags is set.

@@ -17,6 +17,11 @@ type Row struct {
 	Access []string `json:"access,omitzero"`
 	// Async marks a row reached only through a queue or a scheduled task.
 	Async bool `json:"async,omitempty"`
+	// Observed marks a row that a trace confirms, and Old one whose code has changed since.
+	Observed bool `json:"observed,omitempty"`
+	Old      bool `json:"old,omitempty"`
+	// Missed marks a row that only a trace leads to.
+	Missed bool `json:"missed,omitempty"`
 	// Through is the id of a function that every path to this row, and to many others, passes.
 	Through string `json:"through,omitempty"`
 	// Endpoints counts those that a filter or aspect runs with.
@@ -122,17 +127,32 @@ func (r Row) Cells() []term.Cell {
 	return []term.Cell{GradeCell(r.Grade), AccessCell(r.Access), label, term.ShortPlace(r.File, r.Line)}
 }
 
-// Aside says, in brackets, when a row runs if that is not as a plain part of the path.
+// Aside says, in brackets, when a row runs if that is not as a plain part of the path, and what traces show of it.
 func (r Row) Aside() string {
+	var notes []string
 	switch {
 	case r.Endpoints != nil:
-		return "(" + r.Kind + ", with " + Count(*r.Endpoints, "endpoint") + ")"
+		notes = append(notes, r.Kind, "with "+Count(*r.Endpoints, "endpoint"))
 	case r.Async:
-		return "(async)"
+		notes = append(notes, "async")
 	case r.Through != "":
-		return "(through shared code)"
+		notes = append(notes, "through shared code")
 	}
-	return ""
+	switch {
+	case r.Observed && r.Missed:
+		notes = append(notes, "only observed")
+	case r.Observed:
+		notes = append(notes, "observed")
+	case r.Missed:
+		notes = append(notes, "through an observed link")
+	}
+	if r.Old {
+		notes = append(notes, "old")
+	}
+	if notes == nil {
+		return ""
+	}
+	return "(" + strings.Join(notes, ", ") + ")"
 }
 
 // GradeCell colours a grade by how sure it is.

@@ -105,9 +105,9 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 		shards[i], parts[i] = h.facts, h.part
 	}
 
-	var web web.Result
+	var joined web.Result
 	var wired sync.WaitGroup
-	wired.Go(func() { web = p.joiner.Update(shards, in.Profile.Clients) })
+	wired.Go(func() { joined = p.joiner.Update(shards, in.Profile.Clients) })
 	checkpoint.data, err = p.bindData(ctx, in, held)
 	wired.Wait()
 	if err != nil {
@@ -121,11 +121,11 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 	bound := checkpoint.data.result
 	out := sum.finish(bound.Diagnostics)
 	out.Configuration = sum.unowned(bound.Files)
-	out.Notes = slices.Concat(bound.Notes, web.Notes, in.Profile.UnusedLibraries(shards))
+	out.Notes = slices.Concat(bound.Notes, joined.Notes, in.Profile.UnusedLibraries(shards))
 	parts = append(parts, bound.Parts...)
-	out.Graph = p.assembler.Assemble(slices.Concat(parts, web.Parts),
+	out.Graph = p.assembler.Assemble(slices.Concat(parts, joined.Parts),
 		slices.Concat(bound.Files, sum.owned, sum.mentioned),
-		map[string][]byte{data.SectionName: bound.Section})
+		map[string][]byte{data.SectionName: bound.Section, web.SectionName: joined.Section})
 	checkpoint.state = p.assembler.State(parts)
 	out.Checkpoint = checkpoint
 	return out, nil

@@ -33,6 +33,8 @@ type Result struct {
 	Parts []*graph.Part
 	// Notes tell the user what was inferred.
 	Notes []string
+	// Section is to be stored with the graph under SectionName.
+	Section []byte
 }
 
 // A Joiner remembers its last result, so that an edit which changes no web fact
@@ -69,7 +71,7 @@ func (j *Joiner) Update(all []*fact.Shard, clients []Client) Result {
 	addOperations(out, shards, newOperationIndex(shards, apps, endpoints))
 	addMessages(out, shards)
 
-	j.result = Result{Notes: out.notes}
+	j.result = Result{Notes: out.notes, Section: encodeRouting(shards)}
 	for _, file := range out.order {
 		if old := j.parts[file]; old != nil && samePart(old, out.parts[file]) {
 			out.parts[file] = old

@@ -59,6 +59,7 @@ func Proposal(
 	if err != nil {
 		return nil, err
 	}
+	addObserved(report, snapshot, nil)
 	return finish(ctx, files, snapshot, model, report), nil
 }
 
@@ -67,6 +68,7 @@ func Branch(ctx context.Context, files Lister, c *project.Comparison) (*check.Re
 	report, err := judgeData(ctx, files, c)
 	if err == nil {
 		addClients(report, c)
+		addObserved(report, c.Head, c.Base)
 	}
 	return report, err
 }

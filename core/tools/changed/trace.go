@@ -6,6 +6,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/compare/changes"
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/observe/evidence"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
@@ -37,6 +38,7 @@ func newTrace(c *project.Comparison, floor graph.Grade) *trace {
 	t.up = [2]*walk.Reach{
 		walk.Up(head, present, floor, walk.AnyAccess).ByValue(), walk.Up(c.Base, gone, floor, walk.AnyAccess).ByValue(),
 	}
+	t.up[0] = t.up[0].WithEvidence(evidence.Of(head, c.Head.Root))
 	t.down = [2]*walk.Reach{
 		walk.Down(head, withUsers(head, present), floor), walk.Down(c.Base, withUsers(c.Base, former), floor),
 	}

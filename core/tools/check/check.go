@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/core/compare/contract"
 	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/observe/evidence"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/impact"
@@ -164,21 +165,36 @@ func (a *answer) fill(g *graph.Graph) {
 		a.Endpoints, a.Entries, a.Screens = unbuilt(), unbuilt(), unbuilt()
 		return
 	}
+	seen := evidence.Of(g, a.root)
 	var starts []graph.Ref
 	for _, f := range a.report.Breaks {
 		for _, id := range f.Nodes {
 			// What a broken mapping makes fail is among the statements already.
-			if n, found := g.Find(id); found && (f.Statement != "" || contract.IsOfClient(f)) {
+			if n, found := g.Find(id); found && (f.Statement != "" || f.Kind == verdict.ObservedUse || contract.IsOfClient(f)) {
 				starts = append(starts, n)
 			}
 		}
 	}
-	reach := walk.UpAround(g, starts, graph.SoundSet, walk.AnyAccess)
-	page := func(list impact.List) rows { return list.Page(g, list.Rows(reach)) }
+	reach := walk.UpAround(g, starts, graph.SoundSet, walk.AnyAccess).WithEvidence(seen)
+	page := func(list impact.List) rows { return list.Page(g, a.marked(list.Rows(reach), seen)) }
 	a.Endpoints, a.Entries, a.Screens = page(impact.Endpoints), page(impact.Entries), page(impact.Screens)
 	if around := impact.AroundRows(reach); len(around) > 0 {
-		a.Around = tools.List(around)
+		a.Around = tools.List(a.marked(around, seen))
 	}
+}
+
+// marked says which rows a trace has seen to use a name that the change takes away.
+func (a *answer) marked(all []tools.Row, seen *evidence.Set) []tools.Row {
+	for i := range all {
+		row := &all[i]
+		for _, s := range seen.From(row.ID) {
+			if verdict.Takes(a.report, s.To) {
+				row.Old = seen.IsOld(s.Source) && (row.Old || !row.Observed)
+				row.Observed, row.Missed = true, s.Missed
+			}
+		}
+	}
+	return all
 }
 
 // Findings returns a page of them. One without a line, as of a copy, gets the place of its node.

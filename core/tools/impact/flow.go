@@ -25,7 +25,7 @@ type flowAnswer struct {
 	Columns    rows `json:"columns,omitempty"`
 	Around     rows `json:"around,omitempty"`
 	Symbols    rows `json:"symbols,omitempty"`
-	evidence
+	paths
 }
 
 func runFlow(call *tools.Call) (*flowAnswer, error) {
@@ -38,8 +38,9 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 		down = walk.DownAround
 	}
 	q.reach = down(q.g, walk.Members(q.g, q.target), FloorOf(call)).ByValue()
+	q.reach = q.reach.WithEvidence(EvidenceFor(call, q.snapshot))
 	answer := &flowAnswer{header: q.header()}
-	if answer.evidence, err = q.evidence(); err != nil || answer.Path != nil {
+	if answer.paths, err = q.paths(); err != nil || answer.Path != nil {
 		return answer, err
 	}
 	answer.Endpoints, answer.Tables, answer.Statements = q.page(Endpoints), q.page(Tables), q.page(Statements)
@@ -48,6 +49,7 @@ func runFlow(call *tools.Call) (*flowAnswer, error) {
 	if isData(q.g, q.target) {
 		call.Note(tools.Limit{Kind: "direction", Message: "Data runs nothing.", Remedy: "`impact` lists what reads and writes it"})
 	}
+	call.Note(observedLimits(q.reach)...)
 	call.Note(q.funnelLimits()...)
 	call.Note(Limits(q.snapshot, q.reach)...)
 	return answer, nil
@@ -57,7 +59,7 @@ func (a *flowAnswer) Print(out *term.Printer) {
 	a.header.print(out, "Flow of", Titled{"Endpoints", a.Endpoints}, Titled{"Statements", a.Statements},
 		Titled{"Tables", a.Tables}, Titled{"Columns", a.Columns}, Titled{aroundTitle, a.Around},
 		Titled{"Symbols", a.Symbols})
-	a.evidence.print(out)
+	a.paths.print(out)
 	PrintLowerFloor(out, a.LowerFloorAdds)
 }
 

@@ -45,7 +45,7 @@ type impactAnswer struct {
 	Screens    rows `json:"screens,omitempty"`
 	Symbols    rows `json:"symbols,omitempty"`
 	Tests      rows `json:"tests,omitempty"`
-	evidence
+	paths
 }
 
 func runImpact(call *tools.Call) (*impactAnswer, error) {
@@ -58,18 +58,20 @@ func runImpact(call *tools.Call) (*impactAnswer, error) {
 		up = walk.UpAround
 	}
 	q.reach = up(q.g, walk.Members(q.g, q.target), FloorOf(call), walk.ParseAccess(call.String("access"))).ByValue()
+	q.reach = q.reach.WithEvidence(EvidenceFor(call, q.snapshot))
 	if call.Has("access") && !slices.ContainsFunc(q.reach.Hits(), func(hit walk.Hit) bool { return isData(q.g, hit.Node) }) {
 		return nil, tools.Errorf(tools.BadArgument, "`access` applies to a table, a column or what maps one, and %s is none", q.g.ID(q.target)).
 			Try("leave `access` out")
 	}
 	answer := &impactAnswer{header: q.header()}
-	if answer.evidence, err = q.evidence(); err != nil || answer.Path != nil {
+	if answer.paths, err = q.paths(); err != nil || answer.Path != nil {
 		return answer, err
 	}
 	answer.Statements, answer.Endpoints, answer.Entries = q.page(Statements), q.page(Endpoints), q.page(Entries)
 	answer.Screens, answer.Symbols, answer.Tests = q.page(Screens), q.page(Symbols), q.page(Tests)
 	answer.Around = AroundPage(call, AroundRows(q.reach))
 	call.Note(unmappedField(q.reach, q.target)...)
+	call.Note(observedLimits(q.reach)...)
 	call.Note(q.funnelLimits()...)
 	call.Note(Limits(q.snapshot, q.reach)...)
 	return answer, nil
@@ -83,6 +85,6 @@ func (a *impactAnswer) Print(out *term.Printer) {
 	a.header.print(out, "Impact of", Titled{"Statements", a.Statements}, Titled{"Endpoints", a.Endpoints},
 		Titled{aroundTitle, a.Around}, Titled{"Entries", a.Entries}, Titled{"Screens", a.Screens},
 		Titled{"Tests", a.Tests}, Titled{"Symbols", a.Symbols})
-	a.evidence.print(out)
+	a.paths.print(out)
 	PrintLowerFloor(out, a.LowerFloorAdds)
 }

@@ -81,7 +81,7 @@ func (h header) print(out *term.Printer, title string, lists ...Titled) {
 	PrintLists(out, lists...)
 }
 
-func (e evidence) print(out *term.Printer) {
+func (e paths) print(out *term.Printer) {
 	cells := func(l Link) []term.Cell {
 		return []term.Cell{
 			tools.GradeCell(l.Grade), term.Plain.Of(out.Name(l.From, l.fromLabel)), term.Dim.Of(l.Type),

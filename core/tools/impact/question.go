@@ -105,16 +105,19 @@ type Link struct {
 }
 
 func (q *question) link(e graph.Edge) Link {
-	g := q.g
+	g, rule := q.g, cmp.Or(q.g.Rule(e), e.Type.String())
+	if e.Flags.Has(graph.Observed) {
+		rule = "observed"
+	}
 	return Link{
 		From: g.ID(e.From), To: g.ID(e.To), Type: e.Type.String(), Grade: e.Grade.String(), Implicit: e.Flags.Has(graph.Implicit),
-		File: g.Path(e.File), Line: int(e.Line), Rule: cmp.Or(g.Rule(e), e.Type.String()), Async: g.IsAsync(e),
+		File: g.Path(e.File), Line: int(e.Line), Rule: rule, Async: g.IsAsync(e),
 		fromLabel: tools.RowOf(g, e.From).Label(), toLabel: tools.RowOf(g, e.To).Label(),
 	}
 }
 
-// evidence holds the lists that are given only when asked for.
-type evidence struct {
+// paths holds the lists that are given only when asked for.
+type paths struct {
 	Links *tools.Page[Link] `json:"links,omitempty"`
 	// Bridges are the links that remain when code is stepped over.
 	Bridges   *tools.Page[Link] `json:"bridges,omitempty"`
@@ -122,7 +125,7 @@ type evidence struct {
 	Path      *tools.Page[Link] `json:"path,omitempty"`
 }
 
-func (q *question) evidence() (evidence, error) {
+func (q *question) paths() (paths, error) {
 	switch {
 	case q.call.Has("explain"):
 		return q.explain(q.call.String("explain"))
@@ -131,26 +134,26 @@ func (q *question) evidence() (evidence, error) {
 			hit, _ := q.reach.Hit(n)
 			return !q.shown(hit) || !Symbols.Holds(q.reach, n) && !Tests.Holds(q.reach, n)
 		})
-		return evidence{Links: q.drawn(q.reach.Edges()), Bridges: q.drawn(bridges)}, nil
+		return paths{Links: q.drawn(q.reach.Edges()), Bridges: q.drawn(bridges)}, nil
 	}
-	return evidence{}, nil
+	return paths{}, nil
 }
 
-func (q *question) explain(row string) (evidence, error) {
+func (q *question) explain(row string) (paths, error) {
 	node, err := target.Resolve(q.snapshot, row)
 	if err != nil {
-		return evidence{}, err
+		return paths{}, err
 	}
 	hit, reached := q.reach.Hit(node)
 	switch {
 	case !reached:
-		return evidence{}, tools.Errorf(tools.NotFound, "%s is no row of this answer", q.g.ID(node)).
+		return paths{}, tools.Errorf(tools.NotFound, "%s is no row of this answer", q.g.ID(node)).
 			Try("leave `explain` out to see the rows")
 	case hit.Grade < q.reach.Floor:
-		return evidence{}, tools.Errorf(tools.NotFound, "%s is reached only by a %s path", q.g.ID(node), hit.Grade).
+		return paths{}, tools.Errorf(tools.NotFound, "%s is reached only by a %s path", q.g.ID(node), hit.Grade).
 			Try("ask again with `mode=%s`", walk.ModeOf(hit.Grade))
 	}
-	return evidence{Explained: new(RowOf(q.g, hit)), Path: tools.ListOf(q.reach.Path(hit), q.link)}, nil
+	return paths{Explained: new(RowOf(q.g, hit)), Path: tools.ListOf(q.reach.Path(hit), q.link)}, nil
 }
 
 // drawn keeps the best edge of each type between any two rows. What stands

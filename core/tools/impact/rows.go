@@ -109,6 +109,7 @@ func onlyExecutes(g *graph.Graph, n graph.Ref) bool {
 func RowOf(g *graph.Graph, hit walk.Hit) tools.Row {
 	row := tools.RowOf(g, hit.Node)
 	row.Grade, row.Async = hit.Grade.String(), hit.Async
+	row.Observed, row.Old, row.Missed = hit.Observed.Seen, hit.Observed.Old, hit.Observed.Missed
 	switch g.Kind(hit.Node) {
 	case graph.KindSymbol, graph.KindFile:
 	case graph.KindStatement, graph.KindTable, graph.KindColumn:

@@ -71,7 +71,9 @@ func (r *Reach) spreadAccess() {
 		}
 	}
 	for _, e := range r.steps {
-		if access := AccessOf(e); access != 0 {
+		if access := AccessOf(e); access != 0 && e.Flags.Has(graph.Observed) {
+			continue
+		} else if access != 0 {
 			if r.up {
 				r.visits[e.To].access |= access
 			} else {

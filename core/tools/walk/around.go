@@ -44,6 +44,9 @@ func (r *Reach) Arounds() []Around {
 	for i := range found {
 		hit, _ := accesses.Hit(found[i].Node)
 		found[i].Access, found[i].Async = hit.Access, hit.Async
+		if found[i].Observed = hit.Observed; !r.up {
+			found[i].Observed = r.observedAround(found[i].Node)
+		}
 		found[i].Endpoints = endpointsWith(r.Graph, found[i].Node, r.Floor)
 	}
 	return found

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/observe/evidence"
 	"github.com/cascade-graph/cascade/core/values"
 )
 
@@ -17,8 +18,13 @@ type Reach struct {
 	around bool
 	access Access
 	// narrow is nil for a walk of the edges alone.
-	narrow  *narrowing
-	lineage *values.Lineage
+	narrow    *narrowing
+	lineage   *values.Lineage
+	isByValue bool
+	// traced are the links that traces add to the graph's, and tracedAt those that lead on from each node.
+	traced   []tracedLink
+	tracedAt map[graph.Ref][]graph.Edge
+	evidence *evidence.Set
 
 	starts []graph.Ref
 	visits map[graph.Ref]*visit
@@ -42,7 +48,8 @@ type Hit struct {
 	Access Access
 	Start  bool
 	// Async says that every path within the floor goes through a queue or a scheduled task.
-	Async bool
+	Async    bool
+	Observed Observed
 
 	best graph.Ref // the node or copy at the end of the best path
 }

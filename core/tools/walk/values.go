@@ -30,9 +30,12 @@ func (r *Reach) ByValue() *Reach {
 	case r.Graph.ValueSets() == 0:
 		return r
 	case r.up:
-		return r.narrowedUp()
+		r = r.narrowedUp()
+	default:
+		r = r.narrowedDown()
 	}
-	return r.narrowedDown()
+	r.isByValue = true
+	return r
 }
 
 // Lineage returns that of the fields among the starts of a walk from ByValue, or nil.
@@ -47,7 +50,8 @@ func (r *Reach) WritesCapped() *fact.Cap {
 }
 
 func (r *Reach) again(narrow *narrowing) *Reach {
-	next := &Reach{Graph: r.Graph, Floor: r.Floor, up: r.up, local: r.local, around: r.around, access: r.access, narrow: narrow}
+	next := &Reach{Graph: r.Graph, Floor: r.Floor, up: r.up, local: r.local, around: r.around, access: r.access}
+	next.narrow, next.traced, next.tracedAt = narrow, r.traced, r.tracedFrom()
 	next.run(r.starts)
 	return next
 }
@@ -107,7 +111,8 @@ func (r *Reach) narrowedDown() *Reach {
 	for _, e := range dispatches {
 		narrow.closed[[2]graph.Ref{e.From, e.To}] = true
 	}
-	descent := program.Below(r.seeds, func(n graph.Ref) bool { return r.visits[n] != nil && r.visits[n].grade >= r.Floor })
+	isReached := func(n graph.Ref) bool { return r.visits[n] != nil && r.visits[n].grade >= r.Floor }
+	descent := program.Below(slices.Concat(r.seeds, r.tracedEndpoints()), isReached)
 	for opened := dispatches != nil; opened; {
 		r = r.again(narrow)
 		before := len(dispatches)

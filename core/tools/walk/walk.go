@@ -73,6 +73,7 @@ type visit struct {
 	access  Access
 	seed    bool // a start, or what one stands for
 	last    bool // the walk goes no further from here
+	traced  bool // the way takes a link that only a trace shows
 	settled bool
 }
 
@@ -95,6 +96,7 @@ func (r *Reach) run(starts []graph.Ref) {
 		}
 	}
 	r.spreadAccess()
+	r.spreadTracedAccess()
 	r.fold()
 	r.markAsync()
 }
@@ -109,6 +111,7 @@ func (r *Reach) settle(n graph.Ref) {
 	if v.last {
 		return
 	}
+	r.followTraced(v, n)
 	if !r.up {
 		for _, e := range r.Graph.StoredOut(n) {
 			r.follow(v, e, n, e.To)
@@ -131,7 +134,10 @@ func (r *Reach) follow(from *visit, e graph.Edge, here, next graph.Ref) {
 	if access := AccessOf(e); access != 0 && access&r.access == 0 && (access != Write || r.access&Rewrite == 0) {
 		return
 	}
-	grade := min(from.grade, e.Grade, r.allows(e, next))
+	grade := min(from.grade, e.Grade)
+	if !from.traced || !r.up { // values were followed from the starts, and know nothing of what lies above such a link
+		grade = min(grade, r.allows(e, next))
+	}
 	if grade == graph.Ungraded {
 		return
 	}
@@ -142,7 +148,7 @@ func (r *Reach) follow(from *visit, e graph.Edge, here, next graph.Ref) {
 	if !r.Graph.IsShared(next) {
 		depth++
 	}
-	r.offer(next, visit{via: e, before: here, depth: depth, grade: grade})
+	r.offer(next, visit{via: e, before: here, depth: depth, grade: grade, traced: from.traced})
 }
 
 // entersTestDouble reports an override that only tests install: the application never runs it.

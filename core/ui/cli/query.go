@@ -40,6 +40,8 @@ type query struct {
 	*globals
 	catalog []*tools.Tool
 	tool    *tools.Tool
+	// isWhole marks a command that cannot be run again for its next page.
+	isWhole bool
 
 	json, noWatch bool
 	format        string
@@ -104,10 +106,11 @@ func (q *query) run(cmd *cobra.Command, words []string) error {
 // liftBudgets drops the defaults that exist to spare an agent's context: bytes
 // for a person, and rows too for a report that has no next page.
 func (q *query) liftBudgets(arguments map[string]any) {
-	if q.format != tools.JSON && q.format != tools.Brief && arguments["maxBytes"] == nil {
+	isWholeJSON := q.isWhole && q.format == tools.JSON
+	if (q.format != tools.JSON && q.format != tools.Brief || isWholeJSON) && arguments["maxBytes"] == nil {
 		arguments["maxBytes"] = tools.MaxAnswerBytes
 	}
-	if q.tool.Formats[q.format] != nil && arguments["limit"] == nil {
+	if (q.tool.Formats[q.format] != nil || isWholeJSON) && arguments["limit"] == nil {
 		arguments["limit"] = tools.MaxLimit
 	}
 }

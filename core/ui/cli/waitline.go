@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,17 +28,34 @@ func newWaitLine(out io.Writer) *waitLine {
 }
 
 func (w *waitLine) show(progress project.Progress) {
+	w.draw(func() string {
+		if progress.Total == 0 {
+			return progress.Stage
+		}
+		return fmt.Sprintf("%s %d/%d", progress.Stage, progress.Done, progress.Total)
+	})
+}
+
+// showBytes draws a bar. The total is too small where some of the input is a pipe.
+func (w *waitLine) showBytes(done, total int64) {
+	const width, megabyte = 30, 1 << 20
+	w.draw(func() string {
+		if done > total || total == 0 {
+			return fmt.Sprintf("reading %d MB", done/megabyte)
+		}
+		filled := strings.Repeat("=", int(width*done/total))
+		return fmt.Sprintf("reading [%-*s] %d of %d MB", width, filled, done/megabyte, total/megabyte)
+	})
+}
+
+func (w *waitLine) draw(text func() string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.silent || time.Now().Before(w.next) {
 		return
 	}
 	w.shown, w.next = true, time.Now().Add(redrawEvery)
-	text := progress.Stage
-	if progress.Total > 0 {
-		text += fmt.Sprintf(" %d/%d", progress.Done, progress.Total)
-	}
-	fmt.Fprint(w.out, "\r\x1b[K", term.Line(text))
+	fmt.Fprint(w.out, "\r\x1b[K", term.Line(text()))
 }
 
 func (w *waitLine) clear() {

@@ -1,0 +1,117 @@
+package data
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/lineage"
+	"github.com/cascade-graph/cascade/core/sql/query"
+	"github.com/cascade-graph/cascade/core/sql/schema"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+)
+
+// A Resolver names, by a graph's ids, what SQL that really ran has touched.
+type Resolver struct {
+	graph *graph.Graph
+	world *world
+}
+
+// A Touch is one thing that SQL does to a table or column.
+type Touch struct {
+	// ID need not be in the graph.
+	ID   string
+	Type graph.EdgeType
+	// Implicit says that only "*" reaches the column.
+	Implicit bool
+}
+
+// NewResolver reads the schema that is stored with a graph.
+func NewResolver(g *graph.Graph) (*Resolver, error) {
+	model, err := Open(g)
+	if err != nil {
+		return nil, err
+	}
+	return &Resolver{g, newWorld(model.Layout, nil)}, nil
+}
+
+// Touches resolves SQL that the named application sent to a database of some dialect, which may be unknown.
+// It gives up on text that does not parse, because a guess is no evidence.
+func (r *Resolver) Touches(app string, d dialect.Dialect, sql string) (touches []Touch, parsed bool) {
+	scope := r.world.scopes.Of(app, "")
+	d = cmp.Or(d, scope.Dialect())
+	rendering := query.Parse(sql, d)
+	if rendering.Err != nil {
+		return nil, false
+	}
+	statement := &fact.Statement{SQL: []string{sql}}
+	for _, use := range lineage.Resolve(statement, []*query.Parsed{rendering}, scope).Uses {
+		if use.Grade < graph.SoundSet || isSystemTable(use.Table) {
+			continue
+		}
+		for _, id := range r.idsOf(use, scope, d) {
+			touches = append(touches, Touch{id, edgeType(use.Mode), use.Implicit})
+		}
+	}
+	return touches, true
+}
+
+func (r *Resolver) idsOf(use lineage.Use, scope *schema.Scope, d dialect.Dialect) []string {
+	if id := r.world.idOf(use.Table, use.Column); id != "" {
+		return []string{id}
+	}
+	ids := r.world.ids[use.Table]
+	if ids == nil {
+		ids = r.undeclared(use.Table.Name, scope)
+	}
+	table, isKnown := r.graph.Find(ids.table)
+	switch use.Column {
+	case "":
+		return []string{ids.table}
+	case query.Star:
+		var columns []string
+		for _, e := range r.edgesOf(table, isKnown) {
+			if e.Type == graph.Contains {
+				columns = append(columns, r.graph.ID(e.To))
+			}
+		}
+		return columns
+	}
+	column := ids.column(strings.ToLower(use.Column))
+	if _, found := r.graph.Find(column); !found && d.Family() != dialect.PostgreSQL && d.Family() != dialect.MySQL {
+		return nil // SQLite takes an unknown name in double quotes for a string, which must not be kept
+	}
+	return []string{column}
+}
+
+func (r *Resolver) edgesOf(n graph.Ref, isKnown bool) []graph.Edge {
+	if !isKnown {
+		return nil
+	}
+	return r.graph.StoredOut(n)
+}
+
+// undeclared spells a table that no schema has as the graph does, where the code names it too.
+func (r *Resolver) undeclared(name catalog.Name, scope *schema.Scope) *tableIDs {
+	for _, spelling := range []string{name.String(), name.Name} {
+		for _, label := range []string{"", scope.Application, scope.Database()} {
+			ids := newTableIDs(strings.ToLower(spelling), label)
+			if _, found := r.graph.Find(ids.table); found {
+				return ids
+			}
+		}
+	}
+	return newTableIDs(strings.ToLower(name.String()), "")
+}
+
+var systemSchemas = []string{"information_schema", "pg_catalog", "performance_schema", "mysql", "sys"}
+
+// isSystemTable recognises what drivers and ORMs ask a database about itself.
+func isSystemTable(t *catalog.Table) bool {
+	name := strings.ToLower(t.Name.Name)
+	return t.Origin == catalog.Undeclared && (slices.Contains(systemSchemas, strings.ToLower(t.Name.Schema)) ||
+		name == "dual" || strings.HasPrefix(name, "pg_") || strings.HasPrefix(name, "sqlite_"))
+}
