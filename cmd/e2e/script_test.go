@@ -24,6 +24,8 @@ var update = flag.Bool("update", false, "rewrite the files that scripts compare 
 //	exits CODE PROGRAM ARG...  exec, expecting that exit code
 //	project FOLDER [DIR]       copy a folder of this repository, such as examples/shop
 //	pick PATH...               replace stdout, one JSON object, by the values at those paths
+//	rows LIST FIELD...         replace stdout, one answer, by a line with those fields for each row of a list
+//	otlp OUTLINE FILE          write traces: see batchesOf
 //
 // A path is like answer.endpoints.rows.id: a list on the way gives one line for each element.
 func TestScripts(t *testing.T) {
@@ -42,6 +44,7 @@ func TestScripts(t *testing.T) {
 				Files: files, UpdateScripts: *update, Setup: setUpScript,
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
 					"exits": exitsCommand, "project": projectCommand, "pick": pickCommand, "travels": travelsCommand,
+					"rows": rowsCommand, "otlp": otlpCommand,
 				},
 			})
 		})
@@ -89,6 +92,27 @@ func pickCommand(ts *testscript.TestScript, _ bool, paths []string) {
 		for _, value := range pick(document, path) {
 			fmt.Fprintln(out, value)
 		}
+	}
+}
+
+func rowsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	var document struct {
+		Answer map[string]json.RawMessage
+	}
+	var page struct{ Rows []map[string]any }
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &document))
+	ts.Check(json.Unmarshal(document.Answer[args[0]], &page))
+	out := ts.Stdout()
+	for _, row := range page.Rows {
+		var cells []string
+		for _, field := range args[1:] {
+			if row[field] == true {
+				cells = append(cells, field)
+			} else if row[field] != nil {
+				cells = append(cells, strings.Join(pick(row[field], ""), "+"))
+			}
+		}
+		fmt.Fprintln(out, strings.Join(cells, "  "))
 	}
 }
 

@@ -34,9 +34,13 @@ func (s *Session) Request(request *capture.Request) {
 	var visits []visit
 	for _, screen := range screens {
 		for _, v := range s.visitsFrom(screen, request) {
-			v.isSure, v.mayHaveMoved = v.isSure && len(screens) == 1 && request.Fetches, mayHaveMoved
+			v.isSure, v.mayHaveMoved = v.isSure && len(screens) == 1, mayHaveMoved
 			visits = append(visits, v)
 		}
+	}
+	if !request.Fetches {
+		// The path of a single-page application's screen may well be that of an endpoint too.
+		visits = slices.DeleteFunc(visits, func(v visit) bool { return !s.loads(v) })
 	}
 	if len(visits) > 1 {
 		visits = slices.DeleteFunc(visits, func(v visit) bool { return !s.isPredicted(v) })
@@ -114,6 +118,12 @@ func (s *Session) screensAt(path string) []graph.Ref {
 
 func (s *Session) isPredicted(v visit) bool {
 	return v.screen != graph.None && s.predictionOf(v.screen).has(s.graph.ID(v.endpoint))
+}
+
+// loads reports whether the endpoint answers with the screen.
+func (s *Session) loads(v visit) bool {
+	isLoad := func(e graph.Edge) bool { return e.To == v.endpoint }
+	return v.screen != graph.None && slices.ContainsFunc(s.graph.StoredOut(v.screen), isLoad)
 }
 
 func (t *tally) addVisits() {
