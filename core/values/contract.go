@@ -243,9 +243,15 @@ func (p *Program) Sends(request graph.Edge, key string) Presence {
 	return p.probe(p.clientSlots(request, flow.Sent), []flow.Step{{Name: key}}, false)
 }
 
+// A Passage is code, or a file, that holds an object with a key, and the named steps from that object to the key.
+type Passage struct {
+	Node  graph.Ref
+	Steps []flow.Step
+}
+
 // Uses returns the lines at which the sender of a request first reads a key of the response, or sets one of the
-// request. unfollowed is the code in which the search lost sight of the body, and passed has the files that it came through.
-func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed, passed []graph.Ref) {
+// request. unfollowed is the code in which the search lost sight of the body, and passed says where it went.
+func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed, passed []Passage) {
 	defer p.lock()()
 	from := starts{stays: true, halts: func(s *state) bool { return s.derived || s.path.isPlain() }}
 	places := p.clientSlots(request, flow.Sent)
@@ -254,17 +260,24 @@ func (p *Program) Uses(request graph.Edge, key Key) (uses []Mention, unfollowed,
 		from.forwards, from.backwards = p.seedsAt(places, key.Steps), nil
 	}
 	if len(places) == 0 {
-		return nil, []graph.Ref{request.From}, nil
+		return nil, []Passage{{Node: request.From}}, nil
 	}
 	lineage := p.lineage(from, graph.SoundSet)
 	for _, s := range lineage.states {
-		if n := s.body.node(); n != graph.None && !slices.Contains(passed, p.g.FileOf(n)) {
-			passed = append(passed, p.g.FileOf(n))
+		if s.body.node() == graph.None {
+			continue
+		}
+		passage := Passage{p.g.FileOf(s.body.node()), slices.DeleteFunc(s.path.steps(), isOneOfMany)}
+		isSame := func(other Passage) bool {
+			return other.Node == passage.Node && slices.Equal(other.Steps, passage.Steps)
+		}
+		if !slices.ContainsFunc(passed, isSame) {
+			passed = append(passed, passage)
 		}
 	}
 	for _, f := range lineage.Findings {
 		if f.Kind == Unfollowed && f.Node != graph.None {
-			unfollowed = append(unfollowed, f.Node)
+			unfollowed = append(unfollowed, Passage{f.Node, slices.DeleteFunc(f.state.path.steps(), isOneOfMany)})
 		}
 	}
 	isOtherWay := func(m Mention) bool { return m.stores == key.InResponse }

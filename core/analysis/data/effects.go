@@ -30,6 +30,12 @@ type effect struct {
 	firesTriggers bool
 }
 
+// IsEffect reports whether a statement's id is that of a foreign key's action or of a generated column.
+func IsEffect(id string) bool {
+	rule, _, found := strings.Cut(strings.TrimPrefix(id, fact.StatementPrefix), ":")
+	return found && (rule == ruleOnDelete || rule == ruleOnUpdate || rule == ruleGenerated)
+}
+
 // A cause is a change that may set off effects: a delete from a table, an update of a column, or any write of one.
 type cause struct {
 	lineage.Target

@@ -74,7 +74,7 @@ func byRoutineID(c *catalog.Catalog) (groups [][]*catalog.Object) {
 	places := map[string]int{}
 	for i := range c.Objects {
 		o := &c.Objects[i]
-		if o.Code == nil || o.Kind == catalog.Policy {
+		if o.Code == nil || o.Kind == catalog.Policy || o.Disabled {
 			continue
 		}
 		id := strings.ToLower(routineID(o))

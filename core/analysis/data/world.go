@@ -86,7 +86,7 @@ func newWorld(layout *schema.Layout, files []graph.File) *world {
 			fmt.Fprint(&shape, w.ids[t].table, t.Open, t.View, t.Origin, t.Reads, t.Parents, t.ForeignKeys, t.ReadOnly)
 			for _, c := range t.Columns {
 				inputs := strings.Join(c.Inputs, ",")
-				maphash.WriteComparable(&shape, [5]any{c.Name, refsText(c.Sources), inputs, c.Exact, c.Primary})
+				maphash.WriteComparable(&shape, [6]any{c.Name, refsText(c.Sources), inputs, c.Exact, c.Primary, c.Invisible})
 			}
 		}
 	}

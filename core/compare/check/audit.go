@@ -45,10 +45,11 @@ type subject struct {
 type statement struct {
 	*fact.Statement
 	subject
-	uses     []lineage.Use
-	needs    []need.Need
-	blind    Finding
-	selected selection
+	uses       []lineage.Use
+	needs      []need.Need
+	renderings []*query.Parsed
+	blind      Finding
+	selected   selection
 	// refused says that the text has no holes, and that no rendering of it parses.
 	refused bool
 	// foreign says that only the grammar of another database takes it.
@@ -120,13 +121,13 @@ func (a *audit) statement(source data.Source, declared *fact.Statement, parser *
 	}
 	renderings := parser.Renderings(declared, scope)
 	result := lineage.Resolve(declared, renderings, scope)
-	s.uses, s.needs, s.refused = result.Uses, result.Needs, true
+	s.uses, s.needs, s.renderings, s.refused = result.Uses, result.Needs, renderings, true
 	a.statements = append(a.statements, s)
 	a.byID[s.ID], a.subjects[about.Statement] = s, true
 	s.readResults(renderings, scope)
 	for _, parsed := range renderings {
 		s.refused = s.refused && parsed.Err != nil && parsed.Holes == nil && parsed.Cap == nil
-		s.foreign = s.foreign || parsed.Open && parsed.Holes == nil
+		s.foreign = s.foreign || parsed.Foreign && parsed.Holes == nil
 		for _, name := range parsed.Creates {
 			a.created[strings.ToLower(name)] = true
 		}

@@ -15,7 +15,7 @@ func Since(base, head *data.Model, scripts []Script) *Report {
 	c.after = newAudit(head.Sources, migrated.layout, parser)
 	report := c.report()
 	report.Removed = append(report.Removed, migrated.removed...)
-	report.Breaks = fold(append(report.Breaks, migrated.refusals...))
+	report.addRefusals(migrated.refusals)
 	report.Review = append(report.Review, migrated.review...)
 	report.Unsure = append(report.Unsure, migrated.unread...)
 	c.demoteOldDoubts(report)

@@ -75,6 +75,8 @@ type Report struct {
 	Blind []Finding
 	// Removed lists the names that the change takes out of the schema.
 	Removed []Removal
+	// Unreturned lists the columns that statements which still run have lost from their rows.
+	Unreturned []LostResult
 	// Checked counts the statements, and HasSchema says whether there was anything to check them against.
 	Checked   int
 	HasSchema bool
@@ -86,7 +88,7 @@ type Report struct {
 
 // IsEmpty reports whether nothing at all was found, so that knowing more of the code could not change the outcome.
 func (r *Report) IsEmpty() bool {
-	return len(r.Breaks)+len(r.Review)+len(r.Unsure)+len(r.Blind)+len(r.Removed)+r.unlisted == 0
+	return len(r.Breaks)+len(r.Review)+len(r.Unsure)+len(r.Blind)+len(r.Removed)+len(r.Unreturned)+r.unlisted == 0
 }
 
 // Current reports what does not fit the schema as it is.
@@ -120,6 +122,19 @@ func (r *Report) add(f fault) {
 	default:
 		r.unlisted++
 	}
+}
+
+// addRefusals adds those of a migration that are not listed yet, with or without a doubt.
+func (r *Report) addRefusals(refusals []Finding) {
+	for _, f := range refusals {
+		isSame := func(other Finding) bool {
+			return other.File == f.File && other.Line == f.Line && other.Cause == f.Cause
+		}
+		if !slices.ContainsFunc(r.Breaks, isSame) && !slices.ContainsFunc(r.Unsure, isSame) {
+			r.add(fault{Finding: f})
+		}
+	}
+	r.Breaks = fold(r.Breaks)
 }
 
 func (r *Report) addBlind(s *statement) {

@@ -2,39 +2,50 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
+	"github.com/cascade-graph/cascade/core/sql/ddl"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/core/sql/schema"
 )
 
-// danglingSteps reports the indexes and keys that are put on, or lead to, a table that never exists. The catalog
-// lets them pass, since it does not know the tables that an ORM creates.
-func danglingSteps(changes []catalog.Change, before, after *schema.Layout) []Finding {
+// This file finds the steps of a migration that name what never exists: not before it, not after it and not on the
+// way. The catalog lets those pass, since it does not know the tables that an ORM creates or what a server has built in.
+
+const madeElsewhere = "it may be built in, come from an extension or have been made by hand"
+
+// A danglingSearch holds every name that the database has at some time, without its schema and in lower case.
+type danglingSearch struct {
+	tables map[string][]*catalog.Table
+	// passing holds the tables and columns that the steps name as theirs, and objects everything else.
+	passing, objects map[string]bool
+	extensions       []string
+	// hasAllObjects says that the schema was read from scripts. A snapshot or an ORM's file shows no routines.
+	hasAllObjects bool
+	findings      []Finding
+}
+
+// danglingSteps returns refusals, of which those with a doubt are unsure.
+func danglingSteps(steps *newSteps, before, after *schema.Layout) []Finding {
 	if !isWhole(before) {
 		return nil
 	}
-	passing := map[string]bool{}
-	for i := range changes {
-		if changes[i].Op == catalog.CreateTable {
-			passing[changes[i].Table.Name] = true
-		}
-		passing[changes[i].To.Name] = true
+	s := newDanglingSearch(steps.changes, before, after)
+	for i := range steps.changes {
+		s.step(&steps.changes[i])
 	}
-	var findings []Finding
-	for i := range changes {
-		for _, name := range requiredTables(&changes[i]) {
-			was, _ := nearestTable(before, name, "")
-			is, _ := nearestTable(after, name, "")
-			if was == nil && is == nil && name.Schema == "" && !passing[name.Name] {
-				findings = append(findings, Finding{
-					Kind: RefusedMigration, Cause: "table " + name.Name + " does not exist",
-					File: changes[i].Place.File, Line: changes[i].Place.Line,
-				})
-			}
+	isOfDialect := func(d *schema.Database) bool { return d.Catalog.Dialect.Family() == steps.dialect.Family() }
+	if !slices.ContainsFunc(before.Databases, isOfDialect) {
+		return s.findings
+	}
+	for _, script := range steps.whole {
+		for _, reference := range ddl.References(script.After, steps.dialect) {
+			s.statement(reference, catalog.Place{File: script.File, Line: reference.Line}, steps.dialect)
 		}
 	}
-	return findings
+	return s.findings
 }
 
 // isWhole reports whether a table that the schema lacks is sure to stop a migration.
@@ -46,11 +57,130 @@ func isWhole(layout *schema.Layout) bool {
 	})
 }
 
+func newDanglingSearch(changes []catalog.Change, before, after *schema.Layout) *danglingSearch {
+	s := &danglingSearch{
+		tables: map[string][]*catalog.Table{}, passing: map[string]bool{}, objects: map[string]bool{}, hasAllObjects: true,
+	}
+	for _, d := range before.Databases {
+		s.noteUsedObjects(d)
+	}
+	for _, d := range slices.Concat(before.Databases, after.Databases) {
+		for _, t := range d.Catalog.Tables {
+			s.tables[lower(t.Name.Name)] = append(s.tables[lower(t.Name.Name)], t)
+			for _, index := range slices.Concat(t.Indexes, t.UniqueKeys()) {
+				s.objects[lower(index.Name)] = true
+			}
+		}
+		for i := range d.Catalog.Objects {
+			s.noteObject(&d.Catalog.Objects[i])
+		}
+	}
+	for i := range changes {
+		s.notePassing(&changes[i])
+	}
+	return s
+}
+
+func lower(name string) string { return strings.ToLower(name) }
+
+// noteUsedObjects takes what the schema already relies on to exist, wherever it comes from.
+func (s *danglingSearch) noteUsedObjects(d *schema.Database) {
+	for _, t := range d.Catalog.Tables {
+		isScripted := t.Origin == catalog.FromDDL && !strings.HasSuffix(t.Place.File, ".json")
+		if isDeclared(t) && !isScripted && len(d.Outranked) == 0 {
+			s.hasAllObjects = false
+		}
+		used := t.Uses
+		for i := range t.Columns {
+			used = slices.Concat(used, t.Columns[i].Uses, []catalog.ObjectName{t.Columns[i].TypeName()})
+		}
+		for _, name := range used {
+			s.objects[lower(name.Name.Name)] = true
+		}
+	}
+	for _, o := range d.Catalog.Objects {
+		if o.Code != nil {
+			for _, name := range o.Code.Invokes {
+				s.objects[lower(name)] = true
+			}
+		}
+	}
+}
+
+func (s *danglingSearch) noteObject(o *catalog.Object) {
+	if o.Kind == catalog.Extension {
+		s.extensions = append(s.extensions, o.Name.Name)
+	} else {
+		s.objects[lower(o.Name.Name)] = true
+	}
+}
+
+func (s *danglingSearch) notePassing(change *catalog.Change) {
+	s.passing[lower(change.To.Name)], s.passing[lower(change.Column.Name)] = true, true
+	switch change.Op {
+	case catalog.CreateTable:
+		s.passing[lower(change.Table.Name)] = true
+		for _, c := range change.Definition.Columns {
+			s.passing[lower(c.Name)] = true
+		}
+	case catalog.DropColumn, catalog.RenameColumn, catalog.RedefineColumn:
+		s.passing[lower(change.Name)] = true
+	case catalog.CreateObject:
+		s.noteObject(change.Object)
+	case catalog.RenameObject:
+		s.objects[lower(change.To.Name)] = true
+	default:
+	}
+}
+
+func (s *danglingSearch) report(at catalog.Place, what, doubt string) {
+	s.findings = append(s.findings, Finding{Kind: RefusedMigration, Cause: what, Doubt: doubt, File: at.File, Line: at.Line})
+}
+
+// isLocal leaves out the names in other schemas and databases, which no file here need describe.
+func isLocal(name catalog.Name) bool {
+	isSpelled := name.Name != "" && !strings.Contains(name.Name, "${") && !strings.Contains(name.Name, query.HoleMark)
+	return isSpelled && (name.Schema == "" || name.Schema == "public")
+}
+
+func (s *danglingSearch) has(name catalog.Name) bool {
+	key := lower(name.Name)
+	return s.tables[key] != nil || s.passing[key] || s.objects[key] || catalog.IsSystemTable(name)
+}
+
+func (s *danglingSearch) mayBeOfExtension(name catalog.Name) bool {
+	return slices.ContainsFunc(s.extensions, func(extension string) bool { return dialect.MayProvide(extension, name.Name) })
+}
+
+func (s *danglingSearch) table(name catalog.Name, at catalog.Place, doubt string) {
+	if !isLocal(name) || s.has(name) {
+		return
+	}
+	if s.mayBeOfExtension(name) {
+		doubt = madeElsewhere
+	}
+	s.report(at, "table "+name.String()+" does not exist", doubt)
+}
+
+// step serves every kind of script, and the statements that only the DDL reader understands.
+func (s *danglingSearch) step(change *catalog.Change) {
+	for _, name := range requiredTables(change) {
+		s.table(name, change.Place, "")
+	}
+	changesObject := change.Op >= catalog.DropObject && change.Op <= catalog.RenameValue
+	if o := change.Object; changesObject && !change.Optional && s.hasAllObjects && isLocal(o.Name) &&
+		!s.objects[lower(o.Name.Name)] {
+		s.report(change.Place, "no schema file creates "+o.String(), "it may have been made by hand")
+	}
+}
+
 func requiredTables(change *catalog.Change) (names []catalog.Name) {
 	switch {
 	case change.Optional && change.Op != catalog.CreateTable:
 	case change.Op == catalog.AddIndex, change.Op == catalog.AddCheck:
 		names = append(names, change.Table)
+	case change.Op == catalog.CreateObject && change.Object.Kind.OfTable():
+		names = append(names, change.Object.Table)
 	case change.Unchecked:
 	case change.Op == catalog.AddForeignKey:
 		names = append(names, change.Key.Target)
@@ -60,4 +190,44 @@ func requiredTables(change *catalog.Change) (names []catalog.Name) {
 		}
 	}
 	return names
+}
+
+func (s *danglingSearch) statement(r ddl.Reference, at catalog.Place, d dialect.Dialect) {
+	for _, name := range r.Local {
+		s.passing[lower(name)] = true
+	}
+	doubt := ""
+	if !r.Defines {
+		doubt = "a library may make it when the application starts"
+	}
+	for _, name := range r.Tables {
+		s.table(name, at, doubt)
+	}
+	s.columns(r, at)
+	for _, o := range r.Objects {
+		isBuiltIn := o.Kind == catalog.Type && dialect.HasType(o.Name.Name) ||
+			o.Kind == catalog.Function && (d.HasFunction(o.Name.Name) || !s.hasAllObjects)
+		isKnown := s.objects[lower(o.Name.Name)] || o.Kind == catalog.Type && s.has(o.Name)
+		if isLocal(o.Name) && !isBuiltIn && !isKnown && !s.mayBeOfExtension(o.Name) {
+			s.report(at, "no schema file creates "+o.String(), madeElsewhere)
+		}
+	}
+}
+
+func (s *danglingSearch) columns(r ddl.Reference, at catalog.Place) {
+	var tables []*catalog.Table
+	for _, name := range r.Tables {
+		if !isLocal(name) || s.tables[lower(name.Name)] == nil {
+			return
+		}
+		tables = append(tables, s.tables[lower(name.Name)]...)
+	}
+	for _, name := range r.Columns {
+		mayHave := func(t *catalog.Table) bool { return t.Open || t.Origin != catalog.FromDDL || t.Column(name) != nil }
+		isWholeRow := slices.Contains([]string{query.Star, "new", "old", "tableoid"}, name) || s.tables[name] != nil
+		if tables != nil && isLocal(catalog.Name{Name: name}) && !isWholeRow && !s.passing[lower(name)] &&
+			!slices.ContainsFunc(tables, mayHave) {
+			s.report(at, "table "+tables[0].Name.String()+" has no column "+name, "")
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/core/sql/need"
 )
@@ -11,6 +12,7 @@ var needKinds = [...]string{
 	need.Assigns: ReadOnly, need.Overrides: ReadOnly, need.Changes: ReadOnly, need.Spells: WrongCase,
 	need.Conflict: MissingKey, need.Constraint: MissingKey, need.Hint: MissingKey, need.FullText: MissingKey,
 	need.Groups: MissingKey, need.Refreshes: MissingKey, need.Names: UnknownObject,
+	need.Returns: UnknownColumn, need.Truncates: ChangedConstraint,
 }
 
 // reportNeeds makes a fault of each need that the schema does not meet.
@@ -35,8 +37,11 @@ func (a *audit) reportNeeds(s *statement) {
 
 // wasMet reports whether it is the change that leaves a need unmet.
 func (c *comparison) wasMet(f *fault) bool {
+	if f.need.Object.Kind == catalog.TableKind && c.after.created[lower(f.need.Object.Name.Name)] {
+		return false
+	}
 	earlier := f.need.In(c.before.scope(f.subject)).Status
-	if f.need.Kind != need.Names && c.before.table(f.subject, f.need.Table) == nil {
+	if f.need.Kind < need.Names && c.before.table(f.subject, f.need.Table) == nil {
 		return false // only a table that exists can meet one
 	}
 	return earlier == need.Met || earlier == need.Absent && f.verdict.Status == need.Removed

@@ -99,12 +99,12 @@ func removedObjects(before, after *schema.Layout) []Removal {
 // lostValuesOf returns the values that a table's enums no longer take.
 func lostValuesOf(t *catalog.Table, in *catalog.Catalog, after *schema.Layout) (lost []string) {
 	for i := range t.Columns {
-		values := in.EnumValues(&t.Columns[i])
+		values := in.ElementValues(&t.Columns[i])
 		if values == nil {
 			continue
 		}
 		if now, d := nearestTable(after, t.Name, t.Place.File); now != nil && now.Column(t.Columns[i].Name) != nil {
-			lost = append(lost, lostValues(values, d.Catalog.EnumValues(now.Column(t.Columns[i].Name)))...)
+			lost = append(lost, lostValues(values, d.Catalog.ElementValues(now.Column(t.Columns[i].Name)))...)
 		}
 	}
 	return lost

@@ -19,10 +19,12 @@ import (
 func Proposed(model *data.Model, sql string) (*Report, error) {
 	parser := new(data.Parser)
 	layout := model.Layout.With(newAudit(model.Sources, model.Layout, parser).presumed())
-	changes, unread, err := readProposal(sql, layout)
+	sql = string(fact.Text([]byte(sql)))
+	steps, unread, err := readProposal(sql, layout)
 	if err != nil {
 		return nil, err
 	}
+	changes := steps.changes
 	p := &proposal{layout: layout.Clone(), labels: layout.Labels(), renamed: map[string]string{}}
 	if len(layout.Databases) == 0 {
 		unread = append(unread, opaque(changes)...)
@@ -42,7 +44,7 @@ func Proposed(model *data.Model, sql string) (*Report, error) {
 	report := c.report()
 	report.Removed = append(report.Removed, unknownRemovals(changes, layout)...)
 	report.Unsure = append(report.Unsure, unread...)
-	report.Breaks = fold(append(report.Breaks, danglingSteps(changes, layout, p.layout)...))
+	report.addRefusals(danglingSteps(steps, layout, p.layout))
 	report.MayHaveRun = p.misfits
 	return report, nil
 }
@@ -70,8 +72,7 @@ func (a *audit) presumed() []schema.Mapping {
 const proposalFile = "proposed"
 
 // readProposal also returns a finding for each part that may be valid and was not understood.
-func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, []Finding, error) {
-	sql = string(fact.Text([]byte(sql)))
+func readProposal(sql string, layout *schema.Layout) (*newSteps, []Finding, error) {
 	d := dialect.InScript(sql)
 	if main := largest(layout.Databases); main != nil {
 		uses := func(other *schema.Database) bool { return d != "" && other.Catalog.Dialect.Family() == d }
@@ -108,7 +109,7 @@ func readProposal(sql string, layout *schema.Layout) ([]catalog.Change, []Findin
 			File: proposalFile, Line: line,
 		})
 	}
-	return script.Changes, unread, nil
+	return &newSteps{dialect: d, changes: script.Changes, whole: []Script{{File: proposalFile, After: sql}}}, unread, nil
 }
 
 // opaque returns findings for the SQL that is put together at run time, where no database is there to record it.

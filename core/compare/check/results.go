@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -76,6 +77,44 @@ func (c *comparison) reportUnfilled(report *Report) {
 				f.Doubt = "its select list is not all known"
 			}
 			report.add(fault{Finding: f})
+		}
+	}
+}
+
+// A LostResult is a column that a statement's rows had before the change.
+type LostResult struct {
+	Statement string
+	// Table is set for a statement without SQL, whose columns an ORM names.
+	Table, Column string
+	// Remaining are the columns that the rows have now.
+	Remaining []string
+}
+
+// results notes what the statement no longer returns, by an edit or because "*" means less.
+func (r reviewer) results(was *statement) {
+	isLost := func(use lineage.Use) bool {
+		if !use.Implicit || use.Mode != fact.Read || use.Table.Column(use.Column) == nil {
+			return false
+		}
+		table := r.after.table(r.subject, use.Table.Name)
+		return table != nil && (table.Column(use.Column) == nil || table.Column(use.Column).Invisible)
+	}
+	if len(r.SQL) == 0 {
+		for _, use := range was.uses {
+			if isLost(use) {
+				r.to.Unreturned = append(r.to.Unreturned, LostResult{r.ID, use.Table.Name.Name, use.Column, nil})
+			}
+		}
+		return
+	}
+	if slices.Equal(was.SQL, r.SQL) && !slices.ContainsFunc(was.uses, isLost) {
+		return
+	}
+	before, _ := lineage.Outputs(was.renderings, r.before.scope(was.subject))
+	now, isComplete := lineage.Outputs(r.renderings, r.after.scope(r.subject))
+	for _, column := range slices.Sorted(maps.Keys(before)) {
+		if isComplete && column != "" && !now[column] {
+			r.to.Unreturned = append(r.to.Unreturned, LostResult{r.ID, "", column, slices.Sorted(maps.Keys(now))})
 		}
 	}
 }

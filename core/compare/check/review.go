@@ -32,6 +32,7 @@ func (c *comparison) review(report *Report, broken map[string]bool) {
 				r.use(use, nil)
 			}
 		}
+		r.results(was)
 		r.upserts()
 		r.routines()
 	}
@@ -157,7 +158,7 @@ func (r reviewer) upserts() {
 // routines reports those that the statement calls, and that now take or return something else.
 func (r reviewer) routines() {
 	for _, n := range r.needs {
-		if n.Object.Kind != catalog.Function {
+		if n.Kind != need.Names || n.Object.Kind != catalog.Function {
 			continue
 		}
 		old, now := r.before.callable(r.subject, n.Object), r.after.callable(r.subject, n.Object)
@@ -206,7 +207,7 @@ func (a *audit) catalogOf(t *catalog.Table) *catalog.Catalog {
 
 func (a *audit) enumValues(t *catalog.Table, column *catalog.Column) []string {
 	if c := a.catalogOf(t); c != nil {
-		return c.EnumValues(column)
+		return c.ElementValues(column)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/ddl"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/liquibase"
 	"github.com/cascade-graph/cascade/core/sql/schema"
 )
 
@@ -28,13 +29,30 @@ type Script struct {
 	Beside []string
 	// Generated says that a lane wrote the text, whose quotes are then those of no dialect.
 	Generated bool
+
+	isYetToRun bool
 }
 
 // newSteps holds what a branch has added to the scripts of one dialect.
 type newSteps struct {
 	dialect dialect.Dialect
 	changes []catalog.Change
+	// whole lists the migrations of which every statement is yet to run.
+	whole []Script
 }
+
+// mostDataBytes is the size beyond which a migration is taken for a load of data, whose statements are not read.
+const mostDataBytes = 1 << 20
+
+// isYetToRun recognises a new migration. Where the branch also deletes one, it may be an old one under a new name.
+func isYetToRun(s Script, scripts []Script, head *schema.Layout) bool {
+	isGone := func(other Script) bool { return other.After == "" && other.Before != "" }
+	isConditional := liquibase.IsFormatted(s.After) && hasConditions.MatchString(s.After)
+	return s.Before == "" && !s.Generated && len(s.After) <= mostDataBytes && head.Running(s.File) != nil &&
+		!isConditional && !slices.ContainsFunc(scripts, isGone)
+}
+
+var hasConditions = regexp.MustCompile(`(?i)precondition|dbms:|context\w*:|failOnError`)
 
 // readScripts returns the steps that are new, and findings for the new parts that
 // were not understood. A step that only moved, with its file or within it, is not new.
@@ -47,6 +65,10 @@ func readScripts(scripts []Script, head *schema.Layout) (groups []*newSteps, unr
 		d := cmp.Or(schema.DialectOf(s.File, text, s.Beside...), main)
 		if s.Generated {
 			d = cmp.Or(schema.DialectOf(s.File, ""), main)
+		}
+		if isYetToRun(s, scripts, head) {
+			d = cmp.Or(head.Running(s.File).Catalog.Dialect, d) // whatever its text looks like
+			return ddl.ReadWithData(strings.NewReader(text), d, catalog.Place{File: s.File, Line: 1}), d
 		}
 		return ddl.Read(strings.NewReader(text), d, catalog.Place{File: s.File, Line: 1}), d
 	}
@@ -65,10 +87,14 @@ func readScripts(scripts []Script, head *schema.Layout) (groups []*newSteps, unr
 	}
 	for _, s := range slices.SortedFunc(slices.Values(scripts), inOrder) {
 		script, d := read(s, s.After)
+		s.isYetToRun = isYetToRun(s, scripts, head)
 		unread = append(unread, unreadParts(s, script, d, oldLines, isReplayed(head, s.File))...)
 		at := slices.IndexFunc(groups, func(g *newSteps) bool { return g.dialect.Family() == d.Family() })
 		if at < 0 {
 			at, groups = len(groups), append(groups, &newSteps{dialect: d})
+		}
+		if s.isYetToRun {
+			groups[at].whole = append(groups[at].whole, s)
 		}
 		if d.Family() != main.Family() || declaresTables(head, s.File) || isDump(script.Changes) {
 			script.Changes = withoutRebuilds(script.Changes)
@@ -179,9 +205,9 @@ func unreadParts(s Script, script *ddl.Script, d dialect.Dialect, oldLines map[s
 	for _, fault := range script.Faults {
 		report(fault.Line, fault.Message)
 	}
-	if findings == nil && len(script.Changes) > 0 && !s.Generated {
+	if findings == nil && (len(script.Changes) > 0 || s.isYetToRun) && !s.Generated {
 		for _, fault := range ddl.Verify(s.After, d) {
-			if definition.MatchString(lineAt(fault.Line)) {
+			if s.isYetToRun || definition.MatchString(lineAt(fault.Line)) {
 				report(fault.Line, fault.Message)
 			}
 		}

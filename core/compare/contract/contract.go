@@ -33,6 +33,8 @@ type Change struct {
 	Changes    []changes.Change
 	// Edited holds the paths of the files that differ.
 	Edited map[string]bool
+	// Read returns the text of a file in the working tree.
+	Read func(file string) string
 	// Spells returns the lines of a file in the working tree that spell a name.
 	Spells func(file, name string) []int
 	// Tests returns those that have a member of that name in a condition.
@@ -67,9 +69,13 @@ func (c Change) AddTo(report *check.Report) {
 
 // add takes a finding with a doubt for an unsure one.
 func (j *judge) add(f check.Finding) {
-	if f.Doubt == "" {
+	switch {
+	case j.isUnused(f):
+		f.Doubt = "nothing in the project uses this function"
+		j.found.Review = append(j.found.Review, f)
+	case f.Doubt == "":
 		j.found.Breaks = append(j.found.Breaks, f)
-	} else {
+	default:
 		j.found.Unsure = append(j.found.Unsure, f)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/values"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 // parameters finds the requests that lack a key which has become required, or which they have stopped sending.
@@ -135,7 +136,13 @@ func (j *judge) judgeKey(endpoint graph.Ref, key values.Key, doubt string) (used
 		if uses != nil || doubt != "" {
 			continue
 		}
-		for _, code := range append(unfollowed, j.unreadTemplatesBeside(request.File)...) {
+		unseen := j.unreadTemplatesBeside(request.File)
+		for _, passage := range unfollowed {
+			if !key.InResponse || j.mayReach(passage, key) {
+				unseen = append(unseen, passage.Node)
+			}
+		}
+		for _, code := range unseen {
 			for _, line := range j.Spells(j.Head.Path(code), key.Name()) {
 				add(code, line, "this line spells the key, and the body could not be followed to it")
 			}
@@ -144,13 +151,25 @@ func (j *judge) judgeKey(endpoint graph.Ref, key values.Key, doubt string) (used
 			continue
 		}
 		// A value that only decides something does not travel, so no search finds where it is read.
-		for _, file := range passed {
-			for _, line := range j.Tests(j.Head.Path(file), key.Name()) {
-				add(file, line, "the response comes to this file, and this condition spells the key")
+		for _, passage := range passed {
+			if !j.mayReach(passage, key) {
+				continue
+			}
+			for _, line := range j.Tests(j.Head.Path(passage.Node), key.Name()) {
+				add(passage.Node, line, "the response comes to this file, and this condition spells the key")
 			}
 		}
 	}
 	return used
+}
+
+// mayReach reports whether a file spells the keys of the response that lie between the object that it has and the
+// lost one. Without "access" in it, its "user.permissions" is not "user.access[].permissions".
+func (j *judge) mayReach(passage values.Passage, key values.Key) bool {
+	return !slices.ContainsFunc(passage.Steps, func(s flow.Step) bool {
+		isOfKey := slices.ContainsFunc(key.Steps, func(own flow.Step) bool { return own.Name == s.Name })
+		return isOfKey && j.Spells(j.Head.Path(passage.Node), s.Name) == nil
+	})
 }
 
 // reviewKeys gives each name one row, since one field is often in many responses.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/cascade-graph/cascade/core/compare/mention"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/internal/parallel"
+	"github.com/cascade-graph/cascade/core/sql/schema"
 	"github.com/cascade-graph/cascade/core/state/project"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -24,7 +24,8 @@ func unreadUses(
 	if len(report.Removed) == 0 {
 		return nil
 	}
-	s := &search{root: snapshot.Root, coverage: newCoverage(snapshot.Graph, model), broken: map[place]bool{}}
+	s := &search{root: snapshot.Root, coverage: newCoverage(snapshot.Graph, model), layout: model.Layout}
+	s.broken = map[place]bool{}
 	s.compile(snapshot.Graph, report.Removed)
 	for _, f := range report.Breaks {
 		s.broken[place{f.File, f.Line}] = true
@@ -53,6 +54,7 @@ type place struct {
 type search struct {
 	root     string
 	coverage *coverage
+	layout   *schema.Layout
 	patterns []*mention.Pattern
 	spliced  bool
 	// broken holds the places that are listed as breaks already.
@@ -83,11 +85,11 @@ func isSpliced(g *graph.Graph, table string) bool {
 	return false
 }
 
-// definesTables tells a dump or an upgrade script from a file of queries, which may have a #scratch table.
-var definesTables = regexp.MustCompile(`(?im)^\s*(?:create|alter)\s+table\s+[^#\s]`)
-
 func (s *search) inFile(path string, readingOf func(path string) (mention.Reading, string)) []check.Finding {
 	reading, why := readingOf(path)
+	if isSQL(path) && reading != mention.Ignored && s.layout.Running(path) != nil {
+		return nil // a migration rightly spells names that are gone
+	}
 	knownSQL := s.coverage.knownSQL[path]
 	mixes := reading == mention.Fragments && knownSQL != nil && mention.ReadingOf(path) == mention.Code
 	if reading == mention.Ignored || reading == mention.Fragments && !s.spliced && !mixes {
@@ -99,8 +101,10 @@ func (s *search) inFile(path string, readingOf func(path string) (mention.Readin
 		return nil // data, or gone since it was listed
 	case err != nil:
 		return []check.Finding{{Kind: UnreadUse, File: path, Cause: "it could not be searched", Doubt: err.Error()}}
-	case strings.ContainsRune(text, 0), isSQL(path) && definesTables.MatchString(text):
+	case strings.ContainsRune(text, 0):
 		return nil
+	case isSQL(path) && (definesTables.MatchString(text) || s.coverage.isSchemaFile(path)):
+		text = onlyQueries(text)
 	}
 	var findings []check.Finding
 	file := mention.NewFile(path, text)

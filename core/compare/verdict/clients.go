@@ -25,9 +25,12 @@ func addClients(report *check.Report, c *project.Comparison) {
 			change.Edited[file.Path] = true
 		}
 	}
+	change.Read = func(file string) string {
+		text, _ := ReadText(c.Head.Root, file) // one that is gone spells nothing
+		return text
+	}
 	change.Spells = func(file, name string) (lines []int) {
-		text, _ := ReadText(c.Head.Root, file)
-		for _, hit := range mention.Spellings(text, name) {
+		for _, hit := range mention.Spellings(change.Read(file), name) {
 			// "Total" in a page is a label, and no spelling of the key "total".
 			isKey := func(form string) bool { return form == name || !strings.EqualFold(form, name) }
 			if !mention.IsComment(hit.Text) && slices.ContainsFunc(hit.Forms, isKey) {
@@ -37,9 +40,8 @@ func addClients(report *check.Report, c *project.Comparison) {
 		return lines
 	}
 	change.Tests = func(file, name string) (lines []int) {
-		text, _ := ReadText(c.Head.Root, file)
 		member := regexp.MustCompile(`\.` + regexp.QuoteMeta(name) + `\b`)
-		for _, hit := range mention.Spellings(text, name) {
+		for _, hit := range mention.Spellings(change.Read(file), name) {
 			if !mention.IsComment(hit.Text) && member.MatchString(hit.Text) && condition.MatchString(hit.Text) {
 				lines = append(lines, hit.Line)
 			}

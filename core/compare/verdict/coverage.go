@@ -101,6 +101,8 @@ func (c *coverage) of(path string) (reading mention.Reading, why string) {
 	switch {
 	case reading == mention.Ignored || !indexed:
 		return reading, "no lane reads this file"
+	case file.Lane == "" && isSQL(path): // only its definitions are read
+		return reading, "no lane reads the queries in this file"
 	case file.Lane == "" || hasNode && c.graph.Flags(node).Has(graph.Test):
 		return mention.Ignored, ""
 	case file.Status == fact.Skipped:
@@ -125,4 +127,9 @@ func ofOutput(path string) (reading mention.Reading, why string) {
 		return mention.Ignored, ""
 	}
 	return mention.Embedded, "it lies among build output, which is not read"
+}
+
+func (c *coverage) isSchemaFile(path string) bool {
+	file, indexed := c.graph.File(path)
+	return indexed && file.Lane == ""
 }

@@ -113,7 +113,7 @@ func harmless(c *project.Comparison, edits *edited) *check.Report {
 	}
 	report.Checked = 0
 	for n := range g.OfKind(graph.KindStatement) {
-		if g.Original(n) == n && !g.IsShared(n) {
+		if g.Original(n) == n && !g.IsShared(n) && !data.IsEffect(g.ID(n)) {
 			report.Checked++
 		}
 	}
@@ -136,6 +136,7 @@ func finish(
 	ctx context.Context, files Lister, snapshot *project.Snapshot, model *data.Model, report *check.Report,
 ) *check.Report {
 	report.Breaks = withoutUnused(snapshot.Graph, report.Breaks)
+	addRowReads(snapshot, report)
 	report.Unsure = append(report.Unsure, unreadUses(ctx, files, snapshot, model, report)...)
 	return report
 }

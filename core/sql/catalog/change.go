@@ -25,6 +25,7 @@ const (
 	SetNotNull                // Name, Column.NotNull
 	SetDefault                // Name, Column.HasDefault, Column.Uses
 	SetIdentity               // Name, Column.Counter, Column.Always
+	SetInvisible              // Name, Column.Invisible
 	CommentColumn             // Name, Column.Comment
 	AddPrimaryKey             // Key.Columns, Key.Name; or Name, an index that becomes the key
 	DropPrimaryKey            //
@@ -35,13 +36,15 @@ const (
 	DropSchema                // Table.Schema
 	RenameSchema              // Table.Schema, To.Schema
 
-	AddIndex    // Index; Name, an index that becomes the constraint
-	DropIndex   // Name; Table.Name may be empty
-	RenameIndex // Name, To.Name; also for a constraint, and Table.Name may be empty
-	HideIndex   // Name, Index.Hidden
-	AddCheck    // Check
-	Attach      // To, the parent; Kind
-	Detach      // To, the parent
+	AddIndex       // Index; Name, an index that becomes the constraint
+	DropIndex      // Name; Table.Name may be empty
+	RenameIndex    // Name, To.Name; also for a constraint, and Table.Name may be empty
+	HideIndex      // Name, Index.Hidden
+	AddCheck       // Check
+	Attach         // To, the parent; Kind
+	Detach         // To, the parent
+	EnableTrigger  // Name, or none for all
+	DisableTrigger // the same
 
 	// The rest have no Table.
 
@@ -78,7 +81,7 @@ type Change struct {
 	Exact bool
 	// Only keeps it from the tables that inherit.
 	Only bool
-	// Replace marks OR REPLACE, and Converts a new type with a USING clause.
+	// Replace marks OR REPLACE, or a column that goes as another comes. Converts marks a new type with a USING clause.
 	Replace, Converts bool
 	// Unchecked says that keys cannot stand in its way: the script turned them off, or replaces the one that it drops.
 	Unchecked bool
@@ -93,10 +96,12 @@ type Change struct {
 	Name   string
 	Column Column
 	After  string
-	Key    ForeignKey
-	Index  *Index
-	Check  *Check
-	Object *Object
+	// Default is the column's, if that is a string. The catalog does not keep it.
+	Default string
+	Key     ForeignKey
+	Index   *Index
+	Check   *Check
+	Object  *Object
 }
 
 // ShapesTable reports whether the change bears on which tables, columns and keys there are.
@@ -249,6 +254,8 @@ func (c *Catalog) alter(t *Table, change *Change) error {
 		if parent := c.Table(change.To); parent != nil && !c.descends(parent, t) {
 			t.Parents, t.Partition = append(t.Parents, parent.Name), change.Kind == PartitionKind
 		}
+	case EnableTrigger, DisableTrigger:
+		c.switchTriggers(t, change)
 	case Detach:
 		t.Parents = slices.DeleteFunc(t.Parents, func(parent Name) bool { return SameName(parent.Name, change.To.Name) })
 		t.Partition = false

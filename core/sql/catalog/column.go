@@ -53,6 +53,8 @@ func (c *Catalog) alterColumn(t *Table, change *Change) error {
 		column.Generated, column.Inputs = false, nil
 	case SetIdentity:
 		c.setIdentity(t, column, change.Column)
+	case SetInvisible:
+		column.Invisible = change.Column.Invisible
 	default:
 		column.Comment = change.Column.Comment
 	}

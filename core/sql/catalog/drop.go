@@ -164,7 +164,7 @@ func (c *Catalog) dependentsOf(o *Object) (found dependents) {
 	}
 	found.views = c.where(func(t *Table) bool { return slices.ContainsFunc(t.Uses, names) })
 	uses := func(column Column) bool {
-		return slices.ContainsFunc(column.Uses, names) || o.Kind == Type && names(typeName(&column))
+		return slices.ContainsFunc(column.Uses, names) || o.Kind == Type && names(column.TypeName())
 	}
 	for _, t := range c.where(func(t *Table) bool { return !t.View && slices.ContainsFunc(t.Columns, uses) }) {
 		for _, column := range t.Columns {

@@ -14,8 +14,10 @@ type Mention struct {
 	ObjectName
 	// Arguments counts those of a call, and is negative where they cannot be counted.
 	Arguments int
-	// Value is the string that is cast to a type, if one is.
+	// Value is the string that is cast to a type, if one is, or the column of a table.
 	Value string
+	// Named lists the parameters that a call gives by name, with spaces between them.
+	Named string
 }
 
 // Mentions returns the routines, sequences and types that some SQL may name.
@@ -77,15 +79,34 @@ func mention(tokens sqlscan.Tokens, start, end int, name Name) Mention {
 		}
 		return m
 	case next.Is("(") && !before.Is("into", "as", "references") && !last.Is(wordsBeforeLists...):
-		return Mention{ObjectName: ObjectName{Function, name}, Arguments: countArguments(tokens[end:tokens.After(end)])}
+		list := tokens[end:tokens.After(end)]
+		return Mention{ObjectName: ObjectName{Function, name}, Arguments: countArguments(list), Named: namedArguments(list)}
 	case before.Is("call", "exec") && !last.Is("next"):
 		return of(Function, name)
+	case next.Kind == sqlscan.String && before.Is("select", "=", "(", ",", ">", "<") && !last.Is(wordsBeforeStrings...):
+		m := of(Type, name) // a literal of that type
+		if !fact.HasHole(next.Text) {
+			m.Value = next.Value()
+		}
+		return m
 	}
 	return Mention{}
 }
 
 var wordsBeforeLists = []string{
 	"values", "in", "and", "or", "not", "on", "from", "where", "join", "exists", "as", "select", "using", "over",
+}
+
+var wordsBeforeStrings = []string{"case", "date", "time", "timestamp", "interval", "distinct"}
+
+func namedArguments(group sqlscan.Tokens) string {
+	var names []string
+	for i := 1; i < len(group); i = group.After(i) {
+		if group[i].IsName() && group[i-1].Is("(", ",") && (group.Has(i+1, "=", ">") || group.Has(i+1, ":=")) {
+			names = append(names, group[i].Value())
+		}
+	}
+	return strings.Clone(strings.Join(names, " "))
 }
 
 func countArguments(group sqlscan.Tokens) int {

@@ -16,9 +16,10 @@ const (
 	Policy    Kind = "policy"
 	Sequence  Kind = "sequence"
 	Type      Kind = "type"
+	Extension Kind = "extension"
 )
 
-// The kinds that only a Change or Extras.Removed names.
+// The kinds that are only named, and that no Object has.
 const (
 	TableKind        Kind = "table"
 	ViewKind         Kind = "view"
@@ -26,6 +27,7 @@ const (
 	PartitionKind    Kind = "partition"
 	foreignKeyKind   Kind = "foreign key"
 	IndexKind        Kind = "index"
+	Operator         Kind = "operator"
 	// WholeCopy is a table made with LIKE … INCLUDING ALL or INDEXES, and DefaultsCopy one that includes less.
 	WholeCopy    Kind = "whole copy"
 	DefaultsCopy Kind = "copy with defaults"
@@ -42,7 +44,7 @@ type ObjectName struct {
 
 func (n ObjectName) String() string { return string(n.Kind) + " " + n.Name.String() }
 
-// An Object is a type, a sequence, a routine, a trigger or a policy.
+// An Object is a type, a sequence, a routine, a trigger, a policy or an extension.
 type Object struct {
 	ObjectName `msgpack:",noinline"`
 	Place      Place
@@ -51,8 +53,10 @@ type Object struct {
 	// Table is a trigger's or policy's. With Column, it is what a sequence is dropped with.
 	Table  Name
 	Column string
-	// Code is set for all but a type or sequence, and never changed.
+	// Code is set for a routine, trigger or policy, and never changed.
 	Code *Code
+	// Disabled marks a trigger that does not fire.
+	Disabled bool
 }
 
 // Events is a set of the ways in which rows change.
@@ -72,6 +76,11 @@ type Code struct {
 	Least, Most int
 	// Result is a function's type, or the names of its table's columns. It is empty where it is not that simple.
 	Result string
+	// Parameters are the names by which a call may give its arguments.
+	Parameters []string
+	// Columns are those of a function's rows, and RowsOf the table or type that it returns, where it says.
+	Columns []string
+	RowsOf  Name
 	// SQL holds the statements of the body, with a parameter for each variable.
 	SQL []string
 	// Invokes lists the names that the body applies to arguments outside those statements.
@@ -211,9 +220,18 @@ func replaced[T any](list []T, match func(T) bool, with T) []T {
 	return list
 }
 
-// Triggers returns those of a table.
+// Triggers returns those of a table that fire.
 func (c *Catalog) Triggers(t *Table) []*Object {
-	return c.ofTable(t, func(o *Object) bool { return o.Kind == Trigger })
+	return c.ofTable(t, func(o *Object) bool { return o.Kind == Trigger && !o.Disabled })
+}
+
+func (c *Catalog) switchTriggers(t *Table, change *Change) {
+	isMeant := func(o *Object) bool {
+		return o.Kind == Trigger && (change.Name == "" || SameName(o.Name.Name, change.Name))
+	}
+	for _, trigger := range c.ofTable(t, isMeant) {
+		trigger.Disabled = change.Op == DisableTrigger
+	}
 }
 
 // watchers returns the triggers and policies whose own definitions name a column.

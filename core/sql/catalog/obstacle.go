@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/cascade-graph/cascade/core/sql/dialect"
 )
 
 // An Obstacle is a reason why a migration would not run, or why what it does cannot be told.
@@ -79,6 +81,8 @@ func (r *refusal) cause() string {
 		return blocked("drop "+string(t.kind())+" "+t.Name.String(), r.ofDropTable(t))
 	case r.Op == RenameTable:
 		return r.ofRename(t)
+	case t.View && t.Origin == FromDDL && !r.Optional && r.needsTable(t):
+		return blocked("change "+t.Name.String(), "it is a "+string(t.kind()))
 	case r.Op == AddColumn:
 		return r.ofNewColumn(t)
 	case r.Op > AddColumn && r.Op < CommentColumn:
@@ -88,6 +92,10 @@ func (r *refusal) cause() string {
 		return ""
 	}
 	return r.ofConstraint(t)
+}
+
+func (r *refusal) needsTable(view *Table) bool {
+	return r.Op == AddColumn || r.Op == DropColumn || r.Op == SetType || r.Op == AddIndex && !view.Materialized
 }
 
 func blocked(action, reason string) string {
@@ -135,6 +143,9 @@ func (r *refusal) ofNewTable(existing *Table) string {
 		if name := t.Columns[i].Name; t.position(name) != i {
 			return blocked("create "+r.Change.Table.String(), "it has two columns called "+name)
 		}
+		if c := &t.Columns[i]; r.Dialect.Family() == dialect.MySQL && c.Counter && c.Type != "serial" && !t.isIndexed(c) {
+			return blocked("create "+r.Change.Table.String(), "the auto-increment column "+c.Name+" is in no key")
+		}
 	}
 	for i := range t.ForeignKeys {
 		if target, columns := r.Referenced(t, &t.ForeignKeys[i]); target != nil && target != existing && !r.Unchecked {
@@ -144,6 +155,10 @@ func (r *refusal) ofNewTable(existing *Table) string {
 		}
 	}
 	return ""
+}
+
+func (t *Table) isIndexed(c *Column) bool {
+	return c.Primary || slices.ContainsFunc(t.Indexes, func(index Index) bool { return HasName(index.Columns, c.Name) })
 }
 
 func (r *refusal) ofNewView(existing *Table) string {
@@ -231,6 +246,11 @@ func (r *refusal) ofObject() string {
 	case r.Op == CreateObject && r.Replace && r.isPostgres() && o.Code != nil:
 		if from, to := o.Code.Result, r.Object.Code.Result; from != "" && to != "" && !SameType(from, to) {
 			return blocked("replace "+o.String(), "what it returns would change, so it must be dropped first")
+		}
+		for i, name := range o.Code.Parameters[:min(len(o.Code.Parameters), len(r.Object.Code.Parameters))] {
+			if name != "" && !SameName(name, r.Object.Code.Parameters[i]) {
+				return blocked("replace "+o.String(), "its parameter "+name+" would be renamed, so it must be dropped first")
+			}
 		}
 	case r.Op == AddValue && !r.Optional && slices.Contains(o.Values, r.Name):
 		return fmt.Sprintf("%s already has the value '%s'", o, r.Name)

@@ -17,13 +17,25 @@ func (r *refusal) ofNewColumn(t *Table) string {
 	case r.After != "" && r.After != First:
 		return r.lacking(t, []string{r.After})
 	}
-	return ""
+	return r.ofDefault(&r.Column)
+}
+
+func (r *refusal) ofDefault(column *Column) string {
+	values := r.EnumValues(column)
+	isNumber := strings.Trim(r.Default, "0123456789") == "" // MySQL picks a value by its place
+	if values == nil || isNumber || HasName(values, r.Default) || strings.HasPrefix(column.Type, "set(") {
+		return ""
+	}
+	return fmt.Sprintf("the default '%s' is not among the values of %s", r.Default, column.Name)
 }
 
 func (r *refusal) ofColumn(t *Table, column *Column) string {
 	name := "column " + t.Name.String() + "." + column.Name
 	switch r.Op {
 	case DropColumn:
+		if r.isMySQL() && len(t.Columns) == 1 && !t.Open && !r.Replace {
+			return blocked("drop "+name, "it is the table's last")
+		}
 		if r.isMySQL() {
 			return blocked("drop "+name, cmp.Or(r.computedFrom(t, column), r.ownKeyOn(t, column), r.mysqlKeyOn(t, column)))
 		}
@@ -37,11 +49,15 @@ func (r *refusal) ofColumn(t *Table, column *Column) string {
 			return blocked("rename "+name, "the table already has a column "+other.Name)
 		}
 		if r.Op == RedefineColumn {
-			return blocked("change the type of "+name, r.ofNewType(t, column))
+			return cmp.Or(blocked("change the type of "+name, r.ofNewType(t, column)), r.ofDefault(&r.Column))
 		}
 		return blocked("rename "+name, r.inherited(t, column))
 	case SetType:
 		return blocked("change the type of "+name, r.ofNewType(t, column))
+	case SetDefault:
+		if t.Origin == FromDDL {
+			return r.ofDefault(column)
+		}
 	case SetNotNull:
 		if r.isPostgres() && column.Primary && !r.Column.NotNull && !t.Drifted {
 			return blocked("let "+name+" be NULL", "it is in the primary key")

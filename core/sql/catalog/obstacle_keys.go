@@ -11,7 +11,15 @@ import (
 
 func (r *refusal) ofConstraint(t *Table) string {
 	switch r.Op {
+	case RenameIndex:
+		if !r.knowsPart(t) {
+			return r.unknownPart(t.Name.String())
+		}
 	case DropPrimaryKey:
+		if t.PrimaryKey() == nil && t.Origin == FromDDL && !t.Open && !t.Drifted && !r.Optional {
+			r.doubt = "the database may have one that no schema file shows"
+			return fmt.Sprintf("table %s has no primary key", t.Name)
+		}
 		return blocked("drop the primary key of "+t.Name.String(), r.ofDropIndex(t, t.Index("primary")))
 	case DropIndex, DropConstraint, DropForeignKey:
 		isKey := func(key ForeignKey) bool { return SameName(key.Name, r.Name) }
@@ -36,6 +44,11 @@ func (r *refusal) ofConstraint(t *Table) string {
 		if r.Index.Name != "" && r.Name == "" && !r.Optional && t.Index(r.Index.Name) != nil {
 			r.relyOnKeysOf(t)
 			return fmt.Sprintf("table %s already has an index %s", t.Name, r.Index.Name)
+		}
+		if other := r.indexed(Name{Schema: t.Name.Schema, Name: r.Index.Name}); r.Exact && r.Index.Name != "" &&
+			r.Name == "" && !r.Optional && other != nil && other.Name.Schema == t.Name.Schema {
+			r.relyOnKeysOf(other)
+			return fmt.Sprintf("table %s already has an index %s, and names are shared in a schema", other.Name, r.Index.Name)
 		}
 		if !r.Index.Expression && r.Index.Unique {
 			return cmp.Or(r.lacking(t, r.Index.Columns), r.acrossPartitions(t, r.Index.Columns))

@@ -128,7 +128,7 @@ func (c *Catalog) renameObject(o *Object, to Name) {
 		for _, ref := range users.columns {
 			column := c.Table(ref.Table).Column(ref.Column)
 			column.Uses = replaced(column.Uses, isOld, renamed)
-			if isOld(typeName(column)) {
+			if isOld(column.TypeName()) {
 				column.Type = strings.ToLower(renamed.Name.String()) + column.Type[len(strings.TrimRight(column.Type, "[]")):]
 			}
 		}

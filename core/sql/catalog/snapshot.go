@@ -65,6 +65,7 @@ type SnapshotColumn struct {
 	Always     bool     `json:"always,omitempty"`
 	Generated  bool     `json:"generated,omitempty"`
 	Inputs     []string `json:"inputs,omitempty"`
+	Invisible  bool     `json:"invisible,omitempty"`
 	// Sequence is the one that its default draws from.
 	Sequence *Name `json:"sequence,omitempty"`
 }
@@ -107,6 +108,7 @@ func (s *Snapshot) Changes(file string) []Change {
 			table.Columns = append(table.Columns, Column{
 				Name: c.Name, Type: c.Type, Comment: c.Comment, Place: place, NotNull: c.NotNull, Primary: c.Primary,
 				HasDefault: c.HasDefault, Counter: c.Counter, Always: c.Always, Generated: c.Generated, Inputs: c.Inputs,
+				Invisible: c.Invisible,
 			})
 			if c.Sequence != nil {
 				table.Columns[len(table.Columns)-1].Uses = []ObjectName{{Sequence, *c.Sequence}}

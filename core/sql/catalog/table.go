@@ -58,6 +58,8 @@ type Column struct {
 	Inputs    []string
 	// Counter marks a serial, identity or auto-increment column, and Always one that takes no other value.
 	Counter, Always bool
+	// Invisible keeps it out of "*", and of an insert without a list of columns.
+	Invisible bool
 	// Uses lists the functions and sequences in its default or expression.
 	Uses []ObjectName
 }

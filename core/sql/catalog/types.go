@@ -33,15 +33,16 @@ var typeSynonyms = map[string]string{
 	"double precision": "double", "timestamp with time zone": "timestamptz",
 }
 
-// typeName returns the type of a column, or of its elements, as an object's name.
-func typeName(column *Column) ObjectName {
-	return ObjectName{Type, ParseName(strings.TrimRight(column.Type, "[]"))}
+// TypeName returns the type of a column, or of its elements, as an object's name.
+func (column *Column) TypeName() ObjectName {
+	name, _, _ := strings.Cut(strings.TrimRight(column.Type, "[]"), "(")
+	return ObjectName{Type, ParseName(name)}
 }
 
 // EnumValues returns the values of a column that is an enum or one of MySQL's sets, or nil.
 func (c *Catalog) EnumValues(column *Column) []string {
 	if !strings.HasPrefix(column.Type, "enum(") && !strings.HasPrefix(column.Type, "set(") {
-		if types := c.Find(typeName(column)); len(types) == 1 && !strings.HasSuffix(column.Type, "]") {
+		if types := c.Find(column.TypeName()); len(types) == 1 && !strings.HasSuffix(column.Type, "]") {
 			return types[0].Values
 		}
 		return nil
@@ -53,6 +54,11 @@ func (c *Catalog) EnumValues(column *Column) []string {
 		}
 	}
 	return values
+}
+
+// ElementValues is EnumValues, also for an array of an enum.
+func (c *Catalog) ElementValues(column *Column) []string {
+	return c.EnumValues(&Column{Type: strings.TrimRight(column.Type, "[]")})
 }
 
 // needsConversion reports whether PostgreSQL surely has no cast of its own from a column's type to another.
@@ -70,7 +76,7 @@ func (c *Catalog) typeGroup(column *Column) string {
 		}
 	}
 	if c.EnumValues(column) != nil {
-		return c.Key(typeName(column).Name)
+		return c.Key(column.TypeName().Name)
 	}
 	return ""
 }

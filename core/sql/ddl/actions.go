@@ -29,7 +29,7 @@ func (p *parser) add() error {
 			if e.column.Primary {
 				e.primary, e.column.Primary = []string{e.column.Name}, false
 			}
-			p.emit(catalog.Change{Op: catalog.AddColumn, Column: e.column, After: e.after})
+			p.emit(catalog.Change{Op: catalog.AddColumn, Column: e.column, After: e.after, Default: e.text})
 		}
 		p.emitConstraints(e)
 		return nil
@@ -141,7 +141,7 @@ func (p *parser) change() error {
 	if err == nil && e.column.Type == "" {
 		err = p.expected("a type for column " + e.column.Name)
 	}
-	p.emit(catalog.Change{Op: catalog.RedefineColumn, Name: from, Column: e.column, After: e.after})
+	p.emit(catalog.Change{Op: catalog.RedefineColumn, Name: from, Column: e.column, After: e.after, Default: e.text})
 	p.emitConstraints(e)
 	return err
 }
@@ -171,7 +171,7 @@ func (p *parser) modify() error {
 			return p.expected("a type for column " + c.Name)
 		}
 		if replaces && c.Type != "" {
-			p.emit(catalog.Change{Op: catalog.RedefineColumn, Name: c.Name, Column: c, After: e.after})
+			p.emit(catalog.Change{Op: catalog.RedefineColumn, Name: c.Name, Column: c, After: e.after, Default: e.text})
 			p.emitConstraints(e)
 			return err
 		}
@@ -204,8 +204,11 @@ func (p *parser) alterColumn() error {
 	case p.take("set", "default"):
 		change.Op, change.Column.HasDefault, change.Column.Uses = catalog.SetDefault, !p.peek().Is("null"),
 			catalog.NamesIn(p.rest())
+		change.Default = p.soleString()
 	case p.take("add", "generated"), p.take("set", "generated"):
 		change.Op, change.Column.Counter, change.Column.Always = catalog.SetIdentity, true, p.take("always")
+	case p.take("set", "invisible"), p.take("set", "visible"):
+		change.Op, change.Column.Invisible = catalog.SetInvisible, p.tokens[p.pos-1].Is("invisible")
 	case p.take("drop", "identity"):
 		change.Op = catalog.SetIdentity
 	case p.take("drop", "default"), p.take("drop", "expression"):

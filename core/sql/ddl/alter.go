@@ -143,6 +143,8 @@ func (p *parser) action() error {
 	case p.take("comment"):
 		p.take("=")
 		p.emit(catalog.Change{Op: catalog.CommentTable, Column: catalog.Column{Comment: p.text(p.peek())}, Optional: true})
+	case p.peek().Is("enable", "disable") && p.rest().Index("trigger") > 0:
+		p.switchTrigger()
 	case p.take("set", "unused"):
 		return p.dropPart()
 	case p.take("attach", "partition"), p.take("detach", "partition"), p.take("inherit"), p.take("no", "inherit"):
@@ -152,6 +154,17 @@ func (p *parser) action() error {
 		return p.expected("ADD, DROP or another action")
 	}
 	return nil
+}
+
+func (p *parser) switchTrigger() {
+	change := catalog.Change{Op: catalog.EnableTrigger, Optional: true}
+	if p.peek().Is("disable") || p.rest().Has(1, "replica") { // the latter fires only where changes are replayed
+		change.Op = catalog.DisableTrigger
+	}
+	if name := p.rest().At(p.rest().Index("trigger") + 1); !name.Is("all", "user") {
+		change.Name = p.spelling(name)
+	}
+	p.emit(change)
 }
 
 // changeParent reads the table after ATTACH PARTITION, DETACH PARTITION, INHERIT or NO INHERIT.

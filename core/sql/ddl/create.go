@@ -16,6 +16,10 @@ func (p *parser) create() error {
 		p.pos++
 		return p.createObject(kind, replace)
 	}
+	if p.take("extension") {
+		p.optional = true // an administrator may have been first
+		return p.createObject(catalog.Extension, false)
+	}
 	temporary := false
 	for !p.done() && !p.peek().Is("table", "view", "index", "(", "on", "as", "for") {
 		temporary = p.peek().Is("temporary", "temp") && !p.tokens[p.pos-1].Is("global") || temporary

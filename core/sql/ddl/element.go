@@ -12,8 +12,10 @@ import (
 type element struct {
 	column catalog.Column
 	// statesNull says that NULL or NOT NULL is spelled out.
-	statesNull  bool
-	after       string
+	statesNull bool
+	after      string
+	// text is its default, if that is a string.
+	text        string
 	primary     []string
 	primaryName string
 	foreign     []catalog.ForeignKey
@@ -128,7 +130,7 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 		if p.done() {
 			return p.expected("a default value")
 		}
-		c.Uses = catalog.NamesIn(p.expression())
+		c.Uses, e.text = catalog.NamesIn(p.expression()), p.soleString()
 		c.HasDefault = c.HasDefault || !p.take("null")
 	case p.takeAny("auto_increment", "autoincrement", "identity"):
 		c.HasDefault, c.Counter = true, true
@@ -142,6 +144,8 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 		e.foreign = append(e.foreign, key)
 	case p.take("after"):
 		e.after, err = p.name()
+	case p.take("invisible"):
+		c.Invisible = true
 	case p.take("first"):
 		e.after = catalog.First
 	default:
@@ -157,6 +161,14 @@ func (p *parser) expression() sqlscan.Tokens {
 		ahead.skip()
 	}
 	return p.tokens[min(p.pos, ahead.pos):ahead.pos]
+}
+
+// soleString returns the expression that comes next, if it is a string with at most a cast.
+func (p *parser) soleString() string {
+	if value := p.expression(); value.At(0).Kind == sqlscan.String && (len(value) == 1 || value[1].Is("::")) {
+		return p.text(value[0])
+	}
+	return ""
 }
 
 // generated reads what follows GENERATED: an identity, a period's bound or an expression.

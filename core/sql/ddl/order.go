@@ -11,7 +11,7 @@ import (
 // each names the table's parts as they were, so a name that one frees another may take.
 func atOnce(changes []catalog.Change, mysql bool) []catalog.Change {
 	var dropped, taken []string
-	addsKey := false
+	addsKey, addsColumn := false, false
 	for i := range changes {
 		switch change := &changes[i]; change.Op {
 		case catalog.DropColumn:
@@ -20,6 +20,7 @@ func atOnce(changes []catalog.Change, mysql bool) []catalog.Change {
 			if !catalog.SameName(change.Name, change.Column.Name) {
 				taken = append(taken, change.Column.Name)
 			}
+			addsColumn = addsColumn || change.Op == catalog.AddColumn
 			addsKey = addsKey || change.Column.Primary || change.Op == catalog.RedefineColumn
 		case catalog.AddPrimaryKey, catalog.AddIndex:
 			addsKey = true
@@ -29,7 +30,7 @@ func atOnce(changes []catalog.Change, mysql bool) []catalog.Change {
 	var setAside []catalog.Change
 	for i := range changes {
 		change := &changes[i]
-		change.Together = dropped
+		change.Together, change.Replace = dropped, addsColumn && change.Op == catalog.DropColumn
 		if mysql && phase(change) == dropsKey && (addsKey || dropped != nil) {
 			change.Unchecked = true
 		}

@@ -88,6 +88,8 @@ type reader struct {
 	depth    int
 	// guarded says that the current statement runs under a condition.
 	guarded bool
+	// savepoints has the open transaction first, if there is one.
+	savepoints []savepoint
 }
 
 func (r *reader) read(text io.Reader, line int) {
@@ -119,10 +121,10 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 	case first.Is("insert", "replace", "update", "delete"):
 		isFreed := func(t sqlscan.Token) bool { return t.IsName() && catalog.HasName(r.freed, t.Value()) }
 		if r.withData || slices.ContainsFunc(tokens, isFreed) {
-			p := &parser{reader: r, tokens: tokens}
-			p.emit(catalog.Change{Op: catalog.RunQuery, Name: tokens.String(), Path: r.path})
+			r.runQuery(tokens)
 		}
 	case first.Is("select") && r.configuresPath(tokens):
+	case r.transaction(tokens):
 	case first.Is("grant", "revoke", "show", "deny"):
 	case first.Is("set", "reset") && r.setting(tokens):
 	case first.Is(`\`):
@@ -132,8 +134,16 @@ func (r *reader) statement(tokens sqlscan.Tokens) {
 			r.script.Strays = append(r.script.Strays, Fault{first.Line,
 				fmt.Sprintf("no SQL statement starts with %q", first.Text)})
 		}
+		if r.withData && r.depth == 0 && first.Is("with", "merge") {
+			r.runQuery(tokens)
+		}
 		r.pieces(tokens)
 	}
+}
+
+func (r *reader) runQuery(tokens sqlscan.Tokens) {
+	p := &parser{reader: r, tokens: tokens}
+	p.emit(catalog.Change{Op: catalog.RunQuery, Name: tokens.String(), Path: r.path})
 }
 
 var verbs = []string{

@@ -53,6 +53,7 @@ func (r *reader) defineRoutine(statement, definition sqlscan.Tokens) {
 		p.signature(defined.Code, parameters)
 		b.declareParameters(parameters)
 		defined.Code.Result = p.result()
+		p.resultRows(defined.Code)
 	}
 	code := p.rest()
 	if quoted := code.At(code.Index("as") + 1); quoted.Kind == sqlscan.String {
@@ -82,6 +83,9 @@ func (p *parser) parameters() []sqlscan.Tokens {
 func (p *parser) signature(code *catalog.Code, parameters []sqlscan.Tokens) {
 	for _, parameter := range parameters {
 		code.Most++
+		if parameter[0].Is("out", "inout") && len(parameter) > 2 {
+			code.Columns = append(code.Columns, p.spelling(parameter[1]))
+		}
 		if parameter[0].Is("out") || parameter.At(1).Is("out") {
 			continue
 		}
@@ -96,9 +100,11 @@ func (p *parser) signature(code *catalog.Code, parameters []sqlscan.Tokens) {
 		} else {
 			code.Least++
 		}
+		name := ""
 		if parameter.At(1).IsName() && !parameter.At(1).Is("precision", "varying", "with", "without") {
-			parameter = parameter[1:] // its name
+			name, parameter = p.spelling(parameter[0]), parameter[1:]
 		}
+		code.Parameters = append(code.Parameters, name)
 		kind, _, _ := strings.Cut(p.part(parameter).columnType(), "(")
 		code.Inputs = append(code.Inputs, kind)
 	}
@@ -116,6 +122,16 @@ func (p *parser) result() string {
 		return strings.ToLower(rest[1].Value())
 	}
 	return ""
+}
+
+// resultRows notes the columns of a function that returns rows.
+func (p *parser) resultRows(code *catalog.Code) {
+	switch rest := p.rest(); {
+	case rest.Has(0, "returns", "table"):
+		code.Columns = strings.Fields(code.Result)
+	case rest.Has(0, "returns", "setof"):
+		code.RowsOf, _ = p.part(rest[2:]).tableName() // nothing is as good as unknown
+	}
 }
 
 // firing consumes a trigger's events and table, which SQL Server gives in the opposite order.

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -11,6 +12,7 @@ import (
 )
 
 // This file follows what a script sets for its session: database, search path, character set and key checks.
+// It also follows its transactions.
 
 // setting notes a SET that bears on later statements.
 func (r *reader) setting(tokens sqlscan.Tokens) bool {
@@ -36,6 +38,51 @@ func (r *reader) setting(tokens sqlscan.Tokens) bool {
 		return false
 	}
 	return true
+}
+
+// A savepoint is the number of changes that a rollback keeps.
+type savepoint struct {
+	name    string
+	changes int
+}
+
+// transaction reads a statement that starts or ends one, where a rollback undoes DDL too.
+func (r *reader) transaction(tokens sqlscan.Tokens) bool {
+	if r.depth > 0 || r.dialect.Family() != dialect.PostgreSQL && r.dialect != dialect.SQLite {
+		return false
+	}
+	here := savepoint{changes: len(r.script.Changes)}
+	name := strings.ToLower(tokens[len(tokens)-1].Value())
+	switch first := tokens[0]; {
+	case first.Is("begin", "start"):
+		if r.savepoints == nil {
+			r.savepoints = []savepoint{here}
+		}
+		return false
+	case first.Is("savepoint"):
+		here.name = strings.Clone(name)
+		r.savepoints = append(r.savepoints, here)
+	case first.Is("commit", "end"):
+		r.savepoints = nil
+	case first.Is("rollback", "abort") && tokens.Index("to") < 0:
+		r.rollBack("")
+		r.savepoints = nil
+	case first.Is("rollback"):
+		r.rollBack(name)
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) rollBack(name string) {
+	for i, point := range slices.Backward(r.savepoints) {
+		if point.name == name {
+			kept := min(point.changes, len(r.script.Changes))
+			r.script.Changes, r.savepoints = r.script.Changes[:kept], r.savepoints[:i+1]
+			return
+		}
+	}
 }
 
 // configuresPath reads a call of set_config for the search path.

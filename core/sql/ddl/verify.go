@@ -56,6 +56,9 @@ var newInPostgres = [][]string{{")", "virtual"}, {"enforced"}, {"without", "over
 func verifyMySQL(tokens sqlscan.Tokens) error {
 	switch first := tokens[0]; {
 	case first.Is("select", "insert", "replace", "update", "delete"):
+		if hasAny(tokens, [][]string{{"=", "="}}) {
+			return query.CheckSyntax(tokens, dialect.MySQL)
+		}
 		if hasAny(tokens, onlyInMariaDB) {
 			return nil
 		}

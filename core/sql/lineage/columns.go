@@ -30,6 +30,11 @@ func (r *resolver) expr(e *query.Expr, s *scope, rule string) []Target {
 			origins = addTargets(origins, found)
 		}
 	}
+	for _, c := range e.RowFields {
+		if rel := s.named(c.Table); rel != nil && known(c.Table.Name, s, false).relations == nil {
+			r.column(c, s, rule)
+		}
+	}
 	r.requireOfExpr(e, s)
 	for _, pair := range e.Equal {
 		r.equate(r.column(pair[0], s, rule), r.column(pair[1], s, rule))
@@ -113,6 +118,7 @@ func (r *resolver) inRelation(c query.Column, rel *relation) match {
 	case r.guessing || isPseudoColumn(c):
 	case rel.open:
 		m.targets = rel.unlisted(c.Name)
+		r.requireReturned(rel, c.Name)
 	default:
 		m.targets = rel.unlisted(c.Name)
 		r.report(NoColumn, c.String(), rel.tables, rel.tables == nil && r.open)
@@ -211,6 +217,7 @@ func (r *resolver) unknown(c query.Column, s *scope, open []*relation, grade gra
 		(catalog.SameName(c.Name, "level") || catalog.SameName(c.Name, "uid")):
 		return match{}
 	case len(open) == 1:
+		r.requireReturned(open[0], c.Name)
 		if r.open {
 			grade = graph.SoundSet
 		}

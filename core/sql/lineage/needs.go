@@ -24,6 +24,24 @@ func (r *resolver) requireObjects(names []catalog.Mention) {
 	}
 }
 
+func (r *resolver) requireUnreferenced(truncated []*relation) {
+	var names []string
+	for _, rel := range truncated {
+		names = append(names, rel.name)
+	}
+	for _, rel := range truncated {
+		r.require(rel, need.Need{Kind: need.Truncates, Columns: names})
+	}
+}
+
+// requireReturned records a column that is read from a function's rows.
+func (r *resolver) requireReturned(rel *relation, column string) {
+	if rel.function.Name != "" && !catalog.SameName(rel.name, column) {
+		function := catalog.Mention{ObjectName: catalog.ObjectName{Kind: catalog.Function, Name: rel.function}}
+		r.needs = append(r.needs, need.Need{Kind: need.Returns, Object: function, Column: column})
+	}
+}
+
 // requireOfExpr records the literals and full-text searches of an expression.
 func (r *resolver) requireOfExpr(e *query.Expr, s *scope) {
 	for _, literal := range e.Literals {

@@ -100,6 +100,9 @@ func (r *resolver) query(q *query.Query, outer *scope) (*relation, *scope) {
 	result.outputs = s.fields
 	r.late(&q.Late, s)
 	r.requireGrouping(q.Grouping, s)
+	if q.Truncates {
+		r.requireUnreferenced(s.relations)
+	}
 	if q.Concurrently {
 		r.require(s.relations[0], need.Need{Kind: need.Refreshes})
 	}
@@ -192,7 +195,7 @@ func (r *resolver) field(field *query.Field, s *scope, result *relation) {
 }
 
 func (r *resolver) readAll(rel *relation) []output {
-	columns := rel.columns()
+	columns := rel.visible()
 	if rel.tables == nil {
 		return columns // a subquery has recorded its own reads
 	}

@@ -28,6 +28,8 @@ type relation struct {
 	qualifiedOnly bool
 	// written marks a relation that is the target of a change.
 	written bool
+	// function is the one whose rows it is.
+	function catalog.Name
 }
 
 // An output is a column of a subquery.
@@ -37,7 +39,8 @@ type output struct {
 	// anyCase marks a table's column whose spelling in the database is not known.
 	anyCase bool
 	// computed says that its value is not simply that of its origin.
-	computed bool
+	computed  bool
+	invisible bool
 }
 
 // A scope holds the names that an expression can see.
@@ -152,10 +155,19 @@ func (rel *relation) columns() []output {
 				i = slices.IndexFunc(all, func(o output) bool { return catalog.SameName(o.name, c.Name) })
 			}
 			if i < 0 {
-				i, all = len(all), append(all, output{name: c.Name, anyCase: !c.Exact})
+				i, all = len(all), append(all, output{name: c.Name, anyCase: !c.Exact, invisible: c.Invisible})
 			}
 			all[i].origins = append(all[i].origins, Target{t, c.Name})
 		}
+	}
+	return all
+}
+
+// visible returns the columns that SQL reaches without naming them.
+func (rel *relation) visible() []output {
+	all, isInvisible := rel.columns(), func(o output) bool { return o.invisible }
+	if slices.ContainsFunc(all, isInvisible) {
+		return slices.DeleteFunc(slices.Clone(all), isInvisible)
 	}
 	return all
 }
@@ -197,33 +209,4 @@ func isPseudoColumn(c query.Column) bool {
 		return c.Table.Name == ""
 	}
 	return false
-}
-
-// isSystemTable reports whether a table belongs to the database server itself, or to a migration tool.
-func isSystemTable(name catalog.Name) bool {
-	schema, table := strings.ToLower(name.Schema), strings.ToLower(name.Name)
-	switch schema {
-	case "information_schema", "performance_schema", "pg_catalog", "mysql", "sys", "sysibm", "syscat", "master", "system_":
-		return true
-	}
-	switch table {
-	case "dual", "db_root", "sysobjects", "syscolumns", "systypes", "sysindexes", "syscomments", "sysdatabases",
-		"sysprocesses":
-		return true
-	case "flyway_schema_history", "databasechangelog", "databasechangeloglock":
-		return true // the migration tool makes these for itself
-	}
-	prefix, rest, _ := strings.Cut(table, "_")
-	switch prefix {
-	case "pg", "sqlite", "dba":
-		return rest != ""
-	case "user", "all":
-		return slices.Contains(oracleViews, rest)
-	}
-	return strings.HasPrefix(table, "v$")
-}
-
-var oracleViews = []string{
-	"tables", "tab_columns", "tab_cols", "tab_comments", "col_comments", "constraints", "cons_columns", "indexes",
-	"ind_columns", "objects", "sequences",
 }

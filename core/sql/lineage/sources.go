@@ -30,7 +30,7 @@ func (r *resolver) source(source *query.Source, s *scope) {
 		}
 	default:
 		r.expr(&source.On, s, ruleExpression)
-		rel = &relation{open: true}
+		rel = &relation{name: source.Function.Name, open: true, function: source.Function}
 	}
 	if source.Columns != nil {
 		r.useTable(rel, fact.Read)
@@ -48,7 +48,7 @@ func (r *resolver) table(name catalog.Name, s *scope) *relation {
 	rel := &relation{name: name.Name}
 	rel.tables, rel.grade = r.schema.Find(name)
 	unknowable := strings.Contains(name.String(), query.HoleMark)
-	if rel.tables == nil && !unknowable && !r.guessing && !isSystemTable(name) {
+	if rel.tables == nil && !unknowable && !r.guessing && !catalog.IsSystemTable(name) {
 		rel.tables, rel.grade = []*catalog.Table{r.undeclaredTable(name)}, graph.Exact
 		r.report(NoTable, name.String(), rel.tables, false)
 	}

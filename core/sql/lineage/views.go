@@ -7,6 +7,7 @@ import (
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
+	"github.com/cascade-graph/cascade/core/sql/need"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -30,13 +31,21 @@ func Apply(c *catalog.Catalog, change *catalog.Change) error {
 	return c.Apply(&derived)
 }
 
-// runQuery records an obstacle if a migration's statement on rows names what is gone by then.
+// runQuery records an obstacle if a migration's statement on rows does not fit the schema as it is by then.
 func runQuery(c *catalog.Catalog, change *catalog.Change) {
-	parsed := query.Parse(change.Name, c.Dialect)
-	for _, p := range Resolve(&fact.Statement{}, []*query.Parsed{parsed}, oneCatalog{c, change}).Problems {
-		_, gone := c.Gone[c.Key(catalog.ParseName(p.Name))]
-		if !p.Doubtful && (p.Kind == NoColumn && len(p.Tables) > 0 || p.Kind == NoTable && gone) {
-			c.Obstacles = append(c.Obstacles, catalog.Obstacle{Place: change.Place, Cause: "at this point " + p.String()})
+	refuse := func(cause string) {
+		c.Obstacles = append(c.Obstacles, catalog.Obstacle{Place: change.Place, Cause: "at this point " + cause})
+	}
+	visible := oneCatalog{c, change}
+	result := Resolve(&fact.Statement{}, []*query.Parsed{query.Parse(change.Name, c.Dialect)}, visible)
+	for _, p := range result.Problems {
+		if visible.isCertain(p) || p.Kind == WrongWidth && !p.Doubtful {
+			refuse(p.String())
+		}
+	}
+	for _, n := range result.Needs {
+		if verdict := n.In(visible); verdict.Status == need.Contradicted && !verdict.Runs {
+			refuse(verdict.Cause)
 		}
 	}
 }
@@ -62,6 +71,14 @@ type oneCatalog struct {
 
 func (c oneCatalog) Dialect() dialect.Dialect { return c.catalog.Dialect }
 
+func (c oneCatalog) Catalogs() []*catalog.Catalog { return []*catalog.Catalog{c.catalog} }
+
+// isCertain recognises a missing column, and a table that an earlier step took away.
+func (c oneCatalog) isCertain(p Problem) bool {
+	_, gone := c.catalog.Gone[c.catalog.Key(catalog.ParseName(p.Name))]
+	return !p.Doubtful && (p.Kind == NoColumn && len(p.Tables) > 0 || p.Kind == NoTable && gone)
+}
+
 func (c oneCatalog) Find(name catalog.Name) ([]*catalog.Table, graph.Grade) {
 	var t *catalog.Table
 	if name.Schema == "" {
@@ -73,7 +90,7 @@ func (c oneCatalog) Find(name catalog.Name) ([]*catalog.Table, graph.Grade) {
 	return nil, graph.Exact
 }
 
-// derive completes a table from its query, and returns a column that the query surely misses.
+// derive completes a table from its query, and returns a name that the query surely misses.
 func derive(c oneCatalog, t *catalog.Table) (missing *Problem) {
 	parsed := query.Parse(t.Query, c.Dialect())
 	if len(parsed.Queries) != 1 {
@@ -84,7 +101,7 @@ func derive(c oneCatalog, t *catalog.Table) (missing *Problem) {
 	r.exact = parsed.Exact
 	result, _ := r.query(q, nil)
 	for i, p := range r.problems {
-		if p.Kind == NoColumn && len(p.Tables) > 0 && !parsed.Open && !c.change.Optional {
+		if c.isCertain(p) && !parsed.Open && !c.change.Optional {
 			missing = &r.problems[i]
 		}
 	}
@@ -101,7 +118,9 @@ func derive(c oneCatalog, t *catalog.Table) (missing *Problem) {
 		q.From[0].Left != nil && c.Dialect().Family() == dialect.PostgreSQL
 	t.Uses = nil
 	for _, m := range parsed.Mentions {
-		t.Uses = append(t.Uses, m.ObjectName)
+		if m.Kind != catalog.TableKind { // the server follows a table's renames there
+			t.Uses = append(t.Uses, m.ObjectName)
+		}
 	}
 	for i, o := range result.outputs {
 		if i >= spelled {

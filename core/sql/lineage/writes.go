@@ -102,7 +102,7 @@ func (r *resolver) assign(c query.Column, target *relation) match {
 // writeAll writes the first count columns, or all if count is negative.
 func (r *resolver) writeAll(target *relation, count int, use Use) {
 	use.Mode, use.Implicit = fact.Write, true
-	for i, o := range target.columns() {
+	for i, o := range target.visible() {
 		if count < 0 || i < count {
 			r.use(o.origins, use)
 		}
@@ -148,7 +148,7 @@ func (r *resolver) insert(q *query.Query, w *query.Write, target *relation, s *s
 // positional returns the columns that an insert without a column list fills.
 func (r *resolver) positional(target *relation, width int, exact bool) []string {
 	var names []string
-	for _, o := range target.columns() {
+	for _, o := range target.visible() {
 		names = append(names, o.name)
 	}
 	family := r.schema.Dialect().Family()

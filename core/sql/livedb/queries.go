@@ -20,7 +20,8 @@ var postgresQueries = queries{
 		       CASE WHEN to_jsonb(a) ->> 'attgenerated' <> '' THEN pg_catalog.pg_get_expr(d.adbin, d.adrelid) ELSE '' END,
 		       coalesce((SELECT min(s.oid::regclass::text) FROM pg_catalog.pg_depend p
 		                 JOIN pg_catalog.pg_class s ON s.oid = p.refobjid
-		                 WHERE p.classid = 'pg_catalog.pg_attrdef'::regclass AND p.objid = d.oid AND s.relkind = 'S'), '')
+		                 WHERE p.classid = 'pg_catalog.pg_attrdef'::regclass AND p.objid = d.oid AND s.relkind = 'S'), ''),
+		       false
 		FROM pg_catalog.pg_attribute a
 		JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
 		JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -91,7 +92,7 @@ var mysqlQueries = queries{
 		       coalesce(column_default, 'NULL') <> 'NULL' OR extra LIKE '%auto_increment%' OR extra LIKE '%GENERATED%'
 		         OR data_type = 'enum' AND is_nullable = 'NO',
 		       column_key = 'PRI', column_comment, extra LIKE '%auto_increment%', false,
-		       coalesce(generation_expression, ''), ''
+		       coalesce(generation_expression, ''), '', extra LIKE '%INVISIBLE%'
 		FROM information_schema.columns
 		WHERE table_schema = database()
 		ORDER BY table_name, ordinal_position`,

@@ -37,7 +37,7 @@ func (f *fetch) column(row *sql.Rows) error {
 	var c catalog.SnapshotColumn
 	var expression, sequence string
 	err := row.Scan(&table.Schema, &table.Name, &c.Name, &c.Type, &c.NotNull, &c.HasDefault, &c.Primary, &c.Comment,
-		&c.Counter, &c.Always, &expression, &sequence)
+		&c.Counter, &c.Always, &expression, &sequence, &c.Invisible)
 	if t := f.tableOf(table); t != nil && err == nil {
 		c.Generated, c.Inputs = expression != "", f.namesIn(expression)
 		if sequence != "" {

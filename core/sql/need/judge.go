@@ -129,6 +129,13 @@ func (j judge) ofTable() Verdict {
 			return verdict(Absent, "it selects %s.%s, and groups neither by that nor by the table's primary key", t.Name,
 				j.Column)
 		}
+	case Truncates:
+		for _, other := range j.catalog.Sorted() {
+			refers := func(key catalog.ForeignKey) bool { target, _ := j.catalog.Referenced(other, &key); return target == t }
+			if !catalog.HasName(j.Columns, other.Name.Name) && slices.ContainsFunc(other.ForeignKeys, refers) {
+				return verdict(Absent, "it truncates %s, to which a foreign key of %s refers", t.Name, other.Name)
+			}
+		}
 	case Refreshes:
 		if !slices.ContainsFunc(keys, isWhole) {
 			return verdict(Absent, "REFRESH … CONCURRENTLY needs a unique index on %s", t.Name)

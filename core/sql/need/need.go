@@ -8,6 +8,7 @@ package need
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
@@ -32,8 +33,10 @@ const (
 	FullText               // an index of Columns
 	Groups                 // by Columns, and selects Column
 	Refreshes              // a materialized view concurrently
+	Truncates              // the tables in Columns, to which no other may refer
 	Upserts                // on whichever key there is; always met
 	Names                  // Object, and has no Table
+	Returns                // Column among the rows of the function in Object, and has no Table
 )
 
 // A Need is one thing that a statement relies on.
@@ -86,7 +89,12 @@ func verdict(status Status, format string, args ...any) Verdict {
 
 // In holds the need against a schema. A missing table or column is another's to report, so it counts as met.
 func (n *Need) In(schema Schema) Verdict {
-	if n.Kind == Names {
+	switch {
+	case n.Kind == Returns:
+		return n.ofResult(schema)
+	case n.Object.Kind == catalog.TableKind:
+		return n.ofNamedTable(schema)
+	case n.Kind == Names:
 		return n.ofObject(schema.Catalogs())
 	}
 	tables, _ := schema.Find(n.Table)
@@ -106,6 +114,41 @@ func (n *Need) In(schema Schema) Verdict {
 	return Verdict{}
 }
 
+// ofNamedTable takes a sequence or an index too, as the statements that name a table so do.
+func (n *Need) ofNamedTable(schema Schema) Verdict {
+	name, column := n.Object.Name, n.Object.Value
+	if tables, _ := schema.Find(name); tables != nil {
+		if t := tables[0]; column != "" && !t.Open && t.Column(column) == nil {
+			return verdict(Absent, "table %s has no column %s", t.Name, column)
+		}
+		return Verdict{}
+	}
+	for _, c := range schema.Catalogs() {
+		index := &catalog.Change{Op: catalog.DropIndex, Table: catalog.Name{Schema: name.Schema}, Name: name.Name}
+		if c.Find(catalog.ObjectName{Kind: catalog.Sequence, Name: name}) != nil || c.Target(index) != nil {
+			return Verdict{}
+		}
+	}
+	return verdict(Absent, "the schema has nothing called %s", name)
+}
+
+func (n *Need) ofResult(schema Schema) Verdict {
+	var worst Verdict
+	for _, c := range schema.Catalogs() {
+		for _, o := range c.Find(n.Object.ObjectName) {
+			has := o.Code.Columns == nil || catalog.HasName(o.Code.Columns, n.Column)
+			if tables, _ := schema.Find(o.Code.RowsOf); tables != nil {
+				has = tables[0].Open || tables[0].Column(n.Column) != nil
+			}
+			if has {
+				return Verdict{}
+			}
+			worst = verdict(Absent, "%s returns no column %s", o, n.Column)
+		}
+	}
+	return worst
+}
+
 func (n *Need) ofObject(catalogs []*catalog.Catalog) Verdict {
 	names := []catalog.ObjectName{n.Object.ObjectName}
 	if n.Object.Kind == catalog.Function {
@@ -120,10 +163,20 @@ func (n *Need) ofObject(catalogs []*catalog.Catalog) Verdict {
 				if value != "" && o.Values != nil && !slices.Contains(o.Values, value) {
 					return verdict(Contradicted, "'%s' is not among the values of %s", value, name)
 				}
-				if o.Code == nil || count < 0 || o.Code.Least <= count && count <= o.Code.Most {
+				if o.Code == nil {
 					return Verdict{}
 				}
-				worst = verdict(Absent, "%s does not take %d arguments", name, count)
+				given := strings.Fields(n.Object.Named)
+				known := slices.Concat(o.Code.Parameters, o.Code.Columns)
+				unknown := slices.IndexFunc(given, func(name string) bool { return !catalog.HasName(known, name) })
+				switch {
+				case count >= 0 && (count < o.Code.Least || o.Code.Most < count):
+					worst = verdict(Absent, "%s does not take %d arguments", name, count)
+				case unknown >= 0:
+					worst = verdict(Absent, "%s has no parameter %s", name, given[unknown])
+				default:
+					return Verdict{}
+				}
 			}
 			if found == nil && c.WasRemoved(name) {
 				worst = verdict(Removed, "the schema has no %s", name)

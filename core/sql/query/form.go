@@ -35,6 +35,8 @@ type Query struct {
 	Grouping *Grouping
 	// Concurrently marks a materialized view's refresh that lets others read it.
 	Concurrently bool
+	// Truncates marks PostgreSQL's TRUNCATE without CASCADE.
+	Truncates bool
 }
 
 // A Grouping lists the columns that a query groups by, and those that it uses outside aggregates.
@@ -69,6 +71,8 @@ type Source struct {
 	Lateral bool
 	// Hints are the indexes that it asks for or against.
 	Hints []string
+	// Function is the one whose rows it is.
+	Function catalog.Name
 
 	Left, Right *Source
 	Using       []string
@@ -84,6 +88,8 @@ type Expr struct {
 	// Equal holds the pairs of Columns that are compared with "=".
 	Equal    [][2]Column
 	Literals []Literal
+	// RowFields holds each "(a).b". It is a column if a is a table, and not if a is a column of a composite type.
+	RowFields []Column
 	// Searches holds the columns of each MATCH … AGAINST.
 	Searches [][]Column
 }
@@ -161,6 +167,12 @@ type Write struct {
 	Conflict *Conflict
 	// Ignores marks MySQL's IGNORE, and Overrides PostgreSQL's OVERRIDING.
 	Ignores, Overrides bool
+}
+
+// loadOf returns the insert of rows from outside the database.
+func loadOf(columns []Column) Write {
+	rows := &Query{Fields: []Field{{All: &catalog.Name{}}}, From: []*Source{{}}}
+	return Write{Op: Insert, Columns: columns, Positional: columns == nil, Rows: rows, Overrides: true}
 }
 
 func (s *Source) visibleName() string {

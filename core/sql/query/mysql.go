@@ -95,6 +95,15 @@ func mysqlQuery(node ast.Node) *Query {
 		return q
 	case *ast.DeleteStmt:
 		return mysqlDelete(n)
+	case *ast.LoadDataStmt:
+		q := &Query{From: []*Source{mysqlSource(n.Table)}}
+		var columns []Column
+		for _, column := range n.Columns {
+			columns = append(columns, mysqlColumn(column))
+		}
+		q.Writes = []Write{loadOf(append(columns, q.Where.addAssignments(n.ColumnAssignments)...))}
+		q.Writes[0].Ignores = true
+		return q
 	case *ast.TruncateTableStmt:
 		return &Query{From: []*Source{mysqlSource(n.Table)}, Writes: []Write{{Op: Delete}}}
 	}

@@ -29,13 +29,15 @@ type Parsed struct {
 	Cap *fact.Cap
 	// Exact says that PostgreSQL's grammar read it for PostgreSQL, so its names have the case that counts.
 	Exact bool
-	// Mentions are the routines, sequences and types that it may name.
+	// Mentions are the routines, sequences and types that it may name, and the tables that it needs beside its queries.
 	Mentions []catalog.Mention
 	// Holes are the source expressions of the text spliced in at run time.
 	Holes []string
 	// Open says that a hole could bring tables or aliases of its own, or that the
 	// text parsed only as another dialect, so an unknown name may be no fault.
 	Open bool
+	// Foreign says that it has syntax which only another database than PostgreSQL or MySQL takes.
+	Foreign bool
 	// Calls names the stored procedures that the text runs.
 	Calls []string
 	// Creates names the tables that the text makes for itself.
@@ -93,6 +95,11 @@ func (p *Parsed) statement(tokens sqlscan.Tokens, family dialect.Dialect) {
 	if !tokens[0].Is("create", "alter", "drop") {
 		p.Mentions = append(p.Mentions, catalog.Mentions(tokens)...)
 	}
+	p.Mentions = append(p.Mentions, namedTables(tokens)...)
+	if family == dialect.PostgreSQL && tokens[0].Is("do") && tokens.At(1).Kind == sqlscan.String {
+		p.block(tokens[1])
+		return
+	}
 	if tokens = p.unwrap(tokens); len(tokens) == 0 {
 		return
 	}
@@ -113,41 +120,6 @@ func (p *Parsed) statement(tokens sqlscan.Tokens, family dialect.Dialect) {
 	}
 }
 
-// unwrap returns the part of a statement that can touch rows, if there is one.
-func (p *Parsed) unwrap(tokens sqlscan.Tokens) sqlscan.Tokens {
-	for tokens.At(0).Is("begin", "{", "=", "explain") || tokens.At(0).Text == "?" {
-		tokens = tokens[1:]
-	}
-	switch first := tokens.At(0); {
-	case first.Is("call", "exec", "execute"):
-		if !tokens.At(1).Is("next", "identity", "scope_identity") { // how H2 and HSQLDB fetch a key
-			name, _ := dottedName(tokens, 1)
-			p.Calls = append(p.Calls, name.String())
-		}
-	case first.Is("create"):
-		if at := tokens.Index("table") + 1; at > 0 {
-			if tokens.Has(at, "if", "not", "exists") {
-				at += 3
-			}
-			name, _ := dottedName(tokens, at)
-			p.Creates = append(p.Creates, name.Name)
-		}
-		if at := tokens.Index("select"); at > 0 && tokens.Index("with") < 0 {
-			return tokens[at:]
-		}
-	case !first.Is(rowlessVerbs...):
-		return tokens
-	}
-	return nil
-}
-
-var rowlessVerbs = []string{
-	"show", "set", "drop", "alter", "rename", "use", "lock", "unlock", "commit", "rollback", "savepoint", "release",
-	"start", "end", "desc",
-	"describe", "analyze", "optimize", "vacuum", "grant", "revoke", "comment", "declare", "pragma", "shutdown",
-	"flush", "listen", "notify",
-}
-
 // parse tries the dialect's own grammar first, then both grammars on text
 // without vendor syntax. The error is that of the first try.
 func (p *Parsed) parse(tokens sqlscan.Tokens, family dialect.Dialect) (*Query, error) {
@@ -161,17 +133,19 @@ func (p *Parsed) parse(tokens sqlscan.Tokens, family dialect.Dialect) (*Query, e
 	native := family == dialect.MySQL || family == dialect.PostgreSQL
 	var first error
 	if native {
+		p.Foreign = p.Foreign || hasForeignSigns(tokens, family)
 		var q *Query
 		if q, first = grammars[0](tokens); first == nil {
 			return q, nil
 		}
 	}
 	p.Exact = false
-	tokens = standardize(withoutPivots(tokens), family)
+	tokens, hasVendorSyntax := standardize(withoutPivots(tokens), family)
 	for i, grammar := range grammars {
 		q, err := grammar(tokens)
 		if err == nil {
 			p.Open = p.Open || native && i > 0
+			p.Foreign = p.Foreign || native && (i > 0 || hasVendorSyntax)
 			return q, nil
 		}
 		if first == nil {
@@ -179,6 +153,16 @@ func (p *Parsed) parse(tokens sqlscan.Tokens, family dialect.Dialect) (*Query, e
 		}
 	}
 	return nil, first
+}
+
+// hasForeignSigns finds what the grammars would let pass: "==", and backticks, which write turns into quotes.
+func hasForeignSigns(tokens sqlscan.Tokens, family dialect.Dialect) bool {
+	for i, t := range tokens {
+		if tokens.Has(i, "=", "=") || family == dialect.PostgreSQL && t.Text[0] == '`' {
+			return true
+		}
+	}
+	return false
 }
 
 // write spells tokens for a parser, with names in the given quotes. A value that is

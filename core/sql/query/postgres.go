@@ -36,16 +36,42 @@ func pgQuery(node *pg.Node) *Query {
 		return q
 	case *pg.Node_MergeStmt:
 		return pgMerge(n.MergeStmt)
+	case *pg.Node_CopyStmt:
+		return pgCopy(n.CopyStmt)
 	case *pg.Node_RefreshMatViewStmt:
 		return &Query{From: []*Source{pgTable(n.RefreshMatViewStmt.Relation)}, Concurrently: n.RefreshMatViewStmt.Concurrent}
 	case *pg.Node_TruncateStmt:
 		q := &Query{From: pgSources(n.TruncateStmt.Relations)}
+		q.Truncates = n.TruncateStmt.Behavior != pg.DropBehavior_DROP_CASCADE
 		for _, source := range q.From {
 			q.Writes = append(q.Writes, Write{Op: Delete, Target: source.Table.Name})
 		}
 		return q
 	}
 	return &Query{}
+}
+
+func pgCopy(s *pg.CopyStmt) *Query {
+	if s.Relation == nil {
+		return pgQuery(s.Query)
+	}
+	q := &Query{From: []*Source{pgTable(s.Relation)}}
+	var columns []Column
+	for _, name := range pgStrings(s.Attlist) {
+		columns = append(columns, Column{Name: name})
+	}
+	switch {
+	case s.IsFrom:
+		q.Writes = []Write{loadOf(columns)}
+		q.Where.addPostgres(s.WhereClause)
+	case columns == nil:
+		q.Fields = []Field{{All: &catalog.Name{}}}
+	default:
+		for _, c := range columns {
+			q.Fields = append(q.Fields, Field{Name: c.Name, Plain: true, Expr: Expr{Columns: []Column{c}}})
+		}
+	}
+	return q
 }
 
 func pgSelect(s *pg.SelectStmt) *Query {
@@ -158,6 +184,9 @@ func pgSource(node *pg.Node) *Source {
 	case *pg.Node_RangeFunction:
 		source.On.addPostgres(n.RangeFunction.Functions...)
 		alias = n.RangeFunction.Alias
+		if calls := n.RangeFunction.Functions; len(calls) == 1 && !n.RangeFunction.Ordinality {
+			source.Function = pgName(pgStrings(calls[0].GetList().GetItems()[0].GetFuncCall().GetFuncname()))
+		}
 	case *pg.Node_JsonTable:
 		source.On.addPostgres(node)
 		alias = n.JsonTable.Alias
@@ -262,6 +291,12 @@ func (e *Expr) addPostgresNode(node any) (descend bool) {
 	case *pg.ColumnRef:
 		e.Columns = append(e.Columns, pgColumn(n))
 		return false
+	case *pg.A_Indirection:
+		if row := n.Arg.GetColumnRef(); len(row.GetFields()) == 1 && n.Indirection[0].GetString_() != nil {
+			e.RowFields = append(e.RowFields, Column{
+				Table: catalog.Name{Name: pgColumn(row).Name}, Name: n.Indirection[0].GetString_().GetSval(),
+			})
+		}
 	case *pg.SelectStmt:
 		e.Queries = append(e.Queries, pgSelect(n))
 		return false

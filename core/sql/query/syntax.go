@@ -17,6 +17,29 @@ func CheckSyntax(statement sqlscan.Tokens, d dialect.Dialect) (err error) {
 	if limit := exceeded(statement); limit != nil {
 		return errors.New("it has " + limit.String())
 	}
+	text := asWritten(statement)
+	if d.Family() != dialect.PostgreSQL {
+		_, err = parseMySQLText(text)
+		return ofSyntax(err)
+	}
+	if _, err = pg.Parse(text); err != nil || !statement[0].Is("do") || statement.Index("language") >= 0 {
+		return err
+	}
+	if !slices.ContainsFunc(statement, func(t sqlscan.Token) bool { return fact.HasHole(t.Text) }) {
+		_, err = pg.ParsePlPgSqlToJSON(text)
+	}
+	return ofSyntax(err)
+}
+
+// ofSyntax leaves out the errors that come of a parser's not knowing the server's types or character sets.
+func ofSyntax(err error) error {
+	if err != nil && strings.HasPrefix(err.Error(), "syntax error") {
+		return err
+	}
+	return nil
+}
+
+func asWritten(statement sqlscan.Tokens) string {
 	var text strings.Builder
 	for i, t := range statement {
 		switch {
@@ -30,23 +53,5 @@ func CheckSyntax(statement sqlscan.Tokens, d dialect.Dialect) (err error) {
 		}
 		text.WriteString(strings.ToValidUTF8(t.Text, "_"))
 	}
-	if d.Family() != dialect.PostgreSQL {
-		_, err = parseMySQLText(text.String())
-		return ofSyntax(err)
-	}
-	if _, err = pg.Parse(text.String()); err != nil || !statement[0].Is("do") || statement.Index("language") >= 0 {
-		return err
-	}
-	if !slices.ContainsFunc(statement, func(t sqlscan.Token) bool { return fact.HasHole(t.Text) }) {
-		_, err = pg.ParsePlPgSqlToJSON(text.String())
-	}
-	return ofSyntax(err)
-}
-
-// ofSyntax leaves out the errors that come of a parser's not knowing the server's types or character sets.
-func ofSyntax(err error) error {
-	if err != nil && strings.HasPrefix(err.Error(), "syntax error") {
-		return err
-	}
-	return nil
+	return text.String()
 }

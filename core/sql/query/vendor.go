@@ -15,9 +15,17 @@ type rewriter struct {
 	clauses clauseTracker
 }
 
-func standardize(tokens sqlscan.Tokens, family dialect.Dialect) sqlscan.Tokens {
+// standardize also reports whether it met the syntax of Oracle or SQL Server.
+func standardize(tokens sqlscan.Tokens, family dialect.Dialect) (_ sqlscan.Tokens, hasVendorSyntax bool) {
 	r := &rewriter{in: tokens, family: family}
-	rules := []func(int) (int, string){r.common, r.mariaDB, r.oracle, r.sqlServer, r.embedded}
+	vendor := func(i int) (end int, replacement string) {
+		if end, replacement = r.oracle(i); end == i {
+			end, replacement = r.sqlServer(i)
+		}
+		hasVendorSyntax = hasVendorSyntax || end > i
+		return end, replacement
+	}
+	rules := []func(int) (int, string){r.common, r.mariaDB, vendor, r.embedded}
 	for i := 0; i < len(tokens); {
 		end, replacement := i, ""
 		for n := 0; n < len(rules) && end == i && !tokens.At(i-1).Is("."); n++ {
@@ -32,9 +40,9 @@ func standardize(tokens sqlscan.Tokens, family dialect.Dialect) sqlscan.Tokens {
 		i = end
 	}
 	if tokens.At(0).Is("merge") {
-		return dropMergeConditions(r.out)
+		return dropMergeConditions(r.out), hasVendorSyntax
 	}
-	return r.out
+	return r.out, hasVendorSyntax
 }
 
 func (r *rewriter) put(tokens ...sqlscan.Token) {
@@ -189,7 +197,7 @@ func (r *rewriter) embedded(i int) (int, string) {
 		return i + 1, "`" + in[i].Text + "`" // reserved only in MySQL
 	case in[i].Is("glob", "match") && isValue(in.At(i+1)):
 		return i + 1, "like"
-	case in.Has(i, "=", "="):
+	case in.Has(i, "=", "=") && !in[i+1].Spaced:
 		return i + 2, "="
 	}
 	return i, ""

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -35,6 +36,22 @@ type Database struct {
 type Mapping struct {
 	App, File string
 	Table     *fact.Table
+}
+
+// Running returns the database whose series of migrations a file is in, or nil. The file need not change the schema.
+func (l *Layout) Running(file string) *Database {
+	folder, isSeries := seriesFolder(file)
+	isSibling := func(replayed string) bool {
+		other, _ := seriesFolder(replayed)
+		return isSeries && other == folder && path.Ext(replayed) == path.Ext(file) &&
+			isNumbered(path.Base(replayed)) == isNumbered(path.Base(file)) && DialectOf(replayed, "") == DialectOf(file, "")
+	}
+	for _, d := range l.Databases {
+		if slices.Contains(d.Replayed, file) || slices.ContainsFunc(d.Replayed, isSibling) {
+			return d
+		}
+	}
+	return nil
 }
 
 // Clone returns a copy whose catalogs can be changed freely.

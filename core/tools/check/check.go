@@ -170,7 +170,8 @@ func (a *answer) fill(g *graph.Graph) {
 	for _, f := range a.report.Breaks {
 		for _, id := range f.Nodes {
 			// What a broken mapping makes fail is among the statements already.
-			if n, found := g.Find(id); found && (f.Statement != "" || f.Kind == verdict.ObservedUse || contract.IsOfClient(f)) {
+			isOfCode := f.Kind == verdict.ObservedUse || f.Kind == check.UnfilledField || contract.IsOfClient(f)
+			if n, found := g.Find(id); found && (f.Statement != "" || isOfCode) {
 				starts = append(starts, n)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/contract"
 	"github.com/cascade-graph/cascade/core/compare/verdict"
 	"github.com/cascade-graph/cascade/core/input/discover"
 	"github.com/cascade-graph/cascade/core/tools"
@@ -24,7 +25,7 @@ var rules = [][2]string{
 	{check.UnknownTable, "Code names a table that the schema lacks."},
 	{check.UnknownColumn, "Code names a column that the schema lacks."},
 	{check.UnknownField, "Code names a field that its model lacks."},
-	{check.UnfilledField, "A statement no longer selects a column that its mapping reads."},
+	{check.UnfilledField, "A statement no longer selects a column that its mapping or its caller reads."},
 	{check.Ambiguous, "A column's name fits several tables of a statement."},
 	{check.BrokenView, "A statement uses a view that reads something the schema lacks."},
 	{check.MissingValue, "An insert leaves out a NOT NULL column that has no default."},
@@ -43,6 +44,11 @@ var rules = [][2]string{
 	{check.LostColumn, "A statement reaches a dropped column without naming it."},
 	{verdict.UnreadUse, "Code that was not understood spells a name that the change takes away."},
 	{check.NoMigration, "A schema file of an ORM gains a name that no migration creates."},
+	{contract.LostEndpoint, "A client sends a request that no endpoint takes any longer."},
+	{contract.MissingParameter, "A client leaves out a parameter that has become required."},
+	{contract.LostField, "A client uses a key that its endpoint has lost."},
+	{contract.RemovedEndpoint, "An endpoint is gone that no client in the project calls."},
+	{contract.RemovedField, "A key is gone that no client in the project uses."},
 	{check.UnreadChange, "A changed file that could alter the schema was not understood."},
 }
 
