@@ -143,6 +143,35 @@ func TestMCPAnalysesInTheBackgroundAndReportsProgress(t *testing.T) {
 	}
 }
 
+func TestMCPDoesNotAnswerACancelledCall(t *testing.T) {
+	t.Parallel()
+	p, release := slowToy(t)
+	const (
+		call   = `{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":"overview"}}` + "\n"
+		cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%s}}` + "\n"
+		ping   = `{"jsonrpc":"2.0","id":"ping","method":"ping"}` + "\n"
+	)
+	// The number 2 and the text "2" are two ids, and 9 is none.
+	input := fmt.Sprintf(call+cancel+call+call+cancel+cancel+ping, "1", "1", "2", `"2"`, `"2"`, "9")
+	cmd := p.command("mcp")
+	cmd.Stdin = strings.NewReader(input)
+	stdout, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	var answered []string
+	for answers := json.NewDecoder(stdout); answers.More(); {
+		var answer struct{ ID json.RawMessage }
+		must(t, answers.Decode(&answer))
+		if answered = append(answered, string(answer.ID)); string(answer.ID) == `"ping"` {
+			release() // the server has read all that came before
+		}
+	}
+	must(t, cmd.Wait())
+	if want := []string{`"ping"`, "2"}; !slices.Equal(answered, want) {
+		t.Errorf("answered %v, want %v", answered, want)
+	}
+}
+
 func TestMCPAnswersEverythingBeforeItEnds(t *testing.T) {
 	t.Parallel()
 	p, release := slowToy(t)

@@ -27,7 +27,8 @@ const (
 // A connection carries one message a line. The library's own stdio loop would
 // do, but it reads lines of any length and cancels pending calls at end of input.
 type connection struct {
-	server *server.MCPServer
+	server  *server.MCPServer
+	pending pendingCalls
 
 	mu     sync.Mutex
 	out    io.Writer
@@ -77,20 +78,31 @@ func (c *connection) read(ctx context.Context, in *bufio.Reader) error {
 
 // dispatch handles quick messages in the order they came, and lets the others run beside them.
 func (c *connection) dispatch(ctx context.Context, message []byte, calls *errgroup.Group) {
+	var request struct {
+		ID     mcp.RequestId `json:"id"`
+		Method mcp.MCPMethod `json:"method"`
+		Params struct {
+			Cancelled mcp.RequestId `json:"requestId"`
+		} `json:"params"`
+	}
+	_ = json.Unmarshal(message, &request) // the server reports what does not parse
+	ctx, finish := c.pending.start(ctx, request.ID)
 	handle := func() {
-		if response := c.server.HandleMessage(ctx, message); response != nil {
+		response := c.server.HandleMessage(ctx, message)
+		isWanted := ctx.Err() == nil
+		finish()
+		if response != nil && isWanted {
 			c.send(response)
 		}
 	}
-	var request struct {
-		Method mcp.MCPMethod `json:"method"`
-	}
-	_ = json.Unmarshal(message, &request) // the server reports what does not parse
 	switch request.Method {
 	case mcp.MethodToolsCall:
 		calls.Go(func() error { handle(); return nil })
 	case mcp.MethodSubscriptionsListen:
 		go handle() // lasts as long as the connection
+	case mcp.MethodNotificationCancelled:
+		c.pending.cancel(request.Params.Cancelled)
+		finish()
 	default:
 		handle()
 	}
