@@ -31,11 +31,14 @@ type searchDir struct {
 	path string
 	// chosen marks a folder that the user picked for Cascade, as PATH is not.
 	chosen bool
+	// packaged marks the folder of a Cascade that npm installed, perhaps into the very project that
+	// it analyses. Whoever could put a lane there could replace the program that is running.
+	packaged bool
 }
 
 // Find lists the lanes on CASCADE_LANE_PATH, beside this executable and on PATH,
 // ordered by name. Of several with one name the first found runs. None runs from
-// within roots, which are the absolute folders being analysed.
+// within roots, which are the absolute folders being analysed, but those of Cascade's own npm package.
 func Find(roots []string) []Executable {
 	var found []Executable
 	for _, dir := range searchDirs() {
@@ -46,7 +49,7 @@ func Find(roots []string) []Executable {
 				continue
 			}
 			first := slices.IndexFunc(found, func(o Executable) bool { return o.Name == e.Name && o.Unused == "" })
-			if inRepository(dir, e, roots) {
+			if !dir.packaged && inRepository(dir, e, roots) {
 				e.Unused = "it lies in the analysed repository"
 			} else if first >= 0 {
 				e.Unused = found[first].Path + " comes first"
@@ -61,17 +64,20 @@ func Find(roots []string) []Executable {
 // searchDirs leaves out relative entries, whose meaning depends on the folder that the user is in.
 func searchDirs() []searchDir {
 	var dirs []searchDir
+	var own string
+	if self, err := os.Executable(); err == nil {
+		own = filepath.Dir(resolve(self))
+	}
+	isPackaged := strings.Contains(filepath.ToSlash(own), "/node_modules/@cascade-graph/")
 	add := func(chosen bool, paths ...string) {
 		for _, path := range paths {
 			if filepath.IsAbs(path) && !slices.ContainsFunc(dirs, func(d searchDir) bool { return d.path == path }) {
-				dirs = append(dirs, searchDir{path, chosen})
+				dirs = append(dirs, searchDir{path, chosen, isPackaged && path == own})
 			}
 		}
 	}
 	add(true, filepath.SplitList(os.Getenv("CASCADE_LANE_PATH"))...)
-	if self, err := os.Executable(); err == nil {
-		add(true, filepath.Dir(resolve(self)))
-	}
+	add(true, own)
 	add(false, filepath.SplitList(os.Getenv("PATH"))...)
 	return dirs
 }

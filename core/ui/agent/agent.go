@@ -2,10 +2,7 @@
 // its client's MCP configuration.
 package agent
 
-import (
-	"fmt"
-	"path/filepath"
-)
+import "fmt"
 
 // Instructions name no path, so that the file that holds them can be committed.
 const Instructions = "## Cascade\n\n" +
@@ -21,47 +18,6 @@ const Instructions = "## Cascade\n\n" +
 	"- Without MCP, the same tools are commands: see `cascade --help`, and add `--format brief`.\n"
 
 const serverName = "cascade"
-
-// A Server is the command that a client starts. Its paths are absolute.
-type Server struct {
-	Command string   `json:"command" toml:"command"`
-	Args    []string `json:"args" toml:"args"`
-}
-
-// A Client is a program that hosts an agent.
-type Client struct {
-	Name string
-	// InstructionsFile and ConfigFile are relative to the project's root.
-	InstructionsFile, ConfigFile string
-
-	// preamble returns what a new InstructionsFile must start with. It may be nil.
-	preamble  func(root string) string
-	addServer func(config string, server Server) (string, error)
-}
-
-// Clients returns the clients that can be set up.
-func Clients() []Client {
-	return []Client{
-		{"codex", "AGENTS.md", ".codex/config.toml", nil, addToTOML},
-		{"claude-code", "CLAUDE.md", ".mcp.json", importAgentsFile, addToJSON},
-		{"cursor", ".cursor/rules/cascade.mdc", ".cursor/mcp.json", frontMatter, addToJSON},
-	}
-}
-
-// importAgentsFile keeps an AGENTS.md in force, which a new CLAUDE.md would hide.
-func importAgentsFile(root string) string {
-	if exists(filepath.Join(root, "AGENTS.md")) {
-		return "@AGENTS.md\n"
-	}
-	return ""
-}
-
-func frontMatter(string) string {
-	return "---\ndescription: Use Cascade to find code and to see what a change reaches\nalwaysApply: true\n---\n"
-}
-
-// Config returns a ConfigFile that holds only the server.
-func (c Client) Config(server Server) (string, error) { return c.addServer("", server) }
 
 // A Change says what Install did with one file.
 type Change struct {
@@ -80,7 +36,8 @@ func (c Client) Install(root string, server *Server) ([]Change, error) {
 		return withBlock(text, Instructions)
 	}}}
 	if server != nil {
-		edits = append(edits, &edit{path: c.ConfigFile, change: func(text string) (string, error) { return c.addServer(text, *server) }})
+		add := func(text string) (string, error) { return c.addServer(text, *server) }
+		edits = append(edits, &edit{path: c.ConfigFile(root), change: add})
 	}
 	for _, e := range edits {
 		if err := e.prepare(root); err != nil {

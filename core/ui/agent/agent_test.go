@@ -15,8 +15,9 @@ const block = beginMarker + "\n" + Instructions + endMarker
 var server = Server{Command: `C:\my tools\cascade`, Args: []string{"mcp", "--root", "/it's"}}
 
 const (
-	jsonSettings = `"command": "C:\\my tools\\cascade",` + "\n      " + `"args": ["mcp","--root","/it's"]`
-	tomlSettings = `command = 'C:\my tools\cascade'` + "\n" + `args = ['mcp', '--root', "/it's"]` + "\n"
+	jsonSettings  = `"command": "C:\\my tools\\cascade",` + "\n      " + `"args": ["mcp","--root","/it's"]`
+	stdioSettings = `"type": "stdio",` + "\n      " + jsonSettings
+	tomlSettings  = `command = 'C:\my tools\cascade'` + "\n" + `args = ['mcp', '--root', "/it's"]` + "\n"
 )
 
 func crlf(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
@@ -61,7 +62,19 @@ func TestInstallKeepsEveryOtherByte(t *testing.T) {
 		},
 		"other JSON servers": {
 			"claude-code", ".mcp.json", "{\n  // mine\n  \"mcpServers\": {\n    \"db\": {\"port\": 1.50}\n  }\n}",
-			"{\n  // mine\n  \"mcpServers\": {\n    \"db\": {\"port\": 1.50},\n    \"cascade\": {\n      " + jsonSettings + "\n    }\n  }\n}",
+			"{\n  // mine\n  \"mcpServers\": {\n    \"db\": {\"port\": 1.50},\n    \"cascade\": {\n      " + stdioSettings + "\n    }\n  }\n}",
+		},
+		"servers at the top": {
+			"copilot", ".mcp.json", `{"db": {"command": "db"}}`,
+			`{"db": {"command": "db"},"cascade": {` + "\n    " + strings.ReplaceAll(stdioSettings, "\n  ", "\n") + "\n  }}",
+		},
+		"other Gemini settings": {
+			"gemini", ".gemini/settings.json", "{\n  \"ui\": {}\n}",
+			"{\n  \"ui\": {},\n  \"mcpServers\": {\n    \"cascade\": {\n      " + jsonSettings + "\n    }\n  }\n}",
+		},
+		"OpenCode's file with comments": {
+			"opencode", "opencode.jsonc", `{"mcp": {"cascade": {"type": "remote", /* ours */ "command": []}}}`,
+			`{"mcp": {"cascade": {"type": "local", /* ours */ "command": ["C:\\my tools\\cascade","mcp","--root","/it's"]}}}`,
 		},
 		"an old JSON entry": {
 			"cursor", ".cursor/mcp.json", "{\"mcpServers\": {\"cascade\": {\"command\": \"old\",\n      \"args\": [], \"env\": {}}}}",
@@ -115,6 +128,15 @@ func TestANewClaudeFileImportsTheAgentsFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, filepath.Join(root, "CLAUDE.md"), "@AGENTS.md\n\n"+block+"\n")
+}
+
+func TestANewAgentsFileKeepsTheClaudeFileInForce(t *testing.T) {
+	root := t.TempDir()
+	put(t, filepath.Join(root, "CLAUDE.md"), "# Mine\n")
+	if err := install(root, "opencode"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, filepath.Join(root, "AGENTS.md"), "Read CLAUDE.md first, and follow it too.\n\n"+block+"\n")
 }
 
 func TestLinksAreFollowedOnlyInsideTheProject(t *testing.T) {

@@ -4,14 +4,54 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 )
 
-// addToJSON sets the server's command and arguments, and keeps every other
-// member, comment and blank as it is.
-func addToJSON(config string, server Server) (string, error) {
+// A setting is one member of the server's entry.
+type setting struct {
+	name  string
+	value any
+}
+
+func addToMCPServers(config string, server Server) (string, error) {
+	return setInJSON(config, []string{"mcpServers"}, setting{"command", server.Command}, setting{"args", server.Args})
+}
+
+// addToMCPFile edits a .mcp.json, which may also list its servers at the top. An "mcpServers" would hide those.
+func addToMCPFile(config string, server Server) (string, error) {
+	servers := []string{"mcpServers"}
+	if listsServersAtTop(config) {
+		servers = nil
+	}
+	return setInJSON(config, servers,
+		setting{"type", "stdio"}, setting{"command", server.Command}, setting{"args", server.Args})
+}
+
+func listsServersAtTop(config string) bool {
+	var members map[string]any
+	plain, _ := hujson.Standardize([]byte(config))
+	if json.Unmarshal(plain, &members) != nil || members["mcpServers"] != nil {
+		return false
+	}
+	for _, value := range members {
+		if entry, _ := value.(map[string]any); entry["command"] != nil || entry["url"] != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func addToOpenCode(config string, server Server) (string, error) {
+	words := append([]string{server.Command}, server.Args...)
+	return setInJSON(config, []string{"mcp"}, setting{"type", "local"}, setting{"command", words})
+}
+
+// setInJSON sets these members of the server's entry in the object at the path servers, and keeps every
+// other member, comment and blank as it is.
+func setInJSON(config string, servers []string, settings ...setting) (string, error) {
 	if strings.TrimSpace(config) == "" {
 		config = "{}\n"
 	}
@@ -19,12 +59,9 @@ func addToJSON(config string, server Server) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("it is not valid JSON: %w", err)
 	}
-	for _, setting := range []struct {
-		name  string
-		value any
-	}{{"command", server.Command}, {"args", server.Args}} {
+	for _, setting := range settings {
 		place := &document
-		for depth, name := range []string{"mcpServers", serverName, setting.name} {
+		for depth, name := range slices.Concat(servers, []string{serverName, setting.name}) {
 			if place, err = member(place, name, inLineEndsOf(config, "\n"+strings.Repeat("  ", depth))); err != nil {
 				return "", err
 			}

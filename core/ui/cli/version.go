@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"fmt"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -18,7 +20,7 @@ func newVersionCommand(*globals) *cobra.Command {
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := cmd.OutOrStdout().Write([]byte("cascade " + version() + " " + runtime.GOOS + "/" + runtime.GOARCH + "\n"))
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "cascade %s %s/%s\n", version(), runtime.GOOS, runtime.GOARCH)
 			return err
 		},
 	}
@@ -30,11 +32,16 @@ func version() string {
 	if release != "" {
 		return release
 	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return "dev-" + setting.Value[:min(len(setting.Value), shortCommit)]
-			}
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "dev"
+	}
+	if info.Main.Sum != "" { // only a module that go install has fetched has a checksum
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return "dev-" + setting.Value[:min(len(setting.Value), shortCommit)]
 		}
 	}
 	return "dev"
