@@ -52,6 +52,7 @@ func Launch(ctx context.Context, executable string, limits Limits) (*Client, err
 		HandshakeConfig:  handshake,
 		Plugins:          plugin.PluginSet{pluginName: &grpcPlugin{}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		AutoMTLS:         mutualTLS,
 		StartTimeout:     never, // the watchdog decides
 		Logger:           hclog.NewNullLogger(),
 		GRPCDialOptions:  dialOptions(),

@@ -26,7 +26,7 @@ type process struct {
 	exited    chan struct{}
 
 	mutex   sync.Mutex
-	running bool
+	kill    func() // nil until it has started
 	stopped bool
 	cause   error // why the host stopped it, or how it ended by itself
 }
@@ -76,9 +76,11 @@ func (p *process) start() error {
 	if p.stopped {
 		return errors.New("stopped before it started")
 	}
-	err := p.command.Start()
-	p.running = err == nil
-	return err
+	if err := p.command.Start(); err != nil {
+		return err
+	}
+	p.kill = confine(p.command.Process)
+	return nil
 }
 
 // An interruption ended a lane from outside, and so says nothing certain about the next try.
@@ -99,7 +101,7 @@ func ending(state *os.ProcessState) error {
 
 func (p *process) activity() activity {
 	p.mutex.Lock()
-	running := p.running
+	running := p.kill != nil
 	p.mutex.Unlock()
 	if !running {
 		return activity{busy: true} // the host has yet to start it
@@ -129,7 +131,9 @@ func checkHandshake(line string) error {
 		return fmt.Errorf("its first line is no lane handshake: %.200q", line)
 	case fields[1] != strconv.Itoa(ProtocolVersion):
 		return protocolMismatch(fields[1])
-	case fields[2] != "unix":
+	case mutualTLS && (len(fields) < 6 || fields[5] == ""):
+		return errors.New("its handshake has no certificate; on Windows a lane must use mutual TLS")
+	case !mutualTLS && fields[2] != "unix":
 		return fmt.Errorf(
 			"it listens on %.20q, where other users could reach it; a lane must use a Unix socket",
 			fields[2],
@@ -146,8 +150,8 @@ func (p *process) stop(cause error) {
 		return
 	}
 	p.stopped, p.cause = true, cause
-	if p.running {
-		killGroup(p.command.Process)
+	if p.kill != nil {
+		p.kill()
 	}
 }
 

@@ -73,8 +73,9 @@ func (p *Project) makePlan(inv Invocation) (*plan, error) {
 	if err != nil && (inv.Profile != "" || p.hasProfile(err)) {
 		return nil, profileError(inv, err)
 	}
-	settings.Selection = settings.MapPaths(p.fromProfile).With(inv.Selection).
-		MapPaths(func(path string) string { return profile.Relative(p.root, path) })
+	if settings.Selection, err = p.fromRoot(settings.MapPaths(p.fromProfile).With(inv.Selection)); err != nil {
+		return nil, err
+	}
 	// Two profiles that say the same are one input, whether or not they state their version.
 	settings.Version = 0
 	text, err := json.Marshal([]any{inv, settings})
@@ -96,6 +97,21 @@ func (p *Project) makePlan(inv Invocation) (*plan, error) {
 	}
 	pl.engine = wire.Hash([]byte(strings.Join(builds, " ")))
 	return pl, nil
+}
+
+// fromRoot spells a selection's paths as ids spell them. On Windows, one on another drive has no such spelling.
+func (p *Project) fromRoot(selection profile.Selection) (relative profile.Selection, err error) {
+	relative = selection.MapPaths(func(path string) string {
+		if path = profile.Relative(p.root, path); filepath.IsAbs(path) {
+			err = &Error{
+				Code:    BadArgument,
+				Message: path + " is on another drive than the project",
+				Remedy:  "move or copy it to the drive " + filepath.VolumeName(p.root),
+			}
+		}
+		return path
+	})
+	return relative, err
 }
 
 // hasProfile tells a profile that cannot be read from none, and from a root that has become unreadable.

@@ -61,15 +61,15 @@ func (r reader) loadWhole(locate func() string) (Pack, error) {
 	for attempt := 1; ; attempt++ {
 		dir := locate()
 		mark := MarkOf(dir)
-		pack, err := r.load(dir)
+		pack, err := r.load(dir, mark)
 		if attempt == attempts || dir == locate() && mark == MarkOf(dir) {
 			return pack, err
 		}
 	}
 }
 
-func (r reader) load(dir string) (Pack, error) {
-	// Through one handle, all three files are of one generation.
+func (r reader) load(dir, mark string) (Pack, error) {
+	// Through one handle, both files are of one generation.
 	folder, err := os.OpenRoot(dir)
 	if err != nil {
 		return Pack{}, ErrNoPack
@@ -87,19 +87,28 @@ func (r reader) load(dir string) (Pack, error) {
 	if err != nil {
 		return pack, fmt.Errorf("%s: %w", graphFile, err)
 	}
-	// The file stays open until it is checked or collected, and so outlasts later publications.
-	structure, _, openErr := openIn(folder, structureFile)
+	// No file is kept open until then, because Windows will not move a folder that holds an open file.
 	pack.Graph, pack.VerifyStructure = g, sync.OnceValue(func() error {
-		err := openErr
-		if err == nil {
-			err = errors.Join(verifyStructure(structure, g), structure.Close())
-		}
-		if err != nil {
+		// A generation that another has replaced has no stored index left to doubt.
+		if err := verifyStructureIn(dir, g); err != nil && MarkOf(dir) == mark {
 			return fmt.Errorf("%s: %w", structureFile, err)
 		}
 		return nil
 	})
 	return pack, nil
+}
+
+func verifyStructureIn(dir string, g *graph.Graph) error {
+	folder, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = folder.Close() }()
+	file, _, err := openIn(folder, structureFile)
+	if err != nil {
+		return err
+	}
+	return errors.Join(verifyStructure(file, g), file.Close())
 }
 
 func (r reader) readEnvelope(folder *os.Root) (*envelope, error) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -110,15 +111,17 @@ func (d *Draft) Commit() error {
 	if exchange(d.dir, published) == nil {
 		return nil
 	}
+	// Windows refuses each step while a reader or a virus scanner has a file open, and robustio waits for them.
 	if _, err := os.Lstat(published); err == nil {
-		if err := errors.Join(os.RemoveAll(old), os.Rename(published, old)); err != nil {
+		if err := errors.Join(robustio.RemoveAll(old), robustio.Rename(published, old)); err != nil {
 			return err
 		}
 	}
-	if err := os.Rename(d.dir, published); err != nil {
+	if err := robustio.Rename(d.dir, published); err != nil {
 		return err
 	}
-	return os.RemoveAll(old)
+	_ = os.RemoveAll(old) // what stays goes with the next publication
+	return nil
 }
 
 // Discard removes the draft or, after Commit, the generation that it replaced.

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const (
@@ -157,7 +158,7 @@ func replaceFileWith(path string, write func(io.Writer) error) error {
 		return err
 	}
 	if err = errors.Join(write(next), next.Close()); err == nil {
-		err = os.Rename(next.Name(), path)
+		err = robustio.Rename(next.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(next.Name())
