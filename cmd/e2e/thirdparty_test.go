@@ -104,23 +104,26 @@ func TestTheGuideFollowedWordForWordGivesAWorkingLane(t *testing.T) {
 	t.Parallel()
 	guide, err := os.ReadFile(filepath.Join(repoDir, "docs", "writing-a-lane.md"))
 	must(t, err)
-	dir, last := t.TempDir(), ""
+	dir, printed := filepath.Join(t.TempDir(), "lane"), ""
+	must(t, os.Mkdir(dir, 0o755))
+	must(t, os.Symlink(repoDir, filepath.Join(dir, "..", "cascade")))
 	for _, step := range guideStep.FindAllStringSubmatch(string(guide), -1) {
 		if file, text := step[1], step[2]; file != "" {
 			writeFile(t, dir, file, text)
 		} else {
-			last = shell(t, dir, text)
+			printed += shell(t, dir, text)
 		}
 	}
-	expectText(t, last, "orders.total", "GET /orders")
+	expectText(t, printed, "GET /orders", "[].total", "PASS: Example_orm", "PASS: Example_rows", "PASS: TestConformance")
 
-	_, growing, _ := strings.Cut(string(guide), "## Growing it")
 	source := aroundGuideFragments
-	for _, fragment := range guideFragment.FindAllStringSubmatch(growing, -1) {
-		source += "func (l *grown) _(run *lane.Run) error {\n" + fragment[1] + "return nil\n}\n"
+	for _, fragment := range guideFragment.FindAllStringSubmatch(string(guide), -1) {
+		if !strings.HasPrefix(fragment[1], "package ") {
+			source += "func (l *grown) _(run *lane.Run) error {\n" + fragment[1] + "return nil\n}\n"
+		}
 	}
 	writeFile(t, dir, "fragments.go", source)
-	shell(t, dir, "go mod tidy && go build -o bin/ .")
+	shell(t, dir, "go build -o bin/ .")
 }
 
 var guideFragment = regexp.MustCompile("(?s)```go\n(.*?)```")
@@ -129,12 +132,8 @@ var guideFragment = regexp.MustCompile("(?s)```go\n(.*?)```")
 const aroundGuideFragments = `package main
 
 import (
-	"fmt"
-
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
-	"github.com/cascade-graph/cascade/plugin-sdk/library"
-	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
 
 type grown struct {
