@@ -2,14 +2,14 @@
 
 MODULES  = $(shell go list -m -f '{{.Dir}}/...')
 COMMANDS = $(wildcard ./cmd/cascade ./cmd/cascade-lane-*)
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
-STAMP    = -X github.com/cascade-graph/cascade/core/ui/cli.release=$(VERSION)
-ARCHIVE  = cascade-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+COMMIT   = $(shell git describe --always --dirty --exclude '*' 2>/dev/null || echo unknown)
+VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || echo 0.0.0-g$(COMMIT))
+STAMP    = -X github.com/cascade-graph/cascade/core/ui/cli.release=$(VERSION:v%=%)
 DIST    ?= dist
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build demo lint test test-race witness install dist bench bench-scale
+.PHONY: build demo lint test test-race witness install dist npm test-release tidy bench bench-scale
 
 # The executables find each other by lying in one folder.
 build:
@@ -21,7 +21,7 @@ demo: build
 
 # The end-to-end tests run in their own folder, where go test shows which of them were skipped.
 test:
-	go test $(filter-out %/cmd/... %/witness/...,$(MODULES))
+	go test $(filter-out %/cmd/... %/e2e/... %/release/... %/witness/...,$(MODULES))
 	cd examples/go-lane && GOWORK=off go test ./...
 	cd cmd/e2e && go test -count=1 -timeout 30m
 
@@ -43,11 +43,22 @@ lint:
 install:
 	go install -ldflags '$(STAMP)' $(COMMANDS)
 
+# PLATFORMS names some of those in release/dist.sh. Without it, the archive is for this machine.
 dist:
-	rm -rf '$(DIST)/$(ARCHIVE)'
-	go build -ldflags '-s $(STAMP)' -o '$(DIST)/$(ARCHIVE)/' $(COMMANDS)
-	cp -R LICENSE README.md docs '$(DIST)/$(ARCHIVE)/'
-	cd '$(DIST)' && tar -czf '$(ARCHIVE).tar.gz' '$(ARCHIVE)' && rm -r '$(ARCHIVE)' && sha256sum '$(ARCHIVE).tar.gz' > '$(ARCHIVE).tar.gz.sha256'
+	release/dist.sh '$(VERSION)' '$(DIST)' $(PLATFORMS)
+
+npm: dist
+	node release/npm/pack.js '$(VERSION)' '$(DIST)'
+
+# Tries each way of installing on a release of its own. docs/install.md says what it needs.
+test-release:
+	rm -rf dist/test
+	$(MAKE) npm VERSION=9.9.9 DIST=dist/test
+	cd release && go test -count=1 -timeout 60m -v -dist ../dist/test
+
+# Use this in place of go mod tidy, which cannot find this repository's own modules.
+tidy:
+	release/modules.sh tidy
 
 # CORPUS is a project or a folder of projects; PROJECTS picks some of those. IDLE=1 adds a minute of watching.
 bench: build bin/bench

@@ -4,5 +4,5 @@ import globals from 'globals';
 export default [
   js.configs.recommended,
   { files: ['core/ui/viewer/**'], languageOptions: { globals: globals.browser } },
-  { files: ['examples/js-lane/**'], languageOptions: { globals: globals.node } },
+  { files: ['examples/js-lane/**', 'release/**'], languageOptions: { globals: globals.node } },
 ];

@@ -2,14 +2,11 @@ module github.com/cascade-graph/cascade/core
 
 go 1.26.0
 
-require github.com/cascade-graph/cascade/plugin-sdk v0.0.0
-
-replace github.com/cascade-graph/cascade/plugin-sdk => ../plugin-sdk
-
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/alecthomas/chroma/v2 v2.27.0
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/cascade-graph/cascade/plugin-sdk v0.1.0
 	github.com/go-sql-driver/mysql v1.11.0
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0

@@ -3,16 +3,9 @@ module github.com/cascade-graph/cascade/lanes/frontend
 go 1.26.0
 
 require (
-	github.com/cascade-graph/cascade/lanes/script v0.0.0
-	github.com/cascade-graph/cascade/plugin-sdk v0.0.0
-)
-
-replace github.com/cascade-graph/cascade/plugin-sdk => ../../plugin-sdk
-
-replace github.com/cascade-graph/cascade/lanes/script => ../script
-
-require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/cascade-graph/cascade/lanes/script v0.1.0
+	github.com/cascade-graph/cascade/plugin-sdk v0.1.0
 	github.com/google/go-cmp v0.7.0
 	github.com/joho/godotenv v1.5.1
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f

@@ -2,12 +2,10 @@ module github.com/cascade-graph/cascade/lanes/java
 
 go 1.26.0
 
-require github.com/cascade-graph/cascade/plugin-sdk v0.0.0
-
-replace github.com/cascade-graph/cascade/plugin-sdk => ../../plugin-sdk
-
 require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/cascade-graph/cascade/plugin-sdk v0.1.0
+	github.com/getkin/kin-openapi v0.154.0
 	github.com/google/go-cmp v0.7.0
 	github.com/magiconair/properties v1.19.0
 	github.com/tree-sitter-grammars/tree-sitter-kotlin v1.1.0
@@ -16,19 +14,14 @@ require (
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/net v0.65.0
 	golang.org/x/text v0.45.0
+	golang.org/x/tools v0.54.0
 	pgregory.net/rapid v1.3.0
 )
 
 require (
-	github.com/getkin/kin-openapi v0.154.0
+	github.com/fatih/color v1.13.0 // indirect
 	github.com/go-openapi/jsonpointer v0.22.5 // indirect
 	github.com/go-openapi/swag/jsonname v0.25.5 // indirect
-	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
-	go.yaml.in/yaml/v4 v4.0.0 // indirect
-)
-
-require (
-	github.com/fatih/color v1.13.0 // indirect
 	github.com/golang/protobuf v1.5.4 // indirect
 	github.com/hashicorp/go-hclog v1.6.3 // indirect
 	github.com/hashicorp/go-plugin v1.8.0 // indirect
@@ -38,11 +31,12 @@ require (
 	github.com/mattn/go-pointer v0.0.1 // indirect
 	github.com/oklog/run v1.1.0 // indirect
 	github.com/philhofer/fwd v1.2.0 // indirect
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
 	github.com/tinylib/msgp v1.6.5 // indirect
 	github.com/tree-sitter/go-tree-sitter v0.25.0 // indirect
 	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
+	go.yaml.in/yaml/v4 v4.0.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
-	golang.org/x/tools v0.54.0
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260817212433-ac3dfec99bb1 // indirect
 	google.golang.org/grpc v1.85.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect

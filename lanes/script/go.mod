@@ -2,16 +2,14 @@ module github.com/cascade-graph/cascade/lanes/script
 
 go 1.26.0
 
-require github.com/cascade-graph/cascade/plugin-sdk v0.0.0
-
-replace github.com/cascade-graph/cascade/plugin-sdk => ../../plugin-sdk
-
 require (
+	github.com/cascade-graph/cascade/plugin-sdk v0.1.0
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/tree-sitter/tree-sitter-javascript v0.23.1
 	github.com/tree-sitter/tree-sitter-typescript v0.23.2
 	github.com/vektah/gqlparser/v2 v2.5.67
 	golang.org/x/net v0.65.0
+	golang.org/x/tools v0.54.0
 )
 
 require (
@@ -32,7 +30,6 @@ require (
 	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
-	golang.org/x/tools v0.54.0
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260817212433-ac3dfec99bb1 // indirect
 	google.golang.org/grpc v1.85.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect

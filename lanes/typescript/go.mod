@@ -3,15 +3,9 @@ module github.com/cascade-graph/cascade/lanes/typescript
 go 1.26.0
 
 require (
-	github.com/cascade-graph/cascade/lanes/script v0.0.0
-	github.com/cascade-graph/cascade/plugin-sdk v0.0.0
-)
-
-replace github.com/cascade-graph/cascade/plugin-sdk => ../../plugin-sdk
-
-replace github.com/cascade-graph/cascade/lanes/script => ../script
-
-require (
+	github.com/cascade-graph/cascade/lanes/script v0.1.0
+	github.com/cascade-graph/cascade/plugin-sdk v0.1.0
+	github.com/jinzhu/inflection v1.0.0
 	github.com/joho/godotenv v1.5.1
 	github.com/vektah/gqlparser/v2 v2.5.67
 	github.com/vmihailenco/msgpack/v5 v5.4.1
@@ -24,7 +18,6 @@ require (
 	github.com/hashicorp/go-hclog v1.6.3 // indirect
 	github.com/hashicorp/go-plugin v1.8.0 // indirect
 	github.com/hashicorp/yamux v0.1.2 // indirect
-	github.com/jinzhu/inflection v1.0.0
 	github.com/mattn/go-colorable v0.1.12 // indirect
 	github.com/mattn/go-isatty v0.0.17 // indirect
 	github.com/mattn/go-pointer v0.0.1 // indirect

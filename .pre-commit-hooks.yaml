@@ -1,0 +1,10 @@
+# Runs the cascade on PATH. A repository's first commit has nothing to be compared with.
+- id: cascade
+  name: cascade check
+  description: Stops a commit that breaks a statement or a client, or that Cascade cannot judge
+  language: system
+  entry: sh -c 'git rev-parse --quiet --verify HEAD >/dev/null || exit 0; exec cascade check --base HEAD "$@"' --
+  pass_filenames: false
+  always_run: true # a commit that only deletes files names none
+  stages: [pre-commit]
+  minimum_pre_commit_version: 3.2.0

@@ -1,0 +1,139 @@
+package release
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/cascade-graph/cascade/witness/need"
+)
+
+// A pullRequest is a checkout of the shop on a branch, with a runner for the action.
+type pullRequest struct {
+	user
+	github *mockGitHub
+	// head is the commit that the event names.
+	head, script string
+}
+
+func newPullRequest(t *testing.T, releases string) *pullRequest {
+	need.Program(t, "node")
+	var action struct {
+		Inputs map[string]struct{ Default string }
+		Runs   struct{ Main string }
+	}
+	must(t, yaml.Unmarshal([]byte(read(t, "../action.yml")), &action))
+	u, github := newUser(t), newMockGitHub(t, releases)
+	for name, input := range action.Inputs {
+		u = u.with("INPUT_" + strings.ToUpper(name) + "=" + input.Default)
+	}
+	u = u.with(
+		"INPUT_TOKEN="+workflowToken, "INPUT_VERSION="+archiveName.FindStringSubmatch(filepath.Base(ownArchive(t)))[2],
+		"GITHUB_SERVER_URL="+github.url, "GITHUB_API_URL="+github.url+"/api", "GITHUB_REF=refs/heads/main",
+		"GITHUB_REPOSITORY=acme/shop", "GITHUB_ACTION_REPOSITORY=cascade-graph/cascade", "RUNNER_TEMP="+u.dir,
+		"GITHUB_EVENT_PATH="+u.path("event"), "GITHUB_OUTPUT="+u.path("output"), "GITHUB_STEP_SUMMARY="+u.path("summary"),
+	).in("checkout").copyShop("\n")
+	u.run("git", "init", "--quiet")
+	u.run("git", "update-ref", "refs/remotes/origin/main", u.commit())
+	p := &pullRequest{user: u, github: github, script: abs(t, "../"+action.Runs.Main)}
+	p.push()
+	return p
+}
+
+func (p *pullRequest) push() {
+	p.head = p.commit()
+	event := fmt.Sprintf(`{"pull_request": {"number": 7, "base": {"ref": "main"}, "head": {"sha": %q}}}`, p.head)
+	write(p.t, p.path("../event"), event)
+}
+
+// act runs the action, and returns its log and its outputs.
+func (p *pullRequest) act(code int, inputs ...string) string {
+	p.t.Helper()
+	write(p.t, p.path("../output"), "")
+	return p.with(inputs...).exits(code, "node", p.script) + read(p.t, p.path("../output"))
+}
+
+// expectValidSARIF takes the schema from a development dependency in package.json.
+func expectValidSARIF(t *testing.T, text string) {
+	t.Helper()
+	schema, err := jsonschema.NewCompiler().Compile("../node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json")
+	must(t, err)
+	log, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+	must(t, err)
+	must(t, schema.Validate(log))
+}
+
+func TestTheActionKeepsOneCommentUploadsSARIFAndFailsOnTheVerdict(t *testing.T) {
+	p := newPullRequest(t, filepath.Dir(ownArchive(t)))
+	const others = 150 // more than a page
+	quoted := comment{Body: "<!-- cascade . -->\nlooks wrong", User: author{"zoe", "User"}}
+	for quoted.ID = range others {
+		p.github.comments = append(p.github.comments, quoted)
+	}
+	expectReported := func(inComment, inSARIF string) {
+		t.Helper()
+		if len(p.github.comments) != others+1 || p.github.comments[0].Body != quoted.Body {
+			t.Fatalf("the comments from the last of the others on: %v", p.github.comments[others-1:])
+		}
+		expect(t, p.github.comments[others].Body, inComment)
+		sent := p.github.uploads[len(p.github.uploads)-1]
+		expect(t, sent.Commit+" "+sent.Ref+" "+string(sent.SARIF), p.head+" refs/pull/7/head ", inSARIF)
+		expectValidSARIF(t, string(sent.SARIF))
+	}
+
+	replaceIn(t, p.path(schemaFile), "  total ", "  amount ")
+	p.push()
+	expect(t, p.act(1), "verdict=breaks\n", "::error::")
+	expectReported("ReportMapper", `"uri":"`+reportFile)
+	expect(t, read(t, p.path("../summary")), "ReportMapper")
+	expect(t, p.act(0, "INPUT_FAIL-ON=never"), "verdict=breaks\n")
+
+	replaceIn(t, p.path(schemaFile), "  amount ", "  total ")
+	replaceIn(t, p.path(schemaFile), "  email VARCHAR(200) NOT NULL UNIQUE", "  phone VARCHAR(20)")
+	write(t, p.path("jobs/news letter.py"), `db.execute("SELECT email FROM customers")`+"\n")
+	p.push()
+	expect(t, p.act(1), "verdict=incomplete\n")
+	expectReported("letter.py", "jobs/news%20letter.py")
+	p.act(0, "INPUT_FAIL-ON=breaks")
+
+	p.run("git", "checkout", "origin/main", "--", schemaFile)
+	p.push()
+	expect(t, p.act(0), "verdict=safe\n")
+	expectReported("afe", `"results":[]`)
+
+	expect(t, p.act(1, "INPUT_BASE=gone", "INPUT_FAIL-ON=never"), "::error::", "is no branch")
+	expect(t, p.github.comments[others].Body, "could not judge")
+}
+
+func TestTheActionJudgesAForkThatItMayNotWriteTo(t *testing.T) {
+	p := newPullRequest(t, filepath.Dir(ownArchive(t)))
+	expect(t, p.act(0, "INPUT_TOKEN="+forkToken), "verdict=safe", "pull-requests: write", "security-events: write")
+}
+
+func TestTheActionComparesAPushWithTheCommitBeforeIt(t *testing.T) {
+	p := newPullRequest(t, filepath.Dir(ownArchive(t)))
+	replaceIn(t, p.path(schemaFile), "  total ", "  amount ")
+	p.commit()
+	write(t, p.path("../event"), `{"before": "`+p.head+`"}`)
+	expect(t, p.act(1), "verdict=breaks")
+	if len(p.github.comments) != 0 || len(p.github.uploads) != 1 || p.github.uploads[0].Ref != "refs/heads/main" {
+		t.Errorf("got %d comments and %d uploads", len(p.github.comments), len(p.github.uploads))
+	}
+}
+
+func TestTheActionSaysWhyItCannotJudge(t *testing.T) {
+	releases, archive := t.TempDir(), filepath.Base(ownArchive(t))
+	write(t, filepath.Join(releases, archive), "cut short")
+	write(t, filepath.Join(releases, archive+".sha256"), read(t, ownArchive(t)+".sha256"))
+	p := newPullRequest(t, releases)
+	expect(t, p.act(1), "does not match its checksum")
+	expect(t, p.act(1, "INPUT_VERSION=0.0.404"), "cannot be downloaded (404)")
+	expect(t, p.act(1, "INPUT_FAIL-ON=always"), "must be one of incomplete, breaks, never")
+	expect(t, p.act(1, "INPUT_ROOT=shop"), "has no folder shop")
+	p.run("git", "checkout", "--quiet", "origin/main")
+	expect(t, p.act(1), "lacks the pull request's commits")
+}

@@ -1,0 +1,91 @@
+package release
+
+import (
+	"encoding/json"
+	"os"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/cascade-graph/cascade/witness/need"
+)
+
+// offlineNPM returns a user whose npm has an empty cache and may fetch nothing, so that a name
+// can only ever mean these tarballs: the launcher's, and this platform's.
+func offlineNPM(t *testing.T) (u user, launcher, platform string) {
+	need.Program(t, "npm")
+	u = newUser(t)
+	u = u.with("npm_config_offline=true", "npm_config_cache="+u.path("cache"), "npm_config_prefix="+u.path("global"),
+		"npm_config_audit=false", "npm_config_fund=false", "npm_config_update_notifier=false")
+	nodePlatform := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	return u, inDist(t, "cascade-graph-[0-9]*.tgz")[0], inDist(t, "cascade-graph-"+nodePlatform+"-*.tgz")[0]
+}
+
+// configuredServer has cascade set an agent up, and returns the command in the configuration.
+func (u user) configuredServer(cascade string) []string {
+	u.shell(cascade + " agent --client claude-code --write-config")
+	var config struct {
+		MCPServers map[string]struct {
+			Command string
+			Args    []string
+		}
+	}
+	must(u.t, json.Unmarshal([]byte(read(u.t, u.path(".mcp.json"))), &config))
+	return append([]string{config.MCPServers["cascade"].Command}, config.MCPServers["cascade"].Args...)
+}
+
+func TestNPMAsADependencyServesATeam(t *testing.T) {
+	u, launcher, platform := offlineNPM(t)
+	mine := u.in("mine")
+	write(t, mine.path("package.json"), "{}")
+	mine.run("npm", "install", "--save-dev", launcher, platform)
+	expectNo(t, read(t, mine.path("package-lock.json")), "hasInstallScript")
+	mine.copyShop("\n").expectMainJob("npx", "--no-install", "cascade-graph")
+	mine.exits(4, "sh", "-c", "echo 'DROP TABLE products' > ../drop.sql; npx --no-install cascade-graph check --ddl ../drop.sql")
+
+	write(t, mine.path(".gitignore"), "node_modules\n")
+	mine.run("git", "init", "--quiet")
+	server := mine.configuredServer("npx --no-install cascade-graph")
+	expect(t, strings.Join(server, " "), "npx --no-install cascade-graph mcp --format brief")
+	mine.commit()
+	u.run("git", "clone", "--quiet", "mine", "theirs")
+	must(t, os.RemoveAll(mine.dir))
+	u.in("theirs").run("npm", "install")
+	ask, _ := u.in("theirs/db").serve(server...)
+	expect(t, ask("impact", aboveTotal), "POST /orders")
+}
+
+func TestNPMInstallsGlobally(t *testing.T) {
+	u, launcher, platform := offlineNPM(t)
+	u.run("npm", "install", "--global", launcher)
+	expect(t, u.exits(1, u.path("global/bin/cascade"), "version"), "is not installed; install again")
+
+	u.run("npm", "install", "--global", launcher, platform)
+	shop := u.onPath(u.path("global/bin")).in("shop").copyShop("\n")
+	if server := strings.Join(shop.configuredServer("cascade"), " "); server != "cascade mcp --format brief" {
+		t.Errorf("the server is %s", server)
+	}
+	// A client ends its server with a signal, which only the launcher gets.
+	server := shop.command(u.path("global/bin/cascade"), "mcp")
+	input, err := server.StdinPipe()
+	must(t, err)
+	output, err := server.StdoutPipe()
+	must(t, err)
+	must(t, server.Start())
+	_, err = input.Write([]byte(`{"jsonrpc":"2.0","id":1,"method":"ping"}` + "\n"))
+	must(t, err)
+	must(t, json.NewDecoder(output).Decode(new(any)))
+	must(t, server.Process.Signal(syscall.SIGTERM))
+	must(t, server.Wait())
+}
+
+func TestNPXRunsTarballsAndConfiguresNoFetchByName(t *testing.T) {
+	u, launcher, platform := offlineNPM(t)
+	npx := []string{"npx", "--yes", "--package", launcher, "--package", platform, "cascade"}
+	shop := u.in("shop").copyShop("\n")
+	shop.expectMainJob(npx...)
+	if server := shop.configuredServer("'" + strings.Join(npx, "' '") + "'"); server[0] == "npx" {
+		t.Errorf("%q would fetch something else than the tarballs", server)
+	}
+}
