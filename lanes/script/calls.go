@@ -53,7 +53,8 @@ func (u *Unit) Invoke(site *Site) {
 	switch callee := site.Callee; callee.Kind {
 	case eval.Function:
 		u.invoke(site)
-		if site.Node.Role() == ir.Arg && !u.summarising && !u.probing && u.escapes(site.Node) {
+		isHandedOver := site.Node.Role() == ir.Arg && mayReturnCode(callee.Node) && u.escapes(site.Node)
+		if isHandedOver && !u.summarising && !u.probing {
 			u.Pass(u.Call(callee, site.Args), site.Node)
 		}
 	case eval.Class:
@@ -214,9 +215,9 @@ func (u *Unit) construct(site *Site) {
 	declaring := slices.IndexFunc(frames, func(frame *eval.Env) bool { return eval.ConstructorOf(frame.Node).Exists() })
 	for i, frame := range frames {
 		if i == declaring {
-			frame.This = instance
-			call := *site
-			call.Callee = &eval.Value{Kind: eval.Function, Node: eval.ConstructorOf(frame.Node), Env: frame, This: instance}
+			own, call := *frame, *site
+			own.This = instance
+			call.Callee = &eval.Value{Kind: eval.Function, Node: eval.ConstructorOf(frame.Node), Env: &own, This: instance}
 			u.invoke(&call)
 			return
 		}
@@ -271,10 +272,21 @@ func (u *Unit) mayBeOwnMethod(name string) bool {
 	return !isPlatformMethod(name) && u.IsPublished(methodKey+name)
 }
 
-// isPlatformCall reports whether a callee can only be a method of lists or
-// strings. Their receivers are data, which is the costliest thing to evaluate.
+// isPlatformCall reports whether a callee can only be a method of lists, strings
+// or promises. Their receivers are data, which is the costliest thing to evaluate.
 func (u *Unit) isPlatformCall(callee ir.Node) bool {
-	return callee.Kind() == ir.Member && isPlatformMethod(callee.Text()) && !u.IsPublished(methodKey+callee.Text())
+	name := callee.Text()
+	return callee.Kind() == ir.Member && (isPlatformMethod(name) || u.endsPromise(callee)) &&
+		!u.IsPublished(methodKey+name)
+}
+
+// endsPromise recognises the catch or finally after a call of the project's own function, or after a then.
+func (u *Unit) endsPromise(callee ir.Node) bool {
+	if name := callee.Text(); name != "catch" && name != "finally" {
+		return false
+	}
+	earlier := callee.Get(ir.Base).Get(ir.Callee)
+	return earlier.Text() == "then" || earlier.Text() == "catch" || u.Briefly(earlier, nil).Kind == eval.Function
 }
 
 func isPlatformMethod(name string) bool {

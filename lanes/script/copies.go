@@ -24,22 +24,23 @@ type specialiser struct {
 	copies map[string]int
 	// crowded is a method that the current call may run on too many receivers.
 	crowded ir.Node
-	// handedCopies lets a framework reuse the copy of a function that was handed to it.
-	handedCopies map[handedCopy]string
+	// madeFor lists the copies made for each caller, which one that repeats itself uses again.
+	madeFor map[string][]madeCopy
 
-	// summarising marks a unit that only finds out what a file's functions depend on.
+	// summarising marks a unit that only finds out what a function depends on.
 	summarising bool
-	summary     summary
+	summary     dependence
 	// probing marks a unit that tries one function out; needed is what it found.
 	probing bool
 	needed  eval.Mask
 	masks   map[ir.Node]eval.Mask
-	closed  map[depthKey]eval.Mask
+	callees map[function]*callee
 }
 
-type handedCopy struct {
-	from string
+type madeCopy struct {
+	id   string
 	fn   *eval.Value
+	args *eval.Args
 }
 
 // Need says that a fact depends on v. If v comes from parameters or from the
@@ -52,9 +53,7 @@ func (u *Unit) Need(v *eval.Value) bool {
 
 func (u *Unit) need(mask eval.Mask) {
 	u.needed |= mask
-	if u.summarising && mask != 0 {
-		u.summary.each(u.at, func(d *dependence) { d.direct |= mask })
-	}
+	u.summary.direct |= mask
 }
 
 // InCopy reports whether the code being linked is a copy for one caller.
@@ -176,7 +175,7 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	if u.summarising || u.Exhausted() || slices.Contains(u.copying, fn.Node) || !fn.Node.Owner().Exists() {
 		return ""
 	}
-	if id := u.handedCopies[handedCopy{u.From, fn}]; id != "" && args == nil {
+	if id := u.earlierCopy(fn, args); id != "" {
 		return id
 	}
 	if !u.mayCopy() {
@@ -186,9 +185,7 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	u.reportLimits(u.at.Line()) // while From is still the caller
 	original := u.symbol(fn.Node)
 	id := u.copyID(original)
-	if args == nil {
-		u.handedCopies[handedCopy{u.From, fn}] = id
-	}
+	u.madeFor[u.From] = append(u.madeFor[u.From], madeCopy{id, fn, args})
 	u.Out.Declarations = append(u.Out.Declarations, fact.Declaration{ID: id, Specializes: original})
 
 	from, at := u.From, u.at
@@ -205,6 +202,38 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	}
 	u.From, u.at, u.copying = from, at, u.copying[:len(u.copying)-1]
 	return id
+}
+
+// earlierCopy returns the copy that the code being linked has already made for the same context, if any.
+// Outside copies each call gets its own, since its facts bear the call's line.
+func (u *Unit) earlierCopy(fn *eval.Value, args *eval.Args) string {
+	for _, made := range u.madeFor[u.From] {
+		if made.fn == fn && made.args == nil && args == nil ||
+			u.InCopy() && sameFunction(made.fn, fn) && sameArguments(made.args, args) {
+			return made.id
+		}
+	}
+	return ""
+}
+
+func sameFunction(a, b *eval.Value) bool {
+	return a.Node == b.Node && a.Env == b.Env && a.This == b.This
+}
+
+// sameArguments reports whether two calls pass the same constants and unchanging variables.
+func sameArguments(a, b *eval.Args) bool {
+	if a == nil || b == nil || !a.Call.Exists() || !b.Call.Exists() || a.Env != b.Env || a.Skip != b.Skip {
+		return a == b
+	}
+	for position := 0; a.Node(position).Exists() || b.Node(position).Exists(); position++ {
+		first, second := a.Node(position), b.Node(position)
+		isConstant := first.Kind() == ir.String || first.Kind() == ir.Literal
+		if first.Kind() != second.Kind() || first.Text() != second.Text() || first.Definition() != second.Definition() ||
+			!isConstant && (first.Kind() != ir.Ident || isReassigned(first)) {
+			return false
+		}
+	}
+	return true
 }
 
 // mayCopy reports the cap that one more copy would exceed, if there is one.
@@ -232,7 +261,7 @@ func (u *Unit) copyID(original string) string {
 		id += " in " + u.linker.config.Name
 	}
 	if u.copies == nil {
-		u.copies, u.handedCopies = map[string]int{}, map[handedCopy]string{}
+		u.copies, u.madeFor = map[string]int{}, map[string][]madeCopy{}
 	}
 	if u.copies[id]++; u.copies[id] > 1 {
 		id += " ~" + strconv.Itoa(u.copies[id])

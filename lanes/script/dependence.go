@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -8,8 +9,8 @@ import (
 )
 
 // Whether a function depends on its callers is found in two steps. A summary of
-// each file says what its functions need themselves, and which parameters they
-// pass on; following those gives an answer that is cheap and never too small. Only
+// each function says what it needs itself, and which parameters it passes
+// on; following those gives an answer that is cheap and never too small. Only
 // a function that this cannot clear is tried out. Neither step waits for its own
 // result, so recursion needs no fixed point and no order.
 
@@ -36,9 +37,7 @@ func (f function) in(file *ir.File) ir.Node {
 	return ir.Node{}
 }
 
-// A summary says what each of a file's functions depends on.
-type summary map[function]*dependence
-
+// A dependence is the summary of what a function takes from its callers.
 type dependence struct {
 	direct   eval.Mask
 	forwards []forward
@@ -53,28 +52,27 @@ type forward struct {
 // A flow says that some of the callee's parameters are made from some of the caller's.
 type flow struct{ to, from eval.Mask }
 
-// each applies change to the functions around a call.
-func (s summary) each(call ir.Node, change func(*dependence)) {
-	for fn := call.Enclosing(ir.Function); fn.Exists(); fn = fn.Enclosing(ir.Function) {
-		key := functionAt(fn)
-		if s[key] == nil {
-			s[key] = &dependence{}
-		}
-		change(s[key])
+// summarise uses up the unit to find what a function depends on.
+func (u *Unit) summarise(fn function) *dependence {
+	u.summarising = true
+	if u.visit(fn.file) {
+		u.walk(fn.in(u.File), nil)
 	}
+	return new(u.summary)
 }
 
-func (u *Unit) summaryOf(fn function) *dependence {
-	return ask[*dependence](u, question{kind: askFunction, path: fn.file, name: fn.owner, offset: fn.offset})
-}
-
-// summarise uses up the unit to find what the functions of a file depend on.
-func (u *Unit) summarise(file string) summary {
-	u.summarising, u.summary = true, summary{}
-	if u.visit(file) && len(u.File.Cells) > 0 {
-		u.walk(ir.Node{File: u.File}, nil) // File.Root would count as a scan by the unit that asks
+// takesContext reports whether a call can depend on a caller. It must name a parameter or the receiver, or else start
+// a builder that may be given one later.
+func (u *Unit) takesContext(call ir.Node) bool {
+	if call.Kind() == ir.Element {
+		return u.mentioned(call.Get(ir.Callee))|u.mentioned(call.Get(ir.Arg)) != 0
 	}
-	return u.summary
+	chain := call
+	for chain.Role() == ir.Base || chain.Role() == ir.Callee || chain.Parent().Kind() == ir.Cast {
+		chain = chain.Parent()
+	}
+	holder := chain.Parent().Kind()
+	return holder == ir.Var || holder == ir.Assign || holder == ir.Conditional || u.mentioned(chain) != 0
 }
 
 func (u *Unit) forward(fn *eval.Value, args *eval.Args) {
@@ -90,7 +88,7 @@ func (u *Unit) forward(fn *eval.Value, args *eval.Args) {
 		}
 	}
 	if flows = slices.DeleteFunc(flows, func(f flow) bool { return f.from == 0 }); len(flows) > 0 {
-		u.summary.each(u.at, func(d *dependence) { d.forwards = append(d.forwards, forward{functionAt(fn.Node), flows}) })
+		u.summary.forwards = append(u.summary.forwards, forward{functionAt(fn.Node), flows})
 	}
 }
 
@@ -176,15 +174,16 @@ func change(use ir.Node) ir.Node {
 // dependence returns those of the known parameters that fn's facts depend on.
 func (u *Unit) dependence(fn ir.Node, known eval.Mask) eval.Mask {
 	key := functionAt(fn)
+	callee := u.calleeOf(key)
 	// One call beyond the cap, the callers are told that they are no longer followed.
-	if u.possible(key, copyDepth.Most+1)&known == 0 {
+	if u.possible(callee, mostCopyDepth+1)&known == 0 {
 		return 0
 	}
-	possible := u.possible(key, copyDepth.Most) & known
+	possible := u.possible(callee, mostCopyDepth) & known
 	if possible == 0 {
 		u.Exceed(copyDepth, u.at.Line())
 	}
-	if possible == 0 || u.probing || u.summaryOf(key).direct&known != 0 {
+	if possible == 0 || u.probing || callee.summary.direct&known != 0 {
 		return possible
 	}
 	return possible & ask[eval.Mask](u, question{kind: askNeeds, path: key.file, name: key.owner, offset: key.offset})
@@ -207,30 +206,55 @@ func (u *Unit) dependsOnReceiver(fn *eval.Value) bool {
 	return !u.summarising && u.dependence(fn.Node, eval.Receiver) != 0
 }
 
-type depthKey struct {
-	fn    function
-	depth int
+// A callee is a function in the graph of those that pass their context on, as far as one unit has explored it.
+type callee struct {
+	function
+	summary *dependence
+	// next holds the callee of each of the summary's forwards, once it is needed.
+	next []*callee
+	// masks holds, for each depth that has its bit in settled, what the calls down to that depth may need.
+	masks   [mostCopyDepth + 2]eval.Mask
+	settled uint16
 }
 
-func (u *Unit) possible(fn function, depth int) eval.Mask {
-	if mask, ok := u.closed[depthKey{fn, depth}]; ok || depth == 0 {
-		return mask
+func (u *Unit) calleeOf(fn function) *callee {
+	c := u.callees[fn]
+	if c == nil {
+		c = &callee{function: fn}
+		if u.callees == nil {
+			u.callees = map[function]*callee{}
+		}
+		u.callees[fn] = c
 	}
-	d := u.summaryOf(fn)
-	if d == nil {
-		return 0
+	return c
+}
+
+// possible returns the parameters that a function, or one within so many calls of it, may need.
+func (u *Unit) possible(c *callee, depth int) eval.Mask {
+	if depth == 0 || c.settled&(1<<depth) != 0 {
+		return c.masks[depth]
 	}
-	mask := d.direct
-	for _, call := range d.forwards {
+	if c.summary == nil {
+		q := question{kind: askFunction, path: c.file, name: c.owner, offset: c.offset}
+		summary, _ := u.take(u.resultOf(q)).(*dependence)
+		c.summary = cmp.Or(summary, &dependence{})
+		c.next = make([]*callee, len(c.summary.forwards))
+	}
+	mask := c.summary.direct
+	for i, call := range c.summary.forwards {
 		for _, f := range call.flows {
-			if mask&f.from != f.from && u.possible(call.callee, depth-1)&f.to != 0 {
+			if mask&f.from == f.from {
+				continue
+			}
+			if c.next[i] == nil {
+				c.next[i] = u.calleeOf(call.callee)
+			}
+			if u.possible(c.next[i], depth-1)&f.to != 0 {
 				mask |= f.from
 			}
 		}
 	}
-	if u.closed == nil {
-		u.closed = map[depthKey]eval.Mask{}
-	}
-	u.closed[depthKey{fn, depth}] = mask
+	c.masks[depth] = mask
+	c.settled |= 1 << depth
 	return mask
 }

@@ -29,8 +29,8 @@ func digestOf(v reflect.Value, above map[uintptr]bool) (digest lane.Key) {
 			delete(above, at)
 		}
 	case reflect.Struct:
-		for _, field := range v.Fields() {
-			digest = digest.And(digestOf(field, above))
+		for i := range v.NumField() { //nolint:modernize // Fields also builds each field's description, which is slow
+			digest = digest.And(digestOf(v.Field(i), above))
 		}
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {

@@ -3,23 +3,10 @@ package script
 import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
-	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // host answers a unit's evaluator.
 type host struct{ u *Unit }
-
-func (h host) Import(from *ir.File, specifier string) (*ir.File, string) {
-	target := h.u.Resolve(from.Path, specifier)
-	if target.File == "" {
-		return nil, target.Package
-	}
-	// A skipped file is a library that happens to be in the repository.
-	if file := h.u.openForImport(target.File); file != nil && file.Status != fact.Skipped {
-		return file, ""
-	}
-	return nil, target.File
-}
 
 func firstValue[T any](u *Unit, subject T, hookOf func(*Framework) func(*Unit, T) *eval.Value) *eval.Value {
 	for i := range u.linker.config.Frameworks {

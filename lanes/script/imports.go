@@ -3,9 +3,11 @@ package script
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
-	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // imported lists the files whose nodes some work has seen without depending on all of them: it
@@ -31,23 +33,86 @@ func (i *imported) each(seen map[*imported]bool, visit func(*ir.File)) {
 
 // openForImport is Open for a caller that goes on through Exported.
 func (u *Unit) openForImport(path string) *ir.File {
-	if file, whole := u.opened[path]; whole {
-		return file
-	}
-	if at := slices.IndexFunc(u.imported.files, func(f *ir.File) bool { return f.Path == path }); at >= 0 {
-		return u.imported.files[at]
-	}
-	ask[lane.Key](u, question{kind: askHeader, path: path})
 	file := u.linker.open(path)
-	if file != nil {
-		u.imported.files = append(u.imported.files, file)
-	}
+	u.importFile(file, u.header(path))
 	return file
 }
 
+func (u *Unit) header(path string) *result {
+	return u.resultOf(question{kind: askHeader, path: path})
+}
+
+func (u *Unit) importFile(file *ir.File, header *result) {
+	if u.use(header.reads) && file != nil {
+		u.imported.files = append(u.imported.files, file)
+	}
+}
+
+// links are the answers about one file's imports and exports that the present run has used. Nearly every unit asks
+// for some, and finding them here is much quicker than among all results.
+type links struct {
+	mutex   sync.Mutex
+	run     int
+	imports map[string]*importLink
+	exports map[string]*result
+}
+
+// An importLink is where a specifier leads, with the results that say so.
+type importLink struct {
+	modules.Target
+	file               *ir.File
+	resolution, header *result
+}
+
+// linked returns what a table of a file's links holds under a name, which find supplies the first time.
+func linked[T any](u *Unit, file *ir.File, name string, table func(*links) map[string]*T, find func() *T) *T {
+	l, _ := file.Links.(*links)
+	if l == nil || u.linker.sweeping {
+		return find()
+	}
+	l.mutex.Lock()
+	if l.run != u.linker.runs {
+		l.run, l.imports, l.exports = u.linker.runs, map[string]*importLink{}, map[string]*result{}
+	}
+	known := table(l)[name]
+	l.mutex.Unlock()
+	if known == nil {
+		known = find()
+		l.mutex.Lock()
+		table(l)[name] = known
+		l.mutex.Unlock()
+	}
+	return known
+}
+
+func (h host) Import(from *ir.File, specifier string) (*ir.File, string) {
+	u := h.u
+	link := linked(u, from, specifier, func(l *links) map[string]*importLink { return l.imports }, func() *importLink {
+		link := &importLink{resolution: u.resultOf(question{kind: askImport, path: dirOf(from.Path), name: specifier})}
+		link.Target, _ = link.resolution.value.(modules.Target)
+		if link.File != "" {
+			link.file, link.header = u.linker.open(link.File), u.header(link.File)
+		}
+		return link
+	})
+	u.use(link.resolution.reads)
+	if link.File == "" {
+		return nil, link.Package
+	}
+	u.importFile(link.file, link.header)
+	// A skipped file is a library that happens to be in the repository.
+	if link.file == nil || link.file.Status == fact.Skipped {
+		return nil, link.File
+	}
+	return link.file, ""
+}
+
 func (h host) Exported(file *ir.File, name string) []ir.Export {
-	if _, whole := h.u.opened[file.Path]; !whole {
-		ask[lane.Key](h.u, question{kind: askExport, path: file.Path, name: name})
+	u := h.u
+	if file != u.File {
+		u.use(linked(u, file, name, func(l *links) map[string]*result { return l.exports }, func() *result {
+			return u.resultOf(question{kind: askExport, path: file.Path, name: name})
+		}).reads)
 	}
 	return file.Exported(name)
 }
@@ -83,8 +148,8 @@ func (l *Linker) holdsOldNodes(i *imported, known map[*imported]bool) bool {
 func (u *Unit) importKey(key reflect.Value) {
 	switch {
 	case key.Kind() == reflect.Struct:
-		for _, field := range key.Fields() {
-			u.importKey(field)
+		for i := range key.NumField() { //nolint:modernize // see digestOf
+			u.importKey(key.Field(i))
 		}
 	case key.Kind() == reflect.Pointer && key.Type() == reflect.TypeFor[*ir.File]() && !key.IsNil():
 		u.openForImport(key.Elem().FieldByName("Path").String())

@@ -85,7 +85,7 @@ func (in *inputs) open(path string) *ir.File {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	if file := in.files[path]; file == nil || file.Summary != summary {
-		in.files[path] = &ir.File{Path: path, Summary: summary}
+		in.files[path] = &ir.File{Path: path, Summary: summary, Links: &links{}}
 	}
 	return in.files[path]
 }
@@ -170,7 +170,12 @@ func (u *Unit) Locate(from, specifier string) string {
 }
 
 // PackageOf returns the package that a file lies in.
-func (u *Unit) PackageOf(file string) *modules.Package { return u.folderOf(file).pkg }
+func (u *Unit) PackageOf(file string) *modules.Package {
+	if u.Package != nil && file == u.File.Path {
+		return u.Package
+	}
+	return u.folderOf(file).pkg
+}
 
 // A folder is what its surroundings say about the files in it.
 type folder struct {

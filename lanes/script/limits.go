@@ -5,9 +5,11 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
+const mostCopyDepth = 8
+
 // Past the caps on copies a call goes to the original, whose facts hold for any caller.
 var (
-	copyDepth        = fact.Cap{Most: 8, Of: "calls between a value and its use"}
+	copyDepth        = fact.Cap{Most: mostCopyDepth, Of: "calls between a value and its use"}
 	copiesPerCall    = fact.Cap{Most: 200, Of: "functions followed for one call"}
 	copiesPerFile    = fact.Cap{Most: 10_000, Of: "functions followed for one file"}
 	receiversPerCall = fact.Cap{Most: 12, Of: "receivers that one call of a method is followed for"}

@@ -3,13 +3,17 @@ package script
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/extract"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/heap"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
@@ -20,8 +24,17 @@ type Linker struct {
 	results [steps]resultTable
 	// sweeping is set while one goroutine finds out which results are stale.
 	sweeping bool
-	linked   atomic.Int64
+	runs     int
+	// rowsByPackage holds the tables of Unit.RowsOf.
+	rowsByPackage sync.Map
+	linked        atomic.Int64
 }
+
+// Evaluation makes ten times as much garbage as the summaries take, and each collection marks them all.
+const (
+	headroomPerFile = 100 << 10
+	mostHeadroom    = 200 << 20
+)
 
 // projectUnit names the unit that runs the Project hooks. No file has that path.
 const projectUnit = "/project"
@@ -54,16 +67,16 @@ func (l *Linker) Linked() int { return int(l.linked.Load()) }
 func (l *Linker) Analyze(_ context.Context, run *lane.Run) error {
 	defer func() { l.run = nil }()
 	l.linked.Store(0)
+	l.runs++
 	if err := l.refresh(run); err != nil {
 		return err
 	}
-	units := []lane.Unit{{Name: projectUnit}}
-	for _, file := range run.Files {
-		if file.Owned || l.config.Supplements != nil && l.config.Supplements(l.resolver.PackageOf(dirOf(file.Path)), file.Path) {
-			units = append(units, lane.Unit{Name: file.Path})
-		}
-	}
 	l.sweep(surveying)
+	units, err := l.units()
+	if err != nil {
+		return err
+	}
+	heap.Widen(min(len(units)*headroomPerFile, mostHeadroom))
 	if err := l.record.Update(run, "survey", units[1:], l.survey); err != nil {
 		return err
 	}
@@ -71,8 +84,26 @@ func (l *Linker) Analyze(_ context.Context, run *lane.Run) error {
 	return l.record.Update(run, "link", units, l.link)
 }
 
+// units returns the project's unit, and then those of the files to visit, ordered by path.
+func (l *Linker) units() ([]lane.Unit, error) {
+	var owned, others []lane.Unit
+	for _, file := range l.run.Files {
+		switch {
+		case file.Owned:
+			owned = append(owned, lane.Unit{Name: file.Path})
+		case l.config.Supplements != nil && l.config.Supplements(l.resolver.PackageOf(dirOf(file.Path)), file.Path):
+			others = append(others, lane.Unit{Name: file.Path})
+		}
+	}
+	others, err := l.ownHalf(others)
+	units := slices.Concat([]lane.Unit{{Name: projectUnit}}, owned, others)
+	slices.SortFunc(units[1:], func(a, b lane.Unit) int { return strings.Compare(a.Name, b.Name) })
+	return units, err
+}
+
 func (l *Linker) survey(task *lane.Task) {
 	u := l.newUnit(surveying)
+	defer u.Release()
 	u.task = task
 	if u.visit(task.Name) {
 		err := attempt(func() {
@@ -92,6 +123,7 @@ func (l *Linker) survey(task *lane.Task) {
 
 func (l *Linker) link(task *lane.Task) {
 	u := l.newUnit(linking)
+	defer func() { u.Release() }()
 	if task.Name == projectUnit {
 		u.linkProject()
 	} else {

@@ -39,7 +39,17 @@ func (u *Unit) escapes(n ir.Node) bool {
 func inspects(callee ir.Node) bool {
 	base := callee.Get(ir.Base)
 	name := base.Text()
-	return (name == "Object" || name == "JSON" || name == "console") && !base.Definition().Exists()
+	waits := name == "Promise" && slices.Contains([]string{"all", "allSettled", "any", "race"}, callee.Text())
+	return (waits || name == "Object" || name == "JSON" || name == "console") && !base.Definition().Exists()
+}
+
+// mayReturnCode reports whether a function's written result may be, or hold, a function that its taker calls.
+func mayReturnCode(fn ir.Node) bool {
+	result := fn.Get(ir.Type)
+	if result.Kind() == ir.TypeSimple {
+		return !slices.Contains([]string{"string", "number", "boolean", "void"}, result.Text())
+	}
+	return result.Kind() != ir.TypeRef || result.Get(ir.Base).Text() != "Promise"
 }
 
 func isExport(assignment ir.Node) bool {
@@ -102,7 +112,9 @@ func (u *Unit) passParts(v *eval.Value, at ir.Node, above []ir.Node) {
 	props, _ := u.Props(v)
 	for _, prop := range props {
 		if prop.Node.Kind() == ir.Property && !prop.Node.Get(ir.Value).Has(ir.Getter) || !prop.Node.Exists() {
-			u.pass(u.Value(prop), at, above)
+			var value *eval.Value
+			u.Hastily(func() { value = u.Value(prop) })
+			u.pass(value, at, above)
 		}
 	}
 }

@@ -23,7 +23,6 @@ const (
 	askGlob     questionKind = 'g'
 	askSupply   questionKind = 'b'
 	askDeclared questionKind = 'm'
-	askSummary  questionKind = 's'
 	askHeader   questionKind = 'h'
 	askExport   questionKind = 'e'
 	askFunction questionKind = 'd'
@@ -48,8 +47,6 @@ func (q question) answer(u *Unit) any {
 		return u.supplyOf(q.path, q.name)
 	case askDeclared:
 		return u.step == linking && len(u.published(q.name)) > 0
-	case askSummary:
-		return u.summarise(q.path)
 	case askHeader:
 		if file := u.Open(q.path); file != nil {
 			return file.HeaderDigest()
@@ -59,21 +56,25 @@ func (q question) answer(u *Unit) any {
 			return file.ExportDigest(q.name)
 		}
 	case askFunction:
-		return ask[summary](u, question{kind: askSummary, path: q.path})[function{q.path, q.name, q.offset}]
+		return u.summarise(function{q.path, q.name, q.offset})
 	case askNeeds:
 		return u.probe(function{q.path, q.name, q.offset})
 	}
 	return nil
 }
 
-func ask[T any](u *Unit, q question) T {
+func (u *Unit) resultOf(q question) *result {
 	s := surveying // what needs no survey is answered once for both steps
-	if q.kind == askDeclared || q.kind == askSummary || q.kind == askFunction || q.kind == askNeeds {
+	if q.kind == askDeclared || q.kind == askFunction || q.kind == askNeeds {
 		s = u.step
 	}
+	return u.share(s, q, q.answer, true)
+}
+
+func ask[T any](u *Unit, q question) T {
 	answer, known := u.answers[q]
 	if !known {
-		answer = u.take(u.share(s, q, q.answer, true))
+		answer = u.take(u.resultOf(q))
 		if u.answers == nil {
 			u.answers = map[question]any{}
 		}

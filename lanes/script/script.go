@@ -38,6 +38,9 @@ type Config struct {
 	// own, that its frameworks visit anyway. What they add goes in a supplementary
 	// shard. Any other file is extracted only if a look-up reaches it.
 	Supplements func(pkg *modules.Package, path string) bool
+	// SideOf, if it is set, narrows those down to the half of their package that concerns the lane. It is given a
+	// file's text and the libraries that it imports.
+	SideOf func(u *Unit, path string, text []byte, libraries []string) Side
 }
 
 // A Framework is a set of hooks, any of which may be nil. Where a hook returns

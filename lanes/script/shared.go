@@ -47,10 +47,9 @@ func (u *Unit) take(r *result) any {
 	if r == nil {
 		return nil
 	}
-	if _, used := u.results[r.reads]; !used && r.imported != nil {
+	if u.use(r.reads) && r.imported != nil {
 		u.imported.through = append(u.imported.through, r.imported)
 	}
-	u.use(r.reads)
 	u.AddLimits(r.limits)
 	for _, c := range r.caps {
 		u.Exceed(c, u.at.Line())
@@ -58,11 +57,14 @@ func (u *Unit) take(r *result) any {
 	return r.value
 }
 
-func (u *Unit) use(reads *lane.Reads) {
+// use makes the unit depend on what a result has read, and reports whether that is new to it.
+func (u *Unit) use(reads *lane.Reads) (isNew bool) {
 	if u.results == nil {
 		u.results = map[*lane.Reads]struct{}{}
 	}
+	before := len(u.results)
 	u.results[reads] = struct{}{}
+	return len(u.results) > before
 }
 
 func (u *Unit) reads() ([]lane.Key, []*lane.Reads) {
@@ -110,6 +112,7 @@ func (u *Unit) compute(s step, key any, compute func(*Unit) any, stable bool) (r
 		inner.importKey(reflect.ValueOf(key))
 	}
 	value := compute(inner)
+	inner.Release()
 	r = &result{value: value, limits: inner.TakeLimits()}
 	if _, builtIn := key.(question); !builtIn {
 		r.caps = inner.caps
@@ -122,7 +125,10 @@ func (u *Unit) compute(s step, key any, compute func(*Unit) any, stable bool) (r
 		}
 		return r, inner.cyclic
 	}
-	r.digest = digestOf(reflect.ValueOf([]any{value, r.limits, r.caps}), map[uintptr]bool{})
+	r.digest = digestOf(reflect.ValueOf(value), map[uintptr]bool{}).And(lane.Key(r.limits))
+	for _, c := range r.caps {
+		r.digest = r.digest.With(c.Of)
+	}
 	r.reads, r.compute = record.NewResult(nameOf(s, key), r.digest, keys, results), compute
 	return r, false
 }

@@ -17,7 +17,7 @@ func (u *Unit) linkFile() {
 	if u.Owned {
 		u.describe()
 		u.Out.Edges = make([]fact.Edge, 0, len(u.File.Cells)/cellsPerEdge)
-		u.edges = make(map[fact.Edge]struct{}, cap(u.Out.Edges))
+		u.edges = make(map[edgeKey]struct{}, cap(u.Out.Edges))
 		u.exports()
 	}
 	u.walk(u.File.Root(), nil)

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ type Unit struct {
 	// task is nil in a unit that works for Shared.
 	task     *lane.Task
 	shards   []*fact.Shard
-	edges    map[fact.Edge]struct{}
+	edges    map[edgeKey]struct{}
 	exceeded map[exceededCap]bool
 	// caps lists those that were exceeded, for the users of a Shared result.
 	caps []fact.Cap
@@ -103,6 +104,9 @@ func (u *Unit) Setting(key string) any { return u.linker.run.Settings[key] }
 
 // IsTest reports whether a file is test code, by its name and folder.
 func (u *Unit) IsTest(file string) bool {
+	if u.Package != nil && file == u.File.Path && u.Out.File == file {
+		return u.Out.Test
+	}
 	name := path.Base(file)
 	for _, mark := range []string{".spec.", ".test.", "-spec.", ".cy.", ".e2e.", ".stories."} {
 		if strings.Contains(name, mark) {
@@ -123,21 +127,35 @@ func (u *Unit) Edge(edge fact.Edge) {
 	if u.summarising || edge.From == edge.To && edge.Type != fact.Calls && edge.Type != fact.ReferencesCall {
 		return
 	}
-	key := edge
+	key := keyOf(edge)
 	if edge.Type == fact.Uses || edge.Type == fact.Imports || edge.Type == fact.Exports {
-		key.Line = 0
+		key.line = 0
 	}
 	if u.InCopy() { // the original has each place; a copy need only say what is reached
-		key.Line, key.Rule = 0, ""
-	}
-	if _, seen := u.edges[key]; seen {
-		return
+		key.line, key.rule = 0, 0
 	}
 	if u.edges == nil {
-		u.edges = map[fact.Edge]struct{}{}
+		u.edges = map[edgeKey]struct{}{}
 	}
+	before := len(u.edges)
 	u.edges[key] = struct{}{}
-	u.Out.Edges = append(u.Out.Edges, edge)
+	if len(u.edges) > before {
+		u.Out.Edges = append(u.Out.Edges, edge)
+	}
+}
+
+// An edgeKey tells edges apart by hashes, which are a quarter of their size.
+type edgeKey struct {
+	ends       uint64
+	rule, line uint32
+}
+
+var edgeSeed = maphash.MakeSeed()
+
+func keyOf(edge fact.Edge) edgeKey {
+	line, rule := uint32(edge.Line), uint32(lane.NewKey(edge.Rule))
+	edge.Line, edge.Rule = 0, ""
+	return edgeKey{maphash.Comparable(edgeSeed, edge), rule, line}
 }
 
 // Gap records what could not be seen from the code being linked.

@@ -77,7 +77,7 @@ func runsCode(n ir.Node) bool {
 func (u *Unit) node(n ir.Node, env *eval.Env) {
 	switch n.Kind() {
 	case ir.Call, ir.New, ir.Element:
-		if eval.Reachable(n, env) {
+		if eval.Reachable(n, env) && (!u.summarising && !u.probing || u.takesContext(n)) {
 			u.call(n, env)
 		}
 	case ir.Ident, ir.Member:
@@ -137,10 +137,14 @@ func isLocal(name ir.Node) bool {
 	if !bound || binding.Top {
 		return false
 	}
-	for range name.Definition().Find(ir.Function) {
+	definition := name.Definition()
+	if definition.Kind() == ir.Function {
 		return true
 	}
-	return name.Definition().Kind() == ir.Function
+	for range definition.Find(ir.Function) {
+		return true
+	}
+	return false
 }
 
 // reference links a name or a member where it is mentioned.

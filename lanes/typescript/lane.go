@@ -68,6 +68,7 @@ func New() *Lane {
 		Libraries:   func() *library.Table { return l.table },
 		Document:    document,
 		Supplements: l.mayServe,
+		SideOf:      l.sideOf,
 	})
 	return l
 }

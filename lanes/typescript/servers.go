@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/lanes/script/trpc"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/next"
@@ -62,5 +63,37 @@ func (l *Lane) mayServe(pkg *modules.Package, file string) bool {
 		prefix, open := strings.CutSuffix(name, "*")
 		at, found := slices.BinarySearch(pkg.Dependencies, prefix)
 		return found || open && at < len(pkg.Dependencies) && strings.HasPrefix(pkg.Dependencies[at], prefix)
+	})
+}
+
+// viewLibraries are those that only a page needs, unless a server renders it.
+var viewLibraries = []string{"react", "react-dom", "preact", "vue", "@angular/core", "solid-js"}
+
+// renderOnServer are the frameworks in which a page's own file may hold server code that imports nothing.
+var renderOnServer = []string{
+	"next", "nuxt", "@remix-run/react", "@react-router/dev", "@tanstack/react-start", "@solidjs/start", "waku", "vike",
+}
+
+// sideOf says whether a file of a front end's package belongs to its server.
+func (l *Lane) sideOf(u *script.Unit, file string, text []byte, libraries []string) script.Side {
+	switch pkg := u.PackageOf(file); {
+	case l.profileModelsServers:
+		return script.OwnSide
+	// The owner links a test's calls and requests. Only this lane knows what it calls by name.
+	case modules.Directive(text) == "use client", u.IsTest(file) && !pkg.Has(trpc.Server, "@nestjs/core", "hono"):
+		return script.OnlyOtherSide
+	case pkg.Has(renderOnServer...) || next.IsApp(pkg) || slices.ContainsFunc(libraries, l.isServerLibrary):
+		return script.OwnSide
+	case slices.ContainsFunc(libraries, func(name string) bool { return slices.Contains(viewLibraries, name) }):
+		return script.OtherSide
+	}
+	return script.EitherSide
+}
+
+func (l *Lane) isServerLibrary(specifier string) bool {
+	pkg := modules.PackageName(specifier)
+	return slices.ContainsFunc(l.serverLibraries, func(name string) bool {
+		prefix, open := strings.CutSuffix(name, "*")
+		return pkg == name || open && strings.HasPrefix(pkg, prefix)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -20,6 +21,12 @@ const (
 func Pace(headroom int) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(max(leastGrowthPercent, headroom/(max(int(live[0].Value.Uint64()), smallestHeap)/100)))
+	room := max(headroom, int(asked.Load()))
+	debug.SetGCPercent(max(leastGrowthPercent, room/(max(int(live[0].Value.Uint64()), smallestHeap)/100)))
 	runtime.AddCleanup(new([64]byte), Pace, headroom) // which runs after the next collection
 }
+
+var asked atomic.Int64
+
+// Widen raises the headroom of Pace, for work that makes much garbage beside the data that stays.
+func Widen(headroom int) { asked.Store(int64(headroom)) }

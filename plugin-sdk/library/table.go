@@ -106,6 +106,23 @@ func (x *index) add(m *Model) {
 	}
 }
 
+// Narrow returns a table of the rows that keep accepts, such as those of one library, which is quicker to search.
+func (t *Table) Narrow(keep func(*Model) bool) *Table {
+	narrow := &Table{roles: map[Role]*index{}}
+	for role, x := range t.roles {
+		for _, m := range x.models {
+			if !keep(m) {
+				continue
+			}
+			if narrow.roles[role] == nil {
+				narrow.roles[role] = &index{byName: map[string][]*Model{}}
+			}
+			narrow.roles[role].add(m)
+		}
+	}
+	return narrow
+}
+
 // All returns the rows of a role, in order. The caller must not change them.
 func (t *Table) All(role Role) []*Model {
 	if x := t.roles[role]; x != nil {

@@ -37,6 +37,8 @@ func Decide(test ir.Node, env *Env) Verdict {
 	return Undecided
 }
 
+var someObject = &Value{Kind: Object}
+
 // written returns the literal that n is, or that a caller wrote for it.
 func written(n ir.Node, env *Env) *Value {
 	switch n.Kind() {
@@ -47,7 +49,7 @@ func written(n ir.Node, env *Env) *Value {
 	case ir.Literal:
 		return &Value{Kind: Literal, Text: n.Text()}
 	case ir.Object, ir.Array, ir.Function:
-		return &Value{Kind: Object}
+		return someObject
 	case ir.Member:
 		return certainField(written(n.Get(ir.Base), env), n.Text())
 	default:
@@ -173,7 +175,7 @@ func returnsBefore(statement ir.Node, env *Env) bool {
 		if earlier == statement {
 			break
 		}
-		if earlier.Kind() == ir.If && Decide(earlier.Get(ir.Test), env) == Yes && endsInReturn(earlier.Get(ir.Then)) {
+		if earlier.Kind() == ir.If && endsInReturn(earlier.Get(ir.Then)) && Decide(earlier.Get(ir.Test), env) == Yes {
 			return true
 		}
 	}

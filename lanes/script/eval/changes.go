@@ -42,7 +42,7 @@ func membersNamed(bases []ir.Node, name string) (members []ir.Node) {
 
 // changes returns the assignments to properties of the literal at n, and the
 // arguments that Object.assign merges into it.
-func (e *Evaluator) changes(n ir.Node) []ir.Node {
+func (e *Evaluator) changes(n ir.Node) changeList {
 	list, known := e.changed[n]
 	if !known {
 		all := changesOf(n)
@@ -52,9 +52,9 @@ func (e *Evaluator) changes(n ir.Node) []ir.Node {
 				list.leftOut = append(list.leftOut, adjusted(change))
 			}
 		}
-		e.changed[n] = list
+		store(&e.changed, n, list)
 	}
-	return list.nodes
+	return list
 }
 
 type changeList struct {
@@ -109,7 +109,7 @@ func isObjectAssign(callee ir.Node) bool {
 
 // attached returns a property that was assigned to a function.
 func (e *Evaluator) attached(fn ir.Node, name string, env *Env) *Value {
-	for _, change := range e.changes(fn) {
+	for _, change := range e.changes(fn).nodes {
 		if target := change.Get(ir.Target); target.Kind() == ir.Member && target.Text() == name {
 			return e.guarded(change, 1, func() *Value { return e.Eval(change, env) })
 		}
@@ -129,7 +129,7 @@ func (e *Evaluator) altered(v *Value, variable ir.Node, env *Env) *Value {
 	return v.each(func(object *Value) *Value {
 		// What Zod parsed is plain data, unlike other values of a library.
 		madeElsewhere := object.From("zod") || object.Kind == Object && (!variable.Contains(object.Node) || variable.Kind() != ir.Var)
-		if !madeElsewhere || len(e.changes(variable)) == 0 {
+		if !madeElsewhere || len(e.changes(variable).nodes) == 0 {
 			return object
 		}
 		return &Value{Kind: Object, Node: variable, Env: env, Items: []*Value{object}, Declared: object.Declared, Open: object.Open}

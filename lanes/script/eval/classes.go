@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
 
@@ -25,109 +23,16 @@ func Fields(class ir.Node) (fields []ir.Node) {
 }
 
 // ConstructorOf returns a class's own constructor.
-func ConstructorOf(class ir.Node) (constructor ir.Node) {
-	for member := range class.Children() {
-		if member.Has(ir.Constructor) {
-			constructor = member
-		}
-	}
-	return constructor
-}
-
-// Ancestry returns a frame for the class of an Instance or Class and for each
-// class or interface that it extends, nearest first. A frame is the Env to
-// evaluate that class's members in. Library is a base from outside the project, or nil.
-func (e *Evaluator) Ancestry(v *Value) (frames []*Env, library *Value) {
-	library = e.ancestry(v, func(frame *Env) bool {
-		frames = append(frames, frame)
-		return true
-	})
-	return frames, library
-}
-
-func (e *Evaluator) ancestry(v *Value, visit func(*Env) bool) (library *Value) {
-	queue := []*Env{{Node: v.Node, Parent: v.Env, This: v, Types: v.Items, Args: v.Args}}
-	for i := 0; i < len(queue); i++ {
-		if i == maxAncestors {
-			e.reached |= limitAncestors
-			break
-		}
-		frame := queue[i]
-		if !visit(frame) {
-			return nil
-		}
-		for clause := range frame.Node.All(ir.Extends) {
-			for _, base := range e.base(clause, frame).Alternatives() {
-				switch {
-				case base.Kind == Instance && isQueued(queue, base):
-				case base.Kind == Instance:
-					queue = append(queue, &Env{Node: base.Node, Parent: base.Env, This: v, Types: base.Items, Args: superArgs(frame)})
-				case library == nil:
-					inherited := *base
-					inherited.This = v
-					if base.Kind == External {
-						inherited.Args = superArgs(frame)
-					}
-					library = &inherited
-				}
-			}
-		}
-	}
-	return library
-}
-
-// isQueued ends a cycle of supertypes. A class that a function makes is another one for each call.
-func isQueued(queue []*Env, class *Value) bool {
-	return slices.ContainsFunc(queue, func(frame *Env) bool { return frame.Node == class.Node && frame.Parent == class.Env })
-}
-
-func (e *Evaluator) base(clause ir.Node, frame *Env) *Value {
-	return e.guarded(clause, 1, func() *Value { return e.Type(clause, frame) })
-}
-
-// superArgs returns what a class hands to the constructor of its base.
-func superArgs(frame *Env) *Args {
-	constructor := ConstructorOf(frame.Node)
-	if !constructor.Exists() {
-		return frame.Args
-	}
-	for super := range constructor.Own(ir.Super) {
-		if super.Role() == ir.Callee {
-			return &Args{Call: super.Parent(), Env: frame}
-		}
-	}
-	return nil
-}
+func ConstructorOf(class ir.Node) ir.Node { return class.Constructor() }
 
 // Holder returns the node that declares a member of an Instance or Class, and
 // the frame of the class that has it.
 func (e *Evaluator) Holder(v *Value, name string) (member ir.Node, frame *Env) {
 	e.ancestry(v, func(f *Env) bool {
-		member, frame = ownMember(f.Node, name, v.Kind == Class), f
+		member, frame = f.Node.Member(name, v.Kind == Class), f
 		return !member.Exists()
 	})
 	return member, frame
-}
-
-func ownMember(class ir.Node, name string, static bool) (found ir.Node) {
-	for member := range class.All(ir.Item) {
-		switch {
-		case member.Has(ir.Constructor) && !static:
-			for param := range member.All(ir.Param) {
-				if param.Has(ir.Promoted) && param.Text() == name {
-					return param
-				}
-			}
-		case member.Text() == name && member.Has(ir.Static) == static && !member.Has(ir.Setter):
-			found = member // the last of several overloads is the implementation
-		}
-	}
-	return found
-}
-
-type memberOf struct {
-	receiver *Value
-	name     string
 }
 
 func (e *Evaluator) classMember(v *Value, name string) *Value {
@@ -137,7 +42,7 @@ func (e *Evaluator) classMember(v *Value, name string) *Value {
 	if v.Kind == Class && name == "name" {
 		return Text(v.Node.Text())
 	}
-	return remember(e, e.members, memberOf{v, name}, func() *Value { return e.memberFrom(v, name, ir.Node{}) })
+	return remember(e, &e.familyOf(v).members, name, func() *Value { return e.memberFrom(v, name, ir.Node{}) })
 }
 
 // memberFrom looks a member up in v's classes, beginning above the class "after" if one is given.
@@ -151,7 +56,7 @@ func (e *Evaluator) memberFrom(v *Value, name string, after ir.Node) (found *Val
 			return true
 		}
 		frames = append(frames, frame)
-		if member := ownMember(frame.Node, name, v.Kind == Class); member.Exists() {
+		if member := frame.Node.Member(name, v.Kind == Class); member.Exists() {
 			found = e.declaredMember(member, frames)
 		}
 		return found == nil
@@ -216,7 +121,7 @@ func (e *Evaluator) assignedField(name string, frames []*Env) *Value {
 			continue
 		}
 		for _, assignment := range e.assignmentsToThis(frame.Node) {
-			if assignment.Get(ir.Target).Text() != name || e.active[assignment] > 0 {
+			if assignment.Get(ir.Target).Text() != name || e.timesActive(assignment) > 0 {
 				continue
 			}
 			if len(values) == maxAssignments {
@@ -242,10 +147,7 @@ func (e *Evaluator) assignmentsToThis(class ir.Node) []ir.Node {
 			assignments = append(assignments, assignment)
 		}
 	}
-	if e.assignments == nil {
-		e.assignments = map[ir.Node][]ir.Node{}
-	}
-	e.assignments[class] = assignments
+	store(&e.assignments, class, assignments)
 	return assignments
 }
 
@@ -297,11 +199,13 @@ func (e *Evaluator) ownReceiver(class ir.Node, static bool, env *Env) *Value {
 	if static {
 		kind = Class
 	}
-	at := place{class, env.around(class)}
-	if v := e.memo[at].value; v == nil || v.Kind != kind {
-		e.memo[at] = answer{value: &Value{Kind: kind, Node: class, Env: at.env, Open: Receiver}}
+	env = env.around(class)
+	at := e.entry(place{class, env})
+	known := &e.memo.entries[at]
+	if known.value == nil || known.value.Kind != kind {
+		known.value = &Value{Kind: kind, Node: class, Env: env, Open: Receiver}
 	}
-	return e.memo[at].value
+	return known.value
 }
 
 func (e *Evaluator) functionReceiver(fn ir.Node, env *Env) *Value {

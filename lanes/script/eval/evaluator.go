@@ -39,16 +39,19 @@ const maxReentry = 3
 
 // An Evaluator remembers its answers. It serves one goroutine.
 type Evaluator struct {
-	host       Host
-	memo       map[place]answer
-	members    map[memberOf]answer
-	plainTypes map[ir.Node]answer
-	changed    map[ir.Node]changeList
+	host Host
+	memo *memo
+	// written holds the values of written types.
+	written      map[place]answer
+	changed      map[ir.Node]changeList
+	families     map[*Value]*family
+	likeFamilies map[receiverKey]*family
 	// assignments holds those of each class to the members of "this".
 	assignments map[ir.Node][]ir.Node
 	// refusals counts the evaluations that a cycle or a cap ended.
-	refusals            int
-	active              map[ir.Node]int
+	refusals int
+	// active lists the nodes that are being evaluated and may lead back to themselves, innermost last.
+	active              []ir.Node
 	depth, steps, limit int
 	// allowance is what is left for all questions together.
 	allowance int
@@ -58,75 +61,32 @@ type Evaluator struct {
 	checks  int
 }
 
-type place struct {
-	node ir.Node
-	env  *Env
-}
-
 // New returns an Evaluator that takes at most allowance steps in all.
 func New(host Host, allowance int) *Evaluator {
-	return &Evaluator{
-		host: host, memo: map[place]answer{}, members: map[memberOf]answer{}, changed: map[ir.Node]changeList{},
-		plainTypes: map[ir.Node]answer{}, active: map[ir.Node]int{}, limit: maxSteps, allowance: allowance,
-	}
-}
-
-// An answer is a remembered value, with the caps that it ran into. Whoever gets it runs into them too.
-type answer struct {
-	value   *Value
-	reached Limits
-}
-
-// once computes a value for a place a single time. A cycle sees Anything.
-func (e *Evaluator) once(n ir.Node, env *Env, compute func() *Value) *Value {
-	at := place{n, env}
-	if known, ok := e.memo[at]; known.value != nil {
-		e.reached |= known.reached
-		return known.value
-	} else if ok {
-		e.refusals++
-		return Anything
-	}
-	e.memo[at] = answer{}
-	before, start := e.TakeLimits(), e.steps
-	v := compute()
-	// A later question may get further with a value that was cut short, unless it took most of a whole budget itself.
-	if e.steps >= e.limit && e.steps-start < maxSteps/2 {
-		delete(e.memo, at)
-	} else {
-		e.memo[at] = answer{v, e.reached}
-	}
-	e.reached |= before
-	return v
-}
-
-// remember keeps compute's result under a key, unless it met a cycle or the end of the budget
-// and so suits only this question.
-func remember[K comparable](e *Evaluator, answers map[K]answer, key K, compute func() *Value) *Value {
-	if known, ok := answers[key]; ok {
-		e.reached |= known.reached
-		return known.value
-	}
-	refusals, before := e.refusals, e.TakeLimits()
-	v := compute()
-	if e.refusals == refusals {
-		answers[key] = answer{v, e.reached}
-	}
-	e.reached |= before
-	return v
+	return &Evaluator{host: host, limit: maxSteps, allowance: allowance}
 }
 
 // guarded runs compute unless n is already being evaluated limit times.
 func (e *Evaluator) guarded(n ir.Node, limit int, compute func() *Value) *Value {
-	if e.active[n] >= limit || !e.descend() {
+	if e.timesActive(n) >= limit || !e.descend() {
 		e.refusals++
 		return Anything
 	}
-	e.active[n]++
+	e.active = append(e.active, n)
 	v := compute()
-	e.active[n]--
+	e.active = e.active[:len(e.active)-1]
 	e.ascend()
 	return v
+}
+
+// timesActive returns how often n is being evaluated.
+func (e *Evaluator) timesActive(n ir.Node) (times int) {
+	for _, other := range e.active {
+		if other == n {
+			times++
+		}
+	}
+	return times
 }
 
 func (e *Evaluator) remembered(n ir.Node, env *Env) *Value {
@@ -138,13 +98,17 @@ func (e *Evaluator) remembered(n ir.Node, env *Env) *Value {
 
 // Briefly is Eval with far less patience, for questions that are asked of every name
 // and are not about strings.
-func (e *Evaluator) Briefly(n ir.Node, env *Env) *Value {
+func (e *Evaluator) Briefly(n ir.Node, env *Env) (v *Value) {
+	e.Hastily(func() { v = e.Eval(n, env) })
+	return v
+}
+
+// Hastily gives each question that work asks the patience of Briefly.
+func (e *Evaluator) Hastily(work func()) {
 	outer := e.limit
 	e.limit = briefSteps
-	var v *Value
-	e.Ignoring(StringLimits, func() { v = e.Eval(n, env) })
+	e.Ignoring(StringLimits, work)
 	e.limit = outer
-	return v
 }
 
 // Eval returns the value of an expression or of a declaring node. The zero

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // A Prop is one property of an object. Evaluator.Value gives its value.
@@ -100,15 +101,15 @@ func (c *collector) object(v *Value, maybe bool) {
 	if v.Base != nil {
 		c.rest = append(c.rest, v)
 	}
-	if v.Node.Exists() && c.e.active[v.Node] < maxReentry {
-		c.e.active[v.Node]++
+	if v.Node.Exists() && c.e.timesActive(v.Node) < maxReentry {
+		c.e.active = append(c.e.active, v.Node)
 		for child := range v.Node.All(ir.Item) {
 			c.entry(child, v, maybe)
 		}
-		for _, change := range c.e.changes(v.Node) {
+		for _, change := range c.e.changes(v.Node).nodes {
 			c.entry(change, v, true)
 		}
-		c.e.active[v.Node]--
+		c.e.active = c.e.active[:len(c.e.active)-1]
 	}
 	for _, field := range v.Fields {
 		field.Maybe = field.Maybe || maybe
@@ -125,6 +126,10 @@ func (c *collector) entry(n ir.Node, object *Value, maybe bool) {
 	}
 	if spread := spreadOf(n); spread.Exists() {
 		c.add(c.e.Eval(spread, object.Env).opened(object.Open), maybe)
+		return
+	}
+	if key := keyNode(n); !key.Get(ir.Key).Exists() && !fact.HasHole(key.Text()) {
+		c.props = append(c.props, Prop{Name: key.Text(), Node: n, Maybe: maybe, owner: object})
 		return
 	}
 	keys := c.e.keyOf(n, object.Env).Alternatives()
@@ -235,25 +240,25 @@ func (s *search) take(v *Value, sure bool) {
 }
 
 func (e *Evaluator) searchLiteral(s *search, object *Value, name string) {
-	var entries []ir.Node
+	entries := make([]ir.Node, 0, 8)
 	for entry := range object.Node.All(ir.Item) {
 		if entry.Text() == name && !entry.Get(ir.Value).Has(ir.Setter) || entry.Text() == "" {
 			entries = append(entries, entry)
 		}
 	}
-	own := len(entries)
-	for _, change := range e.changes(object.Node) {
+	own, changes := len(entries), e.changes(object.Node)
+	for _, change := range changes.nodes {
 		if key := keyNode(change); key.Kind() != ir.Member || key.Text() == name || change.Role() == ir.Arg {
 			if !precedes(e.reading, change) {
 				entries = append(entries, change)
 			}
 		}
 	}
-	if slices.Contains(e.changed[object.Node].leftOut, name) {
+	if slices.Contains(changes.leftOut, name) {
 		e.reached |= limitAdjustments
 	}
 	for i, entry := range slices.Backward(entries) {
-		if e.active[entry] > 0 && i >= own {
+		if i >= own && e.timesActive(entry) > 0 {
 			continue // x.a = f(x.a) reads the earlier value
 		}
 		found, sure := e.entryValue(entry, object, name)
@@ -285,7 +290,7 @@ func (e *Evaluator) entryValue(entry ir.Node, object *Value, name string) (found
 		guard := entry
 		if field := respread(entry); field.Exists() {
 			// The search that is under way visits every assignment to the field. Each order of them adds nothing.
-			if guard = field; e.active[field] > 0 {
+			if guard = field; e.timesActive(field) > 0 {
 				e.refusals++
 				return nil, false
 			}
@@ -299,7 +304,10 @@ func (e *Evaluator) entryValue(entry ir.Node, object *Value, name string) (found
 		})
 		return found, sure
 	}
-	if entry.Text() == "" && entry.Kind() == ir.Property && e.active[entry] > 0 {
+	if key := keyNode(entry); key.Text() == name && !key.Get(ir.Key).Exists() {
+		return e.propertyValue(entry, object), true
+	}
+	if entry.Text() == "" && entry.Kind() == ir.Property && e.timesActive(entry) > 0 {
 		// { [key]: counts[key] + 1 } would be entered again for every key that there may be.
 		e.refusals++
 		return Anything, false

@@ -65,13 +65,45 @@ func (e *Evaluator) types(n ir.Node, role ir.Role, env *Env) (values []*Value) {
 }
 
 func (e *Evaluator) named(ref ir.Node, env *Env) *Value {
+	if !ref.Get(ir.TypeArg).Exists() {
+		return e.referenced(ref, env)
+	}
+	// Types such as Partial<Omit<T, K>> are costly, and every call of a function names them again.
+	env = contextOfType(ref, env)
+	return remember(e, &e.written, place{ref, env}, func() *Value { return e.referenced(ref, env) })
+}
+
+// contextOfType drops the frames that can make no difference to a written type.
+func contextOfType(typ ir.Node, env *Env) *Env {
+	var innermost ir.Node
+	for at, end := typ.At, typ.File.Cells[typ.At].End; at < end && env != nil; at++ {
+		n := ir.Node{File: typ.File, At: at}
+		binding, bound := n.Binding()
+		switch declared := n.File.At(binding.Type); {
+		case n.Kind() == ir.This:
+			return env
+		case !bound || binding.Top || typ.Contains(declared):
+		case declared.Kind() != ir.TypeName:
+			return env
+		case declared.Parent().At > innermost.At:
+			innermost = declared.Parent()
+		}
+	}
+	if !innermost.Exists() {
+		return nil
+	}
+	return env.around(innermost)
+}
+
+func (e *Evaluator) referenced(ref ir.Node, env *Env) *Value {
 	definition := e.define(ref.Get(ir.Base), true)
 	kind := definition.Kind()
-	if kind != ir.Class && kind != ir.Alias && kind != ir.Enum || ref.Get(ir.TypeArg).Exists() || env.around(definition) != nil {
+	isType := kind == ir.Class || kind == ir.Alias || kind == ir.Enum
+	if !isType || ref.Get(ir.TypeArg).Exists() || env.around(definition) != nil {
 		return e.defined(ref, definition, env)
 	}
 	// A type without arguments is the same wherever it is named, and large unions are named often.
-	return remember(e, e.plainTypes, definition, func() *Value { return e.defined(ref, definition, env) })
+	return remember(e, &e.written, place{node: definition}, func() *Value { return e.defined(ref, definition, env) })
 }
 
 // defined returns the type that a reference names, given the node that declares it.

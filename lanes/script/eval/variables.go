@@ -231,7 +231,8 @@ func (e *Evaluator) calledWith(param ir.Node, position int, env *Env) *Value {
 				values = append(values, e.Arg(args, position))
 			case use.Role() == ir.Arg && args.Call.Kind() == ir.Call:
 				for _, callee := range e.Eval(args.Call.Get(ir.Callee), env).Alternatives() {
-					if callee.Kind == Function || callee.Kind == External && callee.Package != Global {
+					isThen := callee.Text == "then" && use.Position() == 0
+					if callee.Kind == Function || callee.Kind == External && (callee.Package != Global || isThen) {
 						values = append(values, e.handedTo(callee, args, use, position))
 					}
 				}

@@ -18,12 +18,13 @@ import (
 var Framework = script.Framework{Survey: survey, File: file}
 
 // IsUsedBy reports whether a package depends on any GraphQL library.
-func IsUsedBy(pkg *modules.Package) bool { return slices.ContainsFunc(pkg.Dependencies, isLibrary) }
+func IsUsedBy(pkg *modules.Package) bool { return pkg.Mentions(libraryWords...) }
+
+// libraryWords are found in the names of GraphQL's libraries.
+var libraryWords = []string{"graphql", "gql", "urql", "apollo", "react-relay", "villus", "mercurius", "@pothos/"}
 
 func isLibrary(name string) bool {
-	return slices.ContainsFunc([]string{"graphql", "gql", "urql", "apollo", "react-relay", "villus", "mercurius",
-		"@pothos/"},
-		func(word string) bool { return strings.Contains(name, word) })
+	return slices.ContainsFunc(libraryWords, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // documentKeys are the options that clients take a document as.

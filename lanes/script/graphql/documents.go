@@ -66,7 +66,7 @@ func isDocument(n ir.Node) bool {
 }
 
 func startsDocument(text string, n ir.Node) bool {
-	if !strings.ContainsAny(text, "{(") {
+	if !strings.ContainsAny(text, "{(") || !strings.ContainsAny(strings.TrimSpace(text)[:1], "#${qmsf") {
 		return false
 	}
 	// A query needs no keyword, but then only its tag tells it from JSON.

@@ -93,10 +93,14 @@ type Export struct {
 type File struct {
 	Path string
 	*Summary
+	// Links is what the linker keeps about the file's imports and exports.
+	Links any
 
 	scanned atomic.Uint64 // a Moment
 	divided sync.Once
 	parts   *parts
+	indexed sync.Once
+	members map[memberKey]int32
 }
 
 // ID returns the file's node id.

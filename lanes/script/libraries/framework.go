@@ -95,7 +95,7 @@ func NoteUse(u *script.Unit, site *script.Site) bool {
 		return false
 	}
 	if callee := site.Callee; callee.Kind == eval.External {
-		table.NoteUse(u.Out, callee.Path, func(row *library.Model) bool { return covers(row, callee.Package) })
+		table.NoteUse(u.Out, callee.Path, func(row *library.Model) bool { return script.Covers(row, callee.Package) })
 	}
 	if n := declarationOf(u, site); n.Exists() {
 		table.NoteUse(u.Out, n.Declaration().Path, func(row *library.Model) bool { return row.Covers(n.File.Path) })

@@ -15,7 +15,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
-	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
@@ -29,27 +28,18 @@ func BuiltIn(own fs.FS) func() []library.Row {
 	})
 }
 
-const global = "global"
-
 // ForValue returns the row of a role for an outside function, or nil.
 func ForValue(u *script.Unit, role library.Role, fn *eval.Value) *library.Model {
 	if fn == nil || fn.Kind != eval.External {
 		return nil
 	}
-	return u.Libraries().FindFunc(role, fn.Path, func(row *library.Model) bool { return covers(row, fn.Package) })
-}
-
-// covers lets a row for a package stand for its subpaths too.
-func covers(row *library.Model, pkg string) bool {
-	return row.Covers(cmp.Or(pkg, global)) || pkg != eval.Global && row.Covers(modules.PackageName(pkg))
+	return u.RowsOf(fn.Package).FindFunc(role, fn.Path, func(*library.Model) bool { return true })
 }
 
 // ForPackage returns the first row of a role for a package, whatever its path, or nil.
 func ForPackage(u *script.Unit, role library.Role, pkg string) *library.Model {
-	for _, row := range u.Libraries().All(role) {
-		if covers(row, pkg) {
-			return row
-		}
+	if rows := u.RowsOf(pkg).All(role); rows != nil {
+		return rows[0]
 	}
 	return nil
 }
@@ -66,6 +56,9 @@ func ForCall(u *script.Unit, role library.Role, site *script.Site) *library.Mode
 }
 
 func hasProfileRows(u *script.Unit, role library.Role) bool {
+	if !u.Libraries().HasProfileRows() {
+		return false
+	}
 	rows := u.Libraries().All(role)
 	return len(rows) > 0 && rows[0].FromProfile
 }
@@ -99,7 +92,7 @@ func Described(u *script.Unit, role library.Role, site *script.Site, source libr
 // Address starts the row for what a site calls. It reports false when no row could select that.
 func Address(u *script.Unit, site *script.Site) (library.Row, bool) {
 	if site.Callee.Kind == eval.External && (site.Callee.Base == nil || site.Callee.Base.Kind == eval.External) {
-		return library.Row{Library: cmp.Or(site.Callee.Package, global), Path: site.Callee.Path}, true
+		return library.Row{Library: cmp.Or(site.Callee.Package, script.GlobalLibrary), Path: site.Callee.Path}, true
 	}
 	if n := declarationOf(u, site); n.Exists() {
 		return library.Row{Library: n.File.Path, Path: n.Declaration().Path}, true

@@ -25,6 +25,9 @@ type Package struct {
 	Inherited bool
 	// Tools are the sorted prefixes of the "<tool>.config.*" files in its folder.
 	Tools []string
+
+	// listed is Dependencies as one text.
+	listed string
 }
 
 // Has reports whether the package depends on any of the libraries.
@@ -33,6 +36,17 @@ func (p *Package) Has(libraries ...string) bool {
 		_, found := slices.BinarySearch(p.Dependencies, name)
 		return found
 	})
+}
+
+// Mentions reports whether any of the words is part of a dependency's name.
+func (p *Package) Mentions(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(p.listed, word) })
+}
+
+// HasBelow reports whether the package depends on a library of that name, or on one in that scope.
+func (p *Package) HasBelow(name string) bool {
+	at, _ := slices.BinarySearch(p.Dependencies, name+"/")
+	return p.Has(name) || at < len(p.Dependencies) && strings.HasPrefix(p.Dependencies[at], name+"/")
 }
 
 // Relative returns a path inside the package, from its folder.
@@ -120,6 +134,7 @@ func (r *Resolver) newPackage(dir string) *Package {
 			slices.Collect(maps.Keys(m.PeerDependencies)))
 		slices.Sort(names)
 		p.Dependencies, p.Inherited = slices.Compact(names), above != dir
+		p.listed = strings.Join(p.Dependencies, " ")
 		break
 	}
 	if dir == "." {

@@ -52,7 +52,9 @@ type File struct {
 	// captured says of each local variable seen so far whether several summaries use it.
 	captured map[ir.Node]bool
 	symbols  map[ir.Node]string
-	kept     map[string]any
+	// singles holds the results of singleClass.
+	singles map[ir.Node]string
+	kept    map[string]any
 }
 
 // Framework returns the hook that writes the summaries. It goes after every framework that makes facts.
@@ -64,6 +66,7 @@ func Framework(rows func() *Rows, hooks ...Hooks) script.Framework {
 		f := &File{
 			Unit: u, hooks: hooks, rows: rows(),
 			captured: map[ir.Node]bool{}, symbols: map[ir.Node]string{}, kept: map[string]any{},
+			singles: map[ir.Node]string{},
 		}
 		// What evaluation gives up on here becomes an unknown value, and costs no edge.
 		limits := u.TakeLimits()
@@ -102,12 +105,18 @@ func (f *File) summarise() {
 	}
 }
 
+// cellsPerFlow is typical of real code, and sizes a summary in advance.
+const cellsPerFlow = 5
+
 func (f *File) write(id, copyID string, code ir.Node, env *eval.Env) {
 	// The file's owner says the same, unless this lane has found more.
 	if !f.Unit.Owned && copyID == "" && !f.addsTo(code) {
 		return
 	}
 	w := f.NewWriter(flow.NewBuilder(id))
+	if code.Kind() == ir.Function {
+		w.Grow(int(code.File.Cells[code.At].End-code.At) / cellsPerFlow)
+	}
 	w.copyID, w.env, w.root = copyID, env, code
 	w.summarise()
 	f.Set.Add(w.Builder)

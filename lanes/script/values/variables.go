@@ -327,6 +327,15 @@ func (f *File) singleClass(class ir.Node) string {
 	if class.Kind() != ir.Class || class.Has(ir.Interface) {
 		return ""
 	}
+	name, known := f.singles[class]
+	if !known {
+		name = f.findSingle(class)
+		f.singles[class] = name
+	}
+	return name
+}
+
+func (f *File) findSingle(class ir.Node) string {
 	for decorator := range class.All(ir.Decorator) {
 		if slices.Contains(managed, decorator.Get(ir.Callee).Text()) || slices.Contains(managed, decorator.Text()) {
 			return f.symbol(class)

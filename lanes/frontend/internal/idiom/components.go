@@ -230,6 +230,14 @@ func IsLoader(fn ir.Node) bool {
 
 // Load returns what a loader gives; anything else is returned as it is.
 func Load(u *script.Unit, loader *eval.Value) *eval.Value {
+	var loaded []*eval.Value
+	for _, alternative := range loader.Alternatives() {
+		loaded = append(loaded, load(u, alternative))
+	}
+	return eval.OneOf(loaded...)
+}
+
+func load(u *script.Unit, loader *eval.Value) *eval.Value {
 	if loader.Kind != eval.Function {
 		return loader
 	}

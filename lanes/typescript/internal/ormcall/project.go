@@ -22,7 +22,7 @@ func Uses(u *script.Unit, libraries ...string) bool {
 			return found && (rest == "" || rest[0] == '/')
 		})
 	}
-	return slices.ContainsFunc(u.Package.Dependencies, isLibrary) || slices.ContainsFunc(u.File.Strings, isLibrary)
+	return slices.ContainsFunc(libraries, u.Package.HasBelow) || slices.ContainsFunc(u.File.Strings, isLibrary)
 }
 
 // Nearest returns the nodes published under a key in the package that holds a file, or else those of any package.

@@ -217,8 +217,11 @@ func accessor(e *orm.Entity, method, argument string) (verb string, a *orm.Attri
 		if method == "$"+verb {
 			name, found = argument, true
 		}
+		if !found {
+			continue
+		}
 		for _, a := range e.Attributes {
-			if found && a.IsLink() && (strings.EqualFold(a.Name, name) || strings.EqualFold(singular(a.Name), name)) {
+			if a.IsLink() && (strings.EqualFold(a.Name, name) || strings.EqualFold(singular(a.Name), name)) {
 				return verb, a
 			}
 		}
