@@ -3,6 +3,6 @@ import globals from 'globals';
 
 export default [
   js.configs.recommended,
-  { files: ['core/ui/viewer/**'], languageOptions: { globals: globals.browser } },
   { files: ['examples/js-lane/**', 'release/**'], languageOptions: { globals: globals.node } },
+  { files: ['core/ui/viewer/**'], languageOptions: { globals: globals.browser }, rules: { 'max-len': ['error', 120] } },
 ];

@@ -116,6 +116,7 @@ func (a *answer) ofSnapshot(call *tools.Call) (*graph.Graph, error) {
 	}
 	if !a.proposed {
 		a.report = verdict.Current(snapshot.Graph, model)
+		call.Note(impact.UnparsedLimits(snapshot)...)
 		return snapshot.Graph, nil
 	}
 	a.report, err = verdict.Proposal(call.Context, call.Project, snapshot, model, call.String("ddl"))

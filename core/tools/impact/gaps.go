@@ -132,23 +132,3 @@ func describeGap(gap graph.Gap) string {
 	}
 	return gap.Name + ": " + gap.Reason
 }
-
-// A gapSite is one place of a gap.
-type gapSite struct {
-	// Gap is the position of its group among the answer's gaps.
-	Gap  int    `json:"gap"`
-	File string `json:"file,omitempty"`
-	Line int    `json:"line,omitempty"`
-	What string `json:"what"`
-}
-
-// sites numbers the groups from first on.
-func (t *gapTally) sites(first int) []gapSite {
-	var sites []gapSite
-	for i, group := range t.sorted() {
-		for _, gap := range group.all {
-			sites = append(sites, gapSite{first + i, gap.File, gap.Line, tools.Clip(describeGap(gap))})
-		}
-	}
-	return sites
-}

@@ -124,6 +124,13 @@ func scopeLimits(scope project.Scope) []tools.Limit {
 	return limits
 }
 
+// UnparsedLimits names all the files that could not be fully parsed.
+func UnparsedLimits(snapshot *project.Snapshot) []tools.Limit {
+	broken := map[string]bool{}
+	addBrokenFiles(broken, snapshot.Graph, func(graph.File) bool { return true })
+	return fileLimit(snapshot, broken)
+}
+
 func addBrokenFiles(broken map[string]bool, g *graph.Graph, matters func(graph.File) bool) {
 	for file := range g.Files() {
 		if (file.Status == fact.Failed || file.Status == fact.Partial) && matters(file) {

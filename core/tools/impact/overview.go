@@ -2,6 +2,7 @@ package impact
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -88,7 +89,7 @@ func runOverview(call *tools.Call) (*overviewAnswer, error) {
 		answer.Unwired = tools.ListOf(unwired, func(n graph.Ref) tools.Row { return tools.DetailedRowOf(g, n) })
 	}
 	if call.String("list") == "sites" {
-		answer.Sites = tools.List(projectGaps(g).sites(len(scopeLimits(snapshot.Scope))))
+		answer.Sites = tools.List(allSites(snapshot))
 	}
 	return answer, nil
 }
@@ -104,9 +105,7 @@ func projectGaps(g *graph.Graph) *gapTally {
 }
 
 func allGaps(snapshot *project.Snapshot) []tools.Limit {
-	g, broken := snapshot.Graph, map[string]bool{}
-	addBrokenFiles(broken, g, func(graph.File) bool { return true })
-	return append(append(scopeLimits(snapshot.Scope), projectGaps(g).limits()...), fileLimit(snapshot, broken)...)
+	return slices.Concat(scopeLimits(snapshot.Scope), projectGaps(snapshot.Graph).limits(), UnparsedLimits(snapshot))
 }
 
 func (a *overviewAnswer) Print(out *term.Printer) {

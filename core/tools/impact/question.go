@@ -177,5 +177,15 @@ func (q *question) drawn(walked []graph.Edge) *tools.Page[Link] {
 	slices.SortStableFunc(edges, func(a, b graph.Edge) int {
 		return cmp.Or(pair(a, b), cmp.Compare(b.Grade, a.Grade), cmp.Compare(a.Flags, b.Flags), cmp.Compare(a.Line, b.Line))
 	})
-	return tools.ListOf(slices.CompactFunc(edges, func(a, b graph.Edge) bool { return pair(a, b) == 0 }), q.link)
+	var best []graph.Edge
+	for _, e := range edges {
+		if last := len(best) - 1; last < 0 || pair(best[last], e) != 0 {
+			best = append(best, e)
+		} else if q.g.Kind(e.From) == graph.KindStatement && (e.File != best[last].File || e.Line != best[last].Line) {
+			// Each copy of a statement has its caller's line, which would be wrong for the other callers.
+			best[last].File, _ = q.g.Find(graph.FileID(q.g.Path(e.From)))
+			best[last].Line = int32(q.g.Node(e.From).Span.Line)
+		}
+	}
+	return tools.ListOf(best, q.link)
 }

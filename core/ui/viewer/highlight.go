@@ -17,6 +17,7 @@ func highlight(file, text string) [][]piece {
 	if lexer == nil {
 		lexer = lexers.Fallback
 	}
+	text = strings.ReplaceAll(text, "\r", "") // the lexer would count "\r\r\n" as two lines
 	tokens, err := chroma.Tokenise(chroma.Coalesce(lexer), nil, text)
 	if err != nil {
 		tokens = []chroma.Token{{Type: chroma.Text, Value: text}}
@@ -25,7 +26,7 @@ func highlight(file, text string) [][]piece {
 	for _, tokens := range chroma.SplitTokensIntoLines(tokens) {
 		line := make([]piece, len(tokens))
 		for i, token := range tokens {
-			line[i] = piece{classOf(token.Type), strings.TrimRight(token.Value, "\r\n")}
+			line[i] = piece{classOf(token.Type), strings.TrimRight(token.Value, "\n")}
 		}
 		lines = append(lines, line)
 	}

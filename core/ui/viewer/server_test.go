@@ -64,7 +64,7 @@ func TestListenBindsLoopbackAndNamesAPortInUse(t *testing.T) {
 
 func TestHighlightKeepsMarkupAsText(t *testing.T) {
 	want := [][]piece{{{"keyword", "SELECT"}, {"", " "}, {"string", "'<b>'"}, {"", ""}}, {{"comment", "-- why"}}}
-	if diff := cmp.Diff(want, highlight("db/q.sql", "SELECT '<b>'\r\n-- why")); diff != "" {
+	if diff := cmp.Diff(want, highlight("db/q.sql", "SELECT '<b>'\r\r\n-- why")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -7,27 +7,45 @@ export interface Response<Answer> {
 }
 
 export interface Limit { kind: string; message: string; count?: number; examples?: string[]; remedy?: string }
-export interface Page<R> { rows: R[]; total: number; omitted: number; empty?: string }
+export interface Page<R> { rows: R[]; total: number; omitted: number; nextOffset?: number; empty?: string }
 export interface Place { file?: string; line?: number }
 
-export interface Row extends Place {
+export interface GapSite extends Place { gap: number; what: string }
+
+/** What a row's tags say of it. */
+export interface Marks {
+  grade?: string;
+  access?: string[];
+  async?: boolean;
+  derived?: boolean;
+  observed?: boolean;
+  old?: boolean;
+  missed?: boolean;
+}
+
+export interface Row extends Place, Marks {
   id: string;
   name: string;
   kind?: string;
   parent?: string;
-  grade?: string;
-  access?: string[];
   signature?: string;
   comment?: string;
   change?: string;
   provisional?: boolean;
-  async?: boolean;
   endpoints?: number;
 }
 
-export interface Link extends Place { from: string; to: string; type: string; grade: string; rule?: string; implicit?: boolean }
+export interface Link extends Place {
+  from: string;
+  to: string;
+  type: string;
+  grade: string;
+  rule?: string;
+  implicit?: boolean;
+}
 
-export type Layers = Partial<Record<'screens' | 'endpoints' | 'around' | 'entries' | 'symbols' | 'tests' | 'statements' | 'tables' | 'columns', Page<Row>>>;
+type Layer = 'screens' | 'endpoints' | 'around' | 'entries' | 'symbols' | 'tests' | 'statements' | 'tables' | 'columns';
+export type Layers = Partial<Record<Layer, Page<Row>>>;
 
 export interface Walk extends Layers {
   target: Row;
@@ -38,9 +56,9 @@ export interface Walk extends Layers {
   path?: Page<Link>;
 }
 
-export interface Key { endpoint: string; path: string; grade: string; derived?: boolean }
-export interface Site { file: string; line: number; kind?: string; name?: string; endpoint?: string; grade: string; derived?: boolean }
-export interface Usage { file: string; line: number; layer?: string; text: string }
+export interface Key extends Marks { endpoint: string; path: string }
+export interface Site extends Marks { file: string; line: number; kind?: string; name?: string; endpoint?: string }
+export interface Usage { file: string; line: number; layer?: string; text?: string }
 
 export interface Lineage {
   target: Row;
@@ -65,25 +83,48 @@ export interface Scope {
   lanes: Record<string, number>;
   leftOut?: Record<string, number>;
   unread?: Record<string, number>;
+  unreadLibraries?: string[];
   counts: Record<string, number>;
 }
 
 export interface Portion { count: number; total: number }
 export interface Group { name: string; files: number; declarations: number; endpoints?: number; screens?: number }
-export interface Dependency { from: string; to: string; type: string; count: number; examples: (Place & { to?: string })[] }
-export interface Finding extends Place { statement?: string; symbol?: string; cause: string; nearest?: string; doubt?: string }
-export interface Relation extends Place { from: string; to: string; fromColumn: string; toColumn: string; type: string; joins?: number; statement?: string }
+export interface Dependency { from: string; to: string; type: string; count: number; examples: Place[] }
+
+export interface Finding extends Place {
+  statement?: string;
+  symbol?: string;
+  cause: string;
+  nearest?: string;
+  doubt?: string;
+}
+
+export interface Relation extends Place {
+  from: string;
+  to: string;
+  fromColumn: string;
+  toColumn: string;
+  type: string;
+  joins?: number;
+  statement?: string;
+}
 
 export interface Briefing {
   scope: Scope;
   coverage: { files: number; parsed: number; caveats: string };
-  workflow: string;
+  layers: Page<{ layer: string; files: number; folders?: string[] }>;
   groups: Page<Group>;
-  dependencies: Page<{ from: string; to: string; count: number }>;
   entryPoints: Page<Place & { id: string }>;
 }
 
-export interface Snippet { file: string; fromLine: number; toLine: number; lastLine?: number; cut: string | false; text: string }
+export interface Snippet {
+  file: string;
+  fromLine: number;
+  toLine: number;
+  lastLine?: number;
+  cut: string | false;
+  text: string;
+}
 
 export interface Tools {
   impact: Walk;
@@ -99,20 +140,31 @@ export interface Tools {
     notes: Page<string>;
     diagnostics: Page<Place & { message: string }>;
     unwired?: Page<Row>;
-    sites?: Page<Place & { gap: number; what: string }>;
+    sites?: Page<GapSite>;
   };
   session_briefing: Briefing;
-  architecture: { depth: number; groups: Page<Group>; dependencies: Page<Dependency>; unresolved: Page<Dependency>; external: Page<Dependency> };
+  architecture: {
+    depth: number;
+    groups: Page<Group>;
+    dependencies: Page<Dependency>;
+    unresolved: Page<Dependency>;
+    external: Page<Dependency>;
+  };
   code_search: { matches: Page<Row> };
   file_outline: { file: string; declarations: Page<Row & { depth?: number }> };
   code_snippet: Snippet;
-  changed_impact: Layers & Verdict & { base: string; testCommands?: string[]; changed: Page<Row>; unread: Page<{ file: string; reason: string }> };
+  changed_impact: Layers & Verdict & {
+    base: string;
+    testCommands?: string[];
+    changed: Page<Row>;
+    unread: Page<{ file: string; reason: string }>;
+  };
   schema_check: Layers & Verdict & { checked: number };
   erd: {
     tables: Page<Row & { columns: number; relations: number }>;
     relations: Page<Relation>;
     columns?: Page<Row & { primary?: boolean; notNull?: boolean }>;
   };
-  coupling: { pairs: Page<{ writer: string; reader: string; grade: string; count: number; tables: Record<string, number> }> };
-  transactions: { methods: Page<Row & { written: number; tables: { id: string; grade: string; access: string[] }[] }> };
+  coupling: { pairs: Page<Marks & { writer: string; reader: string; count: number; tables: Record<string, number> }> };
+  transactions: { methods: Page<Row & { written: number; tables: (Marks & { id: string })[] }> };
 }

@@ -13,8 +13,12 @@ export class Failure extends Error {
     this.code = code;
     this.remedy = remedy;
     this.candidates = candidates ?? [];
+    /** Whether it ends when the server or the project is mended, with no change to the question. */
+    this.passes = ['offline', 'refresh-failed', 'not-analyzed'].includes(code);
   }
 }
+
+const OFFLINE = { code: 'offline', message: 'The server does not answer.', remedy: 'start `cascade view` again' };
 
 /** The budget of a view that needs whole lists. */
 export const EVERYTHING = { limit: 10000, maxBytes: 8 << 20 };
@@ -33,7 +37,7 @@ export async function post(path, body) {
  */
 async function send(path, body) {
   const response = await fetch(`${ROOT}api/${path}`, { method: 'POST', body }).catch(() => {
-    throw new Failure({ code: 'offline', message: 'The server does not answer.', remedy: 'start `cascade view` again' });
+    throw new Failure(OFFLINE);
   });
   if (!response.ok) throw new Failure({ code: `http-${response.status}`, message: await response.text() });
   return response;
@@ -44,7 +48,8 @@ async function send(path, body) {
  * @param {keyof Tools} name
  */
 export async function briefText(name) {
-  return (await send(`tools/${name}`, JSON.stringify({ project: currentRoute().params.project, format: 'brief' }))).text();
+  const response = await send(`tools/${name}`, encode({ format: 'brief' }));
+  return response.text();
 }
 
 /**
@@ -55,8 +60,21 @@ export async function briefText(name) {
  * @returns {Promise<Response<Tools[Name]>>}
  */
 export async function call(name, args = {}) {
-  const given = Object.entries({ project: currentRoute().params.project, ...args }).filter(([, value]) => value);
-  const response = await post(`tools/${name}`, JSON.stringify(Object.fromEntries(given)));
+  const response = await post(`tools/${name}`, encode(args));
   if (response.error) throw new Failure(response.error);
   return response;
+}
+
+/** @param {Record<string, unknown>} args */
+function encode(args) {
+  const given = Object.entries({ project: currentRoute().params.project, ...args }).filter(([, value]) => value);
+  return JSON.stringify(Object.fromEntries(given));
+}
+
+/**
+ * Returns the code of a tool's error, and nothing for any other.
+ * @param {unknown} error
+ */
+export function codeOf(error) {
+  return error instanceof Failure ? error.code : undefined;
 }

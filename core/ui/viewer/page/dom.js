@@ -57,3 +57,21 @@ export function fill(element, ...content) {
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
+
+/**
+ * Returns the `data-key` of what has the keyboard, by which it is found once it has been drawn again.
+ * @returns {string}
+ */
+export function focusedKey() {
+  return document.activeElement?.getAttribute('data-key') ?? '';
+}
+
+/**
+ * Gives the keyboard to the element with this `data-key`, and reports whether there is one.
+ * @param {string} key
+ */
+export function focusKey(key) {
+  const element = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
+  return element !== null;
+}

@@ -8,6 +8,14 @@ export function kindOf(id) {
 }
 
 /**
+ * Returns a file's name without its folders; an index file keeps the one that tells it from the others.
+ * @param {string} path
+ */
+export function fileName(path) {
+  return path.split('/').slice(/(^|\/)index\.[^/]*$/.test(path) ? -2 : -1).join('/');
+}
+
+/**
  * Returns a file's name without its folders and extension; an index file goes by its folder.
  * @param {string} path
  */
@@ -20,7 +28,7 @@ export function labelOf({ id, name, parent }) {
   const kind = kindOf(id);
   const rest = id.slice(kind.length + 1);
   if (kind === 'symbol' && name) return parent ? `${parent}.${name}` : name;
-  if (kind === 'file') return rest.replace(/^.*\//s, '');
+  if (kind === 'file') return fileName(rest);
   if (kind === 'entry') return rest.replace(/(?<= ).*/s, withoutHome);
   return kind === 'symbol' || kind === 'statement' ? withoutHome(rest) : rest;
 }
@@ -33,6 +41,22 @@ function withoutHome(name) {
   const [head] = name.split(/[( @![]/);
   const home = head.match(/^[^#]*\/[^#]*#(?!\d+$)|^.*\//)?.[0] ?? head.replace(/[^.]*\.?[^.]*$/, '');
   return name.slice(home.length);
+}
+
+/**
+ * Cuts a name where a line may end: at its spaces, slashes, dots and brackets.
+ * @param {string} name
+ */
+export function partsOf(name) {
+  return name.split(/(?<=[ ,(])(?=[^ )])|(?<=[^ ./])(?=[./#][^ ./])/u);
+}
+
+/**
+ * Cuts a part that is too long for a line into the words of its camel, snake or kebab case.
+ * @param {string} part
+ */
+export function wordsOf(part) {
+  return part.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=[_-])(?=[^_-])/u);
 }
 
 /**

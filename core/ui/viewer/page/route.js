@@ -3,9 +3,24 @@
 /** @typedef {Record<string, string>} Params */
 /** @typedef {Record<string, string | number | undefined>} Changes */
 
+/** Drops the place whose source is open. */
+export const NO_PLACE = { at: '', of: '', seen: '' };
+
+/** Drops all that the panel shows. */
+export const NO_SELECTION = { ...NO_PLACE, select: '', link: '' };
+
+/** Drops how an answer was looked at: its selection, its unfolded groups and the settings of its list. */
+export const NO_LOOKS = { ...NO_SELECTION, open: '', filter: '', only: '', order: '' };
+
 export function currentRoute() {
   const [view, query] = location.hash.replace(/^#\/?/, '').split(/\?(.*)/s);
   return { view: view || 'overview', params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+/** Returns the part of the URL that needs a new answer when it changes. */
+export function currentQuestion() {
+  const { view, params } = currentRoute();
+  return JSON.stringify([view, Object.entries(params).filter(([name]) => !Object.hasOwn(NO_LOOKS, name))]);
 }
 
 /**
@@ -33,4 +48,12 @@ export function hrefWith(changes) {
 /** @param {Changes} changes */
 export function change(changes) {
   location.hash = hrefWith(changes);
+}
+
+/**
+ * Notes in the URL what is already on screen, without a step in the history.
+ * @param {Changes} changes
+ */
+export function amend(changes) {
+  history.replaceState(history.state, '', hrefWith(changes));
 }

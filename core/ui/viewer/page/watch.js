@@ -1,22 +1,24 @@
 // Finds out whether what is on screen still holds.
 
-import { call, Failure, post } from './api.js';
+import { call, codeOf, post } from './api.js';
 
-/** @import { Tools } from './answers.js' */
 /** @import { Asked } from './view.js' */
 
 const POLL_MILLISECONDS = 3000;
 const PATIENCE_MILLISECONDS = 5000;
+const LONGEST_REST_MILLISECONDS = 15000;
 
-/** These answers depend on Git and on files that no lane reads, which the generation does not cover. */
-const BEYOND_THE_GRAPH = new Set(/** @type {(keyof Tools)[]} */ (['changed_impact', 'usages']));
-
-/** These failures end when the server or the project is mended, with no change to the question. */
-const PASSING = new Set(['offline', 'refresh-failed', 'not-analyzed']);
+/** @type {WeakMap<Asked, {isSame: boolean, restsUntil: number}>} */
+const comparisons = new WeakMap();
 
 /**
- * @typedef {{state: 'same' | 'old' | 'mended' | 'other-projects'} | {state: 'unknown', reason: string}} Finding
+ * @typedef {object} Finding
+ * @property {'same' | 'old' | 'mended' | 'other-projects' | 'unknown'} state
+ * @property {string} [reason] Why it is unknown.
  */
+
+/** @type {Finding} */
+const UNCONFIRMED = { state: 'unknown', reason: 'The server has not yet confirmed the saved files.' };
 
 /**
  * Checks what a view has asked every few seconds, for as long as the page is in sight.
@@ -26,15 +28,31 @@ const PASSING = new Set(['offline', 'refresh-failed', 'not-analyzed']);
  */
 export async function watch(projects, shown, report) {
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    await nextTurn();
     const asked = shown();
     if (document.hidden || !asked) continue;
     const tell = (/** @type {Finding} */ finding) => asked === shown() && report(finding);
     // A slow check is waited for, so that requests do not pile up.
-    const late = setTimeout(tell, PATIENCE_MILLISECONDS, { state: 'unknown', reason: 'The server has not yet confirmed the saved files.' });
+    const late = setTimeout(tell, PATIENCE_MILLISECONDS, UNCONFIRMED);
     tell(await check(projects, asked).catch((error) => ({ state: 'unknown', reason: String(error.message) })));
     clearTimeout(late);
   }
+}
+
+/** Someone who comes back from the editor does not wait for the timer. */
+function nextTurn() {
+  return new Promise((resolve) => {
+    document.onvisibilitychange = resolve;
+    setTimeout(resolve, POLL_MILLISECONDS);
+  });
+}
+
+/**
+ * These answers depend on Git or on files that no lane reads, which the generation does not cover.
+ * @param {Asked} asked
+ */
+function goesBeyondTheGraph({ name, args }) {
+  return name === 'changed_impact' || name === 'usages' || (name === 'schema_check' && Boolean(args?.ddl));
 }
 
 /**
@@ -44,13 +62,31 @@ export async function watch(projects, shown, report) {
  */
 async function check(projects, asked) {
   if (JSON.stringify(await post('projects')) !== JSON.stringify(projects)) return { state: 'other-projects' };
+  for (const { name, args, error } of asked.filter(({ response }) => !response)) {
+    if (await call(name, args).then(() => undefined, codeOf) !== codeOf(error)) return { state: 'mended' };
+  }
+  const answered = asked.filter(({ response }) => response);
+  for (const one of answered.filter(goesBeyondTheGraph)) {
+    if (!await isAnsweredAlike(one)) return { state: 'old' };
+  }
   // This is the cheapest answer that makes the server check the saved files.
   const { basis } = await call('browse', { kind: 'entry', limit: 1 });
-  if (asked.some(({ error }) => error instanceof Failure && PASSING.has(error.code))) return { state: 'mended' };
-  for (const { name, args, response } of asked) {
-    if (!response) continue;
-    if (response.basis.generation !== basis.generation) return { state: 'old' };
-    if (BEYOND_THE_GRAPH.has(name) && JSON.stringify((await call(name, args)).answer) !== JSON.stringify(response.answer)) return { state: 'old' };
-  }
-  return { state: 'same' };
+  // Without watching, the changes have a generation of their own.
+  const stored = answered.filter(({ name }) => name !== 'changed_impact');
+  return { state: stored.every(({ response }) => response?.basis.generation === basis.generation) ? 'same' : 'old' };
+}
+
+/**
+ * Asks a question again. A slow one rests in between, so that an open page does not keep a processor busy.
+ * @param {Asked} asked
+ */
+async function isAnsweredAlike(asked) {
+  const start = performance.now();
+  const last = comparisons.get(asked);
+  if (last && start < last.restsUntil) return last.isSame;
+  const { answer, limits } = await call(asked.name, asked.args);
+  const isSame = JSON.stringify([answer, limits]) === JSON.stringify([asked.response?.answer, asked.response?.limits]);
+  const end = performance.now();
+  comparisons.set(asked, { isSame, restsUntil: end + Math.min(8 * (end - start), LONGEST_REST_MILLISECONDS) });
+  return isSame;
 }

@@ -2,28 +2,33 @@
 
 import { Failure } from './api.js';
 import { fill, html } from './dom.js';
-import { labelOf } from './names.js';
-import { href, hrefWith } from './route.js';
+import { impactLink } from './links.js';
+import { currentQuestion } from './route.js';
+import { breakable, prose } from './text.js';
 
-/** @import { Page, Row } from './answers.js' */
+/** @import { Marks, Page } from './answers.js' */
 /** @import { Content } from './dom.js' */
 
 const FIRST_ROWS = 50;
 
-/** Where the page has what a message calls by a tool's name. */
-const ON_THE_PAGE = new Map([
-  ['code_search', 'the search box'], ['code_context', 'the search box'], ['file_outline', 'a file’s outline'], ['code_snippet', 'the source panel'],
-  ['code_trace', 'callers and callees'], ['browse', 'the lists under Impact'], ['impact', 'Impact'], ['flow', 'Impact'], ['lineage', 'Lineage'],
-  ['usages', 'Usages'], ['overview', 'Overview'], ['index_status', 'Overview'], ['changed_impact', 'My changes'], ['schema_check', 'My changes'],
+/** What each tag means that does not say it. */
+const MEANINGS = new Map([
+  ['EXACT', 'The source leaves one possibility'],
+  ['SOUND_SET', 'One of a set that holds the real target'],
+  ['HEURISTIC', 'A guess'],
+  ['rewrite', 'Stores what it loaded, unchanged'],
+  ['async', 'Reached only through a queue or a scheduled task'],
+  ['computed', 'Not the value itself, but computed from it or into it'],
+  ['observed', 'Seen in a trace of the running application'],
+  ['observed earlier', 'Seen in a trace, and the code has changed since'],
+  ['only observed', 'Seen in a trace, and not found in the source'],
 ]);
 
-/**
- * Shows `backquoted` words of a tool's message as code.
- * @param {string} text
- */
-export function prose(text) {
-  return text.split('`').map((part, i) => (i % 2 ? ON_THE_PAGE.get(part) ?? html('code', {}, part) : part));
-}
+/** The lists that were opened, by view. They open again after Back, so that the page is as long as it was. */
+const opened = new Set();
+
+/** @type {Map<HTMLElement, () => void>} What loads each part again that has failed. */
+const retries = new Map();
 
 /**
  * @param {Content} title
@@ -38,17 +43,28 @@ export function note(...content) {
   return html('p', { class: 'note' }, ...content);
 }
 
-export function loading() {
-  return html('p', { class: 'note loading' }, 'Checking the saved files… A first analysis of a large project takes some seconds.');
+/**
+ * @param {Content} title
+ * @param {...Content} controls
+ */
+export function toolbar(title, ...controls) {
+  return html('div', { class: 'toolbar' }, html('h1', {}, title), ...controls);
+}
+
+/** @param {string} text */
+export function loading(text) {
+  return html('p', { class: 'note loading' }, text);
 }
 
 /** @param {unknown} error */
 export function failure(error) {
-  const known = error instanceof Failure ? error : new Failure({ code: 'page-error', message: String(error), remedy: 'reload the page' });
+  const { code, message, remedy, candidates } = error instanceof Failure
+    ? error
+    : new Failure({ code: 'page-error', message: String(error), remedy: 'reload the page' });
   return html('div', { class: 'failure', role: 'alert' },
-    html('p', {}, html('span', { class: 'tag' }, known.code), ' ', prose(known.message)),
-    known.remedy && html('p', {}, 'What to do: ', prose(known.remedy)),
-    html('ul', {}, known.candidates.map((id) => html('li', {}, html('a', { href: href('impact', { target: id }) }, id)))));
+    html('p', {}, html('span', { class: 'tag' }, code), ' ', prose(message)),
+    remedy && html('p', {}, 'What to do: ', prose(remedy)),
+    html('ul', {}, candidates.map((id) => html('li', {}, impactLink({ id }, id)))));
 }
 
 /**
@@ -57,12 +73,44 @@ export function failure(error) {
  * @param {(element: HTMLElement) => void} [then] Called once it is filled.
  */
 export function deferred(load, then) {
-  const element = html('div', { 'aria-busy': 'true' }, loading());
-  load().catch(failure).then((content) => {
+  const element = html('div', { 'aria-busy': 'true' }, loading('Loading…'));
+  const attempt = async () => {
+    const content = await load().catch((error) => {
+      if (error instanceof Failure && error.passes) retries.set(element, attempt);
+      return failure(error);
+    });
     fill(element, content).removeAttribute('aria-busy');
     then?.(element);
-  });
+  };
+  void attempt();
   return element;
+}
+
+/** Loads the parts again that failed because the server or the project was out of order. */
+export function retryDeferred() {
+  for (const [element, attempt] of [...retries]) {
+    retries.delete(element);
+    if (element.isConnected) attempt();
+  }
+}
+
+/**
+ * Something that is folded away, and made only once it is opened.
+ * @param {string} name Tells it from the others of its view.
+ * @param {Content} summary
+ * @param {() => Content} content
+ */
+export function disclosure(name, summary, content) {
+  const key = currentQuestion() + name;
+  const details = html('details', { open: opened.has(key) }, html('summary', {}, summary));
+  const follow = () => {
+    if (details.open) opened.add(key);
+    else opened.delete(key);
+    if (details.open && details.children.length === 1) details.append(html('div', {}, content()));
+  };
+  details.addEventListener('toggle', follow);
+  follow();
+  return details;
 }
 
 /**
@@ -71,62 +119,78 @@ export function deferred(load, then) {
  * @param {Page<R> | undefined} page
  * @param {string[]} headings
  * @param {(row: R) => Content[]} cells
- * @param {string} empty What an empty list means, and what to do about it.
+ * @param {{empty?: Content, first?: number}} [options] `empty` says what an empty list means, and what to do.
  */
-export function table(page, headings, cells, empty) {
-  if (!page?.total) return note(page?.empty === 'not-built' ? 'This project has no such layer, or no lane could read it. The overview names the gaps.' : empty);
-  const draw = (/** @type {R[]} */ rows) => rows.map((row) => html('tr', {}, cells(row).map((cell) => html('td', {}, cell))));
-  const body = html('tbody', {}, draw(page.rows.slice(0, FIRST_ROWS)));
-  const more = html('button', {
-    click: () => {
-      body.append(...draw(page.rows.slice(FIRST_ROWS)));
-      body.rows[FIRST_ROWS].querySelector('a')?.focus();
-      more.remove();
-    },
-  }, `Show all ${page.rows.length}`);
+export function table(page, headings, cells, { empty, first = FIRST_ROWS } = {}) {
+  if (page?.empty === 'not-built') return note('The project has none, or none could be read. Overview names the gaps.');
+  if (!page?.total) return note(empty);
+  const cell = (/** @type {Content} */ value) => html('td', {}, typeof value === 'string' ? breakable(value) : value);
+  const draw = (/** @type {R[]} */ rows) => rows.map((row) => html('tr', {}, cells(row).map(cell)));
+  const key = currentQuestion() + JSON.stringify(page.rows[0]);
+  const shown = opened.has(key) ? page.rows.length : first;
+  const body = html('tbody', {}, draw(page.rows.slice(0, shown)));
+  const showAll = () => {
+    opened.add(key);
+    body.append(...draw(page.rows.slice(shown)));
+    body.rows[shown].querySelector('a')?.focus();
+    more.remove();
+  };
+  const more = html('button', { click: showAll }, `Show all ${page.rows.length}`);
+  const head = html('thead', {}, html('tr', {}, headings.map((heading) => html('th', { scope: 'col' }, heading))));
   return html('div', { class: 'table' },
-    html('table', {}, html('thead', {}, html('tr', {}, headings.map((heading) => html('th', { scope: 'col' }, heading)))), body),
-    page.rows.length > FIRST_ROWS && more,
-    page.omitted > 0 && note(`${page.omitted} more of ${page.total} are not shown. Narrow the question to see them.`));
-}
-
-/** @param {Page<unknown> | undefined} page */
-export function total(page) {
-  return html('span', { class: 'count' }, page?.total ?? 0);
+    html('table', {}, headings.length > 0 && head, body),
+    page.rows.length > shown && more,
+    page.omitted > 0 && note(`${page.omitted} more of ${page.total} are not shown.`));
 }
 
 /**
- * A link to the picture of a node's impact.
- * @param {Pick<Row, 'id'> & Partial<Row>} row
- * @param {string} [text]
+ * Returns some rows as a whole list.
+ * @template R
+ * @param {R[]} rows
+ * @returns {Page<R>}
  */
-export function impactLink(row, text = labelOf(row)) {
-  return html('a', { href: href('impact', { target: row.id }), title: row.id }, text);
+export function pageOf(rows) {
+  return { rows, total: rows.length, omitted: 0 };
+}
+
+/** @param {number | string | undefined} number */
+export function count(number) {
+  return html('span', { class: 'count' }, number ?? 0);
+}
+
+/** @param {string | false | undefined} word */
+export function tag(word) {
+  return word && html('span', { class: `tag ${word}`, title: MEANINGS.get(word) }, word);
 }
 
 /**
- * A link that opens the source at a place.
- * @param {{file?: string, line?: number, id?: string}} row With an id, the place is found again after the file has changed.
- * @param {{text?: string, keep?: boolean}} [options] `keep` leaves what is chosen in the picture and the panel as it is.
+ * Returns the word for what a trace has shown of a row.
+ * @param {Marks} row
  */
-export function place({ file, line, id }, { text, keep } = {}) {
-  const url = hrefWith({ at: `${line ?? 1}:${file}`, of: id, ...(keep ? {} : { select: '', link: '' }) });
-  return file && html('a', { class: 'place', href: url, title: file }, text ?? [file.replace(/^.*\//s, ''), line ? `:${line}` : '']);
+export function observation({ observed, old, missed }) {
+  if (missed) return 'only observed';
+  return observed ? (old ? 'observed earlier' : 'observed') : undefined;
 }
 
-/** @param {{grade?: string, access?: string[], async?: boolean, derived?: boolean}} row */
-export function tags({ grade, access = [], async, derived }) {
-  return [...access, async && 'async', derived && 'computed', grade].map((word) => word && html('span', { class: `tag ${word}` }, word));
+/**
+ * Most rows are exact, so only a weaker grade gets a tag.
+ * @param {Marks} row
+ */
+export function tags(row) {
+  const { grade, access = [], async, derived } = row;
+  const words = [...access, async && 'async', derived && 'computed', grade !== 'EXACT' && grade, observation(row)];
+  return words.flatMap((word) => (word ? [' ', tag(word)] : []));
 }
 
 /**
  * Links that each change the URL, with the current one marked.
  * @param {string} label
- * @param {[text: string, url: string, current: boolean][]} choices
+ * @param {{text: string, url: string, current: boolean, hint?: string}[]} choices
  */
 export function switcher(label, choices) {
   return html('span', { class: 'switcher', role: 'group', 'aria-label': label },
-    choices.map(([text, url, current]) => html('a', { href: url, 'aria-current': current && 'true', 'data-key': `${label} ${text}` }, text)));
+    choices.map(({ text, url, current, hint }, i) =>
+      html('a', { href: url, title: hint, 'aria-current': current && 'true', 'data-key': `${label} ${i}` }, text)));
 }
 
 /**
@@ -136,21 +200,25 @@ export function switcher(label, choices) {
  * @param {(text: string) => string} urlOf
  */
 export function searchBox(label, value, urlOf) {
-  const input = html('input', { type: 'search', value, placeholder: label, 'aria-label': label, 'data-key': label, spellcheck: 'false' });
+  const input = html('input', {
+    type: 'search', value, placeholder: label, 'aria-label': label, 'data-key': label, spellcheck: 'false',
+  });
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
     location.hash = urlOf(input.value.trim());
   };
-  return html('form', { role: 'search', submit }, input, html('button', {}, 'Go'));
+  return html('form', { role: 'search', submit }, input, html('button', { 'data-key': `${label} button` }, 'Go'));
 }
 
 /**
  * @param {string} label
- * @param {() => string} text
+ * @param {() => string | Promise<string>} text
  */
 export function copyButton(label, text) {
+  // Browsers allow a copy only during the click, so text that is still to come is handed over as a promise.
+  const write = async () => navigator.clipboard.write([new ClipboardItem({ 'text/plain': text() })]);
   const copy = async () => {
-    fill(button, await navigator.clipboard.writeText(text()).then(() => 'Copied', () => 'The browser refused'));
+    fill(button, await write().then(() => 'Copied', () => 'Could not copy'));
     setTimeout(fill, 2000, button, label);
   };
   const button = html('button', { click: copy }, label);

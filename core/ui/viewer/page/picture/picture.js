@@ -1,10 +1,10 @@
 // Draws layers from left to right, with the links between them.
 
 import { svg } from '../dom.js';
-import { currentRoute, hrefWith } from '../route.js';
-import { bundle, foldLayer, toneOf } from './fold.js';
-import { BOX_HEIGHT, layOut } from './layout.js';
-import { fit, textWidth } from './text.js';
+import { change, currentRoute } from '../route.js';
+import { bundle, foldLayer } from './fold.js';
+import { layOut } from './layout.js';
+import { drawBox, drawBundle, drawHeading, drawTitle } from './shapes.js';
 
 /** @import { Box, Bundle, Connection, Item, Layer } from './fold.js' */
 /** @import { Place } from './layout.js' */
@@ -20,48 +20,89 @@ import { fit, textWidth } from './text.js';
  * @typedef {{items: Item[], top: number}} Anchor What was last unfolded or folded, and where in the window it stood.
  */
 
-const PADDING = 10;
-const HEADING_OVERHANG = 30;
+/** @type {Record<string, [x: number, y: number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Picture {
   /** @type {Map<Box, SVGElement>} */
   #boxes = new Map();
   /** @type {Map<Bundle, SVGElement>} */
   #bundles = new Map();
+  /** @type {Map<SVGElement, Place>} What the arrow keys move between. */
+  #stops = new Map();
+  /** The URL's `open` parameter lists the unfolded boxes. */
+  #open = new Set(currentRoute().params.open?.split('\n'));
   /** @type {Anchor | undefined} */
   anchor;
 
   /**
-   * The URL's `open` parameter lists the unfolded boxes.
    * @param {Subject} subject
-   * @param {number} width
+   * @param {number} available
    */
-  constructor({ label, layers, connections, chooseItem, chooseBundle }, width) {
-    const open = new Set(currentRoute().params.open?.split('\n'));
-    const columns = layers.filter((layer) => layer.items.length).map((layer) => foldLayer(layer, open));
+  constructor({ label, layers, connections, chooseItem, chooseBundle }, available) {
+    const columns = layers.filter((layer) => layer.items.length).map((layer) => foldLayer(layer, this.#open));
     this.bundles = bundle(columns, connections);
-    const layout = layOut(columns, this.bundles, width, (box) => Math.max(textWidth(box.label + badge(box)) + 3 * PADDING, textWidth(box.group) - HEADING_OVERHANG));
-    const placeOf = (/** @type {Box} */ box) => /** @type {Place} */ (layout.places.get(box));
-    const toggle = (/** @type {string} */ key, /** @type {Box} */ box) => {
-      this.anchor = { items: box.items, top: this.#boxes.get(box)?.getBoundingClientRect().top ?? 0 };
-      location.hash = hrefWith({ open: (open.has(key) ? [...open].filter((other) => other !== key) : [...open, key]).join('\n') });
-    };
+    const { places, headings, titles, width, height } = layOut(columns, this.bundles, available);
+    const placeOf = (/** @type {Box} */ box) => /** @type {Place} */ (places.get(box));
 
-    for (const b of this.bundles.toSorted((x, y) => Number(x.tone === 'write') - Number(y.tone === 'write'))) {
-      this.#bundles.set(b, drawBundle(b, placeOf(b.from), placeOf(b.to), chooseBundle));
+    // Writes are drawn last, and so on top.
+    for (const one of this.bundles.toSorted((a, b) => Number(a.tone === 'write') - Number(b.tone === 'write'))) {
+      this.#bundles.set(one, drawBundle(one, placeOf(one.from), placeOf(one.to), chooseBundle));
     }
-    for (const box of layout.places.keys()) {
-      this.#boxes.set(box, drawBox(box, placeOf(box), () => (box.folded ? toggle(box.key, box) : chooseItem(box.items[0]))));
+    for (const [box, place] of places) {
+      const element = drawBox(box, place, () => (box.folded ? this.#toggle(box.key, box) : chooseItem(box.items[0])));
+      this.#boxes.set(box, element);
+      this.#stops.set(element, place);
     }
+    const drawnHeadings = headings.map((heading) => {
+      const element = drawHeading(heading, (key) => this.#toggle(key, heading.box));
+      if (heading.folds) this.#stops.set(element, heading);
+      return element;
+    });
     this.element = svg('svg', {
-      class: 'picture', role: 'group', 'aria-label': label, width: layout.width, height: layout.height,
-      viewBox: `0 0 ${layout.width} ${layout.height}`, keydown: (event) => this.#moveFocus(event, layout.places),
-    },
-    columns.map(({ title, total, boxes }) => svg('text', { class: 'layer', x: placeOf(boxes[0]).x, y: 22 }, title, svg('tspan', { dx: 6 }, total))),
-    [...this.#bundles.values()],
-    [...layout.places].filter(([, place]) => place.heading)
-      .map(([box, place]) => drawHeading(place, box.unfoldedFrom === undefined ? undefined : () => toggle(box.unfoldedFrom ?? '', box))),
-    [...this.#boxes.values()]);
+      class: 'picture', role: 'group', 'aria-label': label, width, height, viewBox: `0 0 ${width} ${height}`,
+    }, titles.map(drawTitle), [...this.#bundles.values()], drawnHeadings, [...this.#boxes.values()]);
+    this.#enterAt([...this.#stops.keys()][0]);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Box} box The one that is to stay where it is.
+   */
+  #toggle(key, box) {
+    this.anchor = { items: box.items, top: this.#boxes.get(box)?.getBoundingClientRect().top ?? 0 };
+    const others = [...this.#open].filter((other) => other !== key);
+    change({ open: (this.#open.has(key) ? others : [...others, key]).join('\n') });
+  }
+
+  /**
+   * The picture is one stop of Tab, so that what follows it is not hundreds away.
+   * @param {EventTarget | null} entrance
+   */
+  #enterAt(entrance) {
+    for (const element of this.#stops.keys()) element.tabIndex = element === entrance ? 0 : -1;
+  }
+
+  /** @param {FocusEvent} event */
+  followFocus({ target }) {
+    if (target instanceof SVGElement && this.#stops.has(target)) this.#enterAt(target);
+  }
+
+  /**
+   * Arrow keys go to the nearest box in their direction.
+   * @param {KeyboardEvent} event
+   */
+  moveFocus(event) {
+    const here = event.target instanceof SVGElement && this.#stops.get(event.target);
+    const arrow = ARROWS[event.key];
+    if (!here || !arrow || event.altKey) return;
+    event.preventDefault();
+    const [dx, dy] = arrow;
+    const distance = (/** @type {Place} */ { x, y }) => 100 * Math.abs(x - here.x) + Math.abs(y - here.y);
+    const [next] = [...this.#stops]
+      .filter(([, { x, y }]) => Math.sign(x - here.x) === dx && (dx || Math.sign(y - here.y) === dy))
+      .sort(([, a], [, b]) => distance(a) - distance(b));
+    next?.[0].focus();
   }
 
   /**
@@ -82,9 +123,10 @@ export class Picture {
    * @param {Set<string>[]} paths With none, nothing is dimmed.
    */
   light(chosen, paths) {
-    for (const [box, element] of this.#boxes) {
-      element.classList.toggle('chosen', chosen.includes(box.key) || box.items.some((item) => chosen.includes(item.id)));
-      element.classList.toggle('dim', paths.length > 0 && !box.items.some((item) => paths.some((path) => path.has(item.id))));
+    for (const [{ key, items }, element] of this.#boxes) {
+      const lit = items.some(({ id }) => paths.some((path) => path.has(id)));
+      element.classList.toggle('chosen', chosen.includes(key) || items.some(({ id }) => chosen.includes(id)));
+      element.classList.toggle('dim', paths.length > 0 && !lit);
     }
     for (const [{ connections }, element] of this.#bundles) {
       const lit = connections.some(({ from, to }) => paths.some((path) => path.has(from) && path.has(to)));
@@ -92,85 +134,4 @@ export class Picture {
       element.classList.toggle('dim', paths.length > 0 && !lit);
     }
   }
-
-  /**
-   * Arrow keys go to the nearest box in their direction.
-   * @param {KeyboardEvent} event
-   * @param {Map<Box, Place>} places
-   */
-  #moveFocus(event, places) {
-    const [dx, dy] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [0, 0];
-    const here = [...places].find(([box]) => this.#boxes.get(box) === event.target)?.[1];
-    if (!here || event.altKey || (!dx && !dy)) return;
-    event.preventDefault();
-    const distance = (/** @type {Place} */ place) => 100 * Math.abs(place.x - here.x) + Math.abs(place.y - here.y);
-    const [next] = [...places]
-      .filter(([, { x, y }]) => Math.sign(x - here.x) === dx && (dx || Math.sign(y - here.y) === dy))
-      .sort(([, a], [, b]) => distance(a) - distance(b));
-    if (next) this.#boxes.get(next[0])?.focus();
-  }
-}
-
-/** @param {Box} box */
-function badge(box) {
-  return box.folded ? `+${box.items.length}` : '';
-}
-
-/**
- * The attributes that make an element of a picture work as a button.
- * @param {() => void} choose
- */
-function button(choose) {
-  const keydown = (/** @type {KeyboardEvent} */ event) => {
-    if (event.key !== 'Enter' && event.key !== ' ') return;
-    event.preventDefault();
-    choose();
-  };
-  return { tabindex: 0, role: 'button', click: choose, keydown };
-}
-
-/**
- * @param {Place} place
- * @param {(() => void) | undefined} fold
- */
-function drawHeading({ x, y, width, heading }, fold) {
-  const style = fold ? { class: 'heading unfolded', 'aria-label': `Fold ${heading}`, ...button(fold) } : { class: 'heading' };
-  return svg('text', { ...style, x: x + 2, y: y - 6 }, fold && '− ', fit(heading, width + HEADING_OVERHANG));
-}
-
-/**
- * @param {Box} box
- * @param {Place} place
- * @param {() => void} choose
- */
-function drawBox(box, { x, y, width }, choose) {
-  const [item] = box.items;
-  const name = box.folded ? `${box.label}: unfold ${box.items.length}` : item.hint ?? item.id;
-  return svg('g', {
-    class: `box ${toneOf(box.items)}${box.folded ? ' folded' : ''}${item.focus ? ' focus' : ''}`,
-    transform: `translate(${x} ${y})`, 'aria-label': name, 'data-key': box.key, ...button(choose),
-  },
-  svg('title', {}, name),
-  svg('rect', { class: 'body', width, height: BOX_HEIGHT, rx: 5 }),
-  svg('rect', { class: 'mark', y: 4, width: 3, height: BOX_HEIGHT - 8, rx: 1.5 }),
-  svg('text', { x: PADDING, y: 16 }, fit(box.label, width - 2 * PADDING - textWidth(badge(box)))),
-  box.folded && svg('text', { class: 'badge', x: width - 7, y: 16 }, badge(box)));
-}
-
-/**
- * @param {Bundle} b
- * @param {Place} from
- * @param {Place} to
- * @param {((bundle: Bundle) => void) | undefined} choose
- */
-function drawBundle(b, from, to, choose) {
-  const [x1, y1, y2] = [from.x + from.width, from.y + BOX_HEIGHT / 2, to.y + BOX_HEIGHT / 2];
-  const bend = Math.max(28, Math.abs(to.x - x1) / 2);
-  const d = from.x === to.x
-    ? `M${x1} ${y1}C${x1 + 36} ${y1} ${x1 + 36} ${y2} ${x1} ${y2}`
-    : `M${x1} ${y1}C${x1 + bend} ${y1} ${to.x - bend} ${y2} ${to.x} ${y2}`;
-  return svg('g', { class: `link ${b.tone} ${b.grade}`, click: () => choose?.(b) },
-    svg('title', {}, `${b.from.label} → ${b.to.label}`),
-    svg('path', { class: 'line', d, 'stroke-width': Math.min(4, 1.2 + Math.log2(b.connections.length) / 2) }),
-    choose && svg('path', { class: 'reach', d }));
 }

@@ -1,9 +1,12 @@
 // Saves a picture as a file that looks the same outside this page.
 
 import { html, svg } from '../dom.js';
-import { textWidth } from './text.js';
+import { textWidth } from './measure.js';
 
-const PAINT = ['fill', 'stroke', 'stroke-width', 'stroke-dasharray', 'stroke-linecap', 'opacity', 'font-family', 'font-size', 'font-weight', 'text-anchor'];
+const PAINT = [
+  'fill', 'stroke', 'stroke-width', 'stroke-dasharray', 'stroke-linecap', 'opacity',
+  'font-family', 'font-size', 'font-weight', 'text-anchor',
+];
 const LEGEND_HEIGHT = 28;
 
 /**
@@ -19,7 +22,8 @@ export function saveAsSVG(picture, legend, name) {
   const box = picture.viewBox.baseVal;
   const width = Math.max(box.width, addLegend(copy, picture, legend));
   const height = box.height + LEGEND_HEIGHT;
-  for (const [attribute, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` })) copy.setAttribute(attribute, String(value));
+  const size = { width, height, viewBox: `0 0 ${width} ${height}` };
+  for (const [attribute, value] of Object.entries(size)) copy.setAttribute(attribute, String(value));
   copy.prepend(svg('rect', { width: '100%', height: '100%', fill: getComputedStyle(picture).backgroundColor }));
   const url = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(copy)], { type: 'image/svg+xml' }));
   html('a', { href: url, download: `${name.replace(/[^\p{L}\p{N}._-]+/gu, '-')}.svg` }).click();
@@ -33,12 +37,15 @@ export function saveAsSVG(picture, legend, name) {
  * @param {Element} legend
  */
 function addLegend(copy, picture, legend) {
-  const y = picture.viewBox.baseVal.height + LEGEND_HEIGHT / 3;
+  const y = picture.viewBox.baseVal.height + 4;
   let x = 12;
-  for (const line of legend.querySelectorAll('.line')) {
-    const meaning = line.closest('.meaning')?.textContent ?? '';
-    copy.append(paintLike(line, svg('path', { d: `M${x} ${y}h26` })), paintLike(picture, svg('text', { x: x + 32, y: y + 4 }, meaning)));
-    x += 50 + textWidth(meaning);
+  for (const sample of legend.querySelectorAll('svg > *')) {
+    const meaning = sample.closest('.meaning')?.textContent ?? '';
+    const indent = 6 + Number(sample.parentElement?.getAttribute('width'));
+    copy.append(svg('g', { transform: `translate(${x} ${y})` },
+      paintLike(sample, /** @type {Element} */ (sample.cloneNode())),
+      paintLike(picture, svg('text', { x: indent, y: 9 }, meaning))));
+    x += indent + textWidth(meaning) + 18;
   }
   return x;
 }

@@ -1,9 +1,11 @@
 // What an agent is told at the start of a session.
 
-import { briefText } from '../api.js';
+import { briefText, EVERYTHING } from '../api.js';
 import { html } from '../dom.js';
+import { impactLink, place } from '../links.js';
 import { href } from '../route.js';
-import { card, copyButton, impactLink, note, place, prose, table, total } from '../widgets.js';
+import { breakable, prose } from '../text.js';
+import { card, copyButton, count, note, table } from '../widgets.js';
 import { scopeList } from './overview.js';
 
 /** @import { Scene, Stage } from '../view.js' */
@@ -13,19 +15,30 @@ import { scopeList } from './overview.js';
  * @returns {Promise<Scene>}
  */
 export async function briefing({ ask }) {
-  const [answer, text] = await Promise.all([ask('session_briefing'), briefText('session_briefing')]);
-  const { scope, coverage, workflow, groups, dependencies, entryPoints } = answer;
-  const moduleLink = (/** @type {string} */ group) => html('a', { href: href('code', { part: 'modules', group }) }, group);
+  const { scope, coverage, layers, groups, entryPoints } = await ask('session_briefing', EVERYTHING);
+  // It is asked for at the click, since it says that it is current.
+  const copy = copyButton('Copy for an agent', () => briefText('session_briefing'));
+  const layerTable = table(layers, ['Layer', 'Files', 'Mostly in'],
+    ({ layer, files, folders = [] }) => [layer, files, folders.map((folder) => html('div', {}, breakable(folder)))],
+    { empty: 'No file was indexed.' });
+  const moduleTable = table(groups, ['Folder', 'Files', 'Endpoints', 'Screens'],
+    ({ name, files, endpoints, screens }) => [moduleLink(name), files, endpoints, screens],
+    { empty: 'No file was indexed.' });
+  const entryTable = table(entryPoints, ['Route, screen or job', 'Declared in'],
+    (row) => [impactLink(row), place(row)],
+    { empty: 'No route, screen or job was found. Search for a name above.' });
   return {
     content: html('div', { class: 'beside' },
       html('div', {},
-        card(['Briefing', copyButton('Copy for an agent', () => text)],
-          scopeList(scope), html('p', {}, prose(workflow)), note(`${coverage.parsed} of ${coverage.files} files were parsed whole. `, prose(coverage.caveats))),
-        card(['Modules', total(groups)], table(groups, ['Folder', 'Files', 'Endpoints', 'Screens'],
-          (group) => [moduleLink(group.name), group.files, group.endpoints, group.screens], 'No file was indexed.')),
-        card(['Connections', total(dependencies)], table(dependencies, ['From', 'To', 'Uses'],
-          ({ from, to, count }) => [moduleLink(from), moduleLink(to), count], 'No module uses another.'))),
-      card(['Entry points', total(entryPoints)], table(entryPoints, ['Route, screen or job', 'Declared in'],
-        (row) => [impactLink(row), place(row)], 'No route, screen or job was found. Search for a name above.'))),
+        card(['Briefing', copy], scopeList(scope),
+          note(`${coverage.parsed} of ${coverage.files} files were parsed whole. `, prose(coverage.caveats))),
+        card(['Layers', count(layers.total)], layerTable),
+        card(['Modules', count(groups.total)], moduleTable)),
+      card(['Entry points', count(entryPoints.total)], entryTable)),
   };
+}
+
+/** @param {string} group */
+function moduleLink(group) {
+  return html('a', { href: href('code', { part: 'modules', group }) }, breakable(group));
 }

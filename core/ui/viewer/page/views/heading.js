@@ -2,30 +2,53 @@
 
 import { html } from '../dom.js';
 import { kindOf, labelOf } from '../names.js';
-import { currentRoute, href, hrefWith } from '../route.js';
-import { switcher } from '../widgets.js';
+import { currentRoute, href, hrefWith, NO_LOOKS } from '../route.js';
+import { breakable } from '../text.js';
+import { switcher, toolbar } from '../widgets.js';
 
 /** @import { Row } from '../answers.js' */
 /** @import { Content } from '../dom.js' */
 
-/** Drops what was chosen in the answer before. */
-export const UNCHOSEN = { select: '', link: '', open: '', at: '', of: '' };
+const PARTS = {
+  impact: { text: 'Impact', hint: 'What reads and writes it' },
+  lineage: { text: 'Lineage', hint: 'Where its value comes from and goes' },
+  usages: { text: 'Usages', hint: 'The lines to edit in a rename' },
+};
+
+const FLOORS = {
+  strict: 'Only what is exact',
+  conservative: 'Also each of a set that holds the real target',
+  heuristic: 'Also guesses',
+};
 
 /**
  * @param {Row} target
- * @param {(floor: string) => number} adds How many rows a laxer floor would add.
+ * @returns {(keyof typeof PARTS)[]}
+ */
+function partsFor({ kind = '' }) {
+  if (['column', 'field', 'property'].includes(kind)) return ['impact', 'lineage', 'usages'];
+  return kind === 'table' ? ['impact', 'usages'] : [];
+}
+
+/**
+ * @param {Row} target
+ * @param {Record<string, number>} adds How many rows each laxer floor would add.
  * @param {...Content} controls
  */
 export function heading(target, adds, ...controls) {
   const { mode = 'conservative', part = 'impact' } = currentRoute().params;
-  const holdsValue = target.kind === 'column' || target.kind === 'field' || target.kind === 'property';
-  const parts = holdsValue ? ['Impact', 'Lineage', 'Usages'] : target.kind === 'table' ? ['Impact', 'Usages'] : [];
-  return html('div', { class: 'toolbar' },
-    html('h1', {}, html('a', { href: href('impact', { kind: kindOf(target.id) }) }, target.kind), ' ', labelOf(target),
-      html('small', {}, [target.signature, target.comment].filter(Boolean).join(' · '))),
-    parts.length > 0 && switcher('Question', parts.map((title) =>
-      [title, hrefWith({ ...UNCHOSEN, part: title === 'Impact' ? '' : title.toLowerCase() }), title.toLowerCase() === part])),
-    switcher('Weakest grade', ['strict', 'conservative', 'heuristic'].map((floor) =>
-      [adds(floor) ? `${floor} +${adds(floor)}` : floor, hrefWith({ ...UNCHOSEN, mode: floor }), floor === mode])),
-    ...controls);
+  const parts = partsFor(target).map((name) =>
+    ({ ...PARTS[name], url: hrefWith({ ...NO_LOOKS, part: name === 'impact' ? '' : name }), current: name === part }));
+  const floors = Object.entries(FLOORS).map(([floor, hint]) => ({
+    text: adds[floor] ? `${floor} +${adds[floor]}` : floor,
+    url: hrefWith({ ...NO_LOOKS, mode: floor }),
+    current: floor === mode,
+    hint,
+  }));
+  const title = [
+    html('a', { href: href('impact', { kind: kindOf(target.id) }) }, target.kind), ' ', breakable(labelOf(target)),
+    html('small', {}, [target.signature, target.comment].filter(Boolean).join(' · ')),
+  ];
+  return toolbar(title,
+    parts.length > 0 && switcher('Question', parts), switcher('Weakest grade', floors), ...controls);
 }

@@ -1,6 +1,7 @@
 // Sorts the rows of impact and flow into the layers of a picture.
 
 import { baseName, kindOf, labelOf } from '../names.js';
+import { observation } from '../widgets.js';
 
 /** @import { Link, Row, Walk } from '../answers.js' */
 /** @import { Connection, Item, Layer, Tone } from '../picture/fold.js' */
@@ -13,7 +14,8 @@ const CODE_COLUMNS = 4;
  * @returns {Map<string, Row>}
  */
 export function rowsOf(walks) {
-  const lists = walks.flatMap((walk) => [walk.screens, walk.endpoints, walk.entries, walk.symbols, walk.statements, walk.tables, walk.columns]);
+  const lists = walks.flatMap((walk) =>
+    [walk.screens, walk.endpoints, walk.entries, walk.symbols, walk.statements, walk.tables, walk.columns]);
   return new Map([...lists.flatMap((list) => list?.rows ?? []), walks[0].target].map((row) => [row.id, row]));
 }
 
@@ -25,48 +27,51 @@ export function rowsOf(walks) {
 export function arrange(walks, withCode) {
   const { target } = walks[0];
   const rows = rowsOf(walks);
-  const links = walks.flatMap((walk) => (withCode ? walk.links : walk.bridges)?.rows ?? []).filter(({ from, to }) => rows.has(from) && rows.has(to));
-  const itemsOf = (/** @type {Row[]} */ some) => some.map((row) => itemOf(row, row === target));
-  const ofKind = (/** @type {string[]} */ ...kinds) => [...rows.values()].filter((row) => kinds.includes(kindOf(row.id)));
+  const links = walks
+    .flatMap((walk) => (withCode ? walk.links : walk.bridges)?.rows ?? [])
+    .filter(({ from, to }) => rows.has(from) && rows.has(to));
+  /** @type {(...kinds: string[]) => Row[]} */
+  const ofKind = (...kinds) => [...rows.values()].filter((row) => kinds.includes(kindOf(row.id)));
+  /** @type {(title: string, some: Row[]) => Layer} */
+  const layer = (title, some) => ({ title, items: some.map((row) => itemOf(row, row === target)) });
+  /** @type {(title: string, some: Row[]) => Layer[]} */
+  const codeLayers = (title, some) =>
+    byDepth(some, links).map((column, i) => layer(i ? `${'›'.repeat(i)} ${title}` : title, column));
+
   const code = ofKind('symbol', 'file').filter((row) => withCode || row === target);
   const serverSide = below(ofKind('endpoint', 'entry'), links);
   const aboveEndpoints = below(ofKind('endpoint'), links.map((link) => ({ ...link, from: link.to, to: link.from })));
   const onScreens = below(ofKind('screen'), links);
   const isClient = (/** @type {Row} */ { id }) => !serverSide.has(id) && (aboveEndpoints.has(id) || onScreens.has(id));
-  const codeLayers = (/** @type {string} */ title, /** @type {Row[]} */ some) =>
-    byDepth(some, links).map((column, i) => ({ title: i ? `${'›'.repeat(i)} ${title}` : title, items: itemsOf(column) }));
 
   return {
     links,
-    connections: links.map((link) => ({ from: link.from, to: link.to, grade: link.grade, tone: toneOfLink(link, rows) })),
+    connections: links.map((link) => ({ ...link, tone: toneOfLink(link, rows) })),
     layers: [
-      { title: 'Screens', items: itemsOf(ofKind('screen')) },
+      layer('Screens', ofKind('screen')),
       ...codeLayers('Client code', code.filter(isClient)),
-      { title: ofKind('entry').length ? 'Endpoints and entries' : 'Endpoints', items: itemsOf(ofKind('endpoint', 'entry')) },
+      layer(ofKind('entry').length ? 'Endpoints and entries' : 'Endpoints', ofKind('endpoint', 'entry')),
       ...codeLayers('Code', code.filter((row) => !isClient(row))),
-      { title: 'Statements', items: itemsOf(ofKind('statement')) },
-      { ...dataTitle(ofKind('table'), ofKind('column')), items: itemsOf(dataRows(ofKind('table'), ofKind('column'))) },
+      layer('Statements', ofKind('statement')),
+      ofKind('column').length
+        ? withTables(layer('Columns', ofKind('column')), ofKind('table'))
+        : layer('Tables', ofKind('table')),
     ],
   };
 }
 
 /**
- * The tables that are drawn among columns do not count as columns.
+ * A table is drawn among the columns where they do not speak for it, and does not count as one.
+ * @param {Layer} columns
  * @param {Row[]} tables
- * @param {Row[]} columns
+ * @returns {Layer}
  */
-function dataTitle(tables, columns) {
-  return columns.length ? { title: 'Columns', total: columns.length } : { title: 'Tables', total: tables.length };
-}
-
-/**
- * A table is drawn only where its columns do not speak for it.
- * @param {Row[]} tables
- * @param {Row[]} columns
- */
-function dataRows(tables, columns) {
-  const spokenFor = new Set(columns.map(groupOf));
-  return [...tables.filter((table) => table.access?.includes('delete') || !spokenFor.has(groupOf(table))), ...columns];
+function withTables({ title, items }, tables) {
+  const spokenFor = new Set(items.map((item) => item.group));
+  const whole = tables
+    .filter((table) => table.access?.includes('delete') || !spokenFor.has(labelOf(table)))
+    .map((table) => ({ ...itemOf(table, false), short: '(whole rows)', uncounted: true }));
+  return { title, items: [...whole, ...items] };
 }
 
 /**
@@ -94,7 +99,8 @@ function byDepth(code, links) {
   for (let round = 1; round < CODE_COLUMNS; round++) {
     for (const { from, to } of inner) if ((depths.get(from) ?? 0) >= round - 1) depths.set(to, round);
   }
-  return Array.from({ length: CODE_COLUMNS }, (_, depth) => code.filter((row) => depths.get(row.id) === depth)).filter((column) => column.length);
+  return Array.from({ length: CODE_COLUMNS }, (_, depth) => code.filter((row) => depths.get(row.id) === depth))
+    .filter((column) => column.length);
 }
 
 /**
@@ -105,9 +111,14 @@ function byDepth(code, links) {
 function itemOf(row, focus) {
   const group = focus ? '' : groupOf(row);
   const label = labelOf(row);
-  const hint = [label, row.access?.join(' and '), row.grade].filter(Boolean).join(', ');
   const repeatsGroup = label.startsWith(`${group}.`) && kindOf(row.id) !== 'file';
-  return { id: row.id, label: repeatsGroup ? label.slice(group.length + 1) : label, alone: label, group, focus, hint, tone: toneOfRow(row) };
+  return {
+    id: row.id, label, group, focus,
+    short: repeatsGroup ? label.slice(group.length + 1) : label,
+    hint: [row.access?.join(' and '), row.grade].filter(Boolean).join(', '),
+    tone: toneOfRow(row),
+    observation: observation(row),
+  };
 }
 
 /** @param {Row} row */

@@ -1,71 +1,109 @@
 // The list beside a picture, which has every row under its whole name.
 
 import { fill, html } from '../dom.js';
-import { hrefWith } from '../route.js';
-import { copyButton, note, tags } from '../widgets.js';
+import { changeLink, selectLink } from '../links.js';
+import { amend, currentRoute } from '../route.js';
+import { breakable } from '../text.js';
+import { copyButton, count, note, observation, tags } from '../widgets.js';
 
-/** @typedef {{id: string, label: string, file?: string, line?: number, grade?: string, access?: string[], derived?: boolean}} Entry */
+/** @import { Marks, Place } from '../answers.js' */
+/** @import { Changes } from '../route.js' */
+
+/**
+ * @typedef {Marks & Place & {id: string, label: string, aside?: string, leadsTo?: Changes}} Entry
+ * Without `leadsTo`, choosing it shows it in the panel.
+ * @typedef {[title: string, entries: Entry[]]} Section
+ */
 
 const GRADES = ['EXACT', 'SOUND_SET', 'HEURISTIC'];
 
-const ORDERS = new Map(/** @type {[string, (a: Entry, b: Entry) => number][]} */ ([
-  ['By relevance', () => 0],
-  ['By name', (a, b) => a.label.localeCompare(b.label, 'en')],
-  ['By file', (a, b) => (a.file ?? '').localeCompare(b.file ?? '', 'en') || (a.line ?? 0) - (b.line ?? 0)],
-  ['By grade', (a, b) => GRADES.indexOf(a.grade ?? '') - GRADES.indexOf(b.grade ?? '')],
-]));
-
-/** @param {Entry} entry */
-function isWriter({ access = [] }) {
-  return access.includes('write') || access.includes('delete');
-}
-
-/** @param {Entry} entry */
-function asText({ label, access = [], grade, file, line }) {
-  return [label, access.join(' '), grade, file && `${file}:${line ?? 1}`].join('\t');
-}
+/** @type {(a?: string, b?: string) => number} */
+const compare = (a = '', b = '') => a.localeCompare(b, 'en');
 
 /**
- * Lets a long name break between its parts, not within one.
- * @param {string} name
+ * Each is offered where some entry has what it goes by.
+ * @type {{name: string, by?: (entry: Entry) => unknown, order: (a: Entry, b: Entry) => number}[]}
  */
-function breakable(name) {
-  return name.split(/(?<=\S)(?=[./])/).flatMap((part) => [html('wbr'), part]);
+const ORDERS = [
+  { name: 'relevance', order: () => 0 },
+  { name: 'name', order: (a, b) => compare(a.label, b.label) },
+  { name: 'file', by: ({ file }) => file, order: (a, b) => compare(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) },
+  { name: 'grade', by: ({ grade }) => grade, order: (a, b) => rankOf(a) - rankOf(b) },
+];
+
+/**
+ * Each is offered where it would keep some entry.
+ * @type {{name: string, keeps: (entry: Entry) => boolean}[]}
+ */
+const SIEVES = [
+  { name: 'Writers', keeps: ({ access = [] }) => access.includes('write') || access.includes('delete') },
+  { name: 'Observed', keeps: (entry) => observation(entry) !== undefined },
+];
+
+/** @param {Entry} entry */
+function rankOf({ grade = '' }) {
+  return GRADES.includes(grade) ? GRADES.indexOf(grade) : GRADES.length;
+}
+
+/** @param {Entry} entry */
+function asText(entry) {
+  const { label, access = [], grade, file, line, aside } = entry;
+  const remarks = [aside, observation(entry)].filter(Boolean).join(', ');
+  return [label, access.join(' '), grade, file && `${file}:${line ?? 1}`, remarks].join('\t').trimEnd();
 }
 
 /** @param {Entry} entry */
 function draw(entry) {
-  const url = () => hrefWith({ select: entry.id, link: '', at: '', of: '' });
-  // Groups may have been unfolded since the list was drawn, and the URL says which.
-  return html('li', {}, html('a', { href: url(), click: (event) => void (event.currentTarget.href = url()), title: entry.file, 'data-key': `list ${entry.id}` }, breakable(entry.label)), ' ',
-    tags({ ...entry, grade: entry.grade === 'EXACT' ? '' : entry.grade }));
+  const { id, label, leadsTo, aside } = entry;
+  return html('li', {},
+    leadsTo ? changeLink(leadsTo, {}, breakable(label)) : selectLink(id, label),
+    tags(entry), aside && [' ', html('span', { class: 'note whole' }, aside)]);
 }
 
-/** @param {[title: string, entries: Entry[]][]} sections */
+/**
+ * The URL keeps its filter and order.
+ * @param {Section[]} sections
+ */
 export function listOf(sections) {
-  const text = html('input', { type: 'text', placeholder: 'Filter', 'aria-label': 'Filter the list', spellcheck: 'false' });
-  const writers = html('input', { type: 'checkbox' });
-  const order = html('select', { 'aria-label': 'Order' }, [...ORDERS.keys()].map((name) => html('option', {}, name)));
+  const { filter, only, order } = currentRoute().params;
+  const all = sections.flatMap(([, entries]) => entries);
+  const text = html('input', {
+    type: 'text', value: filter, placeholder: 'Filter', 'aria-label': 'Filter the list', spellcheck: 'false',
+  });
+  const orders = ORDERS.filter(({ by }) => !by || all.some(by));
+  const picker = html('select', { 'aria-label': 'Order' },
+    orders.map(({ name }) => html('option', { value: name, selected: name === order }, `By ${name}`)));
+  const sieves = SIEVES.filter(({ keeps }) => all.some(keeps)).map((sieve) =>
+    ({ ...sieve, box: html('input', { type: 'checkbox', checked: only?.includes(sieve.name) }) }));
+  const ticked = () => sieves.filter(({ box }) => box.checked);
   const body = html('div', { class: 'list-body' });
 
   const chosen = () => {
     const words = text.value.toLowerCase().split(/\s+/);
-    const fits = (/** @type {Entry} */ entry) =>
-      (!writers.checked || isWriter(entry)) && words.every((word) => `${entry.label} ${entry.file ?? ''}`.toLowerCase().includes(word));
+    const fits = (/** @type {Entry} */ entry) => ticked().every(({ keeps }) => keeps(entry))
+      && words.every((word) => `${entry.label} ${entry.file ?? ''}`.toLowerCase().includes(word));
+    const { order: inOrder } = orders[picker.selectedIndex];
     return sections
-      .map(([title, entries]) => ({ title, all: entries.length, entries: entries.filter(fits).sort(ORDERS.get(order.value)) }))
+      .map(([title, entries]) => ({ title, total: entries.length, entries: entries.filter(fits).sort(inOrder) }))
       .filter(({ entries }) => entries.length);
   };
   const redraw = () => {
-    const parts = chosen().map(({ title, all, entries }) => html('details', { open: true },
-      html('summary', {}, title, html('span', { class: 'count' }, entries.length < all ? `${entries.length} of ${all}` : all)),
+    const parts = chosen().map(({ title, total, entries }) => html('details', { open: true },
+      html('summary', {}, title, count(entries.length < total ? `${entries.length} of ${total}` : total)),
       html('ul', { class: 'plain' }, entries.map(draw))));
-    fill(body, parts.length ? parts : note('No row fits.'));
+    fill(body, parts.length ? parts : note(all.length ? 'No row fits.' : 'There is nothing to list.'));
   };
+  const input = () => {
+    const names = ticked().map(({ name }) => name);
+    amend({ filter: text.value, only: names.join(' '), order: picker.selectedIndex ? picker.value : '' });
+    redraw();
+  };
+  const copy = () => chosen().map(({ title, entries }) => [title, ...entries.map(asText), ''].join('\n')).join('\n');
+
   redraw();
-  return html('section', { class: 'card list', 'aria-label': 'List' },
-    html('div', { class: 'list-controls', input: redraw }, text, order,
-      sections.some(([, entries]) => entries.some((entry) => entry.access?.length)) && html('label', {}, writers, ' Writers only'),
-      copyButton('Copy', () => chosen().map(({ title, entries }) => `${title}\n${entries.map(asText).join('\n')}\n`).join('\n'))),
+  return html('details', { class: 'card list' },
+    html('summary', {}, 'As a list, to filter and copy', count(all.length)),
+    html('div', { class: 'list-controls', input }, text, picker,
+      sieves.map(({ name, box }) => html('label', {}, box, ` ${name} only`)), copyButton('Copy', copy)),
     body);
 }

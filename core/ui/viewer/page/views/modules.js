@@ -2,9 +2,12 @@
 
 import { EVERYTHING } from '../api.js';
 import { html } from '../dom.js';
-import { neighbourhood } from '../picture/neighbourhood.js';
-import { change, hrefWith } from '../route.js';
-import { card, note, place, table, total } from '../widgets.js';
+import { place } from '../links.js';
+import { counted } from '../names.js';
+import { change, hrefWith, NO_LOOKS } from '../route.js';
+import { breakable } from '../text.js';
+import { card, count, note, pageOf, table } from '../widgets.js';
+import { neighbourhood } from './neighbourhood.js';
 
 /** @import { Dependency, Page } from '../answers.js' */
 /** @import { Scene, Stage } from '../view.js' */
@@ -24,34 +27,53 @@ function clamped(depth) {
  * @returns {Promise<Scene>}
  */
 export async function modules({ params, ask }) {
-  const { depth, groups, dependencies, unresolved, external } = await ask('architecture', { depth: clamped(params.depth), ...EVERYTHING });
+  const answer = await ask('architecture', { depth: clamped(params.depth), ...EVERYTHING });
+  const { groups, dependencies } = answer;
   const group = groups.rows.some(({ name }) => name === params.group) ? params.group : undefined;
-  const groupLink = (/** @type {string} */ name) => html('a', { href: hrefWith({ group: name, open: '' }), 'aria-current': name === group && 'true' }, name);
-  const ofGroup = (/** @type {Page<Dependency>} */ page) => {
-    const rows = page.rows.filter(({ from, to }) => !group || from === group || to === group);
-    return { rows, total: rows.length, omitted: page.omitted };
-  };
-  const list = (/** @type {string} */ title, /** @type {Page<Dependency>} */ page, /** @type {string} */ empty) =>
-    card([title, total(page)], table(page, ['From', 'To', 'By', 'Count', 'Evidence'],
-      ({ from, to, type, count, examples }) => [from, to, type, count, examples.map((site) => html('div', {}, place(site)))], empty));
-  const picture = group && neighbourhood(group, ['Used by', 'Module', 'Uses'],
-    dependencies.rows.map(({ from, to }) => ({ from, to, grade: 'EXACT' })), (name) => name, (name) => change({ group: name, open: '' }));
+  const groupLink = (/** @type {string} */ name) => html('a', {
+    href: hrefWith({ ...NO_LOOKS, group: name }), 'aria-current': name === group && 'true',
+  }, breakable(name));
+  const picture = group === undefined ? undefined : neighbourhood({
+    centre: group,
+    titles: ['Used by', 'Module', 'Uses'],
+    relations: dependencies.rows,
+    labelOf: (name) => name,
+    leadsTo: (name) => ({ group: name }),
+    describe: (some) => counted(some.reduce((sum, dependency) => sum + dependency.count, 0), 'use'),
+  });
+  const depth = html('input', {
+    type: 'number', min: 1, max: DEEPEST, value: answer.depth, 'data-key': 'depth',
+    change: (event) => change({ ...NO_LOOKS, depth: event.target.value, group: '' }),
+  });
+  const everything = html('a', { href: hrefWith({ ...NO_LOOKS, group: '' }) }, 'Show all modules');
+  const groupTable = table(groups, ['Folder', 'Files'], ({ name, files }) => [groupLink(name), files],
+    { empty: 'No file was indexed.' });
 
   return {
-    look: picture ? picture.draw : undefined,
+    look: picture?.look,
     content: [
-      html('div', { class: 'toolbar' },
-        html('label', {}, 'Depth ', html('input', {
-          type: 'number', min: 1, max: DEEPEST, value: depth, 'data-key': 'depth', change: (event) => change({ depth: event.target.value, group: '' }),
-        })),
-        group ? html('a', { href: hrefWith({ group: '' }) }, 'Show all modules') : note('Choose a module to see its neighbours.')),
-      picture && picture.canvas,
+      html('div', { class: 'toolbar' }, html('label', {}, 'Depth of folders ', depth),
+        group ? everything : note('Choose a module to see its neighbours.')),
+      picture?.content,
       html('div', { class: 'beside lopsided' },
-        card(['Modules', total(groups)], table(groups, ['Folder', 'Files'], (row) => [groupLink(row.name), row.files], 'No file was indexed.')),
+        card(['Modules', count(groups.total)], groupTable),
         html('div', {},
-          list('Connections', ofGroup(dependencies), 'No module uses another at this depth. Raise the depth.'),
-          list('Unresolved', ofGroup(unresolved), 'Everything was resolved.'),
-          list('Libraries', ofGroup(external), 'No library is imported.'))),
+          evidence('Connections', dependencies, group, 'No module uses another at this depth. Raise the depth.'),
+          evidence('Unresolved', answer.unresolved, group, 'Everything was resolved.'),
+          evidence('Libraries', answer.external, group, 'No library is imported.'))),
     ],
   };
+}
+
+/**
+ * @param {string} title
+ * @param {Page<Dependency>} all
+ * @param {string | undefined} group Keeps the rows of one module.
+ * @param {string} empty
+ */
+function evidence(title, all, group, empty) {
+  const page = group ? pageOf(all.rows.filter(({ from, to }) => from === group || to === group)) : all;
+  const cells = (/** @type {Dependency} */ row) =>
+    [row.from, row.to, row.type, row.count, row.examples.map((site) => html('div', {}, place(site)))];
+  return card([title, count(page.total)], table(page, ['From', 'To', 'By', 'Count', 'Evidence'], cells, { empty }));
 }

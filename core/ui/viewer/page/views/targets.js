@@ -2,9 +2,12 @@
 
 import { EVERYTHING } from '../api.js';
 import { html } from '../dom.js';
-import { href, hrefWith } from '../route.js';
-import { card, impactLink, place, searchBox, switcher, table, total } from '../widgets.js';
+import { impactLink, place } from '../links.js';
+import { href, hrefWith, NO_LOOKS } from '../route.js';
+import { card, count, note, searchBox, switcher, table, toolbar } from '../widgets.js';
+import { about, search } from './search.js';
 
+/** @import { Row } from '../answers.js' */
 /** @import { Scene, Stage } from '../view.js' */
 
 const KINDS = new Map([
@@ -16,20 +19,26 @@ const KINDS = new Map([
  * @param {Stage} stage
  * @returns {Promise<Scene>}
  */
-export async function targets({ params: { kind = 'table', query }, ask }) {
-  const { nodes } = await ask('browse', { kind, query, ...EVERYTHING, limit: 2000 });
-  const columnsOf = (/** @type {string} */ id) => href('impact', { kind: 'column', query: `${id.slice('table:'.length).split(' @')[0]}.` });
-  return {
-    content: [
-      html('div', { class: 'toolbar' },
-        html('h1', {}, 'Pick what to trace'),
-        switcher('Kind', [...KINDS].map(([name, title]) => [title, href('impact', { kind: name, query }), name === kind])),
-        searchBox('Filter by name or comment', query, (text) => hrefWith({ query: text }))),
-      card([KINDS.get(kind), total(nodes)], table(nodes, ['Name', 'About', 'Declared in'], (row) => [
-        [impactLink(row), ' ', kind === 'table' && html('a', { class: 'place', href: columnsOf(row.id) }, 'columns')],
-        html('span', { class: 'note' }, [row.signature, row.comment].filter(Boolean).join(' · ')),
-        place(row),
-      ], 'Nothing of this kind fits. Clear the filter, or try another kind.')),
-    ],
-  };
+export async function targets(stage) {
+  const { kind = 'table', query } = stage.params;
+  const title = KINDS.get(kind) ?? kind;
+  const { nodes } = await stage.ask('browse', { kind, query, ...EVERYTHING, limit: 2000 });
+  const kinds = [...KINDS].map(([name, text]) =>
+    ({ text, url: href('impact', { kind: name, query }), current: name === kind }));
+  const head = toolbar('Pick what to trace', switcher('Kind', kinds),
+    searchBox('Filter by name or comment', query, (text) => hrefWith({ ...NO_LOOKS, query: text })));
+  if (query && !nodes.total) {
+    const found = await search(stage);
+    const remark = note(`None of the ${title.toLowerCase()} holds this very text, so everything was searched.`);
+    return { ...found, content: html('div', {}, head, remark, found.content) };
+  }
+  const list = table(nodes, ['Name', 'About', '', 'Declared in'],
+    (row) => [impactLink(row), about(row), kind === 'table' && columnsLink(row), place(row)],
+    { empty: 'There are none.' });
+  return { content: [head, card([title, count(nodes.total)], list)] };
+}
+
+/** @param {Row} row */
+function columnsLink({ id }) {
+  return html('a', { href: href('data', { table: id }) }, 'columns');
 }

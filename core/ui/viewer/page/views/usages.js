@@ -1,9 +1,11 @@
 // The lines of a rename, as a checklist.
 
 import { EVERYTHING } from '../api.js';
-import { html } from '../dom.js';
+import { fill, html } from '../dom.js';
+import { place } from '../links.js';
 import { counted } from '../names.js';
-import { card, copyButton, note, place, table, total } from '../widgets.js';
+import { breakable } from '../text.js';
+import { card, copyButton, count, note, table } from '../widgets.js';
 import { heading } from './heading.js';
 
 /** @import { Page, Usage } from '../answers.js' */
@@ -21,21 +23,40 @@ export async function usages({ params: { project, target, mode }, ask }) {
   const { places, unattributed, others } = answer;
   /** @type {Map<Usage, string>} */
   const keys = new Map();
-  const namesakes = Map.groupBy([...places.rows, ...unattributed.rows], ({ file, text }) => JSON.stringify([project, answer.target.id, file, text]));
-  for (const [key, rows] of namesakes) rows.forEach((row, i) => keys.set(row, key + i));
+  const keyOf = (/** @type {Usage} */ { file, text }) => JSON.stringify([project, answer.target.id, file, text]);
+  for (const [key, namesakes] of Map.groupBy([...places.rows, ...unattributed.rows], keyOf)) {
+    namesakes.forEach((row, i) => keys.set(row, key + i));
+  }
+  const isDone = (/** @type {Usage} */ row) => ticked.has(keys.get(row));
 
-  const checkbox = (/** @type {Usage} */ row) => html('input', {
-    type: 'checkbox', checked: ticked.has(keys.get(row)), 'aria-label': `${row.file}:${row.line} is done`,
-    change: (event) => void (event.target.checked ? ticked.add(keys.get(row)) : ticked.delete(keys.get(row))),
-  });
-  const checklist = (/** @type {Page<Usage>} */ page, /** @type {string} */ empty) => html('div', { class: 'checklist' },
-    table(page, ['Done', 'Layer', 'Line', 'Text'], (row) => [checkbox(row), row.layer, place(row), html('code', {}, row.text)], empty));
-  const asMarkdown = () => [...keys].map(([row, key]) => `- [${ticked.has(key) ? 'x' : ' '}] ${row.file}:${row.line}\n`).sort().join('');
+  /** @type {(title: string, page: Page<Usage>, empty: string) => HTMLElement} */
+  const checklist = (title, page, empty) => {
+    const progress = () => `${page.rows.filter(isDone).length} of ${page.total} done`;
+    const counter = count(page.total && progress());
+    const checkbox = (/** @type {Usage} */ row) => html('input', {
+      type: 'checkbox', checked: isDone(row), 'aria-label': `${row.file}:${row.line} is done`,
+      change(event) {
+        if (event.target.checked) ticked.add(keys.get(row));
+        else ticked.delete(keys.get(row));
+        fill(counter, progress());
+      },
+    });
+    const cells = (/** @type {Usage} */ row) => [
+      checkbox(row), html('span', { class: 'whole' }, row.layer), place(row),
+      html('code', {}, breakable(row.text ?? '')),
+    ];
+    const list = table(page, ['Done', 'Layer', 'Line', 'Text'], cells, { empty, first: 500 });
+    return card([title, counter], html('div', { class: 'checklist' }, list));
+  };
+  /** @type {(title: string, page: Page<Usage>) => string[]} */
+  const tasks = (title, { rows }) =>
+    (rows.length ? [title, ...rows.map((row) => `- [${isDone(row) ? 'x' : ' '}] ${row.file}:${row.line}`), ''] : []);
+  const asMarkdown = () => [...tasks('To edit:', places), ...tasks('To read:', unattributed)].join('\n');
   return {
     content: [
-      heading(answer.target, () => 0, copyButton('Copy as a task list', asMarkdown)),
-      card(['Lines to edit in a rename', total(places)], checklist(places, 'No line is known to mean it.')),
-      card(['Lines to read: they spell the name, and may mean it', total(unattributed)], checklist(unattributed, 'There are none.')),
+      heading(answer.target, {}, copyButton('Copy as a task list', asMarkdown)),
+      checklist('Lines to edit in a rename', places, 'No line is known to mean it.'),
+      checklist('Lines to read: they spell the name, and may mean it', unattributed, 'There are none.'),
       note(`Left out: ${counted(others, 'line')} where the name means something else.`),
     ],
   };
