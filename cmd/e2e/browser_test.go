@@ -2,65 +2,100 @@ package e2e
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
-
-	"github.com/chromedp/chromedp"
-
-	"github.com/cascade-graph/cascade/witness/need"
 )
 
-// A browser is headless Chromium on the page of a running `cascade view`.
+// A driver is a headless browser with one tab. It can resolve no name, so it reaches only 127.0.0.1.
+type driver interface {
+	navigate(url string) error
+	// evaluate runs an expression that gives a string.
+	evaluate(expression string) (string, error)
+	// press types keys, while Control is held down or not.
+	press(keys string, control bool) error
+	resize(width, height int) error
+}
+
+// The keys that have no character, as WebDriver names them.
+const (
+	keyTab    = "\uE004"
+	keyEnter  = "\uE006"
+	keyEscape = "\uE00C"
+	keyEnd    = "\uE010"
+	keyUp     = "\uE013"
+	keyRight  = "\uE014"
+	keyDown   = "\uE015"
+)
+
+const (
+	patience                  = 60 * time.Second
+	windowWidth, windowHeight = 1400, 900
+)
+
+// A browser is on the page of a running `cascade view`.
 type browser struct {
-	t   *testing.T
-	ctx context.Context
-	url string
-	// server is the running `cascade view`, and configuration the folder that has its secret.
-	server        *exec.Cmd
+	t      *testing.T
+	driver driver
+	*viewerServer
+}
+
+type viewerServer struct {
+	// test is the one that the server lives as long as.
+	test    *testing.T
+	process *exec.Cmd
+	url     string
+	// configuration is the folder that has its secret.
 	configuration string
 }
 
-const patience = 60 * time.Second
+// A step is what a user does in the browser, and in the project at root.
+type step struct {
+	name string
+	walk func(b *browser, root string)
+}
 
-func openViewer(t *testing.T, args ...string) *browser {
+// walkThrough takes each step as a subtest. The project is a repository, and each step finds it as it was committed.
+func walkThrough(t *testing.T, d driver, root string, steps []step) {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(need.Program(t, "chromium")),
-		chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(patience), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox) // Chromium does not start as root otherwise
+	shell(t, root, "git init -q; git add .; "+gitCommit)
+	server := openViewer(t, d, "--root", root).viewerServer
+	for _, step := range steps {
+		t.Run(step.name, func(t *testing.T) {
+			defer shell(t, root, "git reset -q --hard; git clean -qfd; rm -f .cascade/observations.json")
+			b := &browser{t, d, server}
+			b.resize(windowWidth, windowHeight)
+			step.walk(b, root)
+		})
 	}
+}
 
-	b := &browser{t: t, configuration: t.TempDir()}
+const gitCommit = "git -c user.name=Test -c user.email=test@example.com commit -qam saved"
+
+func openViewer(t *testing.T, d driver, args ...string) *browser {
+	t.Helper()
+	b := &browser{t, d, &viewerServer{test: t, configuration: t.TempDir()}}
 	b.serve("0", args...)
-
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() {
-		closeTab()
-		stopBrowser()
-	})
-	b.ctx = ctx
 	return b
 }
 
 func (b *browser) serve(port string, args ...string) {
 	b.t.Helper()
-	server := cascadeCommand(b.t, b.t.TempDir(), append([]string{"view", "--port", port}, args...)...)
-	server.Env = append(os.Environ(), "XDG_CONFIG_HOME="+b.configuration)
-	stdout, err := server.StdoutPipe()
+	process := cascadeCommand(b.test, b.configuration, append([]string{"view", "--port", port}, args...)...)
+	process.Env = append(os.Environ(), "XDG_CONFIG_HOME="+b.configuration)
+	stdout, err := process.StdoutPipe()
 	must(b.t, err)
-	must(b.t, server.Start())
-	b.t.Cleanup(func() { _ = server.Wait() }) // the end of the test has killed it
+	must(b.t, process.Start())
+	b.test.Cleanup(func() { _ = process.Wait() }) // the end of the test has killed it
 	greeting, err := bufio.NewReader(stdout).ReadString('\n')
 	must(b.t, err)
-	b.server, b.url = server, regexp.MustCompile(`http://\S+`).FindString(greeting)
+	b.process, b.url = process, regexp.MustCompile(`http://\S+`).FindString(greeting)
 }
 
 // stopServer returns the port that the server had.
@@ -68,26 +103,45 @@ func (b *browser) stopServer() string {
 	b.t.Helper()
 	address, err := url.Parse(b.url)
 	must(b.t, err)
-	must(b.t, b.server.Process.Signal(os.Interrupt))
-	_ = b.server.Wait() // it was asked to end
+	must(b.t, b.process.Process.Signal(os.Interrupt))
+	_ = b.process.Wait() // it was asked to end
 	return address.Port()
 }
 
-// in returns the same browser for a subtest.
-func (b browser) in(t *testing.T) *browser {
-	b.t = t
-	return &b
-}
-
-func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
+// open loads a page anew, as a reload or a bookmark does.
+func (b *browser) open(url string) {
 	b.t.Helper()
-	must(b.t, chromedp.Do(b.ctx, actions...))
+	must(b.t, b.driver.navigate("about:blank"))
+	must(b.t, b.driver.navigate(url))
 }
 
-// visit loads the page anew at a fragment, as a reload or a bookmark does.
 func (b *browser) visit(fragment string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(b.url+"#/"+fragment))
+	b.open(b.url + "#/" + fragment)
+}
+
+func (b *browser) reload() {
+	b.t.Helper()
+	b.open(b.text("location.href"))
+}
+
+func (b *browser) back() {
+	b.t.Helper()
+	b.text("history.back()")
+}
+
+func (b *browser) resize(width, height int) {
+	b.t.Helper()
+	must(b.t, b.driver.resize(width, height))
+	b.until("innerWidth === %s", width)
+}
+
+// text runs a JavaScript expression once.
+func (b *browser) text(expression string) string {
+	b.t.Helper()
+	result, err := b.driver.evaluate("String(" + expression + ")")
+	must(b.t, err)
+	return result
 }
 
 // until waits for a JavaScript expression to be true. Each %s in it is an argument as JSON.
@@ -96,14 +150,16 @@ func (b *browser) until(format string, args ...any) {
 	for i, arg := range args {
 		args[i], _ = json.Marshal(arg)
 	}
-	expression := "Boolean(" + fmt.Sprintf(format, args...) + ")"
+	expression := "String(Boolean(" + fmt.Sprintf(format, args...) + "))"
+	var holds string
+	var err error
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](expression)); err == nil && holds {
+		if holds, err = b.driver.evaluate(expression); holds == "true" {
 			return
 		}
 	}
-	page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("location.hash + '\\n' + document.body.innerText"))
-	b.t.Fatalf("never true: %s\nthe page shows:\n%s", expression, page)
+	page := b.text(`location.hash + '\n' + document.body.innerText`)
+	b.t.Fatalf("never true: %s\nlast error: %v\nthe page shows:\n%s", expression, err, page)
 }
 
 const finding = `[...document.querySelectorAll(%s)].find((e) => e.textContent.includes(%s))`
@@ -116,20 +172,54 @@ func (b *browser) see(selector string, texts ...string) {
 	}
 }
 
-// miss waits until no element of the selector holds the text.
+// miss waits until the page has loaded all its parts, and no element of the selector holds the text.
 func (b *browser) miss(selector, text string) {
 	b.t.Helper()
-	b.until("!"+finding, selector, text)
+	const loaded = `document.querySelector('main > :not(noscript)') && !document.querySelector('[aria-busy]')`
+	b.until(loaded+" && !"+finding, selector, text)
+}
+
+// seeAll waits for the elements of the selector to be these texts, in order.
+func (b *browser) seeAll(selector string, texts ...string) {
+	b.t.Helper()
+	const all = `[...document.querySelectorAll(%s)].map((e) => e.textContent.trim()).join('\n') === %s`
+	b.until(all, selector, strings.Join(texts, "\n"))
 }
 
 func (b *browser) click(selector, text string) {
 	b.t.Helper()
-	b.until(finding+`?.dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true})) !== undefined`, selector, text)
+	const click = `?.dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true})) !== undefined`
+	b.until(finding+click, selector, text)
+}
+
+func (b *browser) press(keys string) {
+	b.t.Helper()
+	must(b.t, b.driver.press(keys, false))
+}
+
+// focus gives the keyboard to the element of the selector that holds the text.
+func (b *browser) focus(selector, text string) {
+	b.t.Helper()
+	b.until(`((e) => (e?.focus(), e === document.activeElement))(`+finding+`)`, selector, text)
 }
 
 // typeInto focuses an element and presses keys.
 func (b *browser) typeInto(selector, keys string) {
 	b.t.Helper()
-	b.until(`(document.querySelector(%[1]s)?.focus(), document.activeElement.matches(%[1]s))`, selector)
-	b.do(chromedp.KeyEvent(keys))
+	b.focus(selector, "")
+	b.press(keys)
+}
+
+// copy presses a button, and returns what Ctrl-V then pastes.
+func (b *browser) copy(selector, label string) string {
+	b.t.Helper()
+	b.focus(selector, label)
+	b.press(keyEnter)
+	b.see(selector, "Copied")
+	b.text(`document.body.append(Object.assign(document.createElement('textarea'), {id: 'pasted'}))`)
+	defer b.text(`document.getElementById('pasted').remove()`)
+	b.focus("#pasted", "")
+	must(b.t, b.driver.press("v", true))
+	b.until(`document.getElementById('pasted').value`)
+	return b.text(`document.getElementById('pasted').value`)
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/cascade-graph/cascade/core/state/store"
 	"github.com/cascade-graph/cascade/core/tools"
 	"github.com/cascade-graph/cascade/core/tools/brief"
 )
@@ -65,22 +66,26 @@ func pageFiles() http.Handler {
 func routes(service *tools.Service) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", pageFiles())
-	mux.Handle(
-		"POST /api/projects",
-		answering(func(*http.Request, []byte) []byte { return tools.Marshal(service.Projects()) }),
-	)
-	mux.Handle("POST /api/highlight", answering(func(r *http.Request, text []byte) []byte {
+	mux.Handle("POST /api/projects", answering(func(http.Header, *http.Request, []byte) []byte {
+		return tools.Marshal(service.Projects())
+	}))
+	mux.Handle("POST /api/highlight", answering(func(_ http.Header, r *http.Request, text []byte) []byte {
 		return tools.Marshal(highlight(r.URL.Query().Get("file"), string(text)))
 	}))
-	mux.Handle("POST /api/tools/{name}", answering(func(r *http.Request, arguments []byte) []byte {
-		return brief.Encode(service.Call(r.Context(), r.PathValue("name"), arguments, nil))
+	mux.Handle("POST /api/tools/{name}", answering(func(header http.Header, r *http.Request, arguments []byte) []byte {
+		response := service.Call(r.Context(), r.PathValue("name"), arguments, nil)
+		// New traces change answers and not their generation, so the page needs another sign that it is old.
+		if snapshot := response.Snapshot; snapshot != nil && snapshot.Root != "" {
+			header.Set("Cascade-Observations", fmt.Sprint(store.At(snapshot.Root).ObservationsStamp()))
+		}
+		return brief.Encode(response)
 	}))
 	return mux
 }
 
 // answering serves JSON made from a request's body. A tool's error is an answer
 // like any other, so only an oversized request gets an error status.
-func answering(answer func(r *http.Request, body []byte) []byte) http.HandlerFunc {
+func answering(answer func(header http.Header, r *http.Request, body []byte) []byte) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, tools.MaxRequestBytes))
 		if err != nil {
@@ -92,6 +97,6 @@ func answering(answer func(r *http.Request, body []byte) []byte) http.HandlerFun
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(answer(r, body))
+		_, _ = w.Write(answer(w.Header(), r, body))
 	}
 }

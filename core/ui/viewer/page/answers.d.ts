@@ -4,6 +4,8 @@ export interface Response<Answer> {
   answer: Answer;
   basis: { project: string; generation: string; freshness: string };
   limits: Limit[];
+  /** From a header of the viewer's server. It changes with what `cascade observe` has kept. */
+  observations: string | null;
 }
 
 export interface Limit { kind: string; message: string; count?: number; examples?: string[]; remedy?: string }
@@ -35,7 +37,7 @@ export interface Row extends Place, Marks {
   endpoints?: number;
 }
 
-export interface Link extends Place {
+export interface Link extends Place, Marks {
   from: string;
   to: string;
   type: string;

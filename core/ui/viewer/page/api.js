@@ -60,9 +60,10 @@ export async function briefText(name) {
  * @returns {Promise<Response<Tools[Name]>>}
  */
 export async function call(name, args = {}) {
-  const response = await post(`tools/${name}`, encode(args));
+  const sent = await send(`tools/${name}`, encode(args));
+  const response = await sent.json();
   if (response.error) throw new Failure(response.error);
-  return response;
+  return { ...response, observations: sent.headers.get('Cascade-Observations') };
 }
 
 /** @param {Record<string, unknown>} args */

@@ -15,7 +15,7 @@ import { code } from './views/code.js';
 import { data } from './views/data.js';
 import { impact } from './views/impact.js';
 import { overview } from './views/overview.js';
-import { watch } from './watch.js';
+import { servesOthers, watch } from './watch.js';
 import { failure, loading, retryDeferred, searchBox } from './widgets.js';
 
 /** @import { Asked, Scene, Stage, View } from './view.js' */
@@ -86,13 +86,11 @@ async function load(show, wanted) {
     },
     limitsOf: (tool) => asked.flatMap(({ name, response }) => (name === tool && response?.limits) || []),
   };
-  const scene = await show(stage).catch(wayOn);
+  const [scene, isStranger] = await Promise.all([show(stage).catch(wayOn), servesOthers(projects).catch(() => false)]);
+  if (isStranger) return location.reload();
   if (!wanted()) return undefined;
-  const responses = asked.flatMap(({ response }) => response ?? []);
-  // Another server has taken the port.
-  if (responses.some(({ basis }) => basis.project && !projects.includes(basis.project))) return location.reload();
   fill(main, scene.content).removeAttribute('aria-busy');
-  status.show(responses);
+  status.show(asked.flatMap(({ response }) => response ?? []));
   return { scene, asked };
 }
 

@@ -2,11 +2,14 @@
 
 import { call, codeOf, post } from './api.js';
 
+/** @import { Response } from './answers.js' */
 /** @import { Asked } from './view.js' */
 
 const POLL_MILLISECONDS = 3000;
 const PATIENCE_MILLISECONDS = 5000;
 const LONGEST_REST_MILLISECONDS = 15000;
+
+const SHOW_OBSERVATIONS = ['impact', 'flow', 'schema_check'];
 
 /** @type {WeakMap<Asked, {isSame: boolean, restsUntil: number}>} */
 const comparisons = new WeakMap();
@@ -39,6 +42,14 @@ export async function watch(projects, shown, report) {
   }
 }
 
+/**
+ * Reports whether another server has taken the port.
+ * @param {string[]} projects
+ */
+export async function servesOthers(projects) {
+  return JSON.stringify(await post('projects')) !== JSON.stringify(projects);
+}
+
 /** Someone who comes back from the editor does not wait for the timer. */
 function nextTurn() {
   return new Promise((resolve) => {
@@ -61,7 +72,7 @@ function goesBeyondTheGraph({ name, args }) {
  * @returns {Promise<Finding>}
  */
 async function check(projects, asked) {
-  if (JSON.stringify(await post('projects')) !== JSON.stringify(projects)) return { state: 'other-projects' };
+  if (await servesOthers(projects)) return { state: 'other-projects' };
   for (const { name, args, error } of asked.filter(({ response }) => !response)) {
     if (await call(name, args).then(() => undefined, codeOf) !== codeOf(error)) return { state: 'mended' };
   }
@@ -70,10 +81,18 @@ async function check(projects, asked) {
     if (!await isAnsweredAlike(one)) return { state: 'old' };
   }
   // This is the cheapest answer that makes the server check the saved files.
-  const { basis } = await call('browse', { kind: 'entry', limit: 1 });
-  // Without watching, the changes have a generation of their own.
-  const stored = answered.filter(({ name }) => name !== 'changed_impact');
-  return { state: stored.every(({ response }) => response?.basis.generation === basis.generation) ? 'same' : 'old' };
+  const now = await call('browse', { kind: 'entry', limit: 1 });
+  return { state: answered.some((one) => isOutdated(one, now)) ? 'old' : 'same' };
+}
+
+/**
+ * @param {Asked} asked
+ * @param {Response<unknown>} now
+ */
+function isOutdated({ name, response }, now) {
+  if (name === 'changed_impact') return false; // without watching, the changes have a generation of their own
+  return response?.basis.generation !== now.basis.generation
+    || (SHOW_OBSERVATIONS.includes(name) && response.observations !== now.observations);
 }
 
 /**

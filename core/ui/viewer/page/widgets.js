@@ -22,6 +22,8 @@ const MEANINGS = new Map([
   ['observed', 'Seen in a trace of the running application'],
   ['observed earlier', 'Seen in a trace, and the code has changed since'],
   ['only observed', 'Seen in a trace, and not found in the source'],
+  ['only observed earlier', 'Seen in a trace and not found in the source, which has changed since'],
+  ['via a trace', 'Reached only through a link that was seen in a trace, and not found in the source'],
 ]);
 
 /** The lists that were opened, by view. They open again after Back, so that the page is as long as it was. */
@@ -168,8 +170,7 @@ export function tag(word) {
  * @param {Marks} row
  */
 export function observation({ observed, old, missed }) {
-  if (missed) return 'only observed';
-  return observed ? (old ? 'observed earlier' : 'observed') : undefined;
+  return observed ? [missed && 'only', 'observed', old && 'earlier'].filter(Boolean).join(' ') : undefined;
 }
 
 /**
@@ -177,8 +178,9 @@ export function observation({ observed, old, missed }) {
  * @param {Marks} row
  */
 export function tags(row) {
-  const { grade, access = [], async, derived } = row;
-  const words = [...access, async && 'async', derived && 'computed', grade !== 'EXACT' && grade, observation(row)];
+  const { grade, access = [], async, derived, missed } = row;
+  const traced = observation(row) ?? (missed && 'via a trace');
+  const words = [...access, async && 'async', derived && 'computed', grade !== 'EXACT' && grade, traced];
   return words.flatMap((word) => (word ? [' ', tag(word)] : []));
 }
 

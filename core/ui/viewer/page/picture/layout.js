@@ -26,6 +26,8 @@ const GAP = { least: 28, share: 0.065, most: 220 };
 const LOOP_ROOM = 24;
 /** Short columns are centred within this height, so that they stay in sight beside a long one. */
 const SCREEN_HEIGHT = 440;
+/** A group has the dot of the first of these that one of its members has. */
+const OBSERVATIONS = ['only observed', 'only observed earlier', 'observed', 'observed earlier'];
 
 /**
  * Returns what stands at the right end of a box: the size of a group, and a dot for what was observed.
@@ -34,7 +36,7 @@ const SCREEN_HEIGHT = 440;
 export function endOf({ folded, items }) {
   const badge = folded ? `+${countOf(items) || items.length}` : '';
   const seen = new Set(items.map((item) => item.observation));
-  const observation = ['only observed', 'observed', 'observed earlier'].find((word) => seen.has(word));
+  const observation = OBSERVATIONS.find((word) => seen.has(word));
   return { badge, observation, width: (badge ? textWidth(badge, FONTS.title) + 4 : 0) + (observation ? 12 : 0) };
 }
 

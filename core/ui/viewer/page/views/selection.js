@@ -101,11 +101,12 @@ function reason(link, context, open) {
  * @returns {Content}
  */
 function hopList(hops, context) {
+  const marksOf = (/** @type {Link} */ hop) => (hop.rule === 'observed' ? { observed: true, missed: true } : hop);
   return hops.length > 0 && html('ol', { class: 'hops' },
     html('li', {}, nameOf(hops[0].from, context)),
     hops.map((hop) => html('li', {},
       html('span', { class: 'note', title: `By the rule “${hop.rule}”` }, hop.type.replace('-', ' ')), ' ',
-      nameOf(hop.to, context), tags({ ...hop, missed: hop.rule === 'observed' }), ' ',
+      nameOf(hop.to, context), tags(marksOf(hop)), ' ',
       hop.implicit && html('span', { class: 'note' }, 'through * or a whole entity '),
       place(hop, { keep: true }))));
 }
