@@ -117,8 +117,8 @@ func walkAHalfTypedMapper(b *browser, root string) {
 func walkAHalfTypedFile(b *browser, root string) {
 	replaceInFile(b.t, root, orderService, "@Override", "void half( {\n@Override")
 	b.visit("changes")
-	b.see("main h3", "Changed, but not understood")
-	b.see("main td", "StoredOrderService.java")
+	b.see("#verdict h3", "Changed, but not understood")
+	b.see("#verdict td", "StoredOrderService.java")
 	b.miss(".tag", "removed")
 }
 
