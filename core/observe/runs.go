@@ -1,5 +1,7 @@
 package observe
 
+import "slices"
+
 import "github.com/cascade-graph/cascade/core/graph"
 
 // A run is one request, message or job.
@@ -69,9 +71,9 @@ func (f *forest) placeBelow(id uint64) place {
 		chain, id = append(chain, r), r.parent
 		at, isKnown = f.below[id]
 	}
-	for i := len(chain) - 1; i >= 0; i-- {
-		at = f.enter(at, chain[i])
-		f.below[chain[i].id] = at
+	for _, c := range slices.Backward(chain) {
+		at = f.enter(at, c)
+		f.below[c.id] = at
 	}
 	return at
 }

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -24,7 +25,7 @@ type visit struct {
 // Request ties a browser's request to a screen and an endpoint.
 func (s *Session) Request(request *capture.Request) {
 	s.read.Requests++
-	if request.Method == "OPTIONS" || !request.Fetches && !request.Navigates || !isOwn(request) {
+	if request.Method == http.MethodOptions || !request.Fetches && !request.Navigates || !isOwn(request) {
 		return
 	}
 	screens, mayHaveMoved := s.screensOf(request)
@@ -93,7 +94,7 @@ func isOwn(request *capture.Request) bool {
 func (s *Session) screensOf(request *capture.Request) (screens []graph.Ref, mayHaveMoved bool) {
 	page, referrer := request.Page, request.Referrer
 	switch {
-	case request.Navigates && request.Method == "GET":
+	case request.Navigates && request.Method == http.MethodGet:
 		return s.screensAt(request.URL.Path), false
 	case page != nil && strings.HasPrefix(strings.TrimPrefix(page.Fragment, "!"), "/"):
 		return s.screensAt(strings.TrimPrefix(page.Fragment, "!")), true

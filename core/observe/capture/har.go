@@ -3,6 +3,7 @@ package capture
 import (
 	"encoding/json"
 	"errors"
+	"net/http"
 	"net/url"
 	"strings"
 )
@@ -74,7 +75,7 @@ func (h *harLog) entry(element []byte, sink Sink) error {
 	mimeType := entry.Response.Content.MimeType
 	request.Navigates = destination == "document" || destination == "" && strings.HasPrefix(mimeType, "text/html")
 	request.Fetches = destination == "xhr" || destination == "fetch" || destination == "empty" ||
-		request.Method != "GET" || destination == "" && strings.Contains(mimeType, "json")
+		request.Method != http.MethodGet || destination == "" && strings.Contains(mimeType, "json")
 	if h.pages == nil && entry.PageRef != "" {
 		h.waiting = append(h.waiting, waitingRequest{request, entry.PageRef})
 	} else {
