@@ -10,7 +10,8 @@ import (
 // A body is a summary with the indexes that a search needs. Each is built on first use.
 type body struct {
 	*flow.Summary
-	g *graph.Graph
+	g      *graph.Graph
+	number int32
 
 	found   bool
 	ref     graph.Ref

@@ -13,6 +13,12 @@ var pathSteps = fact.Cap{Most: 12, Of: "objects nested around one value"}
 // A path leads from a slot to the value that is followed. nil is the empty one. Paths are
 // interned, so equal ones are the same pointer.
 type path struct {
+	pathKey
+	number       int32
+	size, weight int32
+}
+
+type pathKey struct {
 	step
 	rest *path
 }
@@ -33,11 +39,31 @@ const (
 	columnWords          // the same, with or without underscores
 )
 
-func (at *path) length() (n int) {
-	for ; at != nil; at = at.rest {
-		n++
+func (at *path) length() int {
+	if at == nil {
+		return 0
 	}
-	return n
+	return int(at.size)
+}
+
+// depth counts the fields of classes on a path, and twice each bare name that comes again, as in a tree.
+func (at *path) depth() int {
+	if at == nil {
+		return 0
+	}
+	return int(at.weight)
+}
+
+func (s step) weightBefore(rest *path) int32 {
+	if s.Shape != "" {
+		return 1
+	}
+	for ; rest != nil && s.Name != flow.Element; rest = rest.rest {
+		if rest.Name == s.Name {
+			return 2
+		}
+	}
+	return 0
 }
 
 func (at *path) steps() (steps []flow.Step) {
@@ -79,11 +105,14 @@ func (at *path) startsWith(prefix []flow.Step) bool {
 }
 
 func (p *Program) link(first step, rest *path) *path {
-	key := path{first, rest}
-	if p.paths[key] == nil {
-		p.paths[key] = new(key)
+	key := pathKey{first, rest}
+	linked := p.paths[key]
+	if linked == nil {
+		linked = &path{pathKey: key, number: int32(len(p.paths) + 1)}
+		linked.size, linked.weight = int32(rest.length())+1, int32(rest.depth())+first.weightBefore(rest)
+		p.paths[key] = linked
 	}
-	return p.paths[key]
+	return linked
 }
 
 func (p *Program) pathOf(steps []step, rest *path) *path {

@@ -17,9 +17,11 @@ type Program struct {
 	index      *graph.ValueIndex
 	statements *data.Statements
 
-	sets       map[int]*set
-	shapes     map[string]*shape
-	paths      map[path]*path
+	sets   map[int]*set
+	shapes map[string]*shape
+	paths  map[pathKey]*path
+	// bodies counts those that were unpacked.
+	bodies     int32
 	sql        map[string]data.StatementValues
 	keyedCalls map[site]*keyedCall
 	hubs       map[hubKey]bool
@@ -54,7 +56,7 @@ type programKey struct{}
 func Of(g *graph.Graph) *Program {
 	return graph.Derived(g, programKey{}, func() *Program {
 		return &Program{
-			g: g, sets: map[int]*set{}, shapes: map[string]*shape{}, paths: map[path]*path{},
+			g: g, sets: map[int]*set{}, shapes: map[string]*shape{}, paths: map[pathKey]*path{},
 			sql: map[string]data.StatementValues{}, keyedCalls: map[site]*keyedCall{}, hubs: map[hubKey]bool{},
 		}
 	})
@@ -88,7 +90,8 @@ func (p *Program) unpacked(positions []int) []*set {
 func (p *Program) newSet(sent *flow.Set) *set {
 	s := &set{Set: sent, calls: map[string][]site{}, slots: map[string][]place{}}
 	for i := range sent.Summaries {
-		b := &body{Summary: &sent.Summaries[i], g: p.g}
+		p.bodies++
+		b := &body{Summary: &sent.Summaries[i], g: p.g, number: p.bodies}
 		s.bodies = append(s.bodies, b)
 		for call := range b.Calls {
 			for _, target := range b.Calls[call].Targets {

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"slices"
+
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
@@ -25,6 +27,23 @@ type position struct {
 
 const notShared = -1
 
+// A positionKey is a position without pointers or padding, which is quick to hash and nothing to the garbage collector.
+type positionKey struct{ context, body, slot, path, since, marks int32 }
+
+func (p *position) key() positionKey {
+	key := positionKey{body: p.body.number, slot: p.slot, since: p.since, marks: int32(p.object) << 1}
+	if p.context != nil {
+		key.context = p.context.number
+	}
+	if p.path != nil {
+		key.path = p.path.number
+	}
+	if p.derived {
+		key.marks |= 1
+	}
+	return key
+}
+
 // A state is a position with the best way to it.
 type state struct {
 	position
@@ -39,6 +58,7 @@ type state struct {
 
 // A context is one way of entering a body.
 type context struct {
+	number int32
 	// callers are the states that have entered, and exits those that leave.
 	callers, exits []*state
 	// namesOnly marks a forward search for the other names of an object that the body returns.
@@ -47,11 +67,11 @@ type context struct {
 }
 
 type contextKey struct {
-	position
-	grade graph.Grade
+	positionKey
+	grade int32
 }
 
-// A search settles states in the order of their grades, so the first way to a position is the best.
+// A search settles each position once, in the order of its queue.
 type search struct {
 	*Program
 	forwards bool
@@ -67,11 +87,13 @@ type search struct {
 	// key is the position of the key to follow through a lookup, or -1.
 	key int32
 
-	queues    [graph.Exact + 1][]*state
-	settled   map[position]*state
-	order     []*state
-	contexts  map[contextKey]*context
-	published map[publication]bool
+	queue   queue
+	settled map[positionKey]struct{}
+	order   []*state
+	// deep and unsure count the settled states that have bounds of their own.
+	deep, unsure int
+	contexts     map[contextKey]*context
+	published    map[publication]bool
 	// handlers are the bodies that the search has left for a call that chose them by a key.
 	handlers []*body
 	// capped is the bound that made the search leave something out, if one did.
@@ -99,7 +121,7 @@ type publication struct {
 func (p *Program) newSearch(forwards bool, floor graph.Grade, l listener) *search {
 	return &search{
 		Program: p, forwards: forwards, floor: floor, listener: l, key: -1,
-		settled: map[position]*state{}, contexts: map[contextKey]*context{}, published: map[publication]bool{},
+		settled: map[positionKey]struct{}{}, contexts: map[contextKey]*context{}, published: map[publication]bool{},
 	}
 }
 
@@ -116,8 +138,8 @@ func (s *search) offer(next *state) {
 	if s.forwards && len(s.overwritesOf(next.place)) == 0 && next.object == notShared {
 		next.since = 0
 	}
-	if next.grade >= s.floor && s.settled[next.position] == nil {
-		s.queues[next.grade] = append(s.queues[next.grade], next)
+	if _, isSettled := s.settled[next.key()]; next.grade >= s.floor && !isSettled {
+		s.queue.add(next)
 	}
 }
 
@@ -127,27 +149,43 @@ func (s *search) overwritesOf(at place) []overwrite {
 }
 
 func (s *search) run() {
-	for grade := graph.Exact; grade >= s.floor; grade-- {
-		for i := 0; i < len(s.queues[grade]); i++ {
-			current := s.queues[grade][i]
-			if s.settled[current.position] != nil {
-				continue
-			}
-			if searchStates.Exceeded(len(s.order) + 1) {
-				s.capped = &searchStates
-				return
-			}
-			s.settled[current.position], s.order = current, append(s.order, current)
-			switch {
-			case s.halts != nil && s.halts(current):
-			case s.forwards:
-				s.forward(current)
-			default:
-				s.backward(current)
-			}
+	for current := s.queue.take(); current != nil; current = s.queue.take() {
+		before := len(s.settled)
+		if s.settled[current.key()] = struct{}{}; len(s.settled) == before || s.isPastBound(current) {
+			continue
 		}
-		s.queues[grade] = nil
+		if searchStates.Exceeded(len(s.order) + 1) {
+			s.capped = &searchStates
+			return
+		}
+		s.order = append(s.order, current)
+		switch {
+		case s.halts != nil && s.halts(current):
+		case s.forwards:
+			s.forward(current)
+		default:
+			s.backward(current)
+		}
 	}
+}
+
+func (s *search) isPastBound(at *state) bool {
+	bound, count := &unsureStates, &s.unsure
+	switch {
+	case at.path.depth() > shallow:
+		bound, count = &deepStates, &s.deep
+	case at.grade == graph.Exact:
+		return false
+	}
+	if *count++; !bound.Exceeded(*count) {
+		return false
+	}
+	if s.local {
+		s.listener.lost(at, "", 0) // which keeps every caller from there on
+	} else {
+		s.capped = bound
+	}
+	return true
 }
 
 // moved returns the state at a flow's other end, with rest beyond that end's own path. It is nil if there is none.
@@ -175,24 +213,42 @@ func (s *search) enter(from *state, at role, object int8) {
 	if callees.unread != "" || len(callees.bodies) == 0 {
 		s.listener.lost(from, s.label(callees.unread), from.body.Calls[call].Line)
 	}
+	grade := min(from.grade, callees.grade)
 	for _, callee := range callees.bodies {
 		slot, has := callee.slot(at)
-		if !has {
+		if !has || at.kind == flow.Parameter && !s.mayUse(place{callee, slot}, from.path, object) {
 			continue
 		}
 		entry := position{place: place{callee, slot}, path: from.path, object: object, derived: from.derived}
-		key := contextKey{entry, min(from.grade, callees.grade)}
+		key := contextKey{entry.key(), int32(grade)}
 		entered := s.contexts[key]
 		if entered == nil {
-			entered = &context{namesOnly: s.forwards && object != notShared}
+			entered = &context{number: int32(len(s.contexts) + 1), namesOnly: s.forwards && object != notShared}
 			s.contexts[key], entry.context = entered, entered
-			s.offer(&state{position: entry, grade: key.grade})
+			s.offer(&state{position: entry, grade: grade})
 		}
 		entered.callers = append(entered.callers, from)
 		for _, exit := range entered.exits {
 			s.resume(exit, from, site{from.body, call}, graph.Exact)
 		}
 	}
+}
+
+// mayUse reports whether any flow at a parameter concerns a path. Most callees, such as getters, take another field.
+func (s *search) mayUse(parameter place, at *path, object int8) bool {
+	if s.forwards && object != notShared {
+		return true
+	}
+	b, uses := parameter.body, parameter.body.usesOf(parameter.slot)
+	for _, position := range uses.reads {
+		if _, fits := s.fit(at, b.Flows[position].From.Path); fits {
+			return true
+		}
+	}
+	return !s.forwards && slices.ContainsFunc(uses.writes, func(position int32) bool {
+		_, fits := s.fit(at, b.Flows[position].To.Path)
+		return fits
+	})
 }
 
 // label returns a short name for the target of a call.
