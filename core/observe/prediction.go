@@ -54,7 +54,23 @@ func (p *prediction) explains(touch data.Touch) walk.Access {
 }
 
 func (p *prediction) explainsAll(touches []data.Touch) bool {
-	return !slices.ContainsFunc(touches, func(touch data.Touch) bool { return p.explains(touch) == 0 })
+	isLacking := func(touch data.Touch) bool { return p.explains(touch) == 0 && !touch.Incidental }
+	return !slices.ContainsFunc(touches, isLacking)
+}
+
+// likeness counts the touches that were predicted. Code that changes none of what a query changes is nothing like it.
+func (p *prediction) likeness(touches []data.Touch) (count int) {
+	changes, explainsChange := false, false
+	for _, touch := range touches {
+		isExplained, isChange := p.explains(touch) != 0, touch.Type != graph.Reads
+		if changes, explainsChange = changes || isChange, explainsChange || isChange && isExplained; isExplained {
+			count++
+		}
+	}
+	if changes && !explainsChange {
+		return 0
+	}
+	return count
 }
 
 func (p *prediction) has(id string) bool {

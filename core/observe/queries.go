@@ -105,8 +105,13 @@ func shapeOf(query sentQuery, seed maphash.Seed) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	maphash.WriteComparable(&hash, query.dialect)
-	afterValue := false
+	afterValue, commas := false, 0
 	for _, token := range sqlscan.Scan(query.sql, query.dialect, 1) {
+		if token.Is(",") {
+			commas++
+		} else if token.Is("default") { // its place says which column gets no value
+			maphash.WriteComparable(&hash, commas)
+		}
 		isValue := token.Kind == sqlscan.String || token.Kind == sqlscan.Number || token.Kind == sqlscan.Parameter
 		if afterValue = isValue || afterValue && token.Is(",", "(", ")", "null", "true", "false"); !afterValue {
 			maphash.WriteComparable(&hash, token.Text)

@@ -172,14 +172,7 @@ func (t *tally) addQuery(r *run, around graph.Ref, touches []data.Touch) bool {
 
 // likeliest returns the source, or the filter that explains more of a query which neither explains in full.
 func (t *tally) likeliest(source, around graph.Ref, touches []data.Touch) graph.Ref {
-	explained := func(n graph.Ref) (count int) {
-		for _, touch := range touches {
-			if t.predictionOf(n).explains(touch) != 0 {
-				count++
-			}
-		}
-		return count
-	}
+	explained := func(n graph.Ref) int { return t.predictionOf(n).likeness(touches) }
 	best := source
 	if around != graph.None && explained(source) == 0 {
 		best = around
@@ -211,7 +204,9 @@ func (t *tally) addUnknown(r *run, around graph.Ref, touches []data.Touch) bool 
 	id := "endpoint:" + r.route
 	t.source(id).runs.add(r)
 	for _, touch := range touches {
-		t.link(id, touch.ID).addTouch(r, touch, 0)
+		if !touch.Incidental {
+			t.link(id, touch.ID).addTouch(r, touch, 0)
+		}
 	}
 	return true
 }
@@ -222,7 +217,9 @@ func (t *tally) addTouches(r *run, owner graph.Ref, touches []data.Touch) {
 		t.source(id).runs.add(r)
 	}
 	for _, touch := range touches {
-		t.link(id, touch.ID).addTouch(r, touch, predicted.explains(touch))
+		if explained := predicted.explains(touch); explained != 0 || !touch.Incidental {
+			t.link(id, touch.ID).addTouch(r, touch, explained)
+		}
 	}
 }
 

@@ -65,7 +65,7 @@ func (p *Program) cellsAt(s *state) (cells []cell, known bool) {
 	case at == nil:
 		return nil, false
 	case slot.Kind == flow.Row:
-		return p.resultCells(slot.Name, at)
+		return p.resultCells(slot, at)
 	case slot.Kind == flow.Placeholder:
 		for _, a := range p.sqlOf(slot.Name).Assignments {
 			if slices.Contains(a.Names, at.Name) {
@@ -80,11 +80,12 @@ func (p *Program) cellsAt(s *state) (cells []cell, known bool) {
 	return cells, true
 }
 
-func (p *Program) resultCells(statement string, at *path) (cells []cell, known bool) {
-	sql, wanted := p.sqlOf(statement), at.step
+func (p *Program) resultCells(row *flow.Slot, at *path) (cells []cell, known bool) {
+	sql, wanted := p.sqlOf(row.Name), at.step
 	wanted.spelling, known = max(wanted.spelling, columnName), !sql.Open
 	for _, result := range sql.Results {
-		if wanted.names(result.Name) || wanted.Name == strconv.Itoa(result.Position) || wanted.Name == flow.AnyKey {
+		isNamed := wanted.names(result.Name) && hasItsName(result, row)
+		if isNamed || wanted.Name == strconv.Itoa(result.Position) || wanted.Name == flow.AnyKey {
 			known = known && len(result.Origins) > 0
 			for _, origin := range result.Origins {
 				cells = append(cells, cell{columnOfTarget(origin), result.Computed || at.rest != nil})
@@ -92,6 +93,14 @@ func (p *Program) resultCells(statement string, at *path) (cells []cell, known b
 		}
 	}
 	return cells, known
+}
+
+// hasItsName reports whether a result's name gives that very column, and not a namesake.
+func hasItsName(result lineage.ResultColumn, row *flow.Slot) bool {
+	if row.Index == flow.LastStays {
+		return !result.HasLater
+	}
+	return !result.HasEarlier
 }
 
 func (p *Program) mapping(id string) *flow.Mapping {

@@ -140,3 +140,12 @@ func TestAFunctionGetsItsArgumentsWhereverItWasMade(t *testing.T) {
 	p.endpoint("installed", func(f function) { f.returns(f.object("b", f.Shared("installed"))) })
 	p.expect(p.lineage("item.price"), "response POST /installed b", "response POST /returned a")
 }
+
+func TestOneOfTwoColumnsHasTheirCommonName(t *testing.T) {
+	const join = "select * from item, stock"
+	p := newProject(t)
+	p.endpoint("first", func(f function) { f.returns(f.Row(f.runs(join)).Field("price")) })
+	p.endpoint("last", func(f function) { f.returns(f.RowObject(f.runs(join)).Field("price")) })
+	p.expect(p.lineage("item.price"), "response POST /first")
+	p.expect(p.lineage("stock.price"), "response POST /last")
+}

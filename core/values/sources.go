@@ -113,7 +113,7 @@ func (f *sourceFinder) addRow(row seed, statement string, c column) {
 		}
 		start := row
 		start.derived = row.derived || result.Computed
-		if result.Name != "" {
+		if result.Name != "" && hasItsName(result, row.about()) {
 			start.path = f.link(step{flow.Step{Name: result.Name}, columnName}, nil)
 			f.seeds = append(f.seeds, start)
 		}

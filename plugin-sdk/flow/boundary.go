@@ -52,7 +52,7 @@ func (b *Builder) Output(kind, name string, line int, values ...Value) {
 }
 
 // Row returns a row of a statement's SQL result. Its fields are the result's columns, in any case.
-// The field "1" is also the first column, and so on.
+// The field "1" is also the first column, and so on. Of several columns with one name, the field is the first.
 func (b *Builder) Row(statement string) Value { return b.only(Slot{Kind: Row, Name: statement}) }
 
 // Cursor is Row for an object from which other code may read a column by its position, as from JDBC's ResultSet.
@@ -60,8 +60,16 @@ func (b *Builder) Cursor(statement string) Value {
 	return b.only(Slot{Kind: Row, Index: Numbered, Name: statement})
 }
 
-// Numbered is the Index of a slot that Builder.Cursor has made.
-const Numbered = 1
+// RowObject is Row for a driver that stores the columns in an object one by one, so that the last of a name stays.
+func (b *Builder) RowObject(statement string) Value {
+	return b.only(Slot{Kind: Row, Index: LastStays, Name: statement})
+}
+
+// The Index of a slot that Builder.Cursor or Builder.RowObject has made.
+const (
+	Numbered  = 1
+	LastStays = 2
+)
 
 // MapColumns fills the fields of to from the columns of a Row that have their names, in any case.
 // snake makes created_at fill createdAt. except lists columns and fields that are mapped otherwise.

@@ -27,6 +27,8 @@ type Touch struct {
 	Type graph.EdgeType
 	// Implicit says that only "*" reaches the column.
 	Implicit bool
+	// Incidental says that the "*" is a subquery's, so the column goes nowhere.
+	Incidental bool
 }
 
 // NewResolver reads the schema that is stored with a graph.
@@ -52,11 +54,37 @@ func (r *Resolver) Touches(app string, d dialect.Dialect, sql string) (touches [
 		if use.Grade < graph.SoundSet || isSystemTable(use.Table) {
 			continue
 		}
-		for _, id := range r.idsOf(use, scope, d) {
-			touches = append(touches, Touch{id, edgeType(use.Mode), use.Implicit})
+		touch := Touch{Type: edgeType(use.Mode), Implicit: use.Implicit}
+		touch.Incidental = use.Implicit && use.Mode == fact.Read && !slices.ContainsFunc(rendering.Queries, givesAll)
+		if use.Mode == fact.Write && getsDefault(rendering, use.Column) {
+			touch.Type = graph.Reads // as for an ORM that lists every column in its insert
+		}
+		for _, touch.ID = range r.idsOf(use, scope, d) {
+			touches = append(touches, touch)
 		}
 	}
 	return touches, true
+}
+
+func givesAll(q *query.Query) bool {
+	return slices.ContainsFunc(q.Fields, func(f query.Field) bool { return f.All != nil }) ||
+		slices.ContainsFunc(q.Branches, givesAll) ||
+		slices.ContainsFunc(q.Writes, func(w query.Write) bool { return w.Rows != nil && givesAll(w.Rows) })
+}
+
+// getsDefault reports whether inserts name a column only to leave it to the database.
+func getsDefault(parsed *query.Parsed, column string) (isListed bool) {
+	for _, q := range parsed.Queries {
+		for _, w := range q.Writes {
+			at := slices.IndexFunc(w.Columns, func(c query.Column) bool { return catalog.SameName(c.Name, column) })
+			isGiven := func(row []query.Value) bool { return at >= len(row) || row[at].Kind != query.Default }
+			if at >= 0 && (w.Op != query.Insert || w.Values == nil || slices.ContainsFunc(w.Values, isGiven)) {
+				return false
+			}
+			isListed = isListed || at >= 0
+		}
+	}
+	return isListed
 }
 
 func (r *Resolver) idsOf(use lineage.Use, scope *schema.Scope, d dialect.Dialect) []string {

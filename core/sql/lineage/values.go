@@ -1,6 +1,8 @@
 package lineage
 
 import (
+	"slices"
+
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/query"
 )
@@ -21,6 +23,8 @@ type ResultColumn struct {
 	Origins  []Target
 	// Computed says that its value is not simply that of an origin.
 	Computed bool
+	// HasEarlier and HasLater say that another column of the result has the same name, as after "*" over a join.
+	HasEarlier, HasLater bool
 }
 
 // An Assignment gives a column a value.
@@ -40,7 +44,12 @@ func ValuesOf(parsed *query.Parsed, schema Schema) Values {
 		result, _ := r.query(q, nil)
 		values.Open = values.Open || result.open
 		for i, o := range result.outputs {
-			values.Results = append(values.Results, ResultColumn{o.name, i + 1, o.origins, o.computed})
+			isNamesake := func(other output) bool { return catalog.SameName(other.name, o.name) }
+			values.Results = append(values.Results, ResultColumn{
+				Name: o.name, Position: i + 1, Origins: o.origins, Computed: o.computed,
+				HasEarlier: slices.ContainsFunc(result.outputs[:i], isNamesake),
+				HasLater:   slices.ContainsFunc(result.outputs[i+1:], isNamesake),
+			})
 		}
 	}
 	values.Assignments = *r.assignments

@@ -83,7 +83,7 @@ var withRows = strings.Fields("pg pg-pool @vercel/postgres @electric-sql/pglite 
 func wrapped(s rowflow.Statement) flow.Value {
 	switch pkg := s.Callee.Package; {
 	case slices.Contains([]string{"one", "oneOrNone", "maybeOne", "get", "each"}, s.Name):
-		return s.Row(s.ID)
+		return s.RowObject(s.ID)
 	case pkg == "mssql":
 		return s.Record(s.Line, "recordset", s.Rows())
 	case slices.Contains(withRows, modules.PackageName(pkg)), s.Name == "result",
@@ -101,7 +101,7 @@ func wrapped(s rowflow.Statement) flow.Value {
 func prepared(s rowflow.Statement) flow.Value {
 	const mostParameters = 16
 	statement, parameters := s.Object(), s.Placeholders(s.ID, false)
-	s.Add(statement.Field("get").Result(), s.Row(s.ID), s.Line)
+	s.Add(statement.Field("get").Result(), s.RowObject(s.ID), s.Line)
 	s.Add(statement.Field("all").Result(), s.Rows(), s.Line)
 	run := statement.Field("run")
 	s.Merge(parameters, run.Argument(0), s.Line, "")

@@ -239,7 +239,7 @@ func (s Statement) foreignKeys(e *orm.Entity) (columns []flow.Attribute) {
 }
 
 // Rows returns the list of the rows that the statement's SQL gives.
-func (s Statement) Rows() flow.Value { return s.List(s.Line, s.Row(s.ID)) }
+func (s Statement) Rows() flow.Value { return s.List(s.Line, s.RowObject(s.ID)) }
 
 // Bind gives the statement's SQL its parameters, in order.
 func (s Statement) Bind(parameters ...flow.Value) {

@@ -29,10 +29,10 @@ func (r *Reader) StoresElsewhere(column string) {
 // Row returns one row of the statement's result, under the names that the code sees.
 func (r *Reader) Row(s rowflow.Statement) flow.Value {
 	if !r.Casing.Snake && !r.MapsRows {
-		return s.Row(s.ID)
+		return s.RowObject(s.ID)
 	}
 	row := s.Object()
-	s.MapColumns(row, s.Row(s.ID), s.Line, "", true)
+	s.MapColumns(row, s.RowObject(s.ID), s.Line, "", true)
 	return row
 }
 

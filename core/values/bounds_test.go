@@ -1,0 +1,57 @@
+package values_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/tools/walk"
+	"github.com/cascade-graph/cascade/core/values"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// nestInItself puts an object into each of its own fields, which gives a value no end of paths.
+func (f function) nestInItself(object flow.Value) {
+	for i := range 5 {
+		f.Add(object.Field(fmt.Sprint("part", i)), object, 0)
+		f.Add(object, object.Field(fmt.Sprint("part", i)), 0)
+	}
+}
+
+func TestASearchThatIsCutShortSaysSoAndKeepsWhatIsNear(t *testing.T) {
+	p := newProject(t)
+	p.endpoint("tree", func(f function) {
+		tree := f.Local()
+		f.Add(tree, f.query("select price from item"), 0)
+		f.nestInItself(tree)
+	})
+	p.endpoint("plain", func(f function) { f.returns(f.query("select price from item")) })
+	n := p.node("column:item.price")
+	if lineage := values.Of(p.g).OfColumn(n, graph.SoundSet); lineage.Capped == nil {
+		t.Error("no bound is named")
+	}
+	var responses []string
+	for _, row := range p.lineage("item.price") {
+		if strings.HasPrefix(row, "response") {
+			responses = append(responses, row)
+		}
+	}
+	p.expect(responses, "response POST /plain price")
+}
+
+func TestASearchThatIsCutShortLosesNoWriter(t *testing.T) {
+	p := newProject(t)
+	p.function("save", func(f function) {
+		tree := f.Local()
+		f.nestInItself(tree)
+		f.Add(tree, f.Parameter(0), 0)
+		f.Add(f.Placeholders(f.runs("update item set price = ?"), true).Field("1"), tree.Field("price"), 0)
+	})
+	p.endpoint("deep", func(f function) {
+		tree := f.Object()
+		f.Add(tree.Field("part1").Field("part1").Field("part1").Field("price"), f.Parameter(0), 0)
+		f.call("save", tree)
+	})
+	p.expect(p.above("column:item.price", walk.Write), "POST /deep write SOUND_SET")
+}
