@@ -3,17 +3,27 @@ package flow
 import (
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // A Builder writes one Summary. Call its methods in the order in which the code is evaluated.
 // A Value is only a name for a place: it is read when it is passed to a method.
 type Builder struct {
 	summary Summary
-	// known holds the slots that exist only once.
-	known map[Slot]int32
+	*room
 	// blocks holds, for each block that is open, where its flows and calls start.
 	blocks []block
 }
+
+// A room is the memory that a builder works in, and then leaves to the next.
+type room struct {
+	slots []Slot
+	flows []Flow
+	// known holds the slots that exist only once.
+	known map[Slot]int32
+}
+
+var rooms = sync.Pool{New: func() any { return &room{known: map[Slot]int32{}} }}
 
 type block struct{ flows, calls int }
 
@@ -22,7 +32,8 @@ const untilBlockEnds = -1
 
 // NewBuilder starts the summary of the function, statement, template or file with this id.
 func NewBuilder(id string) *Builder {
-	return &Builder{summary: Summary{ID: id, Slots: make([]Slot, 1, 8)}, blocks: []block{{}}}
+	r := rooms.Get().(*room) //nolint:errcheck // the pool holds nothing else
+	return &Builder{summary: Summary{ID: id, Slots: append(r.slots, Slot{}), Flows: r.flows}, room: r, blocks: []block{{}}}
 }
 
 // NewBinding starts the summary of how the framework calls the Handler of a fact.Endpoint.
@@ -30,11 +41,6 @@ func NewBinding(handler string) *Builder {
 	b := NewBuilder(handler)
 	b.summary.Binding = true
 	return b
-}
-
-// Grow makes room for about so many more flows, for a lane that can tell from the size of the code.
-func (b *Builder) Grow(flows int) {
-	b.summary.Flows, b.summary.Slots = slices.Grow(b.summary.Flows, flows), slices.Grow(b.summary.Slots, flows)
 }
 
 func (b *Builder) fresh(slot Slot) Value {
@@ -45,9 +51,6 @@ func (b *Builder) fresh(slot Slot) Value {
 func (b *Builder) only(slot Slot) Value {
 	if at, ok := b.known[slot]; ok {
 		return Value{Slot: at}
-	}
-	if b.known == nil {
-		b.known = map[Slot]int32{}
 	}
 	v := b.fresh(slot)
 	b.known[slot] = v.Slot
@@ -201,10 +204,11 @@ func (b *Builder) Leave() {
 // Pass the zero Value for no receiver. A constructor's receiver is an Object that the caller makes.
 func (b *Builder) Call(call Call, receiver Value, arguments ...Value) Value {
 	position := int32(len(b.summary.Calls))
-	for i, argument := range slices.Concat([]Value{receiver}, arguments) {
-		if i > 0 || argument.Slot != 0 {
-			b.Add(b.fresh(Slot{Kind: Argument, Call: position, Index: int32(i)}), argument, int(call.Line))
-		}
+	if receiver.Slot != 0 {
+		b.Add(b.fresh(Slot{Kind: Argument, Call: position}), receiver, int(call.Line))
+	}
+	for i, argument := range arguments {
+		b.Add(b.fresh(Slot{Kind: Argument, Call: position, Index: int32(i + 1)}), argument, int(call.Line))
 	}
 	call.At, call.Until = int32(len(b.summary.Flows)), untilBlockEnds
 	b.summary.Calls = append(b.summary.Calls, call)

@@ -1,5 +1,7 @@
 package flow
 
+import "slices"
+
 // finish closes the open blocks, and leaves out the variables that nothing reads and the slots that no flow has.
 func (b *Builder) finish() Summary {
 	// What lasts to the end of the outermost block also holds when the function returns.
@@ -38,8 +40,23 @@ func (b *Builder) finish() Summary {
 	for i := range s.Calls {
 		s.Calls[i].At, s.Calls[i].Until = positions[s.Calls[i].At], moved(s.Calls[i].Until)
 	}
-	s.Flows, s.Slots = kept, slots
+	s.Flows, s.Slots = slices.Clone(kept), slots
+	b.release()
 	return s
+}
+
+func (b *Builder) release() {
+	// Emptying a map takes as long as it has ever been large.
+	const large = 64
+	if len(b.known) > large {
+		b.known = map[Slot]int32{}
+	}
+	clear(b.known)
+	clear(b.summary.Slots)
+	clear(b.summary.Flows)
+	b.slots, b.flows = b.summary.Slots[:0], b.summary.Flows[:0]
+	rooms.Put(b.room)
+	*b = Builder{}
 }
 
 // neededSlots marks the slots that are seen from outside, and the variables that lead to them.

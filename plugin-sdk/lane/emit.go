@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -32,17 +33,24 @@ type Encoded struct {
 }
 
 // Encode does the work of Emit without reporting the shard.
-func (r *Run) Encode(shard *fact.Shard) Encoded {
-	encoded, err := wire.EncodeShard(shard)
+func (r *Run) Encode(shard *fact.Shard) Encoded { return r.encode(shard, nil) }
+
+// encode leaves the bytes in the spool, if there is one and it takes them.
+func (r *Run) encode(shard *fact.Shard, waiting *spool) Encoded {
+	encoded := Encoded{key: shard.Key}
+	err := wire.LendShard(shard, func(lent []byte) {
+		encoded.hash = wire.Hash(lent)
+		if r.request.Held[shard.Key] == encoded.hash {
+			return
+		}
+		if encoded.spooled = waiting.put(lent); encoded.spooled.size == 0 {
+			encoded.bytes = bytes.Clone(lent)
+		}
+	})
 	if err != nil {
 		r.fail(err)
-		return Encoded{key: shard.Key}
 	}
-	hash := wire.Hash(encoded)
-	if r.request.Held[shard.Key] == hash {
-		encoded = nil
-	}
-	return Encoded{key: shard.Key, hash: hash, bytes: encoded}
+	return encoded
 }
 
 // EmitEncoded reports a shard that this run encoded.

@@ -71,7 +71,7 @@ func (r *Record) Lookup(key Key) []Published { return r.published[key] }
 // again, and keeps the shards of the others.
 func (r *Record) Update(run *Run, step string, units []Unit, work func(*Task)) error {
 	due := r.plan(run, step, units)
-	tasks, err := r.perform(due, 0, work, (*Task).send)
+	tasks, err := r.perform(due, 0, work, nil)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) e
 	defer waiting.close()
 	due := r.plan(run, step, units)
 	for round := 0; len(due) > 0 && round < rounds.Most; round++ {
-		tasks, err := r.perform(due, round, work, waiting.put)
+		tasks, err := r.perform(due, round, work, waiting)
 		if err != nil {
 			return err
 		}
@@ -177,12 +177,14 @@ func (r *Record) removeGone(step string, units []Unit) {
 	r.announce(changed)
 }
 
-func (r *Record) perform(due []Unit, round int, work, then func(*Task)) ([]*Task, error) {
+func (r *Record) perform(due []Unit, round int, work func(*Task), waiting *spool) ([]*Task, error) {
 	tasks := make([]*Task, len(due))
 	err := r.run.Parallel(len(due), func(i int) {
-		tasks[i] = &Task{Unit: due[i], Round: round, run: r.run}
+		tasks[i] = &Task{Unit: due[i], Round: round, run: r.run, waiting: waiting}
 		tasks[i].perform(work)
-		then(tasks[i])
+		if waiting == nil {
+			tasks[i].send()
+		}
 	})
 	return tasks, err
 }

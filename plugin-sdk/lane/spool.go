@@ -26,18 +26,17 @@ type spooledBytes struct {
 // spoolAfter is how many bytes wait in memory first, so that an ordinary edit writes no file.
 const spoolAfter = 4 << 20
 
-// put takes the bytes of a task's shards.
-func (s *spool) put(task *Task) {
-	for i := range task.shards {
-		shard := &task.shards[i]
-		file, offset := s.reserve(len(shard.bytes))
-		if file == nil {
-			continue
-		}
-		if _, err := file.WriteAt(shard.bytes, offset); err == nil {
-			shard.spooled, shard.bytes = spooledBytes{offset, len(shard.bytes)}, nil
+// put writes a shard's bytes. If it returns no size, as a nil spool does, they must stay in memory.
+func (s *spool) put(bytes []byte) spooledBytes {
+	if s == nil {
+		return spooledBytes{}
+	}
+	if file, offset := s.reserve(len(bytes)); file != nil {
+		if _, err := file.WriteAt(bytes, offset); err == nil {
+			return spooledBytes{offset, len(bytes)}
 		}
 	}
+	return spooledBytes{}
 }
 
 func (s *spool) reserve(size int) (file *os.File, offset int64) {

@@ -27,7 +27,13 @@ func Hash(content []byte) string {
 }
 
 // EncodeShard returns a shard's bytes. Equal shards give equal bytes.
-func EncodeShard(shard *fact.Shard) ([]byte, error) {
+func EncodeShard(shard *fact.Shard) (encoded []byte, err error) {
+	err = LendShard(shard, func(lent []byte) { encoded = bytes.Clone(lent) })
+	return encoded, err
+}
+
+// LendShard is EncodeShard for a caller that may not need to keep the bytes. They hold only until use returns.
+func LendShard(shard *fact.Shard, use func(encoded []byte)) error {
 	room := scratches.Get().(*scratch) //nolint:errcheck // the pool holds nothing else
 	defer scratches.Put(room)
 	rest := *shard
@@ -35,13 +41,17 @@ func EncodeShard(shard *fact.Shard) ([]byte, error) {
 	room.tagged.Reset()
 	room.encoder.Reset(&room.tagged)
 	if err := room.encoder.SetSortMapKeys(true).Encode(&rest); err != nil {
-		return nil, err
+		return err
 	}
 	count, fields, err := msgp.ReadMapHeaderBytes(room.tagged.Bytes())
+	if err != nil {
+		return err
+	}
 	b := append(msgp.AppendMapHeader(room.whole[:0], count+2), fields...)
 	b = appendList(b, declarationsKey, shard.Declarations, appendDeclaration)
 	room.whole = appendList(b, edgesKey, shard.Edges, appendEdge)
-	return bytes.Clone(room.whole), err
+	use(room.whole)
+	return nil
 }
 
 // A scratch is the room that a shard is encoded in.

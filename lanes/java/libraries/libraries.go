@@ -33,9 +33,12 @@ func (m *Models) Use(profile []library.Row) {
 // ForCall returns the row of a role for a call, or nil. The lane's own rows are about libraries as they are, so they
 // pass over a method that the project overrides. An override is still taken to run what the library's method does.
 func (m *Models) ForCall(role library.Role, call model.Call) *library.Model {
+	ownApply := role == library.Runs || call.Method().IsLibrary()
+	if !ownApply && !m.HasProfileRows() {
+		return nil
+	}
 	return m.FindFunc(role, PathOf(call), func(row *library.Model) bool {
-		applies := row.FromProfile || role == library.Runs || call.Method().IsLibrary()
-		return applies && CoversSubtype(row, call.ReceiverType().Erasure())
+		return (ownApply || row.FromProfile) && CoversSubtype(row, call.ReceiverType().Erasure())
 	})
 }
 
@@ -70,8 +73,19 @@ func CoversSubtype(row *library.Model, class *model.Class) bool {
 	if class == nil {
 		return row.Covers("") // only "*" is for a receiver of unknown type
 	}
-	return slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool { return Covers(row, t.Class) })
+	covers := model.Memo(class.World(), coversKey{class}, func() map[*library.Model]bool {
+		class.Ancestors() // all that the answers rest on
+		return map[*library.Model]bool{}
+	})
+	covered, known := covers[row]
+	if !known {
+		covered = slices.ContainsFunc(class.Ancestors(), func(t *model.Type) bool { return Covers(row, t.Class) })
+		covers[row] = covered
+	}
+	return covered
 }
+
+type coversKey struct{ *model.Class }
 
 // Covers reports whether a row is for this very class. One from a wildcard import may be in any of several packages.
 func Covers(row *library.Model, class *model.Class) bool {

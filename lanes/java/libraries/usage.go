@@ -10,7 +10,11 @@ import (
 
 // noteCall tells the core which of the profile's rows select a call, so that it can name those that select nothing.
 func (m *Models) noteCall(out *link.Out, call model.Call) {
-	m.NoteUse(out.Shard, PathOf(call), func(row *library.Model) bool { return CoversSubtype(row, call.ReceiverType().Erasure()) })
+	if m.HasProfileRows() {
+		m.NoteUse(out.Shard, PathOf(call), func(row *library.Model) bool {
+			return CoversSubtype(row, call.ReceiverType().Erasure())
+		})
+	}
 }
 
 // noteClass does the same for the rows that select a method by its annotation or by the class's supertypes.

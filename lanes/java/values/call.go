@@ -18,8 +18,8 @@ func (w *walker) call(call model.Call) flow.Value {
 	switch {
 	case call.Kind() == ir.Delegate && call.Name() == "super":
 		w.initialise(s.Line)
-	case call.Kind() == ir.New && lastChild(call.Expr).Kind() == ir.Class:
-		return w.anonymous(lastChild(call.Expr), result)
+	case call.Kind() == ir.New && call.Expr.LastChild().Kind() == ir.Class:
+		return w.anonymous(call.Expr.LastChild(), result)
 	}
 	return result
 }

@@ -46,7 +46,7 @@ func (w *walker) valueOf(e model.Expr) flow.Value {
 	case ir.Lambda, ir.MethodRef:
 		return w.function(e)
 	case ir.Cast:
-		return w.evaluate(lastChild(e))
+		return w.evaluate(e.LastChild())
 	case ir.ClassLit:
 		return w.Opaque()
 	case ir.Return, ir.Throw: // an expression in Kotlin

@@ -128,7 +128,7 @@ func (w *walker) lambda(lambda model.Expr, arguments []flow.Value) flow.Value {
 		}
 		w.declare(parameter, argument)
 	}
-	body := lastChild(lambda)
+	body := lambda.LastChild()
 	if body.Kind().IsExpr() {
 		return w.evaluate(body)
 	}

@@ -107,7 +107,7 @@ func isKey(text string) bool {
 }
 
 type helperKey struct {
-	method *model.Method
+	*model.Method
 	// position is that of the key, or negative for a conversion.
 	position, depth int
 }
@@ -115,20 +115,21 @@ type helperKey struct {
 // isHelper reports whether m is small, and leaves the project's services and its data alone. Their calls must stay in
 // the method's own summary, where the graph has them.
 func (l *lane) isHelper(m *model.Method) bool {
-	nodes := 0
-	for e := range model.FrameOf(m).Nodes() {
+	frame, nodes := model.FrameOf(m), 0
+	for range frame.Nodes() {
 		nodes++
-		call, isCall := e.Call()
-		if !isCall {
-			continue
-		}
+	}
+	if nodes > maxHelperNodes {
+		return false
+	}
+	for call := range frame.Calls() {
 		class, field := call.ReceiverType().Erasure(), call.Receiver().Field()
 		if !class.IsLibrary() && class.Has(ir.Interface|ir.Abstract) && !call.Method().HasBody() && !call.Method().IsImplied() ||
-			class.IsLibrary() && field != nil && isState(field) && l.modelOf(call) == nil {
+			class.IsLibrary() && field != nil && isState(field) && l.movesOf(call) == nil {
 			return false
 		}
 	}
-	return nodes <= maxHelperNodes
+	return true
 }
 
 // takesKey reports whether m uses a parameter as the key of a map or of JSON, itself or in another helper.
@@ -137,14 +138,15 @@ func (l *lane) takesKey(m *model.Method, position, depth int) bool {
 		return false
 	}
 	return model.Memo(m.File().World(), helperKey{m, position, depth}, func() bool {
-		return l.isHelper(m) && slices.ContainsFunc(model.FrameOf(m).Parameters()[position].Reads(), func(read model.Expr) bool {
+		usedAsKey := func(read model.Expr) bool {
 			call, _ := read.Parent().Call()
 			at := slices.Index(call.Args(), read)
 			if at >= 0 && call.Method().IsLibrary() {
-				return l.modelOf(call).hasKey(at)
+				return l.movesOf(call).hasKey(at)
 			}
 			return at >= 0 && l.takesKey(call.Method(), at, depth-1)
-		})
+		}
+		return slices.ContainsFunc(model.FrameOf(m).Parameters()[position].Reads(), usedAsKey) && l.isHelper(m)
 	})
 }
 
@@ -158,7 +160,7 @@ func (l *lane) converts(m *model.Method, depth int) bool {
 			return false
 		}
 		for call := range model.FrameOf(m).Calls() {
-			if call.Method().IsLibrary() && l.modelOf(call).converts() || l.converts(call.Method(), depth-1) {
+			if call.Method().IsLibrary() && l.movesOf(call).converts() || l.converts(call.Method(), depth-1) {
 				return true
 			}
 		}
@@ -200,7 +202,7 @@ func (s *Site) walkInPlace(m *model.Method) flow.Value {
 	c.learn(m.Result(), s.ResultType())
 	// A chain goes on with the very receiver, so that its stores stay certain.
 	results := w.frame.Results()
-	w.body(lastChild(w.frame.Declaration()))
+	w.body(w.frame.Declaration().LastChild())
 	if len(results) == 1 && results[0].Kind() == ir.This {
 		return s.Receiver()
 	}

@@ -65,25 +65,27 @@ func libraryClassOf(call model.Call) *model.Class {
 	}
 }
 
-type rowKey struct {
-	class *model.Class
-	path  string
-}
+type movesKey struct{ *model.Class }
 
-func (l *lane) modelOf(call model.Call) moves {
-	key := rowKey{libraryClassOf(call), libraries.PathOf(call)}
+// movesOf returns those of the row for a call.
+func (l *lane) movesOf(call model.Call) moves {
+	class, path := libraryClassOf(call), libraries.PathOf(call)
 	if call.Kind() == ir.Delegate {
-		key.path = "new"
+		path = "new"
 	}
-	return model.Memo(call.Frame.File().World(), key, func() moves {
-		row := l.FindFunc(library.Values, key.path, func(row *library.Model) bool {
-			return libraries.CoversSubtype(row, key.class)
-		})
-		if row == nil {
-			return nil
-		}
-		return parse(row.Moves)
+	byPath := model.Memo(call.Frame.File().World(), movesKey{class}, func() map[string]moves {
+		class.Ancestors() // all that the answers rest on
+		return map[string]moves{}
 	})
+	found, known := byPath[path]
+	if !known {
+		covers := func(row *library.Model) bool { return libraries.CoversSubtype(row, class) }
+		if row := l.FindFunc(library.Values, path, covers); row != nil {
+			found = parse(row.Moves)
+		}
+		byPath[path] = found
+	}
+	return found
 }
 
 // isLombokLog reports whether the call is on the field that one of Lombok's logging annotations adds.
@@ -106,7 +108,7 @@ func (s *Site) library() flow.Value {
 	if lambda, subject := call.ScopeFunction(); lambda.Exists() {
 		return s.scope(lambda, subject)
 	}
-	if all := l.modelOf(call); all != nil {
+	if all := l.movesOf(call); all != nil {
 		s.registerEntry()
 		return s.Run(all)
 	}

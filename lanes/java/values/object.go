@@ -228,7 +228,7 @@ func accessorOf(m *model.Method) accessor {
 }
 
 func readAccessor(frame *model.Frame) accessor {
-	statements, parameters := lastChild(frame.Declaration()).Children(), frame.Parameters()
+	statements, parameters := frame.Declaration().LastChild().Children(), frame.Parameters()
 	if len(statements) == 2 && statements[1].Kind() == ir.Return && statements[1].Child(0).Kind() == ir.This {
 		statements = statements[:1]
 	}

@@ -59,19 +59,13 @@ func (w *walker) line(e model.Expr) int {
 	return e.Line()
 }
 
-// nodesPerFlow is about what real code has.
-const nodesPerFlow = 4
-
 func (w *walker) start(frame *model.Frame) {
 	w.frame, w.variables = frame, map[ir.ID]version{}
-	nodes := 0
 	for e := range frame.Nodes() {
-		nodes++
 		if e.Kind() == ir.Assign && e.Child(0).Kind() == ir.Local {
 			w.reassigned = append(w.reassigned, e.Child(0).Variable().Node())
 		}
 	}
-	w.Grow(nodes / nodesPerFlow)
 }
 
 // declaration walks a method, a field's value or an initializer block, and reports whether that needs a summary.
@@ -84,7 +78,7 @@ func (w *walker) declaration(frame *model.Frame) bool {
 	for i, parameter := range frame.Parameters() {
 		w.declare(parameter, w.Parameter(i))
 	}
-	body := lastChild(declaration)
+	body := declaration.LastChild()
 	if frame.Method.Has(ir.Constructor) && !slices.ContainsFunc(body.Children(), isDelegation) {
 		w.initialiseParent(frame.Method.Line())
 		w.initialise(frame.Method.Line())
@@ -105,7 +99,7 @@ func (w *walker) body(body model.Expr) {
 }
 
 func (w *walker) fieldValue(frame *model.Frame) bool {
-	field, value := frame.Class.Field(frame.Declaration().Name()), lastChild(frame.Declaration())
+	field, value := frame.Class.Field(frame.Declaration().Name()), frame.Declaration().LastChild()
 	if field == nil || field.Has(ir.EnumConstant) || field.Has(ir.Static) && isConstant(field) ||
 		!field.Has(ir.Static) && !isState(field) && isSimple(value) {
 		return false
@@ -113,14 +107,6 @@ func (w *walker) fieldValue(frame *model.Frame) bool {
 	w.start(frame)
 	w.store(w.place(w.this, frame.Class, field), w.evaluate(value), value.Line())
 	return true
-}
-
-func lastChild(e model.Expr) model.Expr {
-	children := e.Children()
-	if len(children) == 0 {
-		return model.Expr{}
-	}
-	return children[len(children)-1]
 }
 
 // store puts a value in a place, and replaces what was there unless the place is one of many.
@@ -196,7 +182,7 @@ func (w *walker) block(block model.Expr) {
 }
 
 func (w *walker) localVariable(variable model.Expr) {
-	if value := lastChild(variable); value.Kind().IsExpr() {
+	if value := variable.LastChild(); value.Kind().IsExpr() {
 		w.declare(variable, w.evaluate(value))
 	} else {
 		w.bind(variable, w.Local(), true)

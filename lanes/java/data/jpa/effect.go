@@ -30,10 +30,23 @@ var collectionChanges = []string{
 // An effectFinder looks at one frame. The methods of a mapped class are summarised
 // by their effects on "this", which then count at each call.
 type effectFinder struct {
-	w *model.World
-	// entered holds the methods being summarised, and is nil outside a summary.
-	entered map[*model.Method]bool
-	found   []effect
+	w     *model.World
+	found []effect
+	// summarising says that it looks for steps, and not for effects on other objects.
+	summarising bool
+	steps       []step
+}
+
+// A step is a fieldEffect on a method's own object, or else a call of a method on what lies at its path.
+type step struct {
+	fieldEffect
+	callee *model.Method
+}
+
+// A fieldEffect is the part of an effect that holds for every call of a method.
+type fieldEffect struct {
+	path    string
+	changes bool
 }
 
 func (f *effectFinder) search(frame *model.Frame) {
@@ -82,7 +95,7 @@ func (f *effectFinder) call(call model.Call) {
 		return
 	}
 	// A summary is about "this", and calls on other objects count where they are made.
-	if f.entered != nil && !isThis(receiver) && !mapping.IsEmbeddable(t.Erasure()) {
+	if f.summarising && !isThis(receiver) && !mapping.IsEmbeddable(t.Erasure()) {
 		return
 	}
 	for _, target := range dispatch.Targets(t, call.Method(), call.Frame.File()) {
@@ -104,23 +117,52 @@ func hasMappedImplementation(w *model.World, class *model.Class) bool {
 }
 
 func (f *effectFinder) apply(call model.Call, receiver *model.Type, m *model.Method) {
-	for _, inner := range f.summary(m) {
-		f.add(effect{at: call.Expr, object: call.Receiver(), typ: receiver, path: inner.path, changes: inner.changes})
+	whole, counts := f.lift(effect{at: call.Expr, object: call.Receiver(), typ: receiver})
+	if !counts {
+		return
+	}
+	if f.summarising {
+		f.steps = append(f.steps, step{fieldEffect{path: whole.path}, m})
+		return
+	}
+	for _, inner := range summaryOf(f.w, m) {
+		e := whole
+		e.path, e.changes = whole.path+inner.path, inner.changes
+		f.addOnce(e)
 	}
 }
 
-// add moves an effect on an embedded object up to the object that holds it.
 func (f *effectFinder) add(e effect) {
+	switch e, counts := f.lift(e); {
+	case !counts:
+	case f.summarising:
+		f.steps = append(f.steps, step{fieldEffect: fieldEffect{e.path, e.changes}})
+	default:
+		f.addOnce(e)
+	}
+}
+
+// addOnce relies on the effects of one expression being found together.
+func (f *effectFinder) addOnce(e effect) {
+	for i := len(f.found) - 1; i >= 0 && f.found[i].at == e.at; i-- {
+		if f.found[i] == e {
+			return
+		}
+	}
+	f.found = append(f.found, e)
+}
+
+// lift moves an effect on an embedded object up to the object that holds it, and reports whether
+// that is an object which the finder looks at.
+func (f *effectFinder) lift(e effect) (effect, bool) {
 	for !isThis(e.object) && mapping.IsEmbeddable(e.typ.Erasure()) {
 		owner, field := f.attribute(e.object)
 		if field == nil {
-			return
+			return e, false
 		}
 		e.object, e.typ, e.path = owner, owner.Type(), field.Name+"."+e.path
 	}
-	if isThis(e.object) == (f.entered != nil) && !slices.Contains(f.found, e) {
-		f.found = append(f.found, e)
-	}
+	return e, isThis(e.object) == f.summarising
 }
 
 func isThis(e model.Expr) bool { return e.Kind() == ir.This || e.Kind() == ir.Super }
@@ -144,24 +186,48 @@ func (f *effectFinder) attribute(e model.Expr) (object model.Expr, field *model.
 	return object, field
 }
 
-type summaryKey struct{ *model.Method }
+type (
+	summaryKey struct{ *model.Method }
+	stepsKey   struct{ *model.Method }
+)
 
-// summary returns the effects of a mapped class's method on its own object.
-func (f *effectFinder) summary(m *model.Method) []effect {
+// maxEmbedding ends the search in an embeddable that holds its own kind, which no provider accepts.
+const maxEmbedding = 6
+
+// summaryOf returns the effects of a mapped class's method on its own object.
+func summaryOf(w *model.World, m *model.Method) []fieldEffect {
+	return model.Memo(w, summaryKey{m}, func() (effects []fieldEffect) {
+		seen := map[step]bool{}
+		var take func(s step)
+		take = func(s step) {
+			if seen[s] || strings.Count(s.path, ".") > maxEmbedding {
+				return
+			}
+			seen[s] = true
+			if s.callee == nil {
+				effects = append(effects, s.fieldEffect)
+				return
+			}
+			for _, inner := range stepsOf(w, s.callee) {
+				inner.path = s.path + inner.path
+				take(inner)
+			}
+		}
+		take(step{callee: m})
+		return effects
+	})
+}
+
+func stepsOf(w *model.World, m *model.Method) []step {
 	if field := m.Property(); field != nil {
-		return []effect{{path: field.Name, changes: len(m.Parameters()) > 0 && !strings.HasPrefix(m.Name, "with")}}
+		return []step{{fieldEffect: fieldEffect{field.Name, m.Arity() > 0 && !strings.HasPrefix(m.Name, "with")}}}
 	}
-	if !m.HasBody() || f.entered[m] {
+	if !m.HasBody() {
 		return nil
 	}
-	search := func(entered map[*model.Method]bool) []effect {
-		entered[m] = true
-		inner := effectFinder{w: f.w, entered: entered}
-		inner.search(model.FrameOf(m))
-		return inner.found
-	}
-	if f.entered != nil {
-		return search(f.entered)
-	}
-	return model.Memo(f.w, summaryKey{m}, func() []effect { return search(map[*model.Method]bool{}) })
+	return model.Memo(w, stepsKey{m}, func() []step {
+		finder := effectFinder{w: w, summarising: true}
+		finder.search(model.FrameOf(m))
+		return finder.steps
+	})
 }

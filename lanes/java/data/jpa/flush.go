@@ -70,16 +70,16 @@ func (u *managedUse) joinReadOnly() {
 }
 
 type readOnlyKey struct {
+	*model.Method
 	class    *model.Class
 	receiver string
-	method   *model.Method
 	module   int
 }
 
 // readOnlyTargets returns the methods that a call may run and that ask for a read-only transaction.
 func readOnlyTargets(call model.Call) []*model.Method {
 	file, receiver := call.Frame.File(), call.ReceiverType()
-	key := readOnlyKey{receiver.Erasure(), receiver.String(), call.Method(), file.Module.Index}
+	key := readOnlyKey{call.Method(), receiver.Erasure(), receiver.String(), file.Module.Index}
 	return model.Memo(file.World(), key, func() (methods []*model.Method) {
 		for _, target := range dispatch.Targets(receiver, call.Method(), file) {
 			if m := target.Method; m.HasBody() && tx.ModeOf(m.Class, m) == tx.ReadOnly {

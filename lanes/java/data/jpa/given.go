@@ -34,6 +34,9 @@ func entityArguments(w *model.World, call model.Call) (positions []int) {
 		return nil
 	}
 	for i, arg := range call.Args() {
+		if arg.Kind() == ir.Literal {
+			continue
+		}
 		if t := contentOf(arg.Type()); roleOf(w, t) == mapped && !mapping.IsEmbeddable(t.Erasure()) {
 			positions = append(positions, i)
 		}
@@ -58,7 +61,7 @@ func targetsOf(call model.Call) (methods []*model.Method) {
 
 // A given is one parameter of a method.
 type given struct {
-	method   *model.Method
+	*model.Method
 	position int
 }
 
@@ -75,7 +78,7 @@ func isChanged(w *model.World, start given) bool {
 	return model.Memo(w, start, func() bool {
 		seen := map[given]bool{start: true}
 		for queue := []given{start}; len(queue) > 0; queue = queue[1:] {
-			use := parameterUses(w, queue[0].method)[queue[0].position]
+			use := parameterUses(w, queue[0].Method)[queue[0].position]
 			if use.changes {
 				return true
 			}

@@ -74,22 +74,39 @@ func (u *managedUse) plan(p *pending, at model.Expr, rule string) orm.Plan {
 
 // attributes follows field names, which under property access need not be the attributes'.
 func attributes(e *orm.Entity, path string) []*orm.Attribute {
-	var found []*orm.Attribute
-	var candidates []*orm.Attribute
-	for _, member := range e.Family() {
-		candidates = append(candidates, member.Attributes...)
+	first, rest, embedded := strings.Cut(path, ".")
+	found := attributesByField(e)[first]
+	if !embedded {
+		return found
 	}
-	for name := range strings.SplitSeq(path, ".") {
-		found = slices.DeleteFunc(candidates, func(a *orm.Attribute) bool {
+	for name := range strings.SplitSeq(rest, ".") {
+		var parts []*orm.Attribute
+		for _, a := range found {
+			parts = append(parts, a.Parts...)
+		}
+		found = slices.DeleteFunc(parts, func(a *orm.Attribute) bool {
 			field := mapping.Field(a)
 			return field == nil || field.Name != name
 		})
-		candidates = nil
-		for _, a := range found {
-			candidates = append(candidates, a.Parts...)
-		}
 	}
 	return found
+}
+
+type attributesKey struct{ *model.Class }
+
+func attributesByField(e *orm.Entity) map[string][]*orm.Attribute {
+	class := mapping.Class(e)
+	return model.Memo(class.World(), attributesKey{class}, func() map[string][]*orm.Attribute {
+		byField := map[string][]*orm.Attribute{}
+		for _, member := range e.Family() {
+			for _, a := range member.Attributes {
+				if field := mapping.Field(a); field != nil {
+					byField[field.Name] = append(byField[field.Name], a)
+				}
+			}
+		}
+		return byField
+	})
 }
 
 func (u *managedUse) isDetached(object model.Expr) bool {

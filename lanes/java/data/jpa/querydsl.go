@@ -17,9 +17,7 @@ import (
 type querydslReader struct{ *statement }
 
 func linkQuerydsl(out *link.Out, frame *model.Frame) {
-	if !slices.ContainsFunc(frame.File().Imports(), func(i model.Import) bool {
-		return strings.HasPrefix(i.Name, "com.querydsl.") || queriedClass(i.Name) != ""
-	}) {
+	if !usesQuerydsl(frame.File()) {
 		return
 	}
 	r := querydslReader{newStatement(out, frame.File(), "querydsl")}
@@ -54,6 +52,16 @@ func linkQuerydsl(out *link.Out, frame *model.Frame) {
 	if first.Exists() {
 		r.emitAt(first, "querydsl", "Querydsl query", fact.Exact, "querydsl")
 	}
+}
+
+type querydslKey struct{ *model.File }
+
+func usesQuerydsl(file *model.File) bool {
+	return model.Memo(file.World(), querydslKey{file}, func() bool {
+		return slices.ContainsFunc(file.Imports(), func(i model.Import) bool {
+			return strings.HasPrefix(i.Name, "com.querydsl.") || queriedClass(i.Name) != ""
+		})
+	})
 }
 
 // queriedClass returns "Order" if a segment of a dotted name is QOrder.

@@ -59,7 +59,14 @@ func (c Call) Receiver() Expr {
 }
 
 // Args returns the arguments. A method reference has none.
-func (c Call) Args() []Expr { return c.all(c.callee().Args) }
+func (c Call) Args() []Expr { return c.appendArgs(make([]Expr, 0, fewExprs)) }
+
+func (c Call) appendArgs(args []Expr) []Expr {
+	for _, n := range c.callee().Args {
+		args = append(args, c.at(n))
+	}
+	return args
+}
 
 // Arg returns argument i, if there is one.
 func (c Call) Arg(i int) Expr {

@@ -134,7 +134,27 @@ func (e Expr) Child(i int) Expr {
 }
 
 // Children returns the children of e.
-func (e Expr) Children() []Expr { return e.childrenWhere(func(ir.Kind) bool { return true }) }
+func (e Expr) Children() []Expr { return e.appendChildren(make([]Expr, 0, fewExprs)) }
+
+// fewExprs is the room that a list starts with. The methods that make it are inlined, so it is mostly on the stack.
+const fewExprs = 4
+
+func (e Expr) appendChildren(children []Expr) []Expr {
+	if e.node > 0 {
+		for n := range e.tree().Children(e.node) {
+			children = append(children, Expr{e.Frame, n})
+		}
+	}
+	return children
+}
+
+// LastChild returns the last child of e.
+func (e Expr) LastChild() Expr {
+	if e.node <= 0 {
+		return Expr{}
+	}
+	return e.at(e.tree().Last(e.node))
+}
 
 // Parameters returns the declarations of a lambda's parameters.
 func (e Expr) Parameters() []Expr {

@@ -48,7 +48,7 @@ func (f *Frame) require(slot int) {
 
 // PublishNeed says what linking found a method to need of its callers, for NeedOf.
 func PublishNeed(task *lane.Task, methodID string, need Need) {
-	task.Publish(index.Needs.With(methodID), string(need[:]))
+	task.Publish(index.Needs.And(lane.NewKey(methodID)), string(need[:]))
 }
 
 // NeedOf returns what linking has found m to need of its callers.
@@ -56,7 +56,7 @@ func NeedOf(m *symbols.Method) (need Need) {
 	if !m.HasBody() {
 		return need
 	}
-	if found := m.Source().World().Unsettled(index.Needs.With(m.ID())); len(found) > 0 {
+	if found := m.Source().World().Unsettled(index.Needs.And(m.Key())); len(found) > 0 {
 		copy(need[:], found[0].Value)
 	}
 	return need

@@ -35,7 +35,7 @@ const (
 	// maxStackFrames is several times what the most deeply nested file that is parsed needs.
 	maxStackFrames = 200_000
 	// stackInterval makes the cost of counting frames negligible.
-	stackInterval = 1 << 13
+	stackInterval = 1 << 17
 )
 
 var errRunaway = errors.New("resolving it recurses without end")

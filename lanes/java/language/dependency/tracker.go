@@ -45,8 +45,11 @@ type Tracker struct {
 	// root is the record of the work that Track runs, and current is the one being charged.
 	root, current *Record
 	memos         map[any]*memo
-	keyBuffer     []lane.Key
-	visit         int
+	// spare, keyBuffer and stack are room to use again.
+	spare     Record
+	keyBuffer []lane.Key
+	stack     []*Record
+	visit     int
 	// unreliable says that answers now depend on the order of the questions.
 	unreliable bool
 	unsettled  bool
@@ -67,7 +70,11 @@ func (t *Tracker) Use(r *Record) {
 }
 
 // Read makes the current computation depend on a key.
-func (t *Tracker) Read(key lane.Key) { t.current.keys = append(t.current.keys, key) }
+func (t *Tracker) Read(key lane.Key) {
+	if keys := t.current.keys; len(keys) == 0 || keys[len(keys)-1] != key {
+		t.current.keys = append(keys, key)
+	}
+}
 
 // Published reads a key, and returns what files have published under it.
 func (t *Tracker) Published(key lane.Key) []lane.Published {
@@ -103,10 +110,12 @@ func (t *Tracker) Distrust() { t.unreliable = true }
 // Track runs work and returns what it read. If reliable is false, all that is cached must be dropped,
 // and the results stand only if this was the tracker's first work.
 func (t *Tracker) Track(work func()) (reads *lane.Reads, reliable bool) {
-	root := &Record{}
+	// The root is new, or records that the last one used would take themselves for used.
+	root := &Record{keys: t.spare.keys[:0], uses: t.spare.uses[:0]}
 	t.root, t.current = root, root
 	work()
 	reads = t.flatten(root)
+	t.spare.keys, t.spare.uses = root.keys, root.uses
 	*root = Record{}
 	return reads, !t.unreliable
 }
@@ -122,7 +131,8 @@ func (t *Tracker) flatten(root *Record) *lane.Reads {
 	root.visit, root.flattening = t.visit, true
 	keys := t.keyBuffer[:0]
 	var memos []*Record
-	for stack := []*Record{root}; len(stack) > 0; {
+	stack := append(t.stack, root)
+	for len(stack) > 0 {
 		r := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		keys = append(keys, r.keys...)
@@ -137,7 +147,7 @@ func (t *Tracker) flatten(root *Record) *lane.Reads {
 			used.visit = t.visit
 		}
 	}
-	t.keyBuffer = nil // the calls below need their own
+	t.stack, t.keyBuffer = stack, nil // the calls below need keys of their own
 	shared := make([]*lane.Reads, len(memos))
 	for i, memo := range memos {
 		shared[i] = t.flatten(memo)

@@ -126,11 +126,12 @@ func (f *File) Args(n ID) []ID {
 	if f.Kind(n) == MethodRef {
 		return nil
 	}
-	var args []ID
+	var room [16]ID
+	args := room[:0]
 	for c, end := f.Nodes[n].Ref, f.Nodes[n].End; c < end && f.Kind(c) != Class; c = f.Nodes[c].End {
 		args = append(args, c)
 	}
-	return args
+	return append([]ID(nil), args...)
 }
 
 // Enclosing returns the nearest node above n that has the given kind, or zero.

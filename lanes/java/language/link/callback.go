@@ -37,8 +37,8 @@ func (o *Out) PassObject(call model.Call, object model.Expr) {
 // passArgument asks mayRun only about an object that has something to run, which few have.
 func (o *Out) passArgument(call model.Call, arg model.Expr, mayRun func() bool) {
 	if arg.Kind() == ir.Local && arg.Type().Erasure().IsLibrary() {
-		if initial := arg.Variable().Children(); len(initial) > 0 && initial[len(initial)-1].Kind() == ir.New {
-			arg = initial[len(initial)-1]
+		if initial := arg.Variable().LastChild(); initial.Kind() == ir.New {
+			arg = initial
 		}
 	}
 	class := arg.Type().Erasure()

@@ -17,8 +17,8 @@ func (o *Out) Defer(call model.Call, task model.Expr) {
 	case ir.Lambda, ir.MethodRef:
 		a.deferred = append(a.deferred, task)
 	case ir.New:
-		if children := task.Children(); children[len(children)-1].Kind() == ir.Class {
-			a.deferred = append(a.deferred, children[len(children)-1])
+		if body := task.LastChild(); body.Kind() == ir.Class {
+			a.deferred = append(a.deferred, body)
 		}
 	}
 }

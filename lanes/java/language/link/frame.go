@@ -24,6 +24,9 @@ func (o *Out) linkOriginal(frame *model.Frame) {
 func (o *Out) linkFrame(a *activation) {
 	o.reportCaps(o.capsFrom(), 0, o.World.TakeCaps()...)
 	a.parent, o.current = o.current, a
+	if last := len(o.spareLinks) - 1; last >= 0 {
+		a.links, o.spareLinks = o.spareLinks[last], o.spareLinks[:last]
+	}
 	for e := range a.frame.Nodes() {
 		switch e.Kind() {
 		case ir.Call, ir.New, ir.Delegate, ir.MethodRef:
@@ -46,7 +49,7 @@ func (o *Out) linkFrame(a *activation) {
 		}
 	}
 	o.reportCaps(a.id, a.frame.Method.Line(), o.World.TakeCaps()...)
-	o.current = a.parent
+	o.current, o.spareLinks = a.parent, append(o.spareLinks, a.links[:0])
 }
 
 // capsFrom returns the node that is being linked, or "" for the file as a whole.

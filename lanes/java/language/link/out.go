@@ -25,6 +25,8 @@ type Out struct {
 	reusable   map[copyKey]string
 	copies     int
 	current    *activation
+	// spareLinks is the room that finished activations have left.
+	spareLinks [][]Link
 }
 
 func newOut(file *model.File, shard *fact.Shard, frameworks []Framework) *Out {

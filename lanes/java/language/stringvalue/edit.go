@@ -184,19 +184,20 @@ func (c choices) chooses(arms choices) bool {
 
 func (s *evaluator) play(edits []edit, path choices, shown []bool) (texts []Text) {
 	var since []int
+	var appended [][]Text
 	for i, e := range edits {
 		switch {
 		case !path.chooses(e.arms):
 			continue
 		case e.appends && texts != nil:
-			texts = s.concat(texts, e.value)
+			appended = append(appended, e.value)
 		default:
-			texts, since = e.value, nil
+			texts, since, appended = e.value, nil, nil
 		}
 		since = append(since, i)
 	}
 	for _, i := range since {
 		shown[i] = true
 	}
-	return texts
+	return s.concatAll(texts, appended)
 }

@@ -145,11 +145,32 @@ func (s *evaluator) operand(e model.Expr) []Text {
 }
 
 func (s *evaluator) concatenation(operands []model.Expr) []Text {
-	texts := []Text{nil}
-	for _, operand := range operands {
-		texts = s.concat(texts, s.operand(operand))
+	values := make([][]Text, len(operands))
+	for i, operand := range operands {
+		values[i] = s.operand(operand)
+	}
+	return s.concatAll([]Text{nil}, values)
+}
+
+// concatAll appends the values in turn. A run of those that have one text each is joined first, so
+// that a long query is not copied for each of its lines in each of its variants.
+func (s *evaluator) concatAll(texts []Text, values [][]Text) []Text {
+	for len(values) > 0 {
+		run := 1
+		for len(values[0]) == 1 && run < len(values) && len(values[run]) == 1 {
+			run++
+		}
+		texts, values = s.concat(texts, s.joinAll(values[:run])), values[run:]
 	}
 	return texts
+}
+
+// joinAll joins by halves, which copies each byte only a few times.
+func (s *evaluator) joinAll(values [][]Text) []Text {
+	if len(values) == 1 {
+		return values[0]
+	}
+	return s.concat(s.joinAll(values[:len(values)/2]), s.joinAll(values[len(values)/2:]))
 }
 
 // concat pairs every left with every right, or, when those are too many, each with some.

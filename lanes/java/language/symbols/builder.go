@@ -99,7 +99,7 @@ func (c *Class) generatedBuilder(name string) *Class {
 func (c *Class) addBuilderEntries() {
 	for _, b := range c.builders() {
 		result := &Type{Class: c.Nested(b.class), Args: c.Type().Args}
-		flags, annotated := ir.Static, c.declared.byNode[b.on]
+		flags, annotated := ir.Static, c.declared.at(b.on)
 		if annotated != nil && !annotated.Has(ir.Static|ir.Constructor) {
 			flags = 0
 		}
@@ -124,7 +124,7 @@ func (b *builder) built() *Type {
 func (b *builder) runs() *Method {
 	c := b.owner
 	if b.on != c.node {
-		return c.members().byNode[b.on]
+		return c.members().at(b.on)
 	}
 	fields := c.membersUnder(index.Fields).settable()
 	all := &Method{Name: c.Name, implied: true, takes: fields, declaration: c.declaration}

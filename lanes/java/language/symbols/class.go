@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/dependency"
 	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -32,6 +33,7 @@ type Class struct {
 	nested                map[string]*Class
 	visible               map[string]*namedMethods
 	lombokBuilders        []*builder
+	memos                 dependency.Memos
 }
 
 // ClassAt returns the class declared at n.
@@ -100,6 +102,14 @@ func (c *Class) Annotations() Annotations {
 
 // Raw returns c as a type without arguments.
 func (c *Class) Raw() *Type { return &c.plain }
+
+// Memos is where dependency.Memo keeps the results for a key that embeds c.
+func (c *Class) Memos() *dependency.Memos {
+	if c == nil {
+		return nil
+	}
+	return &c.memos
+}
 
 // World returns the world that c belongs to.
 func (c *Class) World() *World { return c.w }

@@ -116,7 +116,11 @@ func (f *File) Imports() []Import {
 func (f *File) importList() []Import {
 	f.Touch()
 	if f.imports == nil {
-		f.imports = []Import{}
+		count := 0
+		for range f.ir.Each(0, ir.Import) {
+			count++
+		}
+		f.imports = make([]Import, 0, count)
 		for n := range f.ir.Each(0, ir.Import) {
 			op := f.ir.Nodes[n].Op
 			as := ir.SimpleName(f.ir.Text(cmp.Or(f.ir.Child(n, ir.Name), n)))

@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/index"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 )
 
 // ID returns the class's id in the graph, or "" for a library's.
@@ -124,6 +125,14 @@ func (m *Method) ID() string {
 		m.id = fact.ExtendID(owner, "."+spelling+repeatSuffix(count))
 	}
 	return m.id
+}
+
+// Key returns the key of m's ID.
+func (m *Method) Key() lane.Key {
+	if id := m.ID(); m.key == 0 {
+		m.key = lane.NewKey(id)
+	}
+	return m.key
 }
 
 // Spelling is the name and the parameter types as written, so it depends on no other file.

@@ -34,8 +34,8 @@ type Method struct {
 	Class *Class
 	declaration
 
-	arity    int
-	variadic bool
+	arity             int
+	variadic, hasBody bool
 	// implied marks what Lombok or the language adds. Its parameters are the fields in takes.
 	implied, accessor, fluent bool
 	property                  *Field
@@ -46,6 +46,9 @@ type Method struct {
 	variables  []*TypeVar
 	parameters []*Type
 	result     *Type
+
+	key   lane.Key
+	memos dependency.Memos
 }
 
 // A Field is a field, an enum constant or a record's component.
@@ -73,7 +76,8 @@ type members struct {
 	fields        []*Field
 	methodsByName map[string][]*Method
 	fieldsByName  map[string]*Field
-	byNode        map[ir.ID]*Method
+	// written holds the methods and constructors of the source, in its order.
+	written []*Method
 	// builder is set in the class of a Lombok builder.
 	builder *builder
 }
@@ -88,7 +92,7 @@ func (c *Class) members() *members {
 	if c.declared != nil {
 		return c.declared
 	}
-	c.declared = &members{methodsByName: map[string][]*Method{}, fieldsByName: map[string]*Field{}, byNode: map[ir.ID]*Method{}}
+	c.declared = &members{methodsByName: map[string][]*Method{}}
 	if !c.generated {
 		for n := range c.file.ir.Children(c.node) {
 			c.declare(n)
@@ -104,15 +108,27 @@ func (c *Class) declare(n ir.ID) {
 	switch f.ir.Kind(n) {
 	case ir.Field:
 		field := &Field{Name: f.ir.Text(n), Class: c, declaration: f.declaration(n)}
+		if c.declared.fieldsByName == nil {
+			c.declared.fieldsByName = map[string]*Field{}
+		}
 		c.declared.fields, c.declared.fieldsByName[field.Name] = append(c.declared.fields, field), field
 	case ir.Method:
 		m := &Method{Name: f.ir.Text(n), Class: c, declaration: f.declaration(n)}
 		for parameter := range f.ir.Each(n, ir.Var) {
 			m.arity, m.variadic = m.arity+1, f.ir.Nodes[parameter].Op == ir.Variadic
 		}
-		c.declared.byNode[n] = m
+		m.hasBody = !f.isStub() && f.ir.Child(n, ir.Block) != 0
+		c.declared.written = append(c.declared.written, m)
 		c.declared.add(m)
 	}
+}
+
+// at returns the method or constructor declared at n, or nil.
+func (ms *members) at(n ir.ID) *Method {
+	if i, found := slices.BinarySearchFunc(ms.written, n, func(m *Method, n ir.ID) int { return int(m.node - n) }); found {
+		return ms.written[i]
+	}
+	return nil
 }
 
 func (ms *members) add(m *Method) {
@@ -125,7 +141,7 @@ func (ms *members) add(m *Method) {
 }
 
 // MethodAt returns the method declared at n.
-func (f *File) MethodAt(n ir.ID) *Method { return f.ClassAt(f.ir.Parent(n)).members().byNode[n] }
+func (f *File) MethodAt(n ir.ID) *Method { return f.ClassAt(f.ir.Parent(n)).members().at(n) }
 
 func (f *File) field(n ir.ID) *Field {
 	fields := f.ClassAt(f.ir.Parent(n)).members().fields
@@ -213,6 +229,14 @@ func (m *Method) resolve() *Method {
 	return m
 }
 
+// Memos is where dependency.Memo keeps the results for a key that embeds m.
+func (m *Method) Memos() *dependency.Memos {
+	if m == nil {
+		return nil
+	}
+	return &m.memos
+}
+
 // TypeVariables returns m's own type parameters.
 func (m *Method) TypeVariables() []*TypeVar { return m.resolve().variables }
 
@@ -259,11 +283,11 @@ func (m *Method) Annotations() Annotations {
 
 // HasBody reports whether the project's source holds code for m.
 func (m *Method) HasBody() bool {
-	if m == nil || m.implied || m.IsLibrary() {
+	if m == nil || m.implied {
 		return false
 	}
 	m.Touch()
-	return m.file.ir.Child(m.node, ir.Block) != 0
+	return m.hasBody
 }
 
 // IsImplied reports whether Lombok or the language supplies m.

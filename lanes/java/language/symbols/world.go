@@ -27,9 +27,16 @@ func (w *World) Declaring(method string) (found []*Class) {
 // lookup returns the files under a key of the index, ordered by path.
 func (w *World) lookup(key lane.Key) []*source {
 	published := w.Published(key)
-	sources := make([]*source, len(published))
-	for i, p := range published {
-		sources[i] = w.program.source(p.Unit)
+	if len(published) == 0 {
+		return nil
+	}
+	sources := w.sources[key]
+	if sources == nil {
+		sources = make([]*source, len(published))
+		for i, p := range published {
+			sources[i] = w.program.source(p.Unit)
+		}
+		w.sources[key] = sources
 	}
 	return sources
 }
@@ -55,6 +62,7 @@ type World struct {
 	program   *Program
 	bodies    Bodies
 	files     map[*source]*File
+	sources   map[lane.Key][]*source
 	stubFiles map[*stubs.File]*File
 	libraries map[string]*Class // stubbed or not, by qualified name; nil for no stub
 	unstubbed map[string]*Class
@@ -74,7 +82,7 @@ type Bodies interface {
 func NewWorld(p *Program, bodies Bodies) *World {
 	w := &World{
 		Layout: p.layout, Config: p.config, Tracker: dependency.NewTracker(p.record), program: p, bodies: bodies,
-		files: map[*source]*File{}, stubFiles: map[*stubs.File]*File{},
+		files: map[*source]*File{}, sources: map[lane.Key][]*source{}, stubFiles: map[*stubs.File]*File{},
 		libraries: map[string]*Class{}, unstubbed: map[string]*Class{},
 	}
 	w.Builtin = newBuiltins(w)

@@ -22,7 +22,7 @@ type Callee struct {
 	Unresolved                    bool
 
 	shallow  *symbols.Type
-	inferred symbols.Bindings
+	inferred *symbols.Bindings
 	Kotlin   *KotlinCall
 }
 
@@ -210,4 +210,9 @@ func (c *Callee) ParameterOf(i int) int {
 }
 
 // TypeArgument returns what was inferred for the type variable at a position, once the call has been typed; or nil.
-func (c *Callee) TypeArgument(position int) *symbols.Type { return c.inferred.At(position) }
+func (c *Callee) TypeArgument(position int) *symbols.Type {
+	if c.inferred == nil {
+		return nil
+	}
+	return c.inferred.At(position)
+}

@@ -82,7 +82,7 @@ func (b *Binder) resultOf(n ir.ID) *symbols.Type {
 		if result.Mentions(s.IsOpen) {
 			s.Unify(b.w, result, b.target(n), false)
 		}
-		c.inferred = s
+		c.inferred = new(s)
 	}
 	return b.finish(n, c, s.Apply(result), true)
 }

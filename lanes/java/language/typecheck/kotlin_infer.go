@@ -42,7 +42,9 @@ func (b *Binder) kotlinResult(n ir.ID, c *Callee) *symbols.Type {
 	if result.Mentions(s.IsOpen) && b.Kind(n) == ir.Call && !b.isArgument(n) {
 		s.Unify(b.w, result, b.expectedType(n), false)
 	}
-	c.inferred = s
+	if s.Len() > 0 {
+		c.inferred = new(s)
+	}
 	return s.Apply(result)
 }
 

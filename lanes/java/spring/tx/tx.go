@@ -59,8 +59,8 @@ const (
 )
 
 type modeKey struct {
-	class  *model.Class
-	method *model.Method
+	class *model.Class
+	*model.Method
 }
 
 // ModeOf returns the transaction that the container starts or joins around the method, which may be nil.

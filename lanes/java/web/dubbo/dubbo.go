@@ -39,6 +39,9 @@ func isReference(call model.Call, contract *model.Class) bool {
 	if !contract.IsLibrary() && !contract.Has(ir.Interface) {
 		return false
 	}
+	if !call.Receiver().Exists() {
+		return false
+	}
 	if slices.Contains(interfacesOf(call.Frame.File(), "reference"), contract.Qualified) {
 		return true
 	}

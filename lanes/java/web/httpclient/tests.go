@@ -24,7 +24,8 @@ var restAssured = []string{
 // isRestAssured recognises the step that sends, as in given().body(order).when().post("/orders").
 // A row cannot say this, since the types of the steps in between are not known.
 func isRestAssured(call model.Call) bool {
-	if len(call.Args()) == 0 || !slices.Contains(route.Verbs, strings.ToUpper(call.Name())) {
+	isVerb := func(verb string) bool { return strings.EqualFold(verb, call.Name()) }
+	if len(call.Args()) == 0 || !slices.ContainsFunc(route.Verbs, isVerb) {
 		return false
 	}
 	for step := call; !step.On(restAssured...); {

@@ -21,7 +21,7 @@ type Model struct{ w *model.World }
 func Of(w *model.World) Model { return Model{w} }
 
 type (
-	hierarchyKey struct{ root *model.Class }
+	hierarchyKey struct{ *model.Class }
 	relationKey  struct{ *orm.Attribute }
 	namesKey     struct{}
 )
