@@ -214,6 +214,6 @@ func (w *World) CommonType(a, b *Type) *Type {
 
 // Related reports whether two type arguments can be the same. Either may be a wildcard's bound.
 func (w *World) Related(a, b *Type) bool {
-	return a == nil || b == nil || a.IsOpaque() || a == w.Builtin.Null || a.Var != nil || b.Var != nil ||
-		w.IsSubtype(a, b) != No || w.IsSubtype(b, a) != No
+	isOpen := func(t *Type) bool { return t == nil || t.IsOpaque() || t == w.Builtin.Null || t.Var != nil }
+	return isOpen(a) || isOpen(b) || w.IsSubtype(a, b) != No || w.IsSubtype(b, a) != No
 }

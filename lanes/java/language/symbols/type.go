@@ -268,7 +268,10 @@ func (t *Type) String() string {
 	if len(t.Args) > 0 {
 		args := make([]string, len(t.Args))
 		for i, arg := range t.Args {
-			args[i] = arg.String()
+			args[i] = "*" // an opaque type is spelt "?" too
+			if arg != nil {
+				args[i] = arg.String()
+			}
 		}
 		text += "<" + strings.Join(args, ",") + ">"
 	}
