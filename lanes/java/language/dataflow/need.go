@@ -20,6 +20,9 @@ const MaxDistance = 8
 // are everywhere in code built on visitors, so they are carried less far than a framework's.
 const dispatchDistance = MaxDistance - 4
 
+// unrecorded is the distance of a question that the context at hand may answer, but that is worth no copy.
+const unrecorded = MaxDistance + 1
+
 // Receiver returns the distance at which the receiver is needed, or zero.
 func (n Need) Receiver() uint8 { return n[0] }
 

@@ -234,6 +234,6 @@ func (e Expr) KnownOrigins() []Expr {
 		return nil
 	}
 	w := e.Frame.walk()
-	defer w.setDistance(w.setDistance(MaxDistance + 1))
+	defer w.setDistance(w.setDistance(unrecorded))
 	return e.Origins()
 }

@@ -22,6 +22,8 @@ func (c Call) targets(forCopies bool) []dispatch.Target {
 	if !callee.Receiver.IsVariable() && (c.Frame.this == nil || c.Receiver().Kind() != ir.This) {
 		if targets = c.targetsOn(callee.Receiver, nil, forCopies); len(targets) < 2 {
 			distance = c.neededAt(targets, forCopies)
+		} else if callee.Receiver.IsGeneric() && !c.isOnOwnObject() && !dispatch.SplitsByArgument(callee.Receiver.Erasure()) {
+			distance = unrecorded
 		}
 		if distance == 0 || !c.hasOpenReceiver() {
 			return targets

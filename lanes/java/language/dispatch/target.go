@@ -270,3 +270,20 @@ func receiversOf(t *symbols.Type, m *symbols.Method, classes []*symbols.Class) (
 func Refines(t *symbols.Type, c *symbols.Class) bool {
 	return t.Erasure().Extends(c) && (t.Erasure() != c || slices.ContainsFunc(t.Args, func(arg *symbols.Type) bool { return arg != nil && arg.Var == nil }))
 }
+
+// SplitsByArgument reports whether knowing the type arguments of a receiver of class c is worth much: its subtypes
+// are few, or many of them are for one class of the project each. Those of a generic library such as a
+// query builder are not, and nearly every function that is written against it would have to ask its callers.
+func SplitsByArgument(c *symbols.Class) bool {
+	const oneIn = 3
+	all := len(c.Subtypes())
+	if all <= MaxReceivers {
+		return true
+	}
+	for position := range c.Type().Args {
+		if specific := all - len(subtypesByArgument(c, position).open); specific*oneIn >= all {
+			return true
+		}
+	}
+	return false
+}

@@ -53,9 +53,11 @@ func (b *builder) operation(n syntax.Node) {
 	switch n.Kind() {
 	case "binary_expression":
 		operator := n.Field("operator").Text()
+		scope := b.enterScope()
 		b.open(ir.Binary, operator, n)
 		b.chain(n, operator)
 		b.close()
+		b.leaveScope(scope)
 	case "assignment_expression":
 		b.operands(ir.Assign, n.Field("operator").Text(), n, n.Field("left"), n.Field("right"))
 	case "unary_expression":
@@ -63,7 +65,11 @@ func (b *builder) operation(n syntax.Node) {
 	case "update_expression":
 		b.operands(ir.Unary, "++", n, n.FirstNamed())
 	case "ternary_expression":
-		b.operands(ir.Cond, "", n, n.Field("condition"), n.Field("consequence"), n.Field("alternative"))
+		b.open(ir.Cond, "", n)
+		condition := b.test(n.Field("condition"))
+		b.where(condition, true, b.expression, n.Field("consequence"))
+		b.where(condition, false, b.expression, n.Field("alternative"))
+		b.close()
 	case "array_access":
 		b.operands(ir.Index, "", n, n.Field("array"), n.Field("index"))
 	case "cast_expression":
@@ -105,9 +111,15 @@ func (b *builder) chain(n syntax.Node, operator string) {
 	if left := n.Field("left"); left.Kind() == "binary_expression" && left.Field("operator").Text() == operator {
 		b.chain(left, operator)
 	} else {
-		b.expression(left)
+		b.chained(left, operator)
 	}
-	b.expression(n.Field("right"))
+	b.chained(n.Field("right"), operator)
+}
+
+func (b *builder) chained(operand syntax.Node, operator string) {
+	if id := b.test(operand); operator == "&&" || operator == "||" {
+		b.assume(id, operator == "&&")
+	}
 }
 
 func (b *builder) name(n syntax.Node) {
@@ -228,6 +240,7 @@ func (b *builder) methodReference(n syntax.Node) {
 }
 
 func (b *builder) instanceOf(n syntax.Node) {
+	defer b.leaveScope(b.enterScope()) // see assume
 	b.open(ir.InstanceOf, "", n)
 	b.expression(n.Field("left"))
 	if name := n.Field("name"); name.Exists() {

@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"strings"
-
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/plugin-sdk/syntax"
 )
@@ -42,9 +40,9 @@ func (b *builder) statement(n syntax.Node) {
 	case "if_statement":
 		b.ifStatement(n)
 	case "while_statement", "do_statement", "for_statement":
-		b.compound(ir.Loop, n)
+		b.loop(n)
 	case "try_statement", "try_with_resources_statement":
-		b.compound(ir.Try, n)
+		b.try(n)
 	case "enhanced_for_statement":
 		b.forEach(n)
 	case "catch_clause":
@@ -85,23 +83,39 @@ func (b *builder) resource(n syntax.Node) {
 }
 
 func (b *builder) ifStatement(n syntax.Node) {
-	scope, condition := b.enterScope(), n.Field("condition")
 	b.open(ir.If, "", n)
-	b.expression(condition)
-	b.block(n.Field("consequence"))
-	if alternative := n.Field("alternative"); alternative.Exists() {
-		b.block(alternative)
+	condition, consequence, alternative := b.test(n.Field("condition")), n.Field("consequence"), n.Field("alternative")
+	b.where(condition, true, b.block, consequence)
+	if alternative.Exists() {
+		b.where(condition, false, b.block, alternative)
 	}
 	b.close()
 	// After "if (!(x instanceof T t)) return;" the pattern's variable lives on.
-	if !strings.Contains(condition.Text(), "!") && !n.Field("alternative").Exists() {
-		b.leaveScope(scope)
+	if goesOn := !leaves(consequence); goesOn == leaves(alternative) {
+		b.assume(condition, goesOn)
 	}
 }
 
-func (b *builder) compound(kind ir.Kind, n syntax.Node) {
+func (b *builder) loop(n syntax.Node) {
+	scope, written := b.enterScope(), n.Field("condition")
+	var condition ir.ID
+	b.open(ir.Loop, "", n)
+	for part := range n.NamedChildren() {
+		if part != written {
+			b.statement(part)
+			continue
+		}
+		condition = b.test(part)
+		b.assume(condition, true)
+	}
+	b.close()
+	b.leaveScope(scope)
+	b.assume(condition, false)
+}
+
+func (b *builder) try(n syntax.Node) {
 	scope := b.enterScope()
-	b.open(kind, "", n)
+	b.open(ir.Try, "", n)
 	b.statements(n)
 	b.close()
 	b.leaveScope(scope)
@@ -156,6 +170,9 @@ func (b *builder) switchExpression(n syntax.Node) {
 }
 
 func (b *builder) switchCase(group syntax.Node) {
+	if group.Kind() == "switch_rule" { // the locals of a group that falls through stay in scope
+		defer b.leaveScope(b.enterScope())
+	}
 	b.open(ir.Case, "", group)
 	part := group.FirstNamed()
 	for ; part.Kind() == "switch_label"; part = part.NextNamed() {
@@ -177,7 +194,7 @@ func (b *builder) switchCase(group syntax.Node) {
 
 func (b *builder) label(n syntax.Node) {
 	if n.Kind() == "guard" {
-		b.expression(n.FirstNamed())
+		b.assume(b.test(n.FirstNamed()), true)
 		return
 	}
 	b.open(ir.Label, "", n)
@@ -194,20 +211,6 @@ func (b *builder) label(n syntax.Node) {
 		b.close()
 	default:
 		b.expression(n)
-	}
-	b.close()
-}
-
-func (b *builder) pattern(n syntax.Node) {
-	first := n.FirstNamed()
-	if n.Kind() != "record_pattern" {
-		b.variable(n, lastNamed(n), first, 0, syntax.Node{})
-		return
-	}
-	b.open(ir.Pattern, "", n)
-	b.typeRef(first, 0)
-	for component := range n.Child("record_pattern_body").NamedChildren() {
-		b.pattern(component)
 	}
 	b.close()
 }

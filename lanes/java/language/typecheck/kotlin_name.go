@@ -206,6 +206,8 @@ func (s *search) setter(candidates []*symbols.Method, dispatch, extension object
 	}
 }
 
+var unaryFunctions = map[string]string{"-": "unaryMinus", "!": "not"}
+
 var operatorFunctions = map[string]string{
 	"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem",
 	"+=": "plusAssign", "-=": "minusAssign", "*=": "timesAssign", "/=": "divAssign", "%=": "remAssign",
@@ -216,7 +218,7 @@ var operatorFunctions = map[string]string{
 func (b *Binder) overloadedOperator(n ir.ID, m *meaning) bool {
 	s := &search{b: b, node: n, name: operatorFunctions[b.Text(n)], args: []argument{{node: b.Last(n)}}}
 	if b.Kind(n) == ir.Unary {
-		s.name, s.args = map[string]string{"-": "unaryMinus", "!": "not"}[b.Text(n)], nil
+		s.name, s.args = unaryFunctions[b.Text(n)], nil
 	}
 	if s.name == "" {
 		return false

@@ -69,21 +69,22 @@ func (s *search) member(o object, static bool) bool {
 }
 
 func (s *search) extension(o object) bool {
-	getter, _ := ir.AccessorNames(s.name)
+	name := s.memberName(s.name)
 	for r := s.b.receiversAt(s.node); r != nil; r = r.outer {
 		if r.supposed || r.staticOnly {
 			continue
 		}
-		if s.try(r.Type.Erasure().MethodsNamed(s.memberName(s.name, getter)), object{typ: r.Type, via: r}, o, false) {
+		if s.try(r.Type.Erasure().MethodsNamed(name), object{typ: r.Type, via: r}, o, false) {
 			return true
 		}
 	}
 	return s.imported(o)
 }
 
-func (s *search) memberName(name, getter string) string {
+// memberName returns that of the method to look for, which for a property is its getter.
+func (s *search) memberName(name string) string {
 	if s.property {
-		return getter
+		name, _ = ir.AccessorNames(name)
 	}
 	return name
 }
@@ -97,12 +98,15 @@ func (s *search) imported(o object) bool {
 
 func (s *search) inLevel(level symbols.ImportLevel, o object) bool {
 	var candidates []*symbols.Method
-	getter, _ := ir.AccessorNames(level.Name)
+	if len(level.Owners) == 0 {
+		return false
+	}
+	name := s.memberName(level.Name)
 	for _, owner := range level.Owners {
 		if s.property && !o.exists() && s.propertyOf(object{typ: owner.Type()}, level.Name, !owner.Has(ir.Object)) {
 			return true
 		}
-		for _, m := range owner.MethodsNamed(s.memberName(level.Name, getter)) {
+		for _, m := range owner.MethodsNamed(name) {
 			if (m.Has(ir.Static) || owner.Has(ir.Object)) && !slices.Contains(candidates, m) {
 				candidates = append(candidates, m)
 			}
