@@ -157,5 +157,8 @@ func InMigration(frame *model.Frame) bool {
 	for frame.Caller.Exists() {
 		frame = frame.Caller.Frame
 	}
-	return frame.Class.Is(migrations...)
+	return IsMigration(frame.Class)
 }
+
+// IsMigration reports whether a class is a migration of Flyway's or Liquibase's.
+func IsMigration(class *model.Class) bool { return class.Is(migrations...) }

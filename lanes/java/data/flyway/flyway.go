@@ -1,0 +1,143 @@
+// Package flyway reads the DDL that a migration written in Java or Kotlin runs, for the core to replay in its
+// place among the SQL scripts.
+//
+// It goes through the migration's code in the order of evaluation, into the project's methods too, and takes
+// the text of each call that a library row says runs SQL. Statements that only move data are left out.
+package flyway
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/libraries"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
+)
+
+// Framework returns the framework.
+func Framework(models *libraries.Models) link.Framework {
+	return link.Framework{Stubs: stubs, Class: func(out *link.Out, class *model.Class) { linkClass(out, models, class) }}
+}
+
+const stubs = `package org.flywaydb.core.api.migration;
+interface Context { java.sql.Connection getConnection(); }
+`
+
+var (
+	// Flyway takes a migration's version from its name.
+	versioned = regexp.MustCompile(`^(?:[VB][0-9][0-9_]*|R)__`)
+	// A text that starts with a hole may be DDL too.
+	definition = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*|/\*.*?\*/)*(?:(?:create|alter|drop|rename|comment|do)\b|\$\{)`)
+	// jOOQ builds DDL from calls.
+	builtDefinition = regexp.MustCompile(`^(?:create|alter|drop)(?:Table|View)`)
+)
+
+var callCap = fact.Cap{Most: 20_000, Of: "calls in one migration"}
+
+func linkClass(out *link.Out, models *libraries.Models, class *model.Class) {
+	if out.File.Test || !versioned.MatchString(class.Name) || !class.IsConcrete() {
+		return
+	}
+	r := reader{models: models, class: class}
+	for _, m := range class.MethodsNamed("migrate") {
+		if frame := model.FrameOn(m, class.Type()); frame != nil && sqlsite.IsMigration(class) {
+			r.read(frame.Declaration(), false)
+		}
+	}
+	if callCap.Exceeded(r.calls) {
+		r.steps = append(r.steps, fact.MigrationStep{Line: class.Line(), Unread: callCap.String()})
+	}
+	if r.steps == nil {
+		return
+	}
+	out.Shard.Migration = &fact.Migration{Steps: r.steps}
+	for _, step := range r.steps {
+		if step.Unread != "" {
+			gap := fact.Gap{Kind: fact.GapSchema, Name: path.Base(out.File.Path), Line: step.Line, Reason: step.Unread}
+			out.Shard.Gaps = append(out.Shard.Gaps, gap)
+		}
+	}
+}
+
+type reader struct {
+	models *libraries.Models
+	class  *model.Class
+	steps  []fact.MigrationStep
+	calls  int
+}
+
+// read goes through code. conditional says that it may not run.
+func (r *reader) read(e model.Expr, conditional bool) {
+	kind := e.Kind()
+	mayLeave := false
+	for i, child := range e.Children() {
+		isBranch := i > 0 && (kind == ir.If || kind == ir.Cond || kind == ir.Switch)
+		// Code that is ready for a failure may well expect one.
+		isGuarded := kind == ir.Try && slices.ContainsFunc(e.Children(), isCatch)
+		r.read(child, conditional || isBranch || isGuarded || mayLeave)
+		mayLeave = mayLeave || child.Kind() == ir.If && returns(child)
+	}
+	if call, isCall := e.Call(); isCall && kind != ir.MethodRef {
+		r.call(call, conditional)
+	}
+}
+
+func isCatch(e model.Expr) bool { return e.Kind() == ir.Catch }
+
+func returns(e model.Expr) bool {
+	return e.Kind() == ir.Return || e.Kind() != ir.Lambda && slices.ContainsFunc(e.Children(), returns)
+}
+
+func (r *reader) call(call model.Call, conditional bool) {
+	r.calls++
+	switch row := r.models.ForCall(library.SQL, call); {
+	case callCap.Exceeded(r.calls):
+	case row != nil:
+		for _, arg := range libraries.At(call, row.Text, mayBeSQL).Exprs {
+			items, _ := sqlsite.Items(arg)
+			for _, item := range items {
+				r.add(call, sqlsite.Strings(item), conditional)
+			}
+		}
+	case call.Method().IsLibrary() && builtDefinition.MatchString(call.Name()):
+		r.steps = append(r.steps, fact.MigrationStep{Line: r.line(call), Unread: "DDL that is built from calls is not read"})
+	default:
+		for _, callee := range call.Callees() {
+			r.read(callee.Declaration(), conditional)
+		}
+	}
+}
+
+func mayBeSQL(e model.Expr) bool {
+	t := cmp.Or(e.Type().Element(), e.Type())
+	return t == nil || t.IsOpaque() || t.Is("java.lang.String")
+}
+
+// add takes the values of one text. Of several, such as one for each database, not all may run.
+func (r *reader) add(call model.Call, texts []string, conditional bool) {
+	for _, text := range texts {
+		step := fact.MigrationStep{Line: r.line(call), SQL: text, Conditional: conditional || len(texts) > 1}
+		if fact.HasHole(text) {
+			step = fact.MigrationStep{Line: step.Line, Unread: "its SQL is only known at run time"}
+		}
+		if definition.MatchString(text) {
+			r.steps = append(r.steps, step)
+		}
+	}
+}
+
+// line returns that of the innermost code in the migration's own file that leads to the call.
+func (r *reader) line(call model.Call) int {
+	for ; call.Exists(); call = call.Frame.Caller {
+		if call.Frame.File() == r.class.File() {
+			return call.Line()
+		}
+	}
+	return r.class.Line()
+}
