@@ -95,6 +95,7 @@ func (p *Program) lineage(from starts, floor graph.Grade) *Lineage {
 		t.run()
 		t.dropOtherKeys()
 		t.noteFields()
+		t.noteSerializers()
 		result.Capped, result.states = cmp.Or(result.Capped, t.capped), append(result.states, t.order...)
 	}
 	return result

@@ -14,6 +14,7 @@ type shape struct {
 	// lineage holds its own id, and those of what it extends.
 	lineage []string
 	open    bool
+	custom  flow.Custom
 	fields  []*flow.Field
 	byName  map[string]*flow.Field
 }
@@ -32,6 +33,7 @@ func (p *Program) shape(id string) *shape {
 			s = &shape{id: id, byName: map[string]*flow.Field{}}
 		}
 		s.lineage, s.open, next = append(s.lineage, next), s.open || declared.Open, declared.Extends
+		s.custom.Writer, s.custom.Reader = cmp.Or(s.custom.Writer, declared.Writer), cmp.Or(s.custom.Reader, declared.Reader)
 		for i := range declared.Fields {
 			if field := &declared.Fields[i]; s.byName[field.Name] == nil {
 				s.byName[field.Name], s.fields = field, append(s.fields, field)

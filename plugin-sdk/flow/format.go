@@ -108,7 +108,11 @@ func (call *Call) code(c coder) {
 func (s *Shape) code(c coder) {
 	c.text(&s.ID)
 	c.text(&s.Extends)
-	codeFlags(c, &s.Open)
+	custom := s.Custom != Custom{}
+	codeFlags(c, &s.Open, &custom)
+	if custom {
+		s.Custom.code(c)
+	}
 	codeList(c, &s.Fields, (*Field).code)
 }
 
@@ -116,9 +120,18 @@ func (f *Field) code(c coder) {
 	for _, text := range []*string{&f.Name, &f.ID, &f.Shape, &f.Out, &f.In} {
 		c.text(text)
 	}
-	codeBits(c, &f.Traits)
+	custom := f.Custom != Custom{}
+	codeBits(c, &f.Traits, &custom)
+	if custom {
+		f.Custom.code(c)
+	}
 	codeList(c, &f.Hides, codeText)
 	codeList(c, &f.Groups, codeText)
+}
+
+func (custom *Custom) code(c coder) {
+	c.text(&custom.Writer)
+	c.text(&custom.Reader)
 }
 
 func (m *Mapping) code(c coder) {

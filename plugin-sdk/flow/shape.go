@@ -11,6 +11,14 @@ type Shape struct {
 	// Open says that it has more fields than are listed, as a map has.
 	Open   bool
 	Fields []Field
+	Custom
+}
+
+// Custom names the project's own code that turns a Shape or a Field into JSON, and back. What that code does
+// is not followed, so a lineage that passes it lists it as unfollowed.
+type Custom struct {
+	// Writer and Reader are the ids of declarations, or empty.
+	Writer, Reader string
 }
 
 // A Field belongs to a Shape.
@@ -28,6 +36,7 @@ type Field struct {
 	Hides []string
 	// Groups, if there are any, limit it to the encodings that name one of them.
 	Groups []string
+	Custom
 }
 
 // AllGroups, as the group of an encoding, shows the fields of every group.

@@ -33,11 +33,13 @@ func (s *Set) String() string {
 		}
 	}
 	for _, shape := range s.Shapes {
-		out.WriteString(joinWords("shape", shape.ID, labelled("extends", shape.Extends), wordIf(shape.Open, "open")) + "\n")
+		heading := joinWords("shape", shape.ID, labelled("extends", shape.Extends), wordIf(shape.Open, "open"))
+		out.WriteString(joinWords(heading, shape.Custom.describe()) + "\n")
 		for _, f := range shape.Fields {
 			line(f.Name, f.Shape, labelled("out", f.Out), labelled("in", f.In), wordIf(f.Traits&Many != 0, "many"),
 				wordIf(f.Traits&NotOut != 0, "not-out"), wordIf(f.Traits&NotIn != 0, "not-in"),
-				wordIf(f.Traits&Unwrapped != 0, "unwrapped"), listed("hides", f.Hides), listed("groups", f.Groups))
+				wordIf(f.Traits&Unwrapped != 0, "unwrapped"), listed("hides", f.Hides), listed("groups", f.Groups),
+				f.Custom.describe())
 		}
 	}
 	for _, mapping := range s.Mappings {
@@ -50,6 +52,10 @@ func (s *Set) String() string {
 		fmt.Fprintln(&out, "registration", registration.ID, registration.Keys)
 	}
 	return out.String()
+}
+
+func (custom Custom) describe() string {
+	return joinWords(labelled("writer", custom.Writer), labelled("reader", custom.Reader))
 }
 
 // Describe names one of the summary's values for a person.

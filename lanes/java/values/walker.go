@@ -225,10 +225,13 @@ func (w *walker) choose(s model.Expr) flow.Value {
 	w.yields = w.Local()
 	for _, option := range parts[1:] {
 		for _, part := range option.Children() {
-			if part.Kind() == ir.Label {
-				w.match(part.Child(0), selector)
-			} else {
+			switch test := part.Child(0); {
+			case part.Kind() != ir.Label:
 				w.branch(part)
+			case test.Kind().IsExpr() && test.Const().Kind == model.NotConstant: // in Kotlin a label can be any code
+				w.branch(test)
+			default:
+				w.match(test, selector)
 			}
 		}
 	}

@@ -45,7 +45,7 @@ func Groups(on model.Annotations) (groups []string) {
 // Describe returns the Shape of a class, with its fields as Jackson writes and reads them.
 func Describe(class *model.Class) flow.Shape {
 	parent := class.Superclass().Erasure()
-	s := flow.Shape{ID: ID(class), Extends: ID(parent), Open: isOpen(class, parent)}
+	s := flow.Shape{ID: ID(class), Extends: ID(parent), Open: isOpen(class, parent), Custom: customOf(class)}
 	r := newReader(class)
 	// What a class says of all its properties holds for the inherited ones too.
 	restates := class.Annotations().Get(append(namings, jackson+"JsonIgnoreProperties")...) != nil
@@ -109,6 +109,8 @@ func usesGson(file *model.File) bool {
 type property struct {
 	field          *model.Field
 	getter, setter *model.Method
+	// computedInto is a getter that reads the field, and stands for no one field.
+	computedInto *model.Method
 }
 
 func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
@@ -123,7 +125,7 @@ func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
 		}
 		p := cmp.Or(properties[name], properties["is"+ir.Capitalise(name)], properties[ir.Capitalise(name)])
 		if p == nil && m.Arity() == 0 && m.HasBody() {
-			p = properties[onlyFieldIn(m)]
+			p = readBy(m, properties)
 		}
 		switch {
 		case p == nil && m.Arity() == 0 && declaring.Has(ir.Interface) && !m.HasBody():
@@ -143,21 +145,25 @@ func (r reader) fieldsOf(declaring *model.Class) (fields []flow.Field) {
 	return fields
 }
 
-// onlyFieldIn returns the name of the one field that a getter reads, or "".
-func onlyFieldIn(getter *model.Method) (name string) {
+// readBy returns the one property that a getter stands for. If it reads several, it notes that in each.
+func readBy(getter *model.Method, properties map[string]*property) *property {
+	var read []string
 	for e := range model.FrameOf(getter).Nodes() {
-		switch field := e.Field(); {
-		case field == nil || field.Has(ir.Static|ir.EnumConstant) || e.Owner().Kind() != ir.This:
-		case name != "" && name != field.Name:
-			return ""
-		default:
-			name = field.Name
+		field := e.Field()
+		if field != nil && !field.Has(ir.Static|ir.EnumConstant) && e.Owner().Kind() == ir.This &&
+			!slices.Contains(read, field.Name) {
+			read = append(read, field.Name)
 		}
 	}
-	if getter.Result().Erasure().Named("boolean") && model.FieldReturnedBy(getter) == nil {
-		return ""
+	if len(read) == 1 && (!getter.Result().Erasure().Named("boolean") || model.FieldReturnedBy(getter) != nil) {
+		return properties[read[0]]
 	}
-	return name
+	for _, name := range read {
+		if p := properties[name]; p != nil && isComputedKey(getter) {
+			p.computedInto = cmp.Or(p.computedInto, getter)
+		}
+	}
+	return nil
 }
 
 func (r reader) describe(name, id string, t *model.Type, p property) flow.Field {
@@ -169,23 +175,30 @@ func (r reader) describe(name, id string, t *model.Type, p property) flow.Field 
 	if p.getter != nil {
 		implicit = jacksonName(p.getter.Name)
 	}
-	reading := slices.Concat(p.getter.Annotations(), p.field.Annotations())
-	writing := slices.Concat(p.setter.Annotations(), p.field.Annotations())
-	all := slices.Concat(reading, p.setter.Annotations())
+	outgoing := slices.Concat(p.getter.Annotations(), p.field.Annotations())
+	incoming := slices.Concat(p.setter.Annotations(), p.field.Annotations())
+	all := slices.Concat(outgoing, p.setter.Annotations())
 	key := cmp.Or(explicitName(all), translated(implicit, r.strategy))
-	if out := cmp.Or(explicitName(reading), key); out != name {
+	if out := cmp.Or(explicitName(outgoing), key); out != name {
 		field.Out = out
 	}
-	if in := cmp.Or(explicitName(writing), key); in != name {
+	if in := cmp.Or(explicitName(incoming), key); in != name {
 		field.In = in
 	}
-	field.Traits |= hiding(all, reading, writing) | r.hidingByClass(implicit, key)
-	visible := p.getter != nil || p.field.Has(ir.Public|ir.Component) || reading.Get(renamings...) != nil
+	field.Traits |= hiding(all, outgoing, incoming) | r.hidingByClass(implicit, key)
+	visible := p.getter != nil || p.field.Has(ir.Public|ir.Component) || outgoing.Get(renamings...) != nil
 	if !visible && (!r.seesFields || p.field.Has(ir.Transient)) {
 		field.Traits |= flow.NotOut
 	}
-	field.Hides = meta.Texts(reading.Get(jackson+"JsonIgnoreProperties"), "value")
-	for _, view := range meta.Classes(reading.Get(jackson+"JsonView"), "value") {
+	if field.Traits&flow.NotOut == 0 {
+		field.Writer = writing.namedBy(outgoing)
+	}
+	if field.Traits&flow.NotIn == 0 {
+		field.Reader = reading.namedBy(incoming)
+	}
+	field.Writer = cmp.Or(field.Writer, p.computedInto.ID())
+	field.Hides = meta.Texts(outgoing.Get(jackson+"JsonIgnoreProperties"), "value")
+	for _, view := range meta.Classes(outgoing.Get(jackson+"JsonView"), "value") {
 		field.Groups = append(field.Groups, view.Qualified)
 	}
 	return field
@@ -196,7 +209,7 @@ func explicitName(on model.Annotations) string {
 }
 
 // hiding reads the annotations of all of a property's members, of those that it is read by, and of those that write it.
-func hiding(all, reading, writing model.Annotations) (traits flow.FieldTraits) {
+func hiding(all, outgoing, incoming model.Annotations) (traits flow.FieldTraits) {
 	if len(all) == 0 {
 		return 0
 	}
@@ -207,11 +220,11 @@ func hiding(all, reading, writing model.Annotations) (traits flow.FieldTraits) {
 	ignoring := all.Get(ignorings...)
 	ignored := ignoring != nil && ignoring.Text("value") != "false"
 	access, fastjson := all.Get(jackson+"JsonProperty").Text("access"), all.Get(fastjsonFields...)
-	if ignored && !stays(reading) || access == "WRITE_ONLY" || fastjson.Text("serialize") == "false" ||
+	if ignored && !stays(outgoing) || access == "WRITE_ONLY" || fastjson.Text("serialize") == "false" ||
 		all.Get(jackson+"JsonBackReference") != nil {
 		traits |= flow.NotOut
 	}
-	if ignored && !stays(writing) || access == "READ_ONLY" {
+	if ignored && !stays(incoming) || access == "READ_ONLY" {
 		traits |= flow.NotIn
 	}
 	if all.Get(jackson+"JsonUnwrapped", jackson+"JsonAnyGetter") != nil {
