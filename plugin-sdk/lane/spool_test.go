@@ -11,9 +11,12 @@ func TestASpoolGivesBackWhatItTookAndLeavesNoFile(t *testing.T) {
 		contents := [][]byte{[]byte("small"), bytes.Repeat([]byte("x"), spoolAfter), nil, []byte("last")}
 		task, s := &Task{}, &spool{dir: dir}
 		for _, content := range contents {
-			task.shards = append(task.shards, Encoded{bytes: content})
+			shard := Encoded{spooled: s.put(content)}
+			if shard.spooled.size == 0 {
+				shard.bytes = content
+			}
+			task.shards = append(task.shards, shard)
 		}
-		s.put(task)
 		if inMemory := task.shards[3].bytes != nil; inMemory != (dir == "") {
 			t.Errorf("with the folder %q, the last shard is in memory: %v", dir, inMemory)
 		}

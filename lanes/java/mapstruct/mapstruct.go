@@ -2,6 +2,7 @@
 package mapstruct
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,7 +33,11 @@ func Of(call model.Call) Mapper {
 	}
 	class := call.ReceiverType().Erasure()
 	if a := meta.OnClass(class, Package+"Mapper"); a != nil {
-		return append(Mapper{class}, meta.Classes(a, "uses")...)
+		mapper := append(Mapper{class}, meta.Classes(a, "uses")...)
+		for _, shared := range meta.Classes(a, "config") {
+			mapper = append(mapper, meta.Classes(meta.OnClass(shared, Package+"MapperConfig"), "uses")...)
+		}
+		return mapper
 	}
 	return nil
 }
@@ -41,8 +46,11 @@ func Of(call model.Call) Mapper {
 func (mapper Mapper) MethodFor(from, to *model.Class) *model.Method {
 	for _, class := range mapper {
 		for _, m := range class.AllMethods() {
-			if !m.IsLibrary() && len(m.Parameters()) > 0 && m.Annotations().Get(Package+"Named") == nil &&
-				class.Type().Member(m.Class, m.Parameters()[0].Type).Erasure() == from && class.Type().Member(m.Class, m.Result()).Erasure() == to {
+			if m.IsLibrary() || m.Arity() == 0 || m.Annotations().Get(Package+"Named") != nil {
+				continue
+			}
+			takes, gives := class.Type().Member(m.Class, m.ParameterTypes()[0]), class.Type().Member(m.Class, m.Result())
+			if takes.Erasure() == from && gives.Erasure() == to {
 				return m
 			}
 		}
@@ -188,9 +196,14 @@ func (w walk) expression(owner *model.Class, path []string) {
 // isHookFor reports whether m runs before or after a mapping that involves those classes.
 func isHookFor(m *model.Method, involved []*model.Class) bool {
 	return m.Annotations().Get(Package+"BeforeMapping", Package+"AfterMapping") != nil &&
-		!slices.ContainsFunc(m.Parameters(), func(p model.Parameter) bool {
-			return !slices.ContainsFunc(involved, func(c *model.Class) bool { return c.Extends(p.Type.Erasure()) })
-		})
+		!slices.ContainsFunc(m.Parameters(), func(p model.Parameter) bool { return fillerOf(p, involved) < 0 })
+}
+
+// fillerOf returns the position of the class whose object a hook gets in a parameter, or -1.
+// A Lombok builder stands for what it builds.
+func fillerOf(p model.Parameter, involved []*model.Class) int {
+	wanted := cmp.Or(p.Type.Erasure().Built(), p.Type.Erasure())
+	return slices.IndexFunc(involved, func(c *model.Class) bool { return c.Extends(wanted) })
 }
 
 func (w walk) run(m *model.Method) {

@@ -21,6 +21,8 @@ type generator struct {
 	mapper Mapper
 	// open holds the classes that are being made, which a class that holds its own kind comes back to.
 	open []*model.Class
+	// contexts are the arguments marked @Context, which only hooks get.
+	contexts []source
 }
 
 // A source is a value with its type, and the name of its parameter if it is one.
@@ -48,7 +50,9 @@ func describe(s *values.Site, mapper Mapper) flow.Value {
 		switch {
 		case p.Annotations.Get(Package+"MappingTarget") != nil:
 			target = source{value: s.Arg(i), typ: p.Type}
-		case p.Annotations.Get(Package+"Context") == nil:
+		case p.Annotations.Get(Package+"Context") != nil:
+			g.contexts = append(g.contexts, source{value: s.Arg(i), typ: p.Type})
+		default:
 			sources = append(sources, source{s.Arg(i), p.Type, p.Name})
 		}
 	}
@@ -115,7 +119,7 @@ func (g *generator) generate(m *model.Method, sources []source, target source) f
 			g.copyByName(from, target, told)
 		}
 	}
-	g.runHooks(append(slices.Clip(sources), target))
+	g.runHooks(slices.Concat(sources, g.contexts, []source{target}))
 	return target.value
 }
 
@@ -239,7 +243,7 @@ func (g *generator) runHooks(objects []source) {
 			}
 			var arguments []flow.Value
 			for _, p := range m.Parameters() {
-				at := slices.IndexFunc(involved, func(c *model.Class) bool { return c.Extends(p.Type.Erasure()) })
+				at := fillerOf(p, involved)
 				if p.Annotations.Get(Package+"MappingTarget") != nil {
 					at = len(objects) - 1
 				}

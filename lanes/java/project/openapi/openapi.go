@@ -143,13 +143,17 @@ func (d *Description) parse() content {
 		base, _ = document.Servers.BasePath()
 	}
 	for route, item := range document.Paths.Map() {
+		if item == nil {
+			continue
+		}
 		for method, declared := range item.Operations() {
 			operation := Operation{
 				Method: method, Path: route, Base: path.Clean("/" + base), Tags: declared.Tags,
 				name: Fold(cmp.Or(declared.OperationID, route+method)),
 			}
 			for _, parameter := range slices.Concat(item.Parameters, declared.Parameters) {
-				if parameter != nil && parameter.Value != nil {
+				// Swagger 2 lists the body as a parameter, whose name is no key of the request.
+				if parameter != nil && parameter.Value != nil && parameter.Value.In != "body" {
 					operation.Parameters = append(operation.Parameters, parameter.Value.Name)
 				}
 			}

@@ -38,14 +38,12 @@ func linkFilters(w *model.World) (shards []*fact.Shard) {
 	classes := slices.DeleteFunc(meta.Subtypes(w,
 		slices.Concat(servletFilters, resourceFilters, interceptors, bodyAdvice)...),
 		func(class *model.Class) bool { return class.File().Test || !class.IsConcrete() })
-	if len(classes) > 0 || len(userServices(w)) > 0 {
-		for _, class := range meta.Setup(w) {
-			for _, frame := range model.FramesOf(class) {
-				r.readCode(class.File().Module, frame)
-			}
+	for _, class := range meta.Setup(w) {
+		for _, frame := range model.FramesOf(class) {
+			r.readCode(class.File().Module, frame)
 		}
-		r.readXML()
 	}
+	r.readXML()
 	for _, class := range classes {
 		if !r.registered[class] {
 			r.addScanned(class)

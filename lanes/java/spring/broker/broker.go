@@ -56,6 +56,15 @@ func topicsOf(out *link.Out, call model.Call, row *library.Model) []string {
 		return configured("spring.kafka.template.default-topic")
 	case row.Covers(jmsTemplate) && len(call.Args()) == 1:
 		return configured("spring.jms.template.default-destination")
+	case row.Covers(kafkaTemplate) && isMessage(call.Arg(0)):
+		if topics := headerOf(call.Arg(0), "TOPIC", "kafka_topic"); topics != nil {
+			return topics
+		}
+		return configured("spring.kafka.template.default-topic")
+	case row.Covers(pulsarTemplate) && (len(call.Args()) == 1 || call.Arg(1).Type().Is(pulsarSchema)):
+		return configured("spring.pulsar.producer.topic-name")
+	case row.Covers(sqsTemplate) && len(call.Args()) == 1:
+		return queueOption(call.Arg(0))
 	}
 	value := libraries.At(call, row.Topic, nil)
 	topics := namesOf(value.First())
@@ -75,6 +84,10 @@ func topicsOf(out *link.Out, call model.Call, row *library.Model) []string {
 
 const (
 	amqpTemplate   = "org.springframework.amqp.core.AmqpTemplate"
+	kafkaTemplate  = "org.springframework.kafka.core.KafkaTemplate"
+	pulsarTemplate = "org.springframework.pulsar.core.PulsarTemplate"
+	pulsarSchema   = "org.apache.pulsar.client.api.Schema"
+	sqsTemplate    = "io.awspring.cloud.sqs.operations.SqsTemplate"
 	jmsTemplate    = "org.springframework.jms.core.JmsTemplate"
 	rocketTemplate = "org.apache.rocketmq.spring.core.RocketMQTemplate"
 	streamBridge   = "org.springframework.cloud.stream.function.StreamBridge"

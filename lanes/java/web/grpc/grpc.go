@@ -25,6 +25,9 @@ var serviceMarks = []string{
 	"org.springframework.grpc.server.service.GrpcService", "org.lognet.springboot.grpc.GRpcService",
 }
 
+// flavours are what the reactive generators put before a service's name.
+var flavours = []string{"Mutiny", "Reactor", "Rx3", "Rx"}
+
 // A service is named in a .proto file.
 type service struct{ pkg, name string }
 
@@ -36,7 +39,11 @@ func serviceAround(class *model.Class) (s service, found bool) {
 	parts := strings.Split(class.Qualified, ".")
 	for i, part := range parts {
 		if name, generated := strings.CutSuffix(strings.TrimSuffix(part, "Kt"), "Grpc"); generated && i >= len(parts)-2 {
-			name = strings.TrimPrefix(strings.TrimPrefix(name, "Mutiny"), "Reactor")
+			for _, flavour := range flavours {
+				if rest := strings.TrimPrefix(name, flavour); ir.IsCapitalised(rest) {
+					name = rest
+				}
+			}
 			return service{strings.Join(parts[:i], "."), name}, name != ""
 		}
 	}
@@ -46,7 +53,8 @@ func serviceAround(class *model.Class) (s service, found bool) {
 // servedBy returns the service that a class implements.
 func servedBy(class *model.Class) (service, bool) {
 	for _, t := range class.Ancestors()[1:] {
-		if s, found := serviceAround(t.Class); found && strings.HasSuffix(t.Class.Name, "ImplBase") {
+		isBase := strings.HasSuffix(t.Class.Name, "ImplBase") || t.Class.Name == "AsyncService"
+		if s, found := serviceAround(t.Class); found && isBase {
 			return s, true
 		}
 	}
@@ -112,8 +120,10 @@ func linkCall(out *link.Out, call model.Call) {
 	}
 }
 
+// isOption tells a stub's own methods, such as withDeadline, from an operation such as withdraw.
 func isOption(method string) bool {
-	return strings.HasPrefix(method, "with") || method == "getChannel" || method == "getCallOptions"
+	rest, with := strings.CutPrefix(method, "with")
+	return with && ir.IsCapitalised(rest) || method == "getChannel" || method == "getCallOptions"
 }
 
 // stubOf returns the service that an object is a stub of. Without the generated code, an option's result and a
@@ -144,10 +154,14 @@ func stubOf(object model.Expr, class *model.Class) (service, bool) {
 // package, so one that is marked as a service is taken by the service's name alone.
 func (s service) servers(w *model.World) (classes []*model.Class) {
 	prefix := strings.TrimPrefix(s.pkg+".", ".")
-	candidates := meta.Subtypes(w,
-		prefix+s.name+"Grpc."+s.name+"ImplBase", prefix+s.name+"GrpcKt."+s.name+"CoroutineImplBase",
-		prefix+"Mutiny"+s.name+"Grpc."+s.name+"ImplBase", prefix+"Reactor"+s.name+"Grpc."+s.name+"ImplBase")
-	for _, class := range slices.Concat(candidates, meta.Annotated(w, serviceMarks...)) {
+	base := s.name + "Grpc." + s.name + "ImplBase"
+	bases := []string{
+		prefix + base, prefix + s.name + "Grpc.AsyncService", prefix + s.name + "GrpcKt." + s.name + "CoroutineImplBase",
+	}
+	for _, flavour := range flavours {
+		bases = append(bases, prefix+flavour+base)
+	}
+	for _, class := range slices.Concat(meta.Subtypes(w, bases...), meta.Annotated(w, serviceMarks...)) {
 		served, serves := servedBy(class)
 		if serves && served.name == s.name && !class.File().Test && !slices.Contains(classes, class) {
 			classes = append(classes, class)
