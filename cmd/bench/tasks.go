@@ -140,8 +140,9 @@ func (t *task) prepare(dir, scratch string) (root string, err error) {
 	return root, err
 }
 
-// shorthand gives each tool its sparest output.
-const shorthand = `cascade() { "$CASCADE" "$@" --format brief; }; rg() { command rg --heading --line-number "$@"; }; `
+// shorthand gives each tool its sparest output, and ripgrep the same on every run and machine.
+const shorthand = `cascade() { "$CASCADE" "$@" --format brief; }; ` +
+	`rg() { command rg --no-config --sort path --heading --line-number "$@"; }; `
 
 func (t *task) try(root string, commands []string, never []*regexp.Regexp) (effort, error) {
 	var output []byte

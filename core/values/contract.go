@@ -2,6 +2,7 @@ package values
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
@@ -228,7 +229,30 @@ func (p *Program) Required(endpoint graph.Ref) (keys []string) {
 			}
 		}
 	}
+	for _, e := range p.g.StoredOut(endpoint) {
+		if e.Type == graph.HandledBy {
+			keys = append(keys, p.demandedBy(e.To, endpoint)...)
+		}
+	}
 	return slices.Compact(slices.Sorted(slices.Values(keys)))
+}
+
+// demandedBy returns the keys of a request that its handler validates itself.
+func (p *Program) demandedBy(handler, endpoint graph.Ref) (keys []string) {
+	for _, b := range p.bodiesOf(handler) {
+		slot, has := b.slot(role{kind: flow.Required})
+		if !has {
+			continue
+		}
+		from := starts{stays: true, backwards: []seed{{place: place{b, slot}, grade: graph.Exact}}}
+		for _, f := range p.lineage(from, graph.Exact).Findings {
+			isKey := f.Kind == InRequest && f.Node == endpoint && !f.Derived && f.state.path.length() == 1
+			if isKey && !isOneOfMany(f.state.path.Step) && !strings.Contains(p.g.Name(endpoint), "{"+f.Path+"}") {
+				keys = append(keys, f.Path)
+			}
+		}
+	}
+	return keys
 }
 
 func (p *Program) clientSlots(request graph.Edge, kind flow.SlotKind) []place {

@@ -6,9 +6,10 @@ package flow
 func (b *Builder) Request() Value { return b.only(Slot{Kind: Request}) }
 
 // Require says that a binding refuses any request without this key. A parameter of the path is no such key.
-func (b *Builder) Require(key string, line int) {
-	b.Add(b.only(Slot{Kind: Required}), b.Request().Field(key), line)
-}
+func (b *Builder) Require(key string, line int) { b.Demand(b.Request().Field(key), line) }
+
+// Demand says that a binding, or a handler itself, fails without a value. It counts if that is a key of the request.
+func (b *Builder) Demand(v Value, line int) { b.Add(b.only(Slot{Kind: Required}), v, line) }
 
 // Response returns the place for the body that a binding answers with.
 func (b *Builder) Response() Value { return b.only(Slot{Kind: Response}) }

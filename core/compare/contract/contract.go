@@ -58,6 +58,7 @@ func (c Change) AddTo(report *check.Report) {
 	if c.Head.ValueSets() > 0 {
 		j.parameters()
 		j.keys()
+		j.movedKeys()
 	}
 	j.found.Unsure = slices.DeleteFunc(j.found.Unsure, func(f check.Finding) bool {
 		return slices.ContainsFunc(j.found.Breaks, func(sure check.Finding) bool { return order(f, sure) == 0 })

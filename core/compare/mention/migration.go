@@ -58,8 +58,13 @@ type migration struct {
 	made map[Drop]int
 }
 
-// AltersTable reports whether some text has such a statement in it.
-func AltersTable(text string) bool { return strings.Contains(strings.ToLower(text), "alter table") }
+// AltersTable reports whether some text has a statement in it that changes, drops or renames a table.
+func AltersTable(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"alter table", "drop table", "rename table"}, func(words string) bool {
+		return strings.Contains(text, words)
+	})
+}
 
 // Drops reads, by its spelling alone, what a migration in any programming language drops or renames.
 func Drops(text string) []Drop {

@@ -44,6 +44,11 @@ func ReadingOf(file string) Reading {
 	return readingOfFormat(file)
 }
 
+// IsPage reports whether a path is that of a server's page, whose tags can run SQL.
+func IsPage(file string) bool {
+	return slices.Contains([]string{".jsp", ".jspx", ".jspf", ".tag"}, strings.ToLower(path.Ext(file)))
+}
+
 func readingOfFormat(file string) Reading {
 	name := strings.ToLower(path.Base(file))
 	switch extension := path.Ext(name); {

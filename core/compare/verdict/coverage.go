@@ -115,6 +115,8 @@ func (c *coverage) of(path string) (reading mention.Reading, why string) {
 		return mention.Importer, c.imported[path] + " is not read"
 	case c.untraced[path] == nil && hasStatements:
 		return mention.Fragments, "no known statement accounts for this text"
+	case reading == mention.Code && mention.IsPage(path): // its SQL is text between tags
+		reading = mention.Embedded
 	case reading == mention.Code:
 		reading = mention.Literals
 	}

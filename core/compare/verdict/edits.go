@@ -43,7 +43,7 @@ func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
 		return folders[dir]
 	}
 	wanted := slices.DeleteFunc(slices.Clone(c.Edits), func(edit changes.Edit) bool {
-		return !mayMigrate(c.Head.Root, edit.Path) || schema.NeverRuns(edit.Path, beside(edit.Path)...)
+		return !mayMigrate(c.Head, edit.Path) || schema.NeverRuns(edit.Path, beside(edit.Path)...)
 	})
 	former, err := changes.Former(ctx, wanted)
 	if err != nil {
@@ -68,15 +68,15 @@ func readEdits(ctx context.Context, c *project.Comparison) (*edited, error) {
 	return all, nil
 }
 
-// mayMigrate also takes any other code that alters a table, such as a shell script.
-func mayMigrate(root, file string) bool {
+// mayMigrate also takes any other file that alters a table, such as a shell script or a playbook.
+func mayMigrate(head *project.Snapshot, file string) bool {
 	if isSQL(file) || mention.IsMigrationInCode(file) {
 		return true
 	}
-	if mention.ReadingOf(file) != mention.Code {
-		return false
+	if known, indexed := head.Graph.File(file); mention.ReadingOf(file) == mention.Ignored || indexed && known.Lane == "" {
+		return false // the latter is a changelog, which has been read
 	}
-	text, _ := ReadText(root, file) // one that is gone or unreadable alters nothing
+	text, _ := ReadText(head.Root, file) // one that is gone or unreadable alters nothing
 	return mention.AltersTable(text)
 }
 

@@ -25,6 +25,9 @@ func addCodeMigrations(report *check.Report, g *graph.Graph, model *data.Model, 
 				continue
 			}
 			removal := check.NewRemoval(model.Layout, drop.Table, drop.Name)
+			if drop.Table == "" && !mention.IsMigration(migration.File) && !isDeclared(g, removal) {
+				continue // it is a scratch table of that code
+			}
 			report.Removed = append(report.Removed, removal)
 			doubt := fmt.Sprintf("%s:%d seems to take it away, in code that is not read", migration.File, drop.Line)
 			for _, user := range usersOf(g, removal) {
@@ -40,6 +43,10 @@ func addCodeMigrations(report *check.Report, g *graph.Graph, model *data.Model, 
 			}
 		}
 	}
+}
+
+func isDeclared(g *graph.Graph, removal check.Removal) bool {
+	return slices.ContainsFunc(nodesOf(g, removal), func(n graph.Ref) bool { return !g.Flags(n).Has(graph.Undeclared) })
 }
 
 // usersOf returns the statements and mappings that name a table or column.

@@ -22,6 +22,8 @@ type build struct{ tool, dir, config string }
 // endToEndConfig is the file in which Nest sets Jest up for the tests beside it, which the usual set-up leaves out.
 const endToEndConfig = "jest-e2e.json"
 
+const playwright = "@playwright/test"
+
 // A test is a file, and the module of its build that it is in. Both are relative to the build's folder.
 type test struct{ module, file string }
 
@@ -67,8 +69,11 @@ func (b build) words(tests []test, read Reader) []string {
 		return gradle(program("gradlew", "gradle"), tests)
 	}
 	words := []string{"npx", "jest"}
-	if b.tool == "vitest" {
+	switch b.tool {
+	case "vitest":
 		words = []string{"npx", "vitest", "run"}
+	case "playwright":
+		words = []string{"npx", "playwright", "test"}
 	}
 	if b.config != "" {
 		words = append(words, "--config", asOperand(b.config))
@@ -103,16 +108,27 @@ func maven(program string, tests []test) []string {
 
 func gradle(program string, tests []test) []string {
 	words := []string{program}
-	slices.SortStableFunc(tests, func(a, b test) int { return strings.Compare(a.module, b.module) })
+	slices.SortStableFunc(tests, func(a, b test) int { return strings.Compare(a.gradleTask(), b.gradleTask()) })
 	for i, t := range tests {
-		if i == 0 || t.module != tests[i-1].module {
-			words = append(words, strings.ReplaceAll(path.Join("/", t.module, "test"), "/", ":"))
+		if i == 0 || t.gradleTask() != tests[i-1].gradleTask() {
+			words = append(words, t.gradleTask())
 		}
 		if len(tests) <= mostFiles {
 			words = append(words, "--tests", "*"+classOf(t.file))
 		}
 	}
 	return words
+}
+
+// sourceSet matches the folder of tests that Gradle runs in a task of the same name, such as src/integrationTest.
+var sourceSet = regexp.MustCompile(`(?:^|/)src/(\w+Test)/`)
+
+func (t test) gradleTask() string {
+	name := "test"
+	if set := sourceSet.FindStringSubmatch(t.file); set != nil {
+		name = set[1]
+	}
+	return strings.ReplaceAll(path.Join("/", t.module, name), "/", ":")
 }
 
 func classOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
@@ -127,12 +143,15 @@ func buildOf(file string, read Reader) (b build, module string, found bool) {
 		})
 	}
 	config := ""
+	source, _ := read(file)
 	for dir := range foldersAbove(file) {
 		if config == "" && has(dir, endToEndConfig) {
 			config = path.Join(dir, endToEndConfig)
 		}
 		manifest, _ := read(path.Join(dir, "package.json"))
 		switch {
+		case isScript && strings.Contains(manifest, playwright) && strings.Contains(source, playwright):
+			return build{tool: "playwright", dir: dir}, dir, true
 		case isScript && strings.Contains(manifest, `"vitest`):
 			return build{tool: "vitest", dir: dir}, dir, true
 		case isScript && strings.Contains(manifest, `"jest`):

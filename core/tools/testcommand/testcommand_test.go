@@ -12,18 +12,21 @@ func TestEachBuildGetsItsCommand(t *testing.T) {
 		"shop/pom.xml": "", "shop/mvnw": "", "shop/api/pom.xml": "", "shop/core/pom.xml": "",
 		"api/package.json": `{"devDependencies": {"jest": "29"}}`, "api/test/jest-e2e.json": "{}",
 		"bank/settings.gradle": "", "bank/loans/app/build.gradle.kts": "",
-		"package.json": `{"devDependencies": {"jest": "29"}}`, "web/package.json": `{"devDependencies": {"vitest": "3"}}`,
+		"package.json": `{"devDependencies": {"jest": "29"}}`, "web/package.json": `{"devDependencies": {"vitest": "3", "@playwright/test": "1"}}`,
+		"web/e2e/pay.spec.ts": `import { test } from "@playwright/test"`,
 	}
 	read := func(path string) (string, bool) { text, exists := project[path]; return text, exists }
 	files := []string{
 		"shop/api/src/test/java/a/ApiTest.java", "shop/core/src/test/java/CoreTest.java", "bank/loans/app/src/test/kotlin/RateTest.kt",
 		"web/src/cart.test.ts", "lib/$(reboot) it's.spec.js", "-x.spec.js", "loose/NoBuildTest.java",
 		"api/test/users/login.e2e-spec.ts", "api/test/utils/types.ts",
+		"web/e2e/pay.spec.ts", "bank/loans/app/src/integrationTest/java/LoanTest.java",
 	}
 	want := `npx jest --runTestsByPath ./-x.spec.js 'lib/$(reboot) it'\''s.spec.js'
 (cd api && npx jest --config test/jest-e2e.json --runTestsByPath test/users/login.e2e-spec.ts)
-(cd bank && gradle :loans:app:test --tests '*RateTest')
+(cd bank && gradle :loans:app:integrationTest --tests '*LoanTest' :loans:app:test --tests '*RateTest')
 (cd shop && ./mvnw test -pl api,core -am -Dtest=ApiTest,CoreTest -Dsurefire.failIfNoSpecifiedTests=false)
+(cd web && npx playwright test e2e/pay.spec.ts)
 (cd web && npx vitest run src/cart.test.ts)`
 	if diff := cmp.Diff(want, strings.Join(For(files, read), "\n")); diff != "" {
 		t.Error(diff)

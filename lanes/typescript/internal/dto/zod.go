@@ -4,12 +4,18 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
 func parse(c *values.Call) (flow.Value, bool) {
+	// An object that is written in the call may have keys of the code's own.
+	isParse := strings.HasPrefix(c.Name, "parse") || strings.HasPrefix(c.Name, "safeParse")
+	if isParse && c.Written(0).Kind() != ir.Object && isUnconditional(c.Node) {
+		RequireKeys(c.Writer, c.Arg(0), c.Callee.Base, c.Line)
+	}
 	switch c.Name {
 	case "parse", "parseAsync":
 		return Parsed(c.Writer, c.Arg(0), c.Callee.Base, c.Line), true

@@ -3,6 +3,7 @@ package nest
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -47,6 +48,8 @@ func SurveyValues(u *script.Unit) {
 type treatment struct {
 	// strips says that a key is dropped unless its field has a validator.
 	strips, serializes bool
+	// validates says that a request is refused if a field's validators are not met.
+	validates bool
 	// wrappers are the keys that interceptors put the result under, outermost first.
 	wrappers []string
 }
@@ -69,6 +72,9 @@ func (t *treatment) add(u *script.Unit, enhancer *eval.Value) {
 	switch {
 	case enhancer.Is(common, "ValidationPipe#"):
 		t.strips = t.strips || u.Member(u.Arg(enhancer.Args, 0), "whitelist").Text == "true"
+		t.validates = t.validates || checksAbsentKeys(u, u.Arg(enhancer.Args, 0))
+	case enhancer.Is(common, "ValidationPipe"):
+		t.validates = true
 	case enhancer.Is(common, "ClassSerializerInterceptor", "ClassSerializerInterceptor#"):
 		t.serializes = true
 	case enhancer.Kind == eval.Class:
@@ -81,6 +87,26 @@ func (t *treatment) add(u *script.Unit, enhancer *eval.Value) {
 			t.wrappers = append(slices.Clip(t.wrappers), key)
 		}
 	}
+}
+
+func checksAbsentKeys(u *script.Unit, options *eval.Value) bool {
+	if options.Absent() {
+		return true
+	}
+	props, rest := u.Props(options)
+	return rest == nil && !slices.ContainsFunc(props, func(p eval.Prop) bool {
+		isSkip := p.Name == "skipMissingProperties" || p.Name == "skipUndefinedProperties"
+		return isSkip && u.Value(p).Text != "false" || p.Name == "groups"
+	})
+}
+
+// refusesAbsence recognises the pipes, such as ParseIntPipe, that fail for a parameter which is left out.
+func refusesAbsence(u *script.Unit, pipe *eval.Value) bool {
+	isParser := pipe.From(common) && strings.HasPrefix(pipe.Path, "Parse") && !strings.HasPrefix(pipe.Path, "ParseFile")
+	options := u.AllArgs(pipe.Args)
+	return isParser && !slices.ContainsFunc(options, func(option *eval.Value) bool {
+		return option.Kind == eval.Object && u.Member(option, "optional").Text == "true"
+	})
 }
 
 // wrapperKey returns "data" for an interceptor with map(result => ({data: result})).
@@ -175,16 +201,24 @@ func (t treatment) argument(w *values.Writer, param ir.Node, decorators decorato
 		return v
 	}
 	sent := w.Request()
-	if key, ok := d.Named(u, "name").Constant(); ok {
+	key, isKey := d.Named(u, "name").Constant()
+	if isKey {
 		sent = sent.Field(key)
 	}
+	mayLack := d.From(common) && d.Name != "Param" // a part of the path is always there
 	for _, pipe := range u.AllArgs(d.Args) {
 		t.add(u, pipe)
+		if mayLack && isKey && refusesAbsence(u, pipe) {
+			w.Require(key, line)
+		}
 		if pipe.Kind == eval.Instance && u.Arg(pipe.Args, 0).From("zod") {
+			if mayLack && !isKey {
+				dto.RequireKeys(w, sent, u.Arg(pipe.Args, 0), line)
+			}
 			return dto.Parsed(w, sent, u.Arg(pipe.Args, 0), line)
 		}
 		if pipe.Is(common, "DefaultValuePipe#") {
-			sent = w.Either(line, sent, w.Opaque())
+			sent, mayLack = w.Either(line, sent, w.Opaque()), false
 		}
 	}
 	shape, _ := w.ShapeOf(typ)
@@ -194,8 +228,12 @@ func (t treatment) argument(w *values.Writer, param ir.Node, decorators decorato
 	bound := w.Local()
 	w.Decode(bound, sent, line, shape)
 	// Only a class is there at run time to be checked against.
-	if !t.strips || typ.Present().Kind != eval.Instance || typ.Present().Node.Has(ir.Interface) {
+	isClass := typ.Present().Kind == eval.Instance && !typ.Present().Node.Has(ir.Interface)
+	if !t.strips || !isClass {
 		w.Add(bound, sent, line)
+	}
+	if t.validates && isClass && mayLack && !isKey {
+		dto.RequireFields(w, sent, typ.Present().Node, line)
 	}
 	return bound
 }

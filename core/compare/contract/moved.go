@@ -1,0 +1,55 @@
+package contract
+
+import (
+	"slices"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/values"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// An envelope lies near the top of a response, so the search for keys that have moved does not go far.
+const (
+	movedKeyDepth  = 4
+	mostPlacesRead = 24
+)
+
+// movedKeys finds the keys that clients read and that a changed handler now gives elsewhere, as when it wraps a
+// list in a page. No name is lost then, so they can only be found from the clients' side.
+func (j *judge) movedKeys() {
+	var endpoints []graph.Ref
+	for _, c := range j.Changes {
+		if c.Head == graph.None || j.Head.Kind(c.Head) != graph.KindSymbol {
+			continue
+		}
+		for e := range j.Head.In(c.Head) {
+			if e.Type == graph.HandledBy && !slices.Contains(endpoints, e.From) {
+				endpoints = append(endpoints, e.From)
+			}
+		}
+	}
+	for _, endpoint := range endpoints {
+		if before, existed := counterpart(j.Head, endpoint, j.Base); existed {
+			j.judgeKeysRead(before, endpoint)
+		}
+	}
+}
+
+func (j *judge) judgeKeysRead(before, endpoint graph.Ref) {
+	requests := requestsTo(j.Head, endpoint)
+	head := values.Of(j.Head)
+	places := [][]flow.Step{nil}
+	for i := 0; requests != nil && i < min(len(places), mostPlacesRead); i++ {
+		for _, step := range head.StepsRead(requests, places[i]) {
+			key := values.Key{Endpoint: j.Head.ID(endpoint), InResponse: true, Steps: append(slices.Clip(places[i]), step)}
+			switch {
+			case step.Name == flow.Element || head.Serves(endpoint, key) != values.Lacks:
+				if len(key.Steps) < movedKeyDepth {
+					places = append(places, key.Steps)
+				}
+			case values.Of(j.Base).Serves(before, key) == values.Has:
+				j.judgeKey(endpoint, key, "")
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package dto
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/decorator"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// This file says which keys a validator refuses an object without. Where that is in doubt, a key is not required.
+
+const validator = "class-validator"
+
+var (
+	// allowAbsence are the decorators under which a field may be left out, and refuseAbsence those beside "Is…".
+	allowAbsence  = []string{"IsOptional", "ValidateIf", "Allow", "IsEmpty", "IsNotIn"}
+	refuseAbsence = []string{"Length", "MinLength", "MaxLength", "Min", "Max", "Matches", "ArrayNotEmpty", "ArrayMinSize"}
+)
+
+// RequireFields marks the fields of a class that class-validator demands of an object.
+func RequireFields(w *values.Writer, object flow.Value, class ir.Node, line int) {
+	for _, field := range w.FieldsOf(class) {
+		if isRequired(w, field) {
+			w.Demand(object.Field(field.Text()), line)
+		}
+	}
+}
+
+func isRequired(w *values.Writer, field ir.Node) (required bool) {
+	decorators := decorator.Of(w.Unit, field, nil)
+	_, isRespelled := decorators.Find(transformer, "Transform", "Expose")
+	if field.Get(ir.Value).Exists() || field.Has(ir.Optional) || isRespelled {
+		return false
+	}
+	for _, d := range decorators {
+		switch {
+		case !d.From(validator):
+		case slices.Contains(allowAbsence, d.Name):
+			return false
+		case strings.HasPrefix(d.Name, "Is") || slices.Contains(refuseAbsence, d.Name):
+			required = true
+		}
+	}
+	return required
+}
+
+var (
+	zodTypes = []string{"string", "number", "boolean", "bigint", "date", "enum", "nativeEnum", "literal", "array", "object",
+		"email", "uuid", "url", "int"}
+	zodLeniency = []string{"optional", "nullish", "default", "prefault", "catch", "coerce", "or", "partial", "deepPartial"}
+)
+
+// RequireKeys marks the keys that a Zod schema demands of an object.
+func RequireKeys(w *values.Writer, object flow.Value, schema *eval.Value, line int) {
+	if schema == nil || !schema.From("zod") || hasStep(schema, zodLeniency) || hasStep(schema, []string{"merge"}) {
+		return
+	}
+	keys, _ := w.Unit.Props(ormcall.SchemaShape(w.Unit, schema))
+	for _, key := range keys {
+		own := w.Unit.Value(key)
+		first, _, _ := strings.Cut(strings.TrimPrefix(own.Path, "z."), "(")
+		if own.From("zod") && slices.Contains(zodTypes, first) && !hasStep(own, zodLeniency) {
+			w.Demand(object.Field(key.Name), line)
+		}
+	}
+}
+
+func hasStep(schema *eval.Value, names []string) bool {
+	steps := strings.FieldsFunc(schema.Path, func(r rune) bool { return r == '.' || r == '(' || r == ')' })
+	return slices.ContainsFunc(steps, func(step string) bool { return slices.Contains(names, step) })
+}
+
+// isUnconditional reports whether a function runs an expression whichever branches it takes.
+func isUnconditional(n ir.Node) bool {
+	for ; n.Exists() && n.Kind() != ir.Function; n = n.Parent() {
+		if n.Role() == ir.Then || n.Role() == ir.Else || n.Role() == ir.Right || n.Kind() == ir.Case {
+			return false
+		}
+	}
+	return true
+}
