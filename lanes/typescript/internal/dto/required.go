@@ -24,8 +24,19 @@ var (
 
 // RequireFields marks the fields of a class that class-validator demands of an object.
 func RequireFields(w *values.Writer, object flow.Value, class ir.Node, line int) {
-	for _, field := range w.FieldsOf(class) {
-		if isRequired(w, field) {
+	fields := w.FieldsOf(class)
+	// A mapped type, such as PartialType(CreateUser), lends fields with other rules. It is no class.
+	var lineage []ir.Node
+	for class.Kind() == ir.Class && !slices.Contains(lineage, class) {
+		lineage = append(lineage, class)
+		base := w.Unit.Type(class.Get(ir.Extends), nil)
+		if base.Kind != eval.Instance {
+			break
+		}
+		class = base.Node
+	}
+	for _, field := range fields {
+		if slices.Contains(lineage, field.Enclosing(ir.Class)) && isRequired(w, field) {
 			w.Demand(object.Field(field.Text()), line)
 		}
 	}
