@@ -124,3 +124,13 @@ q: SELECT x FROM v
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestNoBreakSpacesInAChangelog(t *testing.T) {
+	const changelog = "-- db/changelog.yaml --\ndatabaseChangeLog:\n- changeSet:\n    changes:\n    - createTable:\n" +
+		"        tableName: a\n        columns:\n        - column: {name: x, type: int}\n"
+	want := parseProject(t, changelog).describe(t)
+	got := parseProject(t, strings.ReplaceAll(changelog, ": ", ":\u00a0")).describe(t)
+	if got != want || !strings.Contains(got, "x") {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

@@ -117,6 +117,7 @@ func parseXML(text []byte, top *node) error {
 
 func parseYAML(text []byte, top *node) error {
 	var document yaml.Node
+	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" ")) // as in text that was pasted from a page
 	if err := yaml.Unmarshal(text, &document); err != nil {
 		return err
 	}

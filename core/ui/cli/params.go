@@ -102,6 +102,11 @@ func argumentsOf(cmd *cobra.Command, params []tools.Param, words []string) (map[
 		if err != nil {
 			return nil, err
 		}
+		// A tool takes a blank for an argument that is left out.
+		// An unset variable or a failed export must not turn a gate into another question.
+		if arguments[param.Name] == "" && (param.Document || param.Name == "base") {
+			return nil, usageErrorf("what was given for --%s is empty", flagName(param.Name))
+		}
 	}
 	return arguments, nil
 }
