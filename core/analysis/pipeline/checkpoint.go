@@ -22,7 +22,8 @@ type Checkpoint struct {
 	lanes []laneCheckpoint
 	data  dataLayer
 	// state has the parts of the lanes' shards, in order, and then those of the data layer.
-	state graph.AssemblerState
+	state     graph.AssemblerState
+	overgrown bool
 }
 
 type laneCheckpoint struct {
@@ -31,16 +32,14 @@ type laneCheckpoint struct {
 	shards  []*heldShard
 }
 
-// The entry holds the assembler's state, the data section, each shard's facts, an index and its length.
+// The entry starts with a head, which is all that the lanes need to start. The body has the assembler's state, the
+// data section, each shard's facts, an index and its length.
 const checkpointEntry = "checkpoint"
 
-type checkpointIndex struct {
-	Build                  string
-	StateSize, SectionSize int
-	Lanes                  []storedLane
-	DataInput              string
-	// Data lacks its parts and its section.
-	Data data.Result
+type checkpointHead struct {
+	Build     string
+	Overgrown bool
+	Lanes     []storedLane
 }
 
 type storedLane struct {
@@ -49,9 +48,14 @@ type storedLane struct {
 	Shards []storedShard
 }
 
-type storedShard struct {
-	Key, File, Hash string
-	FactsSize       int
+type storedShard struct{ Key, File, Hash string }
+
+type checkpointIndex struct {
+	StateSize, SectionSize int
+	FactsSizes             []int
+	DataInput              string
+	// Data lacks its parts and its section.
+	Data data.Result
 }
 
 // Store is only for a run whose inputs held still. In any other, a lane may have read what its request does not name.
@@ -59,76 +63,91 @@ func (c *Checkpoint) Store(cache store.Cache) { cache.WriteCompressed(checkpoint
 
 func (c *Checkpoint) encode(to io.Writer) error {
 	w := &measuringWriter{to: to}
-	index := checkpointIndex{Build: c.build, DataInput: c.data.input, Data: *c.data.result}
+	head := checkpointHead{Build: c.build, Overgrown: c.overgrown}
+	for _, lane := range c.lanes {
+		stored := storedLane{Build: lane.request.Build, Run: pastRun{requestDigest(lane.request), lane.probes}}
+		for _, held := range lane.shards {
+			stored.Shards = append(stored.Shards, storedShard{held.key, held.file, held.hash})
+		}
+		head.Lanes = append(head.Lanes, stored)
+	}
+	w.measureValue(&head)
+
+	index := checkpointIndex{DataInput: c.data.input, Data: *c.data.result}
 	index.Data.Parts, index.Data.Section = nil, nil
 	index.StateSize = w.measure(c.state.Encode)
 	index.SectionSize = w.measureBytes(c.data.result.Section)
 	for _, lane := range c.lanes {
-		stored := storedLane{Build: lane.request.Build, Run: pastRun{requestDigest(lane.request), lane.probes}}
 		for _, held := range lane.shards {
-			var size int
 			if held.encoded != nil {
-				size = w.measureBytes(held.encoded)
+				index.FactsSizes = append(index.FactsSizes, w.measureBytes(held.encoded))
 			} else {
-				size = w.measureValue(held.facts)
+				index.FactsSizes = append(index.FactsSizes, w.measureValue(held.facts))
 			}
-			stored.Shards = append(stored.Shards, storedShard{held.key, held.file, held.hash, size})
 		}
-		index.Lanes = append(index.Lanes, stored)
 	}
 	w.measureBytes(binary.LittleEndian.AppendUint64(nil, uint64(w.measureValue(&index))))
 	return w.err
 }
 
-// restore loads the checkpoint that this build stored, if there is one. The shards' facts are
-// left to decode, which can run while the lanes do.
-func (p *Pipeline) restore(in Input) (decode func() error) {
-	const lengthSize = 8
-	content := in.Cache.ReadCompressed(checkpointEntry)
-	end := len(content) - lengthSize
-	if end < 0 {
+// restore reads the head of the checkpoint that this build stored, if there is one. The body is left to finish,
+// which must be called, and can run while the lanes do.
+func (p *Pipeline) restore(in Input) (finish func() error) {
+	content := in.Cache.OpenCompressed(checkpointEntry)
+	var head checkpointHead
+	if content == nil || msgpack.NewDecoder(content).Decode(&head) != nil || head.Build != in.Build || head.Overgrown {
 		return nil
 	}
-	var index checkpointIndex
-	start := end - int(min(binary.LittleEndian.Uint64(content[end:]), uint64(end)))
-	if msgpack.Unmarshal(content[start:end], &index) != nil || index.Build != in.Build {
-		return nil
-	}
-	take := func(size int) []byte {
-		taken := content[:size:size]
-		content = content[size:]
-		return taken
-	}
-	assembler, parts, err := graph.RestoreAssembler(take(index.StateSize))
-	if err != nil || assembler.Overgrown() {
-		return nil
-	}
-	p.assembler, index.Data.Section = assembler, take(index.SectionSize)
-
 	var all []*heldShard
-	for _, lane := range index.Lanes {
+	for _, lane := range head.Lanes {
 		held := &laneShards{shards: make(map[string]*heldShard, len(lane.Shards)), past: lane.Run}
 		for _, s := range lane.Shards {
-			shard := &heldShard{
-				key:     s.Key,
-				file:    s.File,
-				hash:    s.Hash,
-				encoded: take(s.FactsSize),
-				part:    parts[len(all)],
-			}
+			shard := &heldShard{key: s.Key, file: s.File, hash: s.Hash}
 			held.shards[s.Key], all = shard, append(all, shard)
 		}
 		p.held[lane.Build] = held
 	}
-	index.Data.Parts = parts[len(all):]
+	p.assembling.Lock() // a shard that arrives meanwhile waits for the assembler
 	return func() error {
-		err := decodeFacts(all)
+		index, err := p.restoreBody(content, all)
+		p.assembling.Unlock()
+		if err == nil {
+			err = decodeFacts(all)
+		}
 		// A server would rather bind now, and so be ready for an edit to SQL.
-		if in.OneShot {
+		if err == nil && in.OneShot {
 			p.restoredData = &dataLayer{input: index.DataInput, shards: dataShards(all), result: &index.Data}
 		}
 		return err
 	}
+}
+
+// restoreBody trusts the sizes, since the cache has vouched that this very build wrote them.
+func (p *Pipeline) restoreBody(content *store.Compressed, shards []*heldShard) (*checkpointIndex, error) {
+	const lengthSize = 8
+	body, err := content.Rest()
+	if err != nil {
+		return nil, err
+	}
+	end := len(body) - lengthSize
+	index := new(checkpointIndex)
+	if err := msgpack.Unmarshal(body[end-int(binary.LittleEndian.Uint64(body[end:])):end], index); err != nil {
+		return nil, err
+	}
+	take := func(size int) []byte {
+		taken := body[:size:size]
+		body = body[size:]
+		return taken
+	}
+	assembler, parts, err := graph.RestoreAssembler(take(index.StateSize))
+	if err != nil {
+		return nil, err
+	}
+	p.assembler, index.Data.Section, index.Data.Parts = assembler, take(index.SectionSize), parts[len(shards):]
+	for i, shard := range shards {
+		shard.encoded, shard.part = take(index.FactsSizes[i]), parts[i]
+	}
+	return index, nil
 }
 
 func decodeFacts(shards []*heldShard) error {

@@ -81,14 +81,14 @@ func New(h *host.Host) *Pipeline {
 
 // Run fails if any lane does.
 func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
-	var decode func() error
+	var finishRestoring func() error
 	if p.assembler.Overgrown() {
 		p.held, p.assembler, p.restoredData = map[string]*laneShards{}, graph.NewAssembler(), nil
 	} else if len(p.held) == 0 {
-		decode = p.restore(in)
+		finishRestoring = p.restore(in)
 	}
 	cold := len(p.held) == 0
-	runs, err := p.runLanes(ctx, in, decode)
+	runs, err := p.runLanes(ctx, in, finishRestoring)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 	out.Graph = p.assembler.Assemble(slices.Concat(parts, joined.Parts),
 		slices.Concat(bound.Files, sum.owned, sum.mentioned),
 		map[string][]byte{data.SectionName: bound.Section, web.SectionName: joined.Section})
-	checkpoint.state = p.assembler.State(parts)
+	checkpoint.state, checkpoint.overgrown = p.assembler.State(parts), p.assembler.Overgrown()
 	out.Checkpoint = checkpoint
 	return out, nil
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
@@ -24,19 +25,30 @@ func (c Cache) WriteCompressed(name string, write func(io.Writer) error) {
 	})
 }
 
-// ReadCompressed returns what WriteCompressed was given, or nil. It starts on a multiple of eight.
-func (c Cache) ReadCompressed(name string) []byte {
+// A Compressed gives back what WriteCompressed was given, unpacking only as much as is read.
+type Compressed struct {
+	*bufio.Reader
+	unread *io.LimitedReader
+}
+
+// OpenCompressed returns nil if there is no such entry.
+func (c Cache) OpenCompressed(name string) *Compressed {
 	stored := c.Read(name)
 	end := len(stored) - sizeBytes
 	if end < 0 {
 		return nil
 	}
-	content := make([]byte, binary.LittleEndian.Uint64(stored[end:]))
 	// Read has checked the entry's own checksum.
-	if _, err := io.ReadFull(s2.NewReader(bytes.NewReader(stored[:end]), s2.ReaderIgnoreCRC()), content); err != nil {
-		return nil
-	}
-	return content
+	unpacked := s2.NewReader(bytes.NewReader(stored[:end]), s2.ReaderIgnoreCRC())
+	unread := &io.LimitedReader{R: unpacked, N: int64(binary.LittleEndian.Uint64(stored[end:]))}
+	return &Compressed{bufio.NewReader(unread), unread}
+}
+
+// Rest returns all that has not been read. It starts on a multiple of eight.
+func (c *Compressed) Rest() ([]byte, error) {
+	rest := make([]byte, int64(c.Buffered())+c.unread.N)
+	_, err := io.ReadFull(c, rest)
+	return rest, err
 }
 
 type countingWriter struct {
