@@ -152,7 +152,8 @@ func (r *probe) absent(*state)              {}
 func (r *probe) lost(*state, string, int32) { r.found = max(r.found, MayHave) }
 
 func (r *probe) leaves(s *state) {
-	if len(r.callersOf(s.body).unaccounted) > 0 {
+	isFromOutside := !r.forwards && !s.body.Binding && len(r.sitesOf(s.body)) == 0
+	if isFromOutside || len(r.callersOf(s.body).unaccounted) > 0 {
 		r.found = max(r.found, MayHave)
 	}
 }
@@ -181,12 +182,21 @@ func (p *Program) probe(places []place, steps []flow.Step, forwards bool) Presen
 		if s.object == notShared && (s.path.isPlain() || forwards && s.path.innermost().Shape != "") {
 			r.found = Has
 		}
+		// A client that writes the key sends it, wherever the value is from.
+		if places[0].about().Kind == flow.Sent && storesKey(s) {
+			r.found = Has
+		}
 		return r.found == Has
 	}
 	if r.run(); r.capped != nil {
 		return max(r.found, MayHave)
 	}
 	return r.found
+}
+
+// storesKey reports whether a backward search has just passed a flow that names the key which it follows.
+func storesKey(s *state) bool {
+	return s.via != nil && s.via.To.Slot == s.previous.slot && spellsInnermost(s.via.To.Path, s.previous.path)
 }
 
 func (p *Program) seedsAt(places []place, steps []flow.Step) (seeds []seed) {

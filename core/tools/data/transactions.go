@@ -91,15 +91,26 @@ func tablesBelow(g *graph.Graph, method graph.Ref) []touchedTable {
 	return tables
 }
 
+// mostTablesInBrief keeps one method that reaches a whole database from filling a brief answer.
+const mostTablesInBrief = 12
+
 func (a *transactionsAnswer) Print(out *term.Printer) {
 	a.Methods.PrintWith(out, "Transactional methods", func(methods []methodRow) {
 		for _, method := range methods {
 			out.Table([][]term.Cell{{term.Bold.Of(out.Name(method.ID, method.Label())), term.ShortPlace(method.File, method.Line)}})
 			var table [][]term.Cell
-			for _, t := range method.Tables {
-				table = append(table, []term.Cell{term.Plain.Of("  " + tools.Bare(t.ID)), tools.AccessCell(t.Access), tools.GradeCell(t.Grade)})
+			shown := method.Tables
+			if out.Compact {
+				shown = shown[:min(len(shown), mostTablesInBrief)]
+			}
+			for _, t := range shown {
+				name := term.Plain.Of("  " + tools.Bare(t.ID))
+				table = append(table, []term.Cell{name, tools.AccessCell(t.Access), tools.GradeCell(t.Grade)})
 			}
 			out.Table(table)
+			if more := len(method.Tables) - len(shown); more > 0 {
+				out.Advice("… " + tools.Count(more, "more table") + ": `flow` of the method lists them")
+			}
 		}
 	})
 }
