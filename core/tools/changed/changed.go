@@ -125,7 +125,7 @@ func (t *trace) changedRows() []row {
 // isLostInSyntaxError recognises what only seems removed, in a half-typed file. That file is among the unread.
 func (t *trace) isLostInSyntaxError(how changes.How, path string) bool {
 	file, exists := t.Head.Graph.File(path)
-	return how == changes.Removed && exists && file.Status == fact.Partial
+	return how == changes.Removed && exists && (file.Status == fact.Partial || file.Status == fact.Failed)
 }
 
 // withSignaturesJoined makes one change of a function that went and the only one of its name that came in its place.
