@@ -105,18 +105,12 @@ func (f *File) summarise() {
 	}
 }
 
-// cellsPerFlow is typical of real code, and sizes a summary in advance.
-const cellsPerFlow = 5
-
 func (f *File) write(id, copyID string, code ir.Node, env *eval.Env) {
 	// The file's owner says the same, unless this lane has found more.
 	if !f.Unit.Owned && copyID == "" && !f.addsTo(code) {
 		return
 	}
 	w := f.NewWriter(flow.NewBuilder(id))
-	if code.Kind() == ir.Function {
-		w.Grow(int(code.File.Cells[code.At].End-code.At) / cellsPerFlow)
-	}
 	w.copyID, w.env, w.root = copyID, env, code
 	w.summarise()
 	f.Set.Add(w.Builder)
