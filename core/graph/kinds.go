@@ -110,6 +110,7 @@ const (
 	Shared                          // symbol or statement: stands for what many nodes have in common
 	Async                           // edge, or every call of a symbol: the target runs after its caller has gone on
 	Observed                        // edge: only a trace shows it, so a walk may have it but a graph never does
+	Unchanged                       // edge: a write that only stores the loaded value again
 )
 
 // Has reports whether any of the given flags is set.

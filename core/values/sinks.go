@@ -24,6 +24,8 @@ type store struct {
 	entities []sink
 	// always says that the column changes whatever the sinks are given, as when the SQL computes it.
 	always bool
+	// unchanged says that the lane knows the column to be stored as it was loaded.
+	unchanged bool
 }
 
 // newness is a field that no code has, so following it finds where an object itself comes from.
@@ -34,11 +36,16 @@ func (p *Program) storesOf(n graph.Ref, admits func(graph.Ref) bool) (stores []s
 	c := p.columnAt(n)
 	attributes := p.attributesOf(c)
 	for e := range p.g.In(n) {
-		isRepeat := len(stores) > 0 && stores[len(stores)-1].statement == e.From
+		s := store{statement: e.From, unchanged: e.Flags.Has(graph.Unchanged)}
+		last := len(stores) - 1
+		isRepeat := last >= 0 && stores[last].statement == s.statement && stores[last].unchanged == s.unchanged
 		if e.Type != graph.Writes || isRepeat || admits != nil && !admits(e.From) {
 			continue
 		}
-		s := store{statement: e.From}
+		if s.unchanged {
+			stores = append(stores, s)
+			continue
+		}
 		var placeholders []place
 		for _, id := range p.statementIDs(e.From) {
 			for _, at := range p.slotsNaming(id, flow.Placeholder, flow.WrittenColumn, flow.Stored) {

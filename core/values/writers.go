@@ -58,6 +58,10 @@ func (p *Program) findWriters(n graph.Ref, out outcome) (searched int) {
 	seeds := map[sinkRules][]seed{}
 	var climbs []func(map[sinkRules]*writeClimb)
 	for _, s := range p.storesOf(n, out.has) {
+		if s.unchanged {
+			out.decided(s.statement, only(Rewrites, graph.Exact))
+			continue
+		}
 		if s.always || s.sinks == nil || out.starts(p.g.Original(s.statement)) {
 			out.decided(s.statement, only(Writes, graph.Exact))
 			continue

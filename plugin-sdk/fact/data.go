@@ -26,6 +26,12 @@ type Statement struct {
 	// Combined says that SQL pairs the values of several variables freely, so that
 	// some renderings may never run. A name counts as missing only if all of them have it wrong.
 	Combined bool `msgpack:"combined,omitempty"`
+	// Scoped are the columns that a plugin adds for each of the statement's tables that has them, as for
+	// tenants: it compares them, and gives them a value in an insert.
+	Scoped []string `msgpack:"scoped,omitempty"`
+	// Mangled says that the names in Accesses were made identifiers by a code generator,
+	// so an underscore may stand for a space or a hyphen.
+	Mangled bool `msgpack:"mangled,omitempty"`
 	// Dialect marks a variant written for one dialect. Among statements with one
 	// id the core keeps the project's dialect, then the unmarked one.
 	Dialect string `msgpack:"dialect,omitempty"`
@@ -66,6 +72,10 @@ type Fault struct {
 // AllColumns as Access.Column stands for every column of the table.
 const AllColumns = "*"
 
+// KeyColumns, in an Access that reads, stands for the table's primary key. On both sides
+// of a Join it stands for the foreign keys between the two tables, which are then read.
+const KeyColumns = "(key)"
+
 // An Access names a table, or one of its columns, that a statement touches.
 type Access struct {
 	// Table is the physical name, with "schema." in front where the code gives one.
@@ -75,7 +85,9 @@ type Access struct {
 	Grade  Grade  `msgpack:"grade,omitempty"`
 	// Implicit marks a column reached only through a whole entity.
 	Implicit bool `msgpack:"implicit,omitempty"`
-	// Doubtful marks a column that the code may never name, such as a key that only an argument's
+	// Unchanged marks a Write that only stores the column again as it was loaded.
+	Unchanged bool `msgpack:"unchanged,omitempty"`
+	// Doubtful marks a table or column that the code may never name, such as a key that only an argument's
 	// type promises. That the schema lacks it counts only against the change that takes it away.
 	Doubtful bool   `msgpack:"doubtful,omitempty"`
 	Rule     string `msgpack:"rule,omitempty"`

@@ -162,13 +162,13 @@ func (w *writer) statements() {
 	for _, s := range w.shard.Statements {
 		id, dialect := strings.TrimPrefix(s.ID, fact.StatementPrefix), field("dialect", s.Dialect)
 		w.add("statement", id, lines(s.Span), field("specializes", s.Specializes), dialect, field("dataSource", s.DataSource),
-			flag("shared", s.Shared))
+			flag("shared", s.Shared), field("scoped", strings.Join(s.Scoped, ",")), flag("mangled", s.Mangled))
 		for _, sql := range s.SQL {
 			w.add("sql", id, dialect, "=", sql)
 		}
 		for _, a := range s.Accesses {
 			w.add("access", id, string(a.Mode), columnName(a.Table, a.Column), grade(a.Grade), flag("implicit", a.Implicit),
-				flag("doubtful", a.Doubtful))
+				flag("unchanged", a.Unchanged), flag("doubtful", a.Doubtful))
 		}
 		for _, f := range s.Faults {
 			w.add("fault", id, line(f.Line), f.Cause, flag("tolerated", f.Tolerated), field("doubt", f.Doubt))

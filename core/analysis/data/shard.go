@@ -86,7 +86,7 @@ func (b shardBinder) statement(s *fact.Statement) {
 	b.part.Links = slices.Grow(b.part.Links, len(result.Uses))
 	for _, use := range result.Uses {
 		link.Type, link.Grade, link.Rule = edgeType(use.Mode), use.Grade, use.Rule
-		link.Flags = flag(graph.Implicit, use.Implicit)
+		link.Flags = flag(graph.Implicit, use.Implicit) | flag(graph.Unchanged, use.Unchanged)
 		b.link(link, use.Target, scope)
 	}
 	for _, join := range result.Joins {

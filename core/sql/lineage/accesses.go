@@ -3,6 +3,7 @@ package lineage
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/catalog"
@@ -28,7 +29,12 @@ func (r *resolver) accesses(list []fact.Access, joins []fact.Join) {
 	}
 	inserted := map[string][]string{}
 	for _, a := range list {
+		before := len(r.problems)
 		rel := table(a.Table, a.Grade)
+		if a.Doubtful && a.Column == "" {
+			r.silenceSince(before)
+		}
+		a.Column = r.columnBehind(a.Column, rel)
 		r.access(a, rel)
 		if a.Mode == fact.Insert && a.Column != "" {
 			inserted[a.Table] = append(inserted[a.Table], catalog.Unquote(a.Column))
@@ -40,6 +46,12 @@ func (r *resolver) accesses(list []fact.Access, joins []fact.Join) {
 		}
 	}
 	for _, join := range joins {
+		if join.Left.Column == fact.KeyColumns {
+			left, right := table(join.Left.Table, fact.Heuristic), table(join.Right.Table, fact.Heuristic)
+			r.joinByKeys(left.tables, right.tables)
+			r.joinByKeys(right.tables, left.tables)
+			continue
+		}
 		left, _ := table(join.Left.Table, fact.Heuristic).column(catalog.Unquote(join.Left.Column))
 		right, _ := table(join.Right.Table, fact.Heuristic).column(catalog.Unquote(join.Right.Column))
 		r.equate(left, right)
@@ -48,11 +60,12 @@ func (r *resolver) accesses(list []fact.Access, joins []fact.Join) {
 
 func (r *resolver) access(a fact.Access, rel *relation) {
 	use := Use{Mode: a.Mode, Grade: min(graph.GradeOf(a.Grade), rel.grade), Implicit: a.Implicit, Rule: a.Rule}
+	use.Unchanged = a.Unchanged
 	if a.Mode == fact.Insert {
 		use.Mode = fact.Write
 	}
 	tableUse := use
-	tableUse.Implicit = false
+	tableUse.Implicit, tableUse.Unchanged = false, false
 	for _, t := range rel.tables {
 		r.use([]Target{{Table: t}}, tableUse)
 	}
@@ -64,12 +77,17 @@ func (r *resolver) access(a fact.Access, rel *relation) {
 			r.use(o.origins, use)
 		}
 		r.use(rel.unlisted(query.Star), use)
+	case a.Column == fact.KeyColumns:
+		use.Implicit = true
+		for _, t := range rel.tables {
+			r.use(targetsIn(t, t.PrimaryKey()), use)
+		}
 	default:
 		before := len(r.problems)
 		column := catalog.Unquote(a.Column)
 		m := r.inRelation(query.Column{Name: column}, rel)
 		if a.Doubtful && len(r.problems) > before {
-			r.problems[before].Doubtful, r.problems[before].Quiet = true, true
+			r.silenceSince(before)
 			return
 		}
 		r.use(m.targets, use)
@@ -83,9 +101,130 @@ func (r *resolver) access(a fact.Access, rel *relation) {
 	}
 }
 
+func targetsIn(t *catalog.Table, names []string) (targets []Target) {
+	for _, name := range names {
+		if c := t.Column(name); c != nil {
+			targets = append(targets, Target{t, c.Name})
+		}
+	}
+	return targets
+}
+
+// joinByKeys reads both ends of the foreign keys that lead from some tables to others.
+func (r *resolver) joinByKeys(from, to []*catalog.Table) {
+	for _, t := range from {
+		for _, target := range to {
+			keys := slices.DeleteFunc(slices.Clone(t.ForeignKeys), func(key catalog.ForeignKey) bool {
+				return !catalog.SameName(key.Target.Name, target.Name.Name)
+			})
+			use := Use{Mode: fact.Read, Grade: graph.Exact, Implicit: true, Rule: ruleForeignKey}
+			if len(keys) > 1 {
+				use.Grade = graph.SoundSet
+			}
+			for _, key := range keys {
+				near, far := targetsIn(t, key.Columns), targetsIn(target, key.TargetColumns)
+				if len(key.TargetColumns) == 0 {
+					far = targetsIn(target, target.PrimaryKey())
+				}
+				r.use(slices.Concat(near, far), use)
+				r.equate(near, far)
+			}
+		}
+	}
+}
+
 // doubtSince doubts the latest problems if the name behind them was itself a guess.
 func (r *resolver) doubtSince(from int, grade fact.Grade) {
 	for i := from; i < len(r.problems) && grade == fact.Heuristic; i++ {
 		r.problems[i].Doubtful = true
 	}
+}
+
+// silenceSince makes the latest problems count only against a change that brings them in.
+func (r *resolver) silenceSince(from int) {
+	for i := from; i < len(r.problems); i++ {
+		r.problems[i].Doubtful, r.problems[i].Quiet = true, true
+	}
+}
+
+// mangledAway are the characters for which a code generator writes an underscore.
+const mangledAway = " -"
+
+// tableBehind returns the name of the table from which a generator has made a name.
+func (r *resolver) tableBehind(name catalog.Name) catalog.Name {
+	if !r.mangled {
+		return name
+	}
+	for _, separator := range "_" + mangledAway {
+		candidate := name
+		candidate.Name = strings.ReplaceAll(name.Name, "_", string(separator))
+		if tables, _ := r.schema.Find(candidate); tables != nil {
+			return candidate
+		}
+	}
+	return name
+}
+
+// columnBehind is tableBehind for a column.
+func (r *resolver) columnBehind(name string, rel *relation) string {
+	if !r.mangled || !strings.Contains(name, "_") {
+		return name
+	}
+	if _, known := rel.column(name); known {
+		return name
+	}
+	mangle := func(c rune) rune {
+		if strings.ContainsRune(mangledAway, c) {
+			return '_'
+		}
+		return c
+	}
+	for _, column := range rel.columns() {
+		if catalog.SameName(strings.Map(mangle, column.name), name) {
+			return column.name
+		}
+	}
+	return name
+}
+
+// compareScoped reads the columns that a plugin adds to the conditions of each table. Its code chooses the tables.
+func (r *resolver) compareScoped() {
+	if r.scoped == nil {
+		return
+	}
+	var tables []*catalog.Table
+	for _, use := range r.uses {
+		if use.Column == "" && !use.Table.Open && !slices.Contains(r.filled, use.Table) &&
+			use.Grade > graph.Heuristic && !slices.Contains(tables, use.Table) {
+			tables = append(tables, use.Table)
+		}
+	}
+	for _, t := range tables {
+		for _, name := range r.scoped {
+			r.useScoped(t, name, fact.Read)
+		}
+	}
+}
+
+// fillScoped writes the columns that a plugin adds to an insert into a table, and returns their names.
+func (r *resolver) fillScoped(t *catalog.Table) (names []string) {
+	for _, name := range r.scoped {
+		r.filled = append(r.filled, t)
+		if r.useScoped(t, name, fact.Write) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (r *resolver) useScoped(t *catalog.Table, name string, mode fact.Mode) (found bool) {
+	column := t.Column(name)
+	if column == nil {
+		before := len(r.problems)
+		r.report(NoColumn, name, []*catalog.Table{t}, true)
+		r.silenceSince(before)
+		return false
+	}
+	r.use([]Target{{t, column.Name}}, Use{Mode: mode, Grade: graph.SoundSet, Implicit: true, Rule: ruleScoped})
+	return true
 }

@@ -36,7 +36,9 @@ type Use struct {
 	Mode     fact.Mode
 	Grade    graph.Grade
 	Implicit bool
-	Rule     string
+	// Unchanged marks a write of the value that was loaded.
+	Unchanged bool
+	Rule      string
 }
 
 // ProblemKind says what does not fit.
@@ -90,6 +92,7 @@ type Result struct {
 // Resolve resolves the renderings of a statement's SQL, and what an ORM has already named.
 func Resolve(s *fact.Statement, renderings []*query.Parsed, schema Schema) Result {
 	r := newResolver(schema)
+	r.scoped, r.mangled = s.Scoped, s.Mangled
 	passes := make([]pass, len(renderings))
 	for i, parsed := range renderings {
 		r.pass = pass{open: parsed.Open, holes: parsed.Holes != nil, combined: s.Combined, exact: parsed.Exact}
@@ -106,6 +109,7 @@ func Resolve(s *fact.Statement, renderings []*query.Parsed, schema Schema) Resul
 	}
 	r.pass = pass{}
 	r.accesses(s.Accesses, s.Joins)
+	r.compareScoped()
 	return Result{
 		Uses: distinctUses(r.uses), Joins: distinctJoins(r.joins), Needs: r.needs, Updated: r.updated,
 		Problems: append(mergeProblems(passes), mergeProblems([]pass{r.pass})...),
@@ -157,8 +161,8 @@ func distinctUses(uses []Use) []Use {
 		if order := compareTargets(a.Target, b.Target); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Mode, b.Mode), cmp.Compare(b.Grade, a.Grade), compareBool(a.Implicit, b.Implicit),
-			cmp.Compare(a.Rule, b.Rule))
+		return cmp.Or(cmp.Compare(a.Mode, b.Mode), compareBool(a.Unchanged, b.Unchanged), cmp.Compare(b.Grade, a.Grade),
+			compareBool(a.Implicit, b.Implicit), cmp.Compare(a.Rule, b.Rule))
 	})
 	return slices.CompactFunc(uses, func(a, b Use) bool { return a.Target == b.Target && a.Mode == b.Mode })
 }

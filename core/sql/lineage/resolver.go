@@ -23,6 +23,8 @@ const (
 	ruleHole        = "sql-hole"
 	ruleThroughView = "through-view"
 	ruleInherited   = "through-parent"
+	ruleScoped      = "added-by-plugin"
+	ruleForeignKey  = "join-on-key"
 	ruleGuess       = "unparsed-sql"
 )
 
@@ -42,6 +44,11 @@ type resolver struct {
 	assignments *[]Assignment
 	// guessing is set while names come from text that did not parse.
 	guessing bool
+	// scoped and mangled are the statement's.
+	scoped  []string
+	mangled bool
+	// filled are the tables of an insert that has got the scoped columns.
+	filled []*catalog.Table
 }
 
 func newResolver(schema Schema) *resolver { return &resolver{schema: schema} }

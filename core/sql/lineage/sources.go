@@ -45,6 +45,7 @@ func (r *resolver) table(name catalog.Name, s *scope) *relation {
 	if cte := s.cte(name.Name); cte != nil && name.Schema == "" {
 		return new(*cte)
 	}
+	name = r.tableBehind(name)
 	rel := &relation{name: name.Name}
 	rel.tables, rel.grade = r.schema.Find(name)
 	unknowable := strings.Contains(name.String(), query.HoleMark)

@@ -170,7 +170,7 @@ func (r *resolver) requireValues(tables []*catalog.Table, given []string) {
 		if !t.Open && slices.ContainsFunc(given, func(name string) bool { return t.Column(name) == nil }) {
 			continue // the unknown name is the fault, and may be the old one of a column that seems left out
 		}
-		t, given := r.beneath(t, given)
+		t, given := r.beneath(t, slices.Concat(given, r.fillScoped(t)))
 		for i := range t.Columns {
 			if c := &t.Columns[i]; !c.HasDefault && t.Required(c) && !catalog.HasName(given, c.Name) {
 				r.report(MissingValue, c.Name, []*catalog.Table{t}, false)

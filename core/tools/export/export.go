@@ -80,6 +80,7 @@ var flagNames = []struct {
 	{graph.Test, "test"}, {graph.Synthetic, "synthetic"}, {graph.Transactional, "transactional"},
 	{graph.Primary, "primary"}, {graph.NotNull, "notNull"}, {graph.View, "view"}, {graph.Undeclared, "undeclared"},
 	{graph.Implicit, "implicit"}, {graph.Superseded, "superseded"}, {graph.Async, "async"},
+	{graph.Unchanged, "unchanged"},
 }
 
 func (r *record) flags(flags graph.Flags) {

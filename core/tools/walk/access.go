@@ -14,7 +14,8 @@ const (
 	Read Access = 1 << iota
 	Write
 	Delete
-	// Rewrite stores a column again as it was loaded. Only a walk from ByValue tells it from Write.
+	// Rewrite stores a column again as it was loaded. Unless the lane says so,
+	// only a walk from ByValue tells it from Write.
 	Rewrite
 	AnyAccess = Read | Write | Delete | Rewrite
 )
@@ -50,6 +51,9 @@ func AccessOf(e graph.Edge) Access {
 	case graph.Reads:
 		return Read
 	case graph.Writes:
+		if e.Flags.Has(graph.Unchanged) {
+			return Rewrite
+		}
 		return Write
 	case graph.Deletes:
 		return Delete
