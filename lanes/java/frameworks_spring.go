@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 	"github.com/cascade-graph/cascade/lanes/java/spring/broker"
 	"github.com/cascade-graph/cascade/lanes/java/spring/entry"
+	"github.com/cascade-graph/cascade/lanes/java/spring/lambdabean"
 	"github.com/cascade-graph/cascade/lanes/java/spring/mvc"
 	"github.com/cascade-graph/cascade/lanes/java/spring/security"
 	"github.com/cascade-graph/cascade/lanes/java/spring/tx"
@@ -29,7 +30,7 @@ func springFrameworks(models *libraries.Models) []link.Framework {
 	return []link.Framework{
 		boot.Framework(), tx.Framework(), jpa.Framework(), entry.Framework(models), security.Framework(),
 		httpclient.Framework(models), around.Framework(), broker.Framework(models), grpc.Framework(),
-		generated.Framework(),
+		generated.Framework(), lambdabean.Framework(),
 		mapstruct.Framework(), jaxrs.Framework(), servlet.Framework(), dubbo.Framework(),
 		libraries.Framework(models), unread.Framework(models), mvc.Framework(), registered.Framework(models),
 		ktor.Framework(),

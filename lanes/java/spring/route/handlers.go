@@ -60,8 +60,11 @@ func lastLine(e model.Expr) int {
 
 // DeclareHandler declares some lines of the frame being linked as a handler of their own, and returns its id.
 func DeclareHandler(out *link.Out, name string, first, last int) string {
-	id := fact.ExtendID(out.From(), "["+name+"]")
+	id := HandlerID(out.From(), name)
 	span := fact.Span{Line: first, EndLine: last}
 	out.Declare(fact.Declaration{ID: id, Name: name, Kind: "route", Parent: out.From(), Span: span, Synthetic: true})
 	return id
 }
+
+// HandlerID returns the id of a handler that is declared inside other code.
+func HandlerID(within, name string) string { return fact.ExtendID(within, "["+name+"]") }

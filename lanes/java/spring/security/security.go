@@ -4,6 +4,7 @@ package security
 import (
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/lambdabean"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -23,6 +24,7 @@ func linkLogin(out *link.Out, call model.Call) {
 	switch name := call.Name(); {
 	case name == "authenticate" && call.On(spring+"authentication.AuthenticationManager"):
 		dispatch(out, call, "loadUserByUsername", spring+"core.userdetails.UserDetailsService")
+		lambdabean.Dispatch(out, call, out.World.Class(spring+"core.userdetails.UserDetailsService", call.Frame.File()))
 		dispatch(out, call, "authenticate", spring+"authentication.AuthenticationProvider")
 	case name == "login" && call.On("org.apache.shiro.subject.Subject"):
 		dispatch(out, call, "doGetAuthenticationInfo", "org.apache.shiro.realm.AuthorizingRealm", "org.apache.shiro.realm.AuthenticatingRealm")

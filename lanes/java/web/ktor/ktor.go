@@ -42,6 +42,7 @@ func linkRoutes(out *link.Out, frame *model.Frame) {
 		return
 	}
 	for call := range frame.Calls() {
+		declareProvider(out, call)
 		method, takesHandler := methods[call.Name()]
 		handler := call.Arg(len(call.Args()) - 1)
 		if !takesHandler || !call.Method().IsLibrary() || !isFunction(handler) || !isOnRoute(call) {
@@ -49,7 +50,9 @@ func linkRoutes(out *link.Out, frame *model.Frame) {
 		}
 		finder := &finder{}
 		var handlers []string
-		for _, mapping := range finder.below(call) {
+		mappings := finder.below(call)
+		around := guards(out.File, finder.providers, len(mappings) == 1)
+		for _, mapping := range mappings {
 			mapping.Method = cmp.Or(method, mapping.Method, route.Any)
 			for _, path := range spellings(mapping.Path) {
 				if handlers == nil {
@@ -58,7 +61,7 @@ func linkRoutes(out *link.Out, frame *model.Frame) {
 				}
 				for _, id := range handlers {
 					route.Add(out, fact.Endpoint{Method: mapping.Method, Path: path, Handler: id, Line: call.Line(),
-						Rule: "ktor"})
+						Around: around, Rule: "ktor"})
 				}
 			}
 		}

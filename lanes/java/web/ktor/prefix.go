@@ -21,6 +21,8 @@ type finder struct {
 	active []place
 	// unmounted says that the origin of some route could not be found.
 	unmounted bool
+	// providers are the names of authentication providers in the blocks that were passed.
+	providers []string
 }
 
 type place struct {
@@ -49,6 +51,7 @@ func (f *finder) below(call model.Call) []route.Mapping {
 	}
 	for _, step := range slices.Backward(append([]model.Call{call}, hidden...)) {
 		mappings = extend(mappings, step)
+		f.providers = append(f.providers, providersNamedBy(step)...)
 	}
 	return mappings
 }
