@@ -30,6 +30,8 @@ type Entity struct {
 	KeyAlias string
 	// Immutable says that changes to an instance are never written.
 	Immutable bool
+	// UpdatesWholeRow says that a change of one attribute stores all the others again.
+	UpdatesWholeRow bool
 	// Open says that the entity has further attributes, which cannot be seen.
 	Open bool
 	// Source is the adapter's own, such as the class that the entity was read from.

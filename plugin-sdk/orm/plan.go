@@ -15,6 +15,9 @@ type Plan struct {
 	rule     string
 	implicit bool
 	doubtful bool
+	// unchanged is for the columns that an update stores as they were loaded.
+	unchanged   bool
+	defersEager bool
 }
 
 type gathered struct {
@@ -112,7 +115,7 @@ func (p Plan) Touch(mode fact.Mode, table string, columns ...string) {
 	for _, column := range columns {
 		if column != "" {
 			access.Column, access.Implicit = column, p.implicit || column == fact.AllColumns
-			access.Doubtful = p.doubtful
+			access.Doubtful, access.Unchanged = p.doubtful, p.unchanged
 			p.record(access)
 		}
 	}
@@ -143,7 +146,11 @@ func (p Plan) record(access fact.Access) {
 	key := accessKey{access.Table, access.Column, access.Mode}
 	known, ok := p.accesses[key]
 	order := cmp.Compare(weakness(access.Grade), weakness(known.Grade))
-	if !ok || order < 0 || order == 0 && known.Implicit && !access.Implicit {
+	isBetter := order < 0 || order == 0 && known.Implicit && !access.Implicit
+	if access.Unchanged != known.Unchanged {
+		isBetter = known.Unchanged
+	}
+	if !ok || isBetter {
 		p.accesses[key] = access
 	}
 }
@@ -154,6 +161,19 @@ func (p Plan) Equate(left, right fact.ColumnName) {
 	p.Touch(fact.Read, right.Table, right.Column)
 	join := fact.Join{Left: left, Right: right}
 	if left.Table != "" && right.Table != "" && left != right && !slices.Contains(p.joins, join) {
+		p.joins = append(p.joins, join)
+	}
+}
+
+// JoinByKey joins two tables on the foreign keys that the schema has between them.
+func (p Plan) JoinByKey(left, right string) {
+	p.Touch(fact.Read, left)
+	p.Touch(fact.Read, right)
+	join := fact.Join{
+		Left:  fact.ColumnName{Table: left, Column: fact.KeyColumns},
+		Right: fact.ColumnName{Table: right, Column: fact.KeyColumns},
+	}
+	if left != "" && right != "" && !slices.Contains(p.joins, join) {
 		p.joins = append(p.joins, join)
 	}
 }

@@ -11,19 +11,27 @@ func (p Plan) From(e *Entity) Path {
 		if len(member.Rows) == 0 || (member != e && len(e.Rows) > 0 && member.Rows[0].Table == e.Rows[0].Table) {
 			continue
 		}
-		root := member.Rows[0].Table
 		p.Touch(fact.Read, member.Primary.Table)
-		if member.SoftDelete != "" {
-			p.Touch(fact.Read, root, member.SoftDelete)
-		}
-		if member.Parent != nil && member.Discriminator != "" {
-			p.Touch(fact.Read, root, member.Discriminator)
-		}
-		if member.Restriction != "" {
-			p.AddSQL("SELECT 1 FROM " + root + " WHERE " + member.Restriction)
-		}
+		p.Restrict(member)
 	}
 	return p.Root(e)
+}
+
+// Restrict reads what limits a statement to the entity's rows. From does so too; an update or a delete needs this alone.
+func (p Plan) Restrict(e *Entity) {
+	if e == nil || len(e.Rows) == 0 {
+		return
+	}
+	root := e.Rows[0].Table
+	if e.SoftDelete != "" {
+		p.Touch(fact.Read, root, e.SoftDelete)
+	}
+	if e.Parent != nil && e.Discriminator != "" {
+		p.Touch(fact.Read, root, e.Discriminator)
+	}
+	if e.Restriction != "" {
+		p.AddSQL("SELECT 1 FROM " + root + " WHERE " + e.Restriction)
+	}
 }
 
 // Join joins the relation at the end of a path and returns what it leads to.
@@ -85,7 +93,20 @@ func (p Plan) Select(path Path) {
 }
 
 // Load reads whole instances, with everything that is fetched eagerly.
-func (p Plan) Load(e *Entity) { p.do(e, load) }
+func (p Plan) Load(e *Entity) {
+	if p.defersEager {
+		p.Scan(e)
+		p.defersEager = false
+		p = p.Maybe(true)
+	}
+	p.do(e, load)
+}
+
+// DeferringEager returns the plan for a query that lists what it fetches, and leaves eager relations until they are used.
+func (p Plan) DeferringEager() Plan {
+	p.defersEager = true
+	return p
+}
 
 func (p Plan) load(e *Entity) {
 	p.Scan(e)
@@ -155,6 +176,9 @@ func (p Plan) Find(e *Entity) {
 	p.Use(p.From(e))
 	p.Load(e)
 }
+
+// Refer makes a proxy for an instance, which is loaded only if more than its identifier is used.
+func (p Plan) Refer(e *Entity) { p.Maybe(true).Find(e) }
 
 // FetchEager loads the relations of instances that native SQL has returned.
 func (p Plan) FetchEager(e *Entity) { p.Maybe(true).fetchEager(e.Attributes) }

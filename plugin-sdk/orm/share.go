@@ -23,6 +23,7 @@ const (
 	persist = "persist"
 	save    = "save"
 	remove  = "remove"
+	update  = "update"
 )
 
 // NewPlan starts a plan that runs shared statements. Plan.Runs returns the edges to them.
@@ -35,6 +36,9 @@ func (s Sharing) NewPlan(rule string) Plan {
 // Declare adds an entity's shared statements to the shard that declares the entity.
 func (s Sharing) Declare(shard *fact.Shard, e *Entity, line int) {
 	s.declare(shard, e, line, scan, load, persist, save, remove)
+	if e.UpdatesWholeRow {
+		s.declare(shard, e, line, update)
+	}
 }
 
 // DeclareReads is Declare for an adapter that uses Load and Scan, but builds its own writes.
@@ -100,6 +104,8 @@ func (p Plan) perform(e *Entity, operation string) {
 		p.save(e)
 	case remove:
 		p.remove(e)
+	case update:
+		p.update(e)
 	}
 }
 

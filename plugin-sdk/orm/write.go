@@ -71,7 +71,9 @@ func (p Plan) relink(a *Attribute, existing bool) {
 	if a.OwnsTable() {
 		mode = fact.Insert
 		if existing {
-			p.Touch(fact.Delete, a.Table)
+			p.unlink(a)
+			p.Whole().Touch(fact.Read, a.Table, a.Link.Extra...)
+			p.Whole().Columns(fact.Read, a)
 		}
 	} else if a.Is(NoInsert) && a.Is(NoUpdate) {
 		return
@@ -89,9 +91,12 @@ func (p Plan) Change(e *Entity, changed *Attribute) {
 		switch {
 		case !inRow:
 			p.relink(a, true)
+			if !a.Link.Inverse && len(e.With(Version)) > 0 {
+				p.updateRow(e) // a collection that it owns counts towards its version
+			}
 		case !a.Is(Key|NoUpdate) && !e.Immutable && a.Formula == "":
 			p.Columns(fact.Write, a)
-			p.Whole().Columns(fact.Write, e.With(SetOnUpdate)...)
+			p.updateRow(e)
 		}
 		if a.Cascade&Persist != 0 {
 			p.At(fact.SoundSet, "cascade").Persist(a.Target)
@@ -100,6 +105,27 @@ func (p Plan) Change(e *Entity, changed *Attribute) {
 			p.At(fact.SoundSet, "orphan-removal").Remove(a.Target)
 		}
 	}
+}
+
+// updateRow adds what the update of a changed instance writes besides the change.
+func (p Plan) updateRow(e *Entity) {
+	p.Whole().Columns(fact.Write, e.With(SetOnUpdate)...)
+	if e.UpdatesWholeRow {
+		p.do(e, update)
+	}
+}
+
+func (p Plan) update(e *Entity) {
+	p.unchanged = true
+	for _, member := range e.Family() {
+		p.Maybe(member != e).AllColumns(fact.Write, member, Key|NoUpdate|SetOnUpdate)
+	}
+}
+
+// unlink deletes an owner's rows from a join table or a collection table.
+func (p Plan) unlink(a *Attribute) {
+	p.Touch(fact.Delete, a.Table)
+	p.Whole().Touch(fact.Read, a.Table, a.Link.Near...)
 }
 
 // ChangeAll flushes a managed instance of which any attribute may have changed.
@@ -136,7 +162,7 @@ func (p Plan) release(a *Attribute) {
 	switch plan := p.At(fact.SoundSet, "association"); {
 	case !a.IsLink() || a.InRow() || a.Link.Inverse:
 	case a.OwnsTable():
-		plan.Touch(fact.Delete, a.Table)
+		plan.unlink(a)
 	default:
 		plan.relink(a, true)
 	}
@@ -157,7 +183,7 @@ func (p Plan) DeleteRows(e *Entity) {
 		}
 		for _, a := range p.resolve.flatten(member.Attributes) {
 			if a.OwnsTable() && !a.Link.Inverse {
-				p.At(fact.SoundSet, "association").Touch(fact.Delete, a.Table)
+				p.At(fact.SoundSet, "association").unlink(a)
 			}
 		}
 	}

@@ -120,6 +120,7 @@ func (s *statement) throughTable(mode fact.Mode, declaration model.Call) {
 		s.Columns(fact.Read, keys...)
 		s.loadTarget(declaration)
 	default:
+		s.Columns(fact.Read, keys...) // it compares the rows that are there
 		s.Touch(fact.Delete, keys[0].Table)
 		s.Columns(fact.Insert, keys...)
 	}

@@ -75,7 +75,15 @@ func (s *statement) operate(call model.Call) {
 			s.assign(mode, call, from.tables)
 		}
 	}
+	// An upsert finds the row by the columns that it is given, and else by the key.
+	if strings.Contains(strings.ToLower(call.Name()), "upsert") && !slices.ContainsFunc(call.Args(), isColumn) {
+		for _, table := range from.tables {
+			s.Whole().Maybe(true).Columns(fact.Read, table.With(orm.Key)...)
+		}
+	}
 }
+
+func isColumn(e model.Expr) bool { return columnsOf(e) != nil }
 
 // change touches a table, and on an insert the columns that Exposed fills by itself.
 func (s *statement) change(mode fact.Mode, table *orm.Entity) {

@@ -50,6 +50,8 @@ func tablesBehind(e model.Expr, aliases int) (tables []string) {
 			tables = append(tables, tablesBehind(sqlsite.Qualifier(call), aliases-1)...)
 		case isCall && name == "table" && isFactory(call):
 			tables = append(tables, nonEmpty(plainName(call.Arg(0)))...)
+		case isCall && isImplicitJoin(call):
+			tables = append(tables, nonEmpty(implicitTarget(call))...)
 		case constantTable(origin) != "":
 			tables = append(tables, constantTable(origin))
 		default:

@@ -1,7 +1,6 @@
 package jooq
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,19 +18,12 @@ func (p *part) read(e model.Expr) {
 		p.readField(field)
 	}
 	if call, _ := e.Parent().Call(); sqlsite.Qualifier(call) == e && isImplicitJoin(call) {
-		p.out.GapAt(e, fact.GapStatement, call.Name(), "the table that this implicit join leads to is not known")
+		p.readImplicitJoin(call)
 	}
 	p.readRecordMember(e)
 	if e.Kind() != ir.Local && !isTarget(e) {
 		p.touch(fact.Read, e, columnsAt(e))
 	}
-}
-
-// isImplicitJoin recognises author() in BOOK.author().NAME.
-func isImplicitJoin(call model.Call) bool {
-	column := call.Parent()
-	return column.Kind() == ir.Select && column.Field() == nil && sqlsite.IsConstantName(column.Name()) &&
-		len(call.Args()) == 0 && tablesOf(sqlsite.Qualifier(call)) != nil
 }
 
 // readField reads the columns in a field's initializer, such as a list to select or a map of orderings.
@@ -203,6 +195,10 @@ func (p *part) readCall(call model.Call) {
 		}
 	case name == "eq" || name == "equal":
 		p.equate(columnsAt(sqlsite.Qualifier(call)), columnsAt(call.Arg(0)))
+	case name == "onKey" && len(call.Args()) == 0:
+		p.readKeyJoin(call)
+	case slices.Contains(conditions, name) && call.Arg(0).Type().Is("java.lang.String"):
+		p.readPlainCondition(call)
 	default:
 		p.readSources(call)
 	}
@@ -350,24 +346,4 @@ func insertsWhole(call model.Call) bool {
 		finished = finished || strings.HasPrefix(name, "execute") || strings.HasPrefix(name, "returning")
 	}
 	return listed || finished
-}
-
-var placeholder = regexp.MustCompile(`(^|[^$])\{\d+\}`)
-
-// readPlainSQL reads a call of DSLContext that is given SQL as text, and reports whether it is one.
-func (p *part) readPlainSQL(call model.Call) bool {
-	name, text := call.Name(), call.Arg(0)
-	takesSQL := strings.HasPrefix(name, "fetch") ||
-		slices.Contains([]string{"execute", "query", "resultQuery", "batch"}, name)
-	if !takesSQL || !text.Type().Is("java.lang.String") {
-		return false
-	}
-	for _, sql := range sqlsite.Strings(text) {
-		if sqlsite.IsHole(sql) {
-			p.out.GapAt(call.Expr, fact.GapStatement, name, "the SQL is only known at run time")
-		} else {
-			p.AddSQL(placeholder.ReplaceAllString(sql, "$1?"))
-		}
-	}
-	return true
 }

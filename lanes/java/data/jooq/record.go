@@ -185,10 +185,13 @@ func (p *part) readRecordMethod(e model.Expr, table, method string) {
 		p.writeAny([]string{table})
 	case method == "delete":
 		p.Touch(fact.Delete, table)
+		p.Touch(fact.Read, table, fact.KeyColumns)
 	case method == "refresh":
 		p.Touch(fact.Read, table, fact.AllColumns)
 	default:
 		p.Touch(fact.Write, table)
+		// An update finds its row by the key, and an insert returns one that the database has made.
+		p.Maybe(method != "update").Touch(fact.Read, table, fact.KeyColumns)
 	}
 }
 
@@ -196,12 +199,18 @@ func (p *part) readDAO(table, method string) {
 	switch {
 	case method == "insert" || method == "merge":
 		p.Touch(fact.Insert, table, fact.AllColumns)
+		p.Maybe(true).Touch(fact.Read, table, fact.KeyColumns)
 	case method == "update":
-		p.Touch(fact.Write, table, fact.AllColumns)
+		p.Touch(fact.Write, table)
+		p.writeAny([]string{table}) // all but the key
+		p.Touch(fact.Read, table, fact.KeyColumns)
 	case strings.HasPrefix(method, "delete"):
 		p.Touch(fact.Delete, table)
-	case method == "count" || strings.HasPrefix(method, "exists"):
+		p.Touch(fact.Read, table, fact.KeyColumns)
+	case method == "count":
 		p.Touch(fact.Read, table)
+	case strings.HasPrefix(method, "exists"):
+		p.Touch(fact.Read, table, fact.KeyColumns)
 	case strings.HasPrefix(method, "find") || strings.HasPrefix(method, "fetch"):
 		p.Touch(fact.Read, table, fact.AllColumns)
 		for _, prefix := range []string{"fetchBy", "fetchOneBy", "fetchOptionalBy", "fetchRangeOf"} {

@@ -63,14 +63,14 @@ func (s *statement) changeAggregate(root *orm.Entity, method string) bool {
 	switch strings.TrimSuffix(method, "All") {
 	case "save":
 		s.insertAggregate(s.Plan, root)
-		s.updateAggregate(root)
+		s.updateAggregate(s.Maybe(true), root)
 	case "insert":
 		s.insertAggregate(s.Plan, root)
 	case "update":
-		s.updateAggregate(root)
+		s.updateAggregate(s.Plan, root)
 	case "delete", "deleteById", "deleteAllById":
 		s.Use(s.Root(root))
-		s.deleteAggregate(root)
+		s.deleteAggregate(s.Plan, root)
 	default:
 		return false
 	}
@@ -93,24 +93,24 @@ func (s *statement) insertParts(plan orm.Plan, e *orm.Entity) {
 	}
 }
 
-func (s *statement) updateAggregate(root *orm.Entity) {
-	s.Whole().Columns(fact.Read, root.With(orm.Key|orm.Version)...)
-	s.Touch(fact.Write, root.Primary.Table)
-	s.AllColumns(fact.Write, root, orm.Key|orm.NoUpdate)
-	s.deleteParts(root)
-	s.insertParts(s.Plan, root)
+func (s *statement) updateAggregate(plan orm.Plan, root *orm.Entity) {
+	plan.Whole().Columns(fact.Read, root.With(orm.Key|orm.Version)...)
+	plan.Touch(fact.Write, root.Primary.Table)
+	plan.AllColumns(fact.Write, root, orm.Key|orm.NoUpdate)
+	s.deleteParts(plan, root)
+	s.insertParts(plan, root)
 }
 
-func (s *statement) deleteAggregate(root *orm.Entity) {
-	s.Touch(fact.Delete, root.Primary.Table)
-	s.deleteParts(root)
+func (s *statement) deleteAggregate(plan orm.Plan, root *orm.Entity) {
+	plan.Touch(fact.Delete, root.Primary.Table)
+	s.deleteParts(plan, root)
 }
 
-func (s *statement) deleteParts(e *orm.Entity) {
+func (s *statement) deleteParts(plan orm.Plan, e *orm.Entity) {
 	for _, a := range e.Without(orm.NoInsert) {
 		if a.Target != nil {
-			s.Whole().Touch(fact.Read, a.Table, a.Link.Near...)
-			s.deleteAggregate(a.Target)
+			plan.Whole().Touch(fact.Read, a.Table, a.Link.Near...)
+			s.deleteAggregate(plan, a.Target)
 		}
 	}
 }

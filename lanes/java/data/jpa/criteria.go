@@ -21,7 +21,16 @@ var (
 
 // A criteriaReader gathers all that one method says with the criteria API into one
 // statement. Whoever runs the query or uses the specification calls that method.
-type criteriaReader struct{ *statement }
+type criteriaReader struct {
+	*statement
+	setByName []assignment
+}
+
+// An assignment is a value that an update gives to an attribute.
+type assignment struct {
+	value   model.Expr
+	targets []orm.Path
+}
 
 func linkCriteria(out *link.Out, frame *model.Frame) {
 	var r criteriaReader
@@ -43,6 +52,24 @@ func linkCriteria(out *link.Out, frame *model.Frame) {
 	}
 	if r.statement != nil {
 		r.emitAt(first, "criteria", "criteria", fact.Exact, "criteria")
+		r.describe(frame)
+	}
+}
+
+// describe follows values through the paths that the statement has been read from.
+func (r *criteriaReader) describe(frame *model.Frame) {
+	if r.id == "" {
+		return
+	}
+	q := builtQuery{r.statement, frame, func(e model.Expr) []orm.Path {
+		if !e.Type().Is(pathTypes...) {
+			return nil
+		}
+		return r.paths(e)
+	}}
+	q.describeCriteria()
+	for _, set := range r.setByName {
+		q.stores(set.value, set.targets)
 	}
 }
 
@@ -81,6 +108,7 @@ func (r *criteriaReader) read(call model.Call) {
 	switch name := call.Name(); {
 	case name == "from":
 		for _, root := range r.paths(call.Expr) {
+			r.Restrict(root.Entity)
 			if call.On(deleteTypes...) {
 				r.DeleteRows(root.Entity)
 			} else if !call.On(updateTypes...) {
@@ -133,6 +161,7 @@ func (r *criteriaReader) assign(call model.Call) {
 			if paths == nil && !r.open {
 				r.At(fact.SoundSet, "dynamic-criteria").ChangeAll(e)
 			}
+			r.setByName = append(r.setByName, assignment{call.Arg(1), paths})
 		}
 	}
 	for _, path := range paths {

@@ -2,6 +2,7 @@ package jpa
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
@@ -19,7 +20,7 @@ var operations = map[string]func(orm.Plan, *orm.Entity){
 	"merge": orm.Plan.Save, "saveOrUpdate": orm.Plan.Save, "update": orm.Plan.Save, "upsert": orm.Plan.Save,
 	"replicate": orm.Plan.Save,
 	"remove":    orm.Plan.Remove, "delete": orm.Plan.Remove, "deleteAll": orm.Plan.Remove,
-	"find": orm.Plan.Find, "getReference": orm.Plan.Find, "get": orm.Plan.Find, "load": orm.Plan.Find,
+	"find": orm.Plan.Find, "getReference": orm.Plan.Refer, "get": orm.Plan.Find, "load": orm.Plan.Refer,
 	"refresh": orm.Plan.Find,
 	"byId":    orm.Plan.Find, "byMultipleIds": orm.Plan.Find, "findMultiple": orm.Plan.Find,
 	"byNaturalId": orm.Plan.Load, "bySimpleNaturalId": orm.Plan.Load, "loadAll": orm.Plan.Load,
@@ -76,11 +77,37 @@ func (s *statement) operate(call model.Call, operation func(orm.Plan, *orm.Entit
 	entities := s.entitiesOf(call.Expr, types...)
 	for _, e := range entities {
 		operation(among(s.Plan, entities), e)
+		s.loadForMerge(call, e)
 		linkLifecycle(s.out, call, mapping.Class(e).Type(), false)
 	}
 	if call.Name() == "createCriteria" {
 		s.gap(fact.GapStatement, call.Name(), "the associations that Hibernate's legacy criteria join are not read")
 	}
+}
+
+var merges = []string{"merge", "save", "saveAndFlush"}
+
+// loadForMerge adds what is read to merge an instance that comes from outside, such as a request's body. The provider
+// loads the stored one to copy it onto, and each collection that it must compare.
+func (s *statement) loadForMerge(call model.Call, e *orm.Entity) {
+	instance := call.Arg(0)
+	if !slices.Contains(merges, call.Name()) || mapping.IsAggregate(e) || !isDetached(instance) ||
+		!slices.ContainsFunc(instance.KnownOrigins(), mayHaveRow) {
+		return
+	}
+	plan := s.At(fact.SoundSet, "merge")
+	plan.Load(e)
+	for _, a := range orm.Flatten(e.Attributes) {
+		if a.IsLink() && (a.Cascade&orm.Merge != 0 || a.Kind != orm.ToOne && !a.Link.Inverse) {
+			plan.Select(a.Path())
+		}
+	}
+}
+
+// mayHaveRow is false for an object that the code makes by a constructor or a builder, which is nearly always new.
+func mayHaveRow(origin model.Expr) bool {
+	call, _ := origin.Call()
+	return origin.Kind() != ir.New && !call.Method().IsImplied()
 }
 
 // elementsGiven returns what items.forEach(reference) and the like pass to a method reference.

@@ -28,7 +28,10 @@ func (s *statement) method(e *orm.Entity, repository *model.Type, name string, m
 	if m != nil {
 		result = contentOf(repository.Member(m.Class, m.Result()))
 	}
-	query := queryOn(repository, m)
+	query, graph := queryOn(repository, m), annotation(dataJPA+"EntityGraph")
+	if graph != nil && graph.Text("type") != "LOAD" {
+		s.Plan = s.DeferringEager()
+	}
 	switch named := meta.Text(query, "name"); {
 	case annotation(dataJPA+"query.Procedure") != nil:
 		s.gap(fact.GapStatement, name, "it calls a stored procedure, whose body is not read")
@@ -46,7 +49,7 @@ func (s *statement) method(e *orm.Entity, repository *model.Type, name string, m
 	default:
 		s.derived(e, m, result, doubtOfDerivation(repository.Erasure(), m, query))
 	}
-	if graph := annotation(dataJPA + "EntityGraph"); graph != nil {
+	if graph != nil {
 		s.entityGraph(graph, e)
 	}
 }
@@ -88,8 +91,10 @@ func (s *statement) standard(e *orm.Entity, name string) bool {
 		s.Save(e)
 	case "persist", "persistAll", "persistAndFlush", "persistAllAndFlush":
 		s.Persist(e)
-	case "findById", "findAllById", "getById", "getOne", "getReferenceById", "lockById", "findByIdOrNull":
+	case "findById", "findAllById", "lockById", "findByIdOrNull":
 		s.Find(e)
+	case "getById", "getOne", "getReferenceById":
+		s.Refer(e)
 	case "findAll", "findOne", "findBy":
 		s.Load(e)
 	case "count", "exists":
@@ -140,7 +145,7 @@ func (s *statement) derived(e *orm.Entity, m *model.Method, result *model.Type, 
 	}
 	switch {
 	case action == derived.Delete && mapping.IsAggregate(e):
-		s.deleteAggregate(e)
+		s.deleteAggregate(s.Plan, e)
 	case action == derived.Delete:
 		plan.Load(e)
 		plan.Remove(e)

@@ -52,6 +52,23 @@ func linkQuerydsl(out *link.Out, frame *model.Frame) {
 	if first.Exists() {
 		r.emitAt(first, "querydsl", "Querydsl query", fact.Exact, "querydsl")
 	}
+	if r.id != "" {
+		builtQuery{r.statement, frame, r.known}.describeQuerydsl()
+	}
+}
+
+// known returns the place in the model that an expression is, if any.
+func (r querydslReader) known(e model.Expr) []orm.Path {
+	for _, found := range r.paths().Of(e) {
+		path := r.Root(found.root)
+		for _, name := range found.names {
+			path = path.Child(name)
+		}
+		if path.Known() {
+			return []orm.Path{path}
+		}
+	}
+	return nil
 }
 
 type querydslKey struct{ *model.File }
@@ -157,8 +174,11 @@ func (r querydslReader) read(e model.Expr, path orm.Path, selects bool) {
 	case name == "from":
 		r.From(path.Entity)
 	case name == "delete":
+		r.Restrict(path.Entity)
 		r.DeleteRows(path.Entity)
-	case name == "update" || name == "insert":
+	case name == "update":
+		r.Restrict(path.Entity)
+	case name == "insert":
 	case (name == "set" || name == "setNull") && position == 0:
 		r.Columns(fact.Write, path.Attributes...)
 	case name == "columns":

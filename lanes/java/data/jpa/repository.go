@@ -107,6 +107,7 @@ func linkRepositoryCall(out *link.Out, call model.Call) {
 func (s *statement) inheritedMethod(call model.Call, receiver *model.Type, m *model.Method) {
 	for _, e := range s.storedBy(call.Expr, domainOf(receiver)) {
 		s.method(e, receiver, call.Name(), m)
+		s.loadForMerge(call, e)
 		s.sort(e, queryOn(receiver, m), sortedBy(call))
 		// A specification's code has a statement of its own, but an example's does not.
 		isExample := func(arg model.Expr) bool { return arg.Type().Is(dataDomain + "Example") }

@@ -91,6 +91,11 @@ func (s *statement) emit(declared fact.Statement, edge fact.Edge) {
 		return
 	}
 	s.Fill(&declared)
+	if slices.ContainsFunc(s.subjects, mapping.IsGuessed) {
+		for i := range declared.Accesses {
+			declared.Accesses[i].Doubtful = true
+		}
+	}
 	s.id = declared.ID
 	declared.Digest = cmp.Or(declared.Digest, s.digest)
 	if declared.Span.Line == 0 {

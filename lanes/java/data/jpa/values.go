@@ -7,8 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/chain"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/jpql"
 	"github.com/cascade-graph/cascade/lanes/java/data/jpa/mapping"
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/values"
@@ -110,8 +112,31 @@ func (s *statement) describeSave(site *values.Site) flow.Value {
 	if callbacks := site.TargetsByRule("entity-lifecycle"); len(callbacks) > 0 {
 		site.Builder.Call(flow.Call{Targets: callbacks, Unsure: true, Line: int32(site.Line)}, entity, entity)
 	}
-	s.store(site.Builder, entity, site.Line)
+	if len(s.subjects) == 1 && isChangedCopy(site.Call.Arg(last), s.subjects[0]) {
+		site.Add(site.Stored(s.id, mappingID(s.subjects[0]), false), entity, site.Line)
+	} else {
+		s.store(site.Builder, entity, site.Line)
+	}
 	return given
+}
+
+// isChangedCopy recognises how an immutable entity is changed: order.withNote(text), or Kotlin's copy. The object is
+// a new one, but it has the key of the old, and so is stored in the same row.
+func isChangedCopy(instance model.Expr, e *orm.Entity) bool {
+	if declared := chain.Declared(instance); declared.Exists() {
+		instance = declared
+	}
+	call, _ := instance.Call()
+	m, keys := call.Method(), e.With(orm.Key)
+	if m.IsLibrary() || m.Class != mapping.Class(e) || m.Has(ir.Static) || len(keys) == 0 {
+		return false
+	}
+	if m.IsCopy() {
+		at := slices.IndexFunc(m.Parameters(), func(p model.Parameter) bool { return p.Name == keys[0].Name })
+		return !call.ArgFor(at).Exists()
+	}
+	property := shape.PropertyAfter(m.Name, "with")
+	return property != "" && property != keys[0].Name
 }
 
 func (s *statement) store(b *flow.Builder, entity flow.Value, line int) {
@@ -245,31 +270,52 @@ func (s *statement) nativeResult(b *flow.Builder, t *model.Type, line int) flow.
 // selected returns what the select list of JPQL gives: a value, an entity, or an object with a field for each item.
 func (s *statement) selected(b *flow.Builder, t *model.Type, line int) flow.Value {
 	items := s.query.Selected
-	results := make([]flow.Value, len(items))
-	for i, item := range items {
-		results[i] = combined(b, item, s.inputsOf(b, item), line)
-	}
-	class := t.Erasure()
+	results, class := s.resultsOf(b, items, line), t.Erasure()
 	if s.query.Constructor != "" {
 		class = s.out.World.Class(s.query.Constructor, s.file)
 	} else if len(items) == 1 && (items[0].Name == "" || shape.Of(t) == "") {
 		return results[0]
 	}
-	object := b.Object()
+	return constructed(b, class, items, results, line)
+}
+
+func (s *statement) resultsOf(b *flow.Builder, items []jpql.Item, line int) []flow.Value {
+	results := make([]flow.Value, len(items))
+	for i, item := range items {
+		results[i] = combined(b, item, s.inputsOf(b, item), line)
+	}
+	return results
+}
+
+// constructed returns an object whose constructor is given the results, if it has one for so many.
+func constructed(b *flow.Builder, class *model.Class, items []jpql.Item, results []flow.Value, line int) flow.Value {
 	at := slices.IndexFunc(class.Constructors(), func(m *model.Method) bool { return m.Arity() == len(items) })
-	if at >= 0 && class.Constructors()[at].HasBody() {
-		b.Call(flow.Call{Targets: []string{class.Constructors()[at].ID()}, Line: int32(line)}, object, results...)
+	if at < 0 {
+		return filled(b, class, items, results, line)
+	}
+	switch constructor := class.Constructors()[at]; {
+	case constructor.HasBody():
+		object := b.Object()
+		b.Call(flow.Call{Targets: []string{constructor.ID()}, Line: int32(line)}, object, results...)
+		return object
+	case constructor.IsImplied():
+		object := b.Object()
+		for i, result := range results {
+			b.Add(shape.Member(object, class, constructor.Takes()[i]), result, line)
+		}
 		return object
 	}
+	return filled(b, class, items, results, line)
+}
+
+// filled returns an object that has each result under its item's name.
+func filled(b *flow.Builder, class *model.Class, items []jpql.Item, results []flow.Value, line int) flow.Value {
+	object := b.Object()
 	for i, item := range items {
-		switch {
-		case at >= 0 && class.Constructors()[at].IsImplied():
-			b.Add(shape.Member(object, class, class.Constructors()[at].Takes()[i]), results[i], line)
-		case item.Name != "":
-			b.Add(object.Member(shape.ID(class), item.Name), results[i], line)
-		default:
+		if item.Name == "" {
 			return b.Unknown("a row of several values", line, results...)
 		}
+		b.Add(object.Member(shape.ID(class), item.Name), results[i], line)
 	}
 	return object
 }

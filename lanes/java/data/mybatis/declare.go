@@ -58,6 +58,7 @@ func (d *definition) declareStatement(out *link.Out) {
 
 // emit adds a statement for each variant of the rendering.
 func (d *definition) emit(out *link.Out, statement fact.Statement, r *rendering) {
+	statement.Scoped = TenantColumns(out.File)
 	for _, v := range r.variants {
 		statement.SQL, statement.Parameters, statement.Dialect = v.sql, v.parameters, strings.ToLower(v.database)
 		out.Shard.Statements = append(out.Shard.Statements, statement)

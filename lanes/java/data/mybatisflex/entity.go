@@ -55,6 +55,9 @@ func readEntity(class *model.Class) *crud.Entity {
 		table = schema + "." + table
 	}
 	entity := crud.NewEntity(class, table, attributes, softDelete)
+	if softDelete != nil {
+		softDelete.Traits &^= orm.NoUpdate // an update takes it from the entity like any other field
+	}
 	parent := bean.LibraryParent(class)
 	entity.Open = parent != nil && !parent.Named(activeRecord)
 	return entity

@@ -57,7 +57,7 @@ func Framework() link.Framework {
 }
 
 var library = crud.Library{
-	Rule: "mybatis-flex",
+	Rule: "mybatis-flex", KeySelectsAll: true, StampsInSQL: true,
 	Names: [...]string{
 		crud.SelectByKey: "selectOneById", crud.SelectMany: "selectListByQuery", crud.Count: "selectCountByQuery",
 		crud.Insert: "insert", crud.UpdateByKey: "update", crud.UpdateMany: "updateByQuery",

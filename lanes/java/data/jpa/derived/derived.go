@@ -18,6 +18,7 @@ type Action uint8
 const (
 	Find Action = iota
 	Count
+	Exists
 	Delete
 )
 
@@ -26,7 +27,7 @@ var verbs = [...]struct {
 	action Action
 }{
 	{"find", Find}, {"read", Find}, {"get", Find}, {"query", Find}, {"search", Find}, {"stream", Find},
-	{"count", Count}, {"exists", Count}, {"delete", Delete}, {"remove", Delete},
+	{"count", Count}, {"exists", Exists}, {"delete", Delete}, {"remove", Delete},
 }
 
 // operators may follow a property, with or without "Is" in front.
@@ -49,6 +50,9 @@ var NameLength = fact.Cap{Most: 400, Of: "characters in a query method's name"}
 func Read(name string, e *orm.Entity, plan orm.Plan) (action Action, unknown []string) {
 	action, predicate := splitSubject(name)
 	root := plan.From(e)
+	if action == Exists {
+		plan.Whole().Use(root) // it selects the key
+	}
 	use := func(part string, suffixes ...string) {
 		for _, suffix := range suffixes {
 			if property, ok := strings.CutSuffix(part, suffix); ok {

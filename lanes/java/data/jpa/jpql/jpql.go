@@ -158,6 +158,9 @@ func (r *reader) block(tokens []token, s *scope, outermost bool) {
 	has := func(clause string) bool { _, ok := c[clause]; return ok }
 	r.insert(c["insert"])
 	fetches := r.from(slices.Concat(c["update"], c["delete"], c["from"]), s, !has("update") && !has("delete"))
+	if (has("update") || has("delete")) && len(s.roots) > 0 {
+		r.plan.Restrict(s.roots[0].Entity)
+	}
 	switch {
 	case has("delete"):
 		if len(s.roots) > 0 {

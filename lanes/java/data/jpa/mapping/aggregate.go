@@ -37,7 +37,6 @@ func (m Model) Aggregate(class *model.Class) *orm.Entity {
 	}
 	return model.Memo(m.w, aggregateKey{class}, func() *orm.Entity {
 		module := class.File().Module
-		b := aggregateBuilder{flat: module.HasLibrary("r2dbc") && !module.HasLibrary("data-jdbc")}
 		inOtherStore := slices.ContainsFunc(class.Annotations(), func(a *model.Annotation) bool {
 			return slices.ContainsFunc(otherStores, a.Class.IsUnder)
 		})
@@ -45,7 +44,14 @@ func (m Model) Aggregate(class *model.Class) *orm.Entity {
 		if meta.OnClass(class, relational+"Table") == nil && (!inUse || inOtherStore || IsMapped(class)) {
 			return nil
 		}
-		return b.entity(class, nil)
+		b := aggregateBuilder{flat: module.HasLibrary("r2dbc") && !module.HasLibrary("data-jdbc")}
+		b.namer = namerFor(class.File())
+		root := b.entity(class, nil)
+		if b.guessed {
+			entityOf(root).guessed = true
+			entityOf(root).report("its names come from the project's NamingStrategy, whose code is not run")
+		}
+		return root
 	})
 }
 
@@ -54,10 +60,14 @@ func NamesTable(class *model.Class) bool {
 	return class.IsConcrete() && class.Annotations().Get(relational+"Table") != nil
 }
 
+// IsGuessed reports whether an entity's names may well not be the database's.
+func IsGuessed(e *orm.Entity) bool { return entityOf(e).guessed }
+
 // IsAggregate reports whether an entity is Spring Data JDBC's or R2DBC's, and not JPA's.
 func IsAggregate(e *orm.Entity) bool { return entityOf(e).aggregate }
 
 type aggregateBuilder struct {
+	*namer
 	// flat is set for R2DBC, which maps no relations.
 	flat bool
 	// open holds the classes being read, since one that holds itself would never end.
@@ -81,17 +91,14 @@ func (b *aggregateBuilder) entity(class *model.Class, above *holder) *orm.Entity
 	b.open = append(b.open, class)
 	defer func() { b.open = b.open[:len(b.open)-1] }()
 	declared := meta.OnClass(class, relational+"Table")
-	name := cmp.Or(declared.Text("value", "name"), snake(class.Name))
+	name := cmp.Or(declared.Text("value", "name"), b.name("getTableName", class.Name, snake(class.Name)))
 	table := name
-	if schema := declared.Text("schema"); schema != "" {
+	if schema := cmp.Or(declared.Text("schema"), b.name("getSchema", "", "")); schema != "" {
 		table = schema + "." + name
 	}
 	values, parts := b.members(class, "")
 	e := orm.NewEntity(class.Name, table, values)
 	e.Source, e.Open = &entity{Entity: e, class: class, aggregate: true}, bean.LibraryParent(class) != nil
-	if len(meta.Subtypes(class.File().World(), relational+"NamingStrategy", relational+"DefaultNamingStrategy")) > 0 {
-		entityOf(e).problems = []string{"its names may come from the project's NamingStrategy, whose code is not run"}
-	}
 	if len(e.Primary.Key) > 0 || above == nil {
 		above = &holder{row: e.Primary, reference: name}
 	}
@@ -124,7 +131,7 @@ func (b *aggregateBuilder) members(class *model.Class, prefix string) (values []
 					Source: &source{member: m}})
 				parts = append(parts, innerParts...)
 			case target == nil || isConverted(target) || isConverted(m.typ.Erasure()):
-				values = append(values, valueOf(m, prefix))
+				values = append(values, b.value(m, prefix))
 			case !b.flat:
 				parts = append(parts, m)
 			}
@@ -166,12 +173,12 @@ func isConverted(class *model.Class) bool {
 		})
 }
 
-func valueOf(m member, prefix string) *orm.Attribute {
+func (b *aggregateBuilder) value(m member, prefix string) *orm.Attribute {
 	on := m.annotations
 	has := func(name string) bool { return on.Get(name) != nil }
+	column := cmp.Or(on.Get(relational+"Column").Text("value"), b.name("getColumnName", m.name, snake(m.name)))
 	return &orm.Attribute{
-		Name: m.name, Source: &source{member: m},
-		Column: fact.Column{Name: prefix + cmp.Or(on.Get(relational+"Column").Text("value"), snake(m.name))},
+		Name: m.name, Source: &source{member: m}, Column: fact.Column{Name: prefix + column},
 		Traits: orm.Key.If(has(dataMapping+"Id")) | orm.Version.If(has(dataMapping+"Version")) |
 			(orm.NoInsert | orm.NoUpdate).If(has(dataMapping+"ReadOnlyProperty")) |
 			orm.NoUpdate.If(has(relational+"InsertOnlyProperty")) |
@@ -182,10 +189,11 @@ func valueOf(m member, prefix string) *orm.Attribute {
 // relation maps a part, whose rows refer back to their holder and, in a list or a map, have their position or key.
 func (b *aggregateBuilder) relation(m member, above *holder) *orm.Attribute {
 	mapped := m.annotations.Get(relational + "MappedCollection")
-	reference := cmp.Or(mapped.Text("idColumn"), m.annotations.Get(relational+"Column").Text("value"), above.reference)
+	reference := cmp.Or(mapped.Text("idColumn"), m.annotations.Get(relational+"Column").Text("value"),
+		b.name("getReverseColumnName", "", above.reference))
 	keys := slices.Clip(above.keys)
 	if m.typ.Is("java.util.List", "java.util.Map") {
-		keys = append(keys, cmp.Or(mapped.Text("keyColumn"), above.owner+"_key"))
+		keys = append(keys, cmp.Or(mapped.Text("keyColumn"), b.name("getKeyColumn", m.name, above.owner+"_key")))
 	}
 	target := b.entity(heldBy(m.typ), &holder{row: above.row, reference: reference, keys: keys})
 	a := &orm.Attribute{

@@ -81,7 +81,8 @@ func unqualified(table string) string { return table[strings.LastIndexByte(table
 func (b *builder) attribute(s site, member member) *orm.Attribute {
 	a := &orm.Attribute{Name: member.name, Table: s.table, Source: &source{member: member}}
 	a.Traits = orm.Key.If(s.inID || member.isID())
-	a.Traits |= orm.SetOnUpdate.If(member.jpa("Version") != nil || member.annotations.Get(updateStamps...) != nil)
+	a.Traits |= orm.Version.If(member.jpa("Version") != nil)
+	a.Traits |= orm.SetOnUpdate.If(a.Is(orm.Version) || member.annotations.Get(updateStamps...) != nil)
 	relation := cmp.Or(
 		member.jpa("ManyToOne"), member.jpa("OneToOne"), member.jpa("OneToMany"), member.jpa("ManyToMany"),
 	)

@@ -34,6 +34,8 @@ type entity struct {
 	problems      []string
 	// aggregate marks an entity of Spring Data JDBC or R2DBC, which has only its class here.
 	aggregate bool
+	// guessed says that its names come from code which could not be worked out.
+	guessed bool
 }
 
 func buildHierarchy(root *model.Class) map[*model.Class]*orm.Entity {
@@ -179,6 +181,7 @@ func (b *builder) fill(e *entity) {
 			e.Attributes = append(e.Attributes, a)
 		}
 	}
+	e.qualifyFormulas()
 	e.readOptions()
 }
 
@@ -190,6 +193,9 @@ func (e *entity) readOptions() {
 		e.Discriminator = e.naming.Physical(cmp.Or(written.Text("name"), "DTYPE"))
 	}
 	e.Immutable = e.Immutable || hibernate(on, "Immutable") != nil
+	dynamic := hibernate(on, "DynamicUpdate")
+	e.UpdatesWholeRow = !e.Immutable && (dynamic == nil || dynamic.Text("value") == "false") &&
+		!strategyOf(e.class.File()).updatesChangesOnly
 	e.DeleteSQL = cmp.Or(hibernate(on, "SQLDelete").Text("sql"), e.DeleteSQL)
 	if soft := meta.OnClass(e.class, "org.hibernate.annotations.SoftDelete"); soft != nil {
 		e.SoftDelete = e.naming.Physical(cmp.Or(soft.Text("columnName"), strings.ToLower(soft.Text("strategy")),

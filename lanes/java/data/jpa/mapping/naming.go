@@ -44,6 +44,8 @@ type strategy struct {
 	custom string
 	// lazyAlways says that the provider rewrites entity classes, and so can honour every LAZY.
 	lazyAlways bool
+	// updatesChangesOnly says that the provider is not Hibernate, and leaves unchanged columns out of an update.
+	updatesChangesOnly bool
 }
 
 type strategyKey struct{ module int }
@@ -52,10 +54,11 @@ func strategyOf(file *model.File) strategy {
 	return model.Memo(file.World(), strategyKey{file.Module.Index}, func() strategy { return readStrategy(file) })
 }
 
-// rewriters are the providers and build plugins that intercept an entity's fields.
-var rewriters = []string{
-	"org.eclipse.persistence:org.eclipse", "eclipselink", "openjpa", "quarkus-hibernate", "hibernate-enhance",
-}
+// Like the other providers, these build plugins intercept an entity's fields.
+var (
+	rewriters      = []string{"quarkus-hibernate", "hibernate-enhance"}
+	otherProviders = []string{"org.eclipse.persistence:org.eclipse", "eclipselink", "openjpa"}
+)
 
 func readStrategy(file *model.File) strategy {
 	env := setting.Env(file)
@@ -72,13 +75,14 @@ func readStrategy(file *model.File) strategy {
 			strings.Contains(implicit, "LegacyHbm"),
 		EmbeddedPath: strings.Contains(strings.ToLower(implicit), "component"),
 	}}
-	s.lazyAlways = slices.ContainsFunc(rewriters, file.Module.HasLibrary) ||
-		providerProperty(env, "hibernate.enhancer.enableLazyInitialization") == "true"
+	s.updatesChangesOnly = slices.ContainsFunc(otherProviders, file.Module.HasLibrary)
 	for _, root := range env.Roots("persistence") {
 		for _, provider := range root.Find("provider") {
-			s.lazyAlways = s.lazyAlways || !strings.Contains(provider.Text(), "hibernate")
+			s.updatesChangesOnly = s.updatesChangesOnly || !strings.Contains(provider.Text(), "hibernate")
 		}
 	}
+	s.lazyAlways = s.updatesChangesOnly || slices.ContainsFunc(rewriters, file.Module.HasLibrary) ||
+		providerProperty(env, "hibernate.enhancer.enableLazyInitialization") == "true"
 	if physical == "" {
 		return s
 	}

@@ -25,7 +25,8 @@ const (
 )
 
 // addOperation adds what the statement touches whatever its conditions.
-func addOperation(plan orm.Plan, e *Entity, op Operation, q *Query) {
+func (m Mapper) addOperation(plan orm.Plan, op Operation, q *Query) {
+	e := m.Entity
 	table := e.Primary.Table
 	if op == SelectByKey || op == UpdateByKey || op == DeleteByKey {
 		plan.Columns(fact.Read, e.With(orm.Key)...)
@@ -39,6 +40,9 @@ func addOperation(plan orm.Plan, e *Entity, op Operation, q *Query) {
 		if op != Count && !q.OnlySelected {
 			plan.Load(e.Entity)
 		}
+		if op == SelectByKey && m.KeySelectsAll {
+			plan.Touch(fact.Read, table, fact.AllColumns)
+		}
 		plan.Maybe(true).Columns(fact.Read, e.With(orm.DefaultOrder.If(op == SelectMany))...)
 	case Insert:
 		plan.Touch(fact.Insert, table)
@@ -46,9 +50,15 @@ func addOperation(plan orm.Plan, e *Entity, op Operation, q *Query) {
 	case UpdateByKey, UpdateMany:
 		plan.Touch(fact.Write, table)
 		addRecord(plan, e, q)
+		if m.StampsInSQL {
+			plan.Whole().Columns(fact.Read, e.With(orm.Version)...)
+			plan.Whole().Columns(fact.Write, e.With(orm.Version|orm.SetOnUpdate)...)
+		}
 	default:
 		plan.DeleteRows(e.Entity)
-		plan.Maybe(true).Columns(fact.Write, e.With(orm.SetOnUpdate.If(op == DeleteByKey && e.SoftDelete != ""))...)
+		if op == DeleteByKey && e.SoftDelete != "" && !m.StampsInSQL {
+			plan.Maybe(true).Columns(fact.Write, e.With(orm.SetOnUpdate)...)
+		}
 	}
 }
 

@@ -18,6 +18,11 @@ type Library struct {
 	Rule string
 	// Names are the statements' ids within a mapper's namespace.
 	Names [operations]string
+	// KeySelectsAll says that a select by key is SELECT *, whatever the entity maps or leaves out.
+	KeySelectsAll bool
+	// StampsInSQL says that every update counts the version up and sets the stamps, even one that is given no entity.
+	// Otherwise only an entity gets them, as one does that is made for a logical delete by key.
+	StampsInSQL bool
 	// Splice gives a statement that the project wrote in their place what the query holds. It may be nil.
 	Splice func(q *Query, b mybatis.Binding, a *mybatis.Arguments)
 }
@@ -34,7 +39,7 @@ type Mapper struct {
 
 func (m Mapper) statement(op Operation, q *Query) fact.Statement {
 	plan := orm.NewPlan(m.Rule)
-	addOperation(plan, m.Entity, op, q)
+	m.addOperation(plan, op, q)
 	addTerms(plan, m.Entity, q, op == SelectMany && !q.OnlySelected)
 	statement := fact.Statement{Name: m.Names[op], DataSource: sqlsite.DataSource(m.Class.Annotations())}
 	plan.Fill(&statement)
@@ -54,6 +59,7 @@ func (m Mapper) Declare(out *link.Out) {
 }
 
 func (m Mapper) add(out *link.Out, op Operation, statement fact.Statement) {
+	statement.Scoped = mybatis.TenantColumns(out.File)
 	out.Shard.Statements = append(out.Shard.Statements, statement)
 	if m.Entity.ResultMap != "" && m.Class != nil && (op == SelectByKey || op == SelectMany) {
 		mybatis.LinkResultMap(out, statement, m.Class, m.Entity.ResultMap)

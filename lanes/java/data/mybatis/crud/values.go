@@ -36,7 +36,7 @@ func (m Mapper) describe(out *link.Out, call model.Call, op Operation, q *Query,
 	values.Describe(out, call, func(s *values.Site) flow.Value {
 		switch op {
 		case SelectByKey, SelectMany:
-			return m.Entity.describeSelect(s, q, statements[0])
+			return m.Entity.describeSelect(s, q, statements[0], op == SelectByKey && m.KeySelectsAll)
 		case Insert, UpdateByKey, UpdateMany:
 			m.Entity.describeWrite(s, op, q, statements)
 		default:
@@ -45,14 +45,14 @@ func (m Mapper) describe(out *link.Out, call model.Call, op Operation, q *Query,
 	})
 }
 
-func (e *Entity) describeSelect(s *values.Site, q *Query, statement string) flow.Value {
+func (e *Entity) describeSelect(s *values.Site, q *Query, statement string, selectsAll bool) flow.Value {
 	result := s.ResultType()
 	content := shape.ContentType(result)
 	if result.Erasure().Named("boolean", "void") {
 		return s.Opaque()
 	}
 	row := s.Loaded(statement, e.mappingID())
-	if selected, known := e.selected(q); known {
+	if selected, known := e.selected(q); known && !selectsAll {
 		row = s.Object()
 		for _, a := range selected {
 			s.Add(shape.Member(row, e.Class, fieldOf(a)), s.ReadColumn(statement, a.Table, a.Column.Name), s.Line)
