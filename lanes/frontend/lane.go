@@ -37,11 +37,6 @@ var rows embed.FS
 
 var builtIn = libraries.BuiltIn(rows)
 
-//go:embed values/*.json
-var valueFiles embed.FS
-
-var valueRows = values.LoadRows(valueFiles, "values/*.json")
-
 var (
 	frameworks = []string{"vue", "nuxt", "react", "next", "preact", "umi", "@umijs/max", "@angular/core", "angular"}
 	servers    = []string{"@nestjs/core", "express", "fastify", "koa", "hono", "@hapi/hapi"}
@@ -67,7 +62,7 @@ func New() *Lane {
 			angular.Framework(), angularjs.Framework(), pages.Framework(), bundler.Framework(),
 			actions.Framework(), remix.Framework(), trpc.Framework, graphql.Framework, hono.Framework,
 			libraries.Framework, {Survey: httpclient.SurveyInterceptors},
-			values.Framework(valueRows,
+			values.Framework(
 				actions.Values, remix.Values,
 				angular.Values, redux.Values, httpclient.Values, vue.Values, react.Values, pages.Values, view.Values),
 		},

@@ -38,11 +38,6 @@ var rows embed.FS
 
 var builtIn = libraries.BuiltIn(rows)
 
-//go:embed values/*.json
-var valueFiles embed.FS
-
-var valueRows = values.LoadRows(valueFiles, "values/*.json")
-
 // A Lane implements lane.Lane.
 type Lane struct {
 	*script.Linker
@@ -63,7 +58,7 @@ func New() *Lane {
 			route.Framework, jobs.Framework, unread, {Call: callService}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,
 			{Survey: nest.SurveyValues},
-			values.Framework(valueRows, slices.Concat(databaseValues, []values.Hooks{dto.Values, nest.Values, binding.Values})...),
+			values.Framework(slices.Concat(databaseValues, []values.Hooks{dto.Values, nest.Values, binding.Values})...),
 		}),
 		Libraries:   func() *library.Table { return l.table },
 		Document:    document,
@@ -79,7 +74,7 @@ func (l *Lane) Analyze(ctx context.Context, run *lane.Run) error {
 		l.table = library.NewTable(run.Libraries, builtIn())
 		l.serverLibraries = serverLibraries(l.table)
 		l.profileModelsServers = slices.ContainsFunc(run.Libraries, func(row library.Row) bool {
-			return row.Role != library.Request
+			return row.Role != library.Request && row.Role != library.Values
 		})
 	}
 	return l.Linker.Analyze(ctx, run)

@@ -16,8 +16,10 @@ import (
 //	1: result = receiver; 2: result = arg1   a count limits a move to calls with so many arguments
 //
 // "=" replaces what a place holds and "+=" adds to it. "a | b" is either of two terms. A term is "receiver", "result",
-// "arg0", "last", "args" for each argument, or one of the Operations. An operand with parentheses is called. Steps
-// follow: ".name", "[]" for the elements, "[*]" for any member, and "[arg0]" for the member that an argument names.
+// "arg0", "last", "args" for each argument, "rest" for each after the first, the variable "a" or "b", or one of the
+// Operations. An operand with parentheses is called. Steps follow: ".name", "[]" for the elements, "[*]" for any
+// member, "[arg0]" for the member that an argument names, and parentheses to call a member. ".(0)" is the first
+// argument that a function is called with, and ".(query)" the parameters in a URL.
 // A term with an argument that the call lacks is left out. A result that no move sets carries no value.
 type Moves string
 
@@ -38,6 +40,9 @@ var Operations = []string{
 	"convert",  // an object of that class, with the fields of its term
 	"merge",    // gives the first term the fields of the second, but for those that the call names after them
 	"lookup",   // the handler that is registered under its term
+	"tuple",    // an array of its terms, each at its position
+	"send",     // its terms go into the call's HTTP request
+	"received", // the body of the response to that request
 
 	"log", "message", "export", "cache", // its terms leave the program that way
 }
@@ -63,16 +68,22 @@ type Term struct {
 	Steps  []Step
 }
 
-// A Step leads to a part of a Term: to the field of that Name, which may be "[]" or "*", or else to the one at Key.
+// A Step leads to a part of a Term: to the field of that Name, which may be "[]" or "*", or to the one at Key, or else
+// to the result of calling it with Terms.
 type Step struct {
-	Name string
-	Key  *Term
+	Name   string
+	Key    *Term
+	Called bool
+	Terms  []Term
 }
 
 // IsOperand reports whether the term starts at the receiver or at arguments.
 func (t *Term) IsOperand() bool {
-	return t.Name == "receiver" || t.Name == "arg" || t.Name == "last" || t.Name == "args"
+	return t.Name == "receiver" || t.Name == "arg" || t.Name == "last" || t.Name == "args" || t.Name == "rest"
 }
+
+// IsVariable reports whether the term starts at the result, or at a variable of the row's own.
+func (t *Term) IsVariable() bool { return t.Name == "result" || t.Name == "a" || t.Name == "b" }
 
 // Parse returns the moves in order.
 func (m Moves) Parse() (moves []Move, err error) {
@@ -140,7 +151,7 @@ func (p *movesParser) move() Move {
 		move.From = []Term{first}
 		return move
 	}
-	if first.Called || !first.IsOperand() && first.Name != "result" {
+	if !first.IsOperand() && !first.IsVariable() {
 		p.fail(errors.New("can only store into the receiver, an argument or the result"))
 	}
 	move.To, move.From = &first, p.terms("|")
@@ -155,20 +166,33 @@ func (p *movesParser) terms(separator string) []Term {
 	return terms
 }
 
+// arguments reads what follows an opening parenthesis.
+func (p *movesParser) arguments() []Term {
+	if p.take(")") {
+		return nil
+	}
+	terms := p.terms(",")
+	p.expect(")")
+	return terms
+}
+
 func (p *movesParser) term() Term {
 	t := Term{Name: p.word()}
 	if position, isArgument := argumentPosition(t.Name); isArgument {
 		t.Name, t.Position = "arg", position
-	} else if !t.IsOperand() && t.Name != "result" && !slices.Contains(Operations, t.Name) {
+	} else if !t.IsOperand() && !t.IsVariable() && !slices.Contains(Operations, t.Name) {
 		p.fail(fmt.Errorf("has the unknown term %q", t.Name))
 	}
-	t.Called = p.take("(")
-	if t.Called && !p.take(")") {
-		t.Terms = p.terms(",")
-		p.expect(")")
+	if t.Called = p.take("("); t.Called {
+		t.Terms = p.arguments()
 	}
 	for {
 		switch {
+		case p.take("("):
+			t.Steps = append(t.Steps, Step{Called: true, Terms: p.arguments()})
+		case p.take(".("):
+			t.Steps = append(t.Steps, Step{Name: "(" + p.word() + ")"})
+			p.expect(")")
 		case p.take("."):
 			t.Steps = append(t.Steps, Step{Name: p.word()})
 		case p.take("[]"):

@@ -283,7 +283,8 @@ func (r *run) named(t *library.Term) (all []*operand) {
 		return []*operand{&r.receiver}
 	}
 	for i := range r.args {
-		if t.Name == "args" || t.Name == "arg" && i == t.Position || t.Name == "last" && i == len(r.args)-1 {
+		isAmong := t.Name == "args" || t.Name == "rest" && i > 0
+		if isAmong || t.Name == "arg" && i == t.Position || t.Name == "last" && i == len(r.args)-1 {
 			all = append(all, &r.args[i])
 		}
 	}
@@ -292,6 +293,8 @@ func (r *run) named(t *library.Term) (all []*operand) {
 
 func (r *run) step(o operand, step library.Step) flow.Value {
 	switch {
+	case step.Called:
+		return r.Invoke(o.value, r.Line, valuesOf(r.operandsOf(step.Terms))...)
 	case step.Name == flow.Element:
 		return shape.Elements(o.value, r.walker.typeOf(o.expr))
 	case step.Key == nil:

@@ -91,9 +91,9 @@ func (e *Evaluator) assign(args *Args) *Value {
 	return Merge(parts...)
 }
 
-// lodashName returns the function that an External is, however lodash was imported.
-func lodashName(callee *Value) string {
-	if !strings.HasPrefix(callee.Package, "lodash") {
+// LodashName returns the function of lodash or es-toolkit that a value is, however it was imported, or else nothing.
+func LodashName(callee *Value) string {
+	if callee.Kind != External || !strings.HasPrefix(callee.Package, "lodash") && !callee.From("es-toolkit") {
 		return ""
 	}
 	if callee.Path != "" {
@@ -103,7 +103,7 @@ func lodashName(callee *Value) string {
 }
 
 func (e *Evaluator) lodash(callee *Value, args *Args) *Value {
-	switch name := lodashName(callee); name {
+	switch name := LodashName(callee); name {
 	case "clone", "cloneDeep", "debounce", "throttle", "memoize", "once", "omitBy", "pickBy", "compact", "uniq", "uniqBy", "sortBy", "orderBy":
 		return e.Arg(args, 0)
 	case "assign", "merge", "extend":

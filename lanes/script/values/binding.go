@@ -2,23 +2,24 @@ package values
 
 import (
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
-// A Convention says where a server's handlers find the request and leave the response. Each place is a value of a
-// Row that starts at an argument or at the result: "arg0.body", "arg0.json()", "result". A call in a place for the
+// A Convention says where a server's handlers find the request and leave the response. Each place is a term of
+// library.Moves that starts at an argument or at the result: "arg0.body", "arg0.json()", "result". A call in a place for the
 // response stands for what the handler passes to it, as in "arg1.json(a)".
 type Convention struct {
-	request, response []*term
+	request, response []library.Term
 }
 
 // NewConvention panics if a place is malformed.
 func NewConvention(request, response []string) *Convention {
 	c := &Convention{}
 	for _, place := range request {
-		c.request = append(c.request, mustParseTerm(place))
+		c.request = append(c.request, parsed(library.Moves(place))[0].From...)
 	}
 	for _, place := range response {
-		c.response = append(c.response, mustParseTerm(place))
+		c.response = append(c.response, parsed(library.Moves(place))[0].From...)
 	}
 	return c
 }
@@ -40,7 +41,7 @@ func Bind(f *File, handler string, line int, c *Convention) {
 		b.Assign(placeOf(t, arguments, flow.Value{}), b.Request(), line)
 	}
 	for _, t := range c.response {
-		if t.root != "result" {
+		if t.Name != "result" {
 			b.Assign(placeOf(t, arguments, flow.Value{}), b.Absent(), line)
 		}
 	}
@@ -51,19 +52,19 @@ func Bind(f *File, handler string, line int, c *Convention) {
 	f.Set.Add(b)
 }
 
-func placeOf(t *term, arguments []flow.Value, result flow.Value) flow.Value {
+func placeOf(t library.Term, arguments []flow.Value, result flow.Value) flow.Value {
 	v := result
-	if index, isArgument := argumentIndex(t.root); isArgument {
-		v = arguments[index]
+	if t.Name == "arg" {
+		v = arguments[t.Position]
 	}
-	for _, s := range t.selectors {
+	for _, step := range t.Steps {
 		switch {
-		case s.name != "":
-			v = v.Field(s.name)
-		case s.arguments == nil:
+		case !step.Called:
+			v = v.Field(step.Name)
+		case step.Terms == nil:
 			v = v.Result()
 		default:
-			v = v.Argument(len(s.arguments) - 1)
+			v = v.Argument(len(step.Terms) - 1)
 		}
 	}
 	return v

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -34,7 +35,7 @@ func (c *Call) builtin() (flow.Value, bool) {
 		return c.storage(), true
 	case callee.From("rxjs") && (callee.Path == "combineLatest" || callee.Path == "zip") && c.Written(1).Exists():
 		return c.Tuple(c.Line, c.Args(0)...), true
-	case !isMethod || c.rows.forValue(callee) != nil:
+	case !isMethod || rowFor(c.Unit, callee) != nil:
 		return flow.Value{}, false
 	}
 	return c.method()
@@ -46,6 +47,8 @@ func (c *Call) method() (flow.Value, bool) {
 		return c.pipe(), true
 	case "entries":
 		return c.pairs(c.On), true
+	case "concat":
+		return c.concat(), true
 	case "forEach":
 		fn := c.Written(0)
 		if c.Static(c.Node.Get(ir.Callee).Get(ir.Base)).Is(eval.Global, "Map#") {
@@ -92,15 +95,33 @@ func (c *Call) setEntry(value ir.Node) (flow.Value, bool) {
 }
 
 func isLodash(callee *eval.Value, names ...string) bool {
-	if callee.Kind != eval.External || !strings.HasPrefix(callee.Package, "lodash") {
-		return false
-	}
-	for _, name := range names {
-		if callee.Path == name || callee.Path == "" && strings.HasSuffix(strings.ReplaceAll(callee.Package, ".", "/"), "/"+name) {
-			return true
+	return slices.Contains(names, eval.LodashName(callee))
+}
+
+// concat writes the method that opens the lists among its arguments, and takes anything else as an element. Reading
+// an argument both ways would nest a list in itself wherever one grows in a loop.
+func (c *Call) concat() flow.Value {
+	joined := c.Either(c.Line, c.On)
+	for arg := range c.Node.All(ir.Arg) {
+		switch v := c.Once(arg); {
+		case arg.Kind() == ir.Spread:
+			c.Add(joined, v.Elements(), c.Line)
+		case c.isNoList(Bare(arg)):
+			c.Add(joined, c.List(c.Line, v), c.Line)
+		default:
+			c.Add(joined, v, c.Line)
 		}
 	}
-	return false
+	return joined
+}
+
+func (c *Call) isNoList(n ir.Node) bool {
+	if definition := n.Definition(); n.Kind() == ir.Object || n.Kind() == ir.New || definition.Role() == ir.Target {
+		return true
+	}
+	static := c.Static(n).Present()
+	return static.Kind == eval.Object || static.Kind == eval.Instance ||
+		static.Kind != eval.List && n.Kind() == ir.Index && isCounter(n.Get(ir.Key))
 }
 
 // pairs returns a list of an object's keys with their values.
@@ -182,8 +203,8 @@ func (c *Call) pipe() flow.Value {
 			continue
 		}
 		// An operator with no row, such as take, only decides which values pass.
-		if row := c.rows.named(operators, name.Text()); row != nil {
-			stream = row.apply(c, arg, stream)
+		if row := rowAt(c.Unit, operators, name.Text()); row != nil {
+			stream = c.apply(row, arg, stream)
 		}
 		c.done[arg] = stream
 		for inner := range arg.All(ir.Arg) {

@@ -2,6 +2,7 @@ package values
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -195,6 +196,9 @@ func (c *Call) resolve(callee ir.Node) {
 }
 
 func (c *Call) result(callee ir.Node) flow.Value {
+	if row := c.profileRow(); row != nil {
+		return c.apply(row, c.Node, c.On)
+	}
 	var results []flow.Value
 	for _, note := range c.trace.Notes {
 		if model, ok := note.(Model); ok {
@@ -291,22 +295,22 @@ func (c *Call) argumentsFor(target script.Target) (arguments []flow.Value) {
 
 // Library writes a call that is not known to run the project's code, and returns its result.
 func (c *Call) Library() flow.Value {
-	site := &script.Site{Node: c.Node, Callee: c.Callee, Args: &eval.Args{Call: c.Node, Env: c.env}}
 	if c.Callee.Kind == eval.External && c.Names == nil {
-		if row := libraries.ForCall(c.Unit, library.Send, site); row != nil {
+		if row := libraries.ForCall(c.Unit, library.Send, c.site()); row != nil {
 			c.Output(flow.Message, c.Node.Get(ir.Callee).Source(), c.Line, c.Args(0)...)
 		}
 	}
 	if v, ok := c.builtin(); ok {
 		return v
 	}
-	if row := c.rows.find(c); row != nil {
-		return row.apply(c, c.Node, c.On)
+	if row := c.row(); row != nil {
+		return c.apply(row, c.Node, c.On)
 	}
 	if row := libraries.ForValue(c.Unit, library.Copy, c.Callee); row != nil {
-		if place := row.From.Places()[0]; place.Root == library.Argument && place.Members == nil {
-			return c.Arg(place.Position)
-		} else if place.Root == library.Receiver && place.Members == nil {
+		switch place := row.From.Places()[0]; {
+		case place.Root == library.Argument:
+			return AtPath(c.Arg(place.Position), strings.Join(place.Members, "."))
+		case place.Root == library.Receiver && place.Members == nil:
 			return c.On
 		}
 	}

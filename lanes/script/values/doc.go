@@ -12,7 +12,7 @@
 //
 // # Libraries
 //
-// What a library's function does with its arguments is a row in a JSON file; see [Row]. A call that
+// What a library's function does with its arguments is a library row with the role "values". A call that
 // no row describes gives an unknown value. Where a row cannot say enough, a framework has two ways:
 // [Describe] gives one call a [Model] while it is linked, as a database client does for a query, and
 // [Hooks] see every call, function, object and element of a lane.

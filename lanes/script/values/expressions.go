@@ -310,7 +310,7 @@ func (w *Writer) array(n ir.Node) flow.Value {
 
 // key returns the step for a computed key.
 func (w *Writer) key(n ir.Node) string {
-	if n.Kind() == ir.Literal {
+	if n.Kind() == ir.Literal || isCounter(n) {
 		return flow.Element
 	}
 	if kind := n.Kind(); kind == ir.String || kind == ir.Member || kind == ir.Ident && isConstant(n) {
@@ -321,6 +321,18 @@ func (w *Writer) key(n ir.Node) string {
 	}
 	w.Value(n)
 	return flow.AnyKey
+}
+
+// isCounter reports whether a name is a variable that starts as a number, or the position that a list gives a callback.
+func isCounter(name ir.Node) bool {
+	definition := name.Definition()
+	if definition.Kind() == ir.Var {
+		_, isNumber := position(definition.Get(ir.Value))
+		return isNumber
+	}
+	callee := definition.Parent().Parent().Get(ir.Callee)
+	return definition.Kind() == ir.Parameter && definition.Position() == 1 && callee.Text() == "map" &&
+		definition.Parent().Position() == 0
 }
 
 func isConstant(name ir.Node) bool {

@@ -48,7 +48,6 @@ type File struct {
 	Set  flow.Set
 
 	hooks []Hooks
-	rows  *Rows
 	// captured says of each local variable seen so far whether several summaries use it.
 	captured map[ir.Node]bool
 	symbols  map[ir.Node]string
@@ -58,13 +57,13 @@ type File struct {
 }
 
 // Framework returns the hook that writes the summaries. It goes after every framework that makes facts.
-func Framework(rows func() *Rows, hooks ...Hooks) script.Framework {
+func Framework(hooks ...Hooks) script.Framework {
 	return script.Framework{File: func(u *script.Unit) {
 		if u.Out.Test || len(u.File.Cells) == 0 || u.Exhausted() {
 			return
 		}
 		f := &File{
-			Unit: u, hooks: hooks, rows: rows(),
+			Unit: u, hooks: hooks,
 			captured: map[ir.Node]bool{}, symbols: map[ir.Node]string{}, kept: map[string]any{},
 			singles: map[ir.Node]string{},
 		}

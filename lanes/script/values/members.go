@@ -108,15 +108,16 @@ func (w *Writer) Store(target ir.Node, v flow.Value, sure bool) {
 	default:
 	}
 	for _, place := range places {
-		isOneOfMany := slices.ContainsFunc(place.Path, func(s flow.Step) bool {
-			return s.Name == flow.Element || s.Name == flow.AnyKey
-		})
-		if sure && len(places) == 1 && !isOneOfMany {
+		if sure && len(places) == 1 && !isOneOfMany(place) {
 			w.Assign(place, v, target.Line())
 		} else {
 			w.Add(place, v, target.Line())
 		}
 	}
+}
+
+func isOneOfMany(place flow.Value) bool {
+	return slices.ContainsFunc(place.Path, func(s flow.Step) bool { return s.Name == flow.Element || s.Name == flow.AnyKey })
 }
 
 func (w *Writer) callSetter(target ir.Node, v flow.Value) {

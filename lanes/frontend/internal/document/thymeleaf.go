@@ -1,6 +1,10 @@
 package document
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/markup"
+)
 
 // thymeleafLink folds a link expression such as "@{/owners/{id}(id=${owner.id})}".
 func thymeleafLink(expression string) string {
@@ -8,7 +12,7 @@ func thymeleafLink(expression string) string {
 	if !isLink {
 		return thymeleafText(inner)
 	}
-	end := closingBrace(inner)
+	end := markup.ClosingBrace(inner)
 	link := inContext(thymeleafText(inner[:end]))
 	return link + thymeleafText(inner[min(end+1, len(inner)):])
 }
@@ -21,7 +25,7 @@ func thymeleafText(expression string) string {
 		case c == '(' || c == '?':
 			return text.String()
 		case c == '{':
-			i += closingBrace(expression[i+1:]) + 1
+			i += markup.ClosingBrace(expression[i+1:]) + 1
 			text.WriteString(ServerText)
 		case strings.HasPrefix(expression[i:], "__"):
 			i++
@@ -30,22 +34,6 @@ func thymeleafText(expression string) string {
 		}
 	}
 	return text.String()
-}
-
-// closingBrace finds the end of an expression whose opening brace precedes text.
-func closingBrace(text string) int {
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth < 0 {
-				return i
-			}
-		}
-	}
-	return len(text)
 }
 
 // thymeleafFragment returns the template that "~{layout :: main(…)}" names, if it is another one.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/frontend/internal/markup"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
 
@@ -335,25 +336,9 @@ func (p *parser) template(t token) *term {
 		if !found || p.depth > deepest {
 			return joined
 		}
-		end := closingBrace(opened)
+		end := markup.ClosingBrace(opened)
 		inner := parser{lexer: newLexer(opened[:end], t.line), depth: p.depth + 1}
 		joined.children = append(joined.children, &term{kind: ir.String, text: before, line: t.line}, inner.all())
 		rest = opened[end:]
 	}
-}
-
-// closingBrace finds the end of an expression whose opening brace precedes text.
-func closingBrace(text string) int {
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth < 0 {
-				return i
-			}
-		}
-	}
-	return len(text)
 }
