@@ -276,6 +276,9 @@ func (u *Unit) mayBeOwnMethod(name string) bool {
 // or promises. Their receivers are data, which is the costliest thing to evaluate.
 func (u *Unit) isPlatformCall(callee ir.Node) bool {
 	name := callee.Text()
+	if name == "every" && callee.Parent().Nth(ir.Arg, 1).Exists() {
+		return false // a scheduler's
+	}
 	return callee.Kind() == ir.Member && (isPlatformMethod(name) || u.endsPromise(callee)) &&
 		!u.IsPublished(methodKey+name)
 }

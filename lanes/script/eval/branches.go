@@ -41,6 +41,11 @@ var someObject = &Value{Kind: Object}
 
 // written returns the literal that n is, or that a caller wrote for it.
 func written(n ir.Node, env *Env) *Value {
+	for frame := env; frame != nil; frame = frame.Parent {
+		if frame.Args != nil && frame.Args.Assumed != nil && frame.Args.Assumed[n] != nil {
+			return frame.Args.Assumed[n]
+		}
+	}
 	switch n.Kind() {
 	case ir.None:
 		return Undefined

@@ -23,6 +23,8 @@ type Args struct {
 	Values []*Value
 	// Certain lets Values settle conditions, as written literals do.
 	Certain bool
+	// Assumed gives some expressions in the function's conditions a value, which then settles those conditions.
+	Assumed map[ir.Node]*Value
 }
 
 // With returns Args that hold the values.

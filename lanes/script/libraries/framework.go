@@ -50,6 +50,9 @@ func SendMessage(u *script.Unit, site *script.Site) bool {
 		u.Need(site.Callee)
 		topic.Value = eval.Text(fact.Hole("queue"))
 	}
+	if topic.Kind == eval.List {
+		topic.Value = eval.OneOf(u.Elements(topic.Value)...)
+	}
 	for _, spelling := range topic.Spelled(topic.Written).Alternatives() {
 		message.Topic = spelling.Text
 		for _, message.Job = range jobsOf(u, site, row) {

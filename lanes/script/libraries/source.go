@@ -69,6 +69,9 @@ func (r reader) first(places []library.Place, knownAt *library.Place, known *eva
 
 func (r reader) members(v *eval.Value, place *library.Place, rest []library.Place) *eval.Value {
 	for i, name := range place.Members {
+		if v.Kind == eval.List { // such as several events in one call
+			v = eval.OneOf(r.u.Elements(v)...)
+		}
 		switch v.Kind {
 		case eval.String, eval.Literal, eval.Function:
 			return eval.Undefined

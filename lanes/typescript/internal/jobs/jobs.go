@@ -18,9 +18,12 @@ import (
 )
 
 // Framework applies the library rows with the role "listen".
-var Framework = script.Framework{Call: call}
+var Framework = script.Framework{Survey: surveyLayers, Call: call}
 
 func call(u *script.Unit, site *script.Site) bool {
+	if throughLayer(u, site) {
+		return true
+	}
 	row := libraries.ForCall(u, library.Listen, site)
 	if row == nil || libraries.Described(u, library.Listen, site, row.Handler) ||
 		libraries.IsOnlyItsType(u, site, row) {
@@ -32,13 +35,20 @@ func call(u *script.Unit, site *script.Site) bool {
 	if isForCallers(u, site, row, topic.Value) {
 		return false
 	}
+	if topic.Kind == eval.External && topic.Args != nil && topic.Package == site.Callee.Package {
+		topic.Value = u.Arg(topic.Args, 0) // the queue itself, which was made with its name
+	}
 	name := Label(u, topic.Value, topic.Written)
 	if job, ok := u.Arg(site.Args, 0).Constant(); ok && job != "*" && libraries.NamesJobs(row) {
 		name = strings.TrimSpace(name + " " + job)
 	}
-	handler := libraries.At(u, site, row.Handler, nil)
+	handler := libraries.At(u, site, row.Handler, func(v *eval.Value) bool { return v.Kind != eval.Object })
+	line := cmp.Or(u.Origin(), site.Node).Line()
 	for _, id := range route.Handlers(u, handler.Value, handler.Written) {
-		Emit(u, row.Kind, name, id, cmp.Or(u.Origin(), site.Node).Line())
+		Emit(u, row.Kind, name, id, line)
+	}
+	if site.Callee.From("bullmq") || site.Callee.From("bull") {
+		EmitNamedJobs(u, name, handler.Value, line)
 	}
 	return false
 }
@@ -79,12 +89,15 @@ func Label(u *script.Unit, v *eval.Value, written ir.Node) string {
 // Emit adds an entry, named after its handler.
 func Emit(u *script.Unit, kind, name, handler string, line int) {
 	_, subject, _ := strings.Cut(handler, ":")
+	emit(u, subject, fact.Entry{Kind: kind, Name: name, Handler: handler, Line: line})
+}
+
+func emit(u *script.Unit, subject string, entry fact.Entry) {
 	if !strings.Contains(subject, u.File.Path) {
 		subject += " in " + u.File.Path
 	}
-	entry := fact.Entry{ID: fact.EntryPrefix + kind + " " +
-		subject, Kind: kind, Name: name, Handler: handler, Line: line}
-	base := entry.ID
+	base := fact.EntryPrefix + entry.Kind + " " + subject
+	entry.ID = base
 	for n := 2; slices.ContainsFunc(u.Out.Entries, func(e fact.Entry) bool { return e.ID == entry.ID }); n++ {
 		entry.ID = base + "~" + strconv.Itoa(n)
 	}

@@ -47,6 +47,7 @@ func entries(u *script.Unit, class ir.Node, decorators decorator.List) {
 		switch name := m.value.Node.Text(); {
 		case isWorker && name == "process":
 			jobs.Emit(u, "queue", queue, u.Specific(m.value), m.line)
+			jobs.EmitNamedJobs(u, queue, m.value, m.line)
 		case isListener && name == "handle":
 			jobs.Emit(u, "event", listener.Args.Node(0).Source(), u.Specific(m.value), m.line)
 		}

@@ -39,7 +39,11 @@ func (t *table) places(u *script.Unit, id identity, inside []identity) (places [
 	if slices.Contains(inside, id) {
 		return nil
 	}
-	for _, m := range t.mountsOf[id.made] {
+	mounts := t.mountsOf[id.made]
+	if mounts == nil {
+		mounts = t.likelyMounts[id.made]
+	}
+	for _, m := range mounts {
 		if !m.child.is(id) {
 			continue
 		}

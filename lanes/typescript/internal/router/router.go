@@ -37,6 +37,7 @@ func survey(u *script.Unit) {
 	if !mayUse(u) {
 		return
 	}
+	publishStored(u)
 	for call := range u.File.Root().Find(ir.New) {
 		publishHandings(u, call)
 	}

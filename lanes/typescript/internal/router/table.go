@@ -13,8 +13,10 @@ import (
 // A table holds how the project's routers are put together. Each map is by identity.made.
 type table struct {
 	mountsOf map[string][]mounting
-	usesOn   map[string][]use
-	prefixes map[string][]prefixing
+	// likelyMounts are those through a registry; see storedRouters.
+	likelyMounts map[string][]mounting
+	usesOn       map[string][]use
+	prefixes     map[string][]prefixing
 	// sharing holds, for a router, the Fastify plugins whose hooks count as its own.
 	sharing map[string][]identity
 }
@@ -52,7 +54,8 @@ type tableKey struct{}
 func tableOf(u *script.Unit) *table {
 	return script.Shared(u, tableKey{}, func(u *script.Unit) *table {
 		t := &table{
-			mountsOf: map[string][]mounting{}, usesOn: map[string][]use{},
+			mountsOf: map[string][]mounting{}, likelyMounts: map[string][]mounting{},
+			usesOn:   map[string][]use{},
 			prefixes: map[string][]prefixing{}, sharing: map[string][]identity{},
 		}
 		r := reader{u: u, wanted: setupMethods, visit: func(c call) { t.add(u, c) }}
@@ -112,6 +115,14 @@ func (t *table) mountOrUse(u *script.Unit, c call) {
 			t.mount(c, child.identity, route.Join(paths, below), middleware)
 		}
 		if children == nil {
+			children = storedRouters(u, arg.written, c.on.app)
+			for _, child := range children {
+				mounts = true
+				guess := c.mounting(child.identity, route.Join(paths, []route.Path{{Configured: true}}), middleware)
+				t.likelyMounts[child.made] = append(t.likelyMounts[child.made], guess)
+			}
+		}
+		if children == nil {
 			middleware = append(slices.Clip(middleware), middlewareAmong(u, c.Args, []handler{arg})...)
 		}
 	}
@@ -144,10 +155,14 @@ func mountedBy(u *script.Unit, arg handler) (children []router, below []route.Pa
 }
 
 func (t *table) mount(c call, child identity, paths []route.Path, middleware []string) {
-	t.mountsOf[child.made] = append(t.mountsOf[child.made], mounting{
+	t.mountsOf[child.made] = append(t.mountsOf[child.made], c.mounting(child, paths, middleware))
+}
+
+func (c call) mounting(child identity, paths []route.Path, middleware []string) mounting {
+	return mounting{
 		child: child, parent: c.on.identity, paths: route.Join(c.on.base, paths),
 		order: c.order(), conditional: c.isConditional(), middleware: middleware,
-	})
+	}
 }
 
 func (t *table) use(c call, middleware []string, paths []route.Path) {
