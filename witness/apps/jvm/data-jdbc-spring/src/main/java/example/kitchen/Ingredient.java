@@ -1,0 +1,3 @@
+package example.kitchen;
+
+public record Ingredient(String name, int grams) {}

@@ -1,0 +1,1 @@
+select sum(amount) over (order by posted_at, id) from posting where account_id = :account

@@ -1,0 +1,9 @@
+package example.library;
+
+import lombok.Data;
+
+@Data
+public class Author {
+    private Long id;
+    private String name;
+}

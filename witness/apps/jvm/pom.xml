@@ -1,0 +1,71 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.springframework.boot</groupId>
+    <artifactId>spring-boot-starter-parent</artifactId>
+    <version>3.5.16</version>
+    <relativePath/>
+  </parent>
+  <groupId>example</groupId>
+  <artifactId>witness</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+
+  <!-- This is also the parent of the Spring applications. The others pin their own versions. -->
+  <modules>
+    <module>data-jdbc-spring</module>
+    <module>data-r2dbc-spring</module>
+    <module>exposed-ktor</module>
+    <module>hibernate-spring</module>
+    <module>jdbi-spring</module>
+    <module>jooq-spring</module>
+    <module>mybatis-flex-spring</module>
+    <module>mybatis-plus-spring</module>
+    <module>mybatis-spring</module>
+    <module>panache-quarkus</module>
+  </modules>
+
+  <properties>
+    <java.version>17</java.version>
+    <maven.compiler.proc>full</maven.compiler.proc>
+    <jdbi.version>3.49.6</jdbi.version>
+    <mybatis-flex.version>1.11.4</mybatis-flex.version>
+    <mybatis-plus.version>3.5.14</mybatis-plus.version>
+    <mybatis-starter.version>3.0.5</mybatis-starter.version>
+    <opentelemetry-agent.version>2.34.0</opentelemetry-agent.version>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>classpath</id>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>agent</id>
+            <inherited>false</inherited>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>io.opentelemetry.javaagent:opentelemetry-javaagent:${opentelemetry-agent.version}</artifact>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
