@@ -1,20 +1,23 @@
 package observe
 
 import (
+	"bufio"
+	"compress/flate"
 	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/cascade-graph/cascade/core/observe/capture"
 )
 
 // ReadFiles reads recordings, of which "-" is standard input. Progress is told the bytes read and their total.
 // A file without a single record counts as malformed, and is an error only if all are like it.
-func (s *Session) ReadFiles(ctx context.Context, names []string, stdin io.Reader, progress func(done, total int64)) error {
+func (s *Session) ReadFiles(
+	ctx context.Context, names []string, stdin io.Reader, progress func(done, total int64),
+) error {
 	meter := &meter{progress: progress}
 	for _, name := range names {
 		if name == "-" {
@@ -35,6 +38,8 @@ func (s *Session) ReadFiles(ctx context.Context, names []string, stdin io.Reader
 			s.Malformed(name, err)
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			s.Malformed(name, errors.New("its compressed data ends too soon"))
+		case isDamaged(err):
+			s.Malformed(name, errors.New("its compressed data is damaged, so the rest of it cannot be read"))
 		case err != nil:
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -45,19 +50,32 @@ func (s *Session) ReadFiles(ctx context.Context, names []string, stdin io.Reader
 	return nil
 }
 
+func isDamaged(err error) bool {
+	_, isCorrupt := errors.AsType[flate.CorruptInputError](err)
+	return isCorrupt || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader)
+}
+
 func (s *Session) readFile(ctx context.Context, name string, stdin io.Reader, meter *meter) error {
-	if meter.input = stdin; name == "-" {
-		return capture.Read(ctx, "standard input", meter, s)
+	if name == "-" {
+		meter.input = stdin
+		return s.readUnpacked(ctx, "standard input", meter)
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	if meter.input = file; !strings.HasSuffix(name, ".gz") {
-		return capture.Read(ctx, name, meter, s)
+	meter.input = file
+	return s.readUnpacked(ctx, name, meter)
+}
+
+func (s *Session) readUnpacked(ctx context.Context, name string, input io.Reader) error {
+	const gzipMagic = "\x1f\x8b"
+	buffered := bufio.NewReader(input)
+	if head, _ := buffered.Peek(len(gzipMagic)); string(head) != gzipMagic { // the next read meets any error again
+		return capture.Read(ctx, name, buffered, s)
 	}
-	unpacked, err := gzip.NewReader(meter)
+	unpacked, err := gzip.NewReader(buffered)
 	if err != nil {
 		return err
 	}

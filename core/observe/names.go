@@ -11,16 +11,17 @@ import (
 
 // A nameIndex finds nodes by the names that spans give them.
 type nameIndex struct {
-	graph                     *graph.Graph
-	byHandler, byTopic        map[string][]graph.Ref
-	arounds, resolversOfField map[string][]graph.Ref
-	allArounds                []graph.Ref
+	graph *graph.Graph
+	// Entries are found by their handler, their topic or their remote method.
+	byHandler, byTopic, byMethod map[string][]graph.Ref
+	arounds, resolversOfField    map[string][]graph.Ref
+	allArounds                   []graph.Ref
 }
 
 func newNameIndex(g *graph.Graph) *nameIndex {
 	x := &nameIndex{
 		graph: g, byHandler: map[string][]graph.Ref{}, byTopic: map[string][]graph.Ref{},
-		arounds: map[string][]graph.Ref{}, resolversOfField: map[string][]graph.Ref{},
+		byMethod: map[string][]graph.Ref{}, arounds: map[string][]graph.Ref{}, resolversOfField: map[string][]graph.Ref{},
 	}
 	add := func(index map[string][]graph.Ref, name string, n graph.Ref) {
 		if name != "" && !slices.Contains(index[name], n) {
@@ -30,6 +31,9 @@ func newNameIndex(g *graph.Graph) *nameIndex {
 	for entry := range g.OfKind(graph.KindEntry) {
 		for topic := range strings.SplitSeq(g.Name(entry), ", ") {
 			add(x.byTopic, topic, entry)
+		}
+		if strings.HasPrefix(g.ID(entry), grpcPrefix) {
+			add(x.byMethod, methodKey(g.Name(entry)), entry)
 		}
 		for _, handler := range handlersOf(g, entry) {
 			add(x.byHandler, x.functionName(handler), entry)
@@ -48,7 +52,15 @@ func newNameIndex(g *graph.Graph) *nameIndex {
 	return x
 }
 
-const graphQLPrefix = "endpoint:GRAPHQL "
+const (
+	graphQLPrefix = "endpoint:GRAPHQL "
+	grpcPrefix    = "entry:grpc "
+)
+
+// methodKey is the same for a remote method and for the function that is generated from it.
+func methodKey(name string) string {
+	return strings.ToLower(strings.ReplaceAll(shortName(name), "_", ""))
+}
 
 func handlersOf(g *graph.Graph, entry graph.Ref) (handlers []graph.Ref) {
 	for _, e := range g.Out(entry) {
@@ -78,6 +90,9 @@ func shortName(function string) string {
 }
 
 func (x *nameIndex) entries(span *capture.Span) []graph.Ref {
+	if span.RemoteMethod != "" {
+		return x.byMethod[methodKey(span.RemoteMethod)]
+	}
 	if found := x.byHandler[shortName(span.Function)]; found != nil || span.Role != capture.Consumes {
 		return found
 	}

@@ -63,7 +63,8 @@ func (p *prediction) likeness(touches []data.Touch) (count int) {
 	changes, explainsChange := false, false
 	for _, touch := range touches {
 		isExplained, isChange := p.explains(touch) != 0, touch.Type != graph.Reads
-		if changes, explainsChange = changes || isChange, explainsChange || isChange && isExplained; isExplained {
+		changes, explainsChange = changes || isChange, explainsChange || isChange && isExplained
+		if isExplained {
 			count++
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/analysis/data"
+	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/observe/capture"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/sqlscan"
@@ -22,6 +23,7 @@ const overCap = -1
 type sentQuery struct {
 	sql     string
 	dialect dialect.Dialect
+	failed  bool
 }
 
 // A queryTable numbers queries by their shape, which is their text without its values.
@@ -45,7 +47,7 @@ func (t *queryTable) add(span *capture.Span, seed maphash.Seed) (position int32,
 	// Current names put the vendor first, as in "microsoft.sql_server", but for "oracle.db".
 	system := strings.TrimSuffix(span.System, ".db")
 	system = strings.ReplaceAll(system[strings.LastIndexByte(system, '.')+1:], "_", "")
-	query := sentQuery{span.SQL, dialect.Named(strings.TrimSuffix(system, "database"))}
+	query := sentQuery{span.SQL, dialect.Named(strings.TrimSuffix(system, "database")), span.Failed}
 	if query.sql == "" {
 		query.sql = standIn(span.Operation, span.Table)
 	}
@@ -105,6 +107,7 @@ func shapeOf(query sentQuery, seed maphash.Seed) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	maphash.WriteComparable(&hash, query.dialect)
+	maphash.WriteComparable(&hash, query.failed)
 	afterValue, commas := false, 0
 	for _, token := range sqlscan.Scan(query.sql, query.dialect, 1) {
 		if token.Is(",") {
@@ -137,10 +140,19 @@ func (s *Session) touchesOf(app string, query int32) touches {
 	if !isKnown {
 		sent := s.queries.all[query]
 		found.all, found.parsed = s.resolver.Touches(app, sent.dialect, sent.sql)
+		if sent.failed {
+			// The database may have refused a name that a request supplied, as for ORDER BY.
+			found.all = slices.DeleteFunc(found.all, func(touch data.Touch) bool { return !s.isDeclared(touch.ID) })
+		}
 		found.parsed = found.parsed || !isAboutRows(sent)
 		s.touches[key] = found
 	}
 	return found
+}
+
+func (s *Session) isDeclared(id string) bool {
+	n, found := s.graph.Find(id)
+	return found && !s.graph.Flags(n).Has(graph.Undeclared)
 }
 
 // isAboutRows tells queries from the commands of drivers and transactions, which need not parse.

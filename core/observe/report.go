@@ -7,7 +7,6 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/observe/evidence"
-	"github.com/cascade-graph/cascade/core/tools/walk"
 )
 
 // A Report is what all the recordings of a session show.
@@ -28,8 +27,9 @@ func (s *Session) Report(ctx context.Context) (*Report, error) {
 	if s.err != nil {
 		return nil, fmt.Errorf("keep spans in a temporary file: %w", s.err)
 	}
-	t := &tally{Session: s, report: &Report{Read: s.read, Unmatched: map[string]int{}}, sources: map[string]*sourceTally{}}
-	starts := s.starts.settled()
+	report := &Report{Read: s.read, Unmatched: map[string]int{}}
+	t := &tally{Session: s, report: report, sources: map[string]*sourceTally{}}
+	starts := s.starts.settled(s.routes.Names)
 	for i := range buckets {
 		records, err := s.records.bucket(i)
 		if err != nil {
@@ -75,31 +75,32 @@ type Coverage struct {
 // Coverage measures observations against the session's graph.
 func (s *Session) Coverage(sources []evidence.Source) (c Coverage) {
 	g, seen := s.graph, map[string]bool{}
+	// missed says it of each source's columns. A source may be listed for several states of its code.
+	missed := map[string]map[string]bool{}
 	for _, source := range sources {
-		n, isKnown := g.Find(source.ID)
-		var predicted map[string]walk.Access
-		if isKnown && g.Kind(n) != graph.KindScreen {
-			predicted = s.predictionOf(n).reaches
-		}
-		for to := range predicted {
-			if isColumn(to) && !seen[source.ID] {
-				c.Ran.Of++
-			}
+		if missed[source.ID] == nil {
+			missed[source.ID] = map[string]bool{}
 		}
 		seen[source.ID] = true
 		for _, link := range source.Links {
-			if !isColumn(link.To) {
-				continue
-			}
-			c.Predicted.count(!link.Missed)
-			if _, isPredicted := predicted[link.To]; isPredicted {
-				c.Ran.Seen++
+			seen[link.To] = true
+			if isColumn(link.To) {
+				missed[source.ID][link.To] = missed[source.ID][link.To] || link.Missed
 			}
 		}
 	}
-	for _, source := range sources {
-		for _, link := range source.Links {
-			seen[link.To] = true
+	for id, columns := range missed {
+		for _, isMissed := range columns {
+			c.Predicted.count(!isMissed)
+		}
+		n, isKnown := g.Find(id)
+		if !isKnown || g.Kind(n) == graph.KindScreen {
+			continue
+		}
+		for to := range s.predictionOf(n).reaches {
+			if _, ran := columns[to]; isColumn(to) {
+				c.Ran.count(ran)
+			}
 		}
 	}
 	for kind, share := range map[graph.Kind]*Share{

@@ -1,8 +1,10 @@
 package observe
 
-import "slices"
+import (
+	"slices"
 
-import "github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/graph"
+)
 
 // A run is one request, message or job.
 type run struct {

@@ -66,7 +66,8 @@ func (s *Session) Read() Read { return s.read }
 
 // Malformed counts a record that could not be read.
 func (s *Session) Malformed(place string, reason error) {
-	if s.read.Malformed++; len(s.read.Examples) < maxExamples {
+	s.read.Malformed++
+	if len(s.read.Examples) < maxExamples {
 		s.read.Examples = append(s.read.Examples, place+": "+reason.Error())
 	}
 }

@@ -3,6 +3,7 @@ package observe
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/analysis/web"
@@ -19,7 +20,7 @@ type start struct {
 	isBatch bool
 	// prefix is what had to be taken off the path for them to fit.
 	prefix string
-	// route is the method and the server's own pattern, if it gave one.
+	// route is the method and the server's own pattern, if it gave one and that is not the sources' own.
 	route string
 }
 
@@ -31,15 +32,15 @@ type startTable struct {
 	patterns int
 }
 
-// UnknownRoutes bounds the routes that the graph lacks. A server that gives paths for patterns has no end of them.
-var UnknownRoutes = fact.Cap{Most: 1000, Of: "routes that the graph lacks"}
+// unknownRoutes bounds the routes that the graph lacks. A server that gives paths for patterns has no end of them.
+var unknownRoutes = fact.Cap{Most: 1000, Of: "routes that the graph lacks"}
 
 func (t *startTable) add(s start) int32 {
 	if t.positions == nil {
 		t.positions = map[string]int32{}
 	}
 	if _, isKnown := t.positions[fmt.Sprint(s)]; !isKnown && (s.sources == nil || s.prefix != "") {
-		if t.patterns++; t.patterns > UnknownRoutes.Most {
+		if t.patterns++; t.patterns > unknownRoutes.Most {
 			s = start{}
 		}
 	}
@@ -99,9 +100,31 @@ func (s *Session) procedures(requested string) (found []graph.Ref) {
 	return sorted(found)
 }
 
-// settled returns the starts without the prefixes that are not believed. A deployment puts its prefix before all of
-// a service's routes, so that prefix fits several, and more than fit without it.
-func (t *startTable) settled() []start {
+// settled returns the starts without the sources that are not believed. isNamed knows the project's own services.
+func (t *startTable) settled(isNamed func(service string) bool) []start {
+	all := t.withoutOddPrefixes()
+	// A trace may pass through services of other projects, which have a few routes by the same names. Such a service
+	// has as many that the graph lacks, beside one that has fewer.
+	surplus := map[string]int{}
+	for _, s := range all {
+		if s.sources != nil {
+			surplus[s.service]++
+		} else if s.route != "" {
+			surplus[s.service]--
+		}
+	}
+	hasOwn := slices.ContainsFunc(all, func(s start) bool { return surplus[s.service] > 0 })
+	for i, s := range all {
+		if hasOwn && surplus[s.service] <= 0 && !isNamed(s.service) {
+			all[i].sources = nil
+		}
+	}
+	return all
+}
+
+// withoutOddPrefixes goes by this: a deployment puts its prefix before all of a service's routes, so that prefix fits
+// several, and more than fit without it.
+func (t *startTable) withoutOddPrefixes() []start {
 	fitting := map[[2]string]int{}
 	for _, s := range t.all {
 		if s.sources != nil {

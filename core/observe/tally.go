@@ -85,17 +85,21 @@ func (t *tally) resolved(app string, query int32, count int) []data.Touch {
 	if !touches.parsed {
 		t.report.Unparsed += count
 	}
+	if len(touches.all) == 0 {
+		return nil
+	}
 	return touches.all
 }
 
 // settle chooses among namesakes the only one that explains all the run's queries.
 func (t *tally) settle(r *run) {
-	if r.ran = r.sources; len(r.ran) < 2 || r.isBatch {
+	r.ran = r.sources
+	if len(r.ran) < 2 || r.isBatch {
 		return
 	}
 	r.ran = slices.DeleteFunc(slices.Clone(r.ran), func(source graph.Ref) bool {
 		for sent := range r.queries {
-			if sent.query != overCap && t.explainers(source, t.touchesOf(t.graph.Node(source).App, sent.query).all) == nil {
+			if t.explainers(source, t.touchesAt(source, sent.query)) == nil {
 				return true
 			}
 		}
@@ -104,6 +108,13 @@ func (t *tally) settle(r *run) {
 	if len(r.ran) != 1 {
 		r.ran = nil
 	}
+}
+
+func (t *tally) touchesAt(source graph.Ref, query int32) []data.Touch {
+	if query == overCap {
+		return nil
+	}
+	return t.touchesOf(t.graph.Node(source).App, query).all
 }
 
 // explainers returns those among a source and its filters that explain all of some touches.
@@ -155,7 +166,7 @@ func (t *tally) addQuery(r *run, around graph.Ref, touches []data.Touch) bool {
 	case owners == nil && len(r.ran) > 1:
 		return false
 	case owners == nil:
-		owners = []graph.Ref{t.likeliest(r.ran[0], around, touches)}
+		owners = []graph.Ref{t.likeliest(r, around, touches)}
 	}
 	for _, owner := range owners {
 		t.addTouches(r, owner, touches)
@@ -170,19 +181,31 @@ func (t *tally) addQuery(r *run, around graph.Ref, touches []data.Touch) bool {
 	return true
 }
 
-// likeliest returns the source, or the filter that explains more of a query which neither explains in full.
-func (t *tally) likeliest(source, around graph.Ref, touches []data.Touch) graph.Ref {
+// likeliest returns whose query it is, if neither the run's source nor a filter explains it in full. It is the
+// source's, unless it lies in a filter's span, or is mostly what a filter was expected to send and did not.
+func (t *tally) likeliest(r *run, around graph.Ref, touches []data.Touch) graph.Ref {
 	explained := func(n graph.Ref) int { return t.predictionOf(n).likeness(touches) }
+	source := r.ran[0]
 	best := source
 	if around != graph.None && explained(source) == 0 {
 		best = around
 	}
 	for _, other := range t.predictionOf(source).arounds {
-		if explained(other) > explained(best) {
+		if explained(other) > max(explained(best), len(touches)/2) && !t.hasSent(r, other) {
 			best = other
 		}
 	}
 	return best
+}
+
+// hasSent reports whether a run has a query that the filter explains in full.
+func (t *tally) hasSent(r *run, filter graph.Ref) bool {
+	for sent := range r.queries {
+		if touches := t.touchesAt(r.ran[0], sent.query); len(touches) > 0 && t.predictionOf(filter).explainsAll(touches) {
+			return true
+		}
+	}
+	return false
 }
 
 // addUnknown takes a query of a run that has no node: a filter may have turned the request away, or the graph may
@@ -198,10 +221,11 @@ func (t *tally) addUnknown(r *run, around graph.Ref, touches []data.Touch) bool 
 		t.addTouches(r, owners[0], touches)
 		return true
 	}
-	if owners != nil || r.route == "" || r.sources != nil || r.isWrapper {
+	id := "endpoint:" + r.route
+	_, isAnothers := t.graph.Find(id) // the route of another application, which did not run
+	if owners != nil || r.route == "" || r.sources != nil || r.isWrapper || isAnothers {
 		return false
 	}
-	id := "endpoint:" + r.route
 	t.source(id).runs.add(r)
 	for _, touch := range touches {
 		if !touch.Incidental {
@@ -225,7 +249,8 @@ func (t *tally) addTouches(r *run, owner graph.Ref, touches []data.Touch) {
 
 func (l *linkTally) addTouch(r *run, touch data.Touch, explained walk.Access) {
 	l.add(r)
-	if l.named = l.named || !touch.Implicit; explained == 0 {
+	l.named = l.named || !touch.Implicit
+	if explained == 0 {
 		l.missed, explained = true, walk.AccessOf(graph.Edge{Type: touch.Type})
 	}
 	l.access |= explained
@@ -239,10 +264,12 @@ func (t *tally) evidence() (sources []evidence.Source) {
 			source.Code = evidence.CodeDigest(t.graph, n)
 		}
 		for _, to := range slices.Sorted(maps.Keys(counted.links)) {
-			link := counted.links[to]
-			source.Links = append(source.Links, evidence.Link{
-				To: to, Access: link.access.Names(), Count: link.count, Missed: link.missed, Implicit: !link.named,
-			})
+			seen := counted.links[to]
+			link := evidence.Link{To: to, Access: seen.access.Names(), Count: seen.count, Implicit: !seen.named}
+			if seen.missed {
+				link.Missed, link.Project = true, evidence.ProjectDigest(t.graph)
+			}
+			source.Links = append(source.Links, link)
 		}
 		sources = append(sources, source)
 	}

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -18,8 +19,8 @@ type visit struct {
 	screen, endpoint graph.Ref
 	// isSure says that the recording alone proves it. Otherwise it can confirm the graph, but not add to it.
 	isSure bool
-	// mayHaveMoved says that the page's address may be that of an earlier screen.
-	mayHaveMoved bool
+	// mayBeOther says that the address may be that of another screen, such as an earlier one.
+	mayBeOther bool
 }
 
 // Request ties a browser's request to a screen and an endpoint.
@@ -28,15 +29,24 @@ func (s *Session) Request(request *capture.Request) {
 	if request.Method == http.MethodOptions || !request.Fetches && !request.Navigates || !isOwn(request) {
 		return
 	}
-	screens, mayHaveMoved := s.screensOf(request)
-	if screens == nil {
-		screens = []graph.Ref{graph.None}
+	procedures := s.procedures(request.URL.Path)
+	for _, procedure := range procedures {
+		s.addVisit(request, func(graph.Ref) ([]graph.Ref, bool) { return []graph.Ref{procedure}, true })
 	}
+	if procedures == nil {
+		s.addVisit(request, func(screen graph.Ref) ([]graph.Ref, bool) { return s.requested(screen, request) })
+	}
+}
+
+// addVisit counts the one pair of a screen and an endpoint that fits a request.
+func (s *Session) addVisit(request *capture.Request, endpointsFrom func(screen graph.Ref) ([]graph.Ref, bool)) {
+	at, mayBeOther := pathOfScreen(request)
+	screens, hasBase := s.screensAt(at)
 	var visits []visit
 	for _, screen := range screens {
-		for _, v := range s.visitsFrom(screen, request) {
-			v.isSure, v.mayHaveMoved = v.isSure && len(screens) == 1, mayHaveMoved
-			visits = append(visits, v)
+		endpoints, isSure := endpointsFrom(screen)
+		for _, endpoint := range endpoints {
+			visits = append(visits, visit{screen, endpoint, isSure && len(screens) == 1, mayBeOther || hasBase})
 		}
 	}
 	if !request.Fetches {
@@ -54,23 +64,14 @@ func (s *Session) Request(request *capture.Request) {
 	}
 }
 
-func (s *Session) visitsFrom(screen graph.Ref, request *capture.Request) (visits []visit) {
-	if procedures := s.procedures(request.URL.Path); procedures != nil {
-		// All of a batch were called, so the others need not compete with the first.
-		for _, procedure := range procedures[1:] {
-			s.visits[visit{screen: screen, endpoint: procedure}]++
-		}
-		return []visit{{screen: screen, endpoint: procedures[0], isSure: true}}
-	}
+// requested returns the endpoints that fit a screen's request. They are not sure if a prefix had to be guessed.
+func (s *Session) requested(screen graph.Ref, request *capture.Request) (endpoints []graph.Ref, isSure bool) {
 	app := ""
 	if screen != graph.None {
 		app = s.graph.Node(screen).App
 	}
 	found := s.routes.Requested(app, request.Method, request.URL)
-	for _, endpoint := range s.nodes(found.IDs) {
-		visits = append(visits, visit{screen: screen, endpoint: endpoint, isSure: found.Prefix == ""})
-	}
-	return visits
+	return s.nodes(found.IDs), found.Prefix == ""
 }
 
 // isOwn tells the application's requests from those to a third party, whose paths may be alike.
@@ -83,38 +84,45 @@ func isOwn(request *capture.Request) bool {
 		name, _ := publicsuffix.EffectiveTLDPlusOne(host)
 		return name
 	}
-	own := site(request.URL)
-	return own == "" || slices.ContainsFunc([]*url.URL{request.Page, request.Referrer}, func(page *url.URL) bool {
-		return page != nil && site(page) == own
-	})
+	// A third party's frame is the referrer of its own requests, so the tab's address comes first.
+	own, page := site(request.URL), cmp.Or(request.Page, request.Referrer)
+	return own == "" || page != nil && site(page) == own
 }
 
-// screensOf goes by the Referer header, which follows a single-page application from screen to screen. But it has no
+// pathOfScreen goes by the Referer header, which follows a single-page application from screen to screen. But it has no
 // fragment, and across origins no path. The page's own address has both, as they were when it was loaded.
-func (s *Session) screensOf(request *capture.Request) (screens []graph.Ref, mayHaveMoved bool) {
+func pathOfScreen(request *capture.Request) (path string, mayBeOther bool) {
 	page, referrer := request.Page, request.Referrer
 	switch {
 	case request.Navigates && request.Method == http.MethodGet:
-		return s.screensAt(request.URL.Path), false
+		return cmp.Or(request.URL.Path, "/"), false
 	case page != nil && strings.HasPrefix(strings.TrimPrefix(page.Fragment, "!"), "/"):
-		return s.screensAt(strings.TrimPrefix(page.Fragment, "!")), true
+		return strings.TrimPrefix(page.Fragment, "!"), true
+	case referrer != nil && strings.HasSuffix(referrer.Path, ".js"): // a worker, which any screen may have started
+		return "", false
 	case referrer != nil && strings.Trim(referrer.Path, "/") != "":
-		return s.screensAt(referrer.Path), false
+		return referrer.Path, false
 	case page != nil && (referrer == nil || referrer.Host != request.URL.Host):
-		return s.screensAt(page.Path), referrer != nil
+		return cmp.Or(page.Path, "/"), referrer != nil || request.HidesReferrer
 	case referrer != nil:
-		return s.screensAt("/"), true
+		return "/", true
 	}
-	return nil, false
+	return "", false
 }
 
-// screensAt also tries the path without its first segment, which may be the application's base.
-func (s *Session) screensAt(path string) []graph.Ref {
-	screens := s.nodes(s.routes.Screens(path))
-	if _, rest, hasBase := strings.Cut(strings.TrimPrefix(path, "/"), "/"); screens == nil && hasBase {
-		return s.nodes(s.routes.Screens(rest))
+// screensAt also tries the path without its first segment, which may be the application's base. Where no screen fits,
+// it returns None.
+func (s *Session) screensAt(path string) (screens []graph.Ref, hasBase bool) {
+	if path != "" {
+		screens = s.nodes(s.routes.Screens(path))
 	}
-	return screens
+	if _, rest, isLonger := strings.Cut(strings.TrimPrefix(path, "/"), "/"); screens == nil && isLonger {
+		screens, hasBase = s.nodes(s.routes.Screens(rest)), true
+	}
+	if screens == nil {
+		return []graph.Ref{graph.None}, false
+	}
+	return screens, hasBase
 }
 
 func (s *Session) isPredicted(v visit) bool {
@@ -134,7 +142,7 @@ func (t *tally) addVisits() {
 		switch {
 		case v.endpoint == graph.None:
 			t.report.Unmatched[""] += count
-		case !isPredicted && (v.screen == graph.None || !v.isSure || v.mayHaveMoved && hasClient(g, v.endpoint)):
+		case !isPredicted && (v.screen == graph.None || !v.isSure || v.mayBeOther && hasClient(g, v.endpoint)):
 			t.report.Unplaced += count
 		default:
 			t.source(g.ID(v.screen)).runs.count += count

@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/lineage"
 	"github.com/cascade-graph/cascade/core/sql/query"
 	"github.com/cascade-graph/cascade/core/sql/schema"
+	"github.com/cascade-graph/cascade/core/sql/sqlscan"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -59,11 +60,24 @@ func (r *Resolver) Touches(app string, d dialect.Dialect, sql string) (touches [
 		if use.Mode == fact.Write && getsDefault(rendering, use.Column) {
 			touch.Type = graph.Reads // as for an ORM that lists every column in its insert
 		}
-		for _, touch.ID = range r.idsOf(use, scope, d) {
-			touches = append(touches, touch)
+		for _, touch.ID = range r.idsOf(use, scope) {
+			if _, isKnown := r.graph.Find(touch.ID); isKnown || !mayBeString(use.Column, sql, d) {
+				touches = append(touches, touch)
+			}
 		}
 	}
 	return touches, true
+}
+
+// mayBeString recognises what must not be kept. Some databases take a name in double quotes that no column has for a
+// string, as SQLite does.
+func mayBeString(column, sql string, d dialect.Dialect) bool {
+	if column == "" || d.Family() == dialect.PostgreSQL {
+		return false
+	}
+	return slices.ContainsFunc(sqlscan.Scan(sql, d, 1), func(token sqlscan.Token) bool {
+		return strings.HasPrefix(token.Text, `"`) && strings.EqualFold(token.Value(), column)
+	})
 }
 
 func givesAll(q *query.Query) bool {
@@ -87,7 +101,7 @@ func getsDefault(parsed *query.Parsed, column string) (isListed bool) {
 	return isListed
 }
 
-func (r *Resolver) idsOf(use lineage.Use, scope *schema.Scope, d dialect.Dialect) []string {
+func (r *Resolver) idsOf(use lineage.Use, scope *schema.Scope) []string {
 	if id := r.world.idOf(use.Table, use.Column); id != "" {
 		return []string{id}
 	}
@@ -95,31 +109,26 @@ func (r *Resolver) idsOf(use lineage.Use, scope *schema.Scope, d dialect.Dialect
 	if ids == nil {
 		ids = r.undeclared(use.Table.Name, scope)
 	}
-	table, isKnown := r.graph.Find(ids.table)
 	switch use.Column {
 	case "":
 		return []string{ids.table}
 	case query.Star:
-		var columns []string
-		for _, e := range r.edgesOf(table, isKnown) {
-			if e.Type == graph.Contains {
-				columns = append(columns, r.graph.ID(e.To))
-			}
-		}
-		return columns
+		return r.columnsOf(ids.table)
 	}
-	column := ids.column(strings.ToLower(use.Column))
-	if _, found := r.graph.Find(column); !found && d.Family() != dialect.PostgreSQL && d.Family() != dialect.MySQL {
-		return nil // SQLite takes an unknown name in double quotes for a string, which must not be kept
-	}
-	return []string{column}
+	return []string{ids.column(strings.ToLower(use.Column))}
 }
 
-func (r *Resolver) edgesOf(n graph.Ref, isKnown bool) []graph.Edge {
+func (r *Resolver) columnsOf(table string) (columns []string) {
+	n, isKnown := r.graph.Find(table)
 	if !isKnown {
 		return nil
 	}
-	return r.graph.StoredOut(n)
+	for _, e := range r.graph.StoredOut(n) {
+		if e.Type == graph.Contains {
+			columns = append(columns, r.graph.ID(e.To))
+		}
+	}
+	return columns
 }
 
 // undeclared spells a table that no schema has as the graph does, where the code names it too.

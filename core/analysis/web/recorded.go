@@ -61,10 +61,23 @@ type Found struct {
 
 // Serving returns the endpoints that fit a request.
 func (r *Routes) Serving(request Served) Found {
-	a := attempt{method: request.Method, servers: r.router.apps.called(request.Service), rule: "service-name"}
-	if a.servers == nil && request.Port != 0 {
-		a.servers = r.router.apps.listening(request.Port)
+	if named := r.router.apps.called(request.Service); named != nil {
+		return r.servingAt(named, request)
 	}
+	// Ports vary with deployment, so one only chooses among the applications that have the route.
+	if listening := r.router.apps.listening(request.Port); listening != nil {
+		if found := r.servingAt(listening, request); found.IDs != nil {
+			return found
+		}
+	}
+	return r.servingAt(nil, request)
+}
+
+// Names reports whether a service has the name of an application.
+func (r *Routes) Names(service string) bool { return r.router.apps.called(service) != nil }
+
+func (r *Routes) servingAt(servers []*application, request Served) Found {
+	a := attempt{method: request.Method, servers: servers, rule: "service-name"}
 	route := wholeRoute(request.Route, request.Path)
 	// A pattern that the graph lacks must not pass for a looser one that it has, as /users/me would for /users/{id}.
 	hasShape := func(e *endpoint) bool { return route == "" || endsInShape(segments(route), e) }
@@ -109,7 +122,7 @@ func (r *Routes) withPrefixes(a attempt, wanted func(*endpoint) bool) Found {
 	return Found{}
 }
 
-// resolve asks all servers if those that the attempt names have nothing, since names and ports vary with deployment.
+// resolve asks all servers if those that the attempt names have no routes, as a gateway has none.
 func (r *Routes) resolve(a attempt, wanted func(*endpoint) bool) (ids []string) {
 	for _, h := range r.router.resolve(a) {
 		for _, e := range h.endpoints {
@@ -145,11 +158,14 @@ func (r *Routes) Screens(at string) (ids []string) {
 // routeParameter matches {id}, {id:[0-9]+}, :id, [id] and <id>, and captures the name.
 var routeParameter = regexp.MustCompile(`\{(\w+)(?::(?:[^{}]|\{[^{}]*\})*)?\}|:([A-Za-z_]\w*)|\[(\w+)\]|<(\w+)>`)
 
+// valueSegment matches a number, an address, escaped text or a generated key, of which no pattern is made.
+var valueSegment = regexp.MustCompile(`/\d+(/|$)|[^/]@|%|\d{4}|[0-9a-fA-F]{16}|(\d+[A-Za-z_-]+){3}`)
+
 // wholeRoute respells a server's pattern. It returns nothing for one that says less than the path does: that of a
-// servlet, of a router's mount point or of a wildcard.
+// servlet, of a router's mount point or of a wildcard. Nor does it for a path that is given as the pattern.
 func wholeRoute(route, requested string) string {
 	route = routeParameter.ReplaceAllString(route, "{$1$2$3$4}")
-	if route == "" || strings.ContainsAny(route, "*?()[]^$") {
+	if route == "" || strings.ContainsAny(route, "*+?()[]^$") || valueSegment.MatchString(route) {
 		return ""
 	}
 	route = cleanPath(route)
@@ -161,8 +177,12 @@ func wholeRoute(route, requested string) string {
 
 // endsInShape reports whether a route has its parameters where the endpoint has them, a context path aside.
 func endsInShape(route []string, e *endpoint) bool {
-	if slices.ContainsFunc(e.pattern, isRest) || slices.ContainsFunc(e.rules, func(r *rule) bool { return r.Subtree }) {
+	if slices.ContainsFunc(e.rules, func(r *rule) bool { return r.Subtree }) {
 		return true
+	}
+	if rest := slices.IndexFunc(e.pattern, isRest); rest >= 0 {
+		// The route has no wildcard, so it is another's unless it stops where this one starts.
+		return len(route) == rest || rest > 0 && len(route) > rest && route[len(route)-1] == e.pattern[rest-1]
 	}
 	extra := len(route) - len(e.pattern)
 	return extra >= 0 && slices.EqualFunc(route[extra:], e.pattern, func(served, declared string) bool {

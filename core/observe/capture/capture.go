@@ -45,9 +45,12 @@ type reader struct {
 // An indented document starts with a bracket on a line of its own, and a HAR file with its only key.
 var documentStart = regexp.MustCompile(`^\s*\{(\s*"log"\s*:\s*\{|[ \t]*\r?\n)`)
 
+// A line of JSON is known by its start, whatever damage lies before it.
+var lineStart = regexp.MustCompile(`(?m)^\x00*\{"resource`)
+
 // Read passes all that a file holds to the sink. The name is for the places of malformed records.
 func Read(ctx context.Context, name string, input io.Reader, sink Sink) error {
-	const headBytes = 512
+	const headBytes = 64 << 10
 	decoded := transform.NewReader(input, unicode.BOMOverride(encoding.Nop.NewDecoder()))
 	buffered := bufio.NewReaderSize(decoded, lineBufferBytes)
 	head, err := buffered.Peek(headBytes)
@@ -56,7 +59,7 @@ func Read(ctx context.Context, name string, input io.Reader, sink Sink) error {
 	}
 	r := &reader{ctx: ctx, name: name, sink: sink}
 	switch {
-	case bytes.ContainsAny(head, "\x00\x12"): // a frame's length, or the tag of a field that every batch has
+	case isProtobuf(head):
 		err = r.protobuf(buffered)
 	case documentStart.Match(head):
 		err = r.documents(buffered, "")
@@ -67,6 +70,12 @@ func Read(ctx context.Context, name string, input io.Reader, sink Sink) error {
 		return ErrUnknownFormat
 	}
 	return err
+}
+
+// isProtobuf looks for a frame's length, or the tag of a field that every batch has.
+func isProtobuf(head []byte) bool {
+	const firstBytes = 512
+	return bytes.ContainsAny(head[:min(len(head), firstBytes)], "\x00\x12") && !lineStart.Match(head)
 }
 
 func (r *reader) malformed(place string, reason error) { r.sink.Malformed(r.name+place, reason) }

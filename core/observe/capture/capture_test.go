@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -59,6 +60,7 @@ func TestEveryWayToSaveTracesGivesTheSameSpans(t *testing.T) {
 		"byte order mark, CRLF": "\ufeff" + a + "\r\n" + b + "\r\n",
 		"UTF-16":                utf16,
 		"indented":              indented.String(),
+		"zeros before it":       strings.Repeat("\x00", 1000) + a + "\n" + b,
 		"other signals":         a + "\n" + `{"resourceMetrics":[]}` + "\n" + b,
 		"logging exporter":      "[otel] INFO Exporter - " + resource("a") + "\n" + resource("b"),
 		"a very long line":      strings.Replace(a, "[", "["+strings.Repeat(" ", 2*lineBufferBytes), 1) + "\n" + b,
@@ -80,6 +82,7 @@ func TestAMalformedRecordIsNamedAndTheRestIsRead(t *testing.T) {
 	for content, want := range map[string]log{
 		a[:40] + "\n" + b:                                         {"f:1: it is not valid JSON", "shop b"},
 		a + "\nSECRET\n" + b:                                      {"shop a", "f:2: it is not valid JSON", "shop b"},
+		"\x00\x12\xff\n" + b:                                      {"f:1: it is not valid JSON", "shop b"},
 		a + a + "\n" + b:                                          {"f:1: it is not valid JSON", "shop b"},
 		`{"name":"SECRET"}` + "\n" + b:                            {"f:1: it is no OTLP batch of spans", "shop b"},
 		strings.Replace(a, "0102", "SECRET", 1) + "\n" + b:        {"f:1: it is no OTLP batch of spans", "shop b"},
@@ -103,6 +106,14 @@ func TestAFileWithoutRecordsIsAnError(t *testing.T) {
 		if err := Read(t.Context(), "f", strings.NewReader(content), new(log)); !errors.Is(err, ErrUnknownFormat) {
 			t.Errorf("%q gave %v", content, err)
 		}
+	}
+}
+
+func TestNestingDoesNotOverflowTheStack(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(8 << 20))
+	content := "{\n" + strings.Repeat(`"log":{`, 200_000)
+	if err := Read(t.Context(), "f", strings.NewReader(content), new(log)); !errors.Is(err, ErrUnknownFormat) {
+		t.Error(err)
 	}
 }
 

@@ -22,14 +22,14 @@ func (r *reader) documents(input io.Reader, place string) error {
 	d.decoder = json.NewDecoder(d.window)
 	var err error
 	for err == nil && d.decoder.More() {
-		err = d.object()
+		err = d.object(true)
 	}
 	d.har.flush(r.sink)
 	at := fmt.Sprintf("%s, byte %d", place, d.decoder.InputOffset())
 	switch {
-	case err == nil:
 	case r.ctx.Err() != nil || d.window.err != nil:
 		return errors.Join(r.ctx.Err(), d.window.err)
+	case err == nil:
 	case errors.Is(err, errTooLarge):
 		r.malformed(at, errTooLarge)
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
@@ -40,14 +40,14 @@ func (r *reader) documents(input io.Reader, place string) error {
 	return nil
 }
 
-func (d *document) object() error {
+func (d *document) object(isOutermost bool) error {
 	return d.within('{', func() error {
 		key, err := d.decoder.Token()
 		switch {
 		case err != nil:
 			return err
-		case key == "log":
-			return d.object()
+		case key == "log" && isOutermost:
+			return d.object(false)
 		case key == "resourceSpans" || key == "resource_spans":
 			return d.each(d.resourceSpans)
 		case key == "pages":

@@ -14,6 +14,8 @@ type Request struct {
 	URL    *url.URL
 	// Page is the address that the tab was loaded at, and Referrer that of the Referer header. Either may be nil.
 	Page, Referrer *url.URL
+	// HidesReferrer says that the browser's headers were recorded, and that a policy kept Referer out of them.
+	HidesReferrer bool
 	// Navigates says that it loads a page, and Fetches that a script sent it or that it carries data.
 	Navigates, Fetches bool
 }
@@ -63,15 +65,18 @@ func (h *harLog) entry(element []byte, sink Sink) error {
 	if request.URL == nil {
 		return nil // as for data: and ws:
 	}
-	destination := entry.ResourceType
+	destination, hasHeaders := entry.ResourceType, false
 	for _, header := range entry.Request.Headers {
 		switch strings.ToLower(header.Name) {
 		case "referer":
 			request.Referrer = parseAddress(header.Value)
 		case "sec-fetch-dest":
 			destination = header.Value
+		case "user-agent":
+			hasHeaders = true
 		}
 	}
+	request.HidesReferrer = hasHeaders && request.Referrer == nil
 	mimeType := entry.Response.Content.MimeType
 	request.Navigates = destination == "document" || destination == "" && strings.HasPrefix(mimeType, "text/html")
 	request.Fetches = destination == "xhr" || destination == "fetch" || destination == "empty" ||

@@ -15,6 +15,9 @@ import (
 // lineBufferBytes is the longest line that is decoded in one piece. A longer one is streamed, which is slower.
 const lineBufferBytes = 8 << 20
 
+// padding includes the zeros that fill the start of a file which was truncated under its writer.
+const padding = " \t\r\n\x00"
+
 var (
 	errNotJSON  = errors.New("it is not valid JSON")
 	errNotSpans = errors.New("it is no OTLP batch of spans")
@@ -29,7 +32,7 @@ func (r *reader) lines(input *bufio.Reader) error {
 			if err = r.documents(rest, place); err == nil {
 				_, err = io.Copy(io.Discard, rest)
 			}
-		} else if line = bytes.TrimSpace(line); len(line) > 0 {
+		} else if line = bytes.Trim(line, padding); len(line) > 0 {
 			if err := r.line(line); err != nil {
 				r.malformed(place, err)
 			}

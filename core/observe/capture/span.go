@@ -29,6 +29,7 @@ type Span struct {
 	ID, Parent [8]byte
 	Role       Role
 	Service    string
+	Failed     bool
 
 	// Route is the server's own pattern for Path. Either may be empty.
 	Method, Route, Path string
@@ -41,6 +42,8 @@ type Span struct {
 	Function string
 	// Destination is a topic or a queue.
 	Destination string
+	// RemoteMethod is that of a gRPC service, as in "shop.Stock.GetLevel".
+	RemoteMethod string
 	// Procedure is the path of a tRPC procedure.
 	Procedure string
 	// Field is resolved by this span, for the GraphQL type Owner if that is known. FieldPath leads to it from the root.
@@ -73,7 +76,12 @@ var roles = map[ptrace.SpanKind]Role{
 func spanOf(span ptrace.Span, service string) Span {
 	all := span.Attributes()
 	s := Span{
-		Trace: span.TraceID(), ID: span.SpanID(), Parent: span.ParentSpanID(), Role: roles[span.Kind()], Service: service,
+		Trace:       span.TraceID(),
+		ID:          span.SpanID(),
+		Parent:      span.ParentSpanID(),
+		Role:        roles[span.Kind()],
+		Service:     service,
+		Failed:      span.Status().Code() == ptrace.StatusCodeError || text(all, "error.type") != "",
 		System:      text(all, "db.system.name", "db.system"),
 		SQL:         text(all, "db.query.text", "db.statement"),
 		Table:       text(all, "db.collection.name", "db.sql.table"),
@@ -93,6 +101,11 @@ func spanOf(span ptrace.Span, service string) Span {
 		s.Method, s.Route = text(all, "http.request.method", "http.method"), text(all, "http.route")
 		s.Path = pathOf(text(all, "url.path", "http.target", "url.full", "http.url"))
 		s.Port, _ = strconv.Atoi(text(all, "server.port", "net.host.port"))
+		// The current name holds the service too, before a slash.
+		s.RemoteMethod = strings.ReplaceAll(text(all, "rpc.method"), "/", ".")
+		if service := text(all, "rpc.service"); service != "" {
+			s.RemoteMethod = service + "." + s.RemoteMethod
+		}
 	}
 	return s
 }

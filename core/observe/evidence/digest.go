@@ -12,19 +12,48 @@ import (
 // digests remembers the code digests of one graph.
 type digests struct {
 	sync.Mutex
-	ofSource map[graph.Ref]string
+	ofProject string
+	ofSource  map[graph.Ref]string
 	// ofNode is zero until it is needed. visited holds the number of the last search that met each node.
 	ofNode  []uint64
 	visited []int32
 }
 
+func digestsOf(g *graph.Graph) *digests {
+	type key struct{}
+	return graph.Derived(g, key{}, func() *digests {
+		return &digests{ofSource: map[graph.Ref]string{}, ofNode: make([]uint64, g.Len()), visited: make([]int32, g.Len())}
+	})
+}
+
+// ProjectDigest changes when any of the application's code does, comments and layout aside. The code behind a missed
+// link may lie anywhere, since the graph does not lead to it.
+func ProjectDigest(g *graph.Graph) string {
+	d := digestsOf(g)
+	d.Lock()
+	defer d.Unlock()
+	if d.ofProject == "" {
+		var sum uint64
+		for n := range graph.Ref(g.Len()) {
+			if g.Original(n) == n && isCode(g, n) && isOfLane(g, n) {
+				sum += d.of(g, n)
+			}
+		}
+		d.ofProject = fmt.Sprintf("%016x", sum)
+	}
+	return d.ofProject
+}
+
+// isOfLane tells code from schema files.
+func isOfLane(g *graph.Graph, n graph.Ref) bool {
+	file, _ := g.File(g.Path(n))
+	return file.Lane != ""
+}
+
 // CodeDigest changes when the code that a node runs does, comments and layout aside. It leaves out other endpoints,
 // which have their own, and the schema: dropping a column must not make the evidence of its use look old.
 func CodeDigest(g *graph.Graph, source graph.Ref) string {
-	type key struct{}
-	d := graph.Derived(g, key{}, func() *digests {
-		return &digests{ofSource: map[graph.Ref]string{}, ofNode: make([]uint64, g.Len()), visited: make([]int32, g.Len())}
-	})
+	d := digestsOf(g)
 	d.Lock()
 	defer d.Unlock()
 	if d.ofSource[source] == "" {

@@ -10,6 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // Users may have discarded their traces, so every later release must open a file of an earlier version.
@@ -43,6 +46,8 @@ type Link struct {
 	Count int `json:"count"`
 	// Missed says that the graph did not predict it.
 	Missed bool `json:"missed,omitempty"`
+	// Project is from ProjectDigest, as it was when a missed link was last seen.
+	Project string `json:"project,omitempty"`
 	// Implicit says that no SQL named the column, which only "*" reached.
 	Implicit bool `json:"implicit,omitempty"`
 }
@@ -77,7 +82,9 @@ func (f *File) Encode() ([]byte, error) {
 		return nil, nil
 	}
 	f.Format, f.Version = format, version
-	slices.SortFunc(f.Sources, func(a, b Source) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Code, b.Code)) })
+	slices.SortFunc(f.Sources, func(a, b Source) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Code, b.Code))
+	})
 	for _, source := range f.Sources {
 		slices.SortFunc(source.Links, func(a, b Link) int { return cmp.Compare(a.To, b.To) })
 	}
@@ -112,8 +119,8 @@ func (s *Source) absorb(earlier *Source) {
 		i, isSeen := again[link.To]
 		switch {
 		case isSeen && sameCode:
-			s.Links[i].Merge(link)
-		case isSeen:
+			s.Links[i].merge(link)
+		case isSeen && s.Links[i].renews(link):
 		case sameCode:
 			s.Links = append(s.Links, link)
 		default:
@@ -128,14 +135,23 @@ func (s *Source) absorb(earlier *Source) {
 	}
 }
 
-// Merge adds another sighting of the same link.
-func (l *Link) Merge(other Link) {
-	l.Count += other.Count
+// renews reports whether a link shows all that an earlier one did. A read does not show that a write still happens.
+func (l *Link) renews(earlier Link) bool {
+	stores := slices.Contains(l.Access, "write") || slices.Contains(l.Access, "rewrite")
+	isUnseen := func(access string) bool {
+		return !slices.Contains(l.Access, access) && (access == "delete" || access != "read" && !stores)
+	}
+	return !slices.ContainsFunc(earlier.Access, isUnseen) && (earlier.Implicit || !l.Implicit)
+}
+
+// merge adds an earlier sighting of the same link.
+func (l *Link) merge(other Link) {
+	l.Count, l.Project = l.Count+other.Count, cmp.Or(l.Project, other.Project)
 	l.Missed, l.Implicit = l.Missed || other.Missed, l.Implicit && other.Implicit
 	l.Access = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.Access, other.Access))))
 }
 
-// Forget drops all that leads from or to an id, and reports whether there was any.
+// Forget drops all that leads from or to an id, or to a table's columns, and reports whether there was any.
 func (f *File) Forget(id string) (found bool) {
 	f.Sources = slices.DeleteFunc(f.Sources, func(s Source) bool {
 		found = found || s.ID == id
@@ -143,11 +159,22 @@ func (f *File) Forget(id string) (found bool) {
 	})
 	for i := range f.Sources {
 		f.Sources[i].Links = slices.DeleteFunc(f.Sources[i].Links, func(l Link) bool {
-			found = found || l.To == id
-			return l.To == id
+			leadsThere := l.To == id || tableOf(l.To) == id
+			found = found || leadsThere
+			return leadsThere
 		})
 	}
 	return found
+}
+
+// tableOf returns the id of a column's table, and any other id as it is.
+func tableOf(id string) string {
+	plain, _ := fact.CutQualifier(id)
+	name, isColumn := strings.CutPrefix(plain, "column:")
+	if dot := strings.LastIndexByte(name, '.'); isColumn && dot > 0 {
+		return "table:" + name[:dot] + id[len(plain):]
+	}
+	return id
 }
 
 // Withdraw takes back what Add was given.

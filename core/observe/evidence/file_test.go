@@ -59,3 +59,32 @@ func TestWithdrawLeavesWhatOthersAdded(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestOnlyALinkThatShowsAsMuchRenewsAnOldOne(t *testing.T) {
+	read, write := []string{"read"}, []string{"write"}
+	for name, c := range map[string]struct {
+		earlier, later Link
+		renews         bool
+	}{
+		"a read after a write":    {Link{Access: write}, Link{Access: read}, false},
+		"a write after a delete":  {Link{Access: []string{"delete"}}, Link{Access: write}, false},
+		"a star after a name":     {Link{Access: read}, Link{Access: read, Implicit: true}, false},
+		"a write after a read":    {Link{Access: read}, Link{Access: write}, true},
+		"a rewrite after a write": {Link{Access: write}, Link{Access: []string{"rewrite"}}, true},
+	} {
+		var file File
+		file.Add([]Source{{ID: "endpoint", Code: "old", Runs: 1, Links: []Link{c.earlier}}})
+		file.Add([]Source{{ID: "endpoint", Code: "new", Runs: 1, Links: []Link{c.later}}})
+		if renewed := len(file.Sources) == 1; renewed != c.renews {
+			t.Errorf("%s left %+v", name, file.Sources)
+		}
+	}
+}
+
+func TestForgettingATableForgetsItsColumns(t *testing.T) {
+	file := File{Sources: source("code", "table:a @db", "column:a.x @db", "column:a.x", "column:ab.x @db")}
+	file.Forget("table:a @db")
+	if diff := cmp.Diff(source("code", "column:a.x", "column:ab.x @db"), file.Sources); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -72,7 +72,8 @@ func Of(g *graph.Graph, root string) *Set {
 	defer last.Unlock()
 	if stamp := store.At(root).ObservationsStamp(); last.set == nil || stamp != last.stamp {
 		file, err := read(store.At(root))
-		if last.stamp, last.set = stamp, (&Set{Err: err}); err == nil {
+		last.stamp, last.set = stamp, &Set{Err: err}
+		if err == nil {
 			last.set = NewSet(g, file.Sources)
 		}
 	}

@@ -43,6 +43,7 @@ var rules = [][2]string{
 	{check.NowNotNull, "A statement writes a column that no longer takes NULL."},
 	{check.LostColumn, "A statement reaches a dropped column without naming it."},
 	{verdict.UnreadUse, "Code that was not understood spells a name that the change takes away."},
+	{verdict.ObservedUse, "A trace shows a use, unknown to the graph, of what the change takes away."},
 	{check.NoMigration, "A schema file of an ORM gains a name that no migration creates."},
 	{contract.LostEndpoint, "A client sends a request that no endpoint takes any longer."},
 	{contract.MissingParameter, "A client leaves out a parameter that has become required."},

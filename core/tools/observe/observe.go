@@ -83,7 +83,8 @@ func (a *answer) fill(g *graph.Graph, seen *evidence.Set) {
 			row.Around = g.Kind(n) == graph.KindSymbol || g.Kind(n) == graph.KindFile
 		}
 		for _, l := range source.Links {
-			if row.To, row.Access, row.Count = l.To, l.Access, l.Count; l.Missed {
+			row.To, row.Access, row.Count = l.To, l.Access, l.Count
+			if l.Missed {
 				missed = append(missed, row)
 			} else {
 				confirmed = append(confirmed, row)
@@ -100,7 +101,8 @@ func limitsOf(report *observe.Report) []tools.Limit {
 		Remedy: "where several applications share routes, set OTEL_SERVICE_NAME to the name that `overview` gives",
 	}
 	for _, route := range slices.Sorted(maps.Keys(report.Unmatched)) {
-		if unmatched.Count += report.Unmatched[route]; route != "" && len(unmatched.Examples) < maxExamples {
+		unmatched.Count += report.Unmatched[route]
+		if route != "" && len(unmatched.Examples) < maxExamples {
 			unmatched.Examples = append(unmatched.Examples, tools.Clip(route))
 		}
 	}

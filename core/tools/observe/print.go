@@ -30,17 +30,19 @@ func printPage(out *term.Printer, title string, page *tools.Page[link]) {
 }
 
 func (a *answer) headline() string {
-	switch {
-	case a.Read == nil && a.exercised() == "":
+	if a.Read == nil && a.exercised() == "" && (a.Missed == nil || a.Missed.Total == 0) {
 		return "Nothing has been observed."
-	case a.Read == nil:
+	} else if a.Read == nil {
 		return "Observed so far"
-	case a.Read.Requests == 0:
-		return "Read " + tools.Count(a.Read.Spans, "span") + "."
-	case a.Read.Spans == 0:
-		return "Read " + tools.Count(a.Read.Requests, "request") + " of a browser."
 	}
-	return "Read " + tools.Count(a.Read.Spans, "span") + ", and " + tools.Count(a.Read.Requests, "request") + " of a browser."
+	spans, requests := tools.Count(a.Read.Spans, "span"), tools.Count(a.Read.Requests, "request")+" of a browser"
+	switch {
+	case a.Read.Requests == 0:
+		return "Read " + spans + "."
+	case a.Read.Spans == 0:
+		return "Read " + requests + "."
+	}
+	return "Read " + spans + ", and " + requests + "."
 }
 
 func (a *answer) exercised() string {
@@ -84,7 +86,8 @@ func printLinks(out *term.Printer, links []link) {
 			table[last][2].Text += ", " + to[dot:]
 			continue
 		}
-		lastKey, table = key, append(table, []term.Cell{term.Plain.Of(from), tools.AccessCell(l.Access), term.Plain.Of(to)})
+		lastKey = key
+		table = append(table, []term.Cell{term.Plain.Of(from), tools.AccessCell(l.Access), term.Plain.Of(to)})
 	}
 	out.Table(table)
 }

@@ -37,7 +37,8 @@ func (r *Reach) WithEvidence(seen *evidence.Set) *Reach {
 		}
 		wider, byValue := *r, r.isByValue
 		wider.traced = slices.Concat(r.traced, lacking)
-		if r = wider.again(nil); byValue {
+		r = wider.again(nil)
+		if byValue {
 			r = r.ByValue()
 		}
 	}
@@ -45,7 +46,8 @@ func (r *Reach) WithEvidence(seen *evidence.Set) *Reach {
 	all, current := r.confirmed(seen, true), r.confirmed(seen, false)
 	for i := range r.Hits() {
 		hit := &r.hits[i]
-		hit.Observed = Observed{Seen: all[hit.Node], Old: all[hit.Node] && !current[hit.Node], Missed: !static.Admits(hit.Node)}
+		isSeen := all[hit.Node]
+		hit.Observed = Observed{Seen: isSeen, Old: isSeen && !current[hit.Node], Missed: !static.Admits(hit.Node)}
 	}
 	return r
 }

@@ -41,6 +41,8 @@ func newObserveCommand(g *globals) *cobra.Command {
 	o.cmd.MarkFlagsMutuallyExclusive("listen", "forget")
 	o.cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		switch {
+		case o.forget && len(words) > 0 && strings.Join(words, "") == "": // as from a variable that is not set
+			return usageErrorf("the target to forget is empty; leave it out to forget everything")
 		case o.forget:
 			return o.drop(g, strings.Join(words, " "), q.noWatch)
 		case o.listens() && len(words) > 0:
