@@ -6,5 +6,3 @@
   entry: sh -c 'git rev-parse --quiet --verify HEAD >/dev/null || exit 0; exec cascade check --base HEAD "$@"' --
   pass_filenames: false
   always_run: true # a commit that only deletes files names none
-  stages: [pre-commit]
-  minimum_pre_commit_version: 3.2.0
