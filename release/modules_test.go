@@ -2,13 +2,14 @@ package release
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
@@ -16,31 +17,39 @@ import (
 
 const repository = "github.com/cascade-graph/cascade"
 
-// publishModules makes the module proxy that a release's tags would give, in a folder. It returns a user
-// who has Go and an empty module cache, and who gets all other modules as this machine does.
+// publishModules releases a copy of the checkout to a module proxy in a folder, and returns a user who has Go.
+//
+// A module cache of its own would have the C parsers compiled again. So the user has this machine's, and the
+// release has a version that no other run and no real release has.
 func publishModules(t *testing.T) (u user, version string) {
 	inDist(t, "*")
-	developer := user{t, "..", os.Environ()}
-	tags := strings.Fields(developer.shell("release/modules.sh tags"))
-	proxy := t.TempDir()
-	for _, tag := range tags[1:] {
-		dir, version := path.Split(tag)
-		published := module.Version{Path: path.Join(repository, dir), Version: version}
+	version = fmt.Sprintf("v0.0.1-test.%d", time.Now().UnixNano())
+	checkout, proxy, home := user{t, t.TempDir(), os.Environ()}, t.TempDir(), t.TempDir()
+	user{t, "..", checkout.env}.with("COPY=" + checkout.dir).
+		shell(`git ls-files -z -co --exclude-standard | tar --null -T - -cf - | tar -xf - -C "$COPY"`)
+	checkout.shell("release/modules.sh version " + version[1:])
+	cache := strings.TrimSpace(checkout.shell("go env GOMODCACHE"))
+
+	for _, tag := range strings.Fields(checkout.shell("release/modules.sh tags"))[1:] {
+		dir := strings.TrimSuffix(tag, "/"+version)
+		published := module.Version{Path: repository + "/" + dir, Version: version}
 		var archive bytes.Buffer
-		must(t, zip.CreateFromDir(&archive, published, "../"+dir))
+		must(t, zip.CreateFromDir(&archive, published, checkout.path(dir)))
 		files := filepath.Join(proxy, published.Path, "@v")
 		write(t, files+"/list", version+"\n")
 		write(t, files+"/"+version+".info", `{"Version":"`+version+`"}`)
-		write(t, files+"/"+version+".mod", read(t, "../"+dir+"go.mod"))
+		write(t, files+"/"+version+".mod", read(t, checkout.path(dir+"/go.mod")))
 		write(t, files+"/"+version+".zip", archive.String())
+		t.Cleanup(func() {
+			must(t, os.RemoveAll(filepath.Join(cache, published.String())))
+			must(t, os.RemoveAll(filepath.Join(cache, "cache", "download", published.Path)))
+		})
 	}
-	others := strings.TrimSpace(developer.shell(`echo "file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)"`))
-	home := t.TempDir()
-	// With -trimpath, what was compiled from the other cache serves this one.
-	return user{t, home, os.Environ()}.with(
-		"GOWORK=off", "GOFLAGS=-modcacherw -trimpath", "GOMODCACHE="+home+"/modules", "GOBIN="+home+"/bin",
-		"GOPROXY=file://"+proxy+","+others, "GOSUMDB=off", "GOPRIVATE=", "GONOPROXY=",
-	), tags[0]
+	settings := strings.Split(checkout.shell("go env GOPROXY GOFLAGS"), "\n")
+	return user{t, home, checkout.env}.with(
+		"GOWORK=off", "GOBIN="+home+"/bin", "GONOSUMDB="+repository, "GOPRIVATE=", "GONOPROXY=",
+		"GOPROXY=file://"+proxy+","+settings[0], "GOFLAGS=-modcacherw "+settings[1],
+	), version
 }
 
 var guideStep = regexp.MustCompile("(?s)(?:Save this as `([^`]+)`:\n\n```go|```sh)\n(.*?)```")
