@@ -46,7 +46,7 @@ func newKey(material []byte) (*key, error) {
 }
 
 func (s Store) makeKey() (*key, error) {
-	if err := os.RemoveAll(s.path("key")); err != nil {
+	if err := removeAll(s.path("key")); err != nil {
 		return nil, err
 	}
 	if err := replaceFile(s.path("key"), []byte(rand.Text())); err != nil {

@@ -45,7 +45,7 @@ func (s Store) Observations() ([]byte, error) {
 // WriteObservations replaces the file, or removes it if there is no content.
 func (l *Lock) WriteObservations(content []byte) error {
 	if content == nil {
-		return os.RemoveAll(l.store.path(observationsFile))
+		return removeAll(l.store.path(observationsFile))
 	}
 	return replaceFile(l.store.path(observationsFile), content)
 }

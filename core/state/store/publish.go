@@ -113,19 +113,19 @@ func (d *Draft) Commit() error {
 	}
 	// Windows refuses each step while a reader or a virus scanner has a file open, and robustio waits for them.
 	if _, err := os.Lstat(published); err == nil {
-		if err := errors.Join(robustio.RemoveAll(old), robustio.Rename(published, old)); err != nil {
+		if err := errors.Join(removeAll(old), robustio.Rename(published, old)); err != nil {
 			return err
 		}
 	}
 	if err := robustio.Rename(d.dir, published); err != nil {
 		return err
 	}
-	_ = os.RemoveAll(old) // what stays goes with the next publication
+	_ = removeAll(old) // what stays goes with the next publication
 	return nil
 }
 
 // Discard removes the draft or, after Commit, the generation that it replaced.
-func (d *Draft) Discard() { _ = os.RemoveAll(d.dir) }
+func (d *Draft) Discard() { _ = removeAll(d.dir) }
 
 func (d *Draft) writeStructure(g *graph.Graph) error {
 	file, err := d.create(structureFile)

@@ -129,7 +129,7 @@ func isFolder(path string) bool {
 
 func removeUnless(path string, fit func(fs.FileMode) bool) error {
 	if info, err := os.Lstat(path); err == nil && !fit(info.Mode()) {
-		return os.RemoveAll(path)
+		return removeAll(path)
 	}
 	return nil
 }
@@ -139,7 +139,7 @@ func removeAllBut(dir string, keep func(name string) bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if !keep(entry.Name()) {
-			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+			_ = removeAll(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

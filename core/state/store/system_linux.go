@@ -44,3 +44,5 @@ func mapFile(file *os.File, size int64) ([]byte, error) {
 	}
 	return readWhole(file, size)
 }
+
+func removeAll(path string) error { return os.RemoveAll(path) }

@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package store
 
@@ -14,3 +14,5 @@ func birthOf(path string) string { return statcache.Identity(path) }
 func exchange(_, _ string) error { return errors.ErrUnsupported }
 
 func mapFile(file *os.File, size int64) ([]byte, error) { return readWhole(file, size) }
+
+func removeAll(path string) error { return os.RemoveAll(path) }
