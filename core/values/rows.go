@@ -44,6 +44,12 @@ func (p *Program) ReadsOfRow(statement graph.Ref, table, name string) (reads Row
 	for _, s := range lineage.states {
 		p.addRowState(&reads, s)
 	}
+	if slices.ContainsFunc(lineage.states, p.entersClass) {
+		if slices.ContainsFunc(lineage.states, func(s *state) bool { return p.isRefilledAt(s, name) }) {
+			return RowReads{}
+		}
+		return RowReads{Indirect: append(reads.Direct, reads.Indirect...)}
+	}
 	for _, f := range lineage.Findings {
 		if f.Kind == Unfollowed && f.Node != graph.None && f.state.path.innermost().Shape == "" {
 			reads.Unfollowed = append(reads.Unfollowed, f.Node)
@@ -67,6 +73,23 @@ func (p *Program) addRowState(reads *RowReads, s *state) {
 	case !s.derived && s.path.innermost().Shape == "" && !slices.Contains(reads.Holders, n):
 		reads.Holders = append(reads.Holders, n)
 	}
+}
+
+// entersClass reports whether a state has put the row into an object of a class, or made JSON of one.
+func (p *Program) entersClass(s *state) bool {
+	return s.via != nil && !p.isReadAt(s) && (s.via.Shape != "" || s.path.innermost().Shape != "")
+}
+
+// isRefilledAt reports whether code that has such an object gives the column's field a value of its own.
+func (p *Program) isRefilledAt(s *state, column string) bool {
+	if s.body.node() == graph.None || p.g.Kind(s.body.node()) == graph.KindStatement {
+		return false
+	}
+	field := step{flow.Step{Name: column}, columnWords}
+	return slices.ContainsFunc(s.body.Flows, func(f flow.Flow) bool {
+		last := len(f.To.Path) - 1
+		return last >= 0 && f.To.Path[last].Shape != "" && field.names(f.To.Path[last].Name)
+	})
 }
 
 // isReadAt reports whether code came to a state by naming the value's key. A statement's own mapping is no such code.

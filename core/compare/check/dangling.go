@@ -12,7 +12,8 @@ import (
 )
 
 // This file finds the steps of a migration that name what never exists: not before it, not after it and not on the
-// way. The catalog lets those pass, since it does not know the tables that an ORM creates or what a server has built in.
+// way. The catalog lets those pass, since it does not know the tables that an ORM creates or what a server has
+// built in.
 
 const madeElsewhere = "it may be built in, come from an extension or have been made by hand"
 
@@ -134,7 +135,8 @@ func (s *danglingSearch) notePassing(change *catalog.Change) {
 }
 
 func (s *danglingSearch) report(at catalog.Place, what, doubt string) {
-	s.findings = append(s.findings, Finding{Kind: RefusedMigration, Cause: what, Doubt: doubt, File: at.File, Line: at.Line})
+	f := Finding{Kind: RefusedMigration, Cause: what, Doubt: doubt, File: at.File, Line: at.Line}
+	s.findings = append(s.findings, f)
 }
 
 // isLocal leaves out the names in other schemas and databases, which no file here need describe.
@@ -149,7 +151,9 @@ func (s *danglingSearch) has(name catalog.Name) bool {
 }
 
 func (s *danglingSearch) mayBeOfExtension(name catalog.Name) bool {
-	return slices.ContainsFunc(s.extensions, func(extension string) bool { return dialect.MayProvide(extension, name.Name) })
+	return slices.ContainsFunc(s.extensions, func(extension string) bool {
+		return dialect.MayProvide(extension, name.Name)
+	})
 }
 
 func (s *danglingSearch) table(name catalog.Name, at catalog.Place, doubt string) {

@@ -87,7 +87,8 @@ func rehearse(base *schema.Layout, changes []catalog.Change) (refusals []Finding
 				return refusals
 			}
 			if isQuery(changes[i]) {
-				refusals = append(refusals, Finding{Kind: RefusedMigration, Cause: o.Cause, File: o.Place.File, Line: o.Place.Line})
+				f := Finding{Kind: RefusedMigration, Cause: o.Cause, File: o.Place.File, Line: o.Place.Line}
+				refusals = append(refusals, f)
 			}
 		}
 	}

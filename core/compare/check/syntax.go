@@ -13,7 +13,8 @@ const newerSyntax = "the database may know syntax that the parser does not"
 // was is nil for a new statement.
 func (c *comparison) reportSyntax(report *Report, s, was *statement) bool {
 	switch {
-	case s.foreign && s.blind.Kind == "" && was != nil && !was.foreign && was.blind.Kind == "" && !slices.Equal(was.SQL, s.SQL):
+	case s.foreign && s.blind.Kind == "" && was != nil && !was.foreign && was.blind.Kind == "" &&
+		!slices.Equal(was.SQL, s.SQL):
 		f := fault{Finding: s.about}
 		f.Kind, f.Cause = SyntaxError, "the SQL parses only as that of another database"
 		f.Doubt = newerSyntax

@@ -73,7 +73,8 @@ func mayMigrate(head *project.Snapshot, file string) bool {
 	if isSQL(file) || mention.IsMigrationInCode(file) {
 		return true
 	}
-	if known, indexed := head.Graph.File(file); mention.ReadingOf(file) == mention.Ignored || indexed && known.Lane == "" {
+	known, indexed := head.Graph.File(file)
+	if mention.ReadingOf(file) == mention.Ignored || indexed && known.Lane == "" {
 		return false // the latter is a changelog, which has been read
 	}
 	text, _ := ReadText(head.Root, file) // one that is gone or unreadable alters nothing

@@ -68,7 +68,8 @@ func (s *rowSearch) add(code graph.Ref, line int, cause, doubt string) {
 		line = g.Node(original).Span.Line
 	}
 	f := check.Finding{
-		Kind: check.UnfilledField, Cause: cause, Doubt: doubt, File: g.Path(original), Line: line, Nodes: []string{g.ID(code)},
+		Kind: check.UnfilledField, Cause: cause, Doubt: doubt, File: g.Path(original), Line: line,
+		Nodes: []string{g.ID(code)},
 	}
 	if g.Kind(original) == graph.KindSymbol {
 		f.Symbol = g.ID(original)

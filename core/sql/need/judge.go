@@ -131,7 +131,10 @@ func (j judge) ofTable() Verdict {
 		}
 	case Truncates:
 		for _, other := range j.catalog.Sorted() {
-			refers := func(key catalog.ForeignKey) bool { target, _ := j.catalog.Referenced(other, &key); return target == t }
+			refers := func(key catalog.ForeignKey) bool {
+				target, _ := j.catalog.Referenced(other, &key)
+				return target == t
+			}
 			if !catalog.HasName(j.Columns, other.Name.Name) && slices.ContainsFunc(other.ForeignKeys, refers) {
 				return verdict(Absent, "it truncates %s, to which a foreign key of %s refers", t.Name, other.Name)
 			}

@@ -32,7 +32,8 @@ func newTrace(c *project.Comparison, floor graph.Grade) *trace {
 		// What changed code used to reach matters as much as what it reaches now.
 		former = append(former, standsFor(c.Base, change.Base, change.How)...)
 		if change.How == changes.Removed {
-			gone, t.removed[c.Base.ID(change.Base)] = append(gone, change.Base), true
+			gone = append(gone, change.Base)
+			t.removed[c.Base.ID(change.Base)] = !t.isLostInSyntaxError(change.How, c.Base.Path(change.Base))
 		}
 	}
 	t.up = [2]*walk.Reach{
