@@ -61,6 +61,9 @@ type Found struct {
 
 // Serving returns the endpoints that fit a request.
 func (r *Routes) Serving(request Served) Found {
+	if request.Path == "" && valueSegment.MatchString(request.Route) {
+		request.Path = request.Route
+	}
 	if named := r.router.apps.called(request.Service); named != nil {
 		return r.servingAt(named, request)
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 )
@@ -47,5 +48,11 @@ func (l *Lock) WriteObservations(content []byte) error {
 	if content == nil {
 		return removeAll(l.store.path(observationsFile))
 	}
-	return replaceFile(l.store.path(observationsFile), content)
+	return replaceFileWith(l.store.path(observationsFile), func(to io.Writer) error {
+		_, err := to.Write(content)
+		if file, isFile := to.(*os.File); isFile && err == nil {
+			return file.Sync() // or a power cut could leave an empty file in place of the only copy
+		}
+		return err
+	})
 }

@@ -39,7 +39,9 @@ func newTrace(c *project.Comparison, floor graph.Grade) *trace {
 	t.up = [2]*walk.Reach{
 		walk.Up(head, present, floor, walk.AnyAccess).ByValue(), walk.Up(c.Base, gone, floor, walk.AnyAccess).ByValue(),
 	}
-	t.up[0] = t.up[0].WithEvidence(evidence.Of(head, c.Head.Root))
+	for i, reach := range t.up {
+		t.up[i] = reach.WithEvidence(evidence.Of(reach.Graph, c.Head.Root))
+	}
 	t.down = [2]*walk.Reach{
 		walk.Down(head, withUsers(head, present), floor), walk.Down(c.Base, withUsers(c.Base, former), floor),
 	}
