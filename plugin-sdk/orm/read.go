@@ -17,7 +17,7 @@ func (p Plan) From(e *Entity) Path {
 	return p.Root(e)
 }
 
-// Restrict reads what limits a statement to the entity's rows. From does so too; an update or a delete needs this alone.
+// Restrict reads what limits an update or a delete to the entity's rows. From does so for a query.
 func (p Plan) Restrict(e *Entity) {
 	if e == nil || len(e.Rows) == 0 {
 		return
@@ -102,7 +102,7 @@ func (p Plan) Load(e *Entity) {
 	p.do(e, load)
 }
 
-// DeferringEager returns the plan for a query that lists what it fetches, and leaves eager relations until they are used.
+// DeferringEager returns the plan for a query with a fetch graph, which loads eager relations only when used.
 func (p Plan) DeferringEager() Plan {
 	p.defersEager = true
 	return p

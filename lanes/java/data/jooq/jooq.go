@@ -78,7 +78,9 @@ func linkBody(out *link.Out, frame *model.Frame) {
 			id = fact.ExtendID(id, "~"+strconv.Itoa(i+1))
 		}
 		if p.id = id; !out.InCopy() {
-			statement := fact.Statement{ID: id, Name: frame.Method.Name, Span: fact.Span{Line: p.at.Line()}, Mangled: true}
+			statement := fact.Statement{
+				ID: id, Name: frame.Method.Name, Span: fact.Span{Line: p.at.Line()}, Mangled: true,
+			}
 			p.Fill(&statement)
 			out.Shard.Statements = append(out.Shard.Statements, statement)
 		}

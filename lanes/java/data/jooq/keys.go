@@ -40,7 +40,8 @@ func implicitTarget(call model.Call) string {
 func (p *part) readImplicitJoin(call model.Call) {
 	targets := tablesOf(call.Expr)
 	if targets == nil {
-		p.out.GapAt(call.Expr, fact.GapStatement, call.Name(), "the table that this implicit join leads to is not known")
+		p.out.GapAt(call.Expr, fact.GapStatement, call.Name(),
+			"the table that this implicit join leads to is not known")
 	}
 	for _, from := range tablesOf(sqlsite.Qualifier(call)) {
 		for _, to := range targets {

@@ -50,7 +50,8 @@ func (p *part) readPlainCondition(call model.Call) {
 		from = append(from, fact.Hole("the outer query"))
 	}
 	for _, condition := range sqlsite.Strings(call.Arg(0)) {
-		p.AddSQL("SELECT 1 FROM " + strings.Join(from, ", ") + " WHERE " + placeholder.ReplaceAllString(condition, "$1?"))
+		condition = placeholder.ReplaceAllString(condition, "$1?")
+		p.AddSQL("SELECT 1 FROM " + strings.Join(from, ", ") + " WHERE " + condition)
 	}
 }
 

@@ -136,7 +136,10 @@ func chainOf(call model.Call) (chain []model.Call) {
 	return chain
 }
 
-var starts = []string{"insertInto", "update", "mergeInto", "deleteFrom", "delete", "truncate", "truncateTable"}
+var starts = []string{
+	"insertInto", "update", "mergeInto", "deleteFrom", "delete", "truncate", "truncateTable",
+	"insertQuery", "updateQuery", "deleteQuery", "loadInto",
+}
 
 // startOf returns the call that says which sort of change the call is a step of, if its chain has one.
 func startOf(call model.Call) model.Call {
@@ -288,6 +291,9 @@ func (p *part) readChange(start model.Call) {
 	switch name := start.Name(); {
 	case strings.HasPrefix(name, "delete") || strings.HasPrefix(name, "truncate"):
 		p.touchTables(fact.Delete, tables, "")
+	case name == "loadInto":
+		p.touchTables(fact.Write, tables, "")
+		p.writeAny(tables)
 	case name != "insertInto":
 		p.touchTables(fact.Write, tables, "")
 	case !slices.ContainsFunc(chainOf(start), func(step model.Call) bool { return len(targetsOf(step)) > 0 }):

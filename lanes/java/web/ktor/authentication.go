@@ -33,8 +33,8 @@ func providerName(e model.Expr) string {
 // providerAt returns the name and the configuration of the provider that a call registers, if it does.
 func providerAt(call model.Call) (name string, configuration model.Expr) {
 	configuration = call.Arg(len(call.Args()) - 1)
-	if !slices.Contains(providerKinds, call.Name()) || !call.Method().IsLibrary() || configuration.Kind() != ir.Lambda ||
-		!slices.ContainsFunc(call.Frame.File().Imports(), isOfAuthentication) {
+	if !slices.Contains(providerKinds, call.Name()) || !call.Method().IsLibrary() ||
+		configuration.Kind() != ir.Lambda || !importsAuthentication(call.Frame.File()) {
 		return "", model.Expr{}
 	}
 	if len(call.Args()) > 1 {
@@ -43,8 +43,10 @@ func providerAt(call model.Call) (name string, configuration model.Expr) {
 	return name, configuration
 }
 
-func isOfAuthentication(i model.Import) bool {
-	return strings.HasPrefix(i.Name, "io.ktor.server.auth") || strings.HasPrefix(i.Name, "io.ktor.auth")
+func importsAuthentication(file *model.File) bool {
+	return slices.ContainsFunc(file.Imports(), func(i model.Import) bool {
+		return strings.HasPrefix(i.Name, "io.ktor.server.auth") || strings.HasPrefix(i.Name, "io.ktor.auth")
+	})
 }
 
 func providerLabel(call model.Call, name string) string {
@@ -69,7 +71,7 @@ func providersOf(w *model.World) []provider {
 		var files []*model.File
 		for _, check := range credentialChecks {
 			for _, file := range w.KotlinFilesCalling(check) {
-				if !file.Test && !slices.Contains(files, file) && slices.ContainsFunc(file.Imports(), isOfAuthentication) {
+				if !file.Test && !slices.Contains(files, file) && importsAuthentication(file) {
 					files = append(files, file)
 					providers = append(providers, providersIn(file)...)
 				}

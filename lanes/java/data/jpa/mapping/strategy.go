@@ -78,12 +78,12 @@ func (c namingCall) of(e model.Expr) (name string, known bool) {
 
 func (c namingCall) ofCall(call model.Call) (name string, known bool) {
 	receiver := call.Receiver()
-	isSubject := slices.Contains(call.Frame.Parameters(), receiver.Variable())
+	isSubject := c.subject != "" && slices.Contains(call.Frame.Parameters(), receiver.Variable())
 	switch method := call.Name(); {
 	case !call.Method().IsLibrary():
 	case method == c.method:
 		return c.standard, true
-	case isSubject && c.subject != "" && (method == "getSimpleName" || method == "getName" && !call.On("java.lang.Class")):
+	case isSubject && (method == "getSimpleName" || method == "getName" && !call.On("java.lang.Class")):
 		return c.subject, true
 	case method == "toLowerCase":
 		name, known = c.of(receiver)
