@@ -24,7 +24,8 @@ configure() {
   case $1 in
     # Static, so that one archive serves every distribution. A static glibc cannot look up hosts or users.
     linux-*) tags=netgo,osusergo linker='-linkmode external -extldflags -static' ;;
-    windows-*) linker='-extldflags -static' ;;
+    # PostgreSQL's parser guards its stack, and MinGW keeps the code for that in a library of its own.
+    windows-*) linker='-extldflags "-static -fstack-protector"' ;;
     darwin-*) export MACOSX_DEPLOYMENT_TARGET=12.0 ;;
   esac
   export CC CGO_ENABLED=1 GOOS="${1%-*}" GOARCH="${1#*-}" GOFLAGS="${GOFLAGS-} -trimpath"
