@@ -43,9 +43,25 @@ func (f *Frame) Consulted() bool { return f.consulted }
 
 // require records that the receiver, in slot zero, or a parameter was asked about.
 func (f *Frame) require(slot int) {
-	d := f.walk().distance
-	if slot < len(f.need) && d <= MaxDistance && (f.need[slot] == 0 || d < f.need[slot]) {
-		f.need[slot] = d
+	w := f.walk()
+	switch need := (requirement{f, slot, w.distance}); {
+	case slot >= len(f.need) || w.distance > MaxDistance:
+	case w.depth > 0:
+		w.needs = append(w.needs, need)
+	default:
+		need.record()
+	}
+}
+
+type requirement struct {
+	frame    *Frame
+	slot     int
+	distance uint8
+}
+
+func (r requirement) record() {
+	if known := &r.frame.need[r.slot]; *known == 0 || r.distance < *known {
+		*known = r.distance
 	}
 }
 

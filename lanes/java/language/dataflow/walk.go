@@ -22,7 +22,19 @@ type Walk struct {
 	frames map[frameKey]*Frame
 	// distance is that of the needs now being recorded.
 	distance uint8
+	// start is where the outermost walk began, and needs are those that it has recorded.
+	start frameKey
+	needs []requirement
+	// failures counts the walks that ran out of steps, by their start.
+	failures map[frameKey]int
 }
+
+// Some values cannot be worked out, such as the SQL inside a query builder. Trying again in every copy
+// would take minutes, so after a few failures the walks from that place get only a few steps.
+const (
+	maxFailures = 2
+	fewSteps    = 100
+)
 
 type frameKey struct {
 	file *symbols.File
@@ -49,16 +61,34 @@ func (e Expr) BeginWalk() *Walk {
 	w := e.Frame.walk()
 	w.depth++
 	if w.depth == 1 {
-		w.steps, w.frames = 0, nil
+		w.steps, w.frames, w.start = 0, nil, frameKey{e.Frame.file, e.Node()}
+		if w.failures[w.start] >= maxFailures {
+			w.steps = stepCap.Most - fewSteps
+		}
 	}
 	return w
 }
 
-// End ends the walk.
+// End ends the walk. One that ran out of steps needs nothing of its callers, which would only run out too.
 func (w *Walk) End() {
-	if w != nil {
-		w.depth--
+	if w == nil {
+		return
 	}
+	w.depth--
+	if w.depth > 0 {
+		return
+	}
+	if stepCap.Exceeded(w.steps) {
+		if w.failures == nil {
+			w.failures = map[frameKey]int{}
+		}
+		w.failures[w.start]++
+	} else {
+		for _, need := range w.needs {
+			need.record()
+		}
+	}
+	w.needs = w.needs[:0]
 }
 
 // Spend counts steps, and reports whether the walk may go on. If not, a gap will say so.
