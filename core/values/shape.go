@@ -33,7 +33,8 @@ func (p *Program) shape(id string) *shape {
 			s = &shape{id: id, byName: map[string]*flow.Field{}}
 		}
 		s.lineage, s.open, next = append(s.lineage, next), s.open || declared.Open, declared.Extends
-		s.custom.Writer, s.custom.Reader = cmp.Or(s.custom.Writer, declared.Writer), cmp.Or(s.custom.Reader, declared.Reader)
+		s.custom.Writer, s.custom.Reader = cmp.Or(s.custom.Writer,
+			declared.Writer), cmp.Or(s.custom.Reader, declared.Reader)
 		for i := range declared.Fields {
 			if field := &declared.Fields[i]; s.byName[field.Name] == nil {
 				s.byName[field.Name], s.fields = field, append(s.fields, field)

@@ -33,7 +33,9 @@ const untilBlockEnds = -1
 // NewBuilder starts the summary of the function, statement, template or file with this id.
 func NewBuilder(id string) *Builder {
 	r := rooms.Get().(*room) //nolint:errcheck // the pool holds nothing else
-	return &Builder{summary: Summary{ID: id, Slots: append(r.slots, Slot{}), Flows: r.flows}, room: r, blocks: []block{{}}}
+	return &Builder{
+		summary: Summary{ID: id, Slots: append(r.slots, Slot{}), Flows: r.flows}, room: r, blocks: []block{{}},
+	}
 }
 
 // NewBinding starts the summary of how the framework calls the Handler of a fact.Endpoint.

@@ -28,7 +28,8 @@ func (s *Set) String() string {
 		}
 		for _, f := range summary.Flows {
 			arrow := "<-" + wordIf(f.Until != 0, "!")
-			line(fmt.Sprint(f.Line), summary.Describe(f.To), arrow, flowNames[f.Kind], summary.Describe(f.From), f.Shape,
+			line(fmt.Sprint(f.Line), summary.Describe(f.To), arrow, flowNames[f.Kind],
+				summary.Describe(f.From), f.Shape,
 				listed("names", f.Names))
 		}
 	}
@@ -45,7 +46,8 @@ func (s *Set) String() string {
 	for _, mapping := range s.Mappings {
 		out.WriteString("mapping " + mapping.ID + "\n")
 		for _, a := range mapping.Attributes {
-			line(PathText(a.Path), a.Table, a.Column, a.Target, wordIf(a.Always, "always"), wordIf(a.Generated, "generated"))
+			line(PathText(a.Path), a.Table, a.Column, a.Target, wordIf(a.Always, "always"),
+				wordIf(a.Generated, "generated"))
 		}
 	}
 	for _, registration := range s.Registrations {

@@ -68,8 +68,17 @@ func (e *Entity) Family() []*Entity {
 }
 
 // With returns the attributes, embedded ones' parts included, that have one of the traits.
-func (e *Entity) With(traits Traits) []*Attribute {
-	return slices.DeleteFunc(Flatten(e.Attributes), func(a *Attribute) bool { return !a.Is(traits) })
+func (e *Entity) With(traits Traits) []*Attribute { return appendWith(nil, e.Attributes, traits) }
+
+func appendWith(found, attributes []*Attribute, traits Traits) []*Attribute {
+	for _, a := range attributes {
+		if a.Kind == Embedded {
+			found = appendWith(found, a.Parts, traits)
+		} else if a.Is(traits) {
+			found = append(found, a)
+		}
+	}
+	return found
 }
 
 // Without returns the attributes, embedded ones' parts included, that have none of the traits.

@@ -19,7 +19,9 @@ func (m *Models) ForAnnotations(role library.Role, method *model.Method) (*libra
 			candidates = append(candidates, written.Class.Annotations()...)
 		}
 		for _, candidate := range candidates {
-			row := m.FindFunc(role, library.Annotation, func(row *library.Model) bool { return Covers(row, candidate.Class) })
+			row := m.FindFunc(role, library.Annotation, func(row *library.Model) bool {
+				return Covers(row, candidate.Class)
+			})
 			if row != nil {
 				return row, cmp.Or(method.Annotations().Find(row.Libraries()...), candidate)
 			}

@@ -27,7 +27,8 @@ func (m *Models) noteClass(out *link.Out, class *model.Class) {
 			return row.Role == library.Listen && CoversSubtype(row, class)
 		})
 		m.NoteUse(out.Shard, library.Annotation, func(row *library.Model) bool {
-			return slices.ContainsFunc(method.Annotations(), func(a *model.Annotation) bool { return Covers(row, a.Class) }) ||
+			return slices.ContainsFunc(method.Annotations(),
+				func(a *model.Annotation) bool { return Covers(row, a.Class) }) ||
 				method.Annotations().Find(row.Libraries()...) != nil
 		})
 	}

@@ -49,7 +49,8 @@ func (mapper Mapper) MethodFor(from, to *model.Class) *model.Method {
 			if m.IsLibrary() || m.Arity() == 0 || m.Annotations().Get(Package+"Named") != nil {
 				continue
 			}
-			takes, gives := class.Type().Member(m.Class, m.ParameterTypes()[0]), class.Type().Member(m.Class, m.Result())
+			takes, gives := class.Type().Member(m.Class,
+				m.ParameterTypes()[0]), class.Type().Member(m.Class, m.Result())
 			if takes.Erasure() == from && gives.Erasure() == to {
 				return m
 			}
@@ -75,7 +76,9 @@ func Mappings(m *model.Method) (all []*model.Annotation) {
 func CallsIn(mapping *model.Annotation) (calls [][]string) {
 	pieces := strings.Split(mapping.Text("expression", "defaultExpression", "conditionExpression"), "(")
 	for _, piece := range pieces[:len(pieces)-1] {
-		words := strings.FieldsFunc(piece, func(r rune) bool { return r != '.' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		words := strings.FieldsFunc(piece, func(r rune) bool {
+			return r != '.' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		})
 		if len(words) > 0 {
 			calls = append(calls, strings.Split(strings.TrimPrefix(words[len(words)-1], "this."), "."))
 		}
@@ -98,7 +101,8 @@ func linkCall(out *link.Out, call model.Call) {
 	}
 	values.Describe(out, call, func(s *values.Site) flow.Value { return describe(s, mapper) })
 	w := walk{out, call, mapper, map[[2]*model.Class]bool{}}
-	from, to := call.ReceiverType().Member(m.Class, m.Parameters()[0].Type), call.ReceiverType().Member(m.Class, m.Result())
+	from, to := call.ReceiverType().Member(m.Class,
+		m.Parameters()[0].Type), call.ReceiverType().Member(m.Class, m.Result())
 	if elementOf(from) != from.Erasure() {
 		w.convert(from, to)
 	} else {

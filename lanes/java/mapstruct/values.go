@@ -69,7 +69,8 @@ func (g *generator) convert(from source, to *model.Type, qualifiers []string) fl
 	}
 	content, given := shape.Content(from.value, from.typ)
 	wanted := shape.ContentType(to)
-	if given.Erasure() == wanted.Erasure() && qualifiers == nil || wanted.Erasure().IsLibrary() && given.Erasure().IsLibrary() {
+	if given.Erasure() == wanted.Erasure() && qualifiers == nil ||
+		wanted.Erasure().IsLibrary() && given.Erasure().IsLibrary() {
 		return from.value
 	}
 	m := cmp.Or(g.named(qualifiers), g.mapper.MethodFor(given.Erasure(), wanted.Erasure()))
@@ -170,7 +171,8 @@ func (g *generator) follow(r rule, sources []source, target source) {
 		var inputs []flow.Value
 		for _, names := range CallsIn(a) {
 			if len(names) == 2 {
-				inputs = append(inputs, g.read(sources, names[0]+"."+shape.PropertyAfter(names[1], "get", "is", "")).value)
+				inputs = append(inputs,
+					g.read(sources, names[0]+"."+shape.PropertyAfter(names[1], "get", "is", "")).value)
 			}
 		}
 		g.Add(place.value, g.Unknown("an expression of MapStruct's", g.Line, inputs...), g.Line)

@@ -119,7 +119,8 @@ func isProjected(m *model.Method) bool {
 	}
 	return !slices.ContainsFunc(m.Class.Methods(), func(other *model.Method) bool {
 		content := shape.ContentType(other.Result())
-		return !other.HasBody() && (other.Arity() > 0 || !shape.IsPlain(content) && !content.Erasure().Has(ir.Interface))
+		return !other.HasBody() &&
+			(other.Arity() > 0 || !shape.IsPlain(content) && !content.Erasure().Has(ir.Interface))
 	}) && len(m.Class.Annotations()) == 0
 }
 
@@ -159,6 +160,9 @@ func (s *Site) arguments() []flow.Value {
 	return append(arguments[:m.Arity()-1], rest)
 }
 
+// declaredRules are the rules of the edges to the method that a call names.
+var declaredRules = []string{"declared-type", "overload-set", "extension-in-scope", "method-reference"}
+
 // argumentRules are the rules of the edges that hand a call's own arguments to their target.
 var argumentRules = []string{"override", "copy-for-call", "repository-fragment", "dubbo", "event-listener"}
 
@@ -171,7 +175,7 @@ func (s *Site) targets() []string {
 	for _, l := range s.walker.out.LinksAt(s.Call.Expr) {
 		switch {
 		case l.Type == fact.Executes || l.Superseded:
-		case l.Rule == "declared-type" || l.Rule == "overload-set" || l.Rule == "extension-in-scope" || l.Rule == "method-reference":
+		case slices.Contains(declaredRules, l.Rule):
 			declared = append(declared, l.To)
 		case slices.Contains(argumentRules, l.Rule) && !slices.Contains(dispatched, l.To):
 			dispatched = append(dispatched, l.To)
@@ -236,7 +240,8 @@ func mayBeOwnMethod(call model.Call) bool {
 
 // absorbers later give out what is computed from all that they have been given.
 var absorbers = []string{
-	"java.security.MessageDigest", "javax.crypto.Cipher", "javax.crypto.Mac", "java.util.Calendar", "java.io.StringWriter",
+	"java.security.MessageDigest", "javax.crypto.Cipher", "javax.crypto.Mac",
+	"java.util.Calendar", "java.io.StringWriter",
 	"java.util.StringJoiner",
 }
 
@@ -250,6 +255,7 @@ func returnsNothing(lambda model.Expr) bool {
 
 func isChangeable(t *model.Type) bool {
 	class := t.Erasure()
-	return !shape.IsPlain(t) && (class == nil || !class.IsLibrary() && !isBean(class) || class.Named("java.lang.Object") ||
-		t.Is("java.util.Collection", "java.util.Map"))
+	return !shape.IsPlain(t) &&
+		(class == nil || !class.IsLibrary() && !isBean(class) || class.Named("java.lang.Object") ||
+			t.Is("java.util.Collection", "java.util.Map"))
 }

@@ -62,7 +62,8 @@ func (s *Site) apply(o *operand, arguments []flow.Value) flow.Value {
 		o.used = true
 		return w.walkFunction(o.expr, arguments)
 	}
-	if call, _ := o.expr.Call(); call.Name() == "identity" && call.On("java.util.function.Function") && len(arguments) > 0 {
+	if call, _ := o.expr.Call(); call.Name() == "identity" &&
+		call.On("java.util.function.Function") && len(arguments) > 0 {
 		return arguments[0]
 	}
 	if targets := namedImplementations(o.expr); len(targets) > 0 {
@@ -184,7 +185,8 @@ func (w *walker) anonymous(body model.Expr, object flow.Value) flow.Value {
 			w.Add(arguments[i], flow.Value{}, line)
 		}
 	}
-	w.Add(function.Result(), w.Call(flow.Call{Targets: []string{target}, Line: int32(line)}, object, arguments...), line)
+	result := w.Call(flow.Call{Targets: []string{target}, Line: int32(line)}, object, arguments...)
+	w.Add(function.Result(), result, line)
 	return function
 }
 

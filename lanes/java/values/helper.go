@@ -124,7 +124,8 @@ func (l *lane) isHelper(m *model.Method) bool {
 	}
 	for call := range frame.Calls() {
 		class, field := call.ReceiverType().Erasure(), call.Receiver().Field()
-		if !class.IsLibrary() && class.Has(ir.Interface|ir.Abstract) && !call.Method().HasBody() && !call.Method().IsImplied() ||
+		if !class.IsLibrary() && class.Has(ir.Interface|ir.Abstract) &&
+			!call.Method().HasBody() && !call.Method().IsImplied() ||
 			class.IsLibrary() && field != nil && isState(field) && l.movesOf(call) == nil {
 			return false
 		}

@@ -41,12 +41,16 @@ func (ms moves) anyTerm(wanted func(library.Term) bool) bool {
 
 func (ms moves) hasKey(position int) bool {
 	return ms.anyTerm(func(t library.Term) bool {
-		return slices.ContainsFunc(t.Steps, func(s library.Step) bool { return s.Key != nil && s.Key.Position == position })
+		return slices.ContainsFunc(t.Steps, func(s library.Step) bool {
+			return s.Key != nil && s.Key.Position == position
+		})
 	})
 }
 
 func (ms moves) converts() bool {
-	return ms.anyTerm(func(t library.Term) bool { return t.Name == "decode" || t.Name == "convert" || t.Name == "merge" })
+	return ms.anyTerm(func(t library.Term) bool {
+		return t.Name == "decode" || t.Name == "convert" || t.Name == "merge"
+	})
 }
 
 // libraryClassOf returns the class whose rows are for a call. No stub says what most libraries return, so a call
@@ -95,7 +99,8 @@ func isLombokLog(call model.Call) bool {
 		return false
 	}
 	for class := call.Frame.Class; class != nil; class = class.Outer() {
-		if slices.ContainsFunc(class.Annotations(), func(a *model.Annotation) bool { return a.Class.IsUnder("lombok.extern.") }) {
+		if slices.ContainsFunc(class.Annotations(),
+			func(a *model.Annotation) bool { return a.Class.IsUnder("lombok.extern.") }) {
 			return true
 		}
 	}

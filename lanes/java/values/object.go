@@ -243,7 +243,8 @@ func readAccessor(frame *model.Frame) accessor {
 	switch {
 	case only.Kind() == ir.Return && len(parameters) == 0:
 		return accessor{field: field}
-	case only.Kind() == ir.Assign && only.Name() == "=" && len(parameters) == 1 && handsOn(only.Child(1), parameters[0]):
+	case only.Kind() == ir.Assign && only.Name() == "=" && len(parameters) == 1 &&
+		handsOn(only.Child(1), parameters[0]):
 		return accessor{field: field, sets: true}
 	}
 	return accessor{}
@@ -303,7 +304,8 @@ func (l *lane) describeImpliedAccessors(out *link.Out, class *model.Class) {
 // Read returns a property as a library reads it by reflection: through its getter, or else from its field.
 // Either may be nil.
 func Read(
-	b *flow.Builder, object flow.Value, class *model.Class, field *model.Field, getter *model.Method, name string, line int,
+	b *flow.Builder, object flow.Value, class *model.Class, field *model.Field,
+	getter *model.Method, name string, line int,
 ) flow.Value {
 	if getter.HasBody() {
 		if field = accessorOf(getter).field; field == nil {

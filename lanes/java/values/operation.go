@@ -56,8 +56,9 @@ func (s *Site) collection(operands []operand, opensLone bool) flow.Value {
 	collection := s.Object()
 	for _, o := range operands {
 		t := s.walker.typeOf(o.expr)
+		wrapsAsIs := t.Dimensions() == 0 && (s.Call.Name() == "of" || s.Call.Name() == "asList")
 		switch {
-		case opensLone && len(operands) == 1 && shape.IsCollection(t) && (t.Dims > 0 || s.Call.Name() != "of" && s.Call.Name() != "asList"):
+		case opensLone && len(operands) == 1 && shape.IsCollection(t) && !wrapsAsIs:
 			o.value = o.value.Elements()
 		case opensLone && s.Call.Kind() != ir.Call && s.Call.Kind() != ir.MethodRef:
 			if t != nil && t.Erasure() != nil && t.Erasure().Name != "?" {
@@ -110,7 +111,8 @@ func (s *Site) exactClassOf(o operand) *model.Class {
 
 // merge copies the fields that both classes have, but for those that the call's strings name.
 func (s *Site) merge(to flow.Value, class *model.Class, from operand) {
-	if t := s.walker.typeOf(from.expr); shape.IsPlain(t) || t.Is("java.util.Comparator") || s.walker.isFixed(from.value) {
+	if t := s.walker.typeOf(from.expr); shape.IsPlain(t) || t.Is("java.util.Comparator") ||
+		s.walker.isFixed(from.value) {
 		return
 	}
 	var except []string

@@ -157,7 +157,8 @@ var cachings = []string{
 
 // needsNoSummary reports whether every call of m is described without it.
 func needsNoSummary(m *model.Method) bool {
-	return m != nil && (m.Has(ir.Abstract) || isObjectMethod(m.Name, m.Arity()) || accessorOf(m).field != nil && len(m.Overridden()) == 0)
+	return m != nil && (m.Has(ir.Abstract) || isObjectMethod(m.Name, m.Arity()) ||
+		accessorOf(m).field != nil && len(m.Overridden()) == 0)
 }
 
 func isObjectMethod(name string, arity int) bool {

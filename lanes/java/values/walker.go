@@ -49,7 +49,9 @@ type walker struct {
 
 func (l *lane) newWalker(out *link.Out, id string, class *model.Class) *walker {
 	b := flow.NewBuilder(id)
-	return &walker{summary: &summary{Builder: b, lane: l, out: out}, class: class, this: b.Receiver(), returns: b.Return()}
+	return &walker{
+		summary: &summary{Builder: b, lane: l, out: out}, class: class, this: b.Receiver(), returns: b.Return(),
+	}
 }
 
 func (w *walker) line(e model.Expr) int {
@@ -207,7 +209,8 @@ func (w *walker) ifStatement(s model.Expr) {
 }
 
 func isNullTest(test, variable model.Expr) bool {
-	return test.Kind() == ir.Binary && test.Name() == "==" && test.Child(0).Variable() == variable && test.Child(1).IsNull()
+	return test.Kind() == ir.Binary && test.Name() == "==" &&
+		test.Child(0).Variable() == variable && test.Child(1).IsNull()
 }
 
 func (w *walker) forEach(loop model.Expr) {

@@ -22,7 +22,9 @@ import (
 
 // Framework returns the framework.
 func Framework(models *libraries.Models) link.Framework {
-	return link.Framework{Stubs: stubs, Class: func(out *link.Out, class *model.Class) { linkClass(out, models, class) }}
+	return link.Framework{
+		Stubs: stubs, Class: func(out *link.Out, class *model.Class) { linkClass(out, models, class) },
+	}
 }
 
 const stubs = `package org.flywaydb.core.api.migration;
@@ -33,7 +35,8 @@ var (
 	// Flyway takes a migration's version from its name.
 	versioned = regexp.MustCompile(`^(?:[VB][0-9][0-9_]*|R)__`)
 	// A text that starts with a hole may be DDL too.
-	definition = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*|/\*.*?\*/)*(?:(?:create|alter|drop|rename|comment|do)\b|\$\{)`)
+	definition = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*|/\*.*?\*/)*` +
+		`(?:(?:create|alter|drop|rename|comment|do)\b|\$\{)`)
 	// jOOQ builds DDL from calls.
 	builtDefinition = regexp.MustCompile(`^(?:create|alter|drop)(?:Table|View)`)
 )
@@ -106,7 +109,9 @@ func (r *reader) call(call model.Call, conditional bool) {
 			}
 		}
 	case call.Method().IsLibrary() && builtDefinition.MatchString(call.Name()):
-		r.steps = append(r.steps, fact.MigrationStep{Line: r.line(call), Unread: "DDL that is built from calls is not read"})
+		r.steps = append(r.steps, fact.MigrationStep{
+			Line: r.line(call), Unread: "DDL that is built from calls is not read",
+		})
 	default:
 		for _, callee := range call.Callees() {
 			r.read(callee.Declaration(), conditional)

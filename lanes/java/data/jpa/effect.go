@@ -125,7 +125,9 @@ func (f *effectFinder) apply(call model.Call, receiver *model.Type, m *model.Met
 		f.steps = append(f.steps, step{fieldEffect{path: whole.path}, m})
 		return
 	}
-	for _, inner := range summaryOf(f.w, m) {
+	summary := summaryOf(f.w, m)
+	f.found = slices.Grow(f.found, len(summary))
+	for _, inner := range summary {
 		e := whole
 		e.path, e.changes = whole.path+inner.path, inner.changes
 		f.addOnce(e)

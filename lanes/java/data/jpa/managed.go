@@ -39,12 +39,18 @@ func linkManaged(out *link.Out, frame *model.Frame) {
 	u := managedUse{out: out, frame: frame, detached: map[model.Expr]bool{}}
 	finder := effectFinder{w: out.World}
 	finder.search(frame)
+	// One call can have hundreds of effects, which mostly share an entity.
+	var class *model.Class
+	var entity *orm.Entity
 	for _, e := range finder.found {
 		if e.changes {
 			u.change(e)
-		} else {
-			u.read(e)
+			continue
 		}
+		if e.typ.Erasure() != class {
+			class, entity = e.typ.Erasure(), mapping.Of(out.World).Entity(e.typ.Erasure())
+		}
+		u.read(e, entity)
 	}
 	for call := range frame.Calls() {
 		u.copyInto(call)
@@ -155,8 +161,7 @@ func (u *managedUse) typesOf(e effect) []*model.Type {
 	return types
 }
 
-func (u *managedUse) read(e effect) {
-	entity := mapping.Of(u.out.World).Entity(e.typ.Erasure())
+func (u *managedUse) read(e effect, entity *orm.Entity) {
 	// A new instance has nothing to load.
 	if entity == nil || chain.Declared(e.object).Kind() == ir.New {
 		return

@@ -131,7 +131,8 @@ func (c Call) Callees() (frames []*Frame) {
 // ReturnsReceiver reports whether a stub or Lombok says that the call gives back the object that it is made on.
 func (c Call) ReturnsReceiver() bool {
 	m := c.Method()
-	return m != nil && c.Kind() == ir.Call && (m.Conduct() == symbols.Sets || (m.IsLibrary() && stubs.Marks(m.Source().Tree(), m.Node(), "Identity")))
+	return m != nil && c.Kind() == ir.Call &&
+		(m.Conduct() == symbols.Sets || (m.IsLibrary() && stubs.Marks(m.Source().Tree(), m.Node(), "Identity")))
 }
 
 // ReturnedArgument returns the argument that a stub says is given back, if any.

@@ -61,7 +61,9 @@ func fieldValues(f *symbols.Field, object Expr) (values []Expr, unknown bool) {
 			return values, false
 		}
 	}
-	constructed := slices.ContainsFunc(f.Class.Constructors(), func(m *symbols.Method) bool { return slices.Contains(m.Takes(), f) })
+	constructed := slices.ContainsFunc(f.Class.Constructors(), func(m *symbols.Method) bool {
+		return slices.Contains(m.Takes(), f)
+	})
 	for _, n := range assignmentsTo(f) {
 		switch {
 		case isInConstructor(f, n) && !f.Has(ir.Static):

@@ -291,7 +291,8 @@ func (f *Frame) RunsOnCreation() bool {
 	if tree.Decl(f.node).Flags&(ir.Static|ir.EnumConstant) != 0 || f.Class.Has(ir.Interface) {
 		return false
 	}
-	return tree.Kind(f.node) == ir.Initializer || (tree.Kind(f.node) == ir.Field && !f.Class.Field(tree.Text(f.node)).HoldsCode())
+	return tree.Kind(f.node) == ir.Initializer ||
+		(tree.Kind(f.node) == ir.Field && !f.Class.Field(tree.Text(f.node)).HoldsCode())
 }
 
 // ElementOf returns the expression written for the first of an annotation's elements that has one.

@@ -179,7 +179,8 @@ func (c Call) sources() (sources []Expr, origin bool) {
 		sources = append(sources, callee.Results()...)
 	}
 	// A getter of a field that is set from outside says no more than its call does.
-	if len(sources) == 1 && sources[0].Field() != nil && isSetFromOutside(sources[0].Field()) && !InitializerOf(sources[0].Field()).Exists() &&
+	if len(sources) == 1 && sources[0].Field() != nil && isSetFromOutside(sources[0].Field()) &&
+		!InitializerOf(sources[0].Field()).Exists() &&
 		c.Receiver().Kind() != ir.This {
 		return nil, true
 	}
@@ -207,7 +208,8 @@ func (e Expr) ownElements() (elements []Expr, complete bool) {
 		return e.arguments()
 	case isCall && call.isMarked("Items"):
 		return call.items()
-	case !isCall || !e.Type().Is("java.util.Collection", "java.util.stream.Stream") || !call.Method().IsLibrary() || !e.step():
+	case !isCall || !e.Type().Is("java.util.Collection", "java.util.stream.Stream") ||
+		!call.Method().IsLibrary() || !e.step():
 		return nil, false
 	case e.Kind() == ir.New:
 		complete = len(call.Args()) == 0
@@ -219,7 +221,8 @@ func (e Expr) ownElements() (elements []Expr, complete bool) {
 			}
 		}
 		return elements, complete && len(elements) > 0
-	case !slices.Contains([]string{"of", "asList", "singleton", "singletonList", "newArrayList", "newHashSet"}, e.Name()):
+	case !slices.Contains([]string{"of", "asList", "singleton", "singletonList", "newArrayList", "newHashSet"},
+		e.Name()):
 		return nil, false
 	case len(call.Args()) == 1 && call.Arg(0).Type().Element() != nil:
 		return call.Arg(0).Elements()

@@ -22,7 +22,8 @@ func (c Call) targets(forCopies bool) []dispatch.Target {
 	if !callee.Receiver.IsVariable() && (c.Frame.this == nil || c.Receiver().Kind() != ir.This) {
 		if targets = c.targetsOn(callee.Receiver, nil, forCopies); len(targets) < 2 {
 			distance = c.neededAt(targets, forCopies)
-		} else if callee.Receiver.IsGeneric() && !c.isOnOwnObject() && !dispatch.SplitsByArgument(callee.Receiver.Erasure()) {
+		} else if callee.Receiver.IsGeneric() && !c.isOnOwnObject() &&
+			!dispatch.SplitsByArgument(callee.Receiver.Erasure()) {
 			distance = unrecorded
 		}
 		if distance == 0 || !c.hasOpenReceiver() {
@@ -143,11 +144,13 @@ var subclassCap = fact.Cap{Most: 64, Of: "subclasses of a generic class for one 
 // framework needs its type arguments: the original cannot stand for them, as it names no entity.
 func eachSubclass(t *symbols.Type, target dispatch.Target, from *symbols.File) (receivers []*symbols.Type) {
 	m, class := target.Method, t.Erasure()
-	if !m.HasBody() || m.Class.Type().Args == nil || t.IsGeneric() || (target.Receivers != nil && !slices.ContainsFunc(target.Receivers, t.Equal)) ||
+	if !m.HasBody() || m.Class.Type().Args == nil || t.IsGeneric() ||
+		(target.Receivers != nil && !slices.ContainsFunc(target.Receivers, t.Equal)) ||
 		(class.Type().Args == nil && class.Extends(m.Class)) {
 		return nil
 	}
-	if distance := NeedOf(m).Receiver(); distance == 0 || distance >= dispatchDistance || class.IsConcrete() && t.Arg(0) != nil {
+	if distance := NeedOf(m).Receiver(); distance == 0 || distance >= dispatchDistance ||
+		class.IsConcrete() && t.Arg(0) != nil {
 		return nil
 	}
 	for sub := range dispatch.InstantiableSubtypes(t, from) {

@@ -46,7 +46,8 @@ func (s Selector) in(class *symbols.Class) *symbols.Method {
 		return class.Implementation(s.declared)
 	}
 	for _, m := range class.MethodsNamed(s.name) {
-		if !m.IsLibrary() && !m.Has(ir.Static|ir.Private) && !s.above.Extends(m.Class) && (m.Arity() == s.arity || s.arity == AnyArity) {
+		if !m.IsLibrary() && !m.Has(ir.Static|ir.Private) && !s.above.Extends(m.Class) &&
+			(m.Arity() == s.arity || s.arity == AnyArity) {
 			return m
 		}
 	}
@@ -268,7 +269,8 @@ func receiversOf(t *symbols.Type, m *symbols.Method, classes []*symbols.Class) (
 
 // Refines reports whether t says more about an object than that it is of class c.
 func Refines(t *symbols.Type, c *symbols.Class) bool {
-	return t.Erasure().Extends(c) && (t.Erasure() != c || slices.ContainsFunc(t.Args, func(arg *symbols.Type) bool { return arg != nil && arg.Var == nil }))
+	isKnown := func(arg *symbols.Type) bool { return arg != nil && arg.Var == nil }
+	return t.Erasure().Extends(c) && (t.Erasure() != c || slices.ContainsFunc(t.Args, isKnown))
 }
 
 // SplitsByArgument reports whether knowing the type arguments of a receiver of class c is worth much: its subtypes

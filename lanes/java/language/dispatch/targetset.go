@@ -63,7 +63,9 @@ func targetSetsOf(c *symbols.Class, m *symbols.Method) []TargetSet {
 
 // overridesOf returns what the named classes below c run in place of m. It leaves out
 // anonymous classes and test doubles, which few of the callers can run.
-func overridesOf(c *symbols.Class, m *symbols.Method) (all []*symbols.Method, modules []*layout.Module, byModule map[*layout.Module][]*symbols.Method) {
+func overridesOf(
+	c *symbols.Class, m *symbols.Method,
+) (all []*symbols.Method, modules []*layout.Module, byModule map[*layout.Module][]*symbols.Method) {
 	byModule = map[*layout.Module][]*symbols.Method{}
 	seen := map[*symbols.Method]bool{m: true}
 	for _, sub := range c.Subtypes() {
@@ -86,7 +88,7 @@ func overridesOf(c *symbols.Class, m *symbols.Method) (all []*symbols.Method, mo
 type groupedKey struct {
 	*symbols.Class
 	*symbols.Method
-	// first stands for the list, which calls share: see Type.targets.
+	// first stands for the list, which calls share: see Select.
 	first *Target
 }
 

@@ -45,7 +45,10 @@ func (f *File) UnmarshalBinary(data []byte) error {
 	for i := range f.Nodes {
 		tag, text := r.int(), r.int()
 		line += r.int()
-		f.Nodes[i] = Node{Kind: Kind(tag), Op: uint8(tag >> 8), Text: text, Line: line, End: id + r.int(), Parent: id - r.int(), Ref: r.int()}
+		end, parent, ref := id+r.int(), id-r.int(), r.int()
+		f.Nodes[i] = Node{
+			Kind: Kind(tag), Op: uint8(tag >> 8), Text: text, Line: line, End: end, Parent: parent, Ref: ref,
+		}
 		id++
 	}
 	for i := range f.Decls {

@@ -20,11 +20,14 @@ func (o *Out) linkCallbacks(call model.Call) {
 			continue
 		}
 		parameter := call.ParameterType(i)
-		if parameter != nil && (parameter.Class == nil || !parameter.Class.IsLibrary() || parameter.Class.Named("java.lang.Object") || parameter.Class.Has(ir.Final)) {
+		if parameter != nil && (parameter.Class == nil || !parameter.Class.IsLibrary() ||
+			parameter.Class.Named("java.lang.Object") || parameter.Class.Has(ir.Final)) {
 			continue
 		}
 		o.passArgument(call, arg, func() bool {
-			return !slices.ContainsFunc(o.frameworks, func(f Framework) bool { return f.Inspects != nil && f.Inspects(call) })
+			return !slices.ContainsFunc(o.frameworks, func(f Framework) bool {
+				return f.Inspects != nil && f.Inspects(call)
+			})
 		})
 	}
 }
@@ -68,8 +71,10 @@ type callback struct {
 type callbacksKey struct{ *model.Class }
 
 var functions = []string{
-	"java.lang.Runnable", "java.util.concurrent.Callable", "java.util.Comparator", "java.util.function.Function", "java.util.function.BiFunction",
-	"java.util.function.Consumer", "java.util.function.BiConsumer", "java.util.function.Supplier", "java.util.function.Predicate",
+	"java.lang.Runnable", "java.util.concurrent.Callable", "java.util.Comparator",
+	"java.util.function.Function", "java.util.function.BiFunction",
+	"java.util.function.Consumer", "java.util.function.BiConsumer", "java.util.function.Supplier",
+	"java.util.function.Predicate",
 }
 
 func callbacksOf(w *model.World, class *model.Class) []callback {
@@ -85,8 +90,11 @@ func callbacksOf(w *model.World, class *model.Class) []callback {
 			return found
 		}
 		for _, m := range class.AllMethods() {
-			if m.HasBody() && m.IsMarkedOverride() && !slices.Contains([]string{"toString", "equals", "hashCode"}, m.Name) &&
-				!slices.ContainsFunc(m.Overridden(), func(other *model.Method) bool { return !other.IsLibrary() && len(other.Annotations()) == 0 }) {
+			if m.HasBody() && m.IsMarkedOverride() &&
+				!slices.Contains([]string{"toString", "equals", "hashCode"}, m.Name) &&
+				!slices.ContainsFunc(m.Overridden(), func(other *model.Method) bool {
+					return !other.IsLibrary() && len(other.Annotations()) == 0
+				}) {
 				found = append(found, callback{m, false})
 			}
 		}

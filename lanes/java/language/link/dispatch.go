@@ -74,3 +74,29 @@ func dispatchRule(copied bool) string {
 	}
 	return "override"
 }
+
+// Dispatch adds a target that a framework routes the call to, through a copy where the target needs one.
+func (o *Out) Dispatch(call model.Call, target model.Target, grade fact.Grade, rule string) {
+	ids, _ := o.idsFor(call, target)
+	for _, id := range ids {
+		o.EdgeAt(call.Expr, fact.Dispatches, id, grade, rule)
+	}
+}
+
+// DispatchTo links a call to what an instance of a class runs for it, where no Java type says that
+// it may. It reports whether the class has such code.
+func (o *Out) DispatchTo(call model.Call, class *model.Class, rule string) bool {
+	m := class.Implementation(call.Method())
+	if !m.HasBody() {
+		return false
+	}
+	target := model.Target{Method: m}
+	if m.Class != class {
+		target.Receivers = []*model.Type{class.Type()}
+	}
+	ids, _ := o.idsFor(call, target)
+	for _, id := range ids {
+		o.EdgeAt(call.Expr, fact.Dispatches, id, fact.SoundSet, rule)
+	}
+	return true
+}

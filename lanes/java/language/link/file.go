@@ -18,7 +18,9 @@ func (o *Out) linkJava() {
 	}
 	if tree.ErrorLine != 0 {
 		o.Shard.Status = fact.Partial
-		o.Shard.Diagnostics = []fact.Diagnostic{{Line: int(tree.ErrorLine), Message: "syntax error; the code around it was read"}}
+		o.Shard.Diagnostics = []fact.Diagnostic{
+			{Line: int(tree.ErrorLine), Message: "syntax error; the code around it was read"},
+		}
 	}
 	o.World.TakeCaps() // those of earlier work
 	o.declareAll(tree)
@@ -131,7 +133,8 @@ func (o *Out) linkImports() {
 			o.importUsedClasses(edge, pkg)
 		default:
 			o.Shard.Gaps = append(o.Shard.Gaps, fact.Gap{
-				Kind: fact.GapImport, Name: i.Name, Line: edge.Line, Reason: "its package is the project's, but no file declares it: it may be generated",
+				Kind: fact.GapImport, Name: i.Name, Line: edge.Line,
+				Reason: "its package is the project's, but no file declares it: it may be generated",
 			})
 		}
 		o.Edge(edge)
@@ -187,7 +190,9 @@ func (o *Out) linkClass(class *model.Class) {
 		}
 		if m.IsImplied() && m.ID() != "" {
 			field := m.Property()
-			o.Declare(fact.Declaration{ID: m.ID(), Name: m.Name, Kind: "method", Parent: class.ID(), Span: field.Span(), Synthetic: true})
+			o.Declare(fact.Declaration{
+				ID: m.ID(), Name: m.Name, Kind: "method", Parent: class.ID(), Span: field.Span(), Synthetic: true,
+			})
 			o.Edge(fact.Edge{From: m.ID(), To: field.ID(), Type: fact.Uses, Line: field.Line()})
 		}
 	}

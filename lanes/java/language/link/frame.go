@@ -129,13 +129,13 @@ func (o *Out) linkSuper(constructor *model.Method) {
 func (o *Out) linkCall(call model.Call) {
 	a := o.current
 	a.superseded = false
-	gaps := len(o.Shard.Gaps) + len(o.Shard.Edges)
-	for _, framework := range o.frameworks {
-		if framework.Call != nil {
-			framework.Call(o, call)
+	facts := len(o.Shard.Gaps) + len(o.Shard.Edges)
+	for i := range o.frameworks {
+		if hook := o.frameworks[i].Call; hook != nil {
+			hook(o, call)
 		}
 	}
-	explained := len(o.Shard.Gaps)+len(o.Shard.Edges) > gaps
+	explained := len(o.Shard.Gaps)+len(o.Shard.Edges) > facts
 	if call.Unresolved() {
 		if !explained {
 			o.reportUnresolved(call)
@@ -171,7 +171,10 @@ func (o *Out) linkCall(call model.Call) {
 }
 
 func (o *Out) linkDeclared(call model.Call, m *model.Method, grade fact.Grade, rule string, superseded bool) {
-	edge := fact.Edge{From: o.From(), To: m.ID(), Type: fact.Calls, Grade: grade, Line: call.Line(), Rule: rule, Superseded: superseded}
+	edge := fact.Edge{
+		From: o.From(), To: m.ID(), Type: fact.Calls, Grade: grade, Line: call.Line(),
+		Rule: rule, Superseded: superseded,
+	}
 	edge.Async = o.IsDeferred(call.Expr)
 	if call.Kind() == ir.MethodRef {
 		edge.Type, edge.Grade, edge.Rule = fact.Passes, fact.SoundSet, "method-reference"

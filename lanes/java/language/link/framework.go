@@ -58,7 +58,9 @@ type Reader struct {
 // extract must depend on its argument alone. It returns nil for a file that is not its
 // business, and otherwise a value that msgpack can store, with the keys under which
 // World.Resources finds the file. File.Resource then gives the *T. link fills that file's shard.
-func NewReader[T any](patterns []string, extract func(lane.Source) (*T, []string, error), link func(out *Out, value *T)) *Reader {
+func NewReader[T any](
+	patterns []string, extract func(lane.Source) (*T, []string, error), link func(out *Out, value *T),
+) *Reader {
 	return &Reader{
 		patterns: patterns,
 		extract: func(source lane.Source) (any, []string, error) {

@@ -109,7 +109,9 @@ func (o *Out) EdgeAt(at model.Expr, kind fact.EdgeType, to string, grade fact.Gr
 
 // GapAt reports that the frame being linked does something at that place that cannot be seen.
 func (o *Out) GapAt(at model.Expr, kind fact.GapKind, name, reason string) {
-	o.Shard.Gaps = append(o.Shard.Gaps, fact.Gap{Kind: kind, From: o.From(), Name: name, Line: at.Line(), Reason: reason})
+	o.Shard.Gaps = append(o.Shard.Gaps, fact.Gap{
+		Kind: kind, From: o.From(), Name: name, Line: at.Line(), Reason: reason,
+	})
 }
 
 // Supersede, called from a Call hook, keeps impact walks out of the call's declared target,
@@ -156,20 +158,5 @@ func (o *Out) MethodFor(class *model.Class, m *model.Method) string {
 	return id
 }
 
-// DispatchTo links a call to what an instance of a class runs for it, where no Java type says that
-// it may. It reports whether the class has such code.
-func (o *Out) DispatchTo(call model.Call, class *model.Class, rule string) bool {
-	m := class.Implementation(call.Method())
-	if !m.HasBody() {
-		return false
-	}
-	target := model.Target{Method: m}
-	if m.Class != class {
-		target.Receivers = []*model.Type{class.Type()}
-	}
-	ids, _ := o.idsFor(call, target)
-	for _, id := range ids {
-		o.EdgeAt(call.Expr, fact.Dispatches, id, fact.SoundSet, rule)
-	}
-	return true
-}
+// Superseded reports whether an earlier Call hook has already said what the call does.
+func (o *Out) Superseded() bool { return o.current.superseded }

@@ -75,7 +75,9 @@ func (l *Linker) fileShard(
 	shard = &fact.Shard{Key: file.Path, File: file.Path, Test: file.Test, App: file.Module.Name}
 	failed := *shard
 	fail := func(cause string) {
-		failed.Status, failed.Diagnostics = fact.Failed, []fact.Diagnostic{{Message: "the lane failed on this file: " + cause}}
+		failed.Status, failed.Diagnostics = fact.Failed, []fact.Diagnostic{
+			{Message: "the lane failed on this file: " + cause},
+		}
 		shard, needs = &failed, nil
 	}
 	defer func() {

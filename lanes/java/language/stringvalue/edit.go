@@ -69,7 +69,8 @@ func (s *evaluator) builder(use, end model.Expr) (texts []Text) {
 		edits := []edit{{value: hole(origin)}}
 		if origin.Kind() == ir.New {
 			edits[0].value = []Text{nil}
-			if initial := (model.Call{Expr: origin}).Arg(0); initial.Exists() && mayBeText(initial) && !isNumber(initial) {
+			if initial := (model.Call{Expr: origin}).Arg(0); initial.Exists() &&
+				mayBeText(initial) && !isNumber(initial) {
 				edits[0].value = s.operand(initial)
 			}
 		}
@@ -165,7 +166,9 @@ func unavoidable(branch model.Expr, edits []choices) bool {
 	}
 	depth := len(armsOf(branch)) + 1
 	for _, arm := range branch.Children()[1:] {
-		direct := slices.ContainsFunc(edits, func(arms choices) bool { return arms[branch] == arm && len(arms) == depth })
+		direct := slices.ContainsFunc(edits, func(arms choices) bool {
+			return arms[branch] == arm && len(arms) == depth
+		})
 		if !direct && !unavoidable(arm.Child(0), edits) {
 			return false
 		}

@@ -97,7 +97,8 @@ func (a *Annotation) Value(names ...string) Value {
 	}
 	for _, name := range names {
 		for _, m := range a.Class.members().methodsByName[name] {
-			if last := m.file.ir.Last(m.node); m.file.ir.Kind(last).IsExpr() || last > m.file.ir.Child(m.node, ir.TypeRef) {
+			if last := m.file.ir.Last(m.node); m.file.ir.Kind(last).IsExpr() ||
+				last > m.file.ir.Child(m.node, ir.TypeRef) {
 				return m.file.w.bodies.Fold(m.file, last)
 			}
 		}

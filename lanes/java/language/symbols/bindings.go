@@ -73,7 +73,8 @@ func (s Bindings) Apply(t *Type) *Type {
 // Unify learns from a value of type given going where declared is written. With widen, a
 // variable that has a value takes the common type; without, the first value stands.
 func (s Bindings) Unify(w *World, declared, given *Type, widen bool) {
-	if declared == nil || given == nil || given == w.Builtin.Null || given.Dims < declared.Dims || given.Primitive() == Void {
+	if declared == nil || given == nil || given == w.Builtin.Null ||
+		given.Dims < declared.Dims || given.Primitive() == Void {
 		return
 	}
 	if declared.Var != nil {

@@ -65,7 +65,11 @@ func (c *Class) Named(qualified ...string) bool {
 		if name == c.Qualified {
 			return true
 		}
-		if pkg, ok := strings.CutSuffix(name, c.Qualified); ok && c.packages != nil && slices.Contains(c.packages, strings.TrimSuffix(pkg, ".")) {
+		if c.packages == nil {
+			continue
+		}
+		if pkg, ok := strings.CutSuffix(name, c.Qualified); ok &&
+			slices.Contains(c.packages, strings.TrimSuffix(pkg, ".")) {
 			return true
 		}
 	}
@@ -73,7 +77,8 @@ func (c *Class) Named(qualified ...string) bool {
 }
 
 func (c *Class) same(other *Class) bool {
-	return c == other || (c.Name == other.Name && c.IsLibrary() && other.IsLibrary() && (c.Named(other.Qualified) || other.Named(c.Qualified)))
+	return c == other || (c.Name == other.Name && c.IsLibrary() && other.IsLibrary() &&
+		(c.Named(other.Qualified) || other.Named(c.Qualified)))
 }
 
 // Is reports whether c or one of its supertypes has one of the qualified names.
@@ -155,7 +160,8 @@ func (c *Class) Supertypes() []*Type {
 	for _, kind := range [...]ir.Kind{ir.Extends, ir.Implements} {
 		if list := c.file.ir.Child(c.node, kind); list != 0 {
 			for n := range c.file.ir.Children(list) {
-				if t := c.file.Resolve(n); t != nil && t.Class != nil && t.Class != c && t.Class != c.w.Builtin.Object.Class {
+				if t := c.file.Resolve(n); t != nil && t.Class != nil && t.Class != c &&
+					t.Class != c.w.Builtin.Object.Class {
 					supertypes = append(supertypes, t)
 				}
 			}
@@ -168,7 +174,8 @@ func (c *Class) Supertypes() []*Type {
 // Superclass returns the class that c extends, or nil if that is Object. For an
 // anonymous class it may be an interface.
 func (c *Class) Superclass() *Type {
-	if supertypes := c.Supertypes(); len(supertypes) > 0 && (c.flags&ir.Enum != 0 || c.file.ir.Child(c.node, ir.Extends) != 0) {
+	if supertypes := c.Supertypes(); len(supertypes) > 0 &&
+		(c.flags&ir.Enum != 0 || c.file.ir.Child(c.node, ir.Extends) != 0) {
 		return supertypes[0]
 	}
 	if c.IsKotlin() { // without a primary constructor, nothing marks the superclass
@@ -206,7 +213,8 @@ func (c *Class) Ancestors() []*Type {
 	}
 	all := []*Type{c.Type()}
 	add := func(from, t *Type) {
-		if t != nil && !supertypeCap.Exceeded(len(all)-1) && !slices.ContainsFunc(all, func(seen *Type) bool { return seen.Class == t.Class }) {
+		isSame := func(seen *Type) bool { return seen.Class == t.Class }
+		if t != nil && !supertypeCap.Exceeded(len(all)-1) && !slices.ContainsFunc(all, isSame) {
 			all = append(all, from.apply(t))
 		}
 	}

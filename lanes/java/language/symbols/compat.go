@@ -22,7 +22,9 @@ const (
 
 var (
 	primitiveNames = [...]string{"", "boolean", "byte", "short", "char", "int", "long", "float", "double", "void"}
-	boxNames       = [...]string{"", "Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double", "Void"}
+	boxNames       = [...]string{
+		"", "Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double", "Void",
+	}
 )
 
 // Builtins are the types that the language itself speaks of.
@@ -44,7 +46,8 @@ func newBuiltins(w *World) Builtins {
 	for code := Boolean; code <= Void; code++ {
 		c := w.namedClass(primitiveNames[code])
 		c.primitive = code
-		b.primitives[c.Name], b.Primitive[code], b.box[code] = &c.plain, &c.plain, &w.StubClass("java.lang", boxNames[code]).plain
+		b.primitives[c.Name], b.Primitive[code] = &c.plain, &c.plain
+		b.box[code] = &w.StubClass("java.lang", boxNames[code]).plain
 	}
 	return b
 }
@@ -165,7 +168,8 @@ func (c *Class) mayExtend(target, sub *Class) bool {
 	case !c.IsLibrary() || c.flags&ir.Final != 0 || c == c.w.Builtin.Object.Class:
 		return false
 	case c.IsJDK():
-		return (target.IsJDK() || target.packages != nil) && (c.file == nil || (target.file == nil && len(c.Methods()) > 0))
+		return (target.IsJDK() || target.packages != nil) &&
+			(c.file == nil || (target.file == nil && len(c.Methods()) > 0))
 	case !sub.IsLibrary() && target.IsJDK() && len(target.Methods()) > 0:
 		// The project's class would have to implement all those methods itself.
 		return slices.ContainsFunc(sub.Ancestors(), func(t *Type) bool { return t.Class.Superclass().Erasure() == c })

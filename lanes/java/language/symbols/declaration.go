@@ -59,7 +59,8 @@ func (d *declaration) span() fact.Span {
 // SpanOf converts a declaration's extent.
 func SpanOf(d *ir.Decl) fact.Span {
 	return fact.Span{
-		Start: int(d.Start), End: int(d.End), Line: int(d.Line), Column: int(d.Column), EndLine: int(d.EndLine), EndColumn: int(d.EndColumn),
+		Start: int(d.Start), End: int(d.End), Line: int(d.Line), Column: int(d.Column),
+		EndLine: int(d.EndLine), EndColumn: int(d.EndColumn),
 	}
 }
 

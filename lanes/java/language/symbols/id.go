@@ -54,7 +54,8 @@ func (f *File) repeat(n ir.ID) string {
 		if sibling == n {
 			break
 		}
-		if kind := f.ir.Kind(sibling); kind.IsDecl() && kind != ir.Method && f.ir.Nodes[sibling].Text == f.ir.Nodes[n].Text {
+		if kind := f.ir.Kind(sibling); kind.IsDecl() && kind != ir.Method &&
+			f.ir.Nodes[sibling].Text == f.ir.Nodes[n].Text {
 			count++
 		}
 	}

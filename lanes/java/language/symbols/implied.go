@@ -42,7 +42,8 @@ func (c *Class) addImplied() {
 // imply adds m unless the source has a method of that name and arity, which is Lombok's rule.
 func (c *Class) imply(m *Method, flags ir.Flags) {
 	c.adopt(m, flags)
-	if !slices.ContainsFunc(c.declared.methodsByName[m.Name], func(other *Method) bool { return other.arity == m.arity }) {
+	if !slices.ContainsFunc(c.declared.methodsByName[m.Name],
+		func(other *Method) bool { return other.arity == m.arity }) {
 		c.declared.add(m)
 	}
 }
@@ -58,13 +59,16 @@ func (c *Class) adopt(m *Method, flags ir.Flags) *Method {
 
 func (c *Class) implyConstructor(fields []*Field) {
 	m := c.adopt(&Method{Name: c.Name, takes: fields}, ir.Constructor)
-	if !slices.ContainsFunc(c.declared.constructors, func(other *Method) bool { return other.Spelling() == m.Spelling() }) {
+	if !slices.ContainsFunc(c.declared.constructors,
+		func(other *Method) bool { return other.Spelling() == m.Spelling() }) {
 		c.declared.add(m)
 	}
 }
 
 func (c *Class) fieldsWhere(keep func(*Field) bool) []*Field {
-	return slices.DeleteFunc(slices.Clone(c.declared.fields), func(f *Field) bool { return f.flags&ir.Static != 0 || !keep(f) })
+	return slices.DeleteFunc(slices.Clone(c.declared.fields), func(f *Field) bool {
+		return f.flags&ir.Static != 0 || !keep(f)
+	})
 }
 
 // settable returns the fields that a constructor for all arguments takes.
@@ -75,8 +79,12 @@ func (ms *members) settable() []*Field {
 }
 
 func (c *Class) usesLombok() bool {
-	return slices.ContainsFunc(c.file.importList(), func(i Import) bool { return strings.HasPrefix(i.Name, "lombok") }) ||
-		slices.ContainsFunc(c.Annotations(), func(a *Annotation) bool { return strings.HasPrefix(a.Class.Qualified, "lombok.") })
+	return slices.ContainsFunc(c.file.importList(), func(i Import) bool {
+		return strings.HasPrefix(i.Name, "lombok")
+	}) ||
+		slices.ContainsFunc(c.Annotations(), func(a *Annotation) bool {
+			return strings.HasPrefix(a.Class.Qualified, "lombok.")
+		})
 }
 
 func (c *Class) addLombok() {
@@ -110,7 +118,9 @@ func (c *Class) addAccessors(f *Field) {
 	}
 	// A setter's result is used only where lombok.config or @Accessors makes it chain.
 	if f.flags&ir.Final == 0 && wants("lombok.Setter", "lombok.Data") {
-		c.imply(&Method{Name: setter, property: f, accessor: true, takes: []*Field{f}, result: c.Type(), fluent: true}, static)
+		c.imply(&Method{
+			Name: setter, property: f, accessor: true, takes: []*Field{f}, result: c.Type(), fluent: true,
+		}, static)
 	}
 	if wants("lombok.With") {
 		c.imply(&Method{Name: wither, property: f, accessor: true, takes: []*Field{f}, result: c.Type()}, 0)
@@ -147,7 +157,9 @@ func (c *Class) addLombokConstructors() {
 		}
 		c.implyConstructor(fields)
 		if factory := a.Text("staticName", "staticConstructor"); factory != "" {
-			c.imply(&Method{Name: factory, takes: fields, result: c.Type(), variables: c.file.typeVarsOf(c.node)}, ir.Static)
+			c.imply(&Method{
+				Name: factory, takes: fields, result: c.Type(), variables: c.file.typeVarsOf(c.node),
+			}, ir.Static)
 		}
 	}
 	add(on.Get("lombok.NoArgsConstructor"), nil)
@@ -182,5 +194,7 @@ func (c *Class) impliedOnDemand(name string) (found []*Method) {
 // HasImpliedSetter reports whether Lombok or Kotlin gives the field a setter.
 func (f *Field) HasImpliedSetter() bool {
 	f.Class.membersNamed("set" + ir.Capitalise(f.Name)) // one that is written takes its place
-	return slices.ContainsFunc(f.Class.membersNamed(f.Name).methods, func(m *Method) bool { return m.property == f && m.arity == 1 })
+	return slices.ContainsFunc(f.Class.membersNamed(f.Name).methods, func(m *Method) bool {
+		return m.property == f && m.arity == 1
+	})
 }

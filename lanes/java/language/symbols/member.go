@@ -125,7 +125,8 @@ func (c *Class) declare(n ir.ID) {
 
 // at returns the method or constructor declared at n, or nil.
 func (ms *members) at(n ir.ID) *Method {
-	if i, found := slices.BinarySearchFunc(ms.written, n, func(m *Method, n ir.ID) int { return int(m.node - n) }); found {
+	if i, found := slices.BinarySearchFunc(ms.written, n,
+		func(m *Method, n ir.ID) int { return int(m.node - n) }); found {
 		return ms.written[i]
 	}
 	return nil
@@ -334,7 +335,8 @@ func (c *Class) HasInitializers() bool {
 	tree := c.file.ir
 	for n := range tree.Children(c.node) {
 		kind := tree.Kind(n)
-		if (kind == ir.Initializer || kind == ir.Field && tree.Kind(tree.Value(n)) == ir.Call) && tree.Decl(n).Flags&ir.Static == 0 {
+		if (kind == ir.Initializer || kind == ir.Field && tree.Kind(tree.Value(n)) == ir.Call) &&
+			tree.Decl(n).Flags&ir.Static == 0 {
 			return true
 		}
 	}

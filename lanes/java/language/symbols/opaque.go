@@ -66,7 +66,8 @@ func Carry(carried []*Type, t *Type) []*Type {
 
 // MayHave reports whether a value of the opaque type t can be a project's object with that method.
 func (t *Type) MayHave(method string) bool {
+	isWritten := func(m *Method) bool { return !m.IsLibrary() && !m.implied }
 	return slices.ContainsFunc(t.Args, func(carried *Type) bool {
-		return carried == nil || slices.ContainsFunc(carried.Class.MethodsNamed(method), func(m *Method) bool { return !m.IsLibrary() && !m.implied })
+		return carried == nil || slices.ContainsFunc(carried.Class.MethodsNamed(method), isWritten)
 	})
 }

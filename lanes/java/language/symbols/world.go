@@ -132,7 +132,9 @@ func (w *World) Annotated(qualified string) []*Class {
 	for _, source := range w.lookup(index.Annotation.With(ir.SimpleName(qualified))) {
 		for _, c := range w.fileOf(source).Classes() {
 			if c.Annotations().Get(qualified) != nil ||
-				slices.ContainsFunc(c.AnnotatedMethods(), func(m *Method) bool { return m.Annotations().Get(qualified) != nil }) ||
+				slices.ContainsFunc(c.AnnotatedMethods(), func(m *Method) bool {
+					return m.Annotations().Get(qualified) != nil
+				}) ||
 				slices.ContainsFunc(c.Fields(), func(f *Field) bool { return f.Annotations().Get(qualified) != nil }) {
 				found = append(found, c)
 			}

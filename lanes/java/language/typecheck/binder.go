@@ -173,7 +173,9 @@ func (b *Binder) operatorType(n ir.ID) *symbols.Type {
 	case ir.Index:
 		return b.TypeOf(n + 1).Element()
 	case ir.ClassLit:
-		return &symbols.Type{Class: b.w.StubClass("java.lang", "Class"), Args: []*symbols.Type{b.w.Boxed(b.TypeOf(n + 1))}}
+		return &symbols.Type{
+			Class: b.w.StubClass("java.lang", "Class"), Args: []*symbols.Type{b.w.Boxed(b.TypeOf(n + 1))},
+		}
 	case ir.InstanceOf:
 		return builtin.Primitive[symbols.Boolean]
 	case ir.Unary, ir.Binary:

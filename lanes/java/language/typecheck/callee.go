@@ -126,7 +126,8 @@ func (b *Binder) resolveMember(c *Callee, name string, args arguments) {
 	if c.Receiver == nil {
 		c.Unresolved = true
 	} else if !b.choose(c, b.candidates(c.Receiver, name), args) {
-		c.Unresolved = c.Receiver.Dims == 0 && (!c.Receiver.Erasure().IsOpen() || c.Receiver.IsOpaque() && c.Receiver.MayHave(name))
+		c.Unresolved = c.Receiver.Dims == 0 &&
+			(!c.Receiver.Erasure().IsOpen() || c.Receiver.IsOpaque() && c.Receiver.MayHave(name))
 	}
 }
 
@@ -138,7 +139,8 @@ func (b *Binder) candidates(receiver *symbols.Type, name string) []*symbols.Meth
 		}
 	}
 	for _, m := range b.w.Builtin.Object.Class.OwnMethodsNamed(name) {
-		if !slices.ContainsFunc(found, func(other *symbols.Method) bool { return other.Class.SameSignature(other, m) }) {
+		if !slices.ContainsFunc(found,
+			func(other *symbols.Method) bool { return other.Class.SameSignature(other, m) }) {
 			found = append(slices.Clip(found), m)
 		}
 	}

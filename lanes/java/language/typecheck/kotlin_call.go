@@ -14,7 +14,7 @@ type KotlinCall struct {
 	match
 	// written are the arguments in the order of the source.
 	written []argument
-	// object is the node of Call.Receiver, and slots holds the parameter of each of callee.args.
+	// object is the node of Call.Receiver, and slots holds the parameter of each of Callee.Args.
 	Object ir.ID
 	Slots  []int
 	// creates marks a creation, and invoked is a property whose value is what is called.

@@ -24,7 +24,8 @@ func (b *Binder) kotlinResult(n ir.ID, c *Callee) *symbols.Type {
 		return b.kotlinOpaque(n, c, true)
 	case c.Method == nil && !k.Creates && !c.Receiver.IsOpaque():
 		return b.kotlinOpaque(n, c, true) // a class's own "map" gives no List
-	case slices.ContainsFunc(c.Alternatives, func(m *symbols.Method) bool { return !m.Result().Equal(c.Method.Result()) }) &&
+	case slices.ContainsFunc(c.Alternatives,
+		func(m *symbols.Method) bool { return !m.Result().Equal(c.Method.Result()) }) &&
 		!k.Creates:
 		var carried []*symbols.Type
 		for _, m := range append(slices.Clip(c.Alternatives), c.Method) {
@@ -191,7 +192,9 @@ func (b *Binder) expectedArgument(call, n ir.ID) *symbols.Type {
 	s := b.kotlinBindings(call, c, k.parameters[i], n)
 	// As in "sortedWith(compareBy { it.name })". Choosing the outer call must not have needed this lambda.
 	if result := k.declared(k.method.Result()); k.parameters[i].Mentions(s.IsOpen) &&
-		!slices.ContainsFunc(k.parameters, func(parameter *symbols.Type) bool { return learnsFrom(s, parameter, result) }) {
+		!slices.ContainsFunc(k.parameters, func(parameter *symbols.Type) bool {
+			return learnsFrom(s, parameter, result)
+		}) {
 		s.Unify(b.w, result, b.expectedType(call), false)
 	}
 	return s.Apply(k.parameters[i])

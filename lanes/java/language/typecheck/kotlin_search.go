@@ -146,9 +146,11 @@ func (s *search) qualified(n ir.ID) bool {
 		// A class with no stub may be an object, or have a companion.
 		return class != nil && class.Source() == nil && s.extension(object{typ: left.typ, node: n})
 	case b.Kind(n) == ir.Super && b.Text(n) == "":
-		return slices.ContainsFunc(append(slices.Clip(b.class.Supertypes()), b.w.Builtin.Object), func(t *symbols.Type) bool {
-			return s.member(object{typ: t, node: n}, false) && (s.field != nil || !s.found[0].method.Has(ir.Abstract))
-		})
+		return slices.ContainsFunc(append(slices.Clip(b.class.Supertypes()), b.w.Builtin.Object),
+			func(t *symbols.Type) bool {
+				return s.member(object{typ: t, node: n}, false) &&
+					(s.field != nil || !s.found[0].method.Has(ir.Abstract))
+			})
 	}
 	return s.on(b.objectAt(n))
 }
@@ -253,7 +255,9 @@ func (s *search) receiverFit(m *match) symbols.Fit {
 	if given := m.extension.typ; given.Dimensions() > 0 && wanted.Dimensions() == 0 && !wanted.IsVariable() &&
 		m.method.IsLibrary() {
 		// The stubs do not repeat for arrays what they say of lists.
-		m.extension.typ = &symbols.Type{Class: w.StubClass("java.util", "List"), Args: []*symbols.Type{w.Boxed(given.Element())}}
+		m.extension.typ = &symbols.Type{
+			Class: w.StubClass("java.util", "List"), Args: []*symbols.Type{w.Boxed(given.Element())},
+		}
 	}
 	result := s.b.convertsWithArguments(m.extension.typ, wanted, true)
 	if m.extension.via != nil && m.extension.via.supposed {

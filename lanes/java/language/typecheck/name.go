@@ -49,7 +49,8 @@ func (b *Binder) name(n ir.ID, m *meaning) *symbols.Type {
 // isQualifier reports whether n stands before a dot, where a class or package can.
 func (b *Binder) isQualifier(n ir.ID) bool {
 	parent := &b.Nodes[n-1]
-	return b.Parent(n) == n-1 && (parent.Kind == ir.Select || parent.Kind == ir.MethodRef || (parent.Kind == ir.Call && parent.Op == ir.Qualified))
+	return b.Parent(n) == n-1 && (parent.Kind == ir.Select || parent.Kind == ir.MethodRef ||
+		(parent.Kind == ir.Call && parent.Op == ir.Qualified))
 }
 
 func looksLikeClass(name string) bool { return ir.IsCapitalised(name) && strings.ToUpper(name) != name }
@@ -72,7 +73,8 @@ func (b *Binder) selection(n ir.ID, m *meaning) *symbols.Type {
 	if name == "INSTANCE" && class.Has(ir.Object) {
 		return object.typ
 	}
-	if object.role == roleType && class != nil && b.isQualifier(n) && (class.Nested(name) != nil || looksLikeClass(name)) {
+	if object.role == roleType && class != nil && b.isQualifier(n) &&
+		(class.Nested(name) != nil || looksLikeClass(name)) {
 		m.role = roleType
 		return class.NestedPath(name).Raw()
 	}

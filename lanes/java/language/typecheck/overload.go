@@ -87,7 +87,8 @@ func (b *Binder) applies(receiver *symbols.Type, m *symbols.Method, args argumen
 		}
 	}
 	// An unknown argument is far more often an element than the array itself.
-	if result == symbols.Maybe && m.IsVariadic() && !spread && len(args.nodes) > 0 && b.shallowType(args.nodes[count-1]).Dimensions() == 0 &&
+	if result == symbols.Maybe && m.IsVariadic() && !spread && len(args.nodes) > 0 &&
+		b.shallowType(args.nodes[count-1]).Dimensions() == 0 &&
 		b.shallowType(args.nodes[count-1]) != b.w.Builtin.Null {
 		return symbols.No
 	}
@@ -105,7 +106,8 @@ func (b *Binder) accepts(parameter *symbols.Type, n ir.ID, boxing bool) symbols.
 	case parameter == nil:
 		return symbols.Maybe
 	case function == nil:
-		return min(symbols.Maybe, symbols.FitIf(class != nil && class.Raw().Primitive() == 0 && class.IsLibrary() && (class.Source() == nil || class.Has(ir.Interface))))
+		outside := class != nil && class.Raw().Primitive() == 0 && class.IsLibrary()
+		return min(symbols.Maybe, symbols.FitIf(outside && (class.Source() == nil || class.Has(ir.Interface))))
 	case kind == ir.MethodRef:
 		return b.acceptsReference(function, n)
 	}
@@ -157,7 +159,8 @@ func (b *Binder) acceptsReference(function *symbols.Method, n ir.ID) symbols.Fit
 		if left.role == roleType && !m.Has(ir.Static) {
 			arity++
 		}
-		return (m.IsVariadic() || arity == function.Arity()) && (m.Result().Primitive() != symbols.Void || function.Result().Primitive() == symbols.Void)
+		return (m.IsVariadic() || arity == function.Arity()) &&
+			(m.Result().Primitive() != symbols.Void || function.Result().Primitive() == symbols.Void)
 	}))
 }
 
@@ -168,7 +171,8 @@ func (b *Binder) mostSpecific(receiver *symbols.Type, options []option, args arg
 	}
 	kept := slices.DeleteFunc(slices.Clone(options), func(o option) bool {
 		return slices.ContainsFunc(options, func(better option) bool {
-			return (better.fit == symbols.Yes || o.fit == symbols.Maybe && b.sameWhereUnsure(receiver, better, o, args)) && beats(better, o)
+			return (better.fit == symbols.Yes || o.fit == symbols.Maybe &&
+				b.sameWhereUnsure(receiver, better, o, args)) && beats(better, o)
 		})
 	})
 	if len(kept) == 0 {
@@ -176,7 +180,8 @@ func (b *Binder) mostSpecific(receiver *symbols.Type, options []option, args arg
 	}
 	for i := range kept {
 		// Against one that surely fits, a closer overload is the likelier only for an argument of no known type.
-		if kept[i].fit == kept[0].fit && beats(kept[i], kept[0]) || kept[i].fit != kept[0].fit && kept[i].isCertain() != b.anyUnknown(args) {
+		if kept[i].fit == kept[0].fit && beats(kept[i], kept[0]) || kept[i].fit != kept[0].fit &&
+			kept[i].isCertain() != b.anyUnknown(args) {
 			kept[0], kept[i] = kept[i], kept[0]
 		}
 	}
@@ -212,7 +217,8 @@ func (b *Binder) moreSpecific(receiver *symbols.Type, x, y option, args argument
 			p = b.w.Builtin.Object
 		}
 		// A parameter of the argument's very class is below any other that the argument fits.
-		exact := i < len(args.nodes) && p.Primitive() == 0 && b.shallowType(args.nodes[i]) != nil && b.w.SameErasure(p, b.shallowType(args.nodes[i]))
+		exact := i < len(args.nodes) && p.Primitive() == 0 && b.shallowType(args.nodes[i]) != nil &&
+			b.w.SameErasure(p, b.shallowType(args.nodes[i]))
 		if !exact && b.w.Converts(p, q, false) != symbols.Yes && !returnsMore(p, q) {
 			return false
 		}

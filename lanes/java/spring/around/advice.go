@@ -59,7 +59,9 @@ func advise(out *link.Out, from string, m *model.Method) {
 	if len(all) == 0 && !out.World.UsesAnnotation("PreAuthorize") && !out.World.UsesAnnotation("PostAuthorize") {
 		return
 	}
-	edges := model.Memo(out.World, advisedKey{m}, func() []fact.Edge { return append(adviceOf(m, all), guardsOf(m)...) })
+	edges := model.Memo(out.World, advisedKey{m}, func() []fact.Edge {
+		return append(adviceOf(m, all), guardsOf(m)...)
+	})
 	for _, edge := range edges {
 		edge.From, edge.Type, edge.Line = from, fact.RunsWith, m.Line()
 		out.Edge(edge)

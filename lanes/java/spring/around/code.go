@@ -176,7 +176,8 @@ func (r *registry) addObject(m *layout.Module, object model.Expr, s scope) bool 
 func classesOf(object model.Expr) (classes []*model.Class) {
 	types := object.Actual()
 	for _, origin := range object.KnownOrigins() {
-		if holder, _ := origin.Call(); origin.Kind() == ir.New && holder.Type().Erasure().IsUnder("org.eclipse.jetty.") {
+		if holder, _ := origin.Call(); origin.Kind() == ir.New &&
+			holder.Type().Erasure().IsUnder("org.eclipse.jetty.") {
 			classes = append(classes, classesOf(holder.Arg(0))...)
 		} else if origin.Kind() == ir.ClassLit {
 			types = append(types, origin.Const().Type)

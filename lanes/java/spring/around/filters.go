@@ -108,7 +108,9 @@ func (r *registry) add(m *layout.Module, handler string, s scope, grade fact.Gra
 		grade = fact.SoundSet
 	}
 	around := fact.Around{Handler: handler, Kind: s.kind, Paths: s.paths, Except: s.except, Grade: grade}
-	known := slices.ContainsFunc(r.byModule[m], func(other fact.Around) bool { return reflect.DeepEqual(other, around) })
+	known := slices.ContainsFunc(r.byModule[m], func(other fact.Around) bool {
+		return reflect.DeepEqual(other, around)
+	})
 	if handler != "" && !s.disabled && !known {
 		r.byModule[m] = append(r.byModule[m], around)
 	}

@@ -35,7 +35,7 @@ func queuesOf(out *link.Out, call model.Call) (queues []string) {
 	switch args := call.Args(); {
 	case len(args) > 2 && mayBeText(args[1]) && !isOption(args[2]):
 		exchanges, keys = namesOf(args[0]), namesOf(args[1])
-	case len(args) > 1 && mayBeText(args[0]):
+	case len(args) > 1 && mayBeText(args[0]) && !isOption(args[1]):
 		keys = namesOf(args[0])
 	}
 	var pending []address
@@ -74,13 +74,15 @@ func mayBeText(e model.Expr) bool {
 func isOption(e model.Expr) bool {
 	class := e.Type().Erasure()
 	return len(e.Parameters()) > 0 || class.Is("org.springframework.amqp.core.MessagePostProcessor",
-		"org.springframework.amqp.rabbit.connection.CorrelationData")
+		"org.springframework.amqp.rabbit.connection.CorrelationData",
+		"org.springframework.jms.core.MessagePostProcessor")
 }
 
 // route returns the bindings that take a message. With none, the address stands for a queue that nobody listens to.
 func route(w *model.World, to address) (taken []binding) {
 	for _, b := range topologyOf(w).bindings {
-		if to.exchange == "" && b.queue == to.key || to.exchange != "" && b.exchange == to.exchange && fits(b.key, to.key) {
+		if to.exchange == "" && b.queue == to.key || to.exchange != "" &&
+			b.exchange == to.exchange && fits(b.key, to.key) {
 			taken = append(taken, b)
 		}
 	}
@@ -154,7 +156,8 @@ func (t *topology) readBeans(class *model.Class) {
 	for _, frame := range model.FramesOf(class) {
 		for call := range frame.Calls() {
 			bind, _ := call.Receiver().Call()
-			if call.Name() != "to" || bind.Name() != "bind" || !bind.On("org.springframework.amqp.core.BindingBuilder") {
+			if call.Name() != "to" || bind.Name() != "bind" ||
+				!bind.On("org.springframework.amqp.core.BindingBuilder") {
 				continue
 			}
 			keys := []string{"#"}

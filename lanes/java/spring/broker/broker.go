@@ -54,7 +54,7 @@ func topicsOf(out *link.Out, call model.Call, row *library.Model) []string {
 		return []string{ChannelTopic(out.File, "outgoing", cmp.Or(channel, fact.Hole(call.Receiver().String())))}
 	case call.Name() == "sendDefault":
 		return configured("spring.kafka.template.default-topic")
-	case row.Covers(jmsTemplate) && len(call.Args()) == 1:
+	case row.Covers(jmsTemplate) && (len(call.Args()) == 1 || call.Name() == "convertAndSend" && isOption(call.Arg(1))):
 		return configured("spring.jms.template.default-destination")
 	case row.Covers(kafkaTemplate) && isMessage(call.Arg(0)):
 		if topics := headerOf(call.Arg(0), "TOPIC", "kafka_topic"); topics != nil {

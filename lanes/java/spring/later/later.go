@@ -27,7 +27,8 @@ var alwaysAsync = append(meta.EE("ejb.Asynchronous"), "org.springframework.modul
 // markMethods leaves out a method that returns a future, since its callers may well wait for it.
 func markMethods(out *link.Out, class *model.Class) {
 	methods := class.AnnotatedMethods()
-	if len(class.Annotations()) > 0 && class.Annotations().Get(append([]string{springAsync}, alwaysAsync...)...) != nil {
+	if len(class.Annotations()) > 0 &&
+		class.Annotations().Get(append([]string{springAsync}, alwaysAsync...)...) != nil {
 		methods = class.Methods()
 	}
 	for _, m := range methods {

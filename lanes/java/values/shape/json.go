@@ -22,7 +22,8 @@ var (
 	}
 	fastjsonFields = []string{"com.alibaba.fastjson.annotation.JSONField", "com.alibaba.fastjson2.annotation.JSONField"}
 	renamings      = append(meta.EE("json.bind.annotation.JsonbProperty"),
-		jackson+"JsonProperty", jackson+"JsonGetter", jackson+"JsonSetter", "com.google.gson.annotations.SerializedName")
+		jackson+"JsonProperty", jackson+"JsonGetter", jackson+"JsonSetter",
+		"com.google.gson.annotations.SerializedName")
 	ignorings = append(meta.EE("json.bind.annotation.JsonbTransient"), jackson+"JsonIgnore")
 )
 
@@ -215,7 +216,8 @@ func hiding(all, outgoing, incoming model.Annotations) (traits flow.FieldTraits)
 	}
 	// An ignored member takes the whole property with it, unless another member asks to stay.
 	stays := func(on model.Annotations) bool {
-		return len(on) > 0 && on.Get(renamings...) != nil && (on.Get(ignorings...) == nil || on[0].Class.Named(renamings...))
+		return len(on) > 0 && on.Get(renamings...) != nil &&
+			(on.Get(ignorings...) == nil || on[0].Class.Named(renamings...))
 	}
 	ignoring := all.Get(ignorings...)
 	ignored := ignoring != nil && ignoring.Text("value") != "false"

@@ -88,8 +88,9 @@ func ReportUnknown(out *link.Out, class *model.Class, m *model.Method) {
 		Reason: "its mapping may be on " + owner.Name + ", whose source is not in the project",
 	}
 	if named >= 0 {
-		gap.Remedy = "if that is generated from an OpenAPI file that lies elsewhere, keep a copy in the repository and " +
-			`name it in the profile: {"lanes": {"java": {"` + config.DescriptionsSetting + `": ["path/to/copy.yaml"]}}}`
+		gap.Remedy = "if that is generated from an OpenAPI file that lies elsewhere, keep a copy in the " +
+			`repository and name it in the profile: ` +
+			`{"lanes": {"java": {"` + config.DescriptionsSetting + `": ["path/to/copy.yaml"]}}}`
 		// The path is unknown, but a change that reaches the handler still reaches a client.
 		entry.Add(out, class, m, "http", owner.Name+"."+m.Name)
 	}

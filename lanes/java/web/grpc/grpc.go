@@ -38,7 +38,8 @@ func serviceAround(class *model.Class) (s service, found bool) {
 	}
 	parts := strings.Split(class.Qualified, ".")
 	for i, part := range parts {
-		if name, generated := strings.CutSuffix(strings.TrimSuffix(part, "Kt"), "Grpc"); generated && i >= len(parts)-2 {
+		if name, generated := strings.CutSuffix(strings.TrimSuffix(part, "Kt"), "Grpc"); generated &&
+			i >= len(parts)-2 {
 			for _, flavour := range flavours {
 				if rest := strings.TrimPrefix(name, flavour); ir.IsCapitalised(rest) {
 					name = rest
@@ -156,7 +157,8 @@ func (s service) servers(w *model.World) (classes []*model.Class) {
 	prefix := strings.TrimPrefix(s.pkg+".", ".")
 	base := s.name + "Grpc." + s.name + "ImplBase"
 	bases := []string{
-		prefix + base, prefix + s.name + "Grpc.AsyncService", prefix + s.name + "GrpcKt." + s.name + "CoroutineImplBase",
+		prefix + base, prefix + s.name + "Grpc.AsyncService", prefix + s.name +
+			"GrpcKt." + s.name + "CoroutineImplBase",
 	}
 	for _, flavour := range flavours {
 		bases = append(bases, prefix+flavour+base)
