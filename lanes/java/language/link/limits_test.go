@@ -109,3 +109,33 @@ func TestEachCapLeavesAGap(t *testing.T) {
 		}
 	}
 }
+
+func hasCopy(shard *fact.Shard) bool {
+	return slices.ContainsFunc(shard.Declarations, func(d fact.Declaration) bool { return d.Specializes != "" })
+}
+
+func TestAValueThatRunsOutOfStepsIsNotTriedForEachCaller(t *testing.T) {
+	for calls, wantsCopy := range map[int]bool{3: true, 3000: false} {
+		source := `class Hard { String g() { return System.getenv("x"); } void f() { m("a"); }
+void m(String s) { probe.Ask.texts(s` + strings.Repeat(" + g()", calls) + "); } }"
+		shard := lanetest.New(t, newProbeLane).Analyze(map[string]string{"Hard.java": source})[0]
+		capped := slices.ContainsFunc(shard.Gaps, func(g fact.Gap) bool { return strings.Contains(g.Name, "steps in") })
+		if hasCopy(shard) != wantsCopy || capped == wantsCopy {
+			t.Errorf("with %d calls, there is a copy: %v, and a gap: %v", calls, hasCopy(shard), capped)
+		}
+	}
+}
+
+func TestATypeArgumentIsAskedForOnlyIfItTellsSubtypesApart(t *testing.T) {
+	for subtype, wantsCopy := range map[string]bool{
+		"class A%d_%d {} class C%[1]d implements E<A%[1]d_%[2]d> { public void go() {} }": true,
+		"class A%d_%d {} class C%[1]d<T> implements E<T> { public void go() {} }":         false,
+	} {
+		source := "interface E<T> { void go(); }" + numbered(12, subtype) +
+			"class User { <T> void use(E<T> e) { e.go(); } void f(E<A1_0> e) { use(e); } }"
+		shard := lanetest.New(t, newProbeLane).Analyze(map[string]string{"User.java": source})[0]
+		if hasCopy(shard) != wantsCopy {
+			t.Errorf("with subtypes such as %q, there is a copy: %v", subtype, hasCopy(shard))
+		}
+	}
+}
