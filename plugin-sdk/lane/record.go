@@ -50,6 +50,9 @@ type Unit struct {
 	Name string
 	// Input digests whatever the work depends on besides the keys that it reads.
 	Input Key
+	// Late has Settle keep the unit back while any other is due. It suits one that reads much of the others and
+	// tells them little, such as a test, which then need not run in every round.
+	Late bool
 }
 
 // A Published is a value that a unit filed under a key.
@@ -88,7 +91,8 @@ func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) e
 	defer waiting.close()
 	due := r.plan(run, step, units)
 	for round := 0; len(due) > 0 && round < rounds.Most; round++ {
-		tasks, err := r.perform(due, round, work, waiting)
+		now, held := holdBack(due)
+		tasks, err := r.perform(now, round, work, waiting)
 		if err != nil {
 			return err
 		}
@@ -96,9 +100,14 @@ func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) e
 		for _, task := range tasks {
 			latest[task.Name] = task
 		}
-		due = slices.DeleteFunc(slices.Clone(units), func(u Unit) bool { return !r.Stale(r.steps[step][u.Name].reads) })
+		due = slices.DeleteFunc(slices.Clone(units), func(u Unit) bool {
+			return !held[u.Name] && !r.Stale(r.steps[step][u.Name].reads)
+		})
 	}
 	for _, u := range due {
+		if r.steps[step][u.Name] == nil { // it was held back throughout
+			r.steps[step][u.Name] = &outcome{reads: &Reads{}}
+		}
 		r.steps[step][u.Name].unfinished = true
 		run.noteFailure(u.Name, failure{errors.New(rounds.String()), fact.GapCap})
 		r.unsaved[unitID{step, u.Name}] = true
@@ -113,6 +122,22 @@ func (r *Record) Settle(run *Run, step string, units []Unit, work func(*Task)) e
 	}
 	r.keepOthers(step)
 	return nil
+}
+
+// holdBack splits the units that are due into those that run now, and the names of those that wait.
+func holdBack(due []Unit) (now []Unit, held map[string]bool) {
+	held = map[string]bool{}
+	for _, u := range due {
+		if u.Late {
+			held[u.Name] = true
+		} else {
+			now = append(now, u)
+		}
+	}
+	if now == nil {
+		return due, nil
+	}
+	return now, held
 }
 
 // plan forgets the step's units that are gone, and returns those that must run.

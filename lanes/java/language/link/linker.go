@@ -72,7 +72,8 @@ func (l *Linker) Analyze(run *lane.Run) error {
 		content := lane.NewKey(file.Hash)
 		declared = append(declared, lane.Unit{Name: file.Path, Input: content})
 		if file.Owned {
-			linked = append(linked, lane.Unit{Name: file.Path, Input: content.And(project)})
+			late := l.layout.IsTest(file.Path)
+			linked = append(linked, lane.Unit{Name: file.Path, Input: content.And(project), Late: late})
 		}
 	}
 	if err := l.record.Update(run, "declare", declared, files.declare); err != nil {
