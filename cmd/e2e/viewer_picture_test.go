@@ -81,26 +81,36 @@ func walkThePathOfAWrite(b *browser, _ string) {
 // Each caller of a generated mapper has its own copy of the statement, at its own line.
 func walkASharedStatement(b *browser, root string) {
 	const folder = "orders/src/main/java/shop/product/"
-	writeFile(b.t, root, folder+"Shelf.java", `package shop.product;
-		import org.apache.ibatis.annotations.*;
-		@Mapper interface Shelf {
-			@Select("SELECT title FROM products ORDER BY ${order}")
-			java.util.List<String> titles(@Param("order") String order);
+	writeFile(b.t, root, folder+"ShelfExample.java", `package shop.product;
+		class ShelfExample {
+			protected String orderByClause;
+			protected java.util.List<Object> oredCriteria;
+			void setOrderByClause(String clause) { orderByClause = clause; }
 		}`)
+	writeFile(b.t, root, folder+"Shelf.java", `package shop.product;
+		interface Shelf { Object selectByExample(ShelfExample example); }`)
+	// As in a real mapper, the SQL is further down in its file than the calls are in theirs.
+	writeFile(b.t, root, "orders/src/main/resources/mappers/Shelf.xml",
+		`<mapper namespace="shop.product.Shelf">`+strings.Repeat("\n", 20)+
+			`<select id="selectByExample">SELECT title FROM products ORDER BY ${orderByClause}</select></mapper>`)
 	for name, order := range map[string]string{"First": "price", "Second": "stock"} {
 		writeFile(b.t, root, folder+name+".java", fmt.Sprintf(`package shop.product;
 			import org.springframework.web.bind.annotation.*;
 			@RestController class %s {
 				Shelf shelf;
-				@GetMapping("/by/%s") Object list() { return shelf.titles("%[2]s"); }
+				@GetMapping("/by/%s") Object list() {
+					ShelfExample example = new ShelfExample();
+					example.setOrderByClause("%[2]s");
+					return shelf.selectByExample(example);
+				}
 			}`, name, order))
 	}
 	b.visit("impact?target=products.title&select=" + url.QueryEscape("endpoint:GET /by/stock"))
 	b.see("#dock .hops", "Second.java")
 	b.miss("#dock .hops", "First.java")
-	b.click(".picture .link", "titles → ")
-	b.click("#dock .hops .place", "Shelf.java")
-	b.see("#dock .source", "SELECT title")
+	b.click(".picture .link", "selectByExample → ")
+	b.click("#dock .hops .place", "Shelf.xml")
+	b.see("#dock .marked", "SELECT title")
 }
 
 func walkAFilter(b *browser, root string) {
