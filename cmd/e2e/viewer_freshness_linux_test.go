@@ -147,4 +147,9 @@ func walkAnotherProject(b *browser, _ string) {
 	b.serve(b.stopServer(), "--root", other)
 	b.see("#project", "other")
 	b.miss("body", "order_items")
+
+	// It has no schema to check against.
+	b.click("nav a", "My changes")
+	b.see(".verdict.unsure", "not everything could be checked")
+	b.miss(".verdict.good", "")
 }

@@ -90,9 +90,12 @@ func walkASharedStatement(b *browser, root string) {
 	writeFile(b.t, root, folder+"Shelf.java", `package shop.product;
 		interface Shelf { Object selectByExample(ShelfExample example); }`)
 	// As in a real mapper, the SQL is further down in its file than the calls are in theirs.
-	writeFile(b.t, root, "orders/src/main/resources/mappers/Shelf.xml",
-		`<mapper namespace="shop.product.Shelf">`+strings.Repeat("\n", 20)+
-			`<select id="selectByExample">SELECT title FROM products ORDER BY ${orderByClause}</select></mapper>`)
+	start := `<mapper namespace="shop.product.Shelf">` + strings.Repeat("\n", 20)
+	writeFile(b.t, root, "orders/src/main/resources/mappers/Shelf.xml", start+`
+		<select id="selectByExample">SELECT title FROM products
+			<where><foreach collection="oredCriteria" item="criteria">${criterion.condition}</foreach></where>
+			ORDER BY ${orderByClause}
+		</select></mapper>`)
 	for name, order := range map[string]string{"First": "price", "Second": "stock"} {
 		writeFile(b.t, root, folder+name+".java", fmt.Sprintf(`package shop.product;
 			import org.springframework.web.bind.annotation.*;
@@ -270,4 +273,13 @@ func walkAHub(b *browser, root string) {
 	b.until(`document.activeElement.matches('.box') && ` + inSight)
 	b.click(".heading.unfolded", "more groups")
 	b.miss(".box", "Hub9")
+
+	// A link that was drawn before a group was unfolded leaves it so.
+	b.click(".list li a", "GET /hub1/0")
+	b.see("#dock .hops .place", "Hub1.java")
+	b.click(".box.folded", "Hub0")
+	b.see(".box", "GET /hub0/7")
+	b.click("#dock .hops .place", "Hub1.java")
+	b.see("#dock .marked", "/hub1/0")
+	b.see(".box", "GET /hub0/7")
 }

@@ -36,7 +36,10 @@ export function sitesLike({ kind, message }, gaps, sites) {
  * @param {GapSite[]} [sites]
  */
 export function describeLimit({ message, count = 0, examples = [], remedy }, sites = []) {
-  const everySite = () => table(pageOf(sites), [], (site) => [place(site), site.what]);
+  // Where whole files are meant, their folders say most.
+  const cells = (/** @type {GapSite} */ site) =>
+    [place(site, site.line ? {} : { text: breakable(site.file ?? '') }), site.what];
+  const everySite = () => table(pageOf(sites), [], cells);
   const summary = `All ${sites.length}${sites.length > count ? ' in the project' : ''}`;
   return html('li', {},
     html('div', {}, prose(message)),

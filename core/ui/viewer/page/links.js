@@ -63,7 +63,7 @@ export function impactLink(row, text = labelOf(row)) {
 /**
  * A link that opens the source at a place.
  * @param {{file?: string, line?: number, id?: string}} site
- * @param {{text?: string, keep?: boolean}} [options] `keep` leaves what is chosen in the picture and the panel.
+ * @param {{text?: Content, keep?: boolean}} [options] `keep` leaves what is chosen in the picture and the panel.
  */
 export function place(site, { text, keep } = {}) {
   if (!site.file) return undefined;

@@ -124,7 +124,9 @@ function failing(answer) {
  * @param {(row: R) => Content[]} cells
  */
 function listed(title, page, cells) {
-  return page?.total ? html('div', {}, html('h3', {}, title, count(page.total)), table(page, [], cells)) : undefined;
+  return page?.total
+    ? html('div', { class: 'listed' }, html('h3', {}, title, count(page.total)), table(page, [], cells))
+    : undefined;
 }
 
 /** @param {Row} row */

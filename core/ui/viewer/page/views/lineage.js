@@ -139,8 +139,9 @@ function stopDetails(stop, target) {
     const question = { target, explain: stop.explain, mode: currentRoute().params.mode, ...EVERYTHING };
     const { answer } = await call('lineage', question);
     return html('ol', { class: 'hops' }, (answer.path?.rows ?? []).map((hop) => html('li', {},
-      html('code', {}, breakable(hop.path || 'the value')), ' ', hop.holder, tags(hop), ' ',
-      html('span', { class: 'note' }, hop.in && breakable(labelOf({ id: hop.in }))), ' ', place(hop, { keep: true }))));
+      html('code', {}, breakable(hop.path || 'the value')), hop.holder && ` · ${hop.holder}`, tags(hop), ' ',
+      hop.in && html('span', { class: 'note' }, 'in ', breakable(labelOf({ id: hop.in })), ' '),
+      place(hop, { keep: true }))));
   };
   return {
     title: [...breakable(stop.label), ...tags(stop)],
