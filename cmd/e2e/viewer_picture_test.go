@@ -34,6 +34,9 @@ func walkImpact(b *browser, _ string) {
 
 	b.click("a", "all code")
 	b.see(".box", "StoredOrderService.create", "placeOrder")
+	b.focus("button", "Right")
+	b.press(keyEnter)
+	b.until(`document.querySelector('.canvas').scrollLeft > 0`)
 }
 
 func walkList(b *browser, _ string) {

@@ -123,7 +123,7 @@ func walkASave(b *browser, root string) {
 	b.until(`document.querySelector('textarea').value === 'ALTER TABLE orders DROP'`)
 	b.typeInto("textarea", keyEnd+" COLUMN note")
 	b.click("button", "Try this migration")
-	b.see(".verdict.bad", "2 breaks")
+	b.seeAll(".verdict", "2 breaks.", "Safe: the saved changes break nothing.")
 }
 
 func walkMarkup(b *browser, root string) {

@@ -30,6 +30,10 @@ export function board({ subject, sections, lines, advice, light }) {
   const list = listOf(sections);
   const foldAll = html('button', { click: () => change({ open: '' }) }, 'Fold all');
   const save = html('button', { click: () => saveAsSVG(canvas.draw().element, key, subject.label) }, 'Save as SVG');
+  // The scroll bar of a wide picture is at its foot, far out of sight.
+  const pan = (/** @type {number} */ way) => canvas.element.scrollBy(way * 0.8 * canvas.element.clientWidth, 0);
+  const pans = html('span', { class: 'whole' },
+    html('button', { click: () => pan(-1) }, '← Left'), ' ', html('button', { click: () => pan(1) }, 'Right →'));
   /** @type {{picture?: Picture, selection?: string, isWide?: boolean}} */
   let last = {};
 
@@ -37,6 +41,7 @@ export function board({ subject, sections, lines, advice, light }) {
     const { select, link, open } = currentRoute().params;
     const now = { picture: canvas.draw(), selection: JSON.stringify([select, link]), isWide: WIDE.matches };
     foldAll.hidden = !open;
+    pans.hidden = canvas.element.scrollWidth <= canvas.element.clientWidth;
     if (now.isWide !== last.isWide) list.open = now.isWide;
     if (now.picture !== last.picture || now.selection !== last.selection) light?.(now.picture);
     // Someone who goes through the list above the picture stays with the list.
@@ -47,7 +52,7 @@ export function board({ subject, sections, lines, advice, light }) {
   }
 
   const content = html('div', {},
-    html('div', { class: 'board-head' }, key, foldAll, save),
+    html('div', { class: 'board-head' }, key, pans, foldAll, save),
     html('div', { class: 'board' }, canvas.element, list));
   return { content, look, canvas };
 }

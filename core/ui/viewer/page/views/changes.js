@@ -36,16 +36,17 @@ export async function changes({ params: { project, base, ddl }, ask, limitsOf })
     changed.then(reach, () => note('The changes could not be found.')),
     checked.then((answer) => (ddl ? proposal(answer) : misfits(answer, limitsOf('schema_check'))), failure),
   ]);
+  const trial = card('Try a migration', migrationBox(project, ddl), ddl && schema);
+  const reachCard = card('What the saved changes reach', reached);
   return {
     content: [
       toolbar('My changes',
         searchBox('Since: HEAD, or a branch', base, (text) => hrefWith({ ...NO_LOOKS, base: text }))),
+      // A migration's verdict must not lie out of sight, below that of the saved changes.
+      ddl && trial,
       verdict,
-      html('div', { class: 'beside' },
-        card('What the saved changes reach', reached),
-        html('div', {},
-          card('Try a migration', migrationBox(project, ddl), ddl && schema),
-          !ddl && card('What does not fit the schema, changed or not', schema))),
+      ddl ? reachCard : html('div', { class: 'beside' },
+        reachCard, html('div', {}, trial, card('What does not fit the schema, changed or not', schema))),
     ],
   };
 }

@@ -2,8 +2,8 @@
 
 import { EVERYTHING } from '../api.js';
 import { html } from '../dom.js';
-import { impactLink, selectLink } from '../links.js';
-import { fileName, kindOf, labelOf } from '../names.js';
+import { impactLink, placeName, selectLink } from '../links.js';
+import { kindOf, labelOf } from '../names.js';
 import { href } from '../route.js';
 import { breakable } from '../text.js';
 import { card, count, note, pageOf, table } from '../widgets.js';
@@ -55,7 +55,7 @@ function cells(row) {
   return [
     isCode ? selectLink(row.id, labelOf(row)) : impactLink(row),
     about({ ...row, signature: row.signature ?? (kindOf(row.id) === 'symbol' ? row.kind : '') }),
-    file && html('a', { class: 'place', href: href('code', { file }), title: file }, breakable(fileName(file))),
+    file && html('a', { class: 'place', href: href('code', { file }), title: file }, placeName(file)),
   ];
 }
 
