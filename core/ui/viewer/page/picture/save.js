@@ -4,7 +4,7 @@ import { html, svg } from '../dom.js';
 import { textWidth } from './measure.js';
 
 const PAINT = [
-  'fill', 'stroke', 'stroke-width', 'stroke-dasharray', 'stroke-linecap', 'opacity',
+  'fill', 'stroke', 'stroke-width', 'stroke-dasharray', 'stroke-linecap', 'paint-order', 'opacity',
   'font-family', 'font-size', 'font-weight', 'text-anchor',
 ];
 const LEGEND_HEIGHT = 28;

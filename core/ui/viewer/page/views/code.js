@@ -44,10 +44,17 @@ export async function code(stage) {
 async function outline({ params, ask }) {
   const { file, declarations } = await ask('file_outline', { file: params.file, ...EVERYTHING });
   const list = table(declarations, ['Name', 'Kind', 'Signature', 'Line'],
-    (row) => [['\u2003'.repeat(row.depth ?? 0), selectLink(row.id, row.name)], row.kind, about(row), row.line],
+    (row) => [indented(selectLink(row.id, row.name), row.depth), row.kind, about(row), row.line],
     { empty: 'This file declares nothing that the index holds.', first: 500 });
   return {
     content: card([...breakable(file), count(declarations.total), place({ file }, { text: 'Whole file' })], list),
     details: () => selectedCode(declarations.rows),
   };
+}
+
+/** @param {HTMLElement} link */
+function indented(link, depth = 0) {
+  const element = html('div', {}, link);
+  element.style.marginLeft = `${depth}em`;
+  return element;
 }
