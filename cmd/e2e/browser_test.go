@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +36,8 @@ const (
 )
 
 const (
+	// startPatience is for a browser's first start, which is by far the slowest step on a busy machine.
+	startPatience             = 10 * time.Minute
 	patience                  = 60 * time.Second
 	windowWidth, windowHeight = 1400, 900
 )
@@ -70,7 +73,7 @@ func walkThrough(t *testing.T, d driver, root string, steps []step) {
 		t.Run(step.name, func(t *testing.T) {
 			defer shell(t, root, "git reset -q --hard; git clean -qfd; rm -f .cascade/observations.json")
 			b := &browser{t, d, server}
-			b.resize(windowWidth, windowHeight)
+			b.resize(windowWidth)
 			step.walk(b, root)
 		})
 	}
@@ -130,10 +133,10 @@ func (b *browser) back() {
 	b.text("history.back()")
 }
 
-func (b *browser) resize(width, height int) {
+func (b *browser) resize(width int) {
 	b.t.Helper()
-	must(b.t, b.driver.resize(width, height))
-	b.until("innerWidth === %s", width)
+	must(b.t, b.driver.resize(width, windowHeight))
+	b.until("innerWidth === Number(%s)", strconv.Itoa(width))
 }
 
 // text runs a JavaScript expression once.

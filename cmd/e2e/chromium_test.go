@@ -20,7 +20,7 @@ func startChromium(t *testing.T) driver {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(need.Program(t, "chromium")),
 		chromedp.WindowSize(windowWidth, windowHeight),
-		chromedp.WSURLReadTimeout(patience),
+		chromedp.WSURLReadTimeout(startPatience),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("disable-component-update", true),

@@ -72,7 +72,7 @@ func bidiAddress(t *testing.T, profile string) string {
 	var server struct {
 		Port int `json:"ws_port"`
 	}
-	for deadline := time.Now().Add(3 * patience); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(startPatience); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		content, _ := os.ReadFile(filepath.Join(profile, "WebDriverBiDiServer.json"))
 		if json.Unmarshal(content, &server) == nil {
 			return fmt.Sprintf("ws://127.0.0.1:%d/session", server.Port)
@@ -90,7 +90,7 @@ func (f *firefox) call(method string, params message, result any) error {
 		Result         any
 	}{Result: result}
 	err := errors.Join(
-		f.socket.SetDeadline(time.Now().Add(3*patience)),
+		f.socket.SetDeadline(time.Now().Add(startPatience)),
 		websocket.JSON.Send(f.socket, message{"id": f.lastID, "method": method, "params": params}),
 		f.messages.Decode(&reply),
 	)

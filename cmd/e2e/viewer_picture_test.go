@@ -70,7 +70,7 @@ func walkPath(b *browser, _ string) {
 
 	// The box is drawn anew for another width, and still gets the keyboard back.
 	b.until(`(window.picture = document.querySelector('.picture'))`)
-	b.resize(1300, windowHeight)
+	b.resize(1300)
 	b.until(`!picture.isConnected`)
 	b.press(keyEscape)
 	b.until(`document.activeElement.dataset.key === 'screen:/products'`)
@@ -219,7 +219,7 @@ func walkANarrowWindow(b *browser, root string) {
 			shop.order.OrderMapper orders;
 			@org.springframework.web.bind.annotation.GetMapping("`+route+`") void list() { orders.find(1); }
 		}`)
-	b.resize(800, windowHeight)
+	b.resize(800)
 	b.visit("impact?target=orders.total")
 	b.see(".box .label", "GET "+route, "/revenue")
 	b.see(".heading", "Long")
@@ -231,10 +231,10 @@ func walkANarrowWindow(b *browser, root string) {
 	b.until(`document.querySelector('.box[data-key^=screen]').getBoundingClientRect().bottom < innerHeight`)
 
 	b.until(`(window.narrow = document.querySelector('.picture').width.baseVal.value)`)
-	b.resize(1100, windowHeight)
+	b.resize(1100)
 	b.until(`document.querySelector('.picture').width.baseVal.value > narrow`)
 
-	b.resize(500, windowHeight)
+	b.resize(500)
 	for _, view := range []string{"overview", "impact?target=orders.total", "code", "changes", "data"} {
 		b.visit(view)
 		b.see("#status .freshness", "current")

@@ -1,6 +1,6 @@
 // The panel at the foot of the window, which shows what the URL selects.
 
-import { byId, fill, focusKey, html } from './dom.js';
+import { byId, fill, html } from './dom.js';
 import { placeName } from './links.js';
 import { change, currentRoute, NO_SELECTION } from './route.js';
 import { siteOf, sourceAt } from './source.js';
@@ -13,7 +13,7 @@ let shown;
 let cameFrom = null;
 
 const dock = byId('dock');
-const closeButton = html('button', { click: close, title: 'Escape', 'data-key': 'close' }, 'Close');
+const closeButton = html('button', { click: close, title: 'Escape' }, 'Close');
 
 /** A picture is drawn again when the window's size changes, so what opened the panel may have been replaced. */
 function opener() {
@@ -71,7 +71,7 @@ export function showDock(scene) {
   }
   if (shown.place !== place) fill(shown.source, site ? sourceAt(site) : shown.details?.source?.());
   shown.place = place;
-  if (hasKeyboard && !dock.contains(document.activeElement)) focusKey('close');
+  if (hasKeyboard && !dock.contains(document.activeElement)) dock.focus();
 }
 
 /**
