@@ -32,6 +32,9 @@ type Statement struct {
 	// Mangled says that the names in Accesses were made identifiers by a code generator,
 	// so an underscore may stand for a space or a hyphen.
 	Mangled bool `msgpack:"mangled,omitempty"`
+	// Certain, if it is given, is SQL without the parts that only some runs send. What SQL touches and Certain
+	// does not is then SOUND_SET. It serves for nothing but that grade.
+	Certain []string `msgpack:"certain,omitempty"`
 	// Dialect marks a variant written for one dialect. Among statements with one
 	// id the core keeps the project's dialect, then the unmarked one.
 	Dialect string `msgpack:"dialect,omitempty"`

@@ -166,6 +166,9 @@ func (w *writer) statements() {
 		for _, sql := range s.SQL {
 			w.add("sql", id, dialect, "=", sql)
 		}
+		for _, sql := range s.Certain {
+			w.add("certain", id, dialect, "=", sql)
+		}
 		for _, a := range s.Accesses {
 			w.add("access", id, string(a.Mode), columnName(a.Table, a.Column), grade(a.Grade), flag("implicit", a.Implicit),
 				flag("unchanged", a.Unchanged), flag("doubtful", a.Doubtful))

@@ -64,6 +64,7 @@ func (b shardBinder) statement(s *fact.Statement) {
 	renderings := b.parser.Renderings(s, scope)
 	watched := &watchedScope{Scope: scope}
 	result := lineage.Resolve(s, renderings, watched)
+	b.gradeConditional(s, result.Uses, scope)
 	b.part.Nodes = append(b.part.Nodes, graph.Node{
 		ID: s.ID, Kind: graph.KindStatement, Name: cmp.Or(s.Name, strings.TrimPrefix(s.ID, fact.StatementPrefix)),
 		File: b.file, Span: s.Span,
@@ -98,6 +99,24 @@ func (b shardBinder) statement(s *fact.Statement) {
 	b.schemaGaps(gap, result, renderings, scope)
 	if watched.fitTooMany {
 		b.capGap(gap, schema.PatternMatches)
+	}
+}
+
+// gradeConditional lowers the uses that the statement's certain SQL lacks.
+func (b shardBinder) gradeConditional(s *fact.Statement, uses []lineage.Use, scope *schema.Scope) {
+	if s.Certain == nil {
+		return
+	}
+	always := *s
+	always.SQL = s.Certain
+	certain := lineage.Resolve(&always, b.parser.Renderings(&always, scope), scope).Uses
+	for i, use := range uses {
+		isSure := func(other lineage.Use) bool {
+			return other.Target == use.Target && other.Mode == use.Mode && other.Grade == graph.Exact
+		}
+		if !slices.ContainsFunc(certain, isSure) {
+			uses[i].Grade = min(use.Grade, graph.SoundSet)
+		}
 	}
 }
 
