@@ -16,6 +16,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/modules"
 	"github.com/cascade-graph/cascade/lanes/script/trpc"
 	"github.com/cascade-graph/cascade/lanes/script/values"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/attached"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/binding"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/dto"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/jobs"
@@ -53,7 +54,7 @@ func New() *Lane {
 	l.Linker = script.NewLinker(script.Config{
 		Name: name,
 		Frameworks: slices.Concat([]script.Framework{{Call: libraries.NoteUse}}, databases, []script.Framework{
-			nest.Framework, router.Framework, next.Framework,
+			nest.Framework, router.Framework, attached.Framework, next.Framework,
 			trpc.Framework, procedures.Framework, graphql.Framework, resolvers.Framework, hono.Framework,
 			route.Framework, jobs.Framework, unread, {Call: callService}, {Call: libraries.SendMessage},
 			{File: includeLibraries}, {File: markTransactional}, {Result: fromContainer}, libraries.Framework,

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script/ir"
@@ -71,6 +70,8 @@ func (e *Evaluator) platform(path string, args *Args) *Value {
 		return e.assign(args)
 	case "Object.freeze", "Object.seal", "structuredClone", "Promise.resolve", "Promise.all", "Array.from":
 		return e.Arg(args, 0)
+	case "Object.groupBy":
+		return arrangements["groupBy"](e.anyOfCollection(e.Arg(args, 0)))
 	case "Object.keys":
 		return e.keys(e.Arg(args, 0))
 	case "Object.values":
@@ -89,36 +90,6 @@ func (e *Evaluator) assign(args *Args) *Value {
 		return parts[0]
 	}
 	return Merge(parts...)
-}
-
-// LodashName returns the function of lodash or es-toolkit that a value is, however it was imported, or else nothing.
-func LodashName(callee *Value) string {
-	if callee.Kind != External || !strings.HasPrefix(callee.Package, "lodash") && !callee.From("es-toolkit") {
-		return ""
-	}
-	if callee.Path != "" {
-		return callee.Path
-	}
-	return callee.Package[strings.LastIndexAny(callee.Package, "/.")+1:]
-}
-
-func (e *Evaluator) lodash(callee *Value, args *Args) *Value {
-	switch name := LodashName(callee); name {
-	case "clone", "cloneDeep", "debounce", "throttle", "memoize", "once", "omitBy", "pickBy", "compact", "uniq", "uniqBy", "sortBy", "orderBy":
-		return e.Arg(args, 0)
-	case "assign", "merge", "extend":
-		return e.assign(args)
-	case "pick", "omit":
-		var names []string
-		for _, arg := range e.AllArgs(args) {
-			names = append(names, arg.Constants()...)
-			if arg.Kind == List {
-				names = append(names, OneOf(e.Elements(arg)...).Constants()...)
-			}
-		}
-		return e.Filter(e.Arg(args, 0), func(prop string) bool { return slices.Contains(names, prop) == (name == "pick") })
-	}
-	return nil
 }
 
 func (e *Evaluator) keys(v *Value) *Value {
@@ -214,6 +185,8 @@ func (e *Evaluator) builtinCallback(callee *Value, args *Args, position int) *Va
 	switch {
 	case base != nil && callee.Text == "then" && position == 0:
 		return base
+	case position == 0 && args.Node(1).Exists() && iterates(callee):
+		return e.anyOfCollection(e.Arg(args, 0))
 	case base == nil || callee.Package != Global:
 		return nil
 	case base.Is(Global, "Map#") && len(base.Items) == 2 && position < 2:

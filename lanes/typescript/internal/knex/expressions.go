@@ -207,12 +207,15 @@ func grouped(texts []string) []string {
 // whole adds a predicate that is one argument: an object of equalities, a callback or raw SQL.
 func (r *reader) whole(all *sqlbuild.Condition, isOr bool, v *eval.Value, other func(*eval.Value) string) {
 	u := r.Unit()
+	if r.Skips(v.Kind == eval.Union) {
+		return
+	}
 	for _, v := range v.Present().Alternatives() {
 		switch {
 		case v.Kind == eval.Function && r.Enter(v.Node):
 			var inner sqlbuild.Condition
 			for _, s := range (builder{reader: r}).modified(r.within(v, nil)) {
-				r.condition(&inner, s)
+				r.Step(s.Optional, func() { r.condition(&inner, s) })
 			}
 			r.Leave()
 			all.Add(isOr, inner.Grouped())
@@ -227,7 +230,7 @@ func (r *reader) whole(all *sqlbuild.Condition, isOr bool, v *eval.Value, other 
 				switch {
 				case ormcall.IsTyped(p):
 					all.Add(isOr, r.Hole(p.Owner()))
-				case !isQualifiedLater(p, props):
+				case !isQualifiedLater(p, props) && !r.Skips(p.Maybe):
 					all.Add(isOr, r.Column(p.Name)+" = "+other(u.Value(p)))
 				}
 			}

@@ -16,8 +16,10 @@ import (
 type branch struct {
 	name, alias string
 	// maybe is set when the expression only bounds what run time asks for.
-	maybe    bool
-	children []branch
+	maybe bool
+	// modifiers name those of the related model that apply, if any.
+	modifiers []string
+	children  []branch
 }
 
 // expression reads a relation expression, in either notation. One that is not known is bounded by allowGraph.
@@ -68,6 +70,8 @@ func (b builder) branches(v *eval.Value) (all []branch, isKnown bool) {
 
 var expressionWord = regexp.MustCompile(`\$\{[^}]*\}|\([^)]*\)|[\w$]+|[\[\],.]`)
 
+var modifierName = regexp.MustCompile(`[\w$]+`)
+
 // parseBranches reads one relation with what follows its dot, or a list of them in brackets.
 func parseBranches(words *[]string) (all []branch) {
 	take := func() (word string) {
@@ -87,7 +91,7 @@ func parseBranches(words *[]string) (all []branch) {
 	}
 	one := branch{name: first, alias: first}
 	if strings.HasPrefix(next(), "(") {
-		take()
+		one.modifiers = modifierName.FindAllString(take(), -1)
 	}
 	if next() == "as" {
 		take()
@@ -116,14 +120,24 @@ func (b builder) graph(m *model, branches []branch, isJoined bool) {
 
 func (b builder) load(q ormcall.Query, m *model, branches []branch) {
 	for _, one := range branches {
-		if rel, ok := b.relationOf(m, one); ok {
-			outer := b.reader.Query
-			b.reader.Query = q.Maybe(one.maybe)
-			b.link(rel)
-			b.Rule("relation").Touch(fact.Read, b.Casing.Apply(rel.target.table), fact.AllColumns)
-			b.load(b.reader.Query, rel.target, one.children)
-			b.reader.Query = outer
+		rel, ok := b.relationOf(m, one)
+		if !ok {
+			continue
 		}
+		outer := b.reader.Query
+		b.reader.Query = q.Maybe(one.maybe)
+		b.link(rel, true)
+		for _, name := range one.modifiers {
+			b.filter(rel, b.Unit().Member(rel.target.static("modifiers"), name))
+		}
+		// Whatever modifies the relation's query may select fewer columns.
+		isWhole := one.modifiers == nil && rel.modify.Absent() && !b.steps.Has("modifyGraph", "modifyEager")
+		b.Maybe(!isWhole).Rule("relation").Touch(fact.Read, b.Casing.Apply(rel.target.table), fact.AllColumns)
+		for _, extra := range rel.extras {
+			b.Maybe(!isWhole).Rule("relation").Touch(fact.Read, b.Casing.Apply(rel.through), b.Casing.Apply(extra.column))
+		}
+		b.load(b.reader.Query, rel.target, one.children)
+		b.reader.Query = outer
 	}
 }
 
@@ -151,7 +165,7 @@ func (b builder) joinRelated(m *model, branches []branch, prefix string, options
 		}
 		given := cmp.Or(ormcall.Text(u.Member(options, "alias")), ormcall.Text(u.Path(options, "aliases", one.name)))
 		alias := prefix + cmp.Or(given, one.alias)
-		b.link(rel)
+		b.link(rel, true)
 		b.Combine(true)
 		for _, table := range [][2]string{{rel.through, alias + "_join"}, {rel.target.table, alias}} {
 			source := b.Table("", table[0]+" as "+table[1]).SQL

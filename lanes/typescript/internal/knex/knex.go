@@ -161,7 +161,7 @@ func report(u *script.Unit, site *script.Site, c chain.Chain) {
 	r := newReader(b)
 	switch q := r.query(c); {
 	case q.From != nil && q.HasSource():
-		r.Report(q, c, isRun(c))
+		r.Report(q, c, isRun(c), func(other *sqlbuild.Reader) *sqlbuild.Query { return (&reader{other}).query(c) })
 	case q.From != nil && (isRun(c) || !c.Spliced):
 		u.Gap(fact.GapStatement, c.Start, c.Start.Source(), "the query's table is not known here")
 	}

@@ -1,7 +1,6 @@
 package knex
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -126,8 +125,8 @@ func modelOf(u *script.Unit, v *eval.Value) *model {
 }
 
 // open starts the query of a model, of one of its instances, or of one of its relations.
-func (b *builder) open(origin *eval.Value) {
-	u, opener := b.Unit(), origin.Base.Text
+func (b *builder) open(c chain.Chain) {
+	u, origin, opener := b.Unit(), c.Origin, c.Origin.Base.Text
 	b.model = modelOf(u, origin)
 	if b.model == nil {
 		b.From = []sqlbuild.Source{{SQL: b.Hole(origin)}}
@@ -146,7 +145,12 @@ func (b *builder) open(origin *eval.Value) {
 			return
 		}
 		b.related = &rel
-		b.link(rel)
+		if c.Steps.Has("relate") { // it sends only the key
+			b.From = []sqlbuild.Source{b.Table("", rel.holder())}
+			return
+		}
+		// The owner is given by its key, unless this is a subquery of the owner's own query.
+		b.link(rel, opener == "relatedQuery" && !c.Steps.Has("for"))
 		if rel.through != "" {
 			b.Joins = append(b.Joins, sqlbuild.Join{Source: b.Table("", rel.through).SQL})
 		}
@@ -195,9 +199,14 @@ func (b builder) modelStep(s chain.Step) bool {
 		b.graph(b.model, b.expression(u.Arg(s.Args, 0)), strings.Contains(strings.ToLower(s.Name), "join"))
 	case relationJoin.MatchString(s.Name):
 		b.joinRelated(b.model, b.expression(u.Arg(s.Args, 0)), "", u.Arg(s.Args, 1))
-	case s.Name == "relate" || s.Name == "unrelate":
+	case s.Name == "relate":
+		b.Verb = sqlbuild.Update
+		b.relate(true, u.Arg(s.Args, 0))
+	case s.Name == "unrelate":
 		b.Select("1")
-		b.relate(s.Name == "relate")
+		b.relate(false, eval.Undefined)
+	case s.Name == "upsertGraph" || s.Name == "upsertGraphAndFetch":
+		b.upsertGraph(u.Arg(s.Args, 0), s.Name != "upsertGraph")
 	case change != nil:
 		b.modelChange(s.Args, change[1], change[2] != "", change[3] != "", change[4] != "")
 	default:
@@ -231,163 +240,50 @@ func (b builder) modelChange(args *eval.Args, verb string, isGraph, fetches, byK
 		if rel := b.related; rel != nil && rel.through == "" && !rel.isOwned {
 			b.Values.Set(b.columnName(rel.joins[0][1]).Column, sqlbuild.Parameter)
 		} else {
-			b.relate(true)
-		}
-		if verb == "upsert" {
-			b.Values.Partial = true
-			b.merge(eval.Undefined)
+			b.relate(true, values)
 		}
 	}
 	if isGraph {
-		b.storeGraph(b.model, values, verb == "upsert")
+		b.storeGraph(b.model, values, false)
 	}
 }
 
-// runHooks links the model's hook for a change, and stores the properties that it sets.
-func (b builder) runHooks(values *sqlbuild.Values, mode fact.Mode) {
-	u, name := b.Unit(), "$beforeUpdate"
-	if mode == fact.Insert {
-		name = "$beforeInsert"
+// upsertGraph reads the rows that are there, and then inserts or updates only what differs from them.
+func (b builder) upsertGraph(values *eval.Value, fetches bool) {
+	b.byKey()
+	b.Select("1")
+	if fetches {
+		b.Select("*")
 	}
-	frames, _ := u.Ancestry(u.InstanceOf(b.model.class))
+	b.storeRelated(b.model, values, b.model.column, true)
+	b.storeGraph(b.model, values, true)
+}
+
+// runHooks links the model's hooks for a change, and stores the properties that they set.
+func (r *reader) runHooks(m *model, values *sqlbuild.Values, mode fact.Mode) {
+	u, event := r.Unit(), "Update"
+	if mode == fact.Insert {
+		event = "Insert"
+	}
+	instance := u.InstanceOf(m.class)
+	for _, name := range []string{"$before" + event, "$after" + event} {
+		u.Pass(ormcall.Only(u.Member(instance, name), eval.Function), r.Node())
+	}
+	frames, _ := u.Ancestry(instance)
 	for _, frame := range frames {
 		for hook := range frame.Node.All(ir.Item) {
-			if hook.Text() != name {
+			if hook.Text() != "$before"+event {
 				continue
 			}
 			for assignment := range hook.Own(ir.Assign) {
 				target := assignment.Get(ir.Target)
-				if column := b.model.column(target.Text()); target.Get(ir.Base).Kind() == ir.This && column != "" {
-					values.Set(b.Casing.Apply(column), sqlbuild.Parameter)
-					b.StoresElsewhere(b.Casing.Apply(column))
+				column := r.Casing.Apply(m.column(target.Text()))
+				isConditional := assignment.Parent() != hook.Get(ir.Body)
+				if target.Get(ir.Base).Kind() == ir.This && column != "" && !r.Skips(isConditional) {
+					values.Set(column, sqlbuild.Parameter)
+					r.StoresElsewhere(column)
 				}
 			}
-		}
-	}
-}
-
-// A relation is an entry of relationMappings.
-type relation struct {
-	// target is nil if the class could not be followed.
-	target *model
-	// joins are pairs of "table.column". A relation through a table has two, each with that table's column second.
-	joins   [][2]string
-	through string
-	modify  *eval.Value
-	// isOwned says that the key is in the row of the model that has the relation.
-	isOwned bool
-}
-
-func (m *model) relation(name string) (rel relation, ok bool) {
-	if m == nil || name == "" {
-		return rel, false
-	}
-	u := m.u
-	mapping := u.Member(m.static("relationMappings"), name)
-	if mapping.Kind != eval.Object {
-		return rel, false
-	}
-	rel.target = newModel(u, u.Member(mapping, "modelClass"))
-	rel.modify = ormcall.Only(eval.OneOf(u.Member(mapping, "modify"), u.Member(mapping, "filter")), eval.Function)
-	rel.isOwned = u.Member(mapping, "relation").Text == "BelongsToOneRelation"
-	column := func(path ...string) string {
-		v := u.Path(u.Member(mapping, "join"), path...)
-		return ormcall.Text(eval.OneOf(append(u.Elements(v), v)...))
-	}
-	from, to := column("from"), column("to")
-	if tableOf(from) != m.table && tableOf(to) == m.table {
-		from, to = to, from
-	}
-	rel.joins = [][2]string{{from, to}}
-	if near := column("through", "from"); near != "" {
-		rel.joins, rel.through = [][2]string{{column("from"), near}, {column("to"), column("through", "to")}},
-			tableOf(near)
-	}
-	if rel.target == nil && to != "" { // modelClass may be a path, or a name that a base class resolves
-		rel.target = &model{u: u, class: eval.Anything, table: tableOf(to)}
-	}
-	return rel, true
-}
-
-func tableOf(column string) string { return column[:max(0, strings.LastIndexByte(column, '.'))] }
-
-func (r *reader) columnName(column string) fact.ColumnName {
-	column = r.Casing.Apply(column)
-	return fact.ColumnName{Table: tableOf(column), Column: column[strings.LastIndexByte(column, '.')+1:]}
-}
-
-// link reads the columns that tie a relation's ends, and those that its own filter names.
-func (r *reader) link(rel relation) {
-	for _, join := range rel.joins {
-		r.Rule("relation").Equate(r.columnName(join[0]), r.columnName(join[1]))
-	}
-	if rel.modify.Kind != eval.Function || rel.target == nil || !r.Enter(rel.modify.Node) {
-		return
-	}
-	defer r.Leave()
-	q := &sqlbuild.Query{From: []sqlbuild.Source{r.Table("", rel.target.table)}, Columns: []string{"1"}}
-	if rel.through != "" {
-		q.Joins = []sqlbuild.Join{{Source: r.Table("", rel.through).SQL}}
-	}
-	sql := builder{reader: r, Query: q, model: rel.target}.read(r.within(rel.modify, nil)).String()
-	r.Further = append(r.Further, sql)
-}
-
-// relate writes the key that ties a row to the owner of the relation that the query is on.
-func (b builder) relate(adds bool) {
-	if b.related != nil {
-		b.tie(*b.related, adds)
-	}
-}
-
-func (r *reader) tie(rel relation, adds bool) {
-	q := r.Rule("relation")
-	switch {
-	case rel.through != "" && !adds:
-		q.Touch(fact.Delete, r.Casing.Apply(rel.through))
-	case rel.through != "":
-		near, far := r.columnName(rel.joins[0][1]), r.columnName(rel.joins[1][1])
-		q.Touch(fact.Write, near.Table, near.Column, far.Column)
-	case rel.isOwned:
-		key := r.columnName(rel.joins[0][0])
-		q.Touch(fact.Write, key.Table, key.Column)
-	default:
-		key := r.columnName(rel.joins[0][1])
-		q.Touch(fact.Write, key.Table, key.Column)
-	}
-}
-
-// storeGraph writes the related objects inside the values of insertGraph or upsertGraph.
-func (r *reader) storeGraph(m *model, v *eval.Value, isUpsert bool) {
-	u := r.Unit()
-	visit := func(name string, related *eval.Value) {
-		rel, isRelation := m.relation(name)
-		if !isRelation || rel.target == nil {
-			return
-		}
-		table, values := r.Casing.Apply(rel.target.table), sqlbuild.Values{}
-		r.Store(&values, related, sqlbuild.Storing{Table: table, Mode: fact.Write, Column: rel.target.column,
-			Spell: r.value})
-		r.Maybe(true).Rule("relation").Touch(fact.Write, table, values.Columns...)
-		r.tie(rel, true)
-		if isUpsert {
-			r.Maybe(true).Rule("relation").Touch(fact.Delete, r.Casing.Apply(cmp.Or(rel.through, rel.target.table)))
-		}
-		if related.Kind != eval.Unknown && related.Kind != eval.Instance {
-			r.storeGraph(rel.target, related, isUpsert)
-		}
-	}
-	unknown := r.Entries(v, func(_ ormcall.Query, p eval.Prop) {
-		if value := u.Value(p); ormcall.IsTyped(p) {
-			visit(p.Name, eval.Anything)
-		} else {
-			visit(p.Name, value)
-		}
-	})
-	relations, _ := u.Props(m.static("relationMappings"))
-	for _, p := range relations {
-		if unknown != nil {
-			visit(p.Name, eval.Anything)
 		}
 	}
 }

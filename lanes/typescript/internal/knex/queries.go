@@ -39,7 +39,7 @@ func (r *reader) query(c chain.Chain) *sqlbuild.Query {
 	case isClient(callee):
 		first.Name = "from"
 	case slices.Contains(modelOpeners, first.Name):
-		b.open(c.Origin)
+		b.open(c)
 	}
 	return b.read(append(chain.Steps{first}, c.Steps...))
 }
@@ -68,12 +68,23 @@ func (b builder) read(steps chain.Steps) *sqlbuild.Query {
 	}
 	for _, s := range b.steps {
 		b.Varies = b.Varies || s.Optional
-		b.step(s)
+		b.Step(s.Optional, func() { b.step(s) })
 	}
-	if b.Verb == "" && b.Columns == nil && b.From != nil {
+	if b.Verb == "" && b.Columns == nil && b.From != nil && !b.Skips(b.mayChooseColumns()) {
 		b.Select(b.everything())
+		if b.related != nil {
+			b.selectExtras(*b.related)
+		}
 	}
 	return b.Query
+}
+
+// mayChooseColumns reports whether a step that was left out as conditional keeps the query from selecting everything.
+func (b builder) mayChooseColumns() bool {
+	return slices.ContainsFunc(b.steps, func(s chain.Step) bool {
+		return s.Optional && (slices.Contains(selecting, s.Name) || aggregate.MatchString(s.Name) ||
+			slices.Contains(changing, s.Name) || modelChange.MatchString(s.Name))
+	})
 }
 
 func (b builder) everything() string {
@@ -92,7 +103,8 @@ func (b builder) modified(steps chain.Steps) (flat chain.Steps) {
 			continue
 		}
 		args := append([]*eval.Value{eval.Library(pkg, "Knex.QueryBuilder#")}, u.AllArgs(s.Args)...)
-		for _, fn := range eval.OneOf(b.Elements(u.Arg(s.Args, 0))...).Present().Alternatives() {
+		given := u.Arg(s.Args, 0)
+		for _, fn := range eval.OneOf(b.Elements(given)...).Present().Alternatives() {
 			if name, isNamed := fn.Constant(); isNamed && b.model != nil {
 				fn = u.Member(b.model.static("modifiers"), name)
 			}
@@ -100,7 +112,10 @@ func (b builder) modified(steps chain.Steps) (flat chain.Steps) {
 				b.Gap(fn, "a function that adds to the query could not be followed")
 				continue
 			}
-			flat = append(flat, b.modified(b.within(fn, eval.With(slices.Delete(slices.Clone(args), 1, 2)...)))...)
+			for _, inner := range b.modified(b.within(fn, eval.With(slices.Delete(slices.Clone(args), 1, 2)...))) {
+				inner.Optional = inner.Optional || s.Optional || given.Kind == eval.Union
+				flat = append(flat, inner)
+			}
 			b.Leave()
 		}
 	}
@@ -173,9 +188,10 @@ var (
 		options connection clone clear clearSelect clearWhere clearOrder clearGroup clearHaving clearCounters
 		queryContext comment hintComment ignore on withSchema queryBuilder from table into fromRaw with
 		withRecursive withMaterialized withNotMaterialized modify wrap`)
-	active = strings.Fields(`select column columns first pluck distinct distinctOn returning groupBy groupByRaw orderBy
-		orderByRaw joinRaw using updateFrom insert upsert batchInsert update increment decrement del delete truncate
-		onConflict merge rank denseRank rowNumber jsonExtract jsonSet jsonInsert jsonRemove`)
+	selecting = strings.Fields("select column columns first pluck distinct distinctOn returning")
+	changing  = strings.Fields("insert upsert batchInsert update increment decrement del delete truncate")
+	active    = slices.Concat(selecting, changing, strings.Fields(`groupBy groupByRaw orderBy orderByRaw joinRaw using
+		updateFrom onConflict merge rank denseRank rowNumber jsonExtract jsonSet jsonInsert jsonRemove`))
 )
 
 // isKnown reports whether a method is one of a query builder's.
@@ -191,7 +207,7 @@ func (b builder) step(s chain.Step) {
 	switch {
 	case slices.Contains(passive, s.Name) || slices.Contains(runners, s.Name):
 	case b.model != nil && b.modelStep(s):
-	case slices.Contains(active[:7], s.Name):
+	case slices.Contains(selecting, s.Name):
 		b.Select(b.references(all())...)
 	case aggregate.MatchString(s.Name):
 		b.aggregate(strings.TrimSuffix(s.Name, "Distinct"), all())
@@ -341,7 +357,10 @@ func (b builder) store(values *sqlbuild.Values, v *eval.Value, mode fact.Mode) {
 	how := sqlbuild.Storing{Table: b.Target().Table, Mode: mode, Spell: b.value, From: b.from}
 	if b.model != nil {
 		how.Column = b.model.column
-		b.runHooks(values, mode)
+		if b.related != nil {
+			how.Column = b.related.ownColumn
+		}
+		b.runHooks(b.model, values, mode)
 	}
 	b.Store(values, v, how)
 }

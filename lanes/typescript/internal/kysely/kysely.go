@@ -155,7 +155,7 @@ func report(u *script.Unit, site *script.Site, c chain.Chain) {
 	b.Call, b.Guessed = c.Start, strings.HasPrefix(c.Origin.Path, untracedClient)
 	r := newReader(b)
 	if q := r.query(c); q.HasSource() {
-		r.Report(q, c, isRun)
+		r.Report(q, c, isRun, func(other *sqlbuild.Reader) *sqlbuild.Query { return reader{Reader: other}.query(c) })
 	} else {
 		u.Gap(fact.GapStatement, c.Start, c.Start.Source(), "the query's table is not known here")
 	}

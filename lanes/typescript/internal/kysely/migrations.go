@@ -113,6 +113,9 @@ func (m schemaReader) statement(verb, name string) {
 		}
 	case "dropTable", "dropView", "dropType", "dropSchema":
 		m.Drop(strings.ToLower(strings.TrimPrefix(verb, "drop")), name, ifExists, cascade)
+	case "createSchema":
+	default:
+		m.Unread("the schema builder's method " + verb + " is not read")
 	}
 }
 

@@ -45,7 +45,7 @@ func (r reader) apply(q *sqlbuild.Query, steps chain.Steps) {
 		if verb, isVerb := verbs[s.Name]; isVerb {
 			q.Verb = verb
 		}
-		r.step(q, s)
+		r.Step(s.Optional, func() { r.step(q, s) })
 	}
 }
 
@@ -76,9 +76,9 @@ func (r reader) step(q *sqlbuild.Query, s chain.Step) {
 	case "union", "unionAll", "intersect", "intersectAll", "except", "exceptAll":
 		r.union(q, first())
 	case "$if":
-		if eval.Decide(s.Args.Node(0), s.Args.Env) != eval.No {
+		if verdict := eval.Decide(s.Args.Node(0), s.Args.Env); verdict != eval.No {
 			r.Combine(true)
-			r.apply(q, r.within(u.Arg(s.Args, 1)))
+			r.Step(verdict != eval.Yes, func() { r.apply(q, r.within(u.Arg(s.Args, 1))) })
 		}
 	case "$call":
 		r.apply(q, r.within(first()))
@@ -156,6 +156,9 @@ func (r reader) joinCondition(s chain.Step) (on sqlbuild.Condition) {
 
 func (r reader) conditions(on *sqlbuild.Condition, steps chain.Steps) {
 	for _, s := range steps {
+		if r.Skips(s.Optional) {
+			continue
+		}
 		switch s.Name {
 		case "on", "onRef":
 			on.Add(false, r.predicate(s.Args, s.Name == "onRef"))

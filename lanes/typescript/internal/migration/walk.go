@@ -129,8 +129,16 @@ func (w *Writer) outside(callee *eval.Value, args *eval.Args) {
 			w.enter(arg, nil)
 		case arg.Kind == eval.List && callee.From("async"):
 			w.outside(callee, eval.With(w.Elements(arg)...))
-		case w.library.IsClient(arg) && callee.Kind != eval.External:
+		case w.library.IsClient(arg) && mayChangeSchema(callee, arg):
 			w.Unread("the database is handed to " + name.Source() + ", which could not be followed")
 		}
 	}
+}
+
+// harmless lists the packages that take a client only to run its methods, or queries on rows.
+var harmless = []string{eval.Global, "util", "node:util", "async", "bluebird", "lodash", "objection"}
+
+// mayChangeSchema reports whether a function that cannot be followed may do so with a client that it is given.
+func mayChangeSchema(callee, client *eval.Value) bool {
+	return callee.Kind != eval.External || !callee.From(client.Package) && !slices.Contains(harmless, callee.Package)
 }

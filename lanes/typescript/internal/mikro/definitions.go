@@ -38,6 +38,8 @@ type property struct {
 	options *eval.Value
 	// target is the class, schema or name at the other end.
 	target *eval.Value
+	// isGenerated says that the database may give the value, which is then read back.
+	isGenerated bool
 }
 
 // definitions yields the classes and the calls that define the entities of the unit's file.

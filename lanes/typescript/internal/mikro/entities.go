@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/sqlbuild"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/orm"
 )
@@ -24,7 +25,6 @@ type registry struct {
 // An entitySource is a definition, with what is known of its names.
 type entitySource struct {
 	*definition
-	naming
 	hasGuessedNames bool
 }
 
@@ -79,51 +79,15 @@ func entities(u *script.Unit, v *eval.Value) (found []*orm.Entity) {
 	return found
 }
 
-// A naming is one of the strategies that MikroORM comes with.
-type naming struct{ keepsCase bool }
-
-func namingFor(u *script.Unit, file string) (n naming, isGuess bool) {
-	for _, property := range ormcall.Nearest(u, namingKey, file) {
-		strategy := u.Eval(property, nil)
-		if isGuess = !strategy.From(scope); strategy.Kind == eval.Class {
-			_, library := u.Ancestry(strategy)
-			strategy = cmp.Or(library, strategy)
-		}
-		n.keepsCase = strings.HasPrefix(strategy.Path, "EntityCase")
-	}
-	return n, isGuess
-}
-
-func (n naming) name(name string) string {
-	if n.keepsCase {
-		return name
-	}
-	return orm.SnakeCase(name, orm.AfterLower)
-}
-
-// keys returns the columns that refer to an entity's key, named after a property or an entity.
-func (n naming) keys(name string, to orm.Row) (columns []string) {
-	for _, key := range to.Key {
-		switch {
-		case !n.keepsCase:
-			columns = append(columns, n.name(name)+"_"+key)
-		case len(to.Key) > 1:
-			columns = append(columns, strings.ToLower(name[:1])+name[1:]+"_"+key)
-		default:
-			columns = append(columns, strings.ToLower(name[:1])+name[1:])
-		}
-	}
-	return columns
-}
-
 // A loader reads the entities.
 type loader struct {
 	registry
-	u *script.Unit
+	u       *script.Unit
+	namings map[*orm.Entity]*naming
 }
 
 func readEntities(u *script.Unit) registry {
-	l := loader{u: u, registry: registry{
+	l := loader{u: u, namings: map[*orm.Entity]*naming{}, registry: registry{
 		map[ir.Node]*orm.Entity{}, map[ir.Node]*orm.Entity{}, map[string]*orm.Entity{}, map[string]bool{},
 	}}
 	var all []*orm.Entity
@@ -135,7 +99,7 @@ func readEntities(u *script.Unit) registry {
 			continue
 		}
 		e := &orm.Entity{Name: d.name, Source: &entitySource{definition: d}, Open: d.isOpen}
-		sourceOf(e).naming, sourceOf(e).hasGuessedNames = namingFor(u, n.File.Path)
+		l.namings[e] = namingFor(u, n.File.Path)
 		l.byNode[n], l.byName[d.name], all = e, e, append(all, e)
 		if d.class.Exists() {
 			l.byClass[d.class] = e
@@ -154,6 +118,9 @@ func readEntities(u *script.Unit) registry {
 				link(e, a)
 			}
 		}
+	}
+	for _, e := range all {
+		sourceOf(e).hasGuessedNames = l.namings[e].isGuess
 	}
 	return l.registry
 }
@@ -187,10 +154,10 @@ func (l loader) place(e *orm.Entity) {
 		}
 	}
 	s := sourceOf(root)
-	table := cmp.Or(l.text(s.options, "tableName", "collection"), s.naming.name(root.Name))
+	table := cmp.Or(l.text(s.options, "tableName", "collection"), l.namings[e].table(root.Name))
 	e.Primary.Table = ormcall.Qualified(strings.Trim(l.text(s.options, "schema"), "*"), table)
 	if column := l.text(s.options, "discriminatorColumn"); column != "" {
-		e.Discriminator = s.naming.name(column)
+		e.Discriminator = l.namings[e].column(column)
 	}
 	if root != e {
 		e.Parent, root.Children = &orm.Entity{Name: root.Name}, append(root.Children, e)
@@ -201,17 +168,18 @@ func (l loader) place(e *orm.Entity) {
 func (l loader) attributes(
 	e *orm.Entity, properties []*property, prefix string, outer []ir.Node,
 ) (all []*orm.Attribute) {
-	u, s := l.u, sourceOf(e)
+	u := l.u
 	for _, p := range properties {
 		is := func(name string) bool { return ormcall.On(u.Member(p.options, name)) }
 		has := func(name string) bool { return !u.Member(p.options, name).Absent() }
 		a := &orm.Attribute{Name: p.name, Table: e.Primary.Table, Source: p, Traits: orm.Key.If(is("primary"))}
-		column := prefix + cmp.Or(l.text(p.options, "fieldName", "name"), s.naming.name(p.name))
+		column := prefix + cmp.Or(l.text(p.options, "fieldName", "name"), l.namings[e].column(p.name))
 		embeddable := definitionAt(u, cmp.Or(p.target, eval.Undefined))
 		switch {
-		case u.Member(p.options, "persist").Text == "false" && p.kind == "":
 		case has("formula"):
-			// A formula is SQL of the project's own, which is not read.
+			l.formula(a, u.Member(p.options, "formula"))
+			a.Traits |= orm.NoSelect.If(is("lazy"))
+		case u.Member(p.options, "persist").Text == "false" && p.kind == "":
 		case p.kind == "embedded" && !is("object") && !is("array") && embeddable.Exists() &&
 			!slices.Contains(outer, embeddable):
 			inner := column + "_"
@@ -227,6 +195,7 @@ func (l loader) attributes(
 				HasDefault: has("default") || has("defaultRaw") || has("initial") || has("onCreate") ||
 					is("primary") || is("version"),
 			}
+			p.isGenerated = has("default") || has("defaultRaw") || has("generated") || is("version") || is("primary")
 			a.Traits |= orm.NoSelect.If(is("lazy")) | orm.SetOnUpdate.If(has("onUpdate") || is("version")) |
 				orm.SetOnInsert.If(has("onCreate") || has("initial")) |
 				(orm.NoInsert | orm.NoUpdate).If(has("generated"))
@@ -236,6 +205,17 @@ func (l loader) attributes(
 		l.properties[p.name], all = true, append(all, a)
 	}
 	return all
+}
+
+// formula reads SQL that computes a property. A function for it is given the alias of the entity's table.
+func (l loader) formula(a *orm.Attribute, given *eval.Value) {
+	const alias = "formula_owner"
+	if given.Kind == eval.Function {
+		given = l.u.Call(given, eval.With(eval.Text(alias)))
+	}
+	sql := given.Alternatives()[0].Spelled(propertyOf(a).node).Text
+	// The attribute has no column, so its Table is only ever the FROM clause around its formula.
+	a.Formula, a.Table = "("+sql+")", sqlbuild.QuoteDotted(a.Table)+" "+alias
 }
 
 func (l loader) relation(a *orm.Attribute, p *property) {
@@ -251,9 +231,12 @@ func (l loader) relation(a *orm.Attribute, p *property) {
 			a.Cascade |= orm.Remove
 		}
 	}
-	a.Column = fact.Column{
-		NotNull:  !ormcall.On(u.Member(p.options, "nullable")),
-		OnDelete: ormcall.Action(l.text(p.options, "deleteRule", "onDelete")),
+	a.Column = fact.Column{NotNull: !ormcall.On(u.Member(p.options, "nullable"))}
+	switch rule := l.text(p.options, "deleteRule", "onDelete"); {
+	case rule != "":
+		a.Column.OnDelete = ormcall.Action(rule)
+	case !a.Column.NotNull:
+		a.Column.OnDelete = fact.SetNull
 	}
 }
 
@@ -277,7 +260,7 @@ func (l loader) keyLink(e *orm.Entity, a *orm.Attribute) {
 }
 
 func (l loader) ownLink(e *orm.Entity, a *orm.Attribute) {
-	p, n, to := propertyOf(a), sourceOf(e).naming, a.Target
+	p, n, to := propertyOf(a), l.namings[e], a.Target
 	if to == nil || l.mappedBy(p) != "" {
 		return
 	}
@@ -298,7 +281,7 @@ func (l loader) ownLink(e *orm.Entity, a *orm.Attribute) {
 	if e == to {
 		near, far = n.keys(e.Name+"_1", e.Primary), n.keys(e.Name+"_2", e.Primary)
 	}
-	a.Table = cmp.Or(l.text(p.options, "pivotTable"), n.name(e.Primary.Table)+"_"+n.name(a.Name))
+	a.Table = cmp.Or(l.text(p.options, "pivotTable"), n.joinTable(e.Primary.Table, to.Primary.Table, a.Name))
 	if pivot := l.find(l.u, l.u.Member(p.options, "pivotEntity")); pivot != nil {
 		a.Table = pivot.Primary.Table
 		ends := slices.DeleteFunc(slices.Clone(pivot.Attributes),

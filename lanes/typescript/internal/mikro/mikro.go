@@ -44,6 +44,11 @@ func survey(u *script.Unit) {
 	for n := range definitions(u) {
 		u.Publish(entityKey, n)
 	}
+	for class := range u.File.Root().Find(ir.Class) {
+		if isSubscriber(u, class) {
+			u.Publish(subscriberKey, class)
+		}
+	}
 	for property := range u.File.Root().Find(ir.Property) {
 		if property.Text() == "namingStrategy" {
 			u.Publish(namingKey, property)
@@ -125,6 +130,8 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 	receiver, method := call.Base.Base, call.Base.Text
 	switch {
 	case receiver == nil:
+	case strings.HasSuffix(receiver.Path, "NamingStrategy#"):
+		return inheritedName(u, call)
 	case slices.Contains(wrappers, receiver.Path) && slices.Contains(unwrappers, method) && len(receiver.Items) > 0:
 		return receiver.Items[0]
 	case isCollection(receiver) && len(receiver.Items) > 0 &&
@@ -300,18 +307,35 @@ func change(u *script.Unit, property ir.Node, env *eval.Env) {
 	if property.Kind() != ir.Member || !isProperty(u, property.Text()) {
 		return
 	}
-	owners := func(env *eval.Env) []*orm.Entity { return entities(u, u.Eval(property.Get(ir.Base), env)) }
+	// A property of an embeddable is changed through the entity that holds it.
+	holder, name := property.Get(ir.Base), property.Text()
+	for holder.Kind() == ir.Member && isProperty(u, holder.Text()) && entities(u, u.Eval(holder, env)) == nil {
+		holder, name = holder.Get(ir.Base), holder.Text()+"."+name
+	}
+	owners := func(env *eval.Env) []*orm.Entity { return entities(u, u.Eval(holder, env)) }
 	for _, e := range owners(env) {
 		q := newQuery(statement.Builder{Unit: u, Call: property, Standalone: u.InCopy() && owners(nil) == nil})
-		a := q.Attribute(e, property.Text())
-		if a != nil {
-			q.Maybe(true).Rule("changed-property").Change(e, a)
+		a := q.Attribute(e, name)
+		if a == nil {
+			continue
 		}
-		if !q.Empty() {
-			q.Emit(e.Name + "." + property.Text())
-			q.Changes(property, a)
+		q.Maybe(true).Rule("changed-property").Change(e, a)
+		if q.Empty() {
+			continue
 		}
+		if !isInListener(u, e, property) {
+			changed(q, e)
+		}
+		q.Emit(e.Name + "." + name)
+		q.Changes(property, a)
 	}
+}
+
+// isInListener reports whether code runs inside a flush, where a change calls no listener again.
+func isInListener(u *script.Unit, e *orm.Entity, n ir.Node) bool {
+	return slices.ContainsFunc(events, func(event string) bool {
+		return slices.ContainsFunc(listenersOf(u, e)[event], func(fn *eval.Value) bool { return fn.Node.Contains(n) })
+	})
 }
 
 // Migrations reads MikroORM's migrations.

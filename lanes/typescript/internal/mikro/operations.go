@@ -24,7 +24,7 @@ var (
 	relationOperations        = map[string]func(ormcall.Query, *orm.Attribute, *eval.Args){
 		"add": addItems, "remove": removeItems, "removeAll": removeItems, "set": setItems,
 		"init": loadItems, "load": loadItems, "loadOrFail": loadItems, "loadItems": loadItems, "matching": loadItems,
-		"loadCount": func(q ormcall.Query, a *orm.Attribute, _ *eval.Args) { q.Follow(a) },
+		"loadCount": countItems,
 	}
 )
 
@@ -95,6 +95,11 @@ func where(q ormcall.Query, e *orm.Entity, v *eval.Value) {
 		q.Rule("key").Use(q.Root(e))
 	}
 	q.Rule("where").Filter(e, eval.OneOf(slices.DeleteFunc(slices.Clone(all), isKey)...))
+	applyFilters(q, e)
+}
+
+// applyFilters reads the default filters, which a call or its manager may switch off.
+func applyFilters(q ormcall.Query, e *orm.Entity) {
 	for _, filter := range sourceOf(e).filters {
 		cond := q.Unit().Member(filter, "cond")
 		if cond.Kind == eval.Function {
@@ -106,7 +111,29 @@ func where(q ormcall.Query, e *orm.Entity, v *eval.Value) {
 	}
 }
 
-func count(q ormcall.Query, e *orm.Entity, args *eval.Args) { where(q, e, q.Unit().Arg(args, 0)) }
+// joinFiltered joins the required relations whose entity has a filter, since a row is hidden with its target, and
+// the eager ones, which even a count may join.
+func joinFiltered(q ormcall.Query, e *orm.Entity) {
+	for _, a := range e.Attributes {
+		if a.InRow() && a.Target != nil && (sourceOf(a.Target).filters != nil || !a.Is(orm.Lazy)) {
+			applyFilters(q, q.Maybe(true).Whole().Follow(a))
+		}
+	}
+}
+
+func count(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+	where(q, e, q.Unit().Arg(args, 0))
+	joinFiltered(q, e)
+	if q.HasJoins() {
+		q.Maybe(true).Rule("key").Whole().Use(q.Root(e))
+	}
+}
+
+func countItems(q ormcall.Query, a *orm.Attribute, _ *eval.Args) {
+	if to := q.Follow(a); to != nil {
+		count(q, to, eval.With())
+	}
+}
 
 func findAll(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	options := q.Unit().Arg(args, 0)
@@ -116,6 +143,8 @@ func findAll(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 func find(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	options := q.Unit().Arg(args, 1)
 	where(q, e, q.Unit().Arg(args, 0))
+	joinFiltered(q, e)
+	q.Notify(listenersOf(q.Unit(), e), "onLoad")
 	if options.Kind == eval.List { // the form of version 4
 		options = &eval.Value{Kind: eval.Object, Fields: []eval.Prop{eval.NewProp("populate", options)}}
 	}
@@ -165,6 +194,11 @@ func walk(q ormcall.Query, e *orm.Entity, names []string, loads bool) {
 		q.Use(a.Path())
 	default:
 		to := q.Follow(a)
+		if to == nil {
+			return
+		}
+		applyFilters(q, to)
+		q.Rule("order").Whole().Filter(to, q.Unit().Member(propertyOf(a).options, "orderBy"))
 		if loads {
 			q.Load(to)
 		}
@@ -184,6 +218,7 @@ func refresh(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 func insertWhole(q ormcall.Query, e *orm.Entity) {
 	q.Rule("new-entity").AllColumns(fact.Insert, e, orm.NoInsert)
 	q.Rule("new-entity").Whole().Touch(fact.Insert, e.Primary.Table, e.Discriminator)
+	created(q, e)
 }
 
 func persist(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
@@ -215,6 +250,7 @@ func store(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.Mode) {
 
 func create(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	store(q.Tolerant(), e, q.Unit().Arg(args, 0), fact.Insert)
+	created(q, e)
 	if class := sourceOf(e).class; eval.ConstructorOf(class).Exists() {
 		insertWhole(q.Maybe(true), e)
 	}
@@ -222,20 +258,26 @@ func create(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 
 func insert(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	store(q, e, q.Unit().Arg(args, 0), fact.Insert)
+	readBack(q, e)
 }
 
 func upsert(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	insert(q, e, args)
 	store(q, e, q.Unit().Arg(args, 0), fact.Write)
-	q.Rule("conflict").Names(e, ormcall.Only(q.Option(q.Unit().Arg(args, 1), "onConflictFields"), eval.List), fact.Read)
+	conflict := ormcall.Only(q.Option(q.Unit().Arg(args, 1), "onConflictFields"), eval.List)
+	q.Rule("conflict").Names(e, conflict, fact.Read)
+	// Without those the conflict is on a key among the values, and the rest of the row is then loaded.
+	q.Maybe(true).Rule("whole-entity").Scan(e)
+	q.NotifyStore(listenersOf(q.Unit(), e), "Upsert", e, fact.Insert)
 }
 
 func assign(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	store(q.Tolerant().Maybe(true), e, q.Unit().Arg(args, 0), fact.Write)
+	changed(q, e)
 }
 
 func nativeUpdate(q ormcall.Query, e *orm.Entity, args *eval.Args) {
-	count(q, e, args)
+	where(q, e, q.Unit().Arg(args, 0))
 	update(q, e, q.Unit().Arg(args, 1))
 }
 
@@ -245,6 +287,9 @@ func update(q ormcall.Query, e *orm.Entity, v *eval.Value) {
 	q.Rule("value").Each(e, v, fact.Write, func(q ormcall.Query, p eval.Prop) {
 		if a := q.Attribute(e, p.Name); a != nil {
 			q.Columns(fact.Write, a)
+			if value := q.Unit().Value(p); value.From(scope) && value.Path == "raw()" {
+				q.Fragment(ormcall.Scope{Main: e}, q.Unit().Arg(value.Args, 0), fact.Read)
+			}
 		} else {
 			q.LacksKey(e, "property", p)
 		}
@@ -252,11 +297,14 @@ func update(q ormcall.Query, e *orm.Entity, v *eval.Value) {
 }
 
 func nativeDelete(q ormcall.Query, e *orm.Entity, args *eval.Args) {
-	count(q, e, args)
+	where(q, e, q.Unit().Arg(args, 0))
 	q.Touch(fact.Delete, e.Primary.Table)
 }
 
-func remove(q ormcall.Query, e *orm.Entity, _ *eval.Args) { q.Remove(e) }
+func remove(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
+	q.Remove(e)
+	notify(q, e, "Delete")
+}
 
 func addItems(q ormcall.Query, a *orm.Attribute, _ *eval.Args) {
 	if a.Kind == orm.ToMany {

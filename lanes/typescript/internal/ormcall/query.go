@@ -51,6 +51,8 @@ type call struct {
 	// inside lists the properties whose values are being read, and visited counts the objects so far.
 	inside  []ir.Node
 	visited int
+	// supplied lists the columns that get a value which no argument of the call holds.
+	supplied []fact.ColumnName
 }
 
 // New starts the query of a statement.
@@ -81,6 +83,14 @@ func (q Query) Emit(name string) {
 
 // Combine says that the statement's SQL holds clauses that may never run together, if the condition holds.
 func (q Query) Combine(condition bool) { q.builder.Combined = q.builder.Combined || condition }
+
+// Certainly gives the statement's SQL without its conditional parts.
+func (q Query) Certainly(sql ...string) { q.builder.Certain = append(q.builder.Certain, sql...) }
+
+// Trial returns a new query for the same call, which adds no gap and is not to be emitted.
+func (q Query) Trial() Query {
+	return New(statement.Builder{Unit: q.Unit(), Call: q.Node(), Trial: true}, q.style, "")
+}
 
 // Maybe returns the query for what happens only in some cases, if the condition holds.
 func (q Query) Maybe(condition bool) Query {

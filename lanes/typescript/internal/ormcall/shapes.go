@@ -77,9 +77,19 @@ func (q Query) Flags(e *orm.Entity, v *eval.Value, other Selector) {
 // Values writes the columns that an object gives values to, and those that the library sets itself.
 // Related sees each relation among its keys.
 func (q Query) Values(e *orm.Entity, v *eval.Value, mode fact.Mode, related func(Query, *orm.Attribute, eval.Prop)) {
+	q.Stamp(e, mode)
+	q.Given(e, v, mode, related)
+}
+
+// Stamp inserts or updates a row, with only the columns that the library sets itself.
+func (q Query) Stamp(e *orm.Entity, mode fact.Mode) {
 	q.Touch(mode, e.Primary.Table)
 	automatic := orm.SetOnUpdate | orm.SetOnInsert.If(mode == fact.Insert)
 	q.Rule("automatic-column").Whole().Columns(mode, e.With(automatic)...)
+}
+
+// Given is Values without Stamp.
+func (q Query) Given(e *orm.Entity, v *eval.Value, mode fact.Mode, related func(Query, *orm.Attribute, eval.Prop)) {
 	q.Rule("value").values(e, v, mode, related)
 }
 

@@ -16,6 +16,9 @@ func (q Query) Changes(member ir.Node, a *orm.Attribute) {
 func (q Query) Describe(call ir.Node, model func(s rowflow.Statement) flow.Value) {
 	rowflow.Describe(q.Unit(), call, q.builder.ID, func(s rowflow.Statement) flow.Value {
 		s.Resolve = q.style.Resolve
+		for _, c := range q.supplied {
+			s.Add(s.WrittenColumn(s.ID, c.Table, c.Column, true), s.Opaque(), s.Line)
+		}
 		return model(s)
 	})
 }

@@ -29,7 +29,8 @@ func (*reader) delete(q ormcall.Query, e *orm.Entity, args *eval.Value) {
 
 // data reads the values of a create or an update, with the writes that are nested in its relations.
 func (r *reader) data(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.Mode) {
-	q.Values(e, v, mode, func(q ormcall.Query, a *orm.Attribute, p eval.Prop) {
+	stamp(q, e, v, mode)
+	q.Given(e, v, mode, func(q ormcall.Query, a *orm.Attribute, p eval.Prop) {
 		q = q.Rule("nested-write")
 		readKey(q, a.Target)
 		unknown := q.Entries(q.Unit().Value(p), func(q ormcall.Query, write eval.Prop) {
@@ -42,6 +43,22 @@ func (r *reader) data(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.M
 			q.AnyColumn(a.Target, fact.Write, unknown...)
 		}
 	})
+}
+
+// stamp sets the automatic columns. An update that only changes other tables leaves its own row alone.
+func stamp(q ormcall.Query, e *orm.Entity, data *eval.Value, mode fact.Mode) {
+	if mode == fact.Insert {
+		q.Stamp(e, mode)
+		return
+	}
+	unknown := q.Entries(data, func(q ormcall.Query, p eval.Prop) {
+		if a := q.Attribute(e, p.Name); a == nil || !a.IsLink() || a.InRow() {
+			q.Stamp(e, mode)
+		}
+	})
+	if unknown != nil {
+		q.Maybe(true).Stamp(e, mode)
+	}
 }
 
 // nestedWrite reads one operation on a relation. Mode is that of the row that it hangs from.

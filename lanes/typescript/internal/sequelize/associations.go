@@ -118,9 +118,23 @@ func (l *loader) refer(one association, a *orm.Attribute, holder, to *orm.Entity
 		return
 	}
 	column.References = &fact.ColumnName{Table: to.Primary.Table, Column: key.Column.Name}
-	if action := l.option(one, "onDelete"); action != "" {
+	switch action := l.option(one, "onDelete"); {
+	case action != "":
 		column.OnDelete = ormcall.Action(action)
+	case column.OnDelete != "":
+	case !countsAsRequired(holder, column) && l.u.Path(one.options, "foreignKey", "allowNull").Text != "false":
+		column.OnDelete = fact.SetNull
+	case one.kind != "belongsTo":
+		column.OnDelete = fact.Cascade
 	}
+}
+
+// countsAsRequired reports whether a model declares a key and does not say that it takes null. Sequelize then chooses
+// the key's action as if it took none.
+func countsAsRequired(holder *orm.Entity, column *fact.Column) bool {
+	return slices.ContainsFunc(holder.Attributes, func(a *orm.Attribute) bool {
+		return &a.Column == column && fieldOf(a).isDeclared && !fieldOf(a).allowsNull
+	})
 }
 
 // keyColumn returns the column of a foreign key, which may be named by its attribute or by the column itself.
@@ -176,7 +190,12 @@ func (l *loader) joinTable(one association, a *orm.Attribute) {
 		if through == nil {
 			names[i] = l.underscored(modelOf(from), names[i])
 		} else {
-			names[i] = l.keyColumn(through, names[i], key).Name
+			column := l.keyColumn(through, names[i], key)
+			names[i] = column.Name
+			if column.References == nil && l.u.Member(one.options, "constraints").Text != "false" {
+				column.References = &fact.ColumnName{Table: key.Table, Column: key.Column.Name}
+				column.OnDelete = ormcall.Action(cmp.Or(l.option(one, "onDelete"), "cascade"))
+			}
 		}
 	}
 	if a.Table, fieldOf(a).through = table, through; through != nil {
@@ -188,6 +207,11 @@ func (l *loader) joinTable(one association, a *orm.Attribute) {
 		Far: names[1:], Target: orm.Row{Table: to.Primary.Table, Key: far.Columns()}, Inverse: through != nil,
 	}
 	a.Column = fact.Column{NotNull: true, Primary: true, OnDelete: fact.Cascade}
+	// The model that Sequelize makes for a bare name has timestamps, as any other has by default.
+	stamps := eval.OneOf(l.u.Member(one.options, "timestamps"), l.u.Member(l.defaults(modelOf(from)), "timestamps"))
+	if through == nil && stamps.Present().Text != "false" {
+		a.Link.Extra = []string{l.underscored(modelOf(from), "createdAt"), l.underscored(modelOf(from), "updatedAt")}
+	}
 }
 
 // keyByPair makes the two foreign keys the key of a join table's model, if that declares none.

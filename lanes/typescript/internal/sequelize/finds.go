@@ -139,7 +139,10 @@ func (r reader) criteria(e *orm.Entity, layers []layer, returned *rowflow.Select
 		r.Rule("paranoid").Whole().From(e)
 	}
 	r.inside(e, func() {
-		r.each(layers, "include", func(r reader, v *eval.Value) { r.includes(e, v, returned) })
+		r.each(layers, "include", func(r reader, v *eval.Value) {
+			r.Rule("key").Whole().Use(r.Root(e)) // by which the joined rows are told apart
+			r.includes(e, v, returned)
+		})
 		for _, name := range []string{"where", "having", "on"} {
 			r.each(layers, name, func(r reader, v *eval.Value) { r.Filter(e, v) })
 		}
@@ -332,6 +335,9 @@ func (r reader) include(a *orm.Attribute, to *orm.Entity, options *eval.Value, r
 	}
 	if a != nil && fieldOf(a).through != nil {
 		r.criteria(fieldOf(a).through, []layer{{Value: u.Member(options, "through")}}, link)
+	}
+	if a != nil && a.Link.Extra != nil && returned != nil {
+		r.readJoinTable(a, r.Option(u.Member(options, "through"), "attributes"))
 	}
 	r.criteria(to, r.layers(to, u.Member(options, "model").Present().Alternatives()[0], options), related)
 }

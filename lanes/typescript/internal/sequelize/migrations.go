@@ -130,7 +130,7 @@ func (m schemaReader) statement(method string) bool {
 		m.addConstraint()
 	case "removeConstraint":
 		m.DropConstraint(m.table, m.Name(m.arg(1)))
-	case "dropAllTables", "dropSchema":
+	case "dropAllTables", "dropSchema", "dropAllSchemas", "dropDatabase", "[]":
 		m.Unread(method + " is not read")
 	default:
 		return false

@@ -47,14 +47,18 @@ type model struct {
 	// scopes are objects or functions, by name.
 	scopes map[string]*eval.Value
 	// hooks are functions, by event.
-	hooks          map[string][]*eval.Value
-	dialect        string
+	hooks   ormcall.Listeners
+	dialect string
+	// onPostgres says that an insert returns its whole row.
+	onPostgres     bool
 	isSynchronised bool
 }
 
 // A field is where an attribute is declared.
 type field struct {
 	node ir.Node
+	// isDeclared is false for what Sequelize adds, and allowsNull is set where the model says so in words.
+	isDeclared, allowsNull bool
 	// refersTo is the class that @ForeignKey names.
 	refersTo ir.Node
 	// through is the model of an association's join table, if it has one.
@@ -121,9 +125,10 @@ func (l *loader) read(n ir.Node) *orm.Entity {
 	default:
 		return nil
 	}
-	m := &model{node: n, scopes: map[string]*eval.Value{}, hooks: map[string][]*eval.Value{}}
+	m := &model{node: n, scopes: map[string]*eval.Value{}, hooks: ormcall.Listeners{}}
 	defaults := l.defaults(m)
 	m.options, m.isSynchronised = eval.Merge(defaults, ormcall.Only(options, eval.Object)), u.IsPublished(syncKey)
+	m.onPostgres = m.dialect == "postgres" || m.dialect == "" && u.PackageOf(n.File.Path).Has("pg")
 	e := &orm.Entity{Name: cmp.Or(l.text(m, "modelName"), name), Source: m}
 	e.Primary.Table = l.tableName(e)
 	props, rest := u.Props(attributes)
@@ -221,11 +226,12 @@ func (l *loader) attribute(
 ) *orm.Attribute {
 	u := l.u
 	c := readColumn(u, definition, written)
-	a := &orm.Attribute{Name: name, Table: e.Primary.Table, Source: &field{node: at}}
+	a := &orm.Attribute{Name: name, Table: e.Primary.Table, Source: &field{node: at, isDeclared: true}}
 	if c.Type == "virtual" {
 		return a
 	}
 	options := ormcall.Only(definition, eval.Object)
+	fieldOf(a).allowsNull = ormcall.On(u.Member(options, "allowNull"))
 	given := ormcall.Text(eval.OneOf(u.Member(options, "field"), u.Member(options, "columnName")))
 	a.Column = fact.Column{
 		Name: cmp.Or(given, l.underscored(modelOf(e), name)), Type: c.Type, NotNull: c.NotNull,
@@ -293,7 +299,8 @@ func (l *loader) readMember(e *orm.Entity, member ir.Node, all decorator.List) {
 	column, _ := find(all, "Column", "Attribute")
 	a := l.attribute(e, member.Text(), member, column.Arg(u, 0), column.Args.Node(0))
 	a.Traits |= orm.Key.If(has("PrimaryKey")) | orm.SetOnInsert.If(has("Default"))
-	allowed, _ := find(all, "AllowNull")
+	allowed, isSaid := find(all, "AllowNull")
+	fieldOf(a).allowsNull = fieldOf(a).allowsNull || isSaid && allowed.Arg(u, 0).Text != "false"
 	a.Column.NotNull = a.Column.NotNull || allowed.Arg(u, 0).Text == "false" || has("NotNull", "PrimaryKey")
 	a.Column.HasDefault = a.Column.HasDefault || has("Default", "AutoIncrement")
 	if key, ok := find(all, "ForeignKey"); ok {
@@ -335,7 +342,11 @@ func (l *loader) addAutomatic(e *orm.Entity) {
 		if !stamp.isOn || u.Member(m.options, stamp.name).Text == "false" {
 			continue
 		}
-		a := l.automatic(e, cmp.Or(l.text(m, stamp.name), stamp.name), "timestamp")
+		typ := "timestamp"
+		if stamp.name == "version" {
+			typ = "integer"
+		}
+		a := l.automatic(e, cmp.Or(l.text(m, stamp.name), stamp.name), typ)
 		a.Traits, a.Column.HasDefault = a.Traits|stamp.traits, true
 		if stamp.name == "deletedAt" {
 			e.SoftDelete = a.Column.Name

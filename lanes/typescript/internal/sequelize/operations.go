@@ -59,28 +59,32 @@ func operationFor(e *orm.Entity, isRow bool, method string) operation {
 
 func (r reader) arg(args *eval.Args, position int) *eval.Value { return r.Unit().Arg(args, position) }
 
-// hooks links the functions that the model has for the events, before and after each.
-func (r reader) hooks(e *orm.Entity, events string) {
+// hooks links the functions that the model has for the events, before and after each. What those before it set in
+// a row is written in the mode, if there is one.
+func (r reader) hooks(e *orm.Entity, events string, mode fact.Mode) {
 	for event := range strings.FieldsSeq(events) {
-		for _, hook := range slices.Concat(modelOf(e).hooks["before"+event], modelOf(e).hooks["after"+event]) {
-			r.Unit().Pass(hook, r.Node())
+		if mode == "" {
+			r.Notify(modelOf(e).hooks, "before"+event)
+			r.Notify(modelOf(e).hooks, "after"+event)
+		} else {
+			r.NotifyStore(modelOf(e).hooks, event, e, mode)
 		}
 	}
 }
 
 // bulkHooks is hooks for an operation on many rows, which runs those of a row only if it is told to.
-func (r reader) bulkHooks(t target, options *eval.Value, event, others string) {
+func (r reader) bulkHooks(t target, options *eval.Value, event, others string, mode fact.Mode) {
 	if !t.isRow {
-		r.hooks(t.e, "Bulk"+event)
+		r.hooks(t.e, "Bulk"+event, "")
 	}
 	if t.isRow || ormcall.On(r.Option(options, "individualHooks")) {
-		r.hooks(t.e, event+" "+others)
+		r.hooks(t.e, event+" "+others, mode)
 	}
 }
 
 func (r reader) find(t target, args *eval.Args) {
 	r.criteria(t.e, r.layers(t.e, t.value, r.arg(args, 0)), r.selection)
-	r.hooks(t.e, "Find")
+	r.hooks(t.e, "Find", "")
 }
 
 func (r reader) findByKey(t target, args *eval.Args) {
@@ -114,28 +118,35 @@ func (r reader) findOrCreate(t target, args *eval.Args) {
 
 func (r reader) create(t target, args *eval.Args) {
 	r.store(t.e, r.arg(args, 0), r.arg(args, 1), fact.Insert)
-	r.hooks(t.e, "Validate Create Save")
+	r.hooks(t.e, "Validate Create Save", fact.Insert)
 }
 
 func (r reader) bulkCreate(t target, args *eval.Args) {
 	options := r.arg(args, 1)
 	r.store(t.e, r.arg(args, 0), options, fact.Insert)
+	if !modelOf(t.e).onPostgres { // there a missing key is DEFAULT, and elsewhere NULL
+		r.Maybe(true).Rule("key").Whole().Supply(fact.Insert, t.e.Primary.Table, t.e.Primary.Key...)
+	}
 	r.Rule("conflict").Names(t.e, r.option(options, "updateOnDuplicate"), fact.Write)
-	r.bulkHooks(t, options, "Create", "Save")
+	r.bulkHooks(t, options, "Create", "Save", fact.Insert)
 }
 
 func (r reader) upsert(t target, args *eval.Args) {
 	r.store(t.e, r.arg(args, 0), r.arg(args, 1), fact.Insert)
 	r.store(t.e, r.arg(args, 0), r.arg(args, 1), fact.Write)
-	r.hooks(t.e, "Validate Upsert")
+	r.hooks(t.e, "Validate Upsert", fact.Insert)
 }
 
 // store writes the attributes that are given. Sequelize drops other keys, and those that the option
 // "fields" leaves out.
 func (r reader) store(e *orm.Entity, values, options *eval.Value, mode fact.Mode) {
 	u := r.Unit()
+	if mode == fact.Insert {
+		r.Rule("listed-in-insert").Whole().Use(r.Root(e))
+		r.returning(e, options)
+	}
 	if fields := r.option(options, "fields"); fields.Kind == eval.List {
-		r.Values(e, eval.Undefined, mode, nil)
+		r.Stamp(e, mode)
 		r.Rule("value").Tolerant().Names(e, fields, mode)
 		return
 	}
@@ -156,13 +167,45 @@ func (r reader) store(e *orm.Entity, values, options *eval.Value, mode fact.Mode
 	})
 }
 
+// returning reads the row that PostgreSQL gives back after a change, unless the options say otherwise.
+func (r reader) returning(e *orm.Entity, options *eval.Value) {
+	switch given := r.option(options, "returning"); {
+	case !modelOf(e).onPostgres || given.Text == "false":
+	case given.Kind == eval.List:
+		r.Rule("returning").Tolerant().Names(e, given, fact.Read)
+	default:
+		r.Rule("returning").Whole().Columns(fact.Read, r.Stored(e, fact.Read)...)
+	}
+}
+
+// advance compares and raises the version of a row that is changed through its instance.
+func (r reader) advance(t target) {
+	for _, a := range t.e.With(orm.Version) {
+		if t.isRow {
+			r.Rule("version").Whole().Columns(fact.Read, a)
+			r.Rule("version").Whole().Supply(fact.Write, a.Table, a.Column.Name)
+		}
+	}
+}
+
+// markDeleted sets or clears the soft-delete column. For an instance that is a save like any other.
+func (r reader) markDeleted(t target) {
+	r.Rule("paranoid").Touch(fact.Write, t.e.Primary.Table, t.e.SoftDelete)
+	if t.isRow {
+		r.Stamp(t.e, fact.Write)
+		r.advance(t)
+	}
+}
+
 // choose reads which rows an operation is on: the row itself, or those that the options select.
 func (r reader) choose(t target, options *eval.Value) {
 	if t.isRow {
 		r.Rule("key").Whole().Use(r.Root(t.e))
 		return
 	}
-	r.Rule("paranoid").Whole().Touch(fact.Read, t.e.Primary.Table, t.e.SoftDelete)
+	if !ormcall.On(r.option(options, "force")) && r.option(options, "paranoid").Text != "false" {
+		r.Rule("paranoid").Whole().Touch(fact.Read, t.e.Primary.Table, t.e.SoftDelete)
+	}
 	r.inside(t.e, func() {
 		r.each(r.layers(t.e, t.value, options), "where", func(r reader, v *eval.Value) { r.Filter(t.e, v) })
 	})
@@ -172,7 +215,11 @@ func (r reader) update(t target, args *eval.Args) {
 	options := r.arg(args, 1)
 	r.choose(t, options)
 	r.store(t.e, r.named(args), options, fact.Write)
-	r.bulkHooks(t, options, "Update", "Validate Save")
+	r.advance(t)
+	if !ormcall.Off(ormcall.Only(r.option(options, "returning"), eval.Literal, eval.List)) {
+		r.returning(t.e, options)
+	}
+	r.bulkHooks(t, options, "Update", "Validate Save", fact.Write)
 }
 
 // named returns the values of a method that takes an object, or a name and a value.
@@ -200,18 +247,18 @@ func (r reader) destroy(t target, args *eval.Args) {
 	force := r.option(options, "force")
 	isSoft := t.e.SoftDelete != "" && !ormcall.On(force)
 	if isSoft {
-		r.Rule("paranoid").Touch(fact.Write, t.e.Primary.Table, t.e.SoftDelete)
+		r.markDeleted(t)
 	}
 	if !isSoft || !ormcall.Off(force) && force.Kind != eval.Unknown {
 		r.Maybe(isSoft).Touch(fact.Delete, t.e.Primary.Table)
 	}
-	r.bulkHooks(t, options, "Destroy", "")
+	r.bulkHooks(t, options, "Destroy", "", "")
 }
 
 func (r reader) restore(t target, args *eval.Args) {
 	r.choose(t, r.arg(args, 0))
-	r.Rule("paranoid").Touch(fact.Write, t.e.Primary.Table, t.e.SoftDelete)
-	r.bulkHooks(t, r.arg(args, 0), "Restore", "")
+	r.markDeleted(t)
+	r.bulkHooks(t, r.arg(args, 0), "Restore", "", "")
 }
 
 func (r reader) increment(t target, args *eval.Args) {
@@ -220,7 +267,9 @@ func (r reader) increment(t target, args *eval.Args) {
 		names = r.Unit().Call(eval.Library(eval.Global, "Object.keys"), eval.With(names))
 	}
 	r.choose(t, r.arg(args, 1))
-	r.Values(t.e, eval.Undefined, fact.Write, nil)
+	r.Stamp(t.e, fact.Write)
+	r.Rule("version").Whole().Columns(fact.Write, t.e.With(orm.Version)...)
+	r.returning(t.e, r.arg(args, 1))
 	r.Rule("value").Names(t.e, names, fact.Read)
 	r.Rule("value").Names(t.e, names, fact.Write)
 }
@@ -250,7 +299,8 @@ func (r reader) save(t target, args *eval.Args) {
 	if made == nil || t.via != nil {
 		r.choose(t, eval.Undefined)
 		r.store(t.e, eval.Undefined, r.arg(args, 0), fact.Write)
-		r.hooks(t.e, "Validate Update Save")
+		r.advance(t)
+		r.hooks(t.e, "Validate Update Save", fact.Write)
 		return
 	}
 	r.create(t, eval.With(r.arg(made, 0), r.arg(args, 0)))
@@ -259,38 +309,6 @@ func (r reader) save(t target, args *eval.Args) {
 		a := r.Attribute(t.e, target.Text())
 		if a != nil && target.Kind() == ir.Member && target.Get(ir.Base).Definition().Contains(made.Call) {
 			r.Maybe(true).Rule("value").Columns(fact.Insert, a)
-		}
-	}
-}
-
-// throughAssociation reads a method that an association adds to a row, such as getPosts or addTag.
-func (r reader) throughAssociation(t target, method string, args *eval.Args) {
-	first := r.arg(args, 0)
-	verb, a := accessor(t.e, method, ormcall.Text(first))
-	if a == nil || a.Target == nil {
-		r.Gap(first, "the association is not known here")
-		return
-	}
-	if strings.HasPrefix(method, "$") {
-		args = &eval.Args{Call: args.Call, Env: args.Env, Skip: args.Skip + 1}
-	}
-	related := target{subject: subject{value: eval.Anything}, e: a.Target}
-	r.Rule("association").Touch(fact.Read, a.Table, slices.Concat(a.Link.Near, a.Link.Far)...)
-	switch verb {
-	case "get":
-		r.join(a)
-		r.find(related, args)
-	case "count":
-		r.count(related, args)
-	case "create":
-		r.create(related, args)
-		r.Rule("association").Link(a, fact.Write, fact.Insert)
-	case "set", "add", "remove":
-		if a.OwnsTable() && verb != "add" {
-			r.Touch(fact.Delete, a.Table)
-		}
-		if !a.OwnsTable() || verb != "remove" {
-			r.Rule("association").Touch(fact.Write, a.Table, slices.Concat(a.Link.Near, a.Link.Far)...)
 		}
 	}
 }

@@ -140,6 +140,7 @@ func call(u *script.Unit, site *script.Site) bool {
 		untraced(u, site)
 		untracedRow(u, site)
 	}
+	lostRow(u, site)
 	targets, isAbstract := targetsOf(u, site)
 	if targets == nil && isAbstract && !u.Need(site.Callee) {
 		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "the Sequelize model is not known here")
@@ -162,63 +163,6 @@ func (t target) report(b statement.Builder, site *script.Site, isOneOfSeveral bo
 		r.Emit(t.e.Name + "." + methodOf(site.Callee, site.Args))
 		r.describe(t, site)
 	}
-}
-
-// untraced reads a call such as models.User.findAll() on a registry that could not be traced. Only the
-// model's name says what it is, so the statement is a guess, unless a caller knows more.
-func untraced(u *script.Unit, site *script.Site) {
-	callee := site.Node.Get(ir.Callee)
-	holder := callee.Get(ir.Base)
-	if definition := holder.Definition(); definition.Kind() == ir.Var {
-		holder = definition.Get(ir.Value)
-	} else if definition.Exists() {
-		holder = definition
-	}
-	run := modelOperations[callee.Text()]
-	if run == nil || holder.Kind() != ir.Member && holder.Kind() != ir.Part || site.Alternative {
-		return
-	}
-	model := modelNamed(u, holder.Text(), site.Node.File.Path)
-	if model == nil {
-		return
-	}
-	u.Need(site.Callee)
-	s := subjectsOf(model)[0]
-	if e := s.entity(u); e != nil {
-		b := statement.Builder{Unit: u, Call: site.Node, Guessed: true, Standalone: true}
-		target{s, e, run}.report(b, site, false)
-	}
-}
-
-// untracedRow reads a call on what may be a row that plain JavaScript hands around. Callers may know which.
-// Without them, a method that an association generates, such as getFollowers, is a guess at its model.
-func untracedRow(u *script.Unit, site *script.Site) {
-	callee := site.Node.Get(ir.Callee)
-	method := callee.Text()
-	isAccessor := slices.ContainsFunc(accessorVerbs, func(verb string) bool {
-		return strings.HasPrefix(method, verb) && method != verb
-	})
-	switch {
-	case callee.Kind() != ir.Member || site.Alternative || !u.IsPublished(modelKey):
-	case method == "save" || method == "destroy" || method == "reload" || method == "increment" || method == "update":
-		u.Need(site.Callee)
-	case isAccessor && hasAccessor(u, method):
-		u.Need(site.Callee)
-		owners := modelsOf(u).withAccessor(method)
-		for _, e := range owners {
-			row := subject{node: modelOf(e).node, isRow: true, value: eval.Anything}
-			b := statement.Builder{Unit: u, Call: site.Node, Guessed: true, Standalone: true}
-			target{row, e, operationFor(e, true, method)}.report(b, site, len(owners) > 1)
-		}
-	}
-}
-
-type accessorKey struct{ Method string }
-
-func hasAccessor(u *script.Unit, method string) bool {
-	return script.Stable(u, accessorKey{method}, func(u *script.Unit) bool {
-		return modelsOf(u).withAccessor(method) != nil
-	})
 }
 
 type attributeKey struct{ Name string }

@@ -30,6 +30,25 @@ type Reader struct {
 	// inside lists the calls whose results are being spelled.
 	inside []ir.Node
 	spent  int
+	// varies says that a part of the query is conditional. A reader with onlyCertain leaves such parts out.
+	varies, onlyCertain bool
+}
+
+// Skips is told whether a part of the query is conditional, and reports whether to leave it out.
+func (r *Reader) Skips(isConditional bool) bool {
+	r.varies = r.varies || isConditional
+	return isConditional && r.onlyCertain
+}
+
+// Step reads a step, which may be conditional.
+func (r *Reader) Step(isConditional bool, read func()) {
+	if r.Skips(isConditional) {
+		return
+	}
+	outer := r.Query
+	r.Query = r.Maybe(isConditional)
+	read()
+	r.Query = outer
 }
 
 var piecesPerQuery = fact.Cap{Most: 2000, Of: "expressions in one query"}
@@ -86,7 +105,14 @@ func (r *Reader) Text(v *eval.Value, written ir.Node) (texts []string) {
 
 // Each spells every value that an argument may be, and every element of a list, without repeats.
 func (r *Reader) Each(v *eval.Value, spell func(*eval.Value) []string) (pieces []string) {
-	for _, element := range r.Elements(v) {
+	elements := r.Elements(v)
+	if r.Skips(v.Kind == eval.Union) {
+		return nil
+	}
+	for i, element := range elements {
+		if r.Skips(element.Kind == eval.Union || isPushed(v, i)) {
+			continue
+		}
 		for _, alternative := range element.Alternatives() {
 			if ormcall.Off(alternative) {
 				continue
@@ -99,6 +125,16 @@ func (r *Reader) Each(v *eval.Value, spell func(*eval.Value) []string) (pieces [
 		}
 	}
 	return pieces
+}
+
+// isPushed reports whether the element at a position of a list was added after the list was written.
+func isPushed(list *eval.Value, position int) bool {
+	if list.Kind != eval.List || list.Node.Kind() != ir.Array {
+		return false
+	}
+	written := slices.Collect(list.Node.Children())
+	isSpread := func(n ir.Node) bool { return n.Kind() == ir.Spread }
+	return position >= len(written) && !slices.ContainsFunc(written, isSpread)
 }
 
 // Column spells "name", "table.name" or either with " as alias".
@@ -190,6 +226,7 @@ func (r *Reader) Store(values *Values, v *eval.Value, how Storing) {
 		case q.IsDoubted() || isCopiedFromRow(r.Unit().Value(p), p.Name):
 			values.Partial = true
 			q.Rule("value").Doubted().Touch(how.Mode, how.Table, column)
+		case r.Skips(p.Maybe):
 		default:
 			values.Set(column, how.Spell(r.Unit().Value(p)))
 		}
@@ -220,22 +257,38 @@ func (r *Reader) Finish(q *Query) string {
 func (r *Reader) Nested(q *Query) string { return "(" + cmp.Or(r.Finish(q), "select 1") + ")" }
 
 // Report adds the statement of a chain. One that is not run where it is written, and that needs an outer
-// query's tables, is left to that query.
-func (r *Reader) Report(q *Query, c chain.Chain, isRun bool) {
+// query's tables, is left to that query. Read spells the chain again with another reader.
+func (r *Reader) Report(q *Query, c chain.Chain, isRun bool, read func(*Reader) *Query) {
 	if !isRun && (c.Spliced || r.IsCorrelated()) {
 		return
 	}
 	if c.Lost != nil {
 		r.Gap(eval.Anything, "the query builder is handed to code that could not be followed, which may add to it")
 	}
-	if sql := r.Finish(q); sql != "" {
+	all := r.texts(q)
+	for _, sql := range all {
 		r.AddSQL(sql)
 	}
-	for _, sql := range r.Further {
-		r.AddSQL(sql)
+	if r.varies {
+		plain := &Reader{Query: r.Trial(), Casing: r.Casing, onlyCertain: true}
+		switch certain := plain.texts(read(plain)); {
+		case slices.Equal(certain, all):
+		case certain == nil:
+			r.Certainly("select 1")
+		default:
+			r.Certainly(certain...)
+		}
 	}
 	r.Emit(strings.TrimSpace(strings.ToUpper(cmp.Or(string(q.Verb), "select")) + " " + q.Target().Table))
 	r.describe()
+}
+
+// texts returns the SQL of a query, and that of the queries which run with it.
+func (r *Reader) texts(q *Query) (texts []string) {
+	if sql := r.Finish(q); sql != "" {
+		texts = append(texts, sql)
+	}
+	return append(texts, r.Further...)
 }
 
 // HasSource reports whether the query names something to select from, or needs nothing.

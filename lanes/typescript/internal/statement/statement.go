@@ -82,6 +82,9 @@ func (b *Builder) Emit() {
 	u.Edge(edge)
 	for i, earlier := range slices.Backward(u.Out.Statements) {
 		if earlier.ID == b.ID {
+			if b.Certain != nil || earlier.Certain != nil {
+				b.Certain = slices.Concat(certainOf(b.Statement), certainOf(earlier))
+			}
 			plan := orm.NewPlan("")
 			plan.Include(b.Statement)
 			plan.Include(earlier)
@@ -91,6 +94,13 @@ func (b *Builder) Emit() {
 		}
 	}
 	u.Out.Statements = append(u.Out.Statements, b.Statement)
+}
+
+func certainOf(s fact.Statement) []string {
+	if s.Certain != nil {
+		return s.Certain
+	}
+	return s.SQL
 }
 
 // id names a call by the declaration that holds it, so that edits elsewhere keep the name.

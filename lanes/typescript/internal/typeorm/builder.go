@@ -126,6 +126,9 @@ func (b *builder) finishSelect(q ormcall.Query) {
 	}
 	for _, alias := range slices.Sorted(maps.Keys(b.selected)) {
 		b.selected[alias].Rule("whole-entity").Scan(b.Aliases[alias])
+		if returnsEntities && b.Aliases[alias] != nil {
+			notifyLoad(q, b.Aliases[alias])
+		}
 	}
 	for _, alias := range slices.Sorted(maps.Keys(b.partial)) {
 		if returnsEntities {

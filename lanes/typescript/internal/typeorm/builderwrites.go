@@ -24,9 +24,9 @@ func (b *builder) change(q ormcall.Query, s chain.Step, first *eval.Value) {
 		}
 		q.Fragment(ormcall.Scope{Main: b.Main}, first, fact.Write)
 	case "delete":
-		q.Touch(fact.Delete, b.Main.Primary.Table)
+		deleteBy(q, b.Main, eval.With())
 	case "softDelete", "restore":
-		markDeleted(q, b.Main)
+		operations[s.Name](q, b.Main, eval.With())
 	default:
 		return
 	}

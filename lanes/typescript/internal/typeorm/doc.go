@@ -1,4 +1,4 @@
-// Package typeorm reads TypeORM 0.2 and 0.3: entities, and what repositories,
+// Package typeorm reads TypeORM 0.2 to 1: entities, and what repositories,
 // managers and query builders do with them.
 //
 // Each decorated class is read by itself into an entity of package orm, with the names that the

@@ -105,6 +105,7 @@ func findBy(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	matching(q, e, q.Unit().Arg(args, 0))
 	defaultOrder(q, e)
 	q.Rule("whole-entity").Load(e)
+	notifyLoad(q, e)
 }
 
 func preload(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
@@ -150,6 +151,7 @@ func find(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 func selection(q ormcall.Query, e *orm.Entity, selected *eval.Value) {
 	q = q.Maybe(selected.Kind == eval.Union).Rule("select")
 	identify(q, e)
+	notifyLoad(q, e)
 	for _, v := range selected.Alternatives() {
 		switch v.Kind {
 		case eval.Literal:

@@ -9,6 +9,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/migration"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/sqlbuild"
 )
 
 // Migrations reads TypeORM's migrations.
@@ -23,20 +24,12 @@ func forward(u *script.Unit) (*eval.Value, *eval.Args) {
 		if up.Kind != eval.Function || !up.Node.Get(ir.Body).Exists() {
 			continue
 		}
-		if isMigration(u, class) || migration.IsInFolder(u.File.Path) && up.Node.Get(ir.Param).Exists() {
+		isDeclared := ormcall.Implements(u, class, pkg, "MigrationInterface")
+		if isDeclared || migration.IsInFolder(u.File.Path) && up.Node.Get(ir.Param).Exists() {
 			return up, eval.With(eval.Library(pkg, "QueryRunner#"))
 		}
 	}
 	return nil, nil
-}
-
-func isMigration(u *script.Unit, class ir.Node) bool {
-	for clause := range class.All(ir.Implements) {
-		if u.Type(clause, nil).Is(pkg, "MigrationInterface#") {
-			return true
-		}
-	}
-	return false
 }
 
 func isRunner(v *eval.Value) bool { return v != nil && v.From(pkg) && v.Path == "QueryRunner#" }
@@ -50,6 +43,15 @@ type schemaReader struct {
 func migrate(w *migration.Writer, callee *eval.Value, args *eval.Args) bool {
 	if callee.From(pkg) && callee.Text == "query" {
 		w.RawArg(args, 0)
+		return true
+	}
+	if callee.From(pkg) && callee.Text == "sql" {
+		w.Raw(sqlbuild.Template(w.Unit, args, func(part *eval.Value) []string {
+			if part.Kind == eval.Function { // it gives SQL, where any other value is a parameter
+				return []string{w.Name(w.Call(part, eval.With()))}
+			}
+			return nil
+		})...)
 		return true
 	}
 	if !isRunner(callee.Base) {
@@ -101,6 +103,10 @@ func (m schemaReader) statement(method string, args *eval.Args, second *eval.Val
 		m.When(ormcall.On(second), func() { m.createTable(m.options(m.Arg(args, 0))) })
 	case "dropTable":
 		m.Drop("table", m.table, ormcall.On(second), false)
+	case "dropSchema":
+		m.Drop("schema", m.table, ormcall.On(second), ormcall.On(m.Arg(args, 2)))
+	case "dropDatabase", "clearDatabase", "[]":
+		m.Unread("the query runner's method " + method + " is not read")
 	case "dropView":
 		m.Drop("view", m.table, false, false)
 	case "createView":

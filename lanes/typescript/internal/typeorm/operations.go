@@ -41,8 +41,10 @@ func init() {
 	add(increment, "increment decrement")
 	add(deleteBy, "delete clear deleteAll")
 	add(remove, "remove")
-	add(softDelete, "softDelete restore")
-	add(softRemove, "softRemove recover")
+	add(softDelete("SoftRemove"), "softDelete")
+	add(softDelete("Recover"), "restore")
+	add(softRemove("SoftRemove"), "softRemove")
+	add(softRemove("Recover"), "recover")
 }
 
 func newQuery(b statement.Builder) ormcall.Query {

@@ -31,8 +31,11 @@ func survey(u *script.Unit) {
 		}
 	}
 	for class := range u.File.Root().Find(ir.Class) {
-		if d, ok := decorator.Of(u, class, nil).Find(pkg, entityDecorators...); ok {
+		decorators := decorator.Of(u, class, nil)
+		if d, ok := decorators.Find(pkg, entityDecorators...); ok {
 			publishEntity(u, class, d)
+		} else if isSubscriber(u, class, decorators) {
+			u.Publish(subscriberKey, class)
 		}
 	}
 	for made := range u.File.Root().Find(ir.New) {

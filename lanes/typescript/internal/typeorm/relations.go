@@ -23,6 +23,8 @@ type relation struct {
 	// owner is set on the side that holds the keys or declares the join table.
 	owner     bool
 	joinTable string
+	// orphans says what becomes of a row that the list at the other end drops.
+	orphans string
 	// far refers to the target, and near from a join table to the owner.
 	near, far []joinColumn
 }
@@ -51,6 +53,7 @@ func (r *entityReader) relation(field ir.Node, d decorator.Decorator, all decora
 	rel := &relation{
 		relationKey: relationKey{r.source.class, path + field.Text()}, target: classOf(u, d.Arg(u, 0)),
 		inverse: propertyOf(d.Arg(u, 1)), owner: d.Name == "ManyToOne" || d.Name == "TreeParent",
+		orphans: option("orphanedRowAction"),
 	}
 	a := &orm.Attribute{
 		Name: field.Text(), Kind: orm.ToOne, Source: &fieldSource{node: field, relation: rel},

@@ -21,10 +21,11 @@ func persist(q ormcall.Query, e *orm.Entity, v *eval.Value) (modes []fact.Mode) 
 	placeInTree(q, e)
 	for _, element := range q.Elements(v.Present()) {
 		for _, object := range element.Alternatives() {
-			for _, mode := range saveModes(q, e, object) {
-				store(q.Maybe(element.Kind == eval.Union), e, object, mode)
-				modes = append(modes, mode)
+			possible := saveModes(q, e, object)
+			for _, mode := range possible {
+				store(q.Maybe(element.Kind == eval.Union), e, object, mode, len(possible) == 1)
 			}
+			modes = append(modes, possible...)
 		}
 	}
 	return modes
@@ -65,7 +66,8 @@ func isLoaded(v *eval.Value) bool {
 	return v.Kind == eval.Instance && v.Base != nil && methodOf(v.Base.Base) != "create"
 }
 
-func store(q ormcall.Query, e *orm.Entity, object *eval.Value, mode fact.Mode) {
+// store saves an object in one mode, which is sure if it is the only one possible.
+func store(q ormcall.Query, e *orm.Entity, object *eval.Value, mode fact.Mode, isSure bool) {
 	if mode == fact.Insert {
 		q.ListColumns(e)
 	} else {
@@ -83,7 +85,13 @@ func store(q ormcall.Query, e *orm.Entity, object *eval.Value, mode fact.Mode) {
 		a := q.Attribute(e, name)
 		return isTransient(q, e, name) || a != nil && a.Is(orm.Key) && mode == fact.Write
 	})
-	q.Values(e, stored, mode, func(q ormcall.Query, a *orm.Attribute, p eval.Prop) { storeRelation(q, a, p, mode) })
+	if mode == fact.Insert {
+		q.Touch(mode, e.Primary.Table)
+	}
+	// TypeORM compares a whole entity with its row, and sends no update where they agree.
+	q.Maybe(!isSure || mode == fact.Write && q.IsRow(object)).Stamp(e, mode)
+	q.Given(e, stored, mode, func(q ormcall.Query, a *orm.Attribute, p eval.Prop) { storeRelation(q, a, p, mode) })
+	notifyStore(q, e, object, mode)
 }
 
 func storeRelation(q ormcall.Query, a *orm.Attribute, p eval.Prop, mode fact.Mode) {
@@ -104,6 +112,9 @@ func storeRelation(q ormcall.Query, a *orm.Attribute, p eval.Prop, mode fact.Mod
 	if isCascaded && (p.Node.Kind() == ir.Property && !isRow || q.First(a.Target, "cascade save")) {
 		modes = persist(q, a.Target, related)
 	}
+	if mode == fact.Write {
+		dropOrphans(q.Maybe(true).Rule("orphan-removal"), a)
+	}
 	switch {
 	case a.InRow():
 	case a.OwnsTable():
@@ -115,5 +126,22 @@ func storeRelation(q ormcall.Query, a *orm.Attribute, p eval.Prop, mode fact.Mod
 		q.Link(a, mode, fact.Insert)
 	case isCascaded || held == named: // the rows at the other end are pointed at this one even where nothing cascades
 		q.Maybe(!isCascaded).Link(a, mode, fact.Write)
+	}
+}
+
+// dropOrphans deletes the rows that a saved list no longer holds, where their side of the relation asks for that.
+func dropOrphans(q ormcall.Query, list *orm.Attribute) {
+	if list.Kind != orm.ToMany || list.OwnsTable() || fieldOf(list).relation == nil {
+		return
+	}
+	back := q.Attribute(list.Target, fieldOf(list).relation.inverse)
+	if back == nil || fieldOf(back).relation == nil {
+		return
+	}
+	switch fieldOf(back).relation.orphans {
+	case "delete":
+		q.Touch(fact.Delete, list.Target.Primary.Table)
+	case "soft-delete":
+		markDeleted(q, list.Target)
 	}
 }

@@ -61,6 +61,12 @@ func result(u *script.Unit, call *eval.Value) *eval.Value {
 		return u.InstanceOf(u.Arg(call.Args, 0))
 	case "withRepository":
 		return u.Arg(call.Args, 0)
+	case "merge":
+		if call.Base.Base == nil || !isSession(call.Base.Base) {
+			return nil
+		}
+		_, args := subject(u, call.Base.Base, call.Args)
+		return u.Arg(args, 0)
 	default:
 		return rows(u, call, method)
 	}

@@ -38,6 +38,7 @@ func insertValues(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.Mode)
 func insert(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	q.ListColumns(e)
 	insertValues(q, e, q.Unit().Arg(args, 0), fact.Insert)
+	notifyStore(q, e, q.Unit().Arg(args, 0), fact.Insert)
 }
 
 func upsert(q ormcall.Query, e *orm.Entity, args *eval.Args) {
@@ -78,11 +79,12 @@ func assign(q ormcall.Query, e *orm.Entity, v *eval.Value) {
 		v = without(q, v, func(name string) bool { return slices.Contains(undefined, name) })
 	}
 	values(q, e, v, fact.Write)
+	notifyStore(q, e, v, fact.Write)
 }
 
 func increment(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	criteria(q, e, q.Unit().Arg(args, 0))
-	values(q, e, eval.Undefined, fact.Write)
+	assign(q, e, eval.Undefined)
 	for _, mode := range []fact.Mode{fact.Read, fact.Write} {
 		q.Rule("named-property").Names(e, q.Unit().Arg(args, 1), mode)
 	}
@@ -91,11 +93,13 @@ func increment(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 func deleteBy(q ormcall.Query, e *orm.Entity, args *eval.Args) {
 	criteria(q, e, q.Unit().Arg(args, 0))
 	q.Touch(fact.Delete, e.Primary.Table)
+	notifyAround(q, e, "Remove", false)
 }
 
 func remove(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
 	cascading(q, e, func(q ormcall.Query, e *orm.Entity) {
 		q.Touch(fact.Delete, e.Primary.Table)
+		notifyAround(q, e, "Remove", true)
 		for _, a := range e.With(orm.Deferred) {
 			if a = q.Resolved(a); a.OwnsTable() && !a.Link.Inverse {
 				q.Whole().Follow(a)
@@ -105,7 +109,14 @@ func remove(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
 	})
 }
 
-func softRemove(q ormcall.Query, e *orm.Entity, _ *eval.Args) { cascading(q, e, markDeleted) }
+func softRemove(event string) operation {
+	return func(q ormcall.Query, e *orm.Entity, _ *eval.Args) {
+		cascading(q, e, func(q ormcall.Query, e *orm.Entity) {
+			markDeleted(q, e)
+			notifyAround(q, e, event, true)
+		})
+	}
+}
 
 // cascading applies a removal to an entity, which is first read, and to the loaded relations that it may cascade to.
 func cascading(q ormcall.Query, e *orm.Entity, apply func(ormcall.Query, *orm.Entity)) {
@@ -122,12 +133,17 @@ func cascading(q ormcall.Query, e *orm.Entity, apply func(ormcall.Query, *orm.En
 	}
 }
 
-func softDelete(q ormcall.Query, e *orm.Entity, args *eval.Args) {
-	criteria(q, e, q.Unit().Arg(args, 0))
-	markDeleted(q, e)
+func softDelete(event string) operation {
+	return func(q ormcall.Query, e *orm.Entity, args *eval.Args) {
+		criteria(q, e, q.Unit().Arg(args, 0))
+		markDeleted(q, e)
+		notifyAround(q, e, event, false)
+	}
 }
 
+// markDeleted sets or clears the soft-delete column, in the rows where it is not so already.
 func markDeleted(q ormcall.Query, e *orm.Entity) {
-	values(q, e, eval.Undefined, fact.Write)
-	q.Rule("soft-delete").Touch(fact.Write, e.Primary.Table, e.SoftDelete)
+	q.Stamp(e, fact.Write)
+	q.Rule("soft-delete").Whole().Touch(fact.Read, e.Primary.Table, e.SoftDelete)
+	q.Rule("soft-delete").Supply(fact.Write, e.Primary.Table, e.SoftDelete)
 }

@@ -1,0 +1,104 @@
+// Package attached follows the objects that middleware leaves on a request for the handlers after it, as in
+// req.order = await Order.findByPk(id), ctx.state.user = … or res.locals.account = ….
+//
+// Which middleware ran before a handler is not asked, so a name stands for all that the package puts under it. Only
+// objects with methods are followed: plain data leads to no code and to no query.
+package attached
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
+
+// Framework gives those objects to the requests of Express and Koa.
+var Framework = script.Framework{Survey: survey, LibraryMember: member}
+
+const key = "attached to a request:"
+
+var servers = []string{"express", "koa", "@koa/router", "koa-router"}
+
+// isStore recognises the members that the servers keep for an application's own use.
+func isStore(name string) bool { return name == "state" || name == "locals" }
+
+func survey(u *script.Unit) {
+	if u.Out.Test || !u.Package.Has(servers...) {
+		return
+	}
+	for assignment := range u.File.Root().Find(ir.Assign) {
+		if name, param := placeOf(assignment.Get(ir.Target)); param.Exists() && isMiddleware(param) {
+			u.Publish(key+name, assignment)
+		}
+	}
+}
+
+// placeOf reads request.name and request.store.name, where the request is a parameter.
+func placeOf(member ir.Node) (name string, param ir.Node) {
+	if member.Kind() != ir.Member {
+		return "", ir.Node{}
+	}
+	name, holder := member.Text(), member.Get(ir.Base)
+	if holder.Kind() == ir.Member && isStore(holder.Text()) {
+		name, holder = holder.Text()+"."+name, holder.Get(ir.Base)
+	}
+	if holder.Kind() != ir.Ident || holder.Definition().Kind() != ir.Parameter {
+		return "", ir.Node{}
+	}
+	return name, holder.Definition()
+}
+
+// isMiddleware reports whether a function calls a later parameter than this one, as it does to pass a request on.
+func isMiddleware(request ir.Node) bool {
+	for param := range request.Parent().All(ir.Param) {
+		for use := range param.Uses() {
+			if param.Position() > request.Position() && use.Role() == ir.Callee {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func member(u *script.Unit, v *eval.Value, name string) *eval.Value {
+	if !slices.Contains(servers, v.Package) {
+		return nil
+	}
+	if isStore(v.Text) {
+		return objectsAt(u, v.Text+"."+name)
+	}
+	if strings.HasSuffix(v.Path, "<0>") || strings.HasSuffix(v.Path, "Request#") || strings.HasSuffix(v.Path, "Context#") {
+		return objectsAt(u, name)
+	}
+	return nil
+}
+
+// Guess returns what an expression would be if the parameter that it reads were a request, or nil.
+func Guess(u *script.Unit, n ir.Node) *eval.Value {
+	if name, param := placeOf(n); param.Exists() && param.Position() < 2 {
+		return objectsAt(u, name)
+	}
+	return nil
+}
+
+func objectsAt(u *script.Unit, name string) *eval.Value {
+	var all []*eval.Value
+	hasMethods := false
+	for _, assignment := range u.Lookup(key + name) {
+		for _, v := range u.Eval(assignment.Get(ir.Value), nil).Present().Alternatives() {
+			if v.Kind == eval.Instance || v.Kind == eval.Custom || v.From("objection") {
+				closed := *v
+				closed.Open = 0 // the middleware's parameters are not those of the code that asks
+				all, hasMethods = append(all, &closed), true
+			} else {
+				all = append(all, eval.Anything)
+			}
+		}
+	}
+	if !hasMethods {
+		return nil
+	}
+	return eval.OneOf(all...)
+}

@@ -1,0 +1,81 @@
+package typeorm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/script"
+	"github.com/cascade-graph/cascade/lanes/script/eval"
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/decorator"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/ormcall"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/orm"
+)
+
+const subscriberKey = "typeorm subscriber"
+
+var events = strings.Fields(`afterLoad beforeInsert afterInsert beforeUpdate afterUpdate beforeRemove afterRemove
+	beforeSoftRemove afterSoftRemove beforeRecover afterRecover`)
+
+// isSubscriber also recognises a class without the decorator, which adds itself to its data source.
+func isSubscriber(u *script.Unit, class ir.Node, decorators decorator.List) bool {
+	_, isDecorated := decorators.Find(pkg, "EventSubscriber")
+	return isDecorated || ormcall.Implements(u, class, pkg, "EntitySubscriberInterface")
+}
+
+type listenersKey struct {
+	class       ir.Node
+	withMethods bool
+}
+
+// listenersOf returns an entity's subscribers, and with methods its own listeners too. TypeORM calls those only
+// where it has an instance.
+func listenersOf(u *script.Unit, e *orm.Entity, withMethods bool) ormcall.Listeners {
+	class := sourceOf(e).class
+	return script.Shared(u, listenersKey{class, withMethods}, func(u *script.Unit) ormcall.Listeners {
+		all := ormcall.Listeners{}
+		if withMethods {
+			all.AddMethods(u, class, pkg)
+		}
+		for _, declared := range ormcall.Nearest(u, subscriberKey, class.File.Path) {
+			if subscriber := u.InstanceOf(u.Eval(declared, nil)); listensTo(u, subscriber, class) {
+				all.AddSubscriber(u, subscriber, events)
+			}
+		}
+		return all
+	})
+}
+
+// listensTo reports whether a subscriber names the class or a base of it, or names none.
+func listensTo(u *script.Unit, subscriber *eval.Value, class ir.Node) bool {
+	named := u.Call(u.Member(subscriber, "listenTo"), eval.With())
+	frames, _ := u.Ancestry(u.InstanceOf(u.Eval(class, nil)))
+	return slices.ContainsFunc(named.Alternatives(), func(v *eval.Value) bool {
+		isMeant := func(frame *eval.Env) bool { return frame.Node == v.Node }
+		return v.Kind != eval.Class || slices.ContainsFunc(frames, isMeant)
+	})
+}
+
+// notifyStore runs the listeners around the insert or the update of some objects.
+func notifyStore(q ormcall.Query, e *orm.Entity, objects *eval.Value, mode fact.Mode) {
+	isPlain := func(v *eval.Value) bool { return v.Kind == eval.Object || v.Kind == eval.Instance && !q.IsRow(v) }
+	mayBeRow := slices.ContainsFunc(eval.OneOf(q.Elements(objects)...).Present().Alternatives(),
+		func(v *eval.Value) bool { return !isPlain(v) && !v.Absent() })
+	event := "Update"
+	if mode == fact.Insert {
+		event = "Insert"
+	}
+	q.NotifyStore(listenersOf(q.Unit(), e, mayBeRow), event, e, mode)
+}
+
+// notifyAround runs the listeners before and after an event that stores no values of theirs.
+func notifyAround(q ormcall.Query, e *orm.Entity, event string, hasInstance bool) {
+	listeners := listenersOf(q.Unit(), e, hasInstance)
+	q.Notify(listeners, "before"+event)
+	q.Notify(listeners, "after"+event)
+}
+
+func notifyLoad(q ormcall.Query, e *orm.Entity) {
+	q.Notify(listenersOf(q.Unit(), e, true), "afterLoad")
+}
