@@ -61,14 +61,24 @@ type answer struct {
 	Target                         node
 	Nodes, Tables, Columns, Around page[node]
 	Confirmed, Missed              page[link]
+	limits                         []limit
+}
+
+type limit struct {
+	Kind, Message string
+	Examples      []string
 }
 
 func (g *graph) ask(args ...string) answer {
 	g.t.Helper()
-	var response struct{ Answer answer }
+	var response struct {
+		Answer answer
+		Limits []limit
+	}
 	output := g.run(append(args, "--json", "--limit", "10000", "--max-bytes", "8000000")...)
 	must(g.t, json.Unmarshal(output, &response))
 	a := response.Answer
+	a.limits = response.Limits
 	if a.Nodes.Omitted+a.Tables.Omitted+a.Columns.Omitted+a.Confirmed.Omitted+a.Missed.Omitted > 0 {
 		g.t.Fatalf("cascade %s: the answer is cut", strings.Join(args, " "))
 	}

@@ -1,0 +1,55 @@
+CREATE TYPE "Role" AS ENUM ('READER', 'EDITOR');
+
+CREATE TABLE "users" (
+    "id" SERIAL PRIMARY KEY,
+    "email" TEXT NOT NULL UNIQUE,
+    "name" TEXT,
+    "password_hash" TEXT NOT NULL,
+    "role" "Role" NOT NULL DEFAULT 'READER',
+    "last_seen_at" TIMESTAMP(3)
+);
+
+CREATE TABLE "profiles" (
+    "id" SERIAL PRIMARY KEY,
+    "bio" TEXT,
+    "website" TEXT,
+    "user_id" INTEGER NOT NULL UNIQUE REFERENCES "users" ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+CREATE TABLE "sessions" (
+    "token" TEXT PRIMARY KEY,
+    "user_id" INTEGER NOT NULL REFERENCES "users" ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+CREATE TABLE "posts" (
+    "id" SERIAL PRIMARY KEY,
+    "slug" TEXT NOT NULL UNIQUE,
+    "title" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "published" BOOLEAN NOT NULL DEFAULT false,
+    "views" INTEGER NOT NULL DEFAULT 0,
+    "created_at" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updated_at" TIMESTAMP(3) NOT NULL,
+    "deleted_at" TIMESTAMP(3),
+    "author_id" INTEGER NOT NULL REFERENCES "users" ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+CREATE TABLE "Tag" (
+    "id" SERIAL PRIMARY KEY,
+    "name" TEXT NOT NULL UNIQUE,
+    "color" TEXT
+);
+
+CREATE TABLE "comments" (
+    "id" SERIAL PRIMARY KEY,
+    "text" TEXT NOT NULL,
+    "hidden" BOOLEAN NOT NULL DEFAULT false,
+    "post_id" INTEGER NOT NULL REFERENCES "posts" ON DELETE CASCADE ON UPDATE CASCADE,
+    "author_id" INTEGER REFERENCES "users" ON DELETE SET NULL ON UPDATE CASCADE
+);
+
+CREATE TABLE "_PostToTag" (
+    "A" INTEGER NOT NULL REFERENCES "posts" ON DELETE CASCADE ON UPDATE CASCADE,
+    "B" INTEGER NOT NULL REFERENCES "Tag" ON DELETE CASCADE ON UPDATE CASCADE,
+    PRIMARY KEY ("A", "B")
+);

@@ -1,0 +1,1 @@
+module.exports = (sequelize, DataTypes) => sequelize.define('Lesson', { topic: DataTypes.STRING }, { timestamps: false });

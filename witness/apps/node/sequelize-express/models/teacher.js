@@ -1,0 +1,1 @@
+module.exports = (sequelize, DataTypes) => sequelize.define('Teacher', { name: DataTypes.STRING });
