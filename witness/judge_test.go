@@ -42,7 +42,7 @@ func judge(t *testing.T, g *graph, calls []call, traceFile string) {
 		t.Errorf("not predicted: %s ran %v on %s", l.From, l.Access, l.To)
 	}
 	for _, l := range observed.limits {
-		// What an application runs as it starts belongs to no request. Anything else that was left out could hide a miss.
+		// What runs at start-up belongs to no request. Anything else that was left out could hide a miss.
 		if l.Kind != "untied-query" {
 			t.Errorf("not observed: %s %q", l.Message, l.Examples)
 		}

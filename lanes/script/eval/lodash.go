@@ -33,7 +33,8 @@ func (e *Evaluator) lodash(callee *Value, args *Args) *Value {
 				names = append(names, OneOf(e.Elements(arg)...).Constants()...)
 			}
 		}
-		return e.Filter(e.Arg(args, 0), func(prop string) bool { return slices.Contains(names, prop) == (name == "pick") })
+		keep := func(prop string) bool { return slices.Contains(names, prop) == (name == "pick") }
+		return e.Filter(e.Arg(args, 0), keep)
 	default:
 		if arrange := arrangements[name]; arrange != nil {
 			return arrange(e.anyOfCollection(e.Arg(args, 0)))

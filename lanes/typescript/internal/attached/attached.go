@@ -21,6 +21,9 @@ const key = "attached to a request:"
 
 var servers = []string{"express", "koa", "@koa/router", "koa-router"}
 
+// requests end the paths of a handler's first parameter, and of the types for it.
+var requests = []string{"<0>", "Request#", "Context#"}
+
 // isStore recognises the members that the servers keep for an application's own use.
 func isStore(name string) bool { return name == "state" || name == "locals" }
 
@@ -69,7 +72,7 @@ func member(u *script.Unit, v *eval.Value, name string) *eval.Value {
 	if isStore(v.Text) {
 		return objectsAt(u, v.Text+"."+name)
 	}
-	if strings.HasSuffix(v.Path, "<0>") || strings.HasSuffix(v.Path, "Request#") || strings.HasSuffix(v.Path, "Context#") {
+	if slices.ContainsFunc(requests, func(end string) bool { return strings.HasSuffix(v.Path, end) }) {
 		return objectsAt(u, name)
 	}
 	return nil

@@ -132,9 +132,10 @@ func (b builder) load(q ormcall.Query, m *model, branches []branch) {
 		}
 		// Whatever modifies the relation's query may select fewer columns.
 		isWhole := one.modifiers == nil && rel.modify.Absent() && !b.steps.Has("modifyGraph", "modifyEager")
-		b.Maybe(!isWhole).Rule("relation").Touch(fact.Read, b.Casing.Apply(rel.target.table), fact.AllColumns)
+		row := b.Maybe(!isWhole).Rule("relation")
+		row.Touch(fact.Read, b.Casing.Apply(rel.target.table), fact.AllColumns)
 		for _, extra := range rel.extras {
-			b.Maybe(!isWhole).Rule("relation").Touch(fact.Read, b.Casing.Apply(rel.through), b.Casing.Apply(extra.column))
+			row.Touch(fact.Read, b.Casing.Apply(rel.through), b.Casing.Apply(extra.column))
 		}
 		b.load(b.reader.Query, rel.target, one.children)
 		b.reader.Query = outer

@@ -67,7 +67,8 @@ func (r *reader) storeExtras(rel relation, objects *eval.Value) {
 	for _, extra := range rel.extras {
 		for _, object := range r.Elements(objects) {
 			if given := r.Unit().Member(object, extra.property); !given.Absent() && object.Kind != eval.String {
-				r.Maybe(true).Rule("relation").Touch(fact.Write, r.Casing.Apply(rel.through), r.Casing.Apply(extra.column))
+				column := r.columnName(rel.through + "." + extra.column)
+				r.Maybe(true).Rule("relation").Touch(fact.Write, column.Table, column.Column)
 			}
 		}
 	}

@@ -92,6 +92,7 @@ func (r reader) tie(owner *orm.Entity, a *orm.Attribute, verb string, options *e
 	r.Whole().Doubted().Touch(fact.Write, a.Table, a.Link.Extra...)
 	if through := fieldOf(a).through; through != nil {
 		r.Rule("automatic-column").Whole().Columns(fact.Write, through.With(orm.SetOnInsert|orm.SetOnUpdate)...)
-		r.Tolerant().Given(through, r.option(options, "through"), fact.Write, func(ormcall.Query, *orm.Attribute, eval.Prop) {})
+		skipRelation := func(ormcall.Query, *orm.Attribute, eval.Prop) {}
+		r.Tolerant().Given(through, r.option(options, "through"), fact.Write, skipRelation)
 	}
 }

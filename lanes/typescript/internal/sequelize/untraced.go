@@ -83,7 +83,8 @@ func lostRow(u *script.Unit, site *script.Site) {
 		}
 	}
 	if isLost {
-		u.Gap(fact.GapStatement, site.Node, site.Node.Source(), "this may be a Sequelize row, whose model is not known here")
+		u.Gap(fact.GapStatement, site.Node, site.Node.Source(),
+			"this may be a Sequelize row, whose model is not known here")
 	}
 }
 

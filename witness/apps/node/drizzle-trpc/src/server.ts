@@ -5,4 +5,5 @@ import { createContext, router } from './trpc';
 
 const appRouter = router({ project: projectRouter, task: taskRouter });
 
-createHTTPServer({ router: appRouter, createContext, basePath: '/trpc/' }).listen(Number(process.env.PORT), '127.0.0.1');
+const server = createHTTPServer({ router: appRouter, createContext, basePath: '/trpc/' });
+server.listen(Number(process.env.PORT), '127.0.0.1');

@@ -69,7 +69,9 @@ export const taskRouter = router({
   sweep: memberProcedure.mutation(({ ctx }) =>
     ctx.db.transaction(async (tx) => {
       const finished = eq(tasks.done, true);
-      await tx.insert(archivedTasks).select(tx.select({ id: tasks.id, title: tasks.title }).from(tasks).where(finished));
+      await tx
+        .insert(archivedTasks)
+        .select(tx.select({ id: tasks.id, title: tasks.title }).from(tasks).where(finished));
       await tx.delete(tasks).where(finished);
     }),
   ),

@@ -59,7 +59,10 @@ export class PageRepository {
           .select(['id', 'parentId', 'title'])
           .where('id', '=', id)
           .unionAll(
-            db.selectFrom('pages as p').innerJoin('trail', 'trail.parentId', 'p.id').select(['p.id', 'p.parentId', 'p.title']),
+            db
+              .selectFrom('pages as p')
+              .innerJoin('trail', 'trail.parentId', 'p.id')
+              .select(['p.id', 'p.parentId', 'p.title']),
           ),
       )
       .selectFrom('trail')
@@ -94,7 +97,7 @@ export class PageRepository {
     await this.db
       .insertInto('pageViews')
       .values({ pageId, total: 1 })
-      .onConflict((conflict) => conflict.column('pageId').doUpdateSet((eb) => ({ total: eb('pageViews.total', '+', 1) })))
+      .onConflict((oc) => oc.column('pageId').doUpdateSet((eb) => ({ total: eb('pageViews.total', '+', 1) })))
       .execute();
   }
 

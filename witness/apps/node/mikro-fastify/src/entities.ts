@@ -85,7 +85,11 @@ export class Recipe extends Stamped {
   @ManyToOne(() => Cook, { eager: true, deleteRule: 'cascade' })
   cook: Cook;
 
-  @OneToMany(() => Step, (step) => step.recipe, { orphanRemoval: true, cascade: [Cascade.ALL], orderBy: { rank: 'asc' } })
+  @OneToMany(() => Step, (step) => step.recipe, {
+    orphanRemoval: true,
+    cascade: [Cascade.ALL],
+    orderBy: { rank: 'asc' },
+  })
   steps = new Collection<Step>(this);
 
   @ManyToMany(() => MealType)

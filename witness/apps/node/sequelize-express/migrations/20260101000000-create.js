@@ -20,7 +20,11 @@ module.exports = {
       teacher_id: keyTo('teachers', 'SET NULL'),
       ...timestamps,
     });
-    await queryInterface.createTable('lessons', { id, topic: Sequelize.STRING, course_id: keyTo('courses', 'CASCADE') });
+    await queryInterface.createTable('lessons', {
+      id,
+      topic: Sequelize.STRING,
+      course_id: keyTo('courses', 'CASCADE'),
+    });
     await queryInterface.createTable('enrolments', {
       student_id: { ...keyTo('students', 'CASCADE'), primaryKey: true },
       course_id: { ...keyTo('courses', 'CASCADE'), primaryKey: true },

@@ -1,1 +1,2 @@
-module.exports = (sequelize, DataTypes) => sequelize.define('Lesson', { topic: DataTypes.STRING }, { timestamps: false });
+module.exports = (sequelize, DataTypes) =>
+  sequelize.define('Lesson', { topic: DataTypes.STRING }, { timestamps: false });

@@ -26,7 +26,10 @@ router.get('/', async (req, res) => {
 });
 
 router.get('/grades', async (req, res) => {
-  const grades = await Enrolment.findAll({ attributes: ['grade', [fn('COUNT', col('student_id')), 'n']], group: 'grade' });
+  const grades = await Enrolment.findAll({
+    attributes: ['grade', [fn('COUNT', col('student_id')), 'n']],
+    group: 'grade',
+  });
   const topics = await sequelize.query('SELECT DISTINCT topic FROM lessons', { type: QueryTypes.SELECT });
   res.json({ grades, topics });
 });

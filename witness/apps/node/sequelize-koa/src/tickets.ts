@@ -14,7 +14,9 @@ const load = (id: number) => Ticket.findByPk(id, { rejectOnEmpty: true });
 
 router.post('/tickets.list', async (ctx) => {
   ctx.body = await Ticket.scope(['defaultScope', { method: ['urgent', 0] }]).findAll({
-    attributes: { include: [[literal('(SELECT count(*) FROM replies r WHERE r."ticketId" = "Ticket".id)'), 'replyCount']] },
+    attributes: {
+      include: [[literal('(SELECT count(*) FROM replies r WHERE r."ticketId" = "Ticket".id)'), 'replyCount']],
+    },
   });
 });
 
