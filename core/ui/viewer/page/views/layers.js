@@ -127,8 +127,11 @@ function groupOf(row) {
   switch (kindOf(row.id)) {
     case 'screen':
       return name.replace(/^view:/, '').match(/^\/?[^/ ]+/)?.[0] ?? '/';
-    case 'column':
-      return name.replace(`.${row.name}`, '');
+    case 'column': {
+      // The table's name may start like the column's, as in auth.identities.id.
+      const at = name.lastIndexOf(`.${row.name}`);
+      return at < 0 ? name : name.slice(0, at) + name.slice(at + 1 + row.name.length);
+    }
     case 'table':
       return name;
     default:
