@@ -94,6 +94,7 @@ type search struct {
 	deep, unsure int
 	contexts     map[contextKey]*context
 	published    map[publication]bool
+	closures     []*closure
 	// handlers are the bodies that the search has left for a call that chose them by a key.
 	handlers []*body
 	// capped is the bound that made the search leave something out, if one did.
@@ -148,8 +149,17 @@ func (s *search) overwritesOf(at place) []overwrite {
 	return at.body.usesOf(at.slot).overwrites
 }
 
+// next returns the state to settle next, or nil at the end.
+func (s *search) next() *state {
+	current := s.queue.take()
+	for current == nil && s.release() {
+		current = s.queue.take()
+	}
+	return current
+}
+
 func (s *search) run() {
-	for current := s.queue.take(); current != nil; current = s.queue.take() {
+	for current := s.next(); current != nil; current = s.next() {
 		before := len(s.settled)
 		if s.settled[current.key()] = struct{}{}; len(s.settled) == before || s.isPastBound(current) {
 			continue
@@ -270,7 +280,7 @@ func (s *search) exit(from *state) {
 	}
 	s.listener.leaves(from)
 	for _, at := range s.sitesOf(from.body) {
-		if (s.within == nil || s.within(at.body)) && s.passesKeys(from, at) {
+		if (s.within == nil || s.within(at.body)) && s.passesKeys(from, at) && !s.holdsBack(from, at) {
 			s.resume(from, nil, at, s.calleesOf(at).grade)
 		}
 	}
@@ -304,6 +314,7 @@ func (s *search) resume(exit, caller *state, at site, grade graph.Grade) {
 
 // publish takes a state at a shared variable to every body that has the variable.
 func (s *search) publish(from *state) {
+	s.noteStore(from)
 	key := publication{from.about().Name, from.path, from.object, from.derived}
 	if s.published[key] {
 		return
