@@ -8,7 +8,8 @@
 //
 // A run visits each file twice. In the survey, frameworks publish nodes under keys, such as every
 // class that is an entity. In the link, they can look those keys up, and the file's shard is made.
-// One more visit, with no file, makes the facts about the whole project.
+// One more visit, with no file, makes the facts about the whole project. Before these, a lane that
+// supplements another's package may scan the imports, to leave out the half that is not its concern.
 //
 // # Dependencies
 //

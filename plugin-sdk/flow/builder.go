@@ -181,6 +181,25 @@ func (b *Builder) Decode(to, from Value, line int, shape string) {
 	b.add(Flow{Kind: Decode, From: from, To: to, Line: int32(line), Shape: shape})
 }
 
+// At runs write, and puts the moves and calls that it adds at one line. It is for code of another file that is
+// written into this summary, whose own lines would be wrong here.
+func (b *Builder) At(line int, write func()) {
+	s := &b.summary
+	slots, flows, calls := len(s.Slots), len(s.Flows), len(s.Calls)
+	write()
+	for i := slots; i < len(s.Slots); i++ {
+		if s.Slots[i].Kind == Unknown {
+			s.Slots[i].Line = int32(line)
+		}
+	}
+	for i := flows; i < len(s.Flows); i++ {
+		s.Flows[i].Line = int32(line)
+	}
+	for i := calls; i < len(s.Calls); i++ {
+		s.Calls[i].Line = int32(line)
+	}
+}
+
 // Enter starts a block that may not run, such as a branch or a callback. Leave ends it.
 func (b *Builder) Enter() {
 	b.blocks = append(b.blocks, block{len(b.summary.Flows), len(b.summary.Calls)})

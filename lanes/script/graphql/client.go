@@ -179,5 +179,6 @@ func send(u *script.Unit, at ir.Node, selections []selection) {
 		}
 		r := fact.Request{Method: Protocol, Operation: s.field, Selection: strings.Join(s.below, " ")}
 		request.Name(u, at, r)
+		describe(u, at, s.exchange)
 	}
 }

@@ -154,7 +154,8 @@ type selection struct {
 	field string
 	below []string
 	// missing names a fragment that was not found.
-	missing string
+	missing  string
+	exchange exchange
 }
 
 var pathCap = fact.Cap{Most: 5000, Of: "fields that one GraphQL operation selects"}
@@ -215,7 +216,8 @@ func (s *selector) operation(operation *ast.OperationDefinition) (selections []s
 		field, below, _ := strings.Cut(path, ".")
 		at := slices.IndexFunc(selections, func(other selection) bool { return other.field == root+"."+field })
 		if at < 0 {
-			at, selections = len(selections), append(selections, selection{field: root + "." + field})
+			at = len(selections)
+			selections = append(selections, selection{field: root + "." + field, exchange: exchangeOf(operation)})
 		}
 		if below != "" && !slices.Contains(selections[at].below, below) {
 			selections[at].below = append(selections[at].below, below)

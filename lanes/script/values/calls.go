@@ -338,7 +338,7 @@ func (c *Call) unresolved(callee ir.Node) flow.Value {
 	case fn.Slot == 0:
 		return c.unknown()
 	case isValue && (c.displaying == 0 || !c.Node.Get(ir.Arg).Exists()):
-		return c.Invoke(fn, c.Line, c.Args(0)...)
+		return c.invokeValue(callee, fn, c.Line, c.Args(0))
 	}
 	// It may be a function in a field, or as well a method that no source declares.
 	return c.Either(c.Line, c.Invoke(fn, c.Line, c.Args(0)...), c.unknown())

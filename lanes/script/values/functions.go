@@ -128,7 +128,23 @@ func (w *Writer) Run(n ir.Node, arguments ...flow.Value) flow.Value {
 	case static.Kind == eval.External && n.Kind() == ir.Ident && !n.Definition().Exists():
 		return w.Computed(n.Line(), arguments[:min(1, len(arguments))]...) // as in ids.map(Number)
 	}
-	return w.Invoke(w.Once(n), n.Line(), arguments...)
+	return w.invokeValue(n, w.Once(n), n.Line(), arguments)
+}
+
+// invokeValue calls the function that an expression gives. One that a call has just made, as in omit(names)(row), is
+// also written here, since an argument cannot be followed back into the call that returned its function.
+func (w *Writer) invokeValue(n ir.Node, fn flow.Value, line int, arguments []flow.Value) flow.Value {
+	result := w.Invoke(fn, line, arguments...)
+	if n.Kind() != ir.Call || w.borrower != nil || w.Names != nil || arguments == nil {
+		return result
+	}
+	made := w.Static(n)
+	if made.Kind != eval.Function || made.Node.Declaration() != nil || !made.Node.Get(ir.Body).Exists() ||
+		w.root.Contains(made.Node) {
+		return result
+	}
+	borrower := &Call{Writer: w, Node: n, Line: line, trace: &noTrace}
+	return w.Either(line, result, borrower.Borrow(made.Node, arguments...))
 }
 
 // Borrow runs a function that lies elsewhere, on behalf of the call. One that has no summary is written into this one.
@@ -138,7 +154,7 @@ func (c *Call) Borrow(fn ir.Node, arguments ...flow.Value) flow.Value {
 	}
 	inner, result := c.NewWriter(c.Builder), c.Local()
 	inner.root, inner.borrower = fn, c
-	inner.body(fn, arguments, result)
+	c.At(c.Line, func() { inner.body(fn, arguments, result) })
 	return result
 }
 

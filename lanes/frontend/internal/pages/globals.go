@@ -85,7 +85,10 @@ func visible(u *script.Unit, file string, definitions []ir.Node) ir.Node {
 			return definitions[i]
 		}
 	}
-	if only := definitions[0]; len(definitions) == 1 && (only.Kind() != ir.Function || !document.IsTemplate(only.File.Path)) {
+	if len(definitions) != 1 {
+		return ir.Node{}
+	}
+	if only := definitions[0]; only.Kind() != ir.Function || !document.IsTemplate(only.File.Path) {
 		return only
 	}
 	return ir.Node{}

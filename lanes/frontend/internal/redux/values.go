@@ -27,6 +27,8 @@ func callValues(c *values.Call) (flow.Value, bool) {
 		c.Add(c.On, c.Run(c.Written(1), c.On, c.Arg(0)), c.Line)
 		return c.On, true
 	case callee.Kind != eval.External:
+	case callee.From(ngrx):
+		return ngrxCall(c)
 	case callee.Is(toolkit, "createSlice"):
 		return slice(c), true
 	case callee.Is(toolkit, "configureStore"):
@@ -108,6 +110,9 @@ func plainAction(w *values.Writer, literal ir.Node, object flow.Value) (claimed 
 
 // member reads action.payload under "case TYPE:" as the payload of the actions of that type.
 func member(w *values.Writer, n ir.Node) ([]flow.Value, bool) {
+	if places, ok := featureSelector(w, n); ok {
+		return places, true
+	}
 	action := n.Get(ir.Base).Definition()
 	if action.Kind() != ir.Parameter {
 		return nil, false
