@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,11 @@ type danglingSearch struct {
 	tables map[string][]*catalog.Table
 	// passing holds the tables and columns that the steps name as theirs, and objects everything else.
 	passing, objects map[string]bool
-	extensions       []string
+	// schemas holds those that are there at the start, and those that the steps have made so far.
+	schemas    map[string]bool
+	extensions []string
+	// doubt says why the database may have names that are not known.
+	doubt string
 	// hasAllObjects says that the schema was read from scripts. A snapshot or an ORM's file shows no routines.
 	hasAllObjects bool
 	findings      []Finding
@@ -36,6 +41,9 @@ func danglingSteps(steps *newSteps, before, after *schema.Layout) []Finding {
 	s := newDanglingSearch(steps.changes, before, after)
 	for i := range steps.changes {
 		s.step(&steps.changes[i])
+		if steps.dialect.Family() == dialect.PostgreSQL {
+			s.schema(&steps.changes[i])
+		}
 	}
 	isOfDialect := func(d *schema.Database) bool { return d.Catalog.Dialect.Family() == steps.dialect.Family() }
 	if !slices.ContainsFunc(before.Databases, isOfDialect) {
@@ -58,12 +66,27 @@ func isWhole(layout *schema.Layout) bool {
 	})
 }
 
+// unknownSteps says which of a schema's scripts may have made more than it shows, if one may.
+func unknownSteps(layout *schema.Layout) string {
+	for _, d := range layout.Databases {
+		if d.Unsure != "" {
+			return d.Unsure
+		}
+		if at := slices.IndexFunc(d.Catalog.Obstacles, isOpaque); at >= 0 {
+			return d.Catalog.Obstacles[at].Place.File + makesUnknownChanges
+		}
+	}
+	return ""
+}
+
 func newDanglingSearch(changes []catalog.Change, before, after *schema.Layout) *danglingSearch {
 	s := &danglingSearch{
-		tables: map[string][]*catalog.Table{}, passing: map[string]bool{}, objects: map[string]bool{}, hasAllObjects: true,
+		tables: map[string][]*catalog.Table{}, passing: map[string]bool{}, objects: map[string]bool{},
+		schemas: map[string]bool{"pg_temp": true}, doubt: unknownSteps(after), hasAllObjects: true,
 	}
 	for _, d := range before.Databases {
 		s.noteUsedObjects(d)
+		s.noteSchemas(d.Catalog)
 	}
 	for _, d := range slices.Concat(before.Databases, after.Databases) {
 		for _, t := range d.Catalog.Tables {
@@ -108,10 +131,24 @@ func (s *danglingSearch) noteUsedObjects(d *schema.Database) {
 	}
 }
 
+func (s *danglingSearch) noteSchemas(c *catalog.Catalog) {
+	for _, t := range c.Tables {
+		s.schemas[lower(t.Name.Schema)] = true
+	}
+	for _, o := range c.Objects {
+		s.schemas[lower(o.Name.Schema)] = true
+		if o.Kind == catalog.Schema {
+			s.schemas[lower(o.Name.Name)] = true
+		}
+	}
+}
+
 func (s *danglingSearch) noteObject(o *catalog.Object) {
-	if o.Kind == catalog.Extension {
+	switch o.Kind {
+	case catalog.Extension:
 		s.extensions = append(s.extensions, o.Name.Name)
-	} else {
+	case catalog.Schema:
+	default:
 		s.objects[lower(o.Name.Name)] = true
 	}
 }
@@ -130,12 +167,14 @@ func (s *danglingSearch) notePassing(change *catalog.Change) {
 		s.noteObject(change.Object)
 	case catalog.RenameObject:
 		s.objects[lower(change.To.Name)] = true
+	case catalog.AddIndex:
+		s.objects[lower(change.Index.Name)] = true
 	default:
 	}
 }
 
 func (s *danglingSearch) report(at catalog.Place, what, doubt string) {
-	f := Finding{Kind: RefusedMigration, Cause: what, Doubt: doubt, File: at.File, Line: at.Line}
+	f := Finding{Kind: RefusedMigration, Cause: what, Doubt: cmp.Or(doubt, s.doubt), File: at.File, Line: at.Line}
 	s.findings = append(s.findings, f)
 }
 
@@ -178,6 +217,21 @@ func (s *danglingSearch) step(change *catalog.Change) {
 	}
 }
 
+// schema reports a table that is put into a schema which no script creates. A search path passes over such a one.
+func (s *danglingSearch) schema(change *catalog.Change) {
+	switch name := lower(change.Table.Schema); {
+	case change.Op == catalog.CreateObject && change.Object.Kind == catalog.Schema:
+		s.schemas[lower(change.Object.Name.Name)] = true
+	case change.Op == catalog.RenameSchema:
+		s.schemas[lower(change.To.Schema)] = true
+	case change.Op != catalog.CreateTable, change.Path != nil, !s.hasAllObjects:
+	case name != "" && name != "public" && !s.schemas[name]:
+		s.schemas[name] = true
+		s.report(change.Place, "no schema file creates schema "+change.Table.Schema,
+			"the migration tool may make it, or it may have been made by hand")
+	}
+}
+
 func requiredTables(change *catalog.Change) (names []catalog.Name) {
 	switch {
 	case change.Optional && change.Op != catalog.CreateTable:
@@ -198,7 +252,7 @@ func requiredTables(change *catalog.Change) (names []catalog.Name) {
 
 func (s *danglingSearch) statement(r ddl.Reference, at catalog.Place, d dialect.Dialect) {
 	for _, name := range r.Local {
-		s.passing[lower(name)] = true
+		s.passing[lower(name)], s.objects[lower(name)] = true, true
 	}
 	doubt := ""
 	if !r.Defines {

@@ -46,7 +46,7 @@ func migrate(base, head *schema.Layout, scripts []Script) *migration {
 			return head.Running(change.Place.File) == nil // a loose script may be for another database
 		})
 		ofSeries := &newSteps{dialect: steps.dialect, changes: replayed, whole: steps.whole}
-		m.refusals = slices.Concat(m.refusals, danglingSteps(ofSeries, base, head), rehearse(base, replayed))
+		m.refusals = slices.Concat(m.refusals, danglingSteps(ofSeries, base, head), rehearse(replayed, base, head))
 		steps.changes = slices.DeleteFunc(steps.changes, isQuery)
 		for i := range steps.changes {
 			change := &steps.changes[i]
@@ -68,31 +68,6 @@ func migrate(base, head *schema.Layout, scripts []Script) *migration {
 		lineage.Finish(d.Catalog)
 	}
 	return m
-}
-
-func isQuery(change catalog.Change) bool { return change.Op == catalog.RunQuery }
-
-// rehearse runs the steps on the base, and returns the refusals that the statements on rows among them meet.
-// Building a schema reads few of those, since dumps are full of them.
-func rehearse(base *schema.Layout, changes []catalog.Change) (refusals []Finding) {
-	if len(base.Databases) != 1 || !isWhole(base) || !slices.ContainsFunc(changes, isQuery) {
-		return nil
-	}
-	c := base.Databases[0].Catalog.Clone()
-	for i := range changes {
-		known := len(c.Obstacles)
-		_ = lineage.Apply(c, &changes[i]) // head's own replay has reported that
-		for _, o := range c.Obstacles[known:] {
-			if o.Opaque {
-				return refusals
-			}
-			if isQuery(changes[i]) {
-				f := Finding{Kind: RefusedMigration, Cause: o.Cause, File: o.Place.File, Line: o.Place.Line}
-				refusals = append(refusals, f)
-			}
-		}
-	}
-	return refusals
 }
 
 // apply makes a change as far as it fits.

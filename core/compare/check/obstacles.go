@@ -8,6 +8,8 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/schema"
 )
 
+const makesUnknownChanges = " makes changes that cannot be told"
+
 // reportObstacles reports what keeps the change's own migrations from running, or from being understood. An old
 // obstacle is known again by its cause, since its file may have moved.
 func reportObstacles(report *Report, before, after []*schema.Database) {
@@ -25,7 +27,7 @@ func reportObstacles(report *Report, before, after []*schema.Database) {
 			switch {
 			case o.Opaque:
 				f.Kind, f.Doubt = OpaqueMigration, "what it changes cannot be told"
-				unknown = o.Place.File + " makes changes that cannot be told"
+				unknown = o.Place.File + makesUnknownChanges
 			case f.Doubt == "":
 				f.Doubt = unknown
 			}

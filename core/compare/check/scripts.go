@@ -168,15 +168,20 @@ func isDump(changes []catalog.Change) bool {
 	return created > 1
 }
 
-// withoutRebuilds leaves out the drop of each table that is then created again, as dumps do.
+// withoutRebuilds leaves out the drop of each table that is then created again, as dumps do. The new table then
+// replaces the old one, whatever IF NOT EXISTS says.
 func withoutRebuilds(changes []catalog.Change) []catalog.Change {
-	created := map[catalog.Name]bool{}
+	created := map[catalog.Name]int{}
 	var kept []catalog.Change
 	for _, change := range slices.Backward(changes) {
-		created[change.Table] = created[change.Table] || change.Op == catalog.CreateTable
-		if change.Op != catalog.DropTable || !created[change.Table] {
-			kept = append(kept, change)
+		if at, isRebuilt := created[change.Table]; isRebuilt && change.Op == catalog.DropTable {
+			kept[at].Optional = false
+			continue
 		}
+		if change.Op == catalog.CreateTable {
+			created[change.Table] = len(kept)
+		}
+		kept = append(kept, change)
 	}
 	slices.Reverse(kept)
 	return kept

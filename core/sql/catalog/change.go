@@ -12,7 +12,7 @@ type Op uint8
 
 // The operations, with the fields of Change that each uses beside Table.
 const (
-	CreateTable     Op = iota // Definition, Like, Replace
+	CreateTable     Op = iota // Definition, Like, Replace, PrimaryKeys
 	DropTable                 // Kind
 	RenameTable               // To
 	CommentTable              // Column.Comment
@@ -81,8 +81,12 @@ type Change struct {
 	Exact bool
 	// Only keeps it from the tables that inherit.
 	Only bool
-	// Replace marks OR REPLACE, or a column that goes as another comes. Converts marks a new type with a USING clause.
-	Replace, Converts bool
+	// Replace marks OR REPLACE, or a column that goes as another comes.
+	Replace bool
+	// Converts marks a new type with a USING clause.
+	Converts bool
+	// PrimaryKeys counts those that the statement of a new table declares.
+	PrimaryKeys int
 	// Unchecked says that keys cannot stand in its way: the script turned them off, or replaces the one that it drops.
 	Unchecked bool
 	// Together names all the tables or columns that the statement drops.

@@ -184,5 +184,10 @@ func (c *Catalog) dropSchema(schema string) {
 	for _, t := range c.where(func(t *Table) bool { return c.inSchema(t.Name, schema) }) {
 		c.drop(t, true)
 	}
-	c.dropObjects(func(o *Object) bool { return !o.Kind.OfTable() && c.inSchema(o.Name, schema) })
+	c.dropObjects(func(o *Object) bool {
+		if o.Kind == Schema {
+			return SameName(o.Name.Name, schema)
+		}
+		return !o.Kind.OfTable() && c.inSchema(o.Name, schema)
+	})
 }

@@ -17,6 +17,7 @@ const (
 	Sequence  Kind = "sequence"
 	Type      Kind = "type"
 	Extension Kind = "extension"
+	Schema    Kind = "schema"
 )
 
 // The kinds that are only named, and that no Object has.
@@ -44,7 +45,7 @@ type ObjectName struct {
 
 func (n ObjectName) String() string { return string(n.Kind) + " " + n.Name.String() }
 
-// An Object is a type, a sequence, a routine, a trigger, a policy or an extension.
+// An Object is a type, a sequence, a routine, a trigger, a policy, an extension or a schema.
 type Object struct {
 	ObjectName `msgpack:",noinline"`
 	Place      Place

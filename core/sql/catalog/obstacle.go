@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"github.com/cascade-graph/cascade/core/sql/dialect"
 )
 
 // An Obstacle is a reason why a migration would not run, or why what it does cannot be told.
@@ -139,11 +137,14 @@ func (r *refusal) ofNewTable(existing *Table) string {
 	if existing != nil && r.Optional {
 		return ""
 	}
+	if r.PrimaryKeys > 1 {
+		return blocked("create "+r.Change.Table.String(), "it has more than one primary key")
+	}
 	for i := range t.Columns {
 		if name := t.Columns[i].Name; t.position(name) != i {
 			return blocked("create "+r.Change.Table.String(), "it has two columns called "+name)
 		}
-		if c := &t.Columns[i]; r.Dialect.Family() == dialect.MySQL && c.Counter && c.Type != "serial" && !t.isIndexed(c) {
+		if c := &t.Columns[i]; r.isMySQL() && c.Counter && c.Type != "serial" && !t.isIndexed(c) {
 			return blocked("create "+r.Change.Table.String(), "the auto-increment column "+c.Name+" is in no key")
 		}
 	}

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
@@ -23,7 +24,9 @@ func (r *refusal) ofNewColumn(t *Table) string {
 func (r *refusal) ofDefault(column *Column) string {
 	values := r.EnumValues(column)
 	isNumber := strings.Trim(r.Default, "0123456789") == "" // MySQL picks a value by its place
-	if values == nil || isNumber || HasName(values, r.Default) || strings.HasPrefix(column.Type, "set(") {
+	isAmong := slices.Contains(values, r.Default) || r.isMySQL() && HasName(values, r.Default)
+	isPlaceholder := strings.Contains(r.Default, "${")
+	if values == nil || isNumber || isAmong || isPlaceholder || strings.HasPrefix(column.Type, "set(") {
 		return ""
 	}
 	return fmt.Sprintf("the default '%s' is not among the values of %s", r.Default, column.Name)

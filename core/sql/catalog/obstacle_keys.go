@@ -69,15 +69,15 @@ func (r *refusal) acrossPartitions(t *Table, columns []string) string {
 	return ""
 }
 
-// knowsPart reports whether the table has the index or constraint that is dropped. MySQL names an index that it makes
-// for a foreign key after the key or its column.
+// knowsPart reports whether the table has the index or constraint that is dropped or renamed. MySQL names an index
+// that it makes for a foreign key after the key or its column.
 func (r *refusal) knowsPart(t *Table) bool {
 	if t.Origin != FromDDL || t.Open || t.Drifted {
 		return true // its list is known to be short
 	}
 	return t.isPrimary(r.Name) || slices.ContainsFunc(t.constraintNames(),
 		func(name *string) bool { return SameName(*name, r.Name) }) ||
-		r.isMySQL() && r.Op == DropIndex && (t.Column(r.Name) != nil ||
+		r.isMySQL() && (r.Op == DropIndex || r.Op == RenameIndex) && (t.Column(r.Name) != nil ||
 			r.WasRemoved(ObjectName{foreignKeyKind, t.IndexName(r.Name).Name}))
 }
 

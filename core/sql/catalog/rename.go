@@ -148,7 +148,10 @@ func (c *Catalog) renameSchema(from, to string) {
 		c.rename(t, Name{Schema: to, Name: t.Name.Name}, t.Exact)
 	}
 	for i := range c.Objects {
-		if o := &c.Objects[i]; !o.Kind.OfTable() && c.inSchema(o.Name, from) {
+		switch o := &c.Objects[i]; {
+		case o.Kind == Schema && SameName(o.Name.Name, from):
+			o.Name.Name = to
+		case o.Kind != Schema && !o.Kind.OfTable() && c.inSchema(o.Name, from):
 			c.renameObject(o, Name{Schema: to, Name: o.Name.Name})
 		}
 	}

@@ -29,7 +29,7 @@ func (p *parser) add() error {
 			if e.column.Primary {
 				e.primary, e.column.Primary = []string{e.column.Name}, false
 			}
-			p.emit(catalog.Change{Op: catalog.AddColumn, Column: e.column, After: e.after, Default: e.text})
+			p.emit(catalog.Change{Op: catalog.AddColumn, Column: e.column, After: e.after, Default: e.defaultText})
 		}
 		p.emitConstraints(e)
 		return nil
@@ -141,9 +141,15 @@ func (p *parser) change() error {
 	if err == nil && e.column.Type == "" {
 		err = p.expected("a type for column " + e.column.Name)
 	}
-	p.emit(catalog.Change{Op: catalog.RedefineColumn, Name: from, Column: e.column, After: e.after, Default: e.text})
-	p.emitConstraints(e)
+	p.redefine(from, e)
 	return err
+}
+
+func (p *parser) redefine(name string, e element) {
+	p.emit(catalog.Change{
+		Op: catalog.RedefineColumn, Name: name, Column: e.column, After: e.after, Default: e.defaultText,
+	})
+	p.emitConstraints(e)
 }
 
 func (p *parser) modify() error {
@@ -171,8 +177,7 @@ func (p *parser) modify() error {
 			return p.expected("a type for column " + c.Name)
 		}
 		if replaces && c.Type != "" {
-			p.emit(catalog.Change{Op: catalog.RedefineColumn, Name: c.Name, Column: c, After: e.after, Default: e.text})
-			p.emitConstraints(e)
+			p.redefine(c.Name, e)
 			return err
 		}
 		for op, stated := range [...]bool{catalog.SetType: c.Type != "", catalog.SetNotNull: e.statesNull,

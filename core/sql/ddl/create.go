@@ -20,6 +20,10 @@ func (p *parser) create() error {
 		p.optional = true // an administrator may have been first
 		return p.createObject(catalog.Extension, false)
 	}
+	if p.dialect.Family() == dialect.PostgreSQL && p.take("schema") {
+		p.createSchema()
+		return nil
+	}
 	temporary := false
 	for !p.done() && !p.peek().Is("table", "view", "index", "(", "on", "as", "for") {
 		temporary = p.peek().Is("temporary", "temp") && !p.tokens[p.pos-1].Is("global") || temporary
@@ -40,6 +44,19 @@ func (p *parser) create() error {
 		return p.createIndex(replace)
 	}
 	return p.otherObject()
+}
+
+// createSchema passes over a name that it cannot read, such as a variable of psql. No table is lost to that.
+func (p *parser) createSchema() {
+	p.condition()
+	p.take("authorization") // it is then named after its owner
+	place := p.place()
+	name, err := p.name()
+	if err == nil {
+		named := catalog.ObjectName{Kind: catalog.Schema, Name: catalog.Name{Name: name}}
+		schema := &catalog.Object{ObjectName: named, Place: place}
+		p.emit(catalog.Change{Op: catalog.CreateObject, Object: schema, Optional: true})
+	}
 }
 
 // selectsIntoTable tells SELECT … INTO a new table from one into variables.
@@ -138,6 +155,9 @@ func (p *parser) elements(change *catalog.Change) error {
 		}
 		if found.column.Name != "" {
 			t.Columns = append(t.Columns, found.column)
+		}
+		if found.column.Primary || found.primary != nil {
+			change.PrimaryKeys++
 		}
 		primary, t.ForeignKeys = append(primary, found.primary...), append(t.ForeignKeys, found.foreign...)
 		t.Indexes, t.Checks = append(t.Indexes, found.indexes...), append(t.Checks, found.checks...)

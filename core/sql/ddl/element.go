@@ -14,8 +14,8 @@ type element struct {
 	// statesNull says that NULL or NOT NULL is spelled out.
 	statesNull bool
 	after      string
-	// text is its default, if that is a string.
-	text        string
+	// defaultText is its default, if that is a string.
+	defaultText string
 	primary     []string
 	primaryName string
 	foreign     []catalog.ForeignKey
@@ -114,9 +114,9 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 		}
 	case p.take("null"):
 		e.statesNull = true
-	case p.take("primary", "key"):
+	case p.take("primary", "key"), p.dialect.Family() == dialect.MySQL && p.take("key"):
 		c.Primary, c.NotNull, e.primaryName = true, true, constraint
-	case p.take("unique"):
+	case p.take("unique", "key"), p.take("unique"):
 		e.indexes = append(e.indexes, catalog.Index{
 			Name: constraint, Columns: []string{c.Name}, Unique: true, Constraint: true,
 		})
@@ -125,12 +125,12 @@ func (p *parser) attribute(e *element, constraint string) (err error) {
 			constraint = c.Name
 		}
 		e.checks = append(e.checks, p.check(constraint))
-	case p.take("set", "null"), p.take("set", "default"):
+	case p.take("set", "null"), p.take("set", "default"), p.take("foreign", "key"):
 	case p.take("default"):
 		if p.done() {
 			return p.expected("a default value")
 		}
-		c.Uses, e.text = catalog.NamesIn(p.expression()), p.soleString()
+		c.Uses, e.defaultText = catalog.NamesIn(p.expression()), p.soleString()
 		c.HasDefault = c.HasDefault || !p.take("null")
 	case p.takeAny("auto_increment", "autoincrement", "identity"):
 		c.HasDefault, c.Counter = true, true

@@ -85,6 +85,8 @@ func (p *parser) signature(code *catalog.Code, parameters []sqlscan.Tokens) {
 		code.Most++
 		if parameter[0].Is("out", "inout") && len(parameter) > 2 {
 			code.Columns = append(code.Columns, p.spelling(parameter[1]))
+		} else if parameter.At(1).Is("out", "inout") {
+			code.Columns = append(code.Columns, p.spelling(parameter[0]))
 		}
 		if parameter[0].Is("out") || parameter.At(1).Is("out") {
 			continue

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// A family of names is written as its start and a star. Erring towards "built in" costs less than a false alarm.
+// names lists what a server has. A family is written as its start and a star.
+// Erring towards "built in" costs less than a false alarm.
 type names []string
 
 func (list names) have(name string) bool {
@@ -76,6 +77,7 @@ var postgresFunctions = names(strings.Fields(`
 	acldefault aclexplode cash_words col_description format_type mxid_age obj_description row_security_active
 	shobj_description suppress_redundant_updates_trigger merge_action textcat oidvectortypes loread lowrite`))
 
+// The grammar spells a literal such as DATE '2020-01-01' as a call of a name that starts with a quote.
 var mysqlFunctions = names(strings.Fields(`
 	st_* mbr* geom* as* point* line* polygon* multi* inet* is_* from_* time* utc_* uuid* sys* day* week* year* month*
 	add* sub* make* period_* local* last_* cur* aes_* des_* sha* vec* column_* release_* master_* source_* gtid_*

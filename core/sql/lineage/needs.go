@@ -36,7 +36,7 @@ func (r *resolver) requireUnreferenced(truncated []*relation) {
 
 // requireReturned records a column that is read from a function's rows.
 func (r *resolver) requireReturned(rel *relation, column string) {
-	if rel.function.Name != "" && !catalog.SameName(rel.name, column) {
+	if rel.function.Name != "" && !r.open && !catalog.SameName(rel.name, column) {
 		function := catalog.Mention{ObjectName: catalog.ObjectName{Kind: catalog.Function, Name: rel.function}}
 		r.needs = append(r.needs, need.Need{Kind: need.Returns, Object: function, Column: column})
 	}

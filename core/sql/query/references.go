@@ -20,7 +20,7 @@ type References struct {
 	Columns []string
 	// Objects are functions, procedures and types, built in or not.
 	Objects []catalog.ObjectName
-	// Local names what the statement makes: a table or a query of its WITH clause.
+	// Local names what the statement makes: a table, an aggregate or a query of its WITH clause.
 	Local []string
 }
 
@@ -63,16 +63,16 @@ func (r *References) addPostgres(node any) (descend bool) {
 		r.Tables = append(r.Tables, catalog.Name{Schema: n.Schemaname, Name: n.Relname})
 	case *pg.LockingClause: // its names are aliases
 		return false
+	case *pg.PartitionBoundSpec: // the grammar reads MINVALUE and MAXVALUE as columns
+		return false
+	case *pg.RenameStmt, *pg.DropStmt: // the catalog judges these
+		return false
 	case *pg.AlterTableStmt:
 		return !n.MissingOk
-	case *pg.RenameStmt:
-		return false
 	case *pg.AlterObjectSchemaStmt:
 		return !n.MissingOk
 	case *pg.AlterSeqStmt:
 		return !n.MissingOk
-	case *pg.DropStmt:
-		return false
 	case *pg.CommentStmt:
 		r.addComment(n)
 		return false
@@ -137,6 +137,8 @@ func (r *References) addPostgresLocal(node any) {
 		r.Local = append(r.Local, n.Rel.GetRelname())
 	case *pg.ViewStmt:
 		r.Local = append(r.Local, n.View.GetRelname())
+	case *pg.DefineStmt:
+		r.Local = append(r.Local, pgName(pgStrings(n.Defnames)).Name)
 	case *pg.CreateSeqStmt:
 		r.Local = append(r.Local, n.Sequence.GetRelname())
 	}
