@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -41,8 +42,16 @@ func (p *Program) ReadsOfRow(statement graph.Ref, table, name string) (reads Row
 		}
 	}
 	lineage := p.lineage(from, graph.SoundSet)
+	refilling := refillers(lineage.states, name)
 	for _, s := range lineage.states {
-		p.addRowState(&reads, s)
+		if !hasLeft(s, refilling) {
+			p.addRowState(&reads, s)
+		}
+	}
+	// Who comes by another way may still share the row with that code.
+	isRefilling := func(m Mention) bool { return slices.Contains(refilling, m.Node) }
+	if refilling != nil && !slices.ContainsFunc(reads.Direct, isRefilling) {
+		reads.Direct, reads.Indirect = nil, append(reads.Direct, reads.Indirect...)
 	}
 	if slices.ContainsFunc(lineage.states, p.entersClass) {
 		if slices.ContainsFunc(lineage.states, func(s *state) bool { return p.isRefilledAt(s, name) }) {
@@ -51,7 +60,8 @@ func (p *Program) ReadsOfRow(statement graph.Ref, table, name string) (reads Row
 		return RowReads{Indirect: append(reads.Direct, reads.Indirect...)}
 	}
 	for _, f := range lineage.Findings {
-		if f.Kind == Unfollowed && f.Node != graph.None && f.state.path.innermost().Shape == "" {
+		if f.Kind == Unfollowed && f.Node != graph.None && f.state.path.innermost().Shape == "" &&
+			!hasLeft(f.state, refilling) {
 			reads.Unfollowed = append(reads.Unfollowed, f.Node)
 		}
 	}
@@ -73,6 +83,33 @@ func (p *Program) addRowState(reads *RowReads, s *state) {
 	case !s.derived && s.path.innermost().Shape == "" && !slices.Contains(reads.Holders, n):
 		reads.Holders = append(reads.Holders, n)
 	}
+}
+
+// refillers returns the code that stores a value of its own under the column's name in the row.
+func refillers(states []*state, column string) (nodes []graph.Ref) {
+	for _, s := range states {
+		stores := func(f flow.Flow) bool {
+			return f.To.Slot == s.slot && len(f.To.Path) > 0 && f.To.Path[len(f.To.Path)-1].Name == column
+		}
+		hasRow := !s.derived && s.path.innermost().Name == column && s.path.innermost().Shape == ""
+		if hasRow && s.body.node() != graph.None && slices.ContainsFunc(s.body.Flows, stores) {
+			nodes = append(nodes, s.body.node())
+		}
+	}
+	return nodes
+}
+
+// hasLeft reports whether the way to a state leads through some code, and out of it again.
+func hasLeft(s *state, code []graph.Ref) bool {
+	if code == nil || slices.Contains(code, s.body.node()) {
+		return false
+	}
+	for ; s != nil; s = cmp.Or(s.previous, s.call) {
+		if slices.Contains(code, s.body.node()) {
+			return true
+		}
+	}
+	return false
 }
 
 // entersClass reports whether a state has put the row into an object of a class, or made JSON of one.

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,15 +48,35 @@ func (s *rowSearch) follow(statement graph.Ref, lost check.LostResult) {
 			s.add(m.Node, int(m.Line), cause, "something else may give it a value")
 		}
 	}
-	key := regexp.MustCompile(`(?i)(?:\.|[\[(]["'])` + regexp.QuoteMeta(lost.Column) + `\b`)
 	for _, code := range slices.Concat(reads.Unfollowed, reads.Holders) {
-		text, _ := ReadText(s.Root, g.Path(code)) // the graph was just made from it
-		span, isLost := g.Node(g.Original(code)).Span, slices.Contains(reads.Unfollowed, code)
-		for i, line := range strings.Split(text, "\n") {
-			isInside := span.Line <= i+1 && i+1 <= span.EndLine
+		isLost := slices.Contains(reads.Unfollowed, code)
+		for number, line := range s.linesReading(code, lost.Column) {
 			// A value that only decides something does not travel, so no search finds where it is read.
-			if isInside && key.MatchString(line) && !mention.IsComment(line) && (isLost || condition.MatchString(line)) {
-				s.add(code, i+1, cause, "the row comes to this code, and this line spells the column")
+			if isLost || condition.MatchString(line) {
+				s.add(code, number, cause, "the row comes to this code, and this line spells the column")
+			}
+		}
+	}
+}
+
+// linesReading yields the lines of some code that take a key from an object, up to the one that assigns to that key.
+// A method of the same name, as in res.status(404), is no key.
+func (s *rowSearch) linesReading(code graph.Ref, key string) iter.Seq2[int, string] {
+	// The group holds the sign of a call or of an assignment.
+	use := regexp.MustCompile(`(?i)(?:\.|[\[(]["'])` + regexp.QuoteMeta(key) + `\b(?:["']\])?\s*(\(|=+>?)?`)
+	text, _ := ReadText(s.Root, s.Graph.Path(code)) // the graph was just made from it
+	span := s.Graph.Node(s.Graph.Original(code)).Span
+	return func(yield func(int, string) bool) {
+		for i, line := range strings.Split(text, "\n") {
+			if i+1 < span.Line || i+1 > span.EndLine || mention.IsComment(line) {
+				continue
+			}
+			reads, assigns := false, false
+			for _, match := range use.FindAllStringSubmatch(line, -1) {
+				reads, assigns = reads || match[1] != "(" && match[1] != "=", assigns || match[1] == "="
+			}
+			if reads && !yield(i+1, line) || assigns && !condition.MatchString(line) {
+				return
 			}
 		}
 	}
