@@ -35,6 +35,8 @@ type Change struct {
 	Edited map[string]bool
 	// Read returns the text of a file in the working tree.
 	Read func(file string) string
+	// IsSpelledUnread reports whether code that no lane has read spells a name.
+	IsSpelledUnread func(name string) bool
 	// Spells returns the lines of a file in the working tree that spell a name.
 	Spells func(file, name string) []int
 	// Tests returns those that have a member of that name in a condition.

@@ -9,7 +9,7 @@ import (
 )
 
 // takesWholeModule matches an import through which code could call a function without spelling its name.
-var takesWholeModule = regexp.MustCompile(`import\s*\*|\brequire\(`)
+var takesWholeModule = regexp.MustCompile(`(?:import|export)\s*\*|\b(?:import|require)\(`)
 
 // isUnused reports whether a finding is in a function of a module that nothing refers to, as the wrapper of a
 // request often is after its page has gone. That proves something only where the users of its neighbours are known.
@@ -30,8 +30,21 @@ func (j *judge) isUnused(f check.Finding) bool {
 			importers, hasUsedNeighbour = append(importers, users...), hasUsedNeighbour || len(users) > 0
 		}
 	}
-	return (hasUsedNeighbour || j.wasUsed(f.Symbol)) && !slices.ContainsFunc(importers, func(importer graph.Ref) bool {
-		return takesWholeModule.MatchString(j.Read(g.Path(importer)))
+	mayCall := func(importer graph.Ref) bool { return takesWholeModule.MatchString(j.Read(g.Path(importer))) }
+	return (hasUsedNeighbour || j.wasUsed(f.Symbol)) && !slices.ContainsFunc(importers, mayCall) &&
+		!isRouted(g, file) && !j.IsSpelledUnread(g.Name(function))
+}
+
+// isRouted recognises the file of a page or a handler. A framework calls some of its exports by their names.
+func isRouted(g *graph.Graph, file graph.Ref) bool {
+	return slices.ContainsFunc(g.StoredOut(file), func(declared graph.Edge) bool {
+		for e := range g.In(declared.To) {
+			kind := g.Kind(e.From)
+			if declared.Type == graph.Contains && (kind == graph.KindScreen || kind == graph.KindEndpoint) {
+				return true
+			}
+		}
+		return false
 	})
 }
 

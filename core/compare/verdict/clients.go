@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,10 +11,11 @@ import (
 	"github.com/cascade-graph/cascade/core/compare/contract"
 	"github.com/cascade-graph/cascade/core/compare/mention"
 	"github.com/cascade-graph/cascade/core/state/project"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
 // addClients adds what a branch does to the requests of front ends and other services.
-func addClients(report *check.Report, c *project.Comparison) {
+func addClients(ctx context.Context, lister Lister, report *check.Report, c *project.Comparison) {
 	change := contract.Change{
 		Base: c.Base, Head: c.Head.Graph, Changes: changes.Diff(c.Base, c.Head.Graph), Edited: map[string]bool{},
 	}
@@ -38,6 +40,14 @@ func addClients(report *check.Report, c *project.Comparison) {
 			}
 		}
 		return lines
+	}
+	change.IsSpelledUnread = func(name string) bool {
+		files, _, err := lister.Files(ctx)
+		return err != nil || slices.ContainsFunc(files, func(file string) bool {
+			known, indexed := c.Head.Graph.File(file)
+			isRead := indexed && known.Status != fact.Skipped && known.Status != fact.Failed
+			return !isRead && mention.ReadingOf(file) == mention.Code && change.Spells(file, name) != nil
+		})
 	}
 	change.Tests = func(file, name string) (lines []int) {
 		member := regexp.MustCompile(`\.` + regexp.QuoteMeta(name) + `\b`)

@@ -67,7 +67,7 @@ func Proposal(
 func Branch(ctx context.Context, files Lister, c *project.Comparison) (*check.Report, error) {
 	report, err := judgeData(ctx, files, c)
 	if err == nil {
-		addClients(report, c)
+		addClients(ctx, files, report, c)
 		addObserved(report, c.Head, c.Base)
 	}
 	return report, err
