@@ -17,6 +17,8 @@ func (b *builder) statement(n syntax.Node, role ir.Role) {
 		b.scoped(ir.Block, role, "", n)
 	case "return_statement":
 		b.wrap(ir.Return, role, "", n, n.FirstNamed())
+	case "throw_statement":
+		b.group(ir.Other, role, "throw", n)
 	case "if_statement":
 		b.branch(ir.If, role, n)
 	case "for_in_statement":

@@ -61,8 +61,8 @@ func isRequired(w *values.Writer, field ir.Node) (required bool) {
 }
 
 var (
-	zodTypes = []string{"string", "number", "boolean", "bigint", "date", "enum", "nativeEnum", "literal", "array", "object",
-		"email", "uuid", "url", "int"}
+	zodTypes = []string{"string", "number", "boolean", "bigint", "date", "enum", "nativeEnum", "literal", "array",
+		"object", "email", "uuid", "url", "int"}
 	zodLeniency = []string{"optional", "nullish", "default", "prefault", "catch", "coerce", "or", "partial", "deepPartial"}
 )
 
@@ -94,4 +94,54 @@ func isUnconditional(n ir.Node) bool {
 		}
 	}
 	return true
+}
+
+// endsOnFailure reports whether a function keeps the result of a safeParse, and returns or throws if that is a failure.
+func endsOnFailure(call ir.Node) bool {
+	result := call.Parent()
+	if result.Kind() == ir.Unary { // await
+		result = result.Parent()
+	}
+	if result.Kind() != ir.Var {
+		return false
+	}
+	for branch := range result.Parent().Own(ir.If) {
+		test, onFailure := branch.Get(ir.Test), ir.Else
+		isNegated := test.Kind() == ir.Unary && test.Text() == "!"
+		switch {
+		case isNegated:
+			test = test.Get(ir.Value)
+		case test.Kind() == ir.Binary && strings.HasPrefix(test.Text(), "==") && test.Get(ir.Right).Text() == "false":
+			test, isNegated = test.Get(ir.Left), true
+		}
+		key := keyOfResult(test, result)
+		if isNegated == (key == "success") {
+			onFailure = ir.Then
+		}
+		if (key == "success" || key == "error") && isUnconditional(branch) && ends(branch.Get(onFailure)) {
+			return true
+		}
+	}
+	return false
+}
+
+// keyOfResult returns the key that an expression reads from a variable, or that the variable's pattern gave it.
+func keyOfResult(n, variable ir.Node) string {
+	for part := range variable.Get(ir.Target).Own(ir.Part) {
+		if slices.Contains(slices.Collect(part.Uses()), n) {
+			return part.Text()
+		}
+	}
+	if n.Kind() == ir.Member && slices.Contains(slices.Collect(variable.Uses()), n.Get(ir.Base)) {
+		return n.Text()
+	}
+	return ""
+}
+
+// ends reports whether a statement surely returns or throws.
+func ends(statement ir.Node) bool {
+	if statement.Kind() == ir.Block {
+		return slices.ContainsFunc(slices.Collect(statement.Children()), ends)
+	}
+	return statement.Kind() == ir.Return || statement.Kind() == ir.Other && statement.Text() == "throw"
 }

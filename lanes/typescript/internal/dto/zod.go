@@ -12,8 +12,8 @@ import (
 
 func parse(c *values.Call) (flow.Value, bool) {
 	// An object that is written in the call may have keys of the code's own.
-	isParse := strings.HasPrefix(c.Name, "parse") || strings.HasPrefix(c.Name, "safeParse")
-	if isParse && c.Written(0).Kind() != ir.Object && isUnconditional(c.Node) {
+	refuses := strings.HasPrefix(c.Name, "parse") || strings.HasPrefix(c.Name, "safeParse") && endsOnFailure(c.Node)
+	if refuses && c.Written(0).Kind() != ir.Object && isUnconditional(c.Node) {
 		RequireKeys(c.Writer, c.Arg(0), c.Callee.Base, c.Line)
 	}
 	switch c.Name {
