@@ -12,7 +12,8 @@ func TestEachBuildGetsItsCommand(t *testing.T) {
 		"shop/pom.xml": "", "shop/mvnw": "", "shop/api/pom.xml": "", "shop/core/pom.xml": "",
 		"api/package.json": `{"devDependencies": {"jest": "29"}}`, "api/test/jest-e2e.json": "{}",
 		"bank/settings.gradle": "", "bank/loans/app/build.gradle.kts": "",
-		"package.json": `{"devDependencies": {"jest": "29"}}`, "web/package.json": `{"devDependencies": {"vitest": "3", "@playwright/test": "1"}}`,
+		"package.json":        `{"devDependencies": {"jest": "29"}}`,
+		"web/package.json":    `{"devDependencies": {"vitest": "3", "@playwright/test": "1"}}`,
 		"web/e2e/pay.spec.ts": `import { test } from "@playwright/test"`,
 	}
 	read := func(path string) (string, bool) { text, exists := project[path]; return text, exists }
