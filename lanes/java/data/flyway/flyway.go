@@ -31,12 +31,15 @@ const stubs = `package org.flywaydb.core.api.migration;
 interface Context { java.sql.Connection getConnection(); }
 `
 
+// blank matches white space and comments.
+const blank = `(?:\s|--[^\n]*|/\*.*?\*/)*`
+
 var (
 	// Flyway takes a migration's version from its name.
 	versioned = regexp.MustCompile(`^(?:[VB][0-9][0-9_]*|R)__`)
-	// A text that starts with a hole may be DDL too.
-	definition = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*|/\*.*?\*/)*` +
-		`(?:(?:create|alter|drop|rename|comment|do)\b|\$\{)`)
+	// Any of a text's statements may be DDL, and so may a text that starts with a hole.
+	definition = regexp.MustCompile(`(?is)(?:^|;)` + blank + `(?:create|alter|drop|rename|comment|do)\b|` +
+		`^` + blank + `\$\{`)
 	// jOOQ builds DDL from calls.
 	builtDefinition = regexp.MustCompile(`^(?:create|alter|drop)(?:Table|View)`)
 )
@@ -44,14 +47,12 @@ var (
 var callCap = fact.Cap{Most: 20_000, Of: "calls in one migration"}
 
 func linkClass(out *link.Out, models *libraries.Models, class *model.Class) {
-	if out.File.Test || !versioned.MatchString(class.Name) || !class.IsConcrete() {
+	if out.File.Test || !versioned.MatchString(class.Name) || !class.IsConcrete() || !sqlsite.IsMigration(class) {
 		return
 	}
 	r := reader{models: models, class: class}
-	for _, m := range class.MethodsNamed("migrate") {
-		if frame := model.FrameOn(m, class.Type()); frame != nil && sqlsite.IsMigration(class) {
-			r.read(frame.Declaration(), false)
-		}
+	if m := entryOf(class); m != nil {
+		r.read(model.FrameOn(m, class.Type()).Declaration(), false)
 	}
 	if callCap.Exceeded(r.calls) {
 		r.steps = append(r.steps, fact.MigrationStep{Line: class.Line(), Unread: callCap.String()})
@@ -66,6 +67,21 @@ func linkClass(out *link.Out, models *libraries.Models, class *model.Class) {
 			out.Shard.Gaps = append(out.Shard.Gaps, gap)
 		}
 	}
+}
+
+// entryOf returns the method that Flyway calls, and not a helper of the same name. Before Flyway 5.1 it was given a
+// connection or a template in place of a context.
+func entryOf(class *model.Class) (entry *model.Method) {
+	for _, m := range class.MethodsNamed("migrate") {
+		switch {
+		case !m.HasBody() || m.Arity() != 1 || m.Has(ir.Private|ir.Static):
+		case m.ParameterTypes()[0].Is("org.flywaydb.core.api.migration.Context"):
+			return m
+		case entry == nil:
+			entry = m
+		}
+	}
+	return entry
 }
 
 type reader struct {
@@ -137,7 +153,7 @@ func (r *reader) add(call model.Call, texts []string, conditional bool) {
 	}
 }
 
-// line returns that of the innermost code in the migration's own file that leads to the call.
+// line returns the line of the innermost code in the migration's own file that leads to the call.
 func (r *reader) line(call model.Call) int {
 	for ; call.Exists(); call = call.Frame.Caller {
 		if call.Frame.File() == r.class.File() {
