@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -34,7 +35,8 @@ func providerName(e model.Expr) string {
 func providerAt(call model.Call) (name string, configuration model.Expr) {
 	configuration = call.Arg(len(call.Args()) - 1)
 	if !slices.Contains(providerKinds, call.Name()) || !call.Method().IsLibrary() ||
-		configuration.Kind() != ir.Lambda || !importsAuthentication(call.Frame.File()) {
+		configuration.Kind() != ir.Lambda || !importsAuthentication(call.Frame.File()) ||
+		isHTMLForm(call, configuration) {
 		return "", model.Expr{}
 	}
 	if len(call.Args()) > 1 {
@@ -44,9 +46,18 @@ func providerAt(call model.Call) (name string, configuration model.Expr) {
 }
 
 func importsAuthentication(file *model.File) bool {
-	return slices.ContainsFunc(file.Imports(), func(i model.Import) bool {
-		return strings.HasPrefix(i.Name, "io.ktor.server.auth") || strings.HasPrefix(i.Name, "io.ktor.auth")
-	})
+	return sqlsite.Imports(file, "io.ktor.server.auth") || sqlsite.Imports(file, "io.ktor.auth")
+}
+
+// isHTMLForm tells the tag of a login page from the provider of the same name, which is often in the same file.
+func isHTMLForm(call model.Call, block model.Expr) bool {
+	return call.Name() == "form" && sqlsite.Imports(call.Frame.File(), "kotlinx.html") && !checksCredentials(block)
+}
+
+func checksCredentials(e model.Expr) bool {
+	call, isCall := e.Call()
+	return isCall && slices.Contains(credentialChecks, call.Name()) ||
+		slices.ContainsFunc(e.Children(), checksCredentials)
 }
 
 func providerLabel(call model.Call, name string) string {
