@@ -49,8 +49,8 @@ func (mapper Mapper) MethodFor(from, to *model.Class) *model.Method {
 			if m.IsLibrary() || m.Arity() == 0 || m.Annotations().Get(Package+"Named") != nil {
 				continue
 			}
-			takes, gives := class.Type().Member(m.Class,
-				m.ParameterTypes()[0]), class.Type().Member(m.Class, m.Result())
+			takes := class.Type().Member(m.Class, m.ParameterTypes()[0])
+			gives := class.Type().Member(m.Class, m.Result())
 			if takes.Erasure() == from && gives.Erasure() == to {
 				return m
 			}
@@ -101,8 +101,8 @@ func linkCall(out *link.Out, call model.Call) {
 	}
 	values.Describe(out, call, func(s *values.Site) flow.Value { return describe(s, mapper) })
 	w := walk{out, call, mapper, map[[2]*model.Class]bool{}}
-	from, to := call.ReceiverType().Member(m.Class,
-		m.Parameters()[0].Type), call.ReceiverType().Member(m.Class, m.Result())
+	from := call.ReceiverType().Member(m.Class, m.Parameters()[0].Type)
+	to := call.ReceiverType().Member(m.Class, m.Result())
 	if elementOf(from) != from.Erasure() {
 		w.convert(from, to)
 	} else {

@@ -71,7 +71,7 @@ func libraryClassOf(call model.Call) *model.Class {
 
 type movesKey struct{ *model.Class }
 
-// movesOf returns those of the row for a call.
+// movesOf returns the moves of the row for a call, or nil.
 func (l *lane) movesOf(call model.Call) moves {
 	class, path := libraryClassOf(call), libraries.PathOf(call)
 	if call.Kind() == ir.Delegate {

@@ -12,7 +12,7 @@ const (
 	defaultTenantColumn = "tenant_id"
 )
 
-type tenantMemo struct {
+type tenantKey struct {
 	module int
 	test   bool
 }
@@ -20,7 +20,7 @@ type tenantMemo struct {
 // TenantColumns returns the columns that the tenant plugin of MyBatis-Plus adds to the statements of a file.
 func TenantColumns(file *model.File) []string {
 	w := file.World()
-	return model.Memo(w, tenantMemo{file.Module.Index, file.Test}, func() (columns []string) {
+	return model.Memo(w, tenantKey{file.Module.Index, file.Test}, func() (columns []string) {
 		for _, handler := range meta.Running(meta.Subtypes(w, tenantHandler), file) {
 			if column := tenantColumn(handler); column != "" && !slices.Contains(columns, column) {
 				columns = append(columns, column)

@@ -79,12 +79,9 @@ func (ms *members) settable() []*Field {
 }
 
 func (c *Class) usesLombok() bool {
-	return slices.ContainsFunc(c.file.importList(), func(i Import) bool {
-		return strings.HasPrefix(i.Name, "lombok")
-	}) ||
-		slices.ContainsFunc(c.Annotations(), func(a *Annotation) bool {
-			return strings.HasPrefix(a.Class.Qualified, "lombok.")
-		})
+	isImport := func(i Import) bool { return strings.HasPrefix(i.Name, "lombok") }
+	isAnnotation := func(a *Annotation) bool { return strings.HasPrefix(a.Class.Qualified, "lombok.") }
+	return slices.ContainsFunc(c.file.importList(), isImport) || slices.ContainsFunc(c.Annotations(), isAnnotation)
 }
 
 func (c *Class) addLombok() {

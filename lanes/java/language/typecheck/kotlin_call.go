@@ -14,10 +14,10 @@ type KotlinCall struct {
 	match
 	// written are the arguments in the order of the source.
 	written []argument
-	// object is the node of Call.Receiver, and slots holds the parameter of each of Callee.Args.
+	// Object is the node of Call.Receiver, and Slots holds the parameter of each of Callee.Args.
 	Object ir.ID
 	Slots  []int
-	// creates marks a creation, and invoked is a property whose value is what is called.
+	// Creates marks a creation, and Invoked is a property whose value is what is called.
 	Creates bool
 	Invoked *symbols.Field
 }

@@ -81,7 +81,7 @@ func (s *search) extension(o object) bool {
 	return s.imported(o)
 }
 
-// memberName returns that of the method to look for, which for a property is its getter.
+// memberName returns the name of the method to look for, which for a property is its getter.
 func (s *search) memberName(name string) string {
 	if s.property {
 		name, _ = ir.AccessorNames(name)

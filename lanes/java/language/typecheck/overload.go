@@ -171,8 +171,9 @@ func (b *Binder) mostSpecific(receiver *symbols.Type, options []option, args arg
 	}
 	kept := slices.DeleteFunc(slices.Clone(options), func(o option) bool {
 		return slices.ContainsFunc(options, func(better option) bool {
-			return (better.fit == symbols.Yes || o.fit == symbols.Maybe &&
-				b.sameWhereUnsure(receiver, better, o, args)) && beats(better, o)
+			fitsAsWell := better.fit == symbols.Yes ||
+				o.fit == symbols.Maybe && b.sameWhereUnsure(receiver, better, o, args)
+			return fitsAsWell && beats(better, o)
 		})
 	})
 	if len(kept) == 0 {
@@ -180,8 +181,8 @@ func (b *Binder) mostSpecific(receiver *symbols.Type, options []option, args arg
 	}
 	for i := range kept {
 		// Against one that surely fits, a closer overload is the likelier only for an argument of no known type.
-		if kept[i].fit == kept[0].fit && beats(kept[i], kept[0]) || kept[i].fit != kept[0].fit &&
-			kept[i].isCertain() != b.anyUnknown(args) {
+		if kept[i].fit == kept[0].fit && beats(kept[i], kept[0]) ||
+			kept[i].fit != kept[0].fit && kept[i].isCertain() != b.anyUnknown(args) {
 			kept[0], kept[i] = kept[i], kept[0]
 		}
 	}

@@ -81,8 +81,8 @@ func isOption(e model.Expr) bool {
 // route returns the bindings that take a message. With none, the address stands for a queue that nobody listens to.
 func route(w *model.World, to address) (taken []binding) {
 	for _, b := range topologyOf(w).bindings {
-		if to.exchange == "" && b.queue == to.key || to.exchange != "" &&
-			b.exchange == to.exchange && fits(b.key, to.key) {
+		if to.exchange == "" && b.queue == to.key ||
+			to.exchange != "" && b.exchange == to.exchange && fits(b.key, to.key) {
 			taken = append(taken, b)
 		}
 	}

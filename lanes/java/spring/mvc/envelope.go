@@ -39,7 +39,8 @@ func envelopeOf(advice *model.Class) envelope {
 		switch {
 		case !m.HasBody() || m.Arity() == 0:
 		case m.Name == "supports":
-			e.always = !slices.ContainsFunc(model.FrameOf(m).Results(), func(r model.Expr) bool { return r.Const().Text != "true" })
+			mayRefuse := func(result model.Expr) bool { return result.Const().Text != "true" }
+			e.always = !slices.ContainsFunc(model.FrameOf(m).Results(), mayRefuse)
 		case m.Name == "beforeBodyWrite":
 			for _, read := range model.FrameOf(m).Parameters()[0].Reads() {
 				call, _ := read.Parent().Call()

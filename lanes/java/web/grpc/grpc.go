@@ -157,8 +157,9 @@ func (s service) servers(w *model.World) (classes []*model.Class) {
 	prefix := strings.TrimPrefix(s.pkg+".", ".")
 	base := s.name + "Grpc." + s.name + "ImplBase"
 	bases := []string{
-		prefix + base, prefix + s.name + "Grpc.AsyncService", prefix + s.name +
-			"GrpcKt." + s.name + "CoroutineImplBase",
+		prefix + base,
+		prefix + s.name + "Grpc.AsyncService",
+		prefix + s.name + "GrpcKt." + s.name + "CoroutineImplBase",
 	}
 	for _, flavour := range flavours {
 		bases = append(bases, prefix+flavour+base)
