@@ -25,6 +25,8 @@ type registry struct {
 // An entitySource is a definition, with what is known of its names.
 type entitySource struct {
 	*definition
+	// at is the node that defines the entity.
+	at              ir.Node
 	hasGuessedNames bool
 }
 
@@ -98,7 +100,7 @@ func readEntities(u *script.Unit) registry {
 			!u.Member(d.options, "expression").Absent() {
 			continue
 		}
-		e := &orm.Entity{Name: d.name, Source: &entitySource{definition: d}, Open: d.isOpen}
+		e := &orm.Entity{Name: d.name, Source: &entitySource{definition: d, at: n}, Open: d.isOpen}
 		l.namings[e] = namingFor(u, n.File.Path)
 		l.byNode[n], l.byName[d.name], all = e, e, append(all, e)
 		if d.class.Exists() {

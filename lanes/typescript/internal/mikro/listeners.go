@@ -23,12 +23,13 @@ func isSubscriber(u *script.Unit, class ir.Node) bool {
 	return isDecorated || ormcall.Implements(u, class, scope, "EventSubscriber")
 }
 
-type listenersKey struct{ Entity string }
+type listenersKey struct{ entity ir.Node }
 
 // listenersOf returns an entity's hooks and the methods of its subscribers.
 func listenersOf(u *script.Unit, e *orm.Entity) ormcall.Listeners {
-	return script.Shared(u, listenersKey{e.Name}, func(u *script.Unit) ormcall.Listeners {
-		all, e := ormcall.Listeners{}, entitiesOf(u).byName[e.Name]
+	at := sourceOf(e).at
+	return script.Shared(u, listenersKey{at}, func(u *script.Unit) ormcall.Listeners {
+		all, e := ormcall.Listeners{}, entitiesOf(u).byNode[at]
 		if e == nil {
 			return all
 		}
