@@ -1,7 +1,7 @@
 // Package attached follows the objects that middleware leaves on a request for the handlers after it, as in
 // req.order = await Order.findByPk(id), ctx.state.user = … or res.locals.account = ….
 //
-// Which middleware ran before a handler is not asked, so a name stands for all that the package puts under it. Only
+// Which middleware ran before a handler is not asked, so a name stands for all that the project puts under it. Only
 // objects with methods are followed: plain data leads to no code and to no query.
 package attached
 
@@ -27,12 +27,17 @@ var requests = []string{"<0>", "Request#", "Context#"}
 // isStore recognises the members that the servers keep for an application's own use.
 func isStore(name string) bool { return name == "state" || name == "locals" }
 
+// isInput recognises the members that hold what the client sent. One route's middleware may replace them, but that
+// says nothing of the other routes.
+func isInput(name string) bool { return name == "body" || name == "query" || name == "params" }
+
 func survey(u *script.Unit) {
 	if u.Out.Test || !u.Package.Has(servers...) {
 		return
 	}
 	for assignment := range u.File.Root().Find(ir.Assign) {
-		if name, param := placeOf(assignment.Get(ir.Target)); param.Exists() && isMiddleware(param) {
+		name, param := placeOf(assignment.Get(ir.Target))
+		if param.Exists() && !isInput(name) && isMiddleware(param) {
 			u.Publish(key+name, assignment)
 		}
 	}
