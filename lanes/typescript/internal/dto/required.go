@@ -63,7 +63,8 @@ func isRequired(w *values.Writer, field ir.Node) (required bool) {
 var (
 	zodTypes = []string{"string", "number", "boolean", "bigint", "date", "enum", "nativeEnum", "literal", "array",
 		"object", "email", "uuid", "url", "int"}
-	zodLeniency = []string{"optional", "nullish", "default", "prefault", "catch", "coerce", "or", "partial", "deepPartial"}
+	zodLeniency = []string{"optional", "nullish", "default", "prefault", "catch", "coerce", "or", "partial",
+		"deepPartial"}
 )
 
 // RequireKeys marks the keys that a Zod schema demands of an object.
@@ -94,6 +95,22 @@ func isUnconditional(n ir.Node) bool {
 		}
 	}
 	return true
+}
+
+// followsOtherSchema reports whether an earlier branch parses too and then leaves the function, so that a request may
+// meet either schema.
+func followsOtherSchema(call ir.Node) bool {
+	for branch := range call.Enclosing(ir.Function).Own(ir.If) {
+		if branch.At > call.At || branch.Contains(call) || !ends(branch.Get(ir.Then)) {
+			continue
+		}
+		for other := range branch.Get(ir.Then).Find(ir.Call) {
+			if name := other.Get(ir.Callee).Text(); name == "parse" || name == "parseAsync" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // endsOnFailure reports whether a function keeps the result of a safeParse, and returns or throws if that is a failure.

@@ -13,7 +13,7 @@ import (
 func parse(c *values.Call) (flow.Value, bool) {
 	// An object that is written in the call may have keys of the code's own.
 	refuses := strings.HasPrefix(c.Name, "parse") || strings.HasPrefix(c.Name, "safeParse") && endsOnFailure(c.Node)
-	if refuses && c.Written(0).Kind() != ir.Object && isUnconditional(c.Node) {
+	if refuses && c.Written(0).Kind() != ir.Object && isUnconditional(c.Node) && !followsOtherSchema(c.Node) {
 		RequireKeys(c.Writer, c.Arg(0), c.Callee.Base, c.Line)
 	}
 	switch c.Name {
