@@ -122,7 +122,9 @@ func (e *Evaluator) addBase(f *lineage, derived *Env, base *Value) {
 
 // isQueued ends a cycle of supertypes. A class that a function makes is another one for each call.
 func isQueued(queue []*Env, class *Value) bool {
-	return slices.ContainsFunc(queue, func(frame *Env) bool { return frame.Node == class.Node && frame.Parent == class.Env })
+	return slices.ContainsFunc(queue, func(frame *Env) bool {
+		return frame.Node == class.Node && frame.Parent == class.Env
+	})
 }
 
 func (e *Evaluator) base(clause ir.Node, frame *Env) *Value {

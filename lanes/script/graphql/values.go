@@ -42,8 +42,13 @@ func exchangeOf(operation *ast.OperationDefinition) (e exchange) {
 
 func hasAlias(set ast.SelectionSet) bool {
 	return slices.ContainsFunc(set, func(selected ast.Selection) bool {
-		field, isField := selected.(*ast.Field)
-		return isField && (field.Alias != field.Name || hasAlias(field.SelectionSet))
+		switch s := selected.(type) {
+		case *ast.Field:
+			return s.Alias != s.Name || hasAlias(s.SelectionSet)
+		case *ast.InlineFragment:
+			return hasAlias(s.SelectionSet)
+		}
+		return false
 	})
 }
 

@@ -6,8 +6,8 @@ import (
 )
 
 // A Convention says where a server's handlers find the request and leave the response. Each place is a term of
-// library.Moves that starts at an argument or at the result: "arg0.body", "arg0.json()", "result". A call in a place for the
-// response stands for what the handler passes to it, as in "arg1.json(a)".
+// library.Moves that starts at an argument or at the result: "arg0.body", "arg0.json()", "result". A call in a place
+// for the response stands for what the handler passes to it, as in "arg1.json(a)".
 type Convention struct {
 	request, response []library.Term
 }

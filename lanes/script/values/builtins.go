@@ -116,12 +116,12 @@ func (c *Call) concat() flow.Value {
 }
 
 func (c *Call) isNoList(n ir.Node) bool {
-	if definition := n.Definition(); n.Kind() == ir.Object || n.Kind() == ir.New || definition.Role() == ir.Target {
+	if n.Kind() == ir.Object || n.Kind() == ir.New {
 		return true
 	}
 	static := c.Static(n).Present()
-	return static.Kind == eval.Object || static.Kind == eval.Instance ||
-		static.Kind != eval.List && n.Kind() == ir.Index && isCounter(n.Get(ir.Key))
+	isElement := n.Definition().Role() == ir.Target || n.Kind() == ir.Index && isCounter(n.Get(ir.Key))
+	return static.Kind == eval.Object || static.Kind == eval.Instance || static.Kind != eval.List && isElement
 }
 
 // pairs returns a list of an object's keys with their values.
