@@ -52,7 +52,7 @@ func (r *Resolver) Touches(app string, d dialect.Dialect, sql string) (touches [
 	}
 	statement := &fact.Statement{SQL: []string{sql}}
 	for _, use := range lineage.Resolve(statement, []*query.Parsed{rendering}, scope).Uses {
-		if use.Grade < graph.SoundSet || isSystemTable(use.Table) {
+		if use.Grade < graph.SoundSet || use.Table.Origin == catalog.Undeclared && catalog.IsSystemTable(use.Table.Name) {
 			continue
 		}
 		touch := Touch{Type: edgeType(use.Mode), Implicit: use.Implicit}
@@ -142,13 +142,4 @@ func (r *Resolver) undeclared(name catalog.Name, scope *schema.Scope) *tableIDs 
 		}
 	}
 	return newTableIDs(strings.ToLower(name.String()), "")
-}
-
-var systemSchemas = []string{"information_schema", "pg_catalog", "performance_schema", "mysql", "sys"}
-
-// isSystemTable recognises what drivers and ORMs ask a database about itself.
-func isSystemTable(t *catalog.Table) bool {
-	name := strings.ToLower(t.Name.Name)
-	return t.Origin == catalog.Undeclared && (slices.Contains(systemSchemas, strings.ToLower(t.Name.Schema)) ||
-		name == "dual" || strings.HasPrefix(name, "pg_") || strings.HasPrefix(name, "sqlite_"))
 }

@@ -16,11 +16,13 @@ func IsSystemTable(name Name) bool {
 	case "dual", "db_root", "sysobjects", "syscolumns", "systypes", "sysindexes", "syscomments", "sysdatabases",
 		"sysprocesses":
 		return true
-	case "flyway_schema_history", "databasechangelog", "databasechangeloglock", "_prisma_migrations", "schema_migrations":
+	case "flyway_schema_history", "databasechangelog", "databasechangeloglock", "schema_migrations":
 		return true // the migration tool makes these for itself
 	}
 	prefix, rest, _ := strings.Cut(table, "_")
 	switch prefix {
+	case "":
+		return strings.HasSuffix(rest, "_migrations") // as in _prisma_migrations
 	case "pg", "sqlite", "dba":
 		return rest != ""
 	case "user", "all":
