@@ -35,12 +35,12 @@ func (s *Set) String() string {
 	}
 	for _, shape := range s.Shapes {
 		heading := joinWords("shape", shape.ID, labelled("extends", shape.Extends), wordIf(shape.Open, "open"))
-		out.WriteString(joinWords(heading, shape.Custom.describe()) + "\n")
+		out.WriteString(joinWords(heading, shape.describe()) + "\n")
 		for _, f := range shape.Fields {
 			line(f.Name, f.Shape, labelled("out", f.Out), labelled("in", f.In), wordIf(f.Traits&Many != 0, "many"),
 				wordIf(f.Traits&NotOut != 0, "not-out"), wordIf(f.Traits&NotIn != 0, "not-in"),
 				wordIf(f.Traits&Unwrapped != 0, "unwrapped"), listed("hides", f.Hides), listed("groups", f.Groups),
-				f.Custom.describe())
+				f.describe())
 		}
 	}
 	for _, mapping := range s.Mappings {

@@ -19,7 +19,7 @@ func (w *walker) call(call model.Call) flow.Value {
 	case call.Kind() == ir.Delegate && call.Name() == "super":
 		w.initialise(s.Line)
 	case call.Kind() == ir.New && call.Expr.LastChild().Kind() == ir.Class:
-		return w.anonymous(call.Expr.LastChild(), result)
+		return w.anonymous(call.LastChild(), result)
 	}
 	return result
 }

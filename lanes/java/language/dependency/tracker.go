@@ -72,7 +72,7 @@ func (t *Tracker) Use(r *Record) {
 // Read makes the current computation depend on a key.
 func (t *Tracker) Read(key lane.Key) {
 	if keys := t.current.keys; len(keys) == 0 || keys[len(keys)-1] != key {
-		t.current.keys = append(keys, key)
+		t.current.keys = append(t.current.keys, key)
 	}
 }
 
@@ -131,7 +131,7 @@ func (t *Tracker) flatten(root *Record) *lane.Reads {
 	root.visit, root.flattening = t.visit, true
 	keys := t.keyBuffer[:0]
 	var memos []*Record
-	stack := append(t.stack, root)
+	stack := append(t.stack[:0], root)
 	for len(stack) > 0 {
 		r := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
