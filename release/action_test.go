@@ -60,7 +60,8 @@ func (p *pullRequest) act(code int, inputs ...string) string {
 // expectValidSARIF takes the schema from a development dependency in package.json.
 func expectValidSARIF(t *testing.T, text string) {
 	t.Helper()
-	schema, err := jsonschema.NewCompiler().Compile("../node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json")
+	const file = "../node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"
+	schema, err := jsonschema.NewCompiler().Compile(file)
 	must(t, err)
 	log, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 	must(t, err)

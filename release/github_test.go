@@ -71,7 +71,8 @@ func newMockGitHub(t *testing.T, releases string) *mockGitHub {
 	})
 
 	site := http.NewServeMux()
-	site.HandleFunc("GET /cascade-graph/cascade/releases/download/{tag}/{file}", func(w http.ResponseWriter, r *http.Request) {
+	const download = "GET /cascade-graph/cascade/releases/download/{tag}/{file}"
+	site.HandleFunc(download, func(w http.ResponseWriter, r *http.Request) {
 		if file := r.PathValue("file"); strings.HasPrefix(file, "cascade-"+r.PathValue("tag")[1:]+"-") {
 			http.ServeFileFS(w, r, os.DirFS(releases), file)
 		} else {

@@ -58,7 +58,8 @@ func TestGoModules(t *testing.T) {
 	u, version := publishModules(t)
 	u.run("go", "install", repository+"/cmd/...@"+version)
 	installed, _ := fs.Glob(os.DirFS(u.path("bin")), "*")
-	if got := strings.Join(installed, " "); got != "cascade cascade-lane-frontend cascade-lane-java cascade-lane-typescript" {
+	const want = "cascade cascade-lane-frontend cascade-lane-java cascade-lane-typescript"
+	if got := strings.Join(installed, " "); got != want {
 		t.Errorf("installed %s", got)
 	}
 	shop := newUser(t).in("shop").copyShop("\n")

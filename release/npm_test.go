@@ -42,7 +42,8 @@ func TestNPMAsADependencyServesATeam(t *testing.T) {
 	mine.run("npm", "install", "--save-dev", launcher, platform)
 	expectNo(t, read(t, mine.path("package-lock.json")), "hasInstallScript")
 	mine.copyShop("\n").expectMainJob("npx", "--no-install", "cascade-graph")
-	mine.exits(4, "sh", "-c", "echo 'DROP TABLE products' > ../drop.sql; npx --no-install cascade-graph check --ddl ../drop.sql")
+	write(t, u.path("drop.sql"), "DROP TABLE products")
+	mine.exits(4, "npx", "--no-install", "cascade-graph", "check", "--ddl", u.path("drop.sql"))
 
 	write(t, mine.path(".gitignore"), "node_modules\n")
 	mine.run("git", "init", "--quiet")

@@ -26,7 +26,8 @@ async function call(method, path, body) {
 // Anyone can type the marker, so the author counts too. The token of a workflow or an app has no user.
 async function findComment(pull, marker) {
   const self = await call('GET', '/user').catch((error) => (error.status === 403 ? null : Promise.reject(error)));
-  const isOurs = ({ user, body }) => body.startsWith(marker) && (self ? user.login === self.login : user.type === 'Bot');
+  const isSelf = (user) => (self ? user?.login === self.login : user?.type === 'Bot');
+  const isOurs = ({ user, body }) => body.startsWith(marker) && isSelf(user);
   for (let page = 1; ; page++) {
     const comments = await call('GET', `${repository}/issues/${pull}/comments?per_page=${pageSize}&page=${page}`);
     const found = comments.find(isOurs);

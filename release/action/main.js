@@ -44,7 +44,8 @@ async function judge() {
   }
   const dir = fs.mkdtempSync(path.join(process.env.RUNNER_TEMP, 'cascade-'));
   const cascade = input('executable') || (await install(input('version'), dir));
-  const ask = (command, format) => run(cascade, [command, `--root=${root}`, `--base=${findBase()}`, '--format', format]);
+  const flags = [`--root=${root}`, `--base=${findBase()}`];
+  const ask = (command, format) => run(cascade, [command, ...flags, `--format=${format}`]);
 
   const check = ask('check', 'sarif');
   const verdict = verdictOfExitCode[check.status];
