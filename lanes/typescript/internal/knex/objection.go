@@ -149,6 +149,9 @@ func (b *builder) open(c chain.Chain) {
 			b.From = []sqlbuild.Source{b.Table("", rel.holder())}
 			return
 		}
+		if c.Steps.Has("insert", "insertAndFetch", "insertGraph", "insertGraphAndFetch") { // it looks nothing up
+			return
+		}
 		// The owner is given by its key, unless this is a subquery of the owner's own query.
 		b.link(rel, opener == "relatedQuery" && !c.Steps.Has("for"))
 		if rel.through != "" {

@@ -64,8 +64,8 @@ func (r *entityReader) unmapped(field ir.Node, frame *eval.Env) {
 
 var columnTraits = map[string]orm.Traits{
 	"PrimaryColumn": orm.Key, "PrimaryGeneratedColumn": orm.Key, "ObjectIdColumn": orm.Key,
-	"CreateDateColumn": orm.SetOnInsert | orm.NoUpdate,
-	"UpdateDateColumn": orm.SetOnUpdate, "VersionColumn": orm.SetOnUpdate,
+	"CreateDateColumn": orm.NoUpdate, "UpdateDateColumn": orm.SetOnUpdate,
+	"VersionColumn": orm.SetOnInsert | orm.SetOnUpdate,
 }
 
 func (r *entityReader) column(field ir.Node, d decorator.Decorator, prefixes []string, path string) *orm.Attribute {

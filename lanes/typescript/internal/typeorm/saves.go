@@ -89,7 +89,7 @@ func store(q ormcall.Query, e *orm.Entity, object *eval.Value, mode fact.Mode, i
 		q.Touch(mode, e.Primary.Table)
 	}
 	// TypeORM compares a whole entity with its row, and sends no update where they agree.
-	q.Maybe(!isSure || mode == fact.Write && q.IsRow(object)).Stamp(e, mode)
+	stamp(q.Maybe(!isSure || mode == fact.Write && q.IsRow(object)), e, mode)
 	q.Given(e, stored, mode, func(q ormcall.Query, a *orm.Attribute, p eval.Prop) { storeRelation(q, a, p, mode) })
 	notifyStore(q, e, object, mode)
 }

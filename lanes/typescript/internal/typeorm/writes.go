@@ -11,11 +11,22 @@ import (
 
 // values writes an object's own row, where a relation can only set a foreign key.
 func values(q ormcall.Query, e *orm.Entity, v *eval.Value, mode fact.Mode) {
-	q.Values(e, v, mode, func(q ormcall.Query, a *orm.Attribute, _ eval.Prop) {
+	stamp(q, e, mode)
+	q.Given(e, v, mode, func(q ormcall.Query, a *orm.Attribute, _ eval.Prop) {
 		if a.InRow() {
 			q.Columns(mode, a)
 		}
 	})
+}
+
+// stamp writes the columns that TypeORM sets itself. An insert leaves both date columns to the database's default.
+func stamp(q ormcall.Query, e *orm.Entity, mode fact.Mode) {
+	if mode != fact.Insert {
+		q.Stamp(e, mode)
+		return
+	}
+	q.Touch(mode, e.Primary.Table)
+	q.Rule("automatic-column").Whole().Columns(mode, e.With(orm.SetOnInsert)...)
 }
 
 // without returns the objects of an argument, less the keys that drop accepts.
