@@ -138,6 +138,7 @@ const (
 	UpdatesNull                       // an update that skips null values writes it all the same
 	DefaultOrder                      // it orders the rows of a query that has no order
 	LoadsKeys                         // a relation whose targets' keys alone are read with its owner
+	MayDefault                        // an insert may leave its value to the database
 )
 
 // If returns t when the condition holds, and otherwise no trait.

@@ -134,7 +134,7 @@ func (p Plan) Columns(mode fact.Mode, attributes ...*Attribute) {
 func (p Plan) AllColumns(mode fact.Mode, e *Entity, except Traits) {
 	for _, a := range p.resolve.flatten(e.Without(except)) {
 		if !a.IsLink() || a.InRow() {
-			p.Whole().Columns(mode, a)
+			p.Whole().Maybe(mode == fact.Insert && a.Is(MayDefault)).Columns(mode, a)
 		}
 	}
 	if e.Open {

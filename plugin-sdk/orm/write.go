@@ -23,7 +23,9 @@ func (p Plan) store(e *Entity, operations Cascade) {
 			plan = plan.At(fact.SoundSet, "subclass")
 		}
 		for i, row := range member.Rows {
-			plan.Touch(fact.Insert, row.Table, row.Key...)
+			// Only the first row can have its key made by the database. The others are given it.
+			plan.Touch(fact.Insert, row.Table)
+			plan.Maybe(i == 0 && len(member.With(MayDefault)) > 0).Touch(fact.Insert, row.Table, row.Key...)
 			if i == 0 {
 				plan.Touch(fact.Insert, row.Table, member.Discriminator, member.SoftDelete)
 			}
@@ -41,7 +43,7 @@ func (p Plan) storeAttribute(a *Attribute, operations Cascade) {
 	switch {
 	case !a.IsLink() || a.InRow():
 		if !a.Is(NoInsert) {
-			p.Columns(fact.Insert, a)
+			p.Maybe(a.Is(MayDefault)).Columns(fact.Insert, a)
 		} else if operations&Merge != 0 && !a.Is(NoUpdate) {
 			p.Columns(fact.Write, a)
 		}

@@ -88,8 +88,8 @@ func isColumn(e model.Expr) bool { return columnsOf(e) != nil }
 // change touches a table, and on an insert the columns that Exposed fills by itself.
 func (s *statement) change(mode fact.Mode, table *orm.Entity) {
 	s.Touch(mode, table.Primary.Table)
-	if mode == fact.Insert {
-		s.Whole().Columns(mode, table.With(orm.SetOnInsert)...)
+	for _, a := range table.With(orm.SetOnInsert.If(mode == fact.Insert)) {
+		s.Whole().Maybe(a.Is(orm.MayDefault)).Columns(mode, a)
 	}
 }
 

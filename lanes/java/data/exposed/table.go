@@ -169,7 +169,9 @@ func (c *column) apply(call model.Call, a *orm.Attribute) {
 	switch call.Name() {
 	case "nullable":
 		a.Column.NotNull = false
-	case "default", "clientDefault", "autoGenerate":
+	case "default": // an entity sends the value, and a plain insert may leave it to the database
+		a.Column.HasDefault, a.Traits = true, a.Traits|orm.SetOnInsert|orm.MayDefault
+	case "clientDefault", "autoGenerate":
 		a.Column.HasDefault, a.Traits = true, a.Traits|orm.SetOnInsert
 	case "defaultExpression", "autoIncrement", "databaseGenerated":
 		a.Column.HasDefault = true

@@ -198,7 +198,8 @@ func (p *part) readRecordMethod(e model.Expr, table, method string) {
 func (p *part) readDAO(table, method string) {
 	switch {
 	case method == "insert" || method == "merge":
-		p.Touch(fact.Insert, table, fact.AllColumns)
+		p.Touch(fact.Insert, table)
+		p.Maybe(true).Touch(fact.Insert, table, fact.AllColumns) // a null is left out where the column takes none
 		p.Maybe(true).Touch(fact.Read, table, fact.KeyColumns)
 	case method == "update":
 		p.Touch(fact.Write, table)

@@ -132,7 +132,7 @@ func entityOf(t *model.Type) *crud.Entity {
 func implyKey(attributes []*orm.Attribute) {
 	at := slices.IndexFunc(attributes, func(a *orm.Attribute) bool { return strings.EqualFold(a.Name, "id") })
 	if at >= 0 && !slices.ContainsFunc(attributes, func(a *orm.Attribute) bool { return a.Is(orm.Key) }) {
-		attributes[at].Traits |= orm.Key
+		attributes[at].Traits |= orm.Key | orm.MayDefault
 	}
 }
 

@@ -179,7 +179,7 @@ func (b *aggregateBuilder) value(m member, prefix string) *orm.Attribute {
 	column := cmp.Or(on.Get(relational+"Column").Text("value"), b.name("getColumnName", m.name, snake(m.name)))
 	return &orm.Attribute{
 		Name: m.name, Source: &source{member: m}, Column: fact.Column{Name: prefix + column},
-		Traits: orm.Key.If(has(dataMapping+"Id")) | orm.Version.If(has(dataMapping+"Version")) |
+		Traits: (orm.Key | orm.MayDefault).If(has(dataMapping+"Id")) | orm.Version.If(has(dataMapping+"Version")) |
 			(orm.NoInsert | orm.NoUpdate).If(has(dataMapping+"ReadOnlyProperty")) |
 			orm.NoUpdate.If(has(relational+"InsertOnlyProperty")) |
 			orm.SetOnUpdate.If(has(dataMapping+"LastModifiedDate") || has(dataMapping+"LastModifiedBy")),

@@ -111,7 +111,7 @@ func (b *builder) basic(s site, a *orm.Attribute, t *model.Type) {
 		column = overridden
 	}
 	a.Table = s.tableOf(column)
-	a.Traits |= writeTraits(column)
+	a.Traits |= writeTraits(column) | orm.MayDefault.If(member.jpa("GeneratedValue").Text("strategy") == "IDENTITY")
 	a.Column = fact.Column{
 		Name:    cmp.Or(b.derivedKey(s, a), s.naming.Physical(cmp.Or(column.Text("name"), s.implicitName(member)))),
 		Primary: a.Is(orm.Key), NotNull: a.Is(orm.Key) || column.Text("nullable") == "false",

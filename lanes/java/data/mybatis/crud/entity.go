@@ -42,6 +42,7 @@ func NewEntity(class *model.Class, table string, attributes []*orm.Attribute, so
 func NewAttribute(field *model.Field, column string, traits orm.Traits) *orm.Attribute {
 	onInsert, onUpdate := mybatis.Filled(field.File(), field.Name)
 	traits |= orm.SetOnInsert.If(onInsert) | orm.SetOnUpdate.If(onUpdate)
+	traits |= orm.MayDefault.If(traits&orm.Key != 0) // global settings may leave any key to the database
 	return &orm.Attribute{Name: field.Name, Column: fact.Column{Name: unquoted(column)}, Traits: traits, Source: field}
 }
 
