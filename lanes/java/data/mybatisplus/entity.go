@@ -146,6 +146,8 @@ func (n *naming) attribute(field *model.Field, mapping *model.Annotation) *orm.A
 	strategy := mapping.Text("updateStrategy", "strategy")
 	return crud.NewAttribute(field, name, orm.Key.If(key != nil)|
 		orm.Version.If(annotation(on, "Version") != nil)|
+		// What only an update fills is left out of an insert while it is null.
+		orm.MayDefault.If(annotation(on, "Version") != nil || mapping.Text("fill") == "UPDATE")|
 		orm.DefaultOrder.If(annotation(on, "OrderBy") != nil)|
 		orm.SetOnUpdate.If(strings.HasSuffix(mapping.Text("fill"), "UPDATE"))|
 		orm.SetOnInsert.If(strings.HasPrefix(mapping.Text("fill"), "INSERT"))|
