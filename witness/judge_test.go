@@ -32,9 +32,6 @@ func judge(t *testing.T, g *graph, calls []call, traceFile string) {
 	for _, c := range calls {
 		e := exercises[g.ask("flow", "endpoint:"+c.endpoint, "--no-watch").Target.ID]
 		e.calls = append(e.calls, c)
-		for _, change := range c.changes {
-			e.changed.add(change.target, change.access)
-		}
 	}
 
 	observed := g.ask("observe", traceFile)
@@ -42,10 +39,7 @@ func judge(t *testing.T, g *graph, calls []call, traceFile string) {
 		t.Errorf("not predicted: %s ran %v on %s", l.From, l.Access, l.To)
 	}
 	for _, l := range observed.limits {
-		// What runs at start-up belongs to no request. Anything else that was left out could hide a miss.
-		if l.Kind != "untied-query" {
-			t.Errorf("not observed: %s %q", l.Message, l.Examples)
-		}
+		t.Errorf("not observed: %s %q", l.Message, l.Examples) // whatever was left out could hide a miss
 	}
 	if len(observed.Confirmed.Rows) == 0 {
 		t.Fatal("the traces confirm nothing")
@@ -63,12 +57,25 @@ func judge(t *testing.T, g *graph, calls []call, traceFile string) {
 			t.Errorf("no request calls %s", id)
 			continue
 		}
+		e.gatherChanges()
 		e.judgeReads(t)
 		e.judgeChanges(t)
 		e.judgeExact(t)
 		total.add(e)
 	}
 	total.log(t, observed)
+}
+
+// gatherChanges counts an uncertain change only where the SQL gave the column a value. Otherwise every column of a
+// new row would pass for written.
+func (e *exercise) gatherChanges() {
+	for _, c := range e.calls {
+		for _, change := range c.changes {
+			if !change.uncertain || e.traced.has(change.target, "write") {
+				e.changed.add(change.target, change.access)
+			}
+		}
+	}
 }
 
 // judgeReads fails where SQL read what the graph only says is written. The opposite is no fault: an insert may list a

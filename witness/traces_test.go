@@ -85,6 +85,23 @@ func (r *receiver) awaitServerSpan(t *testing.T, c call) {
 	}
 }
 
+// dropStartUp removes the spans that began before the first request was sent, and belong to no request.
+func (r *receiver) dropStartUp(ready time.Time, calls []call) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	isStartUp := func(span ptrace.Span) bool {
+		return span.StartTimestamp().AsTime().Before(ready) &&
+			!slices.ContainsFunc(calls, func(c call) bool { return c.trace == span.TraceID() })
+	}
+	for _, batch := range r.batches {
+		for _, resource := range batch.ResourceSpans().All() {
+			for _, scope := range resource.ScopeSpans().All() {
+				scope.Spans().RemoveIf(isStartUp)
+			}
+		}
+	}
+}
+
 // save writes the traces as OTLP JSON lines.
 func (r *receiver) save(t *testing.T, file string) {
 	r.mu.Lock()

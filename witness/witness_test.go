@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/cascade-graph/cascade/witness/testdb"
 )
@@ -89,6 +90,7 @@ func witness(t *testing.T, a *app) {
 
 	tables := readTables(t, db)
 	before := readRows(t, db, tables)
+	ready := time.Now()
 	var calls []call
 	for index, r := range a.requests {
 		c := call{request: r, trace: traceID(index)}
@@ -102,8 +104,9 @@ func witness(t *testing.T, a *app) {
 	running.stop()
 
 	traceFile := filepath.Join(out, "traces.jsonl")
-	traces.save(t, traceFile)
 	must(t, os.WriteFile(filepath.Join(out, "sql.txt"), []byte(traces.transcript(calls)), 0o644))
+	traces.dropStartUp(ready, calls)
+	traces.save(t, traceFile)
 	judge(t, analyze(t, a), calls, traceFile)
 }
 
