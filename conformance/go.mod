@@ -2,9 +2,7 @@ module github.com/cascade-graph/cascade/conformance
 
 go 1.26.0
 
-require (
-	github.com/cascade-graph/cascade/plugin-sdk v0.1.0
-)
+require github.com/cascade-graph/cascade/plugin-sdk v0.1.0
 
 require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
