@@ -9,10 +9,7 @@ import (
 )
 
 // An envelope lies near the top of a response, so the search for keys that have moved does not go far.
-const (
-	movedKeyDepth  = 4
-	mostPlacesRead = 24
-)
+const movedKeyDepth = 4
 
 // movedKeys finds the keys that clients read and that a changed handler now gives elsewhere, as when it wraps a
 // list in a page. No name is lost then, so they can only be found from the clients' side.
@@ -39,7 +36,7 @@ func (j *judge) judgeKeysRead(before, endpoint graph.Ref) {
 	requests := requestsTo(j.Head, endpoint)
 	head := values.Of(j.Head)
 	places := [][]flow.Step{nil}
-	for i := 0; requests != nil && i < min(len(places), mostPlacesRead); i++ {
+	for i := 0; requests != nil && i < len(places); i++ {
 		for _, step := range head.StepsRead(requests, places[i]) {
 			key := values.Key{Endpoint: j.Head.ID(endpoint), InResponse: true, Steps: append(slices.Clip(places[i]), step)}
 			switch {
