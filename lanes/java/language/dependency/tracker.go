@@ -131,7 +131,8 @@ func (t *Tracker) flatten(root *Record) *lane.Reads {
 	root.visit, root.flattening = t.visit, true
 	keys := t.keyBuffer[:0]
 	var memos []*Record
-	stack := append(t.stack[:0], root)
+	stack := t.stack[:0]
+	stack = append(stack, root)
 	for len(stack) > 0 {
 		r := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
