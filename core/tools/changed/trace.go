@@ -138,10 +138,7 @@ func (t *trace) asItIs(r tools.Row) tools.Row {
 
 func (r *row) absorb(other tools.Row) {
 	r.Grade = max(graph.GradeOf(r.Grade), graph.GradeOf(other.Grade)).String()
-	var access walk.Access
-	for _, name := range slices.Concat(r.Access, other.Access) {
-		access |= walk.ParseAccess(name)
-	}
+	access := walk.AccessNamed(slices.Concat(r.Access, other.Access))
 	r.Access, r.Async = access.Names(), r.Async && other.Async
 }
 

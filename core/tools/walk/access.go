@@ -31,6 +31,16 @@ func ParseAccess(name string) Access {
 	return AnyAccess
 }
 
+// AccessNamed is the inverse of Names. It passes over any other name.
+func AccessNamed(names []string) (access Access) {
+	for _, name := range names {
+		if i := slices.Index(AccessNames, name); i >= 0 {
+			access |= 1 << i
+		}
+	}
+	return access
+}
+
 // Names lists the accesses in the set. What can write a column need not be said to rewrite it.
 func (a Access) Names() []string {
 	if a&Write != 0 {

@@ -62,7 +62,7 @@ func (r *Reach) SightingsAt(seen *evidence.Set, n graph.Ref) []evidence.Sighting
 		sightings = seen.To(r.Graph.ID(n))
 	}
 	return slices.DeleteFunc(slices.Clone(sightings), func(s evidence.Sighting) bool {
-		return s.Access != nil && accessNamed(s.Access)&r.access == 0
+		return s.Access != nil && AccessNamed(s.Access)&r.access == 0
 	})
 }
 
@@ -74,15 +74,6 @@ func (r *Reach) FarEnd(s evidence.Sighting) string {
 	return s.To
 }
 
-func accessNamed(names []string) (access Access) {
-	for _, name := range names {
-		if i := slices.Index(AccessNames, name); i >= 0 {
-			access |= 1 << i
-		}
-	}
-	return access
-}
-
 func (r *Reach) lackingLinks(seen *evidence.Set, taken map[*evidence.Link]bool) (lacking []tracedLink) {
 	for _, near := range r.Hits() {
 		for _, s := range r.SightingsAt(seen, near.Node) {
@@ -90,7 +81,7 @@ func (r *Reach) lackingLinks(seen *evidence.Set, taken map[*evidence.Link]bool) 
 			if !found || taken[s.Link] {
 				continue
 			}
-			access := accessNamed(s.Access) & r.access
+			access := AccessNamed(s.Access) & r.access
 			hit, _ := r.Hit(far)
 			if hit.Grade >= min(r.Floor, graph.SoundSet) && access&(Write|Delete)&^hit.Access == 0 {
 				continue
