@@ -225,7 +225,7 @@ func (c *Call) result(callee ir.Node) flow.Value {
 
 // Ordinary writes the call as if no framework knew it, and returns its result.
 func (c *Call) Ordinary() flow.Value {
-	if targets := c.Targets(); targets != nil {
+	if targets := c.Targets(); len(targets) > 0 {
 		return c.project(targets, c.Node.Get(ir.Callee))
 	}
 	return c.Library()

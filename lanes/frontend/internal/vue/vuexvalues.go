@@ -82,7 +82,7 @@ func vuexCall(c *values.Call, file string) (flow.Value, bool) {
 	if c.Callee.Is("vuex", "Store", "createStore", "useStore") {
 		return vuexStore(c.Writer), true
 	}
-	if targets := c.Targets(); targets != nil {
+	if targets := c.Targets(); len(targets) > 0 {
 		if f, ok := vuexFunctionAt(c.Unit, targets[0].Code); ok && f.kind == "actions" {
 			given := c.Arg(0)
 			if c.Name == "dispatch" {
