@@ -1,4 +1,4 @@
-// Parses a file and copies its tree into one array, in a single call from Go.
+// Parses a file with tree-sitter's own parser and copies its tree into one array, in a single call from Go.
 
 #include <stdlib.h>
 

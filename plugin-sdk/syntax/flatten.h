@@ -1,7 +1,9 @@
+#pragma once
+
 #include <stdint.h>
 
 enum { FLAT_NAMED = 1, FLAT_MISSING = 2, FLAT_HAS_ERROR = 4 };
-enum { FLAT_OK, FLAT_TOO_DEEP, FLAT_TOO_HARD, FLAT_BAD_LANGUAGE };
+enum { FLAT_OK, FLAT_TOO_DEEP, FLAT_TOO_HARD, FLAT_BAD_LANGUAGE, FLAT_DECLINED };
 
 // Nodes are in pre-order, so a subtree is the range from its root to `after`.
 typedef struct {
@@ -17,6 +19,9 @@ typedef struct {
 } flat_tree;
 
 flat_tree cascade_flat_parse(const void *language, const char *text, uint32_t length, uint32_t max_depth);
+
+// The result is that of cascade_flat_parse, or else FLAT_DECLINED. The language must have its full table.
+flat_tree cascade_direct_parse(const void *language, const char *text, uint32_t length);
 
 // The result parses as the language does, but faster. It is never freed.
 const void *cascade_with_full_table(const void *language);

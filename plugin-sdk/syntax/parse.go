@@ -2,9 +2,11 @@
 // memory. Walking it never crosses into C, and there is nothing to close.
 // Comments are left out of the tree.
 //
-// A parse is one call into C, which copies the tree into a flat array in pre-order and then drops all
-// of tree-sitter's memory at once. A [Node] is an index into that array. The parser is stopped by a
-// count of its steps, not by the clock, so every machine gives up on the same files.
+// A parse is one call into C, which leaves the tree in a flat array in pre-order. A [Node] is an index
+// into that array. Nearly every text has no syntax error, and takes the direct parser (direct.c), which
+// runs the grammar's tables about three times as fast as tree-sitter does. Any other text goes to
+// tree-sitter's own parser, which recovers from errors (flatten.c). Both are stopped by a count of
+// their steps, not by the clock, so every machine gives up on the same files.
 //
 // Two hooks change what the parser sees, and never what a node's text or offsets are. A [Repair]
 // respells valid code that the grammar rejects. An [Abridger] shortens the text, for speed.
@@ -96,9 +98,20 @@ func (l *Language) parse(text []byte) (*Tree, error) {
 }
 
 func (l *Language) parseNodes(text []byte) ([]record, error) {
-	start := unsafe.SliceData(text)
-	flat := C.cascade_flat_parse(l.grammar(), (*C.char)(unsafe.Pointer(start)), C.uint32_t(len(text)), MaxDepth)
-	defer C.free(unsafe.Pointer(flat.nodes))
+	if nodes := l.parseDirectly(text); nodes != nil {
+		return nodes, nil
+	}
+	return l.parseWithRecovery(text)
+}
+
+// parseDirectly returns nil for a text that it leaves to tree-sitter's own parser.
+func (l *Language) parseDirectly(text []byte) []record {
+	return takeNodes(C.cascade_direct_parse(l.grammar(), cText(text), C.uint32_t(len(text))))
+}
+
+func (l *Language) parseWithRecovery(text []byte) ([]record, error) {
+	flat := C.cascade_flat_parse(l.grammar(), cText(text), C.uint32_t(len(text)), MaxDepth)
+	nodes := takeNodes(flat)
 	switch flat.status {
 	case C.FLAT_TOO_DEEP:
 		return nil, fmt.Errorf("the source is nested deeper than the limit of %d levels", MaxDepth)
@@ -107,7 +120,15 @@ func (l *Language) parseNodes(text []byte) ([]record, error) {
 	case C.FLAT_BAD_LANGUAGE:
 		return nil, errors.New("the grammar was built for another version of tree-sitter")
 	}
-	return slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count)), nil
+	return nodes, nil
+}
+
+func cText(text []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(text))) }
+
+// takeNodes moves a tree into Go's memory.
+func takeNodes(flat C.flat_tree) []record {
+	defer C.free(unsafe.Pointer(flat.nodes))
+	return slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
 }
 
 // record mirrors flat_node.

@@ -5,13 +5,13 @@
 #include <string.h>
 
 #include "flatten.h"
-#include "treesitter.h"
+#include "grammar.h"
 
 const void *cascade_with_full_table(const void *language) {
-  const ts_language_14 *given = language;
-  if (given->version != 14) return language;
+  const grammar *given = language;
+  if (given->version != GRAMMAR_VERSION) return language;
   size_t width = given->symbol_count;
-  ts_language_14 *full = malloc(sizeof *full);
+  grammar *full = malloc(sizeof *full);
   uint16_t *table = calloc(given->state_count * width, sizeof *table);
   if (!full || !table) abort();
 

@@ -16,14 +16,6 @@ typedef struct {
   void *decode;
 } ts_input;
 
-// A grammar generated for version 14 of the interface.
-typedef struct {
-  uint32_t version, symbol_count, other_counts[3], state_count, states_in_table, more_counts[3];
-  const uint16_t *table, *lists;
-  const uint32_t *list_starts;
-  const void *rest[21];
-} ts_language_14;
-
 void *ts_parser_new(void);
 void ts_parser_delete(void *parser);
 bool ts_parser_set_language(void *parser, const void *language);
