@@ -24,7 +24,7 @@ func (p *pendingCalls) start(ctx context.Context, id mcp.RequestId) (context.Con
 // cancel ignores an id that is unknown or has been answered, as the protocol asks.
 func (p *pendingCalls) cancel(id mcp.RequestId) {
 	found, _ := p.cancels.Load(id.String())
-	if cancel, ok := found.(*context.CancelFunc); ok {
+	if cancel, ok := found.(*context.CancelFunc); ok && !id.IsNil() {
 		(*cancel)()
 	}
 }

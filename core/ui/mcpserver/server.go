@@ -31,10 +31,10 @@ func Serve(ctx context.Context, service *tools.Service, version string, in io.Re
 	if projects := service.Projects(); len(projects) > 1 {
 		text += "\nSeveral projects are served, so each call needs project: " + strings.Join(projects, ", ") + "."
 	}
-	conn := &connection{
-		server: server.NewMCPServer("cascade", version, server.WithInstructions(text), server.WithToolCapabilities(false), server.WithRecovery()),
-		out:    out,
+	options := []server.ServerOption{
+		server.WithInstructions(text), server.WithToolCapabilities(false), server.WithRecovery(),
 	}
+	conn := newConnection(server.NewMCPServer("cascade", version, options...), out, maxPendingBytes)
 	for _, tool := range service.Tools() {
 		conn.server.AddTool(describe(tool, service.Projects()), conn.handler(service))
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/cascade-graph/cascade/core/tools"
 )
@@ -21,18 +21,43 @@ const (
 	// maxMessageBytes leaves room beyond the bound on arguments, so that most
 	// requests that pass that bound get the tool's own refusal.
 	maxMessageBytes = 2 * tools.MaxRequestBytes
-	maxPendingCalls = 64
+	maxRunningCalls = 64
+	// maxPendingBytes bounds the messages that are read and not yet answered. Each also counts for its goroutine.
+	maxPendingBytes = 256 << 20
+	messageOverhead = 4 << 10
 )
 
 // A connection carries one message a line. The library's own stdio loop would
 // do, but it reads lines of any length and cancels pending calls at end of input.
+//
+// The reader waits for no pending call, so it sees a cancellation as soon as that is sent.
 type connection struct {
 	server  *server.MCPServer
 	pending pendingCalls
+	// room counts the bytes of pending messages, and running the calls that are being worked on.
+	room, running *semaphore.Weighted
+	// unanswered is what must end before the connection does.
+	unanswered sync.WaitGroup
+	// lastQuick is closed once the quick messages so far have been answered. Only the reader uses the field.
+	lastQuick chan struct{}
+	// writing holds a token while a line is written. Unlike a mutex, it can be given up waiting for.
+	writing chan struct{}
 
-	mu     sync.Mutex
 	out    io.Writer
 	failed error
+}
+
+func newConnection(server *server.MCPServer, out io.Writer, room int64) *connection {
+	c := &connection{
+		server:    server,
+		room:      semaphore.NewWeighted(room),
+		running:   semaphore.NewWeighted(maxRunningCalls),
+		lastQuick: make(chan struct{}),
+		writing:   make(chan struct{}, 1),
+		out:       out,
+	}
+	close(c.lastQuick)
+	return c
 }
 
 func (c *connection) serve(ctx context.Context, in io.Reader) error {
@@ -51,33 +76,33 @@ func (c *connection) serve(ctx context.Context, in io.Reader) error {
 		case <-ctx.Done():
 			return nil
 		case err := <-ended:
-			c.mu.Lock()
-			defer c.mu.Unlock()
+			c.writing <- struct{}{}
+			defer func() { <-c.writing }()
 			return errors.Join(err, c.failed)
 		}
 	}
 }
 
 func (c *connection) read(ctx context.Context, in *bufio.Reader) error {
-	var calls errgroup.Group
-	calls.SetLimit(maxPendingCalls)
+	defer c.unanswered.Wait()
 	for {
 		message, err := readLine(in)
 		if len(message) > maxMessageBytes {
-			c.send(mcp.NewJSONRPCError(idOf(message), mcp.INVALID_REQUEST, fmt.Sprintf("a message may take %d bytes", maxMessageBytes), nil))
+			reason := fmt.Sprintf("a message may take %d bytes", maxMessageBytes)
+			c.send(mcp.NewJSONRPCError(idOf(message), mcp.INVALID_REQUEST, reason, nil))
 		} else if len(bytes.TrimSpace(message)) > 0 {
-			c.dispatch(ctx, message, &calls)
+			c.dispatch(ctx, message)
 		}
 		if errors.Is(err, io.EOF) {
-			return calls.Wait()
+			return nil
 		} else if err != nil {
-			return errors.Join(err, calls.Wait())
+			return err
 		}
 	}
 }
 
-// dispatch handles quick messages in the order they came, and lets the others run beside them.
-func (c *connection) dispatch(ctx context.Context, message []byte, calls *errgroup.Group) {
+// dispatch has quick messages handled in the order they came, and the others beside them.
+func (c *connection) dispatch(ctx context.Context, message []byte) {
 	var request struct {
 		ID     mcp.RequestId `json:"id"`
 		Method mcp.MCPMethod `json:"method"`
@@ -86,25 +111,46 @@ func (c *connection) dispatch(ctx context.Context, message []byte, calls *errgro
 		} `json:"params"`
 	}
 	_ = json.Unmarshal(message, &request) // the server reports what does not parse
+	if request.Method == mcp.MethodNotificationCancelled {
+		c.pending.cancel(request.Params.Cancelled)
+		return
+	}
+	size := int64(cap(message) + messageOverhead)
+	if !c.room.TryAcquire(size) {
+		if !request.ID.IsNil() {
+			const reason = "too many requests are pending; send this one again when some are answered"
+			c.send(mcp.NewJSONRPCError(request.ID, mcp.INTERNAL_ERROR, reason, nil))
+		}
+		return
+	}
 	ctx, finish := c.pending.start(ctx, request.ID)
+	earlier := c.lastQuick
 	handle := func() {
-		response := c.server.HandleMessage(ctx, message)
-		isWanted := ctx.Err() == nil
-		finish()
-		if response != nil && isWanted {
-			c.send(response)
+		defer c.room.Release(size)
+		defer finish()
+		<-earlier
+		if request.Method == mcp.MethodToolsCall {
+			if c.running.Acquire(ctx, 1) != nil {
+				return
+			}
+			defer c.running.Release(1)
+		}
+		if response := c.server.HandleMessage(ctx, message); response != nil {
+			c.answer(ctx, response, finish)
 		}
 	}
 	switch request.Method {
 	case mcp.MethodToolsCall:
-		calls.Go(func() error { handle(); return nil })
+		c.unanswered.Go(handle)
 	case mcp.MethodSubscriptionsListen:
 		go handle() // lasts as long as the connection
-	case mcp.MethodNotificationCancelled:
-		c.pending.cancel(request.Params.Cancelled)
-		finish()
 	default:
-		handle()
+		answered := make(chan struct{})
+		c.lastQuick = answered
+		c.unanswered.Go(func() {
+			defer close(answered)
+			handle()
+		})
 	}
 }
 
@@ -135,11 +181,20 @@ func idOf(start []byte) mcp.RequestId {
 	return id
 }
 
-func (c *connection) send(message any) {
-	line := append(tools.Marshal(message), '\n')
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.failed == nil {
+func (c *connection) send(message any) { c.answer(context.Background(), message, func() {}) }
+
+// answer sends a response unless its request is cancelled before its turn comes. It calls finish just before,
+// since a client that has the response may use the id again.
+func (c *connection) answer(ctx context.Context, response any, finish func()) {
+	line := append(tools.Marshal(response), '\n')
+	select {
+	case c.writing <- struct{}{}:
+		defer func() { <-c.writing }()
+	case <-ctx.Done():
+		return
+	}
+	if ctx.Err() == nil && c.failed == nil {
+		finish()
 		_, c.failed = c.out.Write(line)
 	}
 }
