@@ -3,7 +3,9 @@ package release
 import (
 	"archive/zip"
 	"crypto/sha256"
+	"debug/elf"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -53,14 +55,52 @@ func unpack(t *testing.T, archive string) install {
 
 func ownArchive(t *testing.T) string { return inDist(t, "cascade-*-"+ownPlatform+".tar.gz")[0] }
 
-func expectNotices(t *testing.T, folder string) {
+func expectNotices(t *testing.T, folder string, more ...string) {
 	t.Helper()
 	notices := read(t, filepath.Join(folder, "THIRD-PARTY-NOTICES"))
-	for _, want := range []string{"==== github.com/hashicorp/go-plugin@", "Mozilla Public License", "The Go Authors"} {
+	for _, want := range append(more,
+		"==== github.com/hashicorp/go-plugin@", "Mozilla Public License", "The Go Authors",
+		"Max Brunsfeld", "/tree-sitter-kotlin@", "Unicode, Inc.", "PostgreSQL Global", "Yann Collet", "protobuf-c authors",
+	) {
 		if !strings.Contains(notices, want) {
 			t.Errorf("the notices lack %q", want)
 		}
 	}
+}
+
+// linkedLibrary returns words from the notice of the C library that is in an archive's executables, if one is.
+func (i install) linkedLibrary() []string {
+	if strings.HasPrefix(i.platform, "windows") {
+		return []string{"the mingw-w64 project"}
+	}
+	executable, err := elf.Open(filepath.Join(i.folder, "cascade"))
+	if err != nil {
+		return nil // macOS links nothing statically
+	}
+	defer func() { _ = executable.Close() }()
+	if executable.Section(".interp") != nil {
+		return nil
+	}
+	if executable.Section(".note.ABI-tag") != nil {
+		i.t.Error("glibc is linked statically")
+	}
+	return []string{"Rich Felker"}
+}
+
+var localLink = regexp.MustCompile(`\]\(([\w./-]+)(?:#[^)]*)?\)`)
+
+func testManual(t *testing.T, i install) {
+	must(t, filepath.WalkDir(i.folder, func(page string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(page) != ".md" {
+			return err
+		}
+		for _, link := range localLink.FindAllStringSubmatch(read(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s has a link that leads nowhere: %v", page, err)
+			}
+		}
+		return nil
+	}))
 }
 
 // TestArchives runs each archive on a checkout as Windows makes it, in a folder with an awkward name.
@@ -73,7 +113,7 @@ func TestArchives(t *testing.T) {
 			i.user = i.in("Zoë's shop").copyShop("\r\n")
 			expect(t, i.run(i.cascade("version")...), "cascade "+i.version+" "+strings.Replace(i.platform, "-", "/", 1))
 			i.expectMainJob(i.start...)
-			expectNotices(t, i.folder)
+			expectNotices(t, i.folder, i.linkedLibrary()...)
 			if pack := read(t, i.path(".cascade/pack/graph.pack")); firstPack == "" {
 				firstPack = pack
 			} else if pack != firstPack {
@@ -97,6 +137,7 @@ type step struct {
 }
 
 var steps = []step{
+	{"the manual's links", testManual},
 	{"paths", testPaths},
 	{"saves beside a server", testSaves},
 	{"locking", testLocking},

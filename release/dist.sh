@@ -13,34 +13,35 @@ shift 2
 cd "$(dirname "$0")/.."
 
 configure() {
-  tags='' linker=''
+  tags='' linker='' libc=''
   case $1 in
-    linux-amd64) CC=x86_64-linux-gnu-gcc ;;
-    linux-arm64) CC=aarch64-linux-gnu-gcc ;;
+    linux-amd64) CC=x86_64-linux-musl-gcc ;;
+    linux-arm64) CC=aarch64-linux-musl-gcc ;;
     windows-amd64) CC=x86_64-w64-mingw32-gcc ;;
     darwin-amd64 | darwin-arm64) CC=clang ;;
     *) echo "there is no platform $1; see $0" >&2; exit 2 ;;
   esac
   case $1 in
-    # Static, so that one archive serves every distribution. A static glibc cannot look up hosts or users.
-    linux-*) tags=netgo,osusergo linker='-linkmode external -extldflags -static' ;;
+    # Static, so that one archive serves every distribution, and with musl, as glibc's licence would ask for more
+    # than a notice. The parsers recurse, so threads get glibc's 8 MiB of stack in place of musl's 128 KiB.
+    linux-*)
+      libc=musl-dev tags=netgo,osusergo
+      linker='-linkmode external -extldflags "-static -Wl,-z,stack-size=8388608"' ;;
     # PostgreSQL's parser guards its stack, and MinGW keeps the code for that in a library of its own.
-    windows-*) linker='-extldflags "-static -fstack-protector"' ;;
+    windows-*) libc=mingw-w64-common linker='-extldflags "-static -fstack-protector"' ;;
     darwin-*) export MACOSX_DEPLOYMENT_TARGET=12.0 ;;
   esac
   export CC CGO_ENABLED=1 GOOS="${1%-*}" GOARCH="${1#*-}" GOFLAGS="${GOFLAGS-} -trimpath"
 }
 
-# The licences of the modules in the executables ask that their text goes with each copy.
-notices() {
-  template='{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}'
-  modules=$(go list -deps -f "$template" ./cmd/cascade ./cmd/cascade-lane-*)
-  printf 'Go@%s %s\n%s\n' "$(go env GOVERSION)" "$(go env GOROOT)" "$modules" | sort -u | while read -r module dir; do
-    find "$dir/" -path "$dir/src/cmd" -prune -o -type f -print | grep -Ev '\.go$' |
-      grep -Ei '/(licen[cs]e|copying|copyright|notice)[^/]*$' | sort | while read -r file; do
-      printf '\n==== %s: %s\n\n' "$module" "${file#"$dir"/}"
-      cat "$file"
-    done
+# An archive has the manual and its examples. Links to the rest of the source lead to the release's tag.
+copy_manual() {
+  files=$(git ls-files LICENSE README.md CHANGELOG.md docs examples)
+  echo "$files" | tar -cf - -T - | tar -xf - -C "$1"
+  source=https://github.com/cascade-graph/cascade/blob/v$version
+  folders='\.github|cmd|conformance|core|lanes|plugin-sdk|release|witness'
+  echo "$files" | grep '\.md$' | while read -r page; do
+    sed -E "s#\]\((\.\./)*($folders)/#]($source/\2/#g" "$page" > "$1/$page"
   done
 }
 
@@ -49,8 +50,8 @@ pack() {
   stamp=github.com/cascade-graph/cascade/core/ui/cli.release=$version
   rm -rf "${dist:?}/$name"
   go build -tags "${tags-}" -ldflags "-s -X $stamp ${linker-}" -o "$dist/$name/" ./cmd/cascade ./cmd/cascade-lane-*
-  cp -R LICENSE README.md docs "$dist/$name/"
-  notices > "$dist/$name/THIRD-PARTY-NOTICES"
+  copy_manual "$dist/$name"
+  release/notices.sh ${libc:+"$libc"} > "$dist/$name/THIRD-PARTY-NOTICES"
   cd "$dist"
   case $name in
     *-windows-*) archive=$name.zip; rm -f "$archive"; zip -qr "$archive" "$name" ;;

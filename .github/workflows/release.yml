@@ -19,7 +19,11 @@ jobs:
       matrix:
         include:
           - runner: ubuntu-latest
-            platforms: linux-amd64 linux-arm64 windows-amd64
+            platforms: linux-amd64 windows-amd64
+            packages: musl-dev gcc-mingw-w64-x86-64-win32
+          - runner: ubuntu-24.04-arm
+            platforms: linux-arm64
+            packages: musl-dev
           - runner: macos-latest
             platforms: darwin-amd64 darwin-arm64
     runs-on: ${{ matrix.runner }}
@@ -29,10 +33,10 @@ jobs:
         with:
           go-version-file: go.work
           cache: false
-      - if: runner.os == 'Linux'
+      - if: matrix.packages
         run: |
           sudo apt-get update
-          sudo apt-get install -y gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-mingw-w64-x86-64-win32
+          sudo apt-get install -y ${{ matrix.packages }}
       - run: make dist VERSION="$(release/modules.sh tags | sed -n 1p)" PLATFORMS="$PLATFORMS"
         env:
           PLATFORMS: ${{ matrix.platforms }}
