@@ -10,10 +10,11 @@
 
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 
-enum { STEP = 16, SMALL = 512, CLASSES = 96, BLOCK = 120 << 10 };
+enum { STEP = 16, SMALL = 512, CLASSES = 96, BLOCK = 120 << 10, MOST_SPARE = 16 };
 
 typedef struct block {
   struct block *previous;
+  size_t bytes;
 } block;
 
 // A chunk starts with its size class. Nothing that tree-sitter allocates needs
@@ -30,6 +31,13 @@ static _Thread_local struct {
   chunk *free[CLASSES];
 } arena;
 
+// Blocks kept for the thread's next parse. musl hands a freed block back to the
+// kernel at once, and each of its pages would then fault again.
+static _Thread_local struct {
+  block *blocks;
+  int count;
+} spare;
+
 static size_t class_of(size_t bytes) {
   if (bytes <= SMALL) return (bytes + STEP - 1) / STEP;
   return SMALL / STEP + 64 - __builtin_clzll(bytes - 1);
@@ -40,8 +48,15 @@ static size_t class_bytes(size_t class) {
 }
 
 static char *new_block(size_t bytes) {
-  block *b = malloc(sizeof(block) + bytes);
-  if (!b) abort();
+  block *b = spare.blocks;
+  if (b && bytes == BLOCK) {
+    spare.blocks = b->previous;
+    spare.count--;
+  } else {
+    b = malloc(sizeof(block) + bytes);
+    if (!b) abort();
+    b->bytes = bytes;
+  }
   b->previous = arena.blocks;
   arena.blocks = b;
   return (char *)(b + 1);
@@ -104,7 +119,13 @@ void cascade_arena_begin(void) { arena.active = true; }
 void cascade_arena_end(void) {
   for (block *b = arena.blocks, *previous; b; b = previous) {
     previous = b->previous;
-    free(b);
+    if (b->bytes == BLOCK && spare.count < MOST_SPARE) {
+      b->previous = spare.blocks;
+      spare.blocks = b;
+      spare.count++;
+    } else {
+      free(b);
+    }
   }
   memset(&arena, 0, sizeof arena);
 }
