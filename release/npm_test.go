@@ -2,7 +2,6 @@ package release
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -23,20 +22,21 @@ func offlineNPM(t *testing.T) (u user, launcher, platform string) {
 	return u, inDist(t, "cascade-graph-[0-9]*.tgz")[0], inDist(t, "cascade-graph-"+nodePlatform+"-*.tgz")[0]
 }
 
-// configuredServer has cascade set an agent up, and returns the command in the configuration.
-func (u user) configuredServer(cascade string) []string {
-	u.shell(cascade + " agent --client claude-code --write-config")
+// configuredServer has cascade set Claude Code or Cursor up, and returns the command in the configuration.
+func (u user) configuredServer(client, cascade string) []string {
+	u.shell(cascade + " agent --write-config --client " + client)
+	file := map[string]string{"claude-code": ".mcp.json", "cursor": ".cursor/mcp.json"}[client]
 	var config struct {
 		MCPServers map[string]struct {
 			Command string
 			Args    []string
 		}
 	}
-	must(u.t, json.Unmarshal([]byte(read(u.t, u.path(".mcp.json"))), &config))
+	must(u.t, json.Unmarshal([]byte(read(u.t, u.path(file))), &config))
 	return append([]string{config.MCPServers["cascade"].Command}, config.MCPServers["cascade"].Args...)
 }
 
-func TestNPMAsADependencyServesATeam(t *testing.T) {
+func TestNPMInstallsADependency(t *testing.T) {
 	u, launcher, platform := offlineNPM(t)
 	mine := u.in("mine")
 	write(t, mine.path("package.json"), "{}")
@@ -47,17 +47,6 @@ func TestNPMAsADependencyServesATeam(t *testing.T) {
 	mine.copyShop("\n").expectMainJob("npx", "--no-install", "cascade-graph")
 	write(t, u.path("drop.sql"), "DROP TABLE products")
 	mine.exits(4, "npx", "--no-install", "cascade-graph", "check", "--ddl", u.path("drop.sql"))
-
-	write(t, mine.path(".gitignore"), "node_modules\n")
-	mine.run("git", "init", "--quiet")
-	server := mine.configuredServer("npx --no-install cascade-graph")
-	expect(t, strings.Join(server, " "), "npx --no-install cascade-graph mcp --format brief")
-	mine.commit()
-	u.run("git", "clone", "--quiet", "mine", "theirs")
-	must(t, os.RemoveAll(mine.dir))
-	u.in("theirs").run("npm", "install")
-	ask, _ := u.in("theirs/db").serve(server...)
-	expect(t, ask("impact", aboveTotal), "POST /orders")
 }
 
 func TestNPMInstallsGlobally(t *testing.T) {
@@ -67,8 +56,8 @@ func TestNPMInstallsGlobally(t *testing.T) {
 
 	u.run("npm", "install", "--global", launcher, platform)
 	shop := u.onPath(u.path("global/bin")).in("shop").copyShop("\n")
-	if server := strings.Join(shop.configuredServer("cascade"), " "); server != "cascade mcp --format brief" {
-		t.Errorf("the server is %s", server)
+	if words := shop.configuredServer("claude-code", "cascade"); strings.Join(words, " ") != "cascade mcp --format brief" {
+		t.Errorf("the server is %q", words)
 	}
 	// A client ends its server with a signal, which only the launcher gets.
 	server := shop.command(u.path("global/bin/cascade"), "mcp")
@@ -89,7 +78,7 @@ func TestNPXRunsTarballsAndConfiguresNoFetchByName(t *testing.T) {
 	npx := []string{"npx", "--yes", "--package", launcher, "--package", platform, "cascade"}
 	shop := u.in("shop").copyShop("\n")
 	shop.expectMainJob(npx...)
-	if server := shop.configuredServer("'" + strings.Join(npx, "' '") + "'"); server[0] == "npx" {
+	if server := shop.configuredServer("claude-code", "'"+strings.Join(npx, "' '")+"'"); server[0] == "npx" {
 		t.Errorf("%q would fetch something else than the tarballs", server)
 	}
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,40 +9,75 @@ import (
 )
 
 func TestSharedCommandFollowsHowCascadeWasInstalled(t *testing.T) {
-	const packaged = "/node_modules/@cascade-graph/linux-x64/bin/cascade"
-	const launcher = "/node_modules/cascade-graph/cascade.js"
-	for name, test := range map[string]struct{ executable, link, target, manifest, version, want string }{
-		"an archive on PATH":  {executable: "opt/cascade", link: "bin", target: "opt/cascade", want: "cascade"},
-		"an archive off PATH": {executable: "opt/cascade"},
-		"another on PATH":     {executable: "opt/cascade", link: "bin", target: "old/cascade"},
-		"a global package":    {executable: "lib" + packaged, link: "bin", target: "lib" + launcher, want: "cascade"},
-		"a dependency": {
-			executable: "shop" + packaged, manifest: "shop", version: "^1.2.3", want: "npx --no-install cascade-graph",
+	const (
+		packaged = "/node_modules/@cascade-graph/linux-x64/bin/cascade"
+		byName   = ` = {"dependencies": {"cascade-graph": "^1.2.3"}}`
+		fetch    = "npx --yes cascade-graph@1.2.3"
+		node     = "node -e " + runFromAbove + " ./"
+		store    = "shop/node_modules/.pnpm/"
+	)
+	// The first file is the executable. "a -> b" is a link, and "a = b" a file with its text. bin is on PATH.
+	for name, test := range map[string]struct {
+		files                  []string
+		root, clientRoot, want string
+	}{
+		"an archive on PATH":  {files: []string{"opt/cascade", "bin/cascade -> opt/cascade"}, want: "cascade"},
+		"an archive off PATH": {files: []string{"opt/cascade"}},
+		"another on PATH":     {files: []string{"opt/cascade", "bin/cascade"}},
+		"a global package": {
+			files: []string{"lib" + packaged, "lib/" + launcher, "bin/cascade -> lib/" + launcher}, want: "cascade",
 		},
-		"another project's dependency": {
-			executable: "blog" + packaged, manifest: "blog", version: "^1.2.3",
-			link: "blog/node_modules/.bin", target: "blog" + launcher,
+		"one behind a script": {
+			files: []string{"lib" + packaged, `bin/cascade = node %dp0%\node_modules\cascade-graph\cascade.js`},
+			want:  "cascade",
 		},
-		"npx by name": {
-			executable: "_npx/a" + packaged, manifest: "_npx/a", version: "^1.2.3", want: "npx --yes cascade-graph@1.2.3",
+		"a dependency": {files: []string{"shop" + packaged, "shop/" + launcher}, want: node + launcher},
+		"one in a subfolder, beside another": {
+			files: []string{"shop/web" + packaged, "shop/web/" + launcher, "shop/api" + packaged, "shop/api/" + launcher},
+			want:  node + "web/" + launcher,
 		},
-		"npx of a tarball": {executable: "_npx/a" + packaged, manifest: "_npx/a", version: "file:../a.tgz"},
+		"one beside the project": {
+			files: []string{"shop/web" + packaged, "shop/web/" + launcher, "shop/.git"},
+			root:  "shop/api", clientRoot: "${root}", want: "node ${root}/../web/" + launcher,
+		},
+		"one in pnpm's workspace": {
+			files: []string{
+				store + "x64" + packaged, store + "graph/" + launcher,
+				store + "graph/node_modules/@cascade-graph -> " + store + "x64/node_modules/@cascade-graph",
+				"shop/apps/web/node_modules/cascade-graph -> " + store + "graph/node_modules/cascade-graph",
+			},
+			want: node + "apps/web/" + launcher,
+		},
+		"another project's dependency": {files: []string{"blog" + packaged, "blog/" + launcher}},
+		"npx by name":                  {files: []string{"_npx/a" + packaged, "_npx/a/package.json" + byName}, want: fetch},
+		"pnpm dlx": {
+			files: []string{"dlx/a/b/node_modules/.pnpm/x64" + packaged, "dlx/a/b/package.json" + byName}, want: fetch,
+		},
+		"npx of a tarball": {
+			files: []string{"_npx/a" + packaged, `_npx/a/package.json = {"dependencies": {"cascade-graph": "file:a.tgz"}}`},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := realPath(t.TempDir())
-			at := func(parts ...string) string { return filepath.Join(dir, filepath.Join(parts...)) }
-			put(t, at(test.executable), "")
-			put(t, at(test.manifest, "package.json"), `{"dependencies": {"cascade-graph": "`+test.version+`"}}`)
-			t.Setenv("PATH", at(test.link))
-			if test.link != "" {
-				put(t, at(test.target), "")
-				_ = os.Chmod(at(test.target), 0o700)
-				_ = os.MkdirAll(at(test.link), 0o700)
-				if err := os.Symlink(at(test.target), at(test.link, "cascade")); err != nil {
-					t.Skip(err)
-				}
+			at := func(name string) string { return filepath.Join(dir, name) }
+			for _, folder := range []string{"shop", "shop/api", "shop/web", "shop/apps/web", "blog"} {
+				put(t, at(folder+"/package.json"), "{}")
 			}
-			if got := strings.Join(SharedCommand(at(test.executable), at("shop"), "1.2.3"), " "); got != test.want {
+			for _, file := range test.files {
+				if link, target, isLink := strings.Cut(file, " -> "); isLink {
+					_ = os.MkdirAll(filepath.Dir(at(link)), 0o700)
+					if err := os.Symlink(at(target), at(link)); err != nil {
+						t.Skip(err)
+					}
+					continue
+				}
+				file, text, _ := strings.Cut(file, " = ")
+				put(t, at(file), text)
+				_ = os.Chmod(at(file), 0o700)
+			}
+			t.Setenv("PATH", at("bin"))
+			words := Client{Root: test.clientRoot}.SharedCommand(at(test.files[0]), at(cmp.Or(test.root, "shop")), "1.2.3")
+			if got := strings.Join(words, " "); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})

@@ -87,11 +87,11 @@ func (a *agentSetUp) server(client agent.Client, root string) (server agent.Serv
 	}
 	command, where := []string{executable}, []string{"--root", root}
 	if !a.absolute {
-		if shared := agent.SharedCommand(executable, root, version()); shared != nil {
+		if shared := client.SharedCommand(executable, root, version()); shared != nil {
 			command = shared
 		} else {
 			notes = append(notes, "The configuration holds this executable's path. "+
-				"For one that a team can commit, put cascade on PATH.")
+				"For one that a team can commit, put cascade on PATH or make it a dependency with npm.")
 		}
 		switch {
 		case client.Root != "":
