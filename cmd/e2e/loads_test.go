@@ -15,6 +15,21 @@ func repeated(format string, count int) string {
 	return text.String()
 }
 
+// A loadCase is a new migration, and the verdict on it.
+type loadCase struct {
+	script string
+	code   int
+	says   string
+}
+
+func judgeLoads(p *toy, cases []loadCase) {
+	p.git("git init -q -b main; git add -A; git commit -qm first")
+	for _, c := range cases {
+		p.write("db/V2__load.sql", c.script)
+		p.exits(c.code, "check --base HEAD", c.says)
+	}
+}
+
 func TestALoadOfDataIsJudgedAtAnySize(t *testing.T) {
 	t.Parallel()
 	p := newToy(t, `
@@ -25,39 +40,26 @@ CREATE TABLE orders (id serial PRIMARY KEY, total int, note text, state state);
 func load
   sql SELECT total FROM orders
 `)
-	p.git("git init -q -b main; git add -A; git commit -qm first")
 	const insert = "INSERT INTO orders (id, total, note, state) VALUES "
 	statements := repeated(insert+"(%[1]d, -1, 'order %[1]d', 'new');\n", 20_000)
 	rows := insert + repeated("(%[1]d, -1, 'order %[1]d', 'new'),\n", 120_000)
-	for _, c := range []struct {
-		script string
-		code   int
-		says   string
-	}{
+	judgeLoads(p, []loadCase{
 		{statements, 0, "not V2__load"},
 		{rows + "(0, 0, '', 'paid');", 0, "not V2__load"},
 		{statements + "UPDATE orders SET totl = 0;", 4, "V2__load.sql:20001"},
 		{rows + "(0, 0, '', 'payed');", 4, "payed"},
 		{rows + "(0, 0, '');", 4, "V2__load.sql:1"},
 		{repeated("UPDATE orders AS o%[1]d SET total = 0"+strings.Repeat(" ", 1000)+";\n", 9000), 5, "more than 8 MiB"},
-	} {
-		p.write("db/V2__load.sql", c.script)
-		p.exits(c.code, "check --base HEAD", c.says)
-	}
+	})
 }
 
 func TestALoadIsHeldToALargeEnum(t *testing.T) {
 	t.Parallel()
 	p := newToy(t, "-- db/V1__start.sql --\nCREATE TYPE code AS ENUM ("+repeated("'c%d', ", 300)+"'last');\n"+
 		"CREATE TABLE places (id serial PRIMARY KEY, note text, code code);\n")
-	p.git("git init -q -b main; git add -A; git commit -qm first")
 	inserts := strings.Repeat(repeated("INSERT INTO places (id, code) VALUES (%[1]d, 'c%[1]d');\n", 300), 30)
 	copied := "COPY places (note, code) FROM stdin;\n" + strings.Repeat(repeated("\tc%d\n", 300), 30)
-	for _, c := range []struct {
-		script string
-		code   int
-		says   string
-	}{
+	judgeLoads(p, []loadCase{
 		{inserts, 0, "not V2__load"},
 		{inserts + "INSERT INTO places (id, code) VALUES (0, 'c300');", 4, "'c300' is not among"},
 		{copied + "a\t\\N\n\\.\n", 0, "not V2__load"},
@@ -66,10 +68,7 @@ func TestALoadIsHeldToALargeEnum(t *testing.T) {
 		{"COPY places (id, cod) FROM stdin WITH (FORMAT csv);\n1,c1\n\\.\n", 4, "no column cod"},
 		{"COPY places (id, cod) FROM '/places.txt';", 4, "no column cod"},
 		{"UPDATE places SET id = 0" + strings.Repeat("+1", 4000) + ";", 5, "was not judged"},
-	} {
-		p.write("db/V2__load.sql", c.script)
-		p.exits(c.code, "check --base HEAD", c.says)
-	}
+	})
 }
 
 func TestTheQueriesInALargeDumpAreSearched(t *testing.T) {

@@ -152,17 +152,16 @@ func silenceLimit() time.Duration {
 }
 
 // Stop ends one lane's process, if it has one.
-func (h *Host) Stop(lane Executable) { h.stop(func(build string) bool { return build == lane.Build }) }
+func (h *Host) Stop(lane Executable) {
+	var stopping sync.WaitGroup
+	h.stop(&stopping, lane.hasBuild)
+	stopping.Wait()
+}
 
 // Release is Stop without the wait, which is long for a process with much memory to give back.
-func (h *Host) Release(lane Executable) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if client := h.running[lane.Build]; client != nil {
-		delete(h.running, lane.Build)
-		h.ending.Go(client.Close)
-	}
-}
+func (h *Host) Release(lane Executable) { h.stop(&h.ending, lane.hasBuild) }
+
+func (e Executable) hasBuild(build string) bool { return e.Build == build }
 
 // Close ends every process, and waits for those that were released.
 func (h *Host) Close() {
@@ -172,14 +171,15 @@ func (h *Host) Close() {
 
 // StopAllBut ends every process but those of these lanes.
 func (h *Host) StopAllBut(keep ...Executable) {
-	h.stop(func(build string) bool {
+	var stopping sync.WaitGroup
+	defer stopping.Wait()
+	h.stop(&stopping, func(build string) bool {
 		return !slices.ContainsFunc(keep, func(lane Executable) bool { return lane.Build == build })
 	})
 }
 
-func (h *Host) stop(chosen func(build string) bool) {
-	var stopping sync.WaitGroup
-	defer stopping.Wait()
+// stop starts to end the chosen processes, as tasks of a group.
+func (h *Host) stop(stopping *sync.WaitGroup, chosen func(build string) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	maps.DeleteFunc(h.running, func(build string, client *wire.Client) bool {

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/graph"
@@ -24,12 +25,7 @@ const (
 var AccessNames = []string{"read", "write", "delete", "rewrite"}
 
 // ParseAccess returns the named access, or AnyAccess for any other name.
-func ParseAccess(name string) Access {
-	if i := slices.Index(AccessNames, name); i >= 0 {
-		return 1 << i
-	}
-	return AnyAccess
-}
+func ParseAccess(name string) Access { return cmp.Or(AccessNamed([]string{name}), AnyAccess) }
 
 // AccessNamed is the inverse of Names. It passes over any other name.
 func AccessNamed(names []string) (access Access) {

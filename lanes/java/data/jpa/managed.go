@@ -157,10 +157,8 @@ func (u *managedUse) typesOf(e effect) []*model.Type {
 			types = append(types, t)
 			continue
 		}
-		for _, class := range meta.Running(t.Erasure().Subtypes(), u.frame.File()) {
-			if mapping.IsEntity(class) {
-				types = append(types, class.Type())
-			}
+		for _, class := range entitiesBehind(t, u.frame.File()) {
+			types = append(types, class.Type())
 		}
 	}
 	return types
