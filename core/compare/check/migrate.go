@@ -34,7 +34,7 @@ func migrate(base, head *schema.Layout, edits Edits) *migration {
 	m := &migration{base: base, layout: head, renamed: map[string]string{}}
 	planned := newPlan(base, head, edits)
 	groups, unread := readScripts(planned.scripts, head)
-	m.refusals = planned.rehearse()
+	m.refusals = append(planned.rehearse(), planned.repeat()...)
 	if groups == nil && base == head {
 		return m
 	}

@@ -8,7 +8,10 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/schema"
 )
 
-const makesUnknownChanges = " makes changes that cannot be told"
+const (
+	makesUnknownChanges = " makes changes that cannot be told"
+	changesCannotBeTold = "what it changes cannot be told"
+)
 
 // reportObstacles reports what keeps the change's own migrations from running, or from being understood. An old
 // obstacle is known again by its cause, since its file may have moved.
@@ -26,7 +29,7 @@ func reportObstacles(report *Report, before, after []*schema.Database) {
 			f := Finding{Kind: RefusedMigration, Cause: o.Cause, Doubt: o.Doubt, File: o.Place.File, Line: o.Place.Line}
 			switch {
 			case o.Opaque:
-				f.Kind, f.Doubt = OpaqueMigration, "what it changes cannot be told"
+				f.Kind, f.Doubt = OpaqueMigration, changesCannotBeTold
 				unknown = o.Place.File + makesUnknownChanges
 			case f.Doubt == "":
 				f.Doubt = unknown

@@ -48,6 +48,8 @@ type batch struct {
 	// texts are its SQL, unless that is verified with its file. faults say what could not be read.
 	texts  []liquibase.Text
 	faults []graph.Diagnostic
+	// isOpaque says that it has parts whose effect is not known, and which may make way for the others.
+	isOpaque bool
 	// isRevised says that the base has an earlier version of it. passing then names the columns that it takes away.
 	isRevised bool
 	passing   []string
@@ -149,6 +151,12 @@ func (p *plan) addChangeSets(s Script, d *schema.Database, gone []*liquibase.Cha
 		steps := set.Steps(d.Catalog, p.read)
 		b := &batch{file: s.File, database: d, set: set, changes: steps.Changes, texts: steps.Texts, faults: steps.Faults}
 		p.batches, p.isOrderOpen = append(p.batches, b), p.isOrderOpen || log.Includes
+		for _, part := range steps.Opaque {
+			b.isOpaque = true
+			p.unread = append(p.unread, Finding{
+				Kind: OpaqueMigration, File: part.File, Line: part.Line, Cause: part.Message, Doubt: changesCannotBeTold,
+			})
+		}
 		former := map[string]int{}
 		var formerScripts []string
 		for _, old := range earlier {

@@ -135,6 +135,8 @@ func (r *rehearsal) refuse(f Finding, doubt string) {
 	r.refusals = append(r.refusals, f)
 }
 
+const mayBeSkipped = "its preconditions may keep it from running"
+
 // outlook reports whether a batch may run at this point, and says why what does not fit in it may do no harm.
 func (r *rehearsal) outlook(b *batch) (runs bool, doubt string) {
 	if b.isRevised {
@@ -145,7 +147,10 @@ func (r *rehearsal) outlook(b *batch) (runs bool, doubt string) {
 	}
 	may, must := b.set.RunsOn(r.now)
 	if !must {
-		doubt = "its preconditions may keep it from running"
+		doubt = mayBeSkipped
+	}
+	if b.isOpaque {
+		doubt = "its change set has a part that is not read"
 	}
 	mayLater, _ := b.set.RunsOn(r.end)
 	return may || mayLater, doubt

@@ -8,7 +8,8 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/ddl"
 )
 
-func (e *expander) change(n *node) {
+// change reports whether it knows the type of change.
+func (e *expander) change(n *node) bool {
 	switch n.name {
 	case "sql":
 		e.sql(n, n.text)
@@ -27,10 +28,13 @@ func (e *expander) change(n *node) {
 			}
 		}
 	default:
-		if change, known := e.simple(n); known {
+		change, known := e.simple(n)
+		if known {
 			e.emit(n, change)
 		}
+		return known
 	}
+	return true
 }
 
 // simple converts the change types that are one element with no children.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
@@ -24,6 +25,8 @@ type ChangeSet struct {
 
 	node    *node
 	applies bool
+	// position is its place among those of its file.
+	position int
 	// in has the changelog's file, dialect and properties.
 	in expander
 }
@@ -54,13 +57,15 @@ func ReadChangelog(file, text string, d dialect.Dialect, whole Replay) (log Chan
 			var content strings.Builder
 			n.describe(&content)
 			log.Sets = append(log.Sets, &ChangeSet{
-				ID: n.attributes["author"] + ":" + n.attributes["id"], Content: content.String(),
-				node: n, applies: runs && applies(n, d), in: e,
+				ID: n.id(), Content: content.String(),
+				node: n, applies: runs && applies(n, d), position: len(log.Sets), in: e,
 			})
 		}
 	}
 	return log
 }
+
+func (n *node) id() string { return n.attributes["author"] + ":" + n.attributes["id"] }
 
 func (n *node) describe(to *strings.Builder) {
 	fmt.Fprint(to, "(", n.name, n.attributes, strings.Fields(n.text))
@@ -72,6 +77,31 @@ func (n *node) describe(to *strings.Builder) {
 
 // MayFail reports whether the migration goes on after an error in it.
 func (s *ChangeSet) MayFail() bool { return s.node.attributes["failOnError"] == "false" }
+
+// RunsAlways reports whether every later migration runs it again.
+func (s *ChangeSet) RunsAlways() bool {
+	return s.node.attributes["runAlways"] == "true" || s.node.attributes["alwaysRun"] == "true"
+}
+
+// RunsOnChange reports whether it runs again once it is edited.
+func (s *ChangeSet) RunsOnChange() bool { return s.node.attributes["runOnChange"] == "true" }
+
+// RunsLast reports whether it comes after all others, wherever it stands.
+func (s *ChangeSet) RunsLast() bool { return s.node.attributes["runOrder"] == "last" }
+
+// Precedes reports whether a change set in a file, or the script in it if set is nil, runs before another change set.
+func (r Replay) Precedes(file string, set, other *ChangeSet) bool {
+	if set != nil && file == other.in.file {
+		return set.position < other.position
+	}
+	at := func(file string, set *ChangeSet) int {
+		return slices.IndexFunc(r.order, func(t turn) bool {
+			return t.file == file && (t.set == "" || set != nil && t.set == set.ID)
+		})
+	}
+	first := at(file, set)
+	return first >= 0 && first < at(other.in.file, other)
+}
 
 // IsConditional reports whether something may keep it from running, or from stopping the migration.
 func (s *ChangeSet) IsConditional() bool { return !s.applies || s.MayFail() || s.guard() != nil }

@@ -60,6 +60,7 @@ func linesToIgnore(word string) int {
 var spellings = map[string]string{
 	"contextfilter": "context", "failonerror": "failOnError", "enddelimiter": "endDelimiter", "onfail": "onFail",
 	"onerror": "onError", "table": "tableName", "view": "viewName", "schema": "schemaName",
+	"runalways": "runAlways", "runonchange": "runOnChange", "runorder": "runOrder",
 }
 
 func withSettings(name, settings string) *node {

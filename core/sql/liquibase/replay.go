@@ -32,7 +32,12 @@ type Replay struct {
 	Idle map[string]bool
 	// Properties are all that the files set.
 	Properties map[string]string
+
+	order []turn
 }
+
+// A turn is that of a change set, or of a whole script in SQL.
+type turn struct{ file, set string }
 
 // Expand replays the changelog at root for a dialect.
 func Expand(root string, files Files, d dialect.Dialect) Replay {
@@ -73,6 +78,7 @@ func (e *expander) include(file string, runs bool) {
 		}
 	}
 	if document == nil {
+		e.order = append(e.order, turn{file: file})
 		return
 	}
 	outer := e.file
@@ -97,6 +103,7 @@ func (e *expander) entry(n *node, runs bool) {
 	case "includeAll":
 		e.includeAll(n, runs)
 	case "changeSet":
+		e.order = append(e.order, turn{e.file, n.id()})
 		e.optional = n.child("preConditions") != nil || n.attributes["failOnError"] == "false"
 		for _, change := range n.children {
 			definesInFile := (change.name == "createView" || change.name == "createProcedure") && change.attributes["path"] != ""

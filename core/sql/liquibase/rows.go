@@ -26,6 +26,8 @@ type Steps struct {
 	Scripts, Idle []string
 	// Faults say what could not be read of its rows.
 	Faults []graph.Diagnostic
+	// Opaque are its parts whose effect is not known, such as a Java class or a rewriting of its SQL.
+	Opaque []graph.Diagnostic
 }
 
 // A Text is SQL, with the place where it starts.
@@ -66,9 +68,26 @@ func (r *stepReader) step(n *node) {
 		r.run(r.placeOf(n), r.statement(n))
 	case "loadData", "loadUpdateData":
 		r.load(n)
+	case "modifySql": // in YAML and JSON, each rewriting may have conditions of its own
+		if slices.ContainsFunc(n.children, func(rewriting *node) bool { return applies(rewriting, r.dialect) }) {
+			r.opaque(n)
+		}
 	default:
-		r.change(n)
+		if !r.change(n) && !slices.Contains(harmless, n.name) {
+			r.opaque(n)
+		}
 	}
+}
+
+// harmless are the parts of a change set that take nothing from the schema, and need no table or column.
+var harmless = []string{
+	"comment", "preConditions", "rollback", "validCheckSum", "validCheckSums", "tagDatabase", "output", "empty",
+	"alterSequence",
+}
+
+func (r *stepReader) opaque(n *node) {
+	message := "the change set's " + n.name + " is not read"
+	r.steps.Opaque = append(r.steps.Opaque, graph.Diagnostic{File: r.file, Line: n.line, Message: message})
 }
 
 // statement returns the SQL of an insert, an update or a delete.

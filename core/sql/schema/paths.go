@@ -101,6 +101,14 @@ func HasFlywayVersion(file string) bool {
 	return kind != 0
 }
 
+// RunsAfterMigrations reports whether a file is named as one that Flyway runs on the schema that the
+// versioned migrations leave: a repeatable one, or a callback.
+func RunsAfterMigrations(file string) bool {
+	kind, _ := flywayVersion(file)
+	event, _, _ := strings.Cut(strings.TrimSuffix(path.Base(file), ".sql"), "__")
+	return kind == 'R' || slices.Contains([]string{"afterMigrate", "afterMigrateApplied", "afterEachMigrate"}, event)
+}
+
 // CompareMigrations orders Flyway's files by version, with the repeatable ones last, and others by name.
 func CompareMigrations(a, b string) int {
 	kindA, versionA := flywayVersion(a)
