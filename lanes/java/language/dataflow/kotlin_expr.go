@@ -154,15 +154,19 @@ func (e Expr) kotlinArguments(i int) (args []Expr, spread bool) {
 // Unsure reports whether Method is an extension in scope whose receiver's type is not known to fit.
 func (c Call) Unsure() bool { return c.callee().Kotlin != nil && c.callee().Kotlin.Unsure }
 
-// ImpliedCalls returns those that a Kotlin loop, assignment or use of a delegated local makes without spelling them.
+// ImpliedCalls returns those that a Kotlin loop, operator or delegated local makes without spelling them.
 func (e Expr) ImpliedCalls() []typecheck.ImpliedCall {
 	tree := e.tree()
 	if !tree.Kotlin {
 		return nil
 	}
 	switch tree.Kind(e.Node()) {
-	case ir.Assign, ir.ForEach:
+	case ir.Assign, ir.ForEach, ir.Binary, ir.Label:
 		return e.binder().ImpliedCalls(e.Node())
+	case ir.Var:
+		if tree.Nodes[e.Node()].Op == ir.DelegatedVar {
+			return e.binder().ProviderCalls(e.Node())
+		}
 	case ir.Local:
 		if variable := e.variableNode(); tree.Nodes[variable].Op == ir.DelegatedVar {
 			reads, writes := e.Access()
@@ -170,6 +174,15 @@ func (e Expr) ImpliedCalls() []typecheck.ImpliedCall {
 		}
 	}
 	return nil
+}
+
+// ProviderCalls returns the provideDelegate that is called where the frame is a delegated property's, and that place.
+func (f *Frame) ProviderCalls() (at Expr, calls []typecheck.ImpliedCall) {
+	at = Expr{f, f.node}
+	if tree := at.tree(); tree.Kind(f.node) == ir.Field && tree.Decl(f.node).Flags&ir.Delegated != 0 {
+		calls = at.binder().ProviderCalls(f.node)
+	}
+	return at, calls
 }
 
 // Access reports whether the variable that e names is read there, and whether it is assigned to.

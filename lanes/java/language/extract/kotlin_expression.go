@@ -178,7 +178,12 @@ func (k *kotlinBuilder) binary(n syntax.Node) {
 	if operator.Text() != "&&" && operator.Text() != "||" && !strings.HasSuffix(left.Kind(), "string_literal") {
 		operands, left = operands[:1], n.Field("left")
 	}
-	k.open(ir.Binary, strings.Replace(strings.Replace(operator.Text(), "===", "==", 1), "!==", "!=", 1), operator)
+	if text := operator.Text(); text == "===" || text == "!==" {
+		binary := k.open(ir.Binary, text[:2], operator)
+		k.nodes[binary].Op = ir.SameObject
+	} else {
+		k.open(ir.Binary, text, operator)
+	}
 	k.expression(left)
 	for _, operand := range slices.Backward(operands) {
 		k.expression(operand)

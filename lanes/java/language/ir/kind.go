@@ -96,6 +96,8 @@ const (
 	Trailing = 1
 	// Step marks the Assign that "++" or "--" is read as.
 	Step = 1
+	// SameObject marks the Binary that "===" or "!==" is read as, which calls no equals.
+	SameObject = 1
 )
 
 // Bits in the Ref of a Kotlin TypeRef.

@@ -41,12 +41,15 @@ func (o *Out) linkFrame(a *activation) {
 		case ir.Class:
 			a.at = e
 			o.linkInner(e, e.Class())
-		case ir.Assign, ir.ForEach, ir.Local:
+		case ir.Assign, ir.ForEach, ir.Local, ir.Var, ir.Binary, ir.Label:
 			if isKotlin {
 				o.linkImplied(e, e.ImpliedCalls())
 			}
 		}
 		a.at = model.Expr{}
+	}
+	if isKotlin {
+		o.linkImplied(a.frame.ProviderCalls())
 	}
 	o.linkImpliedSuper(a.frame)
 	for _, framework := range o.frameworks {

@@ -41,14 +41,46 @@ func (s *search) result() *symbols.Type {
 	return s.b.w.ValueType(s.found[0].declared(s.found[0].method.Result()))
 }
 
-// ImpliedCalls returns those of the loop or the assignment at n.
+// ImpliedCalls returns those of the loop, comparison, label of a when, or assignment at n.
 func (b *Binder) ImpliedCalls(n ir.ID) []ImpliedCall {
-	if b.Kind(n) == ir.ForEach {
+	switch b.Kind(n) {
+	case ir.ForEach:
 		calls, _ := b.iteration(n)
 		return calls
+	case ir.Binary:
+		if b.Text(n) != "==" && b.Text(n) != "!=" || b.Nodes[n].Op == ir.SameObject {
+			return nil
+		}
+		return b.equality(n+1, b.Last(n))
+	case ir.Label:
+		if b.Text(n) != "" { // "is" or "in"
+			return nil
+		}
+		when := b.Nodes[b.Nodes[n].Parent].Parent
+		return b.equality(when+1, n+1)
 	}
 	if k := b.meaning(n).kotlin; k != nil {
 		return k.operator
+	}
+	return nil
+}
+
+// equality returns the call that comparing two values makes. It is always that of equals(Any?), never an overload.
+func (b *Binder) equality(left, right ir.ID) []ImpliedCall {
+	if b.Kind(right) == ir.Literal && b.Nodes[right].Op == ir.LiteralNull {
+		return nil
+	}
+	receiver := b.objectAt(left).typ
+	if b.Kind(left) == ir.Var {
+		receiver = b.VariableType(left)
+	}
+	if receiver.Erasure() == nil || receiver.Erasure().IsLibrary() {
+		return nil
+	}
+	for _, m := range receiver.Erasure().MethodsNamed("equals") {
+		if m.Arity() == 1 && !m.Has(ir.Static|ir.Extension) && m.ParameterTypes()[0].Erasure() == b.w.Builtin.Object.Class {
+			return []ImpliedCall{{Method: m, Receiver: receiver}}
+		}
 	}
 	return nil
 }
@@ -80,6 +112,34 @@ type delegateKey struct {
 	name string
 }
 
+// ProviderCalls returns the provideDelegate that the declaration of a delegated property or local calls, if any.
+func (b *Binder) ProviderCalls(declaration ir.ID) []ImpliedCall {
+	value := b.Value(declaration)
+	if value == 0 {
+		return nil
+	}
+	calls, _ := b.provide(value)
+	return calls
+}
+
+// provide returns the delegate that the expression after "by" leads to, and the calls on the way.
+func (b *Binder) provide(value ir.ID) (calls []ImpliedCall, delegate object) {
+	if delegate = b.objectAt(value); delegate.typ.Erasure() == nil {
+		return nil, delegate
+	}
+	provider := &search{b: b, node: value, name: "provideDelegate", anyArguments: true}
+	provider.dispatchesInLibrary = b.isOwnCall(value)
+	if calls = provider.implied(delegate); calls != nil {
+		delegate = object{typ: provider.result()}
+	}
+	return calls, delegate
+}
+
+// isOwnCall reports whether n calls the project's function, which may give its own class as a library's interface.
+func (b *Binder) isOwnCall(n ir.ID) bool {
+	return b.Kind(n) == ir.Call && !b.Callee(n).Method.IsLibrary()
+}
+
 // DelegateCalls returns what a use of a delegated property or local calls, as the place of its declaration sees it.
 func DelegateCalls(f *symbols.File, declaration ir.ID, reads, writes bool) (calls []ImpliedCall) {
 	find := func(name string) []ImpliedCall {
@@ -101,15 +161,10 @@ func DelegateCalls(f *symbols.File, declaration ir.ID, reads, writes bool) (call
 }
 
 func (b *Binder) delegateCalls(value ir.ID, name string) []ImpliedCall {
-	delegate := b.objectAt(value)
+	provided, delegate := b.provide(value)
 	if delegate.typ.Erasure() == nil {
 		return nil
 	}
-	provider := &search{b: b, node: value, name: "provideDelegate", anyArguments: true}
-	if provider.implied(delegate) != nil {
-		delegate = object{typ: provider.result()}
-	}
-	// The project's own function may well give its own class as a library's interface.
-	isOwn := b.Kind(value) == ir.Call && !b.Callee(value).Method.IsLibrary()
+	isOwn := provided != nil || b.isOwnCall(value)
 	return (&search{b: b, node: value, name: name, anyArguments: true, dispatchesInLibrary: isOwn}).implied(delegate)
 }
