@@ -33,5 +33,6 @@ func callsProject(frame *model.Frame) bool {
 			return true
 		}
 	}
-	return false
+	_, provided := frame.ProviderCalls()
+	return provided != nil
 }

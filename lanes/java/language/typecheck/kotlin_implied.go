@@ -72,13 +72,14 @@ func (b *Binder) equality(left, right ir.ID) []ImpliedCall {
 	}
 	receiver := b.objectAt(left).typ
 	if b.Kind(left) == ir.Var {
-		receiver = b.VariableType(left)
+		receiver = b.w.ValueType(b.variableType(left))
 	}
 	if receiver.Erasure() == nil || receiver.Erasure().IsLibrary() {
 		return nil
 	}
-	for _, m := range receiver.Erasure().MethodsNamed("equals") {
-		if m.Arity() == 1 && !m.Has(ir.Static|ir.Extension) && m.ParameterTypes()[0].Erasure() == b.w.Builtin.Object.Class {
+	anything := b.w.Builtin.Object.Class // an interface does not inherit from it
+	for _, m := range slices.Concat(receiver.Erasure().MethodsNamed("equals"), anything.MethodsNamed("equals")) {
+		if m.Arity() == 1 && !m.Has(ir.Static|ir.Extension) && m.ParameterTypes()[0].Erasure() == anything {
 			return []ImpliedCall{{Method: m, Receiver: receiver}}
 		}
 	}
