@@ -58,7 +58,8 @@ func TestAChangeSetThatRunsUnreadCodeIsNamed(t *testing.T) {
 func TestFlywaysRepeatableScriptsMustFitTheNewSchema(t *testing.T) {
 	t.Parallel()
 	const next, repeatable = "db/V2__next.sql", "db/R__fill.sql"
-	const old = fillLegacy + "UPDATE notes SET gone = 1;\n"
+	const view = "CREATE OR REPLACE VIEW titles AS SELECT title FROM notes;\n"
+	const old = fillLegacy + "UPDATE notes SET gone = 1;\n" + view
 	judgeBranches(t, "-- db/V1__start.sql --\n"+notesSchema+"-- "+repeatable+" --\n"+old, []branchCase{
 		{"its column goes", []string{next, dropLegacy}, exitBreaks, "R__fill.sql:1"},
 		{"it is edited elsewhere", []string{next, dropLegacy, repeatable, old + "DELETE FROM notes;\n"},
@@ -67,9 +68,12 @@ func TestFlywaysRepeatableScriptsMustFitTheNewSchema(t *testing.T) {
 		{"it goes too", []string{next, dropLegacy, repeatable, ""}, exitSafe, ""},
 		{"another column goes", []string{next, "ALTER TABLE notes DROP state;\n"}, exitSafe, ""},
 	})
-	judgeBranches(t, "-- db/V1__start.sql --\n"+notesSchema+"-- db/afterMigrate.sql --\n"+fillLegacy, []branchCase{
-		{"a callback's column goes", []string{next, dropLegacy}, exitBreaks, "afterMigrate.sql:1"},
-	})
+	// These are no schema files, so only their text is searched.
+	for _, script := range []string{"R__fill.sql", "afterMigrate.sql"} {
+		judgeBranches(t, "-- db/V1__start.sql --\n"+notesSchema+"-- db/"+script+" --\n"+fillLegacy, []branchCase{
+			{script, []string{next, dropLegacy}, exitUnsure, script + ":1"},
+		})
+	}
 }
 
 func TestLiquibasesRepeatedChangeSetsMustFitTheNewSchema(t *testing.T) {

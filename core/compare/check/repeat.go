@@ -11,8 +11,8 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/schema"
 )
 
-// Some old migrations run after the branch's new ones: Flyway's repeatable scripts and callbacks, and the change sets
-// that Liquibase repeats. So the branch can break them without touching them.
+// Some old migrations run after the branch's new ones: Flyway's repeatable scripts, and the change sets that
+// Liquibase repeats. So the branch can break them without touching them.
 
 var repeatMark = regexp.MustCompile(`(?i)runAlways|alwaysRun|runOnChange`)
 
@@ -54,7 +54,7 @@ func (p *plan) repeated(d *schema.Database) (batches []*batch) {
 	}
 	for _, file := range d.Replayed {
 		text, _ := p.open(file) // the schema was just made from it
-		if schema.RunsAfterMigrations(file) && !isChangelog(file, text) {
+		if schema.IsRepeatable(file) && !isChangelog(file, text) {
 			batches = append(batches, &batch{file: file, database: d, changes: readSteps(file, ddl.Thin(text, d.Catalog), d)})
 		}
 		if !isChangelog(file, text) || !repeatMark.MatchString(text) {

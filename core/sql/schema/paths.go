@@ -101,12 +101,10 @@ func HasFlywayVersion(file string) bool {
 	return kind != 0
 }
 
-// RunsAfterMigrations reports whether a file is named as one that Flyway runs on the schema that the
-// versioned migrations leave: a repeatable one, or a callback.
-func RunsAfterMigrations(file string) bool {
+// IsRepeatable reports whether a file is named as one that Flyway runs after the versioned migrations.
+func IsRepeatable(file string) bool {
 	kind, _ := flywayVersion(file)
-	event, _, _ := strings.Cut(strings.TrimSuffix(path.Base(file), ".sql"), "__")
-	return kind == 'R' || slices.Contains([]string{"afterMigrate", "afterMigrateApplied", "afterEachMigrate"}, event)
+	return kind == 'R'
 }
 
 // CompareMigrations orders Flyway's files by version, with the repeatable ones last, and others by name.
