@@ -57,10 +57,10 @@ func TestEachWayOfInstallingServesATeam(t *testing.T) {
 	)
 	for _, way := range []struct{ name, install, cascade, reinstall string }{
 		{"npm", "echo {} > package.json; npm install -D cascade-graph", "npx cascade-graph", "npm install"},
-		{"npm in a subfolder", "cd web; npm install -D cascade-graph", "cd web; npx cascade-graph", "cd web; npm install"},
+		{"npm in a subfolder", "cd web; npm i -D cascade-graph", "cd web; npx cascade-graph", "cd web; npm install"},
 		{"npm's workspace", npmWorkspace + "npm install -D -w web cascade-graph", "npx cascade-graph", "npm install"},
 		{"pnpm in a subfolder", "cd web; pnpm add -D cascade-graph", "cd web; pnpm cascade", "cd web; pnpm install"},
-		{"pnpm's workspace", pnpmWorkspace + "pnpm -F ./web add -D cascade-graph", "cd web; pnpm cascade", "pnpm install"},
+		{"pnpm's workspace", pnpmWorkspace + "pnpm -F web add -D cascade-graph", "cd web; pnpm cascade", "pnpm install"},
 		{"pnpm globally", "pnpm add --global cascade-graph", "cascade", ""},
 		{"npx alone", "", "npx --yes cascade-graph", `rm -r "$npm_config_cache/_npx"`},
 		{"pnpm dlx", "", "pnpm dlx cascade-graph", ""},
@@ -71,7 +71,8 @@ func TestEachWayOfInstallingServesATeam(t *testing.T) {
 			write(t, mine.path("web/package.json"), `{"name": "web"}`)
 			write(t, mine.path(".gitignore"), "node_modules\n")
 			mine.shell("git init --quiet; " + way.install)
-			server, forCursor := mine.configuredServer("claude-code", way.cascade), mine.configuredServer("cursor", way.cascade)
+			server := mine.configuredServer("claude-code", way.cascade)
+			forCursor := mine.configuredServer("cursor", way.cascade)
 			expectNo(t, strings.Join(append(forCursor, server...), " "), u.dir)
 			mine.commit()
 			u.shell(`git clone --quiet mine "Zoë's clone"; rm -rf mine`)

@@ -79,8 +79,8 @@ func TestFlywaysRepeatableScriptsMustFitTheNewSchema(t *testing.T) {
 func TestLiquibasesRepeatedChangeSetsMustFitTheNewSchema(t *testing.T) {
 	t.Parallel()
 	drop := changeSet("3", "", "<sql>"+dropLegacy+"</sql>")
-	// A new database runs the change sets in their order, and only runAlways comes back after that.
-	for attributes, codes := range map[string]struct{ droppedBefore, droppedAfter int }{
+	// The verdicts with the repeated change set after the drop, and before it. Only runAlways runs twice unedited.
+	for attributes, codes := range map[string]struct{ last, first int }{
 		`runAlways="true"`:                     {exitBreaks, exitBreaks},
 		`runOnChange="true"`:                   {exitBreaks, exitSafe},
 		`runOnChange="true" runOrder="last"`:   {exitBreaks, exitBreaks},
@@ -89,8 +89,8 @@ func TestLiquibasesRepeatedChangeSetsMustFitTheNewSchema(t *testing.T) {
 	} {
 		fill := changeSet("2", attributes, "<sql>"+fillLegacy+"</sql>")
 		judgeBranches(t, "-- "+changelogFile+" --\n"+changelogStart+fill+changelogEnd+startScript, []branchCase{
-			{attributes + " last", []string{changelogFile, changelogStart + drop + fill + changelogEnd}, codes.droppedBefore, ""},
-			{attributes + " first", []string{changelogFile, changelogStart + fill + drop + changelogEnd}, codes.droppedAfter, ""},
+			{attributes + " last", []string{changelogFile, changelogStart + drop + fill + changelogEnd}, codes.last, ""},
+			{attributes + " first", []string{changelogFile, changelogStart + fill + drop + changelogEnd}, codes.first, ""},
 		})
 	}
 

@@ -21,7 +21,8 @@ func (p *plan) repeat() (refusals []Finding) {
 	for _, after := range p.head.Databases {
 		before := earlierState(p.base, p.head, after)
 		isOwn := func(b *batch) bool { return b.database == after }
-		if before == nil || !hasDeclaredTables(before) || len(p.rewritten) == 0 && !slices.ContainsFunc(p.batches, isOwn) {
+		isMigrated := len(p.rewritten) > 0 || slices.ContainsFunc(p.batches, isOwn)
+		if before == nil || !hasDeclaredTables(before) || !isMigrated {
 			continue
 		}
 		for _, b := range p.repeated(after) {
@@ -38,7 +39,8 @@ func (p *plan) repeat() (refusals []Finding) {
 			for _, o := range b.obstaclesOn(now) {
 				if !slices.Contains(old, o) {
 					refusals = append(refusals, Finding{
-						Kind: RefusedMigration, Cause: o.Cause, Doubt: cmp.Or(o.Doubt, doubt), File: o.Place.File, Line: o.Place.Line,
+						Kind: RefusedMigration, File: o.Place.File, Line: o.Place.Line,
+						Cause: o.Cause, Doubt: cmp.Or(o.Doubt, doubt),
 					})
 				}
 			}
@@ -55,14 +57,16 @@ func (p *plan) repeated(d *schema.Database) (batches []*batch) {
 	for _, file := range d.Replayed {
 		text, _ := p.open(file) // the schema was just made from it
 		if schema.IsRepeatable(file) && !isChangelog(file, text) {
-			batches = append(batches, &batch{file: file, database: d, changes: readSteps(file, ddl.Thin(text, d.Catalog), d)})
+			changes := readSteps(file, ddl.Thin(text, d.Catalog), d)
+			batches = append(batches, &batch{file: file, database: d, changes: changes})
 		}
 		if !isChangelog(file, text) || !repeatMark.MatchString(text) {
 			continue
 		}
 		for _, set := range liquibase.ReadChangelog(file, text, d.Catalog.Dialect, p.replayOf(file, d)).Sets {
 			if set.RunsAlways() || set.RunsOnChange() {
-				batches = append(batches, &batch{file: file, database: d, set: set, changes: set.Steps(d.Catalog, p.read).Changes})
+				changes := set.Steps(d.Catalog, p.read).Changes
+				batches = append(batches, &batch{file: file, database: d, set: set, changes: changes})
 			}
 		}
 	}
