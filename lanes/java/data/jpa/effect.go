@@ -108,7 +108,7 @@ func (f *effectFinder) call(call model.Call) {
 
 type (
 	implementationKey struct{ *model.Class }
-	entitiesBehindKey struct{ *model.Class }
+	entitiesBelowKey  struct{ *model.Class }
 )
 
 // entitiesBehind returns the entity classes that a value of an interface's type can be, nearest first. It is empty for
@@ -118,7 +118,12 @@ func entitiesBehind(t *model.Type, from *model.File) []*model.Class {
 	if class.IsLibrary() || !class.Has(ir.Interface) || t.Dims > 0 {
 		return nil
 	}
-	return meta.Running(model.Memo(from.World(), entitiesBehindKey{class}, func() []*model.Class {
+	return entitiesBelow(class, from)
+}
+
+// entitiesBelow returns the entities among the subtypes of a class, which may be a library's.
+func entitiesBelow(class *model.Class, from *model.File) []*model.Class {
+	return meta.Running(model.Memo(from.World(), entitiesBelowKey{class}, func() []*model.Class {
 		return slices.DeleteFunc(slices.Clone(class.Subtypes()), func(sub *model.Class) bool { return !mapping.IsEntity(sub) })
 	}), from)
 }

@@ -157,7 +157,7 @@ func (u *managedUse) typesOf(e effect) []*model.Type {
 			types = append(types, t)
 			continue
 		}
-		for _, class := range entitiesBehind(t, u.frame.File()) {
+		for _, class := range entitiesBelow(t.Erasure(), u.frame.File()) {
 			types = append(types, class.Type())
 		}
 	}
