@@ -8,6 +8,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/extract"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/dto"
 )
 
 // largestSettings is the size above which a JSON file holds data or translations.
@@ -26,7 +27,7 @@ func importedSetting(u *script.Unit, v *eval.Value, name string) *eval.Value {
 	}
 	settings := script.Stable(u, settingsKey{v.Package}, func(u *script.Unit) map[string]string {
 		settings := map[string]string{}
-		if !isInProject(u, v.Package) {
+		if !dto.IsInProject(u, v.Package) {
 			return settings
 		}
 		var object map[string]any
@@ -39,12 +40,6 @@ func importedSetting(u *script.Unit, v *eval.Value, name string) *eval.Value {
 		return eval.Text(text)
 	}
 	return nil
-}
-
-// isInProject reports whether a file lies in the project's root, or in a package of another root.
-func isInProject(u *script.Unit, file string) bool {
-	pkg := u.PackageOf(file)
-	return !strings.HasPrefix(file, "../") || strings.HasPrefix(file, pkg.Dir+"/") && len(pkg.Dependencies) > 0
 }
 
 func addSettings(settings map[string]string, prefix string, object map[string]any) {

@@ -42,6 +42,24 @@ func (b *Builder) Demand(v Value, need Need, line int) {
 	}
 }
 
+// OwnCheck is the Name of the Required slots that Builder.Check makes.
+const OwnCheck = "(checked)"
+
+// Check is Demand for code that seldom turns out to be about a request, such as a test for null. The core looks at it
+// only in the functions that a request is known to reach.
+func (b *Builder) Check(v Value, need Need, line int) {
+	if need != Needless && b.Varies(v) {
+		b.Add(b.fresh(Slot{Kind: Required, Name: OwnCheck, Index: int32(Certain - need)}), v, line)
+	}
+}
+
+// Test says that a value decides something: it is a condition, or is compared, or a condition hands it to a library.
+func (b *Builder) Test(v Value, line int) {
+	if b.Varies(v) {
+		b.add(Flow{Kind: Derive, From: v, To: b.only(Slot{Kind: Tested}), Line: int32(line)})
+	}
+}
+
 // Response returns the place for the body that a binding answers with.
 func (b *Builder) Response() Value { return b.only(Slot{Kind: Response}) }
 

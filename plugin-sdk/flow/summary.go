@@ -65,6 +65,7 @@ const (
 	Stored        // as for Loaded
 
 	Required // a key of the Request flows here; Index is how far its Need is below Certain
+	Tested   // what flows here decides which way the code goes
 
 	slotKinds
 )

@@ -9,7 +9,7 @@ var (
 	slotNames = [slotKinds]string{
 		"unknown", "local", "object", "constant", "absent", "computed", "lookup", "parameter", "return", "argument",
 		"result", "shared", "request", "response", "model", "sent", "received", "shown", "input", "output", "row",
-		"placeholder", "read", "written", "loaded", "stored", "required",
+		"placeholder", "read", "written", "loaded", "stored", "required", "tested",
 	}
 	flowNames = [flowKinds]string{"", "merge", "derive", "encode", "decode", "map-columns", "map-snake-columns"}
 )

@@ -15,6 +15,7 @@ func (w *walker) call(call model.Call) flow.Value {
 	s := w.siteOf(call)
 	result := s.run()
 	s.finish()
+	s.testOperands()
 	switch {
 	case call.Kind() == ir.Delegate && call.Name() == "super":
 		w.initialise(s.Line)

@@ -104,16 +104,22 @@ func (w *walker) arithmetic(e model.Expr) flow.Value {
 	operator := e.Name()
 	var operands []flow.Value
 	for i, operand := range e.Children() {
-		if i > 0 && (operator == "&&" || operator == "||") {
-			w.branch(operand)
-		} else {
+		switch {
+		case i > 0 && (operator == "&&" || operator == "||"):
+			w.mayLeaveOut()
+			w.Enter()
+			w.condition(operand)
+			w.Leave()
+		case isTest(operator):
+			w.condition(operand)
+		default:
 			operands = append(operands, w.evaluate(operand))
 		}
 	}
-	switch operator {
-	case "!", "==", "!=", "<", ">", "<=", ">=", "&&", "||":
+	switch {
+	case isTest(operator):
 		return w.Opaque()
-	case "++":
+	case operator == "++":
 		// A counter in a variable is what it was, but a field of an entity has been given a new value.
 		if len(operands[0].Path) > 0 {
 			w.store(operands[0], w.joined(w.line(e), operands[0]), w.line(e))
@@ -137,7 +143,7 @@ func (w *walker) joined(line int, inputs ...flow.Value) flow.Value {
 func (w *walker) isFixed(v flow.Value) bool { return v.Slot != 0 && !w.Varies(v) }
 
 func (w *walker) conditional(e model.Expr) flow.Value {
-	w.evaluate(e.Child(0))
+	w.condition(e.Child(0))
 	result := w.Local()
 	w.mayLeaveOut()
 	for _, option := range e.Results() {

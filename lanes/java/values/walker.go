@@ -31,7 +31,9 @@ type walker struct {
 	// returns and yields are where the results of the method or lambda, and of the switch, go.
 	returns, yields flow.Value
 	// exits counts the return statements so far.
-	exits      int
+	exits int
+	// deciding counts the conditions around the current expression.
+	deciding   int
 	variables  map[ir.ID]version
 	hidden     []hidden
 	blocks     int
@@ -193,7 +195,8 @@ func (w *walker) localVariable(variable model.Expr) {
 
 func (w *walker) ifStatement(s model.Expr) {
 	parts, exits := s.Children(), w.exits
-	w.evaluate(parts[0])
+	w.condition(parts[0])
+	w.checkByGuard(s)
 	if object := w.variable(presenceTested(parts[0])); len(parts) == 2 && object.Slot != 0 {
 		w.over(object, object, func() { w.statement(parts[1]) })
 		w.mayLeaveOut()
@@ -224,7 +227,7 @@ func (w *walker) forEach(loop model.Expr) {
 
 func (w *walker) choose(s model.Expr) flow.Value {
 	parts, outer := s.Children(), w.yields
-	selector := w.evaluate(parts[0])
+	selector := w.condition(parts[0])
 	w.yields = w.Local()
 	for _, option := range parts[1:] {
 		for _, part := range option.Children() {

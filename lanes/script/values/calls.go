@@ -160,6 +160,9 @@ func (w *Writer) call(n ir.Node) flow.Value {
 		c.On = w.Once(base)
 	}
 	result := c.result(callee)
+	if (w.deciding > 0 || callee.Text() == "Boolean") && c.trace.Targets == nil {
+		c.testOperands()
+	}
 	for arg := range n.All(ir.Arg) {
 		if !c.skips {
 			w.Effects(arg)

@@ -99,7 +99,7 @@ func (w *Writer) branch(n ir.Node) flow.Value {
 }
 
 func (w *Writer) conditional(n ir.Node) flow.Value {
-	test := w.Value(n.Get(ir.Test))
+	test := w.condition(n.Get(ir.Test))
 	switch eval.Decide(n.Get(ir.Test), w.env) {
 	case eval.Yes:
 		return w.Value(n.Get(ir.Then))
@@ -132,15 +132,19 @@ func (w *Writer) binary(n ir.Node) flow.Value {
 		}
 		return v
 	case "&&":
-		left, right := w.Value(n.Get(ir.Left)), w.branch(n.Get(ir.Right))
+		left, right := w.condition(n.Get(ir.Left)), w.branch(n.Get(ir.Right))
 		if w.displaying > 0 {
 			return w.Either(line, w.Computed(line, left), right)
 		}
 		return right
 	case "||", "??":
 		return w.Either(line, w.Value(n.Get(ir.Left)), w.branch(n.Get(ir.Right)))
-	case "==", "===", "!=", "!==", "<", ">", "<=", ">=", "in", "instanceof":
-		return w.verdict(line, w.Value(n.Get(ir.Left)), w.Value(n.Get(ir.Right)))
+	case "in":
+		key, object := w.Value(n.Get(ir.Left)), w.Value(n.Get(ir.Right))
+		w.testKey(object, n.Get(ir.Left))
+		return w.verdict(line, key, object)
+	case "==", "===", "!=", "!==", "<", ">", "<=", ">=", "instanceof":
+		return w.verdict(line, w.condition(n.Get(ir.Left)), w.condition(n.Get(ir.Right)))
 	}
 	return w.Computed(line, w.Value(n.Get(ir.Left)), w.Value(n.Get(ir.Right)))
 }
@@ -171,7 +175,7 @@ func (w *Writer) unary(n ir.Node) flow.Value {
 		w.Value(operand)
 		return w.Absent()
 	case "!", "typeof":
-		return w.verdict(n.Line(), w.Value(operand))
+		return w.verdict(n.Line(), w.condition(operand))
 	}
 	return w.Computed(n.Line(), w.Value(operand))
 }

@@ -17,8 +17,10 @@ type Hooks struct {
 	File func(f *File)
 	// Call sees a call or new that has no Model, before the project's functions and the rows do.
 	Call func(c *Call) (flow.Value, bool)
-	// Adds recognises a call of which this lane says more than the one that owns the file.
-	Adds func(u *script.Unit, call ir.Node) bool
+	// Adds recognises code of which this lane says more than the one that owns the file.
+	Adds func(u *script.Unit, code ir.Node) bool
+	// If sees each if statement, after its condition.
+	If func(w *Writer, statement ir.Node)
 	// Operator sees each library call among the arguments of a pipe, with the stream that comes to it.
 	Operator func(c *Call, operator ir.Node, stream flow.Value) (flow.Value, bool)
 	// Element sees each JSX element.
@@ -122,13 +124,8 @@ func (f *File) addsTo(code ir.Node) bool {
 		if t != nil && (t.Notes != nil || slices.ContainsFunc(t.Targets, func(t script.Target) bool { return t.Copied })) {
 			return true
 		}
-		for i := range f.hooks {
-			if adds := f.hooks[i].Adds; adds != nil && adds(f.Unit, call) {
-				return true
-			}
-		}
 	}
-	return false
+	return slices.ContainsFunc(f.hooks, func(h Hooks) bool { return h.Adds != nil && h.Adds(f.Unit, code) })
 }
 
 // First reports whether the file is asked about a key for the first time.

@@ -47,7 +47,11 @@ func (w *Writer) statement(n ir.Node) {
 		w.forEach(n)
 	case ir.Switch, ir.Other:
 		for child := range n.Children() {
-			w.maybe(child)
+			if child.Role() == ir.Test {
+				w.condition(child)
+			} else {
+				w.maybe(child)
+			}
 		}
 	case ir.Import, ir.Alias, ir.Enum, ir.Ident:
 	default:
@@ -99,7 +103,12 @@ func (w *Writer) declaration(n ir.Node) {
 }
 
 func (w *Writer) ifStatement(n ir.Node) {
-	w.Value(n.Get(ir.Test))
+	w.condition(n.Get(ir.Test))
+	for i := range w.hooks {
+		if hook := w.hooks[i].If; hook != nil && w.borrower == nil {
+			hook(w, n)
+		}
+	}
 	verdict := eval.Decide(n.Get(ir.Test), w.env)
 	if verdict != eval.No {
 		w.maybe(n.Get(ir.Then))

@@ -33,6 +33,8 @@ type Writer struct {
 	line int
 	// displaying counts the elements around the current expression.
 	displaying int
+	// deciding counts the conditions around it.
+	deciding int
 }
 
 // tables are what a Writer knows of the code so far. Their memory serves one summary after another.

@@ -112,9 +112,7 @@ func (b binder) argument(p model.Parameter) flow.Value {
 	}
 	switch {
 	case p.Annotations.Get(annotations+"RequestBody") != nil, p.Type.Is(httpEntities...):
-		if !b.handlesErrors {
-			b.RequireValid(p)
-		}
+		b.RequireValid(p, b.refusal())
 		return b.Body(p.Type)
 	case named != nil && name == "" && p.Type.Is("java.util.Map"):
 		return b.Request()
@@ -136,6 +134,14 @@ func (b binder) argument(p model.Parameter) flow.Value {
 		return b.form(p)
 	}
 	return b.Supplied(p)
+}
+
+// refusal says how surely a request that fails validation is turned away.
+func (b binder) refusal() flow.Need {
+	if b.handlesErrors {
+		return flow.Likely
+	}
+	return flow.Certain
 }
 
 func isRequired(named *model.Annotation, p model.Parameter) bool {
@@ -165,6 +171,12 @@ func (b binder) form(p model.Parameter) flow.Value {
 	}
 	if p.Annotations.Get(modelAttribute).Text("binding") != "false" {
 		b.Merge(object, b.Request(), b.Line, shape.ID(class), disallowedFields(b.Class, name)...)
+		// The session, or a method that prepares the object, may have filled it.
+		if isPrepared || b.Class.Annotations().Get(annotations+"SessionAttributes") != nil {
+			b.RequireValid(p, flow.Possible)
+		} else {
+			b.RequireValid(p, flow.Likely)
+		}
 	}
 	return object
 }

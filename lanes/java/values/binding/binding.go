@@ -5,6 +5,7 @@ package binding
 import (
 	"slices"
 
+	"github.com/cascade-graph/cascade/lanes/java/language/ir"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/lanes/java/spring/meta"
@@ -66,29 +67,70 @@ func (b *Binding) Named(name string, t *model.Type) flow.Value {
 }
 
 var (
-	validations = append(meta.EE("validation.Valid"), "org.springframework.validation.annotation.Validated")
-	presences   = meta.EE(
+	validations   = append(meta.EE("validation.Valid"), "org.springframework.validation.annotation.Validated")
+	constraints   = meta.EE("validation.Constraint")
+	defaultGroups = meta.EE("validation.groups.Default")
+	presences     = meta.EE(
 		"validation.constraints.NotNull", "validation.constraints.NotBlank", "validation.constraints.NotEmpty",
 	)
 )
 
-// RequireValid names the keys without which the object in a parameter fails validation.
-func (b *Binding) RequireValid(p model.Parameter) {
+// RequireValid names the keys without which the object in a parameter fails validation. Most says how surely such a
+// failure ends the request. An object that the framework does not validate may still be validated by hand.
+func (b *Binding) RequireValid(p model.Parameter, most flow.Need) {
 	validation := p.Annotations.Get(validations...)
 	class := p.Type.Erasure()
-	if validation == nil || model.ElementOf(validation, "value").Exists() || shape.ID(class) == "" {
+	if shape.ID(class) == "" {
 		return
 	}
+	if validation == nil {
+		most = flow.Possible
+	}
+	groups := groupsIn(model.ElementOf(validation, "value"))
 	for _, t := range class.Ancestors() {
 		for _, field := range t.Class.Fields() {
-			present := field.Annotations().Get(presences...)
-			if present == nil || model.ElementOf(present, "groups").Exists() || model.InitializerOf(field).Exists() ||
-				shape.IsPrimitive(field.Type()) {
-				continue
+			need := flow.Needless
+			for _, constraint := range field.Annotations() {
+				need = max(need, needOf(constraint, groups))
 			}
-			b.Require(shape.KeyIn(class, field), b.Line)
+			if need != flow.Needless && !model.InitializerOf(field).Exists() && !shape.IsPrimitive(field.Type()) {
+				b.Demand(b.Request().Field(shape.KeyIn(class, field)), min(need, most), b.Line)
+			}
 		}
 	}
+}
+
+// needOf says how surely an annotation refuses null, in a validation of some groups.
+func needOf(constraint *model.Annotation, groups []*model.Class) flow.Need {
+	need := flow.Certain
+	switch own := constraint.Class; {
+	case own.Is(presences...):
+	case own.IsLibrary() || own.Annotations().Get(constraints...) == nil:
+		return flow.Needless
+	case own.Annotations().Get(presences...) == nil:
+		need = flow.Possible // the project's validator decides
+	}
+	its := groupsIn(model.ElementOf(constraint, "groups"))
+	if groups == nil && its == nil {
+		return need
+	}
+	for _, group := range groups {
+		isAmong := func(listed *model.Class) bool { return group == listed || group.Extends(listed) }
+		if slices.ContainsFunc(its, isAmong) || its == nil && group.Is(defaultGroups...) {
+			return need
+		}
+	}
+	return flow.Possible // a sequence of groups, or other code, may still come to it
+}
+
+func groupsIn(listed model.Expr) (groups []*model.Class) {
+	if listed.Kind() == ir.ClassLit {
+		return []*model.Class{listed.Child(0).Type().Erasure()}
+	}
+	for _, element := range listed.Children() {
+		groups = append(groups, groupsIn(element)...)
+	}
+	return groups
 }
 
 // Body returns the request's JSON, bound to a type.

@@ -40,7 +40,7 @@ func argument(b *binding.Binding, p model.Parameter) flow.Value {
 	case p.Annotations.Get(suppliedParameters...) != nil:
 		return b.Supplied(p)
 	case p.Annotations.Get(beanParameters...) == nil:
-		b.RequireValid(p)
+		b.RequireValid(p, flow.Certain)
 		return b.Body(p.Type)
 	}
 	class := p.Type.Erasure()

@@ -18,7 +18,7 @@ import (
 const transformer = "class-transformer"
 
 // Values are the hooks.
-var Values = values.Hooks{Adds: validatesInRoute, Shape: decorate, Call: call}
+var Values = values.Hooks{Adds: validates, If: demandByGuard, Shape: decorate, Call: call}
 
 func decorate(f *values.File, class ir.Node, shape *flow.Shape) {
 	if class.Has(ir.Interface) {
@@ -80,6 +80,8 @@ func decorateField(f *values.File, n ir.Node, field *flow.Field, hidesAll bool) 
 func call(c *values.Call) (flow.Value, bool) {
 	if isSchema(c.Callee) {
 		demand(c)
+	} else {
+		demandByOtherLibrary(c)
 	}
 	switch callee := c.Callee; {
 	case callee.Is(transformer, "plainToInstance", "plainToClass"):

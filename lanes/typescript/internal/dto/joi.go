@@ -29,7 +29,10 @@ func joiKeys(u *script.Unit, schema *eval.Value, depth int) keys {
 		}
 		fallthrough
 	case "object", "append", "shape":
-		return own.overriddenBy(shapeKeys(u, first, flow.Needless, depth))
+		own = own.overriddenBy(shapeKeys(u, first, flow.Needless, depth))
+		if requiresByDefault(schema) {
+			return own.requiredByDefault()
+		}
 	case "concat":
 		return own.overriddenBy(keysOf(u, first, depth))
 	case "pick", "omit", "partial", "deepPartial":
@@ -44,6 +47,25 @@ func joiKeys(u *script.Unit, schema *eval.Value, depth int) keys {
 		return own.atMost(flow.Possible)
 	}
 	return own
+}
+
+// withPreferences returns a schema as it is when these options come with the value to validate.
+func withPreferences(schema, options *eval.Value) *eval.Value {
+	if options.Kind != eval.Object {
+		return schema
+	}
+	method := &eval.Value{Kind: eval.External, Package: "joi", Text: "prefs", Base: schema}
+	return &eval.Value{Kind: eval.External, Package: "joi", Base: method, Args: eval.With(options)}
+}
+
+// requiresByDefault recognises a schema that was made with Joi.defaults((schema) => schema.required()).
+func requiresByDefault(schema *eval.Value) bool {
+	for ; schema != nil && schema.Base != nil; schema = schema.Base {
+		if schema.Args != nil && schema.Base.Text == "defaults" {
+			return spellsAny(schema.Args.Node(0), "required")
+		}
+	}
+	return false
 }
 
 // withPeers marks the keys of which an object must have some, or have some together.

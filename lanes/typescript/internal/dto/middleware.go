@@ -14,7 +14,7 @@ import (
 // This file says which keys of a request the functions of a route demand: a library's validator, or the project's own.
 
 // sentParts are the parts of a request that hold what a client sends as keys, as servers and validators name them.
-var sentParts = []string{"body", "query", "querystring", "json", "form", "parseBody"}
+var sentParts = []string{"body", "query", "querystring", "json", "form", "parseBody", "formData"}
 
 // RequiredByRoute returns the keys that a route's schemas demand. Chain holds its functions in order, and schemas is
 // nil or an object such as {body, querystring} that its options give. A key that a function fills in is Needless.
@@ -124,9 +124,12 @@ func requiredByLibrary(u *script.Unit, made *eval.Value) Needs {
 	case made.From("zod-express-middleware") && (strings.HasSuffix(name, "Body") || strings.HasSuffix(name, "Query")),
 		made.From("express-joi-validation") && slices.Contains(sentParts, name):
 		return NeedsOf(u, first)
-	case made.From("zod-express-middleware"), made.From("express-zod-safe"), made.From("celebrate"),
-		made.From("express-validation"):
+	case made.From("zod-express-middleware"), made.From("express-zod-safe"):
 		return requiredInParts(u, first)
+	case made.From("celebrate"):
+		return requiredInPartsWith(u, first, u.Arg(made.Args, 1))
+	case made.From("express-validation"):
+		return requiredInPartsWith(u, first, u.Arg(made.Args, 2))
 	case made.From("express-validator"):
 		return requiredByChain(u, made)
 	default:
@@ -157,18 +160,22 @@ func requiredByChain(u *script.Unit, chain *eval.Value) Needs {
 }
 
 // requiredInParts reads {body: schema, query: schema}.
-func requiredInParts(u *script.Unit, schemas *eval.Value) (needs Needs) {
+func requiredInParts(u *script.Unit, schemas *eval.Value) Needs {
+	return requiredInPartsWith(u, schemas, eval.Undefined)
+}
+
+func requiredInPartsWith(u *script.Unit, schemas, joiOptions *eval.Value) (needs Needs) {
 	if schemas.Kind != eval.Object {
 		return nil
 	}
 	for _, part := range sentParts {
-		needs = needs.With(NeedsOf(u, u.Member(schemas, part)))
+		needs = needs.With(NeedsOf(u, withPreferences(u.Member(schemas, part), joiOptions)))
 	}
 	return needs
 }
 
-// Framework gives the names in celebrate's Segments.
-var Framework = script.Framework{LibraryMember: segment}
+// Framework finds the schemas that have names, and gives the names in celebrate's Segments.
+var Framework = script.Framework{Survey: surveySchemas, LibraryMember: segment}
 
 func segment(_ *script.Unit, v *eval.Value, name string) *eval.Value {
 	if !v.Is("celebrate", "Segments") {
@@ -179,25 +186,14 @@ func segment(_ *script.Unit, v *eval.Value, name string) *eval.Value {
 
 // requiredByCode reads a function of the project, which is called with a request or a part of one. It is the last of
 // the chain, if that has any.
-func requiredByCode(u *script.Unit, fn, given *eval.Value, chain []*eval.Value) (needs Needs) {
-	env, isUnderstood := eval.Enter(fn, eval.With(given, eval.Anything, eval.Anything)), false
-	for call := range fn.Node.Own(ir.Call) {
-		v, validates := validationAt(u, call, env)
-		if !validates {
-			continue
-		}
-		input := u.Eval(call.Nth(ir.Arg, v.input), env)
-		_, isOtherPart := input.Behaviour.(requestPart)
-		own := requiredOf(u, v.schema, input)
-		if len(own) > 0 {
-			needs = needs.With(notFilled(u, own.AtMost(v.need()), chain, call))
-		}
-		isUnderstood = isUnderstood || len(own) > 0 || isOtherPart
-	}
-	if isUnderstood || fn.Env == nil || fn.Env.Node.Kind() != ir.Function {
+func requiredByCode(u *script.Unit, fn, given *eval.Value, chain []*eval.Value) Needs {
+	env := eval.Enter(fn, eval.With(given, eval.Anything, eval.Anything))
+	code := &routeCode{u: u, chain: chain}
+	needs := code.required(env, 0)
+	if code.isUnderstood || fn.Env == nil || fn.Env.Node.Kind() != ir.Function {
 		return needs
 	}
-	return notFilled(u, requiredByArguments(u, fn, env).AtMost(flow.Likely), chain, ir.Node{})
+	return needs.With(notFilled(u, requiredByArguments(u, fn, env).AtMost(flow.Likely), chain, ir.Node{}))
 }
 
 // requiredByArguments reads the schemas that a middleware was made of, where its use of them cannot be followed.

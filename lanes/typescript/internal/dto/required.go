@@ -138,13 +138,17 @@ func demand(c *values.Call) {
 	demandKeys(c.Writer, c.Arg(v.input), NeedsOf(c.Unit, v.schema).AtMost(need), c.Line)
 }
 
-// validatesInRoute recognises a validation in a file of routes, which in Next.js is the front end's.
-func validatesInRoute(u *script.Unit, call ir.Node) bool {
-	if len(u.Out.Endpoints) == 0 {
-		return false
+// validates recognises server code that may refuse a request. In Next.js its file is the front end's.
+func validates(u *script.Unit, code ir.Node) bool {
+	if len(u.Out.Endpoints) > 0 && code.Kind() != ir.Program {
+		return true
 	}
-	_, validates := validationAt(u, call, nil)
-	return validates
+	for call := range code.Find(ir.Call) {
+		if _, isValidation := validationAt(u, call, nil); isValidation {
+			return true
+		}
+	}
+	return false
 }
 
 // isInCallback reports whether a call is in a function that its declaration's own function may or may not run.

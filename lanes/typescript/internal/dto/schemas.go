@@ -74,7 +74,13 @@ func keysOf(u *script.Unit, schema *eval.Value, depth int) keys {
 	case schema == nil || depth == 0:
 	case schema.Kind == eval.Object:
 		return plainKeys(u, schema, depth-1)
+	case isImportedJSON(schema):
+		return keysOf(u, importedJSON(u, schema), depth-1)
 	case schema.Args == nil || schema.Base == nil:
+	case schema.Is("fastify-zod", "buildJsonSchemas().$ref()"):
+		return keysOf(u, u.Member(u.Arg(schema.Base.Base.Args, 0), u.Arg(schema.Args, 0).Text), depth-1)
+	case isArkType(schema):
+		return arkTypeKeys(u, schema, depth-1)
 	case isZod(schema):
 		return zodKeys(u, schema, depth-1)
 	case isTypeBox(schema):
@@ -89,8 +95,8 @@ func keysOf(u *script.Unit, schema *eval.Value, depth int) keys {
 
 // plainKeys reads JSON Schema, and the shape of an object where a library takes that in place of its schema.
 func plainKeys(u *script.Unit, object *eval.Value, depth int) keys {
-	if u.Member(object, "required").Kind == eval.List || u.Member(object, "type").Kind == eval.String {
-		return jsonSchemaKeys(u, object)
+	if isJSONSchema(u, object) {
+		return jsonSchemaKeys(u, object, object, depth)
 	}
 	props, _ := u.Props(object)
 	if !slices.ContainsFunc(props, func(p eval.Prop) bool { return isSchema(u.Value(p)) }) {
@@ -221,9 +227,20 @@ func (own keys) reshapedByList(u *script.Unit, method string, list *eval.Value) 
 
 // allOf returns the keys of an object that must meet every one of some schemas.
 func allOf(u *script.Unit, schemas []*eval.Value, depth int) keys {
-	all := keys{}
+	return ofAll(keysOfEach(u, schemas, depth))
+}
+
+func keysOfEach(u *script.Unit, schemas []*eval.Value, depth int) (each []keys) {
 	for _, schema := range schemas {
-		for name, k := range keysOf(u, schema, depth) {
+		each = append(each, keysOf(u, schema, depth))
+	}
+	return each
+}
+
+func ofAll(parts []keys) keys {
+	all := keys{}
+	for _, part := range parts {
+		for name, k := range part {
 			if k.need >= all[name].need {
 				all[name] = k
 			}
@@ -234,10 +251,13 @@ func allOf(u *script.Unit, schemas []*eval.Value, depth int) keys {
 
 // anyOf returns the keys of an object that must meet one of some schemas.
 func anyOf(u *script.Unit, schemas []*eval.Value, depth int) keys {
-	all, options := keys{}, make([]keys, len(schemas))
-	for i, schema := range schemas {
-		options[i] = keysOf(u, schema, depth)
-		maps.Copy(all, options[i])
+	return ofAny(keysOfEach(u, schemas, depth))
+}
+
+func ofAny(options []keys) keys {
+	all := keys{}
+	for _, option := range options {
+		maps.Copy(all, option)
 	}
 	for name := range all {
 		least, most := flow.Certain, flow.Needless

@@ -19,6 +19,11 @@ func typeBoxKeys(u *script.Unit, schema *eval.Value, depth int) keys {
 		return shapeKeys(u, first, flow.Likely, depth)
 	case "Intersect", "Composite":
 		return allOf(u, u.Elements(first), depth)
+	case "Ref":
+		if id, isText := first.Constant(); isText {
+			first = referredSchema(u, nil, id)
+		}
+		return keysOf(u, first, depth)
 	case "Union":
 		return anyOf(u, u.Elements(first), depth)
 	case "Pick", "Omit":
@@ -36,17 +41,4 @@ func typeBoxNeed(u *script.Unit, schema *eval.Value) flow.Need {
 		return flow.Needless
 	}
 	return flow.Certain
-}
-
-// jsonSchemaKeys knows that Fastify fills in a default before it looks for the key.
-func jsonSchemaKeys(u *script.Unit, schema *eval.Value) keys {
-	own := keys{}
-	for _, element := range u.Elements(u.Member(schema, "required")) {
-		name, isKnown := element.Constant()
-		property := u.Path(schema, "properties", name)
-		if isKnown && (property.Absent() || u.Member(property, "default").Absent()) {
-			own[name] = key{property, flow.Certain}
-		}
-	}
-	return own
 }

@@ -48,7 +48,17 @@ func validationAt(u *script.Unit, call ir.Node, env *eval.Env) (v validation, ok
 	case !isMethod && call.Nth(ir.Arg, 1).Exists():
 		v.schema, v.input = u.Eval(call.Get(ir.Arg), env), 1
 	}
+	if last := call.Nth(ir.Arg, max(count(call)-1, 1)); isJoi(callee) && last.Exists() {
+		v.schema = withPreferences(v.schema, u.Eval(last, env))
+	}
 	return v, true
+}
+
+func count(call ir.Node) (arguments int) {
+	for range call.All(ir.Arg) {
+		arguments++
+	}
+	return arguments
 }
 
 // need says how surely the function refuses what the schema does.

@@ -12,8 +12,10 @@ import (
 func parse(c *values.Call) (flow.Value, bool) {
 	switch c.Name {
 	case "parse", "parseAsync":
+		c.Test(c.Arg(0), c.Line)
 		return Parsed(c.Writer, c.Arg(0), c.Callee.Base, c.Line), true
 	case "safeParse", "safeParseAsync":
+		c.Test(c.Arg(0), c.Line)
 		result := c.Record(c.Line, "data", Parsed(c.Writer, c.Arg(0), c.Callee.Base, c.Line))
 		c.Add(result.Field("success"), c.Opaque(), c.Line)
 		c.Add(result.Field("error"), c.Opaque(), c.Line)

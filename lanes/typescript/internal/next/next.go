@@ -12,6 +12,8 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/binding"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/dto"
 	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
@@ -122,15 +124,18 @@ func export(u *script.Unit, name, method, folder string) {
 		endpoint.Handler = handler
 		u.Out.Endpoints = append(u.Out.Endpoints, endpoint)
 	}
+	handler := u.Member(module, name)
+	needs := dto.RequiredByHelpers(u, route.Unwrapped(u, handler))
+	binding.Require(u, u.Out.Endpoints[len(u.Out.Endpoints)-len(handlers):], needs)
 	if name == "default" {
-		byMethod(u, u.Member(module, name), endpoint)
+		byMethod(u, handler, endpoint, needs)
 		connected(u, endpoint)
 	}
 }
 
 // byMethod adds an endpoint for each method that an API page tests for. Its
 // handler is a copy without the branches for other methods.
-func byMethod(u *script.Unit, handler *eval.Value, endpoint fact.Endpoint) {
+func byMethod(u *script.Unit, handler *eval.Value, endpoint fact.Endpoint, needs dto.Needs) {
 	fn := route.Unwrapped(u, handler)
 	for _, method := range methods {
 		if !testsFor(fn.Node, method) {
@@ -142,6 +147,9 @@ func byMethod(u *script.Unit, handler *eval.Value, endpoint fact.Endpoint) {
 		args := &eval.Args{Values: []*eval.Value{request, eval.Library("next", "NextApiResponse#")}, Certain: true}
 		if endpoint.Method, endpoint.Handler = method, u.Copy(fn, args); endpoint.Handler != "" {
 			u.Out.Endpoints = append(u.Out.Endpoints, endpoint)
+			if method != "GET" { // which is mostly answered before anything is validated
+				binding.Require(u, []fact.Endpoint{endpoint}, needs)
+			}
 		}
 	}
 	u.From = u.File.ID()
