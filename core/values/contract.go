@@ -115,7 +115,7 @@ func (p *Program) addLostFields(from *starts, id string, now outline) {
 // addLostSteps passes over the fields of classes, whose keys stay for as long as the class has them.
 func (p *Program) addLostSteps(from *starts, b *body, now outline) {
 	for _, f := range b.Flows {
-		if b.Slots[f.To.Slot].Kind == flow.Required {
+		if kind := b.Slots[f.To.Slot].Kind; kind == flow.Required || kind == flow.Tested {
 			continue // a key that has become optional is not lost
 		}
 		for i, end := range []flow.Value{f.From, f.To} {

@@ -39,7 +39,7 @@ func (s *search) forward(from *state) {
 		}
 	case flow.Shared:
 		s.publish(from)
-	case flow.Unknown, flow.Local, flow.Object, flow.Constant, flow.Absent, flow.Computed, flow.Lookup:
+	case flow.Unknown, flow.Local, flow.Object, flow.Constant, flow.Absent, flow.Computed, flow.Lookup, flow.Tested:
 	default:
 		s.listener.reached(from)
 	}

@@ -27,6 +27,8 @@ type Program struct {
 	hubs       map[hubKey]bool
 	// demands is nil until it is needed.
 	demands map[graph.Ref]Needs
+	intakes map[graph.Ref]*Intake
+	checks  map[place]map[graph.Ref]Needs
 }
 
 // A set is what one shard sent, with the places in it that name each id.
@@ -60,6 +62,7 @@ func Of(g *graph.Graph) *Program {
 		return &Program{
 			g: g, sets: map[int]*set{}, shapes: map[string]*shape{}, paths: map[pathKey]*path{},
 			sql: map[string]data.StatementValues{}, keyedCalls: map[site]*keyedCall{}, hubs: map[hubKey]bool{},
+			intakes: map[graph.Ref]*Intake{}, checks: map[place]map[graph.Ref]Needs{},
 		}
 	})
 }

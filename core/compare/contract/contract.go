@@ -35,14 +35,14 @@ type Change struct {
 	Edited map[string]bool
 	// Read returns the text of a file in the working tree.
 	Read func(file string) string
+	// Former returns that of an edited file in the base.
+	Former func(file string) string
 	// IsSpelledUnread reports whether code that no lane has read spells a name.
 	IsSpelledUnread func(name string) bool
 	// Spells returns the lines of a file in the working tree that spell a name.
 	Spells func(file, name string) []int
 	// Tests returns those that have a member of that name in a condition.
 	Tests func(file, name string) []int
-	// Conditions returns all the lines of a file in the working tree that decide something.
-	Conditions func(file string) []int
 }
 
 type judge struct {
@@ -50,14 +50,16 @@ type judge struct {
 	found check.Report
 	// unreadTemplates is by folder, and is filled when first needed.
 	unreadTemplates map[string][]graph.Ref
+	// documents are the edited JSON and YAML files that require more than they did.
+	documents []document
 }
 
 // AddTo adds what the change does to clients.
 func (c Change) AddTo(report *check.Report) {
-	if c.Base.StructureDigest() == c.Head.StructureDigest() {
+	j := &judge{Change: c, documents: c.stricterDocuments()}
+	if c.Base.StructureDigest() == c.Head.StructureDigest() && j.documents == nil {
 		return
 	}
-	j := &judge{Change: c}
 	j.endpoints()
 	if c.Head.ValueSets() > 0 {
 		j.parameters()

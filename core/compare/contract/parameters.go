@@ -2,8 +2,12 @@ package contract
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/cascade-graph/cascade/core/compare/check"
+	"github.com/cascade-graph/cascade/core/compare/mention"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
@@ -17,38 +21,58 @@ type requirement struct {
 	isImposed bool
 	// wasLikely says that it probably needed the key even then, so that a client which worked has been sending it.
 	wasLikely bool
+	// sign says what the server newly does with a key of which no rule was read.
+	sign string
 }
 
 // parameters finds the requests that lack a key which has become required, or which they have stopped sending.
 func (j *judge) parameters() {
+	touched := j.touchedEndpoints()
 	for endpoint := range j.Head.OfKind(graph.KindEndpoint) {
 		if requests := requestsTo(j.Head, endpoint); requests != nil {
-			j.parametersOf(endpoint, requests)
+			j.parametersOf(endpoint, requests, touched[endpoint])
 		}
 	}
 }
 
-func (j *judge) parametersOf(endpoint graph.Ref, requests []graph.Edge) {
-	needs := values.Of(j.Head).Required(endpoint)
-	if len(needs) == 0 {
-		return
-	}
+func (j *judge) parametersOf(endpoint graph.Ref, requests []graph.Edge, isTouched bool) {
+	edited := slices.DeleteFunc(slices.Clone(requests), func(e graph.Edge) bool { return !j.isEditedAbove(e) })
+	isOfInterest := isTouched || len(edited) > 0
 	var neededBefore values.Needs
+	needs := needsOf(j.Head, endpoint, isOfInterest)
 	before, existed := counterpart(j.Head, endpoint, j.Base)
+	if existed && len(needs) > 0 {
+		neededBefore = needsOf(j.Base, before, isOfInterest)
+	}
+	var all []requirement
+	for _, key := range slices.Sorted(maps.Keys(needs)) {
+		r := requirement{key: key, need: needs[key], wasLikely: neededBefore[key] >= flow.Likely}
+		if existed {
+			r.isImposed = r.need > neededBefore[key]
+			j.imposeByDocuments(&r, endpoint)
+		}
+		all = append(all, r)
+	}
 	if existed {
-		neededBefore = values.Of(j.Base).Required(before)
+		all = j.withSigns(all, before, endpoint, isTouched)
 	}
 	for _, request := range requests {
-		isEdited := j.isEditedAbove(request)
-		for _, key := range slices.Sorted(maps.Keys(needs)) {
-			r := requirement{key, needs[key], existed && needs[key] > neededBefore[key], neededBefore[key] >= flow.Likely}
+		for _, r := range all {
 			if r.isImposed || !existed {
-				j.judgeOmissions(request, r, values.Of(j.Head).Omissions(request, key))
-			} else if isEdited && r.need >= flow.Likely {
-				j.judgeOmissions(request, r, j.newOmissions(before, request, key))
+				j.judgeOmissions(request, r, values.Of(j.Head).Omissions(request, r.key))
+			} else if r.need >= flow.Likely && slices.Contains(edited, request) {
+				j.judgeOmissions(request, r, j.newOmissions(before, request, r.key))
 			}
 		}
 	}
+}
+
+func needsOf(g *graph.Graph, endpoint graph.Ref, withChecksByHand bool) values.Needs {
+	var intake *values.Intake
+	if withChecksByHand {
+		intake = values.Of(g).IntakeOf(endpoint)
+	}
+	return values.Of(g).Required(endpoint, intake)
 }
 
 // wrapperDepth is how many calls above a request an edit is looked for that may have changed its body.
@@ -74,23 +98,38 @@ func (j *judge) isEditedAbove(request graph.Edge) bool {
 	return j.Edited[j.Head.Path(request.File)]
 }
 
-// newOmissions returns those of a request that used to send the key, but for the files that left it out already.
+// newOmissions returns those of a request that are certain, and that the base did not have. A file that left the key
+// out already is not blamed again, nor is code that has only moved or been renamed.
 func (j *judge) newOmissions(endpointBefore graph.Ref, request graph.Edge, key string) []values.Omission {
-	base := values.Of(j.Base)
+	now := slices.DeleteFunc(values.Of(j.Head).Omissions(request, key), func(o values.Omission) bool {
+		return o.Presence != values.Lacks
+	})
+	if len(now) == 0 {
+		return nil
+	}
 	for _, was := range requestsTo(j.Base, endpointBefore) {
-		if j.Base.ID(was.From) != j.Head.ID(request.From) || base.Sends(was, key) != values.Has {
+		_, remains := j.Head.Find(j.Base.ID(was.From))
+		if remains && j.Base.ID(was.From) != j.Head.ID(request.From) {
 			continue
 		}
-		return slices.DeleteFunc(values.Of(j.Head).Omissions(request, key), func(now values.Omission) bool {
-			isInSameFile := func(old values.Omission) bool {
-				return old.Presence == values.Lacks && old.Node != graph.None &&
-					j.Base.Path(old.Node) == j.Head.Path(now.Node)
-			}
-			return now.Presence != values.Lacks ||
-				now.Node != graph.None && slices.ContainsFunc(base.Omissions(was, key), isInSameFile)
-		})
+		for _, old := range values.Of(j.Base).Omissions(was, key) {
+			file := fileOf(j.Base, was, old)
+			_, isThere := j.Head.File(file)
+			now = slices.DeleteFunc(now, func(o values.Omission) bool {
+				// What could not be followed before may have lacked the key all along.
+				wasAmongAll := old.Node == graph.None && (old.Presence == values.Lacks || o.Node == graph.None)
+				return wasAmongAll || !isThere || file == fileOf(j.Head, request, o)
+			})
+		}
 	}
-	return nil
+	return now
+}
+
+func fileOf(g *graph.Graph, request graph.Edge, o values.Omission) string {
+	if o.Node == graph.None {
+		return g.Path(request.File)
+	}
+	return g.Path(o.Node)
 }
 
 // judgeOmissions lets a doubt hold a change up only where the server has changed beneath the client, and then only
@@ -109,9 +148,10 @@ func (j *judge) judgeOmissions(request graph.Edge, r requirement, omissions []va
 		if doubts != nil {
 			f.Doubt = doubts[0]
 		}
-		switch isUnfollowed := o.Presence == values.MayHave; {
-		case isUnfollowed && (!r.isImposed || r.wasLikely || r.need == flow.Possible || j.isTakenUp(sender, file, r.key)):
-		case doubts == nil, len(doubts) == 1 && r.isImposed && r.need != flow.Possible:
+		switch {
+		case o.Presence == values.MayHave:
+			j.judgeUnfollowed(f, r, func() bool { return j.isTakenUp(sender, file, r.key) })
+		case doubts == nil, len(doubts) == 1 && r.isImposed && r.need != flow.Possible && o.Shares != values.Completed:
 			j.add(f)
 		case r.isImposed || r.need != flow.Possible:
 			j.found.Review = append(j.found.Review, f)
@@ -119,7 +159,29 @@ func (j *judge) judgeOmissions(request graph.Edge, r requirement, omissions []va
 	}
 }
 
+// judgeUnfollowed is for a body that may or may not have the key.
+func (j *judge) judgeUnfollowed(f check.Finding, r requirement, isTakenUp func() bool) {
+	if !r.isImposed || r.wasLikely {
+		return
+	}
+	f.Cause = strings.Replace(f.Cause, "it does not send", "it may not send", 1)
+	switch {
+	case !isTakenUp():
+		if r.need == flow.Certain {
+			j.add(f)
+		} else {
+			j.found.Review = append(j.found.Review, f)
+		}
+	case r.need != flow.Possible:
+		f.Doubt = "the change sets the key nearby, but that could not be followed into this request"
+		j.found.Review = append(j.found.Review, f)
+	}
+}
+
 func (j *judge) doubtsAbout(r requirement, o values.Omission) (doubts []string) {
+	if r.sign != "" {
+		doubts = append(doubts, r.sign)
+	}
 	if o.Presence == values.MayHave {
 		doubts = append(doubts, "not all that it sends could be followed")
 	}
@@ -127,36 +189,19 @@ func (j *judge) doubtsAbout(r requirement, o values.Omission) (doubts []string) 
 		doubts = append(doubts, "how the server validates the key could not be fully followed")
 	}
 	if r.need == flow.Possible {
-		doubts = append(doubts, "the server asks for the key only in some cases")
+		doubts = append(doubts, "the server may ask for the key only in some cases")
 	}
 	if o.MayGoElsewhere {
 		doubts = append(doubts, "the function that it calls may send another request instead")
 	}
-	if o.Presence == values.Lacks && j.isGuarded(o, r.key) {
+	if o.Shares != values.Unshared {
+		doubts = append(doubts, "the body goes through a store or a property, where other code puts the key")
+	}
+	spellsKey := func(wrapper graph.Ref) bool { return j.spellsIn(j.Head.Original(wrapper), r.key) }
+	if o.IsGuarded || slices.ContainsFunc(o.MayGuard, spellsKey) {
 		doubts = append(doubts, "a function on the way looks at the key, and may send nothing without it")
 	}
 	return doubts
-}
-
-// isGuarded reports whether a wrapper has a condition before it passes the body on, which spells the key or calls a
-// function that does.
-func (j *judge) isGuarded(o values.Omission, key string) bool {
-	g := j.Head
-	for wrapper, last := range o.Wrappers {
-		own := g.Original(wrapper)
-		asking := j.Spells(g.Path(own), key)
-		for _, e := range g.StoredOut(wrapper) {
-			if e.Type == graph.Calls && int(e.Line) <= last && j.spellsIn(g.Original(e.To), key) {
-				asking = append(asking, int(e.Line))
-			}
-		}
-		if slices.ContainsFunc(j.Conditions(g.Path(own)), func(line int) bool {
-			return g.Node(own).Span.Line <= line && line <= last && slices.Contains(asking, line)
-		}) {
-			return true
-		}
-	}
-	return false
 }
 
 func (j *judge) spellsIn(code graph.Ref, key string) bool {
@@ -165,13 +210,28 @@ func (j *judge) spellsIn(code graph.Ref, key string) bool {
 	return slices.ContainsFunc(j.Spells(j.Head.Path(code), key), isInside)
 }
 
-// isTakenUp reports whether the change has edited a file that has the key: the sender's, a caller's or a template.
+// isTakenUp reports whether the change sets the key in one more place near a request: in the sender's file, a
+// caller's or a template.
 func (j *judge) isTakenUp(sender, file graph.Ref, key string) bool {
 	nearby := append(j.unreadTemplatesBeside(file), file)
 	for e := range j.Head.In(j.Head.Original(sender)) {
 		nearby = append(nearby, e.From)
 	}
 	return slices.ContainsFunc(nearby, func(n graph.Ref) bool {
-		return j.Edited[j.Head.Path(n)] && j.Spells(j.Head.Path(n), key) != nil
+		path := j.Head.Path(n)
+		return j.Edited[path] && settings(j.Read(path), key) > settings(j.Former(path), key)
 	})
+}
+
+// settings counts the lines that may give a key its value: as a property, a control's name or model, or by a setter.
+func settings(text, key string) (lines int) {
+	name := regexp.QuoteMeta(key)
+	sets := regexp.MustCompile(`(?:^|[{,])\s*` + name + `\s*(?:[:,}]|$)|["'&?]` + name + `["'=]|\.` + name + `\s*=[^=]|` +
+		`(?i:(?:model|bind|field)[^=]*=\s*["'{][^"'}]*\b` + name + `\b|\.(?:set|with)?` + name + `\([^)])`)
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); !mention.IsComment(line) && sets.MatchString(line) {
+			lines++
+		}
+	}
+	return lines
 }

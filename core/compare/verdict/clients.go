@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/core/compare/changes"
 	"github.com/cascade-graph/cascade/core/compare/check"
 	"github.com/cascade-graph/cascade/core/compare/contract"
 	"github.com/cascade-graph/cascade/core/compare/mention"
@@ -26,9 +27,12 @@ func addClients(ctx context.Context, lister Lister, report *check.Report, c *pro
 			change.Edited[file.Path] = true
 		}
 	}
+	texts := map[string]string{}
 	change.Read = func(file string) string {
-		text, _ := ReadText(c.Head.Root, file) // one that is gone spells nothing
-		return text
+		if _, isRead := texts[file]; !isRead {
+			texts[file], _ = ReadText(c.Head.Root, file) // one that is gone spells nothing
+		}
+		return texts[file]
 	}
 	change.Spells = func(file, name string) (lines []int) {
 		for _, hit := range mention.Spellings(change.Read(file), name) {
@@ -57,13 +61,14 @@ func addClients(ctx context.Context, lister Lister, report *check.Report, c *pro
 		}
 		return lines
 	}
-	change.Conditions = func(file string) (lines []int) {
-		for i, line := range strings.Split(change.Read(file), "\n") {
-			if !mention.IsComment(line) && condition.MatchString(line) {
-				lines = append(lines, i+1)
-			}
+	former := map[string]string{}
+	change.Former = func(file string) string {
+		if _, isRead := former[file]; !isRead {
+			edits := slices.DeleteFunc(slices.Clone(c.Edits), func(edit changes.Edit) bool { return edit.Path != file })
+			blobs, _ := changes.Former(ctx, edits) // without it, all that the file has counts as new
+			former[file] = string(fact.Text(blobs[file]))
 		}
-		return lines
+		return former[file]
 	}
 	change.AddTo(report)
 }

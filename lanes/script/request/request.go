@@ -75,7 +75,7 @@ func record(u *script.Unit, at ir.Node, r fact.Request) values.Request {
 		if earlier.From != r.From || earlier.Line != r.Line {
 			continue
 		}
-		if repeats(r, earlier) {
+		if repeats(r, earlier) && !isOfOtherCall(u, at, earlier) {
 			note.Position, isNew = earlier.Position, false
 			break
 		}
@@ -101,6 +101,22 @@ func repeats(r, earlier fact.Request) bool {
 	}
 	path, open := strings.CutPrefix(r.URL, unknownBase)
 	return earlier.Method == r.Method && (earlier.URL == r.URL || open && strings.HasSuffix(earlier.URL, path))
+}
+
+// isOfOtherCall reports whether an earlier request of the same line was made by a call beside this one.
+func isOfOtherCall(u *script.Unit, at ir.Node, earlier fact.Request) bool {
+	note := values.Request{From: earlier.From, Line: earlier.Line, Position: earlier.Position}
+	if own, isNoted := notedAt(u, at, note); isNoted && own == note || earlier.Operation != "" || u.InCopy() {
+		return false
+	}
+	for other := range cmp.Or(at.Owner(), at.File.Root()).Find(ir.Call) {
+		if other.Line() == at.Line() && !other.Contains(at) && !at.Contains(other) {
+			if own, isNoted := notedAt(u, other, note); isNoted && own == note {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // notedAt returns the note that a call already has for the same code and line.

@@ -1,0 +1,170 @@
+package contract
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cascade-graph/cascade/core/graph"
+	"github.com/cascade-graph/cascade/core/values"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
+)
+
+// This file finds the keys that an endpoint has come to depend on in a way that no lane reads as a rule. It goes by
+// what the code does with them, so that a validator which nobody has heard of gives a row to review, and not silence.
+
+// touchedEndpoints returns those that run code which has changed, or whose values move otherwise than they did.
+func (j *judge) touchedEndpoints() map[graph.Ref]bool {
+	g, queue := j.Head, values.Of(j.Head).Differing(values.Of(j.Base))
+	for _, c := range j.Changes {
+		if c.Head != graph.None && (g.Kind(c.Head) == graph.KindSymbol || g.Kind(c.Head) == graph.KindEndpoint) {
+			queue = append(queue, c.Head)
+		}
+	}
+	seen := map[graph.Ref]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		n := queue[0]
+		if seen[n] {
+			continue
+		}
+		if seen[n] = true; g.Kind(n) == graph.KindEndpoint {
+			continue
+		}
+		queue = append(queue, g.Copies(n)...)
+		for e := range g.StoredIn(n) {
+			if (e.Type.Graded() || e.Type == graph.Uses) && !g.Flags(e.From).Has(graph.Test) {
+				queue = append(queue, e.From)
+			}
+		}
+	}
+	return seen
+}
+
+// withSigns adds to an endpoint's requirements the keys for which there is only a sign.
+func (j *judge) withSigns(all []requirement, before, endpoint graph.Ref, isTouched bool) []requirement {
+	signs := j.signsInDocuments(endpoint)
+	// The list of keys for a middleware may stand in the route's own line, which is part of no function.
+	if isTouched || j.Edited[j.Head.Path(endpoint)] {
+		maps.Copy(signs, j.signsInLists(endpoint))
+	}
+	if isTouched {
+		maps.Copy(signs, j.signsInCode(before, endpoint))
+	}
+	for _, key := range slices.Sorted(maps.Keys(signs)) {
+		isKnown := func(r requirement) bool { return r.key == key && (r.isImposed || r.wasLikely) }
+		if !slices.ContainsFunc(all, isKnown) && !strings.Contains(j.Head.Name(endpoint), "{"+key+"}") {
+			all = append(all, requirement{key: key, need: flow.Possible, isImposed: true, sign: signs[key]})
+		}
+	}
+	return all
+}
+
+// signsInCode finds the keys that are read for the first time, or tested more often than they were.
+func (j *judge) signsInCode(before, endpoint graph.Ref) map[string]string {
+	base, head, signs := values.Of(j.Base), values.Of(j.Head), map[string]string{}
+	was, is := base.IntakeOf(before), head.IntakeOf(endpoint)
+	newest := func(lines []values.Line) string { return j.place(lines[max(slices.IndexFunc(lines, j.isNewLine), 0)]) }
+	for key := range is.Keys {
+		reads, tests := head.UsesOf(is, key)
+		if reads == nil {
+			continue
+		}
+		switch readBefore, testedBefore := base.UsesOf(was, key); {
+		case readBefore == nil:
+			signs[key] = newest(reads) + " now reads the key"
+		case len(tests) > len(testedBefore):
+			signs[key] = newest(tests) + " now tests the key"
+		}
+	}
+	return signs
+}
+
+func (j *judge) place(at values.Line) string {
+	return fmt.Sprintf("%s:%d", j.Head.Path(at.Node), at.Line)
+}
+
+func (j *judge) isNewLine(at values.Line) bool {
+	file := j.Head.Path(at.Node)
+	return j.Edited[file] && !strings.Contains(j.Former(file), strings.TrimSpace(j.linesOf(file, at.Line, at.Line)))
+}
+
+func (j *judge) linesOf(file string, first, last int) string {
+	lines := strings.SplitAfter(j.Read(file), "\n")
+	return strings.Join(lines[min(max(first, 1)-1, len(lines)):min(max(first, last, 1), len(lines))], "")
+}
+
+var (
+	// listOfNames matches ["a"], {"a"} and "a", "b".
+	listOfNames = regexp.MustCompile(`[\[{]\s*["']\w+["']\s*[\]}]|["']\w+["'](?:\s*,\s*["']\w+["'])+`)
+	word        = regexp.MustCompile(`\w+`)
+)
+
+func listedIn(text string) map[string]int {
+	counts := map[string]int{}
+	for _, list := range listOfNames.FindAllString(text, -1) {
+		for _, name := range word.FindAllString(list, -1) {
+			counts[name]++
+		}
+	}
+	return counts
+}
+
+// signsInLists is for code that tests keys in a loop. It finds the names that are newly listed in that code, in the
+// route's declaration, or in a constant that either spells.
+func (j *judge) signsInLists(endpoint graph.Ref) map[string]string {
+	g, intake, signs := j.Head, values.Of(j.Head).IntakeOf(endpoint), map[string]string{}
+	if intake.Computed == nil {
+		return signs
+	}
+	code := j.codeOf(endpoint, intake)
+	excerpts := slices.Clone(code)
+	for _, c := range j.Changes {
+		if c.Head == graph.None || g.Kind(c.Head) != graph.KindSymbol ||
+			slices.ContainsFunc(g.StoredOut(c.Head), func(e graph.Edge) bool { return e.Type.Graded() }) {
+			continue
+		}
+		if slices.ContainsFunc(code, func(e excerpt) bool { return spellsAny(e.text, []string{g.Name(c.Head)}) }) {
+			excerpts = append(excerpts, j.excerptOf(c.Head))
+		}
+	}
+	for _, e := range excerpts {
+		if !j.Edited[e.file] || strings.Contains(j.Former(e.file), e.text) {
+			continue
+		}
+		was, is := listedIn(j.Former(e.file)), listedIn(j.Read(e.file))
+		for name := range listedIn(e.text) {
+			if is[name] > was[name] {
+				signs[name] = j.place(*intake.Computed) + " tests keys from a list, and " + e.file + " now lists this one"
+			}
+		}
+	}
+	return signs
+}
+
+// An excerpt is some lines of a file in the working tree.
+type excerpt struct{ file, text string }
+
+func (j *judge) excerptOf(n graph.Ref) excerpt {
+	own := j.Head.Node(j.Head.Original(n))
+	return excerpt{own.File, j.linesOf(own.File, own.Span.Line, own.Span.EndLine)}
+}
+
+// codeOf returns a route's declaration, and the functions that get its whole body.
+func (j *judge) codeOf(endpoint graph.Ref, intake *values.Intake) []excerpt {
+	const linesOfRoute = 4
+	file, first := j.Head.Path(endpoint), j.Head.Node(endpoint).Span.Line
+	last := first
+	for last < first+linesOfRoute && !closesCall.MatchString(j.linesOf(file, last, last)) {
+		last++
+	}
+	code := []excerpt{{file, j.linesOf(file, first, last)}}
+	for _, n := range intake.Code {
+		code = append(code, j.excerptOf(n))
+	}
+	return code
+}
+
+// closesCall matches the line at which a route's declaration ends, or its handler starts.
+var closesCall = regexp.MustCompile(`(?:\);?|\{)\s*$`)
