@@ -72,12 +72,20 @@ type supertype struct {
 	inTest bool
 }
 
+// implementers are the objects below a supertype, with the caps that finding them ran into.
+type implementers struct {
+	objects []*eval.Value
+	limits  eval.Limits
+}
+
 func (u *Unit) implementations(receiver *eval.Value) []*eval.Value {
 	key := supertype{receiver.Node, u.Out.Test}
-	objects, known := u.implementers.Get(key)
-	if known {
-		return objects
+	if known, isKnown := u.implementers.Get(key); isKnown {
+		u.AddLimits(known.limits)
+		return known.objects
 	}
+	var objects []*eval.Value
+	earlier := u.TakeLimits()
 	for _, sub := range u.Subtypes(receiver.Node) {
 		switch {
 		case sub.Kind() == ir.Var:
@@ -86,9 +94,11 @@ func (u *Unit) implementations(receiver *eval.Value) []*eval.Value {
 			objects = append(objects, u.InstanceOf(u.Eval(sub, nil)))
 		}
 	}
+	limits := u.TakeLimits()
+	u.AddLimits(earlier | limits)
 	// Within a question, evaluation may have been cut short.
 	if !slices.Contains(objects, eval.Anything) {
-		u.implementers.Set(key, objects)
+		u.implementers.Set(key, implementers{objects, limits})
 	}
 	return objects
 }

@@ -29,7 +29,7 @@ type tables struct {
 	handed hashmap.Set[handedObject]
 	// masks holds the results of Unit.source, and implementers those of Unit.implementations.
 	masks        hashmap.Map[ir.Node, eval.Mask]
-	implementers hashmap.Map[supertype, []*eval.Value]
+	implementers hashmap.Map[supertype, implementers]
 	callees      hashmap.Map[function, *callee]
 	// madeIn holds the copies that have been made under each context.
 	madeIn hashmap.Map[copyContext, []madeCopy]

@@ -25,9 +25,10 @@ func global(u *script.Unit, name ir.Node) *eval.Value {
 }
 
 func withEnvironment(u *script.Unit, at ir.Node, object string) *eval.Value {
+	variables := environment(u, at.File.Path)
 	return idiom.Custom(idiom.Dynamic{Get: func(e *eval.Evaluator, name string) *eval.Value {
 		if name == "env" {
-			return environment(u, at.File.Path)
+			return variables
 		}
 		return e.Member(eval.Library(eval.Global, object), name)
 	}})

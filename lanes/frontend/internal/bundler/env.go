@@ -28,8 +28,10 @@ type envKey struct{ dir string }
 // environment returns the variables of the package that holds a file.
 func environment(u *script.Unit, file string) *eval.Value {
 	dir := u.PackageOf(file).Dir
+	// They are read at once, since the value may outlive the unit, and be used by another goroutine.
+	variables := script.Shared(u, envKey{dir}, func(u *script.Unit) map[string]string { return readEnv(u, dir) })
 	return idiom.Custom(idiom.Dynamic{Get: func(_ *eval.Evaluator, name string) *eval.Value {
-		if value, ok := script.Shared(u, envKey{dir}, func(u *script.Unit) map[string]string { return readEnv(u, dir) })[name]; ok {
+		if value, ok := variables[name]; ok {
 			return eval.Text(value)
 		}
 		return nil
