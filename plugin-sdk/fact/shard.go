@@ -103,5 +103,6 @@ const (
 	GapSchema     GapKind = "unknown-schema"
 	GapRoute      GapKind = "unresolved-route"
 	GapRequest    GapKind = "unmatched-request"
+	GapMessage    GapKind = "unmatched-message"
 	GapTechnology GapKind = "unread-technology"
 )

@@ -110,6 +110,8 @@ type Request struct {
 	// Position tells apart the calls that share From and Line, counting from 0, so that their values do not mix.
 	Position int   `msgpack:"position,omitempty"`
 	Grade    Grade `msgpack:"grade,omitempty"`
+	// FromServer says that a server sends it, so that an unknown host is unlikely to be the sender's own.
+	FromServer bool `msgpack:"fromServer,omitempty"`
 }
 
 // A ResultType is a type of a schema such as GraphQL's, which the core needs to follow a Request's Selection.

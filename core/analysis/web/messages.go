@@ -9,9 +9,6 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// GapMessage is the kind of gap that reports a message with no listener.
-const GapMessage fact.GapKind = "unmatched-message"
-
 // addMessages leads each message to the handlers of the entries that listen to its topic. Which of them gets it is up
 // to the broker, so no such edge is exact.
 func addMessages(out *output, shards []*fact.Shard) {
@@ -45,7 +42,7 @@ func addMessages(out *output, shards []*fact.Shard) {
 				reason = "its topic is only known at run time"
 			}
 			out.gap(graph.Gap{
-				Kind: GapMessage, From: m.From, App: s.App, File: s.File, Line: m.Line, Name: m.Topic, Reason: reason,
+				Kind: fact.GapMessage, From: m.From, App: s.App, File: s.File, Line: m.Line, Name: m.Topic, Reason: reason,
 			})
 		}
 	}

@@ -64,6 +64,9 @@ func addRequests(out *output, shards []*fact.Shard, r *router, shown pages, clie
 	r.checkClients(out, clients, callers)
 	for _, key := range callers {
 		r.route(out, key, calls[key], clients)
+	}
+	doubtOtherBases(out, shards, callers, calls)
+	for _, key := range callers {
 		for _, c := range withoutUnmatchedSpellings(calls[key]) {
 			r.write(out, key, c)
 		}

@@ -86,6 +86,12 @@ func route(w *model.World, to address) (taken []binding) {
 			taken = append(taken, b)
 		}
 	}
+	mayTake := func(b binding) bool {
+		return fact.HasHole(b.exchange) && b.exchange != to.exchange && fact.FitsRoutingKey(b.key, to.key)
+	}
+	if to.exchange != "" && !fact.HasHole(to.exchange) && slices.ContainsFunc(topologyOf(w).bindings, mayTake) {
+		return append(taken, binding{queue: fact.Hole("a queue bound to an unknown exchange")})
+	}
 	if taken == nil {
 		return []binding{{queue: strings.TrimPrefix(to.exchange+"/"+to.key, "/")}}
 	}

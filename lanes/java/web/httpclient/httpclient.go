@@ -195,6 +195,7 @@ func add(out *link.Out, request fact.Request) {
 		if !out.File.Test && len(boot.Applications(out.World)) < 2 {
 			request.Grade = fact.Heuristic
 		}
+		request.FromServer = !out.File.Test
 	}
 	if request.URL = url; url != "" && !slices.Contains(out.Shard.Requests, request) {
 		out.Shard.Requests = append(out.Shard.Requests, request)

@@ -72,9 +72,40 @@ func bindings(u *script.Unit) []binding {
 	})
 }
 
+// These stand for the names in a binding that could not be followed. A message to such a queue is a gap.
+var unknownQueue, unknownSource = fact.Hole("a bound queue"), fact.Hole("exchange")
+
+func namesOrHole(v *eval.Value, hole string) []string {
+	names := v.Constants()
+	if len(names) < len(v.Present().Alternatives()) {
+		return append(names, hole)
+	}
+	return names
+}
+
+// reportBinding leaves a gap at a binding that messages cannot be followed through.
+func reportBinding(u *script.Unit, site *script.Site) {
+	callee := site.Callee
+	switch {
+	case u.Out.Test || u.InCopy():
+	case callee.Text == "bindExchange" && callee.From(amqp):
+		u.Gap(fact.GapMessage, site.Node, "bindExchange", "messages are not followed from one exchange to another")
+	case callee.Text == "bindQueue" && callee.From(amqp), callee.Text == "subscribe" && callee.From(pgBoss):
+		for _, env := range u.Iterations(site.Node, nil) {
+			for position := range 2 {
+				written := site.Args.Node(position)
+				if slices.Contains(namesOrHole(u.Eval(written, env), unknownQueue), unknownQueue) {
+					u.Gap(fact.GapMessage, site.Node, written.Source(), "a name in this binding is only known at run time")
+					return
+				}
+			}
+		}
+	}
+}
+
 func bind(all []binding, library string, queues, sources, patterns *eval.Value) []binding {
-	for _, queue := range queues.Constants() {
-		for _, source := range sources.Constants() {
+	for _, queue := range namesOrHole(queues, unknownQueue) {
+		for _, source := range namesOrHole(sources, unknownSource) {
 			for _, v := range patterns.Alternatives() {
 				pattern, isKnown := v.Constant()
 				if !isKnown {
@@ -112,7 +143,11 @@ func queuesFor(u *script.Unit, library, source, key string) (queues []string) {
 		return []string{key} // the default exchange
 	}
 	for _, b := range bindings(u) {
-		if b.library == library && b.source == source && fact.FitsRoutingKey(b.pattern, key) {
+		switch {
+		case b.library != library || !fact.FitsRoutingKey(b.pattern, key):
+		case b.source == unknownSource && !fact.HasHole(source):
+			queues = append(queues, unknownQueue)
+		case b.source == source:
 			queues = append(queues, b.queue)
 		}
 	}

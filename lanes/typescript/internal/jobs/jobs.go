@@ -30,6 +30,7 @@ func call(u *script.Unit, site *script.Site) bool {
 		return true
 	}
 	publish(u, site)
+	reportBinding(u, site)
 	row := libraries.ForCall(u, library.Listen, site)
 	if row == nil || libraries.Described(u, library.Listen, site, row.Handler) ||
 		libraries.IsOnlyItsType(u, site, row) {
@@ -50,6 +51,9 @@ func call(u *script.Unit, site *script.Site) bool {
 	}
 	handler := libraries.At(u, site, row.Handler, func(v *eval.Value) bool { return v.Kind != eval.Object })
 	line := cmp.Or(u.Origin(), site.Node).Line()
+	if row.Kind == "queue" {
+		ReportUnnamed(u, topic.Value, name, site.Node)
+	}
 	for _, id := range route.Handlers(u, handler.Value, handler.Written) {
 		Emit(u, row.Kind, name, id, line)
 	}
@@ -69,11 +73,27 @@ func isForCallers(u *script.Unit, site *script.Site, row *library.Model, topic *
 	if !u.InCopy() {
 		return false
 	}
-	if !isQueue || !named {
+	if !isQueue {
 		return true
 	}
 	plain := &script.Site{Callee: u.Eval(site.Node.Get(ir.Callee), nil), Args: &eval.Args{Call: site.Node}}
-	return libraries.At(u, plain, row.Topic, nil).Constants() != nil
+	own := libraries.At(u, plain, row.Topic, nil).Value
+	if !named && isForCallersToName(own) {
+		ReportUnnamed(u, topic, u.Origin().Source(), u.Origin())
+	}
+	return !named || own.Constants() != nil
+}
+
+func isForCallersToName(queue *eval.Value) bool { return queue.Open&^eval.Receiver != 0 }
+
+// ReportUnnamed leaves a gap at a listener whose queue is not known, and to which no message can therefore lead.
+func ReportUnnamed(u *script.Unit, queue *eval.Value, label string, at ir.Node) {
+	if queue.Kind == eval.List {
+		queue = eval.OneOf(u.Elements(queue)...)
+	}
+	if !u.Out.Test && queue.Constants() == nil && !queue.Absent() && !isForCallersToName(queue) {
+		u.Gap(fact.GapMessage, at, label, "the queue that it listens to is only known at run time")
+	}
 }
 
 // Label spells a cron expression, queue or event: by its value if that is known, or else as it is written.

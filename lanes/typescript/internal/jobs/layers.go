@@ -151,6 +151,7 @@ func listen(u *script.Unit, site *script.Site) {
 	names := queueNames(u, u.Arg(site.Args, 0))
 	if names == nil {
 		names = []string{site.Args.Node(0).Source()}
+		ReportUnnamed(u, eval.Anything, names[0], site.Node)
 	}
 	var handlers []string
 	for position, given := range u.AllArgs(site.Args) {

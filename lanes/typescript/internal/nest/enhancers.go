@@ -79,19 +79,56 @@ func strategies(u *script.Unit, guard *eval.Value) (ids []string) {
 	}
 	names := eval.OneOf(listed(u, u.Arg(guard.Args, 0))...).Constants()
 	if !guard.Args.Node(0).Exists() {
-		for _, call := range u.Lookup(passportKey) {
+		for _, call := range ofOwnApplications(u, u.Lookup(passportKey)) {
 			byDefault := u.Member(u.Eval(call.Get(ir.Arg), nil), "defaultStrategy")
 			names = append(names, eval.OneOf(listed(u, byDefault)...).Constants()...)
 		}
 	}
 	for _, name := range names {
-		for _, class := range u.Lookup(strategyKey + name) {
+		for _, class := range ofOwnApplications(u, u.Lookup(strategyKey+name)) {
 			if method, _ := u.Holder(u.InstanceOf(u.Eval(class, nil)), "validate"); method.Exists() {
 				ids = append(ids, method.Symbol())
 			}
 		}
 	}
 	return ids
+}
+
+// ofOwnApplications keeps the nodes in the applications that serve the unit's file, or else those in libraries.
+func ofOwnApplications(u *script.Unit, nodes []ir.Node) []ir.Node {
+	apps := applications(u)
+	if len(apps) < 2 {
+		return nodes
+	}
+	var own, all []string
+	for _, app := range apps {
+		all = append(all, app.name)
+		if app.name == u.Package.App || app.listsControllerIn(u.File) {
+			own = append(own, app.name)
+		}
+	}
+	var inOwn, inLibraries []ir.Node
+	for _, n := range nodes {
+		switch name := u.PackageOf(n.File.Path).App; {
+		case own == nil || slices.Contains(own, name):
+			inOwn = append(inOwn, n)
+		case !slices.Contains(all, name):
+			inLibraries = append(inLibraries, n)
+		}
+	}
+	if inOwn == nil {
+		return inLibraries
+	}
+	return inOwn
+}
+
+func (app *application) listsControllerIn(file *ir.File) bool {
+	for class := range file.Root().Find(ir.Class) {
+		if _, isListed := app.controllers[class.Symbol()]; isListed {
+			return true
+		}
+	}
+	return false
 }
 
 // publishStrategies files each Passport strategy under its name. The default is taken from its package, as passport-jwt

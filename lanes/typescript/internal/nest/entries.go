@@ -1,6 +1,7 @@
 package nest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
@@ -42,6 +43,9 @@ func entries(u *script.Unit, class ir.Node, decorators decorator.List) {
 		processor, _ = decorators.Find("@nestjs/bull", "Processor")
 	}
 	queue := jobs.Label(u, processor.Named(u, "name"), processor.Args.Node(0))
+	if processor.Node.Exists() {
+		jobs.ReportUnnamed(u, processor.Named(u, "name"), queue, processor.Node)
+	}
 	listener, isListener := decorators.Find(cqrs, "EventsHandler")
 	for _, m := range methods(u, class) {
 		switch name := m.value.Node.Text(); {
@@ -119,6 +123,10 @@ func deliver(u *script.Unit, site *script.Site) {
 	case (callee.From(events) || callee.From("eventemitter2")) && (callee.Text == "emit" || callee.Text == "emitAsync"):
 		event := u.Arg(site.Args, 0)
 		u.Need(event)
+		if event.Constants() == nil && event.Open&^eval.Receiver == 0 && !u.Out.Test {
+			written := site.Args.Node(0).Source()
+			u.Gap(fact.GapMessage, cmp.Or(u.Origin(), site.Node), written, "its topic is only known at run time")
+		}
 		for _, name := range event.Constants() {
 			for _, listener := range u.Lookup(handlerKey + name) {
 				edge.To, edge.Rule = listener.Symbol(), "event-listener"
