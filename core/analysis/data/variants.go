@@ -3,6 +3,7 @@ package data
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
@@ -64,6 +65,8 @@ func statementsOf(shards []*fact.Shard) func(func(*fact.Shard, *fact.Statement) 
 func variantRank(s *fact.Statement, scope *schema.Scope) int {
 	own, written := scope.Dialect(), dialect.Named(s.Dialect)
 	switch {
+	case len(s.SQL)+len(s.Accesses) == 0:
+		return math.MaxInt // its lane has passed it over
 	case written == own:
 		return 0
 	case s.Dialect == "":

@@ -72,7 +72,11 @@ func (l *load) usage(u *unit) int { return u.tables().countIn(l.namedBy(u.owner)
 
 // withoutUnrelated leaves out the dumps that are of another system's database.
 func (l *load) withoutUnrelated(units []*unit) []*unit {
-	kept := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return l.isUnrelated(u, units) })
+	usage := make(map[*unit]int, len(units))
+	for _, u := range units {
+		usage[u] = l.usage(u)
+	}
+	kept := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return l.isUnrelated(u, units, usage) })
 	for _, u := range units {
 		e := u.steps[0].entry
 		if !slices.ContainsFunc(kept, func(other *unit) bool { return other.steps[0].entry == e }) {
@@ -82,16 +86,16 @@ func (l *load) withoutUnrelated(units []*unit) []*unit {
 	return kept
 }
 
-func (l *load) isUnrelated(u *unit, units []*unit) bool {
+func (l *load) isUnrelated(u *unit, units []*unit, usage map[*unit]int) bool {
 	e := u.steps[0].entry
 	if u.role != dump || e.Explicit || len(u.tables()) == 0 || l.configured(e.Path) != nil ||
 		l.claimants[u.database] != nil {
 		return false
 	}
-	named, used := l.namedBy(u.owner), l.usage(u)
+	named, used := l.namedBy(u.owner), usage[u]
 	var best *unit
 	for _, other := range units {
-		if l.related(u.owner, other.owner) && l.usage(other) > used && (best == nil || l.usage(other) > l.usage(best)) {
+		if usage[other] > max(used, usage[best]) && l.related(u.owner, other.owner) {
 			best = other
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
@@ -183,22 +184,39 @@ func (s *Script) skipData() {
 		if s.lineStart && startsDefinition(s.window[s.pos:]) {
 			return
 		}
-		i, stop := s.pos, s.delimiter[0]
-		for limit := len(s.window) - lookahead; i < limit && plainData[s.window[i]] && s.window[i] != stop; {
-			i++
-		}
-		if i > s.pos && !s.lineStart {
-			s.pos = i
-		} else {
+		if s.lineStart || !s.skipValues() {
 			s.token()
 		}
 	}
 }
 
+// skipValues passes over words, numbers and strings without making tokens of them, and reports whether there were any.
+func (s *Script) skipValues() bool {
+	i, limit := s.pos, len(s.window)-lookahead
+	for i < limit && s.window[i] != s.delimiter[0] {
+		if c := s.window[i]; plainData[c] {
+			i++
+		} else if c != '\'' {
+			break
+		} else if _, end := s.lexer.quoted(s.window, i, String); end < limit {
+			i = end
+		} else {
+			break
+		}
+	}
+	// What follows may be the rest of a word, as a "$" is.
+	for i > s.pos && isWord(s.window[i-1]) {
+		i--
+	}
+	skipped := s.window[s.pos:i]
+	s.pos, s.line = i, s.line+countLines(skipped)
+	return skipped != ""
+}
+
 // plainData marks the bytes that start no string, comment or line.
 var plainData = func() (plain [256]bool) {
-	for _, c := range "0123456789,() .NUL" {
-		plain[c] = true
+	for c := range byte(utf8.RuneSelf) {
+		plain[c] = isWord(c) || strings.IndexByte(",() .", c) >= 0
 	}
 	return plain
 }()

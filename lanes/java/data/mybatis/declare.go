@@ -34,6 +34,10 @@ func (s *source) declare(out *link.Out) {
 
 func (d *definition) declareStatement(out *link.Out) {
 	base := fact.Statement{ID: d.id, Name: d.name, Span: d.Span, Digest: d.Digest, DataSource: d.dataSource()}
+	if d.isPassedOver(out) {
+		d.declarePassedOver(out, base)
+		return
+	}
 	own := base
 	own.Results, own.Faults = d.emitTriggers(out, d.id, true)
 	own.Faults = append(own.Faults, d.linkParameters(out)...)
@@ -53,6 +57,23 @@ func (d *definition) declareStatement(out *link.Out) {
 		base.ID, base.Name = fact.ExtendID(d.id, keySuffix), d.name+keySuffix
 		base.Span, base.Digest = key.Span, key.Digest
 		d.emit(out, base, d.render(key, Arguments{}))
+	}
+}
+
+// declarePassedOver names the variant for the core to count, and links what a rename has to reach in it.
+func (d *definition) declarePassedOver(out *link.Out, statement fact.Statement) {
+	statement.Dialect = strings.ToLower(d.database)
+	out.Shard.Statements = append(out.Shard.Statements, statement)
+	d.linkParameters(out)
+	d.linkResultType(out)
+	used := slices.Clone(d.shared().fragments)
+	for _, reference := range d.statement.ResultMaps {
+		if resultMap := d.choose(d.source.resolve(resultMapSort, reference), d.database); resultMap != nil {
+			used = append(used, resultMap)
+		}
+	}
+	for _, element := range used {
+		out.Edge(fact.Edge{From: d.id, To: element.id, Type: fact.Uses, Line: d.Span.Line})
 	}
 }
 

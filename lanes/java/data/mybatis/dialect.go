@@ -1,9 +1,14 @@
 package mybatis
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/cascade-graph/cascade/lanes/java/language/link"
+	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 )
 
 // Names of databases as the paths of mapper files spell them. The long ones are also
@@ -17,6 +22,53 @@ var (
 	}
 	shortDialects = []string{"maria", "pgsql", "pg", "h2", "hsql", "dm", "dm8", "db2", "derby", "tidb"}
 )
+
+// isPassedOver reports whether another variant of the statement is written for the project's very dialect.
+// What this one would run or return then never happens. In every other case the core chooses.
+func (d *definition) isPassedOver(out *link.Out) bool {
+	variants := d.variants()
+	if len(variants) < 2 {
+		return false
+	}
+	dialect := cmp.Or(out.Dialect, soleDialect(out.World))
+	isForDialect := func(v *definition) bool {
+		name := strings.ToLower(v.database)
+		return name != "" && cmp.Or(longNames[name], name) == dialect
+	}
+	return !isForDialect(d) && slices.ContainsFunc(variants, isForDialect)
+}
+
+var longNames = map[string]string{
+	"postgres": "postgresql", "pgsql": "postgresql", "pg": "postgresql", "mssql": "sqlserver", "hsql": "hsqldb",
+	"maria": "mariadb",
+}
+
+// variants returns the statements that have d's id, d among them.
+func (d *definition) variants() []*definition {
+	return slices.DeleteFunc(slices.Clone(d.source.resolve(statementSort, d.name)), func(other *definition) bool {
+		return other.id != d.id
+	})
+}
+
+type soleDialectMemo struct{}
+
+// soleDialect returns the dialect of every active data source of every application, or "" if they differ.
+func soleDialect(w *model.World) string {
+	return model.Memo(w, soleDialectMemo{}, func() string {
+		var dialects []string
+		for _, application := range boot.Applications(w) {
+			for _, source := range w.Config.Alone(application).DataSources() {
+				if !source.Inactive {
+					dialects = union(dialects, source.Dialect)
+				}
+			}
+		}
+		if len(dialects) != 1 {
+			return ""
+		}
+		return dialects[0]
+	})
+}
 
 // dialectInPath returns the last database that a path names, or "".
 func dialectInPath(file string) string {

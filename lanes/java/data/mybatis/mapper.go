@@ -99,7 +99,7 @@ func (b Binding) specialize(
 		return id
 	}
 	for _, d := range b.definitions {
-		if d.id == original {
+		if d.id == original && !d.isPassedOver(out) {
 			statement := fact.Statement{
 				ID: id, Name: d.name, Span: sqlsite.Place(out, call), Specializes: original,
 				DataSource: cmp.Or(d.dataSource(), dataSource),

@@ -113,8 +113,8 @@ func (d *definition) render(statement *mapperxml.Statement, arguments Arguments)
 }
 
 func (d *definition) hasVariant(database string) bool {
-	return slices.ContainsFunc(d.source.resolve(statementSort, d.name), func(other *definition) bool {
-		return other.id == d.id && strings.EqualFold(other.database, database)
+	return slices.ContainsFunc(d.variants(), func(other *definition) bool {
+		return strings.EqualFold(other.database, database)
 	})
 }
 

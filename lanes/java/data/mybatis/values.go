@@ -30,17 +30,16 @@ func IsGenerated(class *model.Class) bool {
 
 // describe adds the summary of the statement, or of a copy of it, which has been rendered as r.
 func (d *definition) describe(out *link.Out, id string, r *rendering) {
-	// The variants of a statement for several databases have one id, and so one summary.
-	variants := slices.DeleteFunc(slices.Clone(d.source.resolve(statementSort, d.name)), func(other *definition) bool {
-		return other.id != d.id || other == d
-	})
 	if slices.ContainsFunc(out.Values.Summaries, func(s flow.Summary) bool { return s.ID == id }) {
 		return
 	}
 	b := flow.NewBuilder(id)
 	names := r.parameterNames()
-	for _, other := range variants {
-		names = union(names, other.shared().parameterNames()...)
+	// The variants of a statement for several databases have one id, and so one summary.
+	for _, other := range d.variants() {
+		if other != d && !other.isPassedOver(out) {
+			names = union(names, other.shared().parameterNames()...)
+		}
 	}
 	if len(names) > 0 {
 		d.describeParameters(b, id, names)

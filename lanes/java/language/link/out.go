@@ -18,6 +18,8 @@ type Out struct {
 	Shard *fact.Shard
 	// Values becomes Shard.Values when the file is linked.
 	Values flow.Set
+	// Dialect is set when the user chose one.
+	Dialect string
 
 	frameworks []Framework
 	declared   map[string]int

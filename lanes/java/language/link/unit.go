@@ -84,6 +84,7 @@ func (l *Linker) fileShard(
 	}()
 	shard.Declarations, shard.Edges = room.Declarations[:0], room.Edges[:0]
 	out := newOut(file, shard, l.frameworks)
+	out.Dialect = run.Dialect
 	switch {
 	case isCode(file.Path):
 		out.linkJava()

@@ -9,8 +9,8 @@ import (
 // Tidy drops the comments of a piece of SQL and shrinks its white space, so
 // that pieces can be joined on one line and compared whatever their layout.
 func Tidy(sql string) string {
-	var out strings.Builder
-	out.Grow(len(sql))
+	var room [1 << 10]byte
+	out := room[:0]
 	var quote, gap byte
 	keepLineEnd := false
 	for i := 0; i < len(sql); i++ {
@@ -19,25 +19,26 @@ func Tidy(sql string) string {
 			if c == quote {
 				quote = 0
 			}
-			out.WriteByte(c)
+			out = append(out, c)
 			continue
 		}
-		if n := commentLength(sql[i:]); n > 0 {
-			i += n - 1
-			c = ' '
+		if c == '/' || c == '-' || c == '#' {
+			if n := commentLength(sql[i:]); n > 0 {
+				i, c = i+n-1, ' '
+			}
 		}
 		switch {
 		case c == '\n' && keepLineEnd:
-			out.WriteByte(c)
+			out = append(out, c)
 			keepLineEnd, gap = false, 0
 		case c <= ' ':
 			gap = ' '
 		default:
-			if gap != 0 && out.Len() > 0 {
-				out.WriteByte(gap)
+			if gap != 0 && len(out) > 0 {
+				out = append(out, gap)
 			}
 			gap = 0
-			out.WriteByte(c)
+			out = append(out, c)
 			if c == '\'' || c == '"' || c == '`' {
 				quote = c
 			}
@@ -45,7 +46,7 @@ func Tidy(sql string) string {
 			keepLineEnd = keepLineEnd || c == '#' && !strings.HasPrefix(sql[i:], "#{")
 		}
 	}
-	return out.String()
+	return string(out)
 }
 
 func commentLength(s string) int {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"hash"
 	"hash/fnv"
 	"io"
 	"slices"
@@ -68,8 +67,7 @@ type extractor struct {
 }
 
 func (x *extractor) elements(root *node) {
-	rest := fnv.New64a()
-	hashNode(rest, root)
+	rest := appendNode(nil, root)
 	for {
 		n, err := x.open()
 		if errors.Is(err, io.EOF) {
@@ -80,7 +78,7 @@ func (x *extractor) elements(root *node) {
 			err = x.fill(&n, 0)
 			resumeAt = max(resumeAt, n.end)
 			if !x.add(&n) {
-				hashNode(rest, &n)
+				rest = appendNode(rest, &n)
 			}
 		}
 		if err != nil {
@@ -93,7 +91,7 @@ func (x *extractor) elements(root *node) {
 	if !bytes.Contains(x.text, []byte("</mapper")) {
 		x.report(errors.New("<mapper> is never closed"))
 	}
-	x.file.Digest = rest.Sum64()
+	x.file.Digest = sum(rest)
 }
 
 func (x *extractor) add(n *node) bool {
@@ -140,39 +138,41 @@ func (x *extractor) element(n *node) Element {
 	return Element{ID: n.attribute("id"), Tag: n.tag, Span: span, Digest: digestOf(n)}
 }
 
-func digestOf(n *node) uint64 {
+func digestOf(n *node) uint64 { return sum(appendNode(make([]byte, 0, max(n.end-n.start, 0)), n)) }
+
+func sum(covered []byte) uint64 {
 	digest := fnv.New64a()
-	hashNode(digest, n)
+	_, _ = digest.Write(covered) // a hash never fails
 	return digest.Sum64()
 }
 
-func hashNode(h hash.Hash64, n *node) {
+// appendNode appends what a node's digest covers.
+func appendNode(b []byte, n *node) []byte {
 	slices.SortFunc(n.attributes, func(a, b xml.Attr) int { return strings.Compare(a.Name.Local, b.Name.Local) })
 	n.tidy()
-	_, _ = io.WriteString(h, n.tag)
-	_, _ = h.Write(withoutLayout(n.text))
+	b = appendWithoutLayout(append(b, n.tag...), n.text)
 	for _, a := range n.attributes {
-		_, _ = h.Write(withoutLayout(a.Name.Local + "=" + a.Value + ";"))
+		b = append(appendWithoutLayout(append(append(b, a.Name.Local...), '='), a.Value), ';')
 	}
 	for i := range n.children {
-		hashNode(h, &n.children[i])
+		b = appendNode(b, &n.children[i])
 	}
 	if n.tag != "" {
-		_, _ = h.Write([]byte{0})
+		b = append(b, 0)
 	}
+	return b
 }
 
-// withoutLayout keeps only the white space that is quoted or parts two words.
-func withoutLayout(text string) []byte {
-	out := make([]byte, 0, len(text))
-	quoted, parted := false, false
+// appendWithoutLayout keeps only the white space that is quoted or parts two words.
+func appendWithoutLayout(out []byte, text string) []byte {
+	start, quoted, parted := len(out), false, false
 	for i := range len(text) {
 		c := text[i]
 		if c <= ' ' && !quoted {
 			parted = true
 			continue
 		}
-		if parted && len(out) > 0 && dynsql.IsWordByte(out[len(out)-1]) && dynsql.IsWordByte(c) {
+		if parted && len(out) > start && dynsql.IsWordByte(out[len(out)-1]) && dynsql.IsWordByte(c) {
 			out = append(out, ' ')
 		}
 		out, quoted, parted = append(out, c), quoted != (c == '\''), false
