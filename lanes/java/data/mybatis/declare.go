@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/data/mybatis/dynsql"
 	"github.com/cascade-graph/cascade/lanes/java/data/sqlsite"
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
@@ -60,13 +61,14 @@ func (d *definition) declareStatement(out *link.Out) {
 	}
 }
 
-// declarePassedOver names the variant for the core to count, and links what a rename has to reach in it.
+// declarePassedOver names the variant for the core to count, and links its parts, which a rename must reach.
 func (d *definition) declarePassedOver(out *link.Out, statement fact.Statement) {
 	statement.Dialect = strings.ToLower(d.database)
 	out.Shard.Statements = append(out.Shard.Statements, statement)
-	d.linkParameters(out)
-	d.linkResultType(out)
-	used := slices.Clone(d.shared().fragments)
+	var used []*definition
+	if dynsql.HasInclude(d.statement.Body) {
+		used = slices.Clone(d.shared().fragments)
+	}
 	for _, reference := range d.statement.ResultMaps {
 		if resultMap := d.choose(d.source.resolve(resultMapSort, reference), d.database); resultMap != nil {
 			used = append(used, resultMap)

@@ -57,7 +57,7 @@ func soleDialect(w *model.World) string {
 	return model.Memo(w, soleDialectMemo{}, func() string {
 		var dialects []string
 		for _, application := range boot.Applications(w) {
-			for _, source := range w.Config.Alone(application).DataSources() {
+			for _, source := range w.Config.DataSources(application) {
 				if !source.Inactive {
 					dialects = union(dialects, source.Dialect)
 				}

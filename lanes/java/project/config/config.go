@@ -11,6 +11,7 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/lanes/java/project/openapi"
 	"github.com/cascade-graph/cascade/lanes/java/project/xmltree"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
@@ -35,6 +36,7 @@ type Config struct {
 	relevant []*file
 	byModule map[*layout.Module][]*file
 	envs     []func() *Env
+	sources  []func() []fact.DataSource
 
 	hasDescriptions bool
 }
@@ -100,6 +102,7 @@ func Load(previous *Config, l *layout.Layout, files []wire.File, descriptions []
 	}
 	for _, m := range l.Modules {
 		c.envs = append(c.envs, sync.OnceValue(func() *Env { return c.newEnv(m, m.IncludedBy) }))
+		c.sources = append(c.sources, sync.OnceValue(func() []fact.DataSource { return c.Alone(m).dataSources() }))
 	}
 	return c
 }

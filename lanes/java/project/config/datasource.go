@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
@@ -28,9 +29,13 @@ func dialectOf(text string) string {
 	return ""
 }
 
-// DataSources returns the databases that the module is configured for under any
-// profile, or failing that, those that it has a driver for.
-func (e *Env) DataSources() []fact.DataSource {
+// DataSources returns the databases that an application is configured for under any
+// profile, or failing that, those that it has a driver for. The list is shared.
+func (c *Config) DataSources(application *layout.Module) []fact.DataSource {
+	return c.sources[application.Index]()
+}
+
+func (e *Env) dataSources() []fact.DataSource {
 	var all []fact.DataSource
 	add := func(source fact.DataSource) {
 		if !slices.ContainsFunc(all, func(s fact.DataSource) bool {

@@ -34,7 +34,7 @@ func describe(w *model.World) []*fact.Shard {
 		app.Proxies = append(proxies, app.Proxies...)
 		shards = append(shards, &fact.Shard{
 			Key: "application:" + m.Name, App: m.Name, Gaps: gaps,
-			Applications: []fact.Application{app}, DataSources: env.DataSources(),
+			Applications: []fact.Application{app}, DataSources: w.Config.DataSources(m),
 		})
 	}
 	for _, problem := range slices.Concat(w.Layout.Problems, w.Config.Problems) {

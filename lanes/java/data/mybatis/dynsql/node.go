@@ -8,6 +8,8 @@
 // clash is found in the text, and the rendering is made again with only the branches that it needs.
 package dynsql
 
+import "slices"
+
 // Kind tells the nodes of dynamic SQL apart.
 type Kind uint8
 
@@ -31,6 +33,11 @@ type Node struct {
 	// Parameters has the path of the "#{…}" behind each "?" of a Text, and Item is the variable of a Foreach.
 	Parameters []string `msgpack:"n,omitempty"`
 	Item       string   `msgpack:"i,omitempty"`
+}
+
+// HasInclude reports whether a body includes any fragment.
+func HasInclude(body []Node) bool {
+	return slices.ContainsFunc(body, func(n Node) bool { return n.Kind == Include || HasInclude(n.Children) })
 }
 
 // A Wrap says what surrounds the children of a Trim or a Foreach.
