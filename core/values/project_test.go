@@ -101,13 +101,20 @@ func (f function) object(key string, v flow.Value) flow.Value {
 	return object
 }
 
+type schemaFile struct{}
+
+func (schemaFile) Hashes(paths []string) []string { return paths }
+
+func (schemaFile) Open(string) (io.ReadCloser, error) {
+	return io.NopCloser(strings.NewReader(schema)), nil
+}
+
 func (p *project) node(id string) graph.Ref {
 	if p.g == nil {
 		p.shard.Values = p.set.Pack()
 		shards := []*fact.Shard{&p.shard}
 		bound, err := new(data.Binder).Bind(p.Context(), data.Input{
-			Files: []data.SchemaFile{{Path: "schema.sql", Hash: "1"}}, Shards: shards,
-			Open: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(schema)), nil },
+			Files: []data.SchemaFile{{Path: "schema.sql"}}, Source: schemaFile{}, Shards: shards,
 		})
 		if err != nil {
 			p.Fatal(err)

@@ -15,8 +15,6 @@
 package data
 
 import (
-	"io"
-
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/schema"
@@ -44,9 +42,8 @@ type SchemaFile = schema.File
 type Input struct {
 	// Files are those that match Patterns, test code included, and the explicit ones.
 	Files []SchemaFile
-	// Open reads one of Files. It is called concurrently, and only for a hash
-	// that the Binder has not seen.
-	Open func(path string) (io.ReadCloser, error)
+	// Source holds them.
+	Source schema.Source
 	// Dialect is the user's choice, or empty. See CheckDialect.
 	Dialect string
 	// Shards are those of every lane, in a stable order. A shard that has not
@@ -60,6 +57,8 @@ type Result struct {
 	Parts []*graph.Part
 	// Files are the schema files used. Parts hold their file nodes.
 	Files []graph.File
+	// Read lists those and the others whose content was looked at. The result stands while they stay the same.
+	Read schema.Probes
 	// Notes tell the user, in a few lines, what was read, what was left out and why.
 	Notes       []string
 	Diagnostics []graph.Diagnostic

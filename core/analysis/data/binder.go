@@ -48,7 +48,7 @@ func (b *Binder) Bind(ctx context.Context, in Input) (*Result, error) {
 	in.Files = slices.Clip(in.Files)
 	for _, shard := range sources {
 		if shard.Migration != nil {
-			in.Files = append(in.Files, schema.CodeFile(shard.File, shard.Migration))
+			in.Files = append(in.Files, SchemaFile{Path: shard.File, Code: shard.Migration})
 		}
 	}
 	if err := b.loadSchema(ctx, in, settings); err != nil {
@@ -105,10 +105,11 @@ func gather(shards []*fact.Shard) (schema.Settings, []*fact.Shard) {
 }
 
 func (b *Binder) loadSchema(ctx context.Context, in Input, settings schema.Settings) error {
-	if b.declared != nil && slices.Equal(in.Files, b.files) && reflect.DeepEqual(settings, b.declared.Settings) {
+	if b.declared != nil && slices.Equal(in.Files, b.files) && reflect.DeepEqual(settings, b.declared.Settings) &&
+		b.report.Read.Hold(in.Source) {
 		return nil
 	}
-	declared, report, err := b.loader.Load(ctx, in.Files, in.Open, settings)
+	declared, report, err := b.loader.Load(ctx, in.Files, in.Source, settings)
 	if err != nil {
 		return err
 	}
@@ -163,7 +164,7 @@ func (b *Binder) bindShards(ctx context.Context, sources []*fact.Shard, variants
 func (b *Binder) result(variants *variants) *Result {
 	r := &Result{
 		Parts: append(make([]*graph.Part, 0, 2+len(b.order)), b.world.part, b.undeclared),
-		Files: b.report.Files, Section: b.section,
+		Files: b.report.Files, Read: b.report.Read, Section: b.section,
 		Notes: slices.Clone(b.report.Notes), Diagnostics: slices.Clone(b.report.Diagnostics),
 		Counts: maps.Clone(b.report.Counts),
 	}

@@ -2,10 +2,8 @@ package data_test
 
 import (
 	"bytes"
-	"io"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -32,18 +30,19 @@ func TestAnEditBindsOnlyItsOwnShard(t *testing.T) {
 	moved.Tables[0].Line++
 	p.shards[0] = &moved
 	in := p.input()
-	var opened atomic.Int32
-	open := in.Open
-	in.Open = func(path string) (io.ReadCloser, error) { opened.Add(1); return open(path) }
-	in.Files = append(in.Files, data.SchemaFile{Path: "test/new.sql", Hash: "1"})
+	saved := &savedFiles{files: p.files}
+	in.Files, in.Source = append(in.Files, data.SchemaFile{Path: "test/new.sql"}), saved
 	second, err := binder.Bind(t.Context(), in)
 	must(t, err)
 
 	if last := len(first.Parts) - 1; first.Parts[last] != second.Parts[last] {
 		t.Error("moving an entity's line bound another file's statements again")
 	}
-	if opened.Load() != 0 {
+	if saved.opened.Load() != 0 {
 		t.Error("an unchanged schema file was read again")
+	}
+	if slices.Contains(saved.hashed, "test/new.sql") {
+		t.Error("a file that its path leaves out was hashed")
 	}
 }
 

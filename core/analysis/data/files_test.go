@@ -103,8 +103,7 @@ func TestALargeDumpIsStreamed(t *testing.T) {
 		strings.NewReader("CREATE TABLE `last` (id int);\n"))}
 	runtime.GC()
 	result, err := new(data.Binder).Bind(t.Context(), data.Input{
-		Files: []data.SchemaFile{{Path: "dump.sql", Hash: "1"}},
-		Open:  func(string) (io.ReadCloser, error) { return io.NopCloser(dump), nil },
+		Files: []data.SchemaFile{{Path: "dump.sql"}}, Source: stream{dump},
 	})
 	must(t, err)
 	nodes := result.Parts[0].Nodes
@@ -146,13 +145,17 @@ func BenchmarkDump(b *testing.B) {
 			b.SetBytes(size)
 			for b.Loop() {
 				_, err := new(data.Binder).Bind(b.Context(), data.Input{
-					Files: []data.SchemaFile{{Path: "dump.sql"}},
-					Open: func(string) (io.ReadCloser, error) {
-						return io.NopCloser(io.LimitReader(&repeated{text: text}, size)), nil
-					},
+					Files: []data.SchemaFile{{Path: "dump.sql"}}, Source: stream{io.LimitReader(&repeated{text: text}, size)},
 				})
 				must(b, err)
 			}
 		})
 	}
 }
+
+// A stream is one file that can be read once.
+type stream struct{ io.Reader }
+
+func (stream) Hashes(paths []string) []string { return paths }
+
+func (s stream) Open(string) (io.ReadCloser, error) { return io.NopCloser(s.Reader), nil }

@@ -2,14 +2,13 @@ package data_test
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"flag"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -20,6 +19,7 @@ import (
 	"github.com/cascade-graph/cascade/core/analysis/data"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 var update = flag.Bool("update", false, "rewrite what the fixtures expect")
@@ -117,11 +117,29 @@ func queriesShard(lines []string) *fact.Shard {
 	return shard
 }
 
+// savedFiles counts the files that are opened, and notes those that are hashed.
+type savedFiles struct {
+	files  map[string][]byte
+	opened atomic.Int32
+	hashed []string
+}
+
+func (s *savedFiles) Hashes(paths []string) (hashes []string) {
+	for _, path := range paths {
+		s.hashed, hashes = append(s.hashed, path), append(hashes, wire.Hash(s.files[path]))
+	}
+	return hashes
+}
+
+func (s *savedFiles) Open(path string) (io.ReadCloser, error) {
+	s.opened.Add(1)
+	return io.NopCloser(bytes.NewReader(s.files[path])), nil
+}
+
 func (p *project) input() data.Input {
-	in := data.Input{Dialect: p.dialect, Shards: p.shards}
-	in.Open = func(path string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(p.files[path])), nil }
+	in := data.Input{Dialect: p.dialect, Shards: p.shards, Source: &savedFiles{files: p.files}}
 	add := func(name string, explicit bool) {
-		in.Files = append(in.Files, data.SchemaFile{Path: name, Hash: fmt.Sprintf("%x", sha256.Sum256(p.files[name])), Explicit: explicit})
+		in.Files = append(in.Files, data.SchemaFile{Path: name, Explicit: explicit})
 	}
 	for _, name := range p.names {
 		add(name, false)

@@ -13,7 +13,7 @@ import (
 
 // A dataLayer is a result of the binder, with all that went into it.
 type dataLayer struct {
-	// input is a hash of the binder's input but for the shards.
+	// input is a hash of the binder's input but for the shards and the content of the files.
 	input  string
 	shards []*fact.Shard
 	result *data.Result
@@ -23,15 +23,15 @@ type dataLayer struct {
 func (p *Pipeline) bindData(ctx context.Context, in Input, held []*heldShard) (dataLayer, error) {
 	input := data.Input{Dialect: in.Profile.Dialect}
 	for _, file := range in.Found.Schema {
-		input.Files = append(input.Files, data.SchemaFile{Path: file.Path, Hash: file.Hash, Explicit: file.Explicit})
+		input.Files = append(input.Files, data.SchemaFile{Path: file.Path, Explicit: file.Explicit})
 	}
 	layer := dataLayer{input: wire.Hash(fmt.Appendf(nil, "%#v", input)), shards: dataShards(held)}
 	if known := p.restoredData; known != nil && known.input == layer.input &&
-		slices.EqualFunc(known.shards, layer.shards, sameFacts) {
+		slices.EqualFunc(known.shards, layer.shards, sameFacts) && known.result.Read.Hold(in.Source) {
 		return *known, nil
 	}
 	p.restoredData = nil // the assembler is about to forget its parts
-	input.Open, input.Shards = in.Source.Open, layer.shards
+	input.Source, input.Shards = in.Source, layer.shards
 	var err error
 	layer.result, err = p.binder.Bind(ctx, input)
 	return layer, err

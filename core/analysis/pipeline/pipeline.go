@@ -136,7 +136,7 @@ func (p *Pipeline) Run(ctx context.Context, in Input) (*Output, error) {
 		debug.FreeOSMemory()
 	}
 	bound := checkpoint.data.result
-	out := sum.finish(bound.Diagnostics)
+	out := sum.finish(bound.Diagnostics, bound.Read)
 	out.Configuration = sum.unowned(bound.Files)
 	out.Notes = slices.Concat(bound.Notes, joined.Notes, in.Profile.UnusedLibraries(shards))
 	parts = append(parts, bound.Parts...)

@@ -79,7 +79,7 @@ func (s *summary) addRun(run *laneRun, shards []*heldShard) {
 	}
 }
 
-func (s *summary) finish(more []graph.Diagnostic) *Output {
+func (s *summary) finish(more []graph.Diagnostic, schemaFiles []wire.Probe) *Output {
 	out := &s.out
 	out.SetAside = s.setAside.List()
 	for i := range out.SetAside {
@@ -90,6 +90,7 @@ func (s *summary) finish(more []graph.Diagnostic) *Output {
 		return cmp.Or(strings.Compare(x.File, y.File), x.Line-y.Line, strings.Compare(x.Message, y.Message))
 	})
 	out.Diagnostics = slices.Compact(out.Diagnostics)
+	out.Probes = append(out.Probes, schemaFiles...)
 	slices.SortFunc(out.Probes, func(x, y wire.Probe) int {
 		return cmp.Or(strings.Compare(x.Path, y.Path), strings.Compare(x.Hash, y.Hash))
 	})

@@ -22,11 +22,11 @@ func (w *walker) selectDDL(result *Result) {
 			}
 		}
 	}
-	for i, hash := range w.source.Hashes(paths) {
-		result.Schema = append(result.Schema, SchemaFile{Path: paths[i], Hash: hash, Explicit: true})
-		if c, candidate := w.files[paths[i]]; candidate {
+	for _, name := range paths {
+		result.Schema = append(result.Schema, SchemaFile{Path: name, Explicit: true})
+		if c, candidate := w.files[name]; candidate {
 			c.schema = false
-			w.files[paths[i]] = c
+			w.files[name] = c
 		}
 	}
 }

@@ -61,10 +61,11 @@ type Result struct {
 	consulted map[string]string
 }
 
-// A SchemaFile may hold schema.
+// A SchemaFile may hold schema. It has no hash, because most of a repository's SQL can be left unread:
+// that for other dialects, and the data of tests.
 type SchemaFile struct {
-	Path, Hash string
-	Explicit   bool
+	Path     string
+	Explicit bool
 }
 
 // Unread counts the source files in a language that no lane reads.
@@ -115,25 +116,23 @@ func (r *Result) Rehash(source Source) *Result {
 	next := *r
 	next.Files = map[string][]wire.File{}
 	for lane, files := range r.Files {
-		next.Files[lane] = rehashed(source, files, func(f *wire.File) (string, *string) { return f.Path, &f.Hash })
+		next.Files[lane] = rehashed(source, files)
 	}
-	next.Schema = rehashed(source, r.Schema, func(f *SchemaFile) (string, *string) { return f.Path, &f.Hash })
 	return &next
 }
 
-func rehashed[F any](source Source, files []F, fields func(*F) (path string, hash *string)) []F {
+func rehashed(source Source, files []wire.File) []wire.File {
 	files, paths := slices.Clone(files), make([]string, len(files))
 	for i := range files {
-		paths[i], _ = fields(&files[i])
+		paths[i] = files[i].Path
 	}
 	for i, now := range source.Hashes(paths) {
-		_, hash := fields(&files[i])
-		*hash = now
+		files[i].Hash = now
 	}
 	return files
 }
 
-// collect hashes the files that a running lane or the schema needs, and no others.
+// collect lists the candidates for the schema, and hashes the files that a running lane needs.
 func (w *walker) collect(result *Result) {
 	var running uint64
 	for _, f := range w.files {
@@ -143,17 +142,17 @@ func (w *walker) collect(result *Result) {
 	}
 	running |= w.started(running)
 	var paths []string
-	for name, f := range w.files {
-		if f.readers&running != 0 || f.schema {
+	for _, name := range slices.Sorted(maps.Keys(w.files)) {
+		f := w.files[name]
+		if f.schema {
+			result.Schema = append(result.Schema, SchemaFile{Path: name})
+		}
+		if f.readers&running != 0 {
 			paths = append(paths, name)
 		}
 	}
-	slices.Sort(paths)
 	for i, hash := range w.source.Hashes(paths) {
 		f := w.files[paths[i]]
-		if f.schema {
-			result.Schema = append(result.Schema, SchemaFile{Path: paths[i], Hash: hash})
-		}
 		for index := range w.lanes {
 			if f.readers&running&(1<<index) != 0 {
 				name := w.lanes[index].Name

@@ -2,19 +2,16 @@ package schema
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"strings"
 
 	"github.com/cascade-graph/cascade/core/sql/catalog"
 	"github.com/cascade-graph/cascade/core/sql/ddl"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// CodeFile returns the File for a migration that a lane has turned into DDL.
-func CodeFile(path string, m *fact.Migration) File {
-	return File{Path: path, Hash: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, m.Steps))), Code: m}
-}
+func hashOfCode(m *fact.Migration) string { return wire.Hash(fmt.Append(nil, m.Steps)) }
 
 // CodeScript returns a migration's steps as one script, with each on its own line where the earlier ones allow.
 func CodeScript(m *fact.Migration) string {

@@ -48,7 +48,7 @@ func isScript(path string) bool {
 }
 
 func (l *load) list(e *entry) {
-	file := graph.File{Path: e.Path, Hash: e.Hash}
+	file := graph.File{Path: e.Path, Hash: e.hash}
 	if e.script != nil {
 		l.report.Counts[e.Path] = Count{e.script.Parsed, len(e.script.Faults)}
 		if len(e.script.Faults) > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/cascade-graph/cascade/core/sql/dialect"
 	"github.com/cascade-graph/cascade/core/sql/liquibase"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
 // A Report says how the files were used.
@@ -22,6 +23,20 @@ type Report struct {
 	Diagnostics []graph.Diagnostic
 	// Counts holds the definitions understood and not understood in each file used.
 	Counts map[string]Count
+	// Read lists the files whose content was looked at, used or not.
+	Read Probes
+}
+
+// Probes are files, with the hashes that they had.
+type Probes []wire.Probe
+
+// Hold reports whether each file still has its hash.
+func (p Probes) Hold(source Source) bool {
+	paths := make([]string, len(p))
+	for i := range p {
+		paths[i] = p[i].Path
+	}
+	return slices.EqualFunc(p, source.Hashes(paths), func(was wire.Probe, now string) bool { return was.Hash == now })
 }
 
 // A Count says how many of a file's statements were understood.
@@ -44,7 +59,7 @@ type entry struct {
 
 type load struct {
 	*project
-	open        Opener
+	from        Source
 	entries     []*entry
 	paths       []string
 	byPath      map[string]*entry
@@ -54,9 +69,9 @@ type load struct {
 }
 
 // Load builds the databases that the files describe.
-func (l *Loader) Load(ctx context.Context, files []File, open Opener, settings Settings) (*Layout, Report, error) {
+func (l *Loader) Load(ctx context.Context, files []File, from Source, settings Settings) (*Layout, Report, error) {
 	run := &load{
-		project: newProject(settings), open: open, byPath: map[string]*entry{}, cache: l.cache,
+		project: newProject(settings), from: from, byPath: map[string]*entry{}, cache: l.cache,
 		kept: map[reading]*content{},
 	}
 	run.enter(files)
@@ -90,7 +105,7 @@ func (l *load) enter(files []File) {
 			owners[e.owner], assumed[e.owner] = true, first(l.wanted(e.owner))
 		}
 		beside := folders[path.Dir(f.Path)]
-		e.reading = reading{f.Path, f.Hash, dialectInPath(e.inside, beside), assumed[e.owner]}
+		e.reading = reading{path: f.Path, named: dialectInPath(e.inside, beside), assumed: assumed[e.owner]}
 		switch {
 		case isRollback(e.inside, beside) && (!l.explicit || len(files) > 1):
 			e.leftOut = forRollback
@@ -133,29 +148,47 @@ func isWithin(file, place string) bool {
 }
 
 func (l *load) readAll(ctx context.Context) error {
+	wanted := slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool { return e.leftOut != "" })
+	l.hash(wanted...)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, e := range l.entries {
-		if e.content = l.cache[e.reading]; e.leftOut == "" && e.content == nil {
+	for _, e := range wanted {
+		if e.content = l.cache[e.reading]; e.content == nil {
 			group.Go(func() error {
 				if e.Code != nil {
 					e.content = e.readCode(e.Code)
 				} else if ctx.Err() == nil {
-					e.content = e.read(l.open)
+					e.content = e.read(l.from)
 				}
 				return ctx.Err()
 			})
 		}
 	}
 	err := group.Wait()
-	for _, e := range l.entries {
+	for _, e := range wanted {
 		l.keep(e)
 	}
 	return err
 }
 
+// hash completes the readings of files that are about to be read.
+func (l *load) hash(entries ...*entry) {
+	var stored []*entry
+	var paths []string
+	for _, e := range entries {
+		if e.Code != nil {
+			e.hash = hashOfCode(e.Code)
+		} else {
+			stored, paths = append(stored, e), append(paths, e.Path)
+		}
+	}
+	for i, hash := range l.from.Hashes(paths) {
+		stored[i].hash, l.report.Read = hash, append(l.report.Read, wire.Probe{Path: paths[i], Hash: hash})
+	}
+}
+
 func (l *load) keep(e *entry) {
-	if e.content != nil && e.Hash != "" && e.err == nil {
+	if e.content != nil && e.hash != "" && e.err == nil {
 		l.kept[e.reading] = e.content
 	}
 }
@@ -174,8 +207,9 @@ func (l *load) ClassPath(changelog string) []string {
 func (l *load) Load(path string) (*liquibase.Document, *ddl.Script) {
 	e := l.byPath[path]
 	if e.content == nil {
+		l.hash(e)
 		if e.content = l.cache[e.reading]; e.content == nil {
-			e.content = e.read(l.open)
+			e.content = e.read(l.from)
 		}
 		l.keep(e)
 	}

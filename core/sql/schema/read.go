@@ -31,8 +31,6 @@ const (
 type File struct {
 	// Path is relative to the project root, with forward slashes.
 	Path string
-	// Hash is the hex SHA-256 of its bytes; empty when it could not be read.
-	Hash string
 	// Explicit marks a file that the user named. Such files replace the
 	// candidates, and are applied in the order given.
 	Explicit bool
@@ -40,8 +38,13 @@ type File struct {
 	Code *fact.Migration
 }
 
-// An Opener reads a File. It is called concurrently.
-type Opener func(path string) (io.ReadCloser, error)
+// A Source holds the Files.
+type Source interface {
+	// Hashes returns the hex SHA-256 of each file; empty for one that cannot be read.
+	Hashes(paths []string) []string
+	// Open is called concurrently, and only for a hash that the Loader has not seen.
+	Open(path string) (io.ReadCloser, error)
+}
 
 // A reading is everything that a file's content depends on.
 type reading struct {
@@ -65,8 +68,8 @@ type content struct {
 	err     error
 }
 
-func (r reading) read(open Opener) *content {
-	file, err := open(r.path)
+func (r reading) read(from Source) *content {
+	file, err := from.Open(r.path)
 	if err != nil {
 		return &content{err: err}
 	}

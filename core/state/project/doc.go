@@ -8,6 +8,7 @@
 // Files may be saved while the lanes work. So the inputs are checked again afterwards, and the
 // analysis is repeated until they were the same before and after. Lanes also read paths that were
 // not selected, such as an imported file. They report these as probes, which join the fingerprint.
+// So do the schema files, since which of them are read depends on what the lanes find.
 //
 // A stable analysis goes to the gate. Once accepted it is a generation: a graph and a record of how
 // it was made, which never change. Requests are answered from memory at once, and a single writer

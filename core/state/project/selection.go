@@ -21,7 +21,7 @@ type fingerprint struct {
 	Inputs string `json:"inputs"`
 	// Engine covers the executables.
 	Engine string `json:"engine"`
-	// Probes are the unselected paths that lanes read or looked for.
+	// Probes are the schema files that were read, and the unselected paths that lanes read or looked for.
 	Probes []string `json:"probes,omitempty"`
 }
 
@@ -94,7 +94,7 @@ func newSelection(pl *plan, source discover.Source, lanes []wire.Description, fo
 		}
 	}
 	for _, file := range found.Schema {
-		d.add(file.Path, file.Hash, file.Explicit)
+		d.add(file.Path, "", file.Explicit) // what is read of them comes back as probes
 	}
 	return &selection{plan: pl, source: source, lanes: lanes, found: found, digest: d.sum()}
 }
