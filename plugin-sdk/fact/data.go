@@ -36,8 +36,7 @@ type Statement struct {
 	// does not is then SOUND_SET. It serves for nothing but that grade.
 	Certain []string `msgpack:"certain,omitempty"`
 	// Dialect marks a variant written for one dialect. Among statements with one
-	// id the core keeps the project's dialect, then the unmarked one. One that says nothing
-	// of what it touches is only counted.
+	// id the core keeps the project's dialect, then the unmarked one.
 	Dialect string `msgpack:"dialect,omitempty"`
 	// DataSource names the data source where the code chooses one.
 	DataSource string   `msgpack:"dataSource,omitempty"`

@@ -43,6 +43,9 @@ type Shard struct {
 	Gaps         []Gap         `msgpack:"gaps,omitempty"`
 	Diagnostics  []Diagnostic  `msgpack:"diagnostics,omitempty"`
 	Values       *Values       `msgpack:"values,omitempty"`
+	// VariantsLeftOut counts the statements that the lane did not send, because each has a variant
+	// for the project's very dialect.
+	VariantsLeftOut int `msgpack:"variantsLeftOut,omitempty"`
 	// Migration is set when the file is a migration that is written in code.
 	Migration *Migration `msgpack:"migration,omitempty"`
 	// LibraryRows are the positions of the profile's library rows that select something in the file.

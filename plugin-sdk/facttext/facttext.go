@@ -159,6 +159,9 @@ func (w *writer) applications() {
 }
 
 func (w *writer) statements() {
+	if count := w.shard.VariantsLeftOut; count > 0 {
+		w.add("variants-left-out", w.shard.File, fmt.Sprint(count))
+	}
 	for _, s := range w.shard.Statements {
 		id, dialect := strings.TrimPrefix(s.ID, fact.StatementPrefix), field("dialect", s.Dialect)
 		w.add("statement", id, lines(s.Span), field("specializes", s.Specializes), dialect, field("dataSource", s.DataSource),

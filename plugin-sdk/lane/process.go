@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	heapHeadroom = 80 << 20
+	heapHeadroom = 160 << 20
 	quietPeriod  = 5 * time.Second
 )
 

@@ -93,7 +93,7 @@ func gather(shards []*fact.Shard) (schema.Settings, []*fact.Shard) {
 			m := module(shard.App)
 			m.Sources = append(m.Sources, shard.DataSources...)
 		}
-		if len(shard.Statements)+len(shard.Tables) > 0 || shard.Migration != nil {
+		if len(shard.Statements)+len(shard.Tables)+shard.VariantsLeftOut > 0 || shard.Migration != nil {
 			module(shard.App).UsesData, sources = true, append(sources, shard)
 		}
 	}

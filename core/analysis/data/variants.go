@@ -3,7 +3,6 @@ package data
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/cascade-graph/cascade/core/sql/dialect"
@@ -21,6 +20,12 @@ type variants struct {
 }
 
 func chooseVariants(sources []*fact.Shard, scopes *schema.Scopes) *variants {
+	v := &variants{leftOut: map[*fact.Shard][]int{}}
+	for _, shard := range sources {
+		if shard.VariantsLeftOut > 0 {
+			v.chosen, v.lost = cmp.Or(v.chosen, scopes.Of(shard.App, "").Dialect()), v.lost+shard.VariantsLeftOut
+		}
+	}
 	best := map[string]*fact.Statement{}
 	ranks := map[*fact.Statement]int{}
 	for _, marked := range []bool{true, false} {
@@ -34,10 +39,9 @@ func chooseVariants(sources []*fact.Shard, scopes *schema.Scopes) *variants {
 			}
 		}
 		if len(best) == 0 {
-			return &variants{}
+			return v
 		}
 	}
-	v := &variants{leftOut: map[*fact.Shard][]int{}}
 	for _, shard := range sources {
 		for i := range shard.Statements {
 			if s := &shard.Statements[i]; best[s.ID] != nil && best[s.ID] != s {
@@ -65,8 +69,6 @@ func statementsOf(shards []*fact.Shard) func(func(*fact.Shard, *fact.Statement) 
 func variantRank(s *fact.Statement, scope *schema.Scope) int {
 	own, written := scope.Dialect(), dialect.Named(s.Dialect)
 	switch {
-	case len(s.SQL)+len(s.Accesses) == 0:
-		return math.MaxInt // its lane has passed it over
 	case written == own:
 		return 0
 	case s.Dialect == "":

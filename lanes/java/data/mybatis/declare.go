@@ -34,11 +34,11 @@ func (s *source) declare(out *link.Out) {
 }
 
 func (d *definition) declareStatement(out *link.Out) {
-	base := fact.Statement{ID: d.id, Name: d.name, Span: d.Span, Digest: d.Digest, DataSource: d.dataSource()}
 	if d.isPassedOver(out) {
-		d.declarePassedOver(out, base)
+		d.passOver(out)
 		return
 	}
+	base := fact.Statement{ID: d.id, Name: d.name, Span: d.Span, Digest: d.Digest, DataSource: d.dataSource()}
 	own := base
 	own.Results, own.Faults = d.emitTriggers(out, d.id, true)
 	own.Faults = append(own.Faults, d.linkParameters(out)...)
@@ -61,10 +61,9 @@ func (d *definition) declareStatement(out *link.Out) {
 	}
 }
 
-// declarePassedOver names the variant for the core to count, and links its parts, which a rename must reach.
-func (d *definition) declarePassedOver(out *link.Out, statement fact.Statement) {
-	statement.Dialect = strings.ToLower(d.database)
-	out.Shard.Statements = append(out.Shard.Statements, statement)
+// passOver counts a variant that never runs, and links only its parts, which a rename must still reach.
+func (d *definition) passOver(out *link.Out) {
+	out.Shard.VariantsLeftOut++
 	var used []*definition
 	if dynsql.HasInclude(d.statement.Body) {
 		used = slices.Clone(d.shared().fragments)
