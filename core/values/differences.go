@@ -11,20 +11,36 @@ import (
 // Differing returns the code whose values move otherwise than in an earlier program, wherever its lines now are. That
 // may be code that was not edited, such as a handler whose schema was.
 func (p *Program) Differing(earlier *Program) (nodes []graph.Ref) {
-	defer p.lock()()
+	// The two are never locked at once, since another question may have them the other way round.
+	bodies := p.bodiesIn(earlier.lackedSets(p.g))
 	defer earlier.lock()()
-	for position := range p.g.ValueSets() {
-		if earlier.hasSet(p.g, position) {
-			continue
-		}
-		for _, b := range p.unpacked([]int{position})[0].bodies {
-			isAlike := func(was *body) bool { return isAlike(was.Summary, b.Summary) }
-			if b.node() != graph.None && !slices.ContainsFunc(earlier.summaries(b.ID, b.Binding), isAlike) {
-				nodes = append(nodes, b.node())
-			}
+	for _, b := range bodies {
+		isAlike := func(was *body) bool { return isAlike(was.Summary, b.Summary) }
+		if !slices.ContainsFunc(earlier.summaries(b.ID, b.Binding), isAlike) {
+			nodes = append(nodes, b.ref)
 		}
 	}
 	return nodes
+}
+
+// bodiesIn returns the bodies in some sets that belong to a node.
+func (p *Program) bodiesIn(positions []int) (bodies []*body) {
+	defer p.lock()()
+	for _, s := range p.unpacked(positions) {
+		bodies = append(bodies, s.bodies...)
+	}
+	return slices.DeleteFunc(bodies, func(b *body) bool { return b.node() == graph.None })
+}
+
+// lackedSets returns the positions of another graph's sets that are not among the program's own.
+func (p *Program) lackedSets(other *graph.Graph) (positions []int) {
+	defer p.lock()()
+	for position := range other.ValueSets() {
+		if !p.hasSet(other, position) {
+			positions = append(positions, position)
+		}
+	}
+	return positions
 }
 
 func (p *Program) hasSet(other *graph.Graph, position int) bool {

@@ -35,7 +35,9 @@ type Change struct {
 	Edited map[string]bool
 	// Read returns the text of a file in the working tree.
 	Read func(file string) string
-	// Former returns that of an edited file in the base.
+	// Files lists the project's files of any kind.
+	Files func() []string
+	// Former returns the text of an edited file in the base.
 	Former func(file string) string
 	// IsSpelledUnread reports whether code that no lane has read spells a name.
 	IsSpelledUnread func(name string) bool

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/values"
 )
@@ -23,26 +21,63 @@ type document struct {
 }
 
 func (c Change) stricterDocuments() (documents []document) {
+	var files []string
 	for _, file := range slices.Sorted(maps.Keys(c.Edited)) {
-		if !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(file)) {
-			continue
+		if isDocument(file) && strings.Contains(c.Read(file), "required") {
+			files = append(files, file)
 		}
-		is := requiredIn(c.Read(file))
-		if len(is) == 0 {
-			continue
+	}
+	if files == nil {
+		return nil
+	}
+	// A reference may name any path, so only the project's own files are read.
+	known := c.Files()
+	read := func(file string) string {
+		if !c.Edited[file] && !slices.Contains(known, file) {
+			return ""
 		}
-		was := requiredIn(c.Former(file))
+		return c.Read(file)
+	}
+	now := &schemaReader{read: read}
+	before := &schemaReader{read: func(file string) string {
+		if c.Edited[file] {
+			return c.Former(file)
+		}
+		return read(file)
+	}}
+	for _, file := range c.withDescriptionsAbove(files, known) {
+		is, was := now.requiredIn(file), before.requiredIn(file)
 		for operation, keys := range is {
-			if is[operation] = beyond(keys, was[operation]); len(is[operation]) == 0 {
+			// A file or an operation that is new may only describe what was so before.
+			earlier, wasThere := was[operation]
+			if is[operation] = beyond(keys, earlier); len(is[operation]) == 0 || !wasThere {
 				delete(is, operation)
 			}
 		}
-		// A file that is new may only describe what was so before.
-		if len(is) > 0 && c.Former(file) != "" {
+		if len(is) > 0 {
 			documents = append(documents, document{file, is})
 		}
 	}
 	return documents
+}
+
+func isDocument(file string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(file))
+}
+
+var isDescription = regexp.MustCompile(`(?m)^[\s{]*["']?(?:openapi|swagger)["']?\s*:`)
+
+// withDescriptionsAbove adds the descriptions that some files may be parts of, which lie in their folders or above.
+func (c Change) withDescriptionsAbove(parts, known []string) []string {
+	all := slices.Clone(parts)
+	for _, file := range known {
+		isBelow := func(part string) bool { return path.Dir(file) == "." || strings.HasPrefix(part, path.Dir(file)+"/") }
+		if isDocument(file) && !slices.Contains(all, file) && slices.ContainsFunc(parts, isBelow) &&
+			isDescription.MatchString(c.Read(file)) {
+			all = append(all, file)
+		}
+	}
+	return all
 }
 
 // beyond takes each of the earlier keys away once.
@@ -53,91 +88,6 @@ func beyond(keys, earlier []string) []string {
 		}
 	}
 	return keys
-}
-
-type object = map[string]any
-
-func requiredIn(text string) map[string][]string {
-	var root object
-	if !strings.Contains(text, "required") || yaml.Unmarshal([]byte(text), &root) != nil {
-		return nil
-	}
-	required := map[string][]string{"": requiredBy(root, root, referenceDepth)}
-	for _, named := range []object{root, objectAt(root, "definitions"), objectAt(root, "$defs")} {
-		for _, schema := range named {
-			required[""] = append(required[""], requiredBy(root, schema, referenceDepth)...)
-		}
-	}
-	for route, item := range objectAt(root, "paths") {
-		shared, _ := item.(object)
-		for method := range shared {
-			operation := objectAt(shared, method)
-			if keys := requiredOf(root, operation, listAt(shared, "parameters")); operation != nil && keys != nil {
-				required[strings.ToUpper(method)+" "+route] = keys
-			}
-		}
-	}
-	return required
-}
-
-func requiredOf(root, operation object, shared []any) (keys []string) {
-	for _, listed := range slices.Concat(shared, listAt(operation, "parameters")) {
-		switch parameter := resolved(root, listed); parameter["in"] {
-		case "body":
-			keys = append(keys, requiredBy(root, parameter["schema"], referenceDepth)...)
-		case "query", "formData":
-			if name, isText := parameter["name"].(string); isText && parameter["required"] == true {
-				keys = append(keys, name)
-			}
-		}
-	}
-	content := objectAt(resolved(root, operation["requestBody"]), "content")
-	for format := range content {
-		keys = append(keys, requiredBy(root, objectAt(content, format)["schema"], referenceDepth)...)
-	}
-	return keys
-}
-
-// referenceDepth ends a schema that is made of itself.
-const referenceDepth = 4
-
-func requiredBy(root object, written any, depth int) (keys []string) {
-	schema := resolved(root, written)
-	for _, listed := range listAt(schema, "required") {
-		if key, isText := listed.(string); isText {
-			keys = append(keys, key)
-		}
-	}
-	for _, part := range slices.Concat(listAt(schema, "allOf"), listAt(schema, "oneOf"), listAt(schema, "anyOf")) {
-		if depth > 0 {
-			keys = append(keys, requiredBy(root, part, depth-1)...)
-		}
-	}
-	return keys
-}
-
-// resolved follows a reference within the file.
-func resolved(root object, written any) object {
-	own, _ := written.(object)
-	reference, _ := own["$ref"].(string)
-	pointer, isLocal := strings.CutPrefix(reference, "#/")
-	if !isLocal {
-		return own
-	}
-	for name := range strings.SplitSeq(pointer, "/") {
-		root = objectAt(root, name)
-	}
-	return root
-}
-
-func objectAt(holder object, name string) object {
-	found, _ := holder[name].(object)
-	return found
-}
-
-func listAt(holder object, name string) []any {
-	found, _ := holder[name].([]any)
-	return found
 }
 
 // imposeByDocuments is for a schema that a lane has read from a file which is no source. The graph of the base has read

@@ -61,6 +61,10 @@ func addClients(ctx context.Context, lister Lister, report *check.Report, c *pro
 		}
 		return lines
 	}
+	change.Files = func() []string {
+		files, _, _ := lister.Files(ctx) // the edited ones are known without it
+		return files
+	}
 	former := map[string]string{}
 	change.Former = func(file string) string {
 		if _, isRead := former[file]; !isRead {
