@@ -201,13 +201,14 @@ func (p *Program) probeThrough(calls map[*body]site, places []place, steps []flo
 	r.through = calls
 	r.startAt(p.seedsAt(places, steps))
 	r.halts = func(s *state) bool {
-		// The key's own value has been reached, or a field that it is bound to.
-		if s.object == notShared && (s.path.isPlain() || forwards && s.path.innermost().Shape != "") {
-			r.found = Has
-		}
-		// A client that writes the key sends it, wherever the value is from.
-		if places[0].about().Kind == flow.Sent && storesKey(s) {
-			r.found = Has
+		switch {
+		case places[0].about().Kind == flow.Sent:
+			// A client that writes the key sends it, wherever the value is from.
+			if storesKey(s, steps[len(steps)-1].Name) {
+				r.found = Has
+			}
+		case s.object == notShared && (s.path.isPlain() || forwards && s.path.innermost().Shape != ""):
+			r.found = Has // the key's own value has been reached, or a field that it is bound to
 		}
 		return r.found == Has
 	}
@@ -218,9 +219,18 @@ func (p *Program) probeThrough(calls map[*body]site, places []place, steps []flo
 	return r
 }
 
-// storesKey reports whether a backward search has just passed a flow that names the key which it follows.
-func storesKey(s *state) bool {
-	return s.via != nil && s.via.To.Slot == s.previous.slot && spellsInnermost(s.via.To.Path, s.previous.path)
+// storesKey reports whether a backward search has just passed a flow that names the key which it follows. A store under
+// a computed name proves nothing, but a loop that copies keys so leads on to an object that may name it.
+func storesKey(s *state, key string) bool {
+	if s.via == nil || s.via.To.Slot != s.previous.slot {
+		return false
+	}
+	stored, followed := s.via.To.Path, s.previous.path
+	if followed.endsInAnyKey() {
+		return len(stored) >= followed.length() && stored[followed.length()-1].Name == key
+	}
+	last := followed.innermost()
+	return spellsInnermost(stored, followed) && (last.Name == key || last.Shape != "")
 }
 
 func (p *Program) seedsAt(places []place, steps []flow.Step) (seeds []seed) {

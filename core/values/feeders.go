@@ -31,7 +31,7 @@ func (c *canvass) askFeeders(chosen map[*body]site) {
 	r.search = c.newSearch(false, graph.SoundSet, r)
 	r.through = chosen
 	r.halts = func(s *state) bool {
-		if storesKey(s) {
+		if storesKey(s, c.key[0].Name) {
 			givers = append(givers, s)
 			return true
 		}

@@ -70,8 +70,10 @@ func (p *Program) addDemands(demands map[graph.Ref]Needs, at place) {
 	from := starts{stays: true, backwards: []seed{{place: at, grade: graph.Exact}}}
 	from.halts = func(s *state) bool { return s.derived }
 	lineage, most := p.lineage(from, graph.Exact), at.about().Need()
-	if at.about().Name == flow.OwnCheck && slices.ContainsFunc(lineage.states, isOtherSource) {
-		most = min(most, flow.Possible)
+	if at.about().Name == flow.OwnCheck {
+		for _, s := range lineage.states {
+			most = min(most, needBeside(s))
+		}
 	}
 	for _, f := range lineage.Findings {
 		if f.Kind != InRequest || f.Derived || f.state.path.length() != 1 || isOneOfMany(f.state.path.Step) ||
@@ -95,14 +97,21 @@ func (p *Program) addDemands(demands map[graph.Ref]Needs, at place) {
 	}
 }
 
-// isOtherSource recognises a value that may stand in for an absent key, such as a default.
-func isOtherSource(s *state) bool {
-	switch s.about().Kind {
-	case flow.Constant, flow.Computed, flow.Unknown, flow.Object:
-		return s.path == nil && s.object == notShared && !s.derived
-	default:
-		return false
+// needBeside says how sure a check can be of a key, when its value may also come from a state, as from a default.
+func needBeside(s *state) flow.Need {
+	if s.object != notShared || s.derived || s.since != 0 {
+		return flow.Certain
 	}
+	switch s.about().Kind {
+	case flow.Constant, flow.Computed, flow.Object:
+		if s.path == nil {
+			return flow.Possible
+		}
+	case flow.Unknown, flow.Row, flow.ReadColumn, flow.Loaded, flow.Received:
+		return flow.Likely
+	default:
+	}
+	return flow.Certain
 }
 
 func isBareArgument(s *state) bool {

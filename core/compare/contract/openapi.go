@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -39,7 +40,11 @@ func (p part) listed(names ...string) (items []any) {
 func (r *schemaReader) open(file string) part {
 	members, isKnown := r.parsed[file]
 	if !isKnown {
-		if yaml.Unmarshal([]byte(r.read(file)), &members) != nil {
+		parse := yaml.Unmarshal
+		if path.Ext(file) == ".json" {
+			parse = json.Unmarshal // YAML takes neither tabs nor a repeated key
+		}
+		if parse([]byte(r.read(file)), &members) != nil {
 			members = nil
 		}
 		if r.parsed == nil {

@@ -98,12 +98,14 @@ func (j *judge) linesOf(file string, first, last int) string {
 var (
 	// listOfNames matches ["a"], {"a"} and "a", "b".
 	listOfNames = regexp.MustCompile(`[\[{]\s*["']\w+["']\s*[\]}]|["']\w+["'](?:\s*,\s*["']\w+["'])+`)
-	word        = regexp.MustCompile(`\w+`)
+	// nameInConstant also matches the keys of a table of rules.
+	nameInConstant = regexp.MustCompile(`["']\w+["']|\w+:`)
+	word           = regexp.MustCompile(`\w+`)
 )
 
-func listedIn(text string) map[string]int {
+func listedIn(text string, lists *regexp.Regexp) map[string]int {
 	counts := map[string]int{}
-	for _, list := range listOfNames.FindAllString(text, -1) {
+	for _, list := range lists.FindAllString(text, -1) {
 		for _, name := range word.FindAllString(list, -1) {
 			counts[name]++
 		}
@@ -114,33 +116,57 @@ func listedIn(text string) map[string]int {
 // signsInLists is for code that tests keys in a loop. It finds the names that are newly listed in that code, in the
 // route's declaration, or in a constant that either spells.
 func (j *judge) signsInLists(endpoint graph.Ref) map[string]string {
-	g, intake, signs := j.Head, values.Of(j.Head).IntakeOf(endpoint), map[string]string{}
+	intake, signs := values.Of(j.Head).IntakeOf(endpoint), map[string]string{}
 	if intake.Computed == nil {
 		return signs
 	}
 	code := j.codeOf(endpoint, intake)
-	excerpts := slices.Clone(code)
-	for _, c := range j.Changes {
-		if c.Head == graph.None || g.Kind(c.Head) != graph.KindSymbol ||
-			slices.ContainsFunc(g.StoredOut(c.Head), func(e graph.Edge) bool { return e.Type.Graded() }) {
-			continue
-		}
-		if slices.ContainsFunc(code, func(e excerpt) bool { return spellsAny(e.text, []string{g.Name(c.Head)}) }) {
-			excerpts = append(excerpts, j.excerptOf(c.Head))
-		}
-	}
-	for _, e := range excerpts {
+	note := func(e excerpt, list *regexp.Regexp) {
 		if !j.Edited[e.file] || strings.Contains(j.Former(e.file), e.text) {
-			continue
+			return
 		}
-		was, is := listedIn(j.Former(e.file)), listedIn(j.Read(e.file))
-		for name := range listedIn(e.text) {
+		was, is := listedIn(j.Former(e.file), list), listedIn(j.Read(e.file), list)
+		for name := range listedIn(e.text, list) {
 			if is[name] > was[name] {
 				signs[name] = j.place(*intake.Computed) + " tests keys from a list, and " + e.file + " now lists this one"
 			}
 		}
 	}
+	for _, e := range code {
+		note(e, listOfNames)
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(word.FindAllString(e.text, -1)))) {
+			for _, constant := range j.changedConstants()[name] {
+				if j.sees(e.file, constant) {
+					note(j.excerptOf(constant), nameInConstant)
+				}
+			}
+		}
+	}
 	return signs
+}
+
+// changedConstants returns, by name, the declarations that were edited and that run nothing.
+func (j *judge) changedConstants() map[string][]graph.Ref {
+	if j.constants != nil {
+		return j.constants
+	}
+	g := j.Head
+	isCode := func(e graph.Edge) bool { return e.Type.Graded() || e.Type == graph.Contains }
+	j.constants = map[string][]graph.Ref{}
+	for _, c := range j.Changes {
+		if c.Head != graph.None && g.Kind(c.Head) == graph.KindSymbol && !slices.ContainsFunc(g.StoredOut(c.Head), isCode) {
+			j.constants[g.Name(c.Head)] = append(j.constants[g.Name(c.Head)], c.Head)
+		}
+	}
+	return j.constants
+}
+
+// sees reports whether a file declares or imports a constant.
+func (j *judge) sees(file string, constant graph.Ref) bool {
+	g := j.Head
+	isInFile := func(user graph.Ref) bool { return g.Path(user) == file }
+	return isInFile(constant) || slices.ContainsFunc(usersOf(g, constant), isInFile) ||
+		slices.ContainsFunc(usersOf(g, g.FileOf(constant)), isInFile)
 }
 
 // An excerpt is some lines of a file in the working tree.

@@ -111,6 +111,9 @@ func instantiate(c *values.Call) flow.Value {
 	_, hidesAll := decorator.Of(u, class, nil).Find(transformer, "Exclude")
 	onlyExposed := hidesAll || u.Member(options, "excludeExtraneousValues").Text == "true" ||
 		u.Member(options, "strategy").Text == "excludeAll"
+	if mentions(c.Node.Enclosing(ir.Function), "validate", "validateSync", "validateOrReject") {
+		RequireFields(c.Writer, from, class, flow.Likely, c.Line)
+	}
 	result := instance
 	switch given := c.Static(c.Written(1)).Present(); given.Kind {
 	case eval.List:

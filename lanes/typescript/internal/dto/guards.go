@@ -35,7 +35,11 @@ func demandByGuard(w *values.Writer, statement ir.Node) {
 // guardOf returns the arguments, and parts of them, without which an if statement turns its caller away.
 func guardOf(u *script.Unit, statement ir.Node, env *eval.Env) []absence {
 	test, then := statement.Get(ir.Test), statement.Get(ir.Then)
-	found := slices.DeleteFunc(absences(test, flow.Certain), func(a absence) bool { return !isFromParameter(a.operand) })
+	found := absences(test, flow.Certain)
+	if otherwise := statement.Get(ir.Else); found == nil && otherwise.Exists() {
+		found, then = presences(values.Bare(test), flow.Certain), otherwise
+	}
+	found = slices.DeleteFunc(found, func(a absence) bool { return !isFromParameter(a.operand) })
 	if len(found) == 0 || !(refusal{u: u}).refuses(then) {
 		return nil
 	}
@@ -129,6 +133,8 @@ func isFromParameter(n ir.Node) bool {
 			n = n.Get(ir.Base)
 		case ir.Binary:
 			n = n.Get(ir.Left)
+		case ir.Object:
+			n = firstSpread(n)
 		case ir.Call, ir.New:
 			n = sourceOfCall(n)
 		default:
@@ -136,6 +142,15 @@ func isFromParameter(n ir.Node) bool {
 		}
 	}
 	return false
+}
+
+func firstSpread(object ir.Node) ir.Node {
+	for entry := range object.Children() {
+		if entry.Kind() == ir.Spread {
+			return entry.Get(ir.Value)
+		}
+	}
+	return ir.Node{}
 }
 
 // sourceOfCall returns what a call reads or parses, as in request.json(), form.get("title") and new URL(request.url).

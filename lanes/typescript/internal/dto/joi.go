@@ -29,10 +29,7 @@ func joiKeys(u *script.Unit, schema *eval.Value, depth int) keys {
 		}
 		fallthrough
 	case "object", "append", "shape":
-		own = own.overriddenBy(shapeKeys(u, first, flow.Needless, depth))
-		if requiresByDefault(schema) {
-			return own.requiredByDefault()
-		}
+		return own.overriddenBy(shapeKeys(u, first, flow.Needless, depth))
 	case "concat":
 		return own.overriddenBy(keysOf(u, first, depth))
 	case "pick", "omit", "partial", "deepPartial":
@@ -56,16 +53,6 @@ func withPreferences(schema, options *eval.Value) *eval.Value {
 	}
 	method := &eval.Value{Kind: eval.External, Package: "joi", Text: "prefs", Base: schema}
 	return &eval.Value{Kind: eval.External, Package: "joi", Base: method, Args: eval.With(options)}
-}
-
-// requiresByDefault recognises a schema that was made with Joi.defaults((schema) => schema.required()).
-func requiresByDefault(schema *eval.Value) bool {
-	for ; schema != nil && schema.Base != nil; schema = schema.Base {
-		if schema.Args != nil && schema.Base.Text == "defaults" {
-			return spellsAny(schema.Args.Node(0), "required")
-		}
-	}
-	return false
 }
 
 // withPeers marks the keys of which an object must have some, or have some together.
@@ -101,6 +88,10 @@ func joiNeed(u *script.Unit, schema *eval.Value) flow.Need {
 	}
 	for ; schema != nil && schema.Args != nil && schema.Base != nil; schema = schema.Base.Base {
 		switch schema.Base.Text {
+		case "defaults": // Joi.defaults((schema) => schema.required())
+			if spellsAny(schema.Args.Node(0), "required") {
+				return min(most, flow.Likely)
+			}
 		case "required", "exist", "defined":
 			return most
 		case "optional", "notRequired", "forbidden":

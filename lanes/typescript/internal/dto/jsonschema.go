@@ -56,8 +56,12 @@ func jsonSchemaKeys(u *script.Unit, root, schema *eval.Value, depth int) keys {
 	for _, element := range u.Elements(u.Member(schema, "required")) {
 		name, isKnown := element.Constant()
 		property := u.Path(schema, "properties", name)
-		if isKnown && (property.Absent() || u.Member(property, "default").Absent()) {
+		switch {
+		case !isKnown:
+		case property.Absent() || u.Member(property, "default").Absent():
 			own[name] = key{property, flow.Certain}
+		default:
+			own[name] = key{property, flow.Needless}
 		}
 	}
 	parts := append(each("allOf"), own, ofAny(each("anyOf", "oneOf")))

@@ -44,6 +44,11 @@ func requiredByOtherLibrary(u *script.Unit, call ir.Node, callee *eval.Value, en
 	if len(own) == 0 {
 		return input, nil
 	}
+	for name, k := range own {
+		if k.need == flow.Needless && callee.From("ajv") { // it fills in a default only if it is told to
+			own[name] = key{k.schema, flow.Possible}
+		}
+	}
 	v := validation{u: u, call: call, env: env}
 	if callee.From("ajv") || isArkType(callee) {
 		return input, own.needs().AtMost(v.needOfVerdict(callee))

@@ -1,11 +1,10 @@
 package dto
 
 import (
-	"strings"
-
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
+	"github.com/cascade-graph/cascade/lanes/script/values"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
@@ -107,11 +106,27 @@ func (r *routeCode) requiredByHelper(call ir.Node, helper *eval.Value, env *eval
 
 // sentKey returns the key of the request whose absence is tested, if it is one.
 func (r *routeCode) sentKey(a absence, env *eval.Env) (string, bool) {
-	tested := r.u.Briefly(a.operand, env)
-	if a.key != "" {
-		return a.key, isSentPart(r.u, tested)
+	object, key := a.operand, a.key
+	if key == "" {
+		object, key = plainRead(a.operand)
 	}
-	part, _ := tested.Present().Behaviour.(requestPart)
-	dot := strings.LastIndexByte(string(part), '.')
-	return string(part[dot+1:]), dot > 0 && part[:dot].isSent()
+	return key, key != "" && isSentPart(r.u, r.u.Briefly(object, env))
+}
+
+// plainRead returns the object and the key that an expression reads, unless something may stand in for that key.
+func plainRead(n ir.Node) (object ir.Node, key string) {
+	n = values.Bare(n)
+	binding, _ := n.Binding()
+	switch definition := n.Definition(); {
+	case binding.Reassigned:
+	case definition.Kind() == ir.Part && !definition.Get(ir.Value).Exists() && !definition.Has(ir.Rest):
+		return definition.Parent().Parent(), definition.Text()
+	case definition.Kind() == ir.Var && definition.At < n.At && !definition.Contains(n):
+		return plainRead(definition.Get(ir.Value))
+	case n.Kind() == ir.Member:
+		return n.Get(ir.Base), n.Text()
+	case n.Kind() == ir.Index && n.Get(ir.Key).Kind() == ir.String:
+		return n.Get(ir.Base), n.Get(ir.Key).Text()
+	}
+	return ir.Node{}, ""
 }

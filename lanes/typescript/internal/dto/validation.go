@@ -113,7 +113,8 @@ func (v validation) reachInParent(n ir.Node) flow.Need {
 	case (n.Role() == ir.Then || n.Role() == ir.Else) && !eval.Reachable(n, v.env):
 		return flow.Needless
 	case n.Role() == ir.Then:
-		asksForSchema := test.Kind() != ir.Unary && test.Source() == v.call.Get(ir.Callee).Get(ir.Base).Source()
+		schema := v.call.Get(ir.Callee).Get(ir.Base)
+		asksForSchema := v.schema != nil && test.Kind() != ir.Unary && test.Source() == schema.Source()
 		mayBeSkipped = eval.Decide(test, v.env) != eval.Yes && !asksForSchema
 	case n.Role() == ir.Else:
 		mayBeSkipped = eval.Decide(test, v.env) != eval.No
