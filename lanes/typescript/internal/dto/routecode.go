@@ -1,6 +1,8 @@
 package dto
 
 import (
+	"slices"
+
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
@@ -80,7 +82,9 @@ func (r *routeCode) requiredByCall(call ir.Node, env *eval.Env, depth int) Needs
 // takerOfRequest returns what a call runs, if it is given the request or a part that a client sends.
 func (r *routeCode) takerOfRequest(call ir.Node, env *eval.Env) *eval.Value {
 	for arg := range call.All(ir.Arg) {
-		if !isFromParameter(arg) {
+		name := values.Bare(arg).Text()
+		isOtherMember := arg.Kind() == ir.Member && name != "req" && name != "request" && !slices.Contains(sentParts, name)
+		if isOtherMember || !isFromParameter(arg) {
 			continue
 		}
 		given := r.u.Briefly(arg, env)
