@@ -98,18 +98,32 @@ func outcomeOf(report *check.Report, err error, wanted string) string {
 
 func migrationFile(i int) string { return fmt.Sprintf("db/migration/V%d__step.sql", i+1) }
 
+// schemaTexts holds schema files by path.
+type schemaTexts map[string]string
+
+func (s schemaTexts) Hashes(paths []string) (hashes []string) {
+	for _, path := range paths {
+		hashes = append(hashes, fmt.Sprintf("%x", sha256.Sum256([]byte(s[path]))))
+	}
+	return hashes
+}
+
+func (s schemaTexts) Open(path string) (io.ReadCloser, error) {
+	return io.NopCloser(strings.NewReader(s[path])), nil
+}
+
 func modelOf(t *testing.T, dialect, query string, migrations ...string) *data.Model {
 	statement := fact.Statement{ID: fact.StatementPrefix + "query", SQL: []string{query}}
 	in := data.Input{Dialect: dialect, Shards: []*fact.Shard{{File: "code", Statements: []fact.Statement{statement}}}}
-	texts := map[string]string{}
+	texts := schemaTexts{}
 	for i, text := range migrations {
-		file := data.SchemaFile{Path: migrationFile(i), Hash: fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
+		file := data.SchemaFile{Path: migrationFile(i)}
 		if strings.HasPrefix(text, "{") {
 			file.Path, file.Explicit = "snapshot.json", true
 		}
 		texts[file.Path], in.Files = text, append(in.Files, file)
 	}
-	in.Open = func(path string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(texts[path])), nil }
+	in.Source = texts
 	result, err := new(data.Binder).Bind(t.Context(), in)
 	must(t, err)
 	model, err := data.Open(graph.NewAssembler().Assemble(result.Parts, result.Files,
