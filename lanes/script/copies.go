@@ -208,7 +208,7 @@ func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 func (u *Unit) walkCopy(fn *eval.Value, env *eval.Env) {
 	u.walk(fn.Node, env)
 	if fn.Node.Has(ir.Constructor) {
-		for _, field := range eval.Fields(fn.Node.Parent()) {
+		for _, field := range fn.Node.Parent().Fields() {
 			if runsCode(field) {
 				u.walk(field, fn.Env)
 			}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/modules"
@@ -16,22 +17,18 @@ func (u *Unit) Libraries() *library.Table { return u.linker.config.Libraries() }
 
 // RowsOf returns those of the Libraries that are for a package. A row for a package stands for its subpaths too.
 func (u *Unit) RowsOf(pkg string) *library.Table {
-	if u.rows.table != nil && u.rows.pkg == pkg {
-		return u.rows.table
+	l := u.linker
+	known := *l.rowsByPackage.Load()
+	if rows := known[pkg]; rows != nil {
+		return rows
 	}
-	known, ok := u.linker.rowsByPackage.Load(pkg)
-	if !ok {
-		known = u.Libraries().Narrow(func(row *library.Model) bool { return Covers(row, pkg) })
-		u.linker.rowsByPackage.Store(pkg, known)
-	}
-	u.rows.pkg = pkg
-	u.rows.table, _ = known.(*library.Table)
-	return u.rows.table
-}
-
-type packageRows struct {
-	pkg   string
-	table *library.Table
+	// Nearly every call asks, and few packages are new. So the map is replaced, and its readers need no lock. If another
+	// goroutine's entry is lost meanwhile, it is only made again.
+	rows := u.Libraries().Narrow(func(row *library.Model) bool { return Covers(row, pkg) })
+	known = maps.Clone(known)
+	known[pkg] = rows
+	l.rowsByPackage.Store(&known)
+	return rows
 }
 
 // Covers reports whether a row is for a package.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -15,6 +14,7 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/heap"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
+	"github.com/cascade-graph/cascade/plugin-sdk/library"
 )
 
 // A Linker runs a lane's analysis. Its record decides which files each step visits.
@@ -28,7 +28,7 @@ type Linker struct {
 	otherHalf      map[string]bool
 	otherHalfReads *lane.Reads
 	// rowsByPackage holds the tables of Unit.RowsOf.
-	rowsByPackage sync.Map
+	rowsByPackage atomic.Pointer[map[string]*library.Table]
 	linked        atomic.Int64
 }
 
@@ -53,6 +53,7 @@ func NewLinker(config Config) *Linker {
 		config.Document = extract.Split
 	}
 	l := &Linker{config: config}
+	l.rowsByPackage.Store(&map[string]*library.Table{})
 	l.record = lane.NewRecord("scripts")
 	l.record.Renew = l.renew
 	l.cache = lane.NewCache("scripts", func(source lane.Source) (*ir.Summary, error) {
@@ -137,12 +138,15 @@ func (l *Linker) link(task *lane.Task) {
 			task.Emit(shard)
 		}
 	}
+	clear(u.Out.Edges)
+	u.edgeRoom = u.Out.Edges[:0]
 }
 
 func (u *Unit) linkPath(path string) {
 	if !u.visit(path) {
 		return // the cache reports why
 	}
+	u.Out.Edges = u.edgeRoom
 	var problem string
 	for _, fault := range u.published(surveyFaultKey + path) {
 		problem = fault.Value

@@ -10,13 +10,9 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 )
 
-// cellsPerEdge is typical of real code, and sizes a shard in advance.
-const cellsPerEdge = 12
-
 func (u *Unit) linkFile() {
 	if u.Owned {
 		u.describe()
-		u.Out.Edges = make([]fact.Edge, 0, len(u.File.Cells)/cellsPerEdge)
 		u.exports()
 	}
 	u.walk(u.File.Root(), nil)

@@ -21,8 +21,10 @@ type tables struct {
 
 	// discarded is Out while no file is visited.
 	discarded fact.Shard
-	edges     hashmap.Set[edgeKey]
-	traces    hashmap.Map[tracedNode, *Trace]
+	// edgeRoom is the memory for the edges of the file that is linked.
+	edgeRoom []fact.Edge
+	edges    hashmap.Set[edgeKey]
+	traces   hashmap.Map[tracedNode, *Trace]
 	// claimed holds the calls that a framework took over.
 	claimed hashmap.Set[ir.Node]
 	// handed holds the objects already searched for functions, for each declaration.

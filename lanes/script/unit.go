@@ -44,8 +44,6 @@ type Unit struct {
 	// cyclic is set when a Shared key needed itself, so the result suits this caller only.
 	cyclic bool
 	specialiser
-	// rows are those of the package that was last asked about.
-	rows packageRows
 }
 
 type step uint8

@@ -27,6 +27,16 @@ func (l *Lines) Line(offset int) int {
 	return line
 }
 
+// LineNear is Line for an offset that is likely to be in the given line, or in the next.
+func (l *Lines) LineNear(offset, likely int) int {
+	for line := max(likely, 1); line <= likely+1 && line < len(l.starts); line++ {
+		if int(l.starts[line-1]) <= offset && offset < int(l.starts[line]) {
+			return line
+		}
+	}
+	return l.Line(offset)
+}
+
 // Span returns the span of the bytes from start up to end. EndLine holds the
 // last of them, and EndColumn is the column after it.
 func (l *Lines) Span(start, end int) Span {

@@ -102,8 +102,10 @@ const (
 
 // Output says that values leave the program otherwise than by HTTP. name is the call or the topic.
 func (b *Builder) Output(kind, name string, line int, values ...Value) {
-	for _, v := range b.varying(values) {
-		b.Add(b.only(Slot{Kind: Output, Name: name, Detail: kind, Line: int32(line)}), v, line)
+	for _, v := range values {
+		if b.Varies(v) {
+			b.Add(b.only(Slot{Kind: Output, Name: name, Detail: kind, Line: int32(line)}), v, line)
+		}
 	}
 }
 

@@ -89,24 +89,24 @@ func (b *Builder) Absent() Value { return b.only(Slot{Kind: Absent}) }
 // Computed returns a plain value that is made from other plain values, by arithmetic, formatting or hashing.
 // It counts as absent where all of its inputs are, so pass the constants too.
 func (b *Builder) Computed(line int, inputs ...Value) Value {
-	varying := b.varying(inputs)
-	if len(varying) == 0 {
+	if !slices.ContainsFunc(inputs, b.Varies) {
 		return b.Opaque()
 	}
-	if len(varying) < len(inputs) {
-		varying = append(varying, b.Opaque())
+	var constant Value
+	if slices.ContainsFunc(inputs, func(v Value) bool { return !b.Varies(v) }) {
+		constant = b.Opaque()
 	}
-	return b.derived(Slot{Kind: Computed}, line, varying)
+	result := b.derived(Slot{Kind: Computed}, line, inputs)
+	if constant.Slot != 0 {
+		b.add(Flow{Kind: Derive, From: constant, To: result, Line: int32(line)})
+	}
+	return result
 }
 
 // Unknown returns the result of something that the lane cannot follow, such as a library's function, which name
 // names in answers. A plain input counts as computed into it. For an object that goes in, the path ends there.
 func (b *Builder) Unknown(name string, line int, inputs ...Value) Value {
-	return b.derived(Slot{Kind: Unknown, Name: name, Line: int32(line)}, line, b.varying(inputs))
-}
-
-func (b *Builder) varying(values []Value) []Value {
-	return slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return !b.Varies(v) })
+	return b.derived(Slot{Kind: Unknown, Name: name, Line: int32(line)}, line, inputs)
 }
 
 // Varies reports whether a value is known, and is no constant.
@@ -115,10 +115,13 @@ func (b *Builder) Varies(v Value) bool {
 	return v.Slot != 0 && kind != Constant && kind != Absent
 }
 
+// derived returns a new slot that is made from those of the inputs that vary.
 func (b *Builder) derived(slot Slot, line int, inputs []Value) Value {
 	result := b.fresh(slot)
 	for _, input := range inputs {
-		b.add(Flow{Kind: Derive, From: input, To: result, Line: int32(line)})
+		if b.Varies(input) {
+			b.add(Flow{Kind: Derive, From: input, To: result, Line: int32(line)})
+		}
 	}
 	return result
 }

@@ -1,9 +1,7 @@
 package flow
 
-import "slices"
-
 // finish closes the open blocks, and leaves out the variables that nothing reads and the slots that no flow has.
-func (b *Builder) finish() Summary {
+func (b *Builder) finish(into *Set) Summary {
 	// What lasts to the end of the outermost block also holds when the function returns.
 	for len(b.blocks) > 1 {
 		b.Leave()
@@ -12,7 +10,7 @@ func (b *Builder) finish() Summary {
 	needed := neededSlots(&s)
 	b.numbers = append(b.numbers[:0], make([]int32, len(s.Slots)+len(s.Flows)+1)...)
 	numbers, positions := b.numbers[:len(s.Slots)], b.numbers[len(s.Slots):]
-	slots := append(make([]Slot, 0, len(s.Slots)), Slot{})
+	slots := append(extend(&into.slots, len(s.Slots)), Slot{})
 	renumber := func(v *Value) {
 		if v.Slot != 0 && numbers[v.Slot] == 0 {
 			numbers[v.Slot], slots = int32(len(slots)), append(slots, s.Slots[v.Slot])
@@ -40,7 +38,7 @@ func (b *Builder) finish() Summary {
 	for i := range s.Calls {
 		s.Calls[i].At, s.Calls[i].Until = positions[s.Calls[i].At], moved(s.Calls[i].Until)
 	}
-	s.Flows, s.Slots = slices.Clone(kept), slots
+	s.Flows, s.Slots = append(extend(&into.flows, len(kept)), kept...), slots
 	b.release()
 	return s
 }

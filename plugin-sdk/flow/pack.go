@@ -12,10 +12,32 @@ type Set struct {
 	Shapes        []Shape
 	Mappings      []Mapping
 	Registrations []Registration
+
+	// slots and flows hold those of the summaries that were added last.
+	slots []Slot
+	flows []Flow
+}
+
+// Reset empties the set, and keeps its memory for the next summaries. The earlier ones must not be used again.
+func (s *Set) Reset() {
+	clear(s.Summaries)
+	clear(s.slots)
+	clear(s.flows)
+	*s = Set{Summaries: s.Summaries[:0], slots: s.slots[:0], flows: s.flows[:0]}
+}
+
+// extend returns an empty list with room for so many items after the end of a store, which it replaces if need be.
+func extend[T any](store *[]T, items int) []T {
+	if len(*store)+items > cap(*store) {
+		*store = make([]T, 0, max(items, 2*cap(*store)))
+	}
+	start := len(*store)
+	*store = (*store)[:start+items]
+	return (*store)[start:start:len(*store)]
 }
 
 // Add finishes a builder, which must not be used again.
-func (s *Set) Add(b *Builder) { s.Summaries = append(s.Summaries, b.finish()) }
+func (s *Set) Add(b *Builder) { s.Summaries = append(s.Summaries, b.finish(s)) }
 
 // Register adds the Registration of a function or class.
 func (s *Set) Register(id string, keys ...string) {

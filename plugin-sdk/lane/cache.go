@@ -2,6 +2,7 @@ package lane
 
 import (
 	"bytes"
+	"encoding"
 	"fmt"
 	"sync"
 
@@ -94,7 +95,7 @@ func (c *Cache[T]) entry(run *Run, file File) *entry[T] {
 func (c *Cache[T]) load(run *Run, file File, e *entry[T]) {
 	if stored, ok := c.journal.get(journalKey(file)); ok {
 		summary := new(T)
-		if guard(func() error { return msgpack.Unmarshal(stored, summary) }) == nil {
+		if guard(func() error { return decodeSummary(stored, summary) }) == nil {
 			e.summary = summary
 			return
 		}
@@ -135,7 +136,22 @@ func (c *Cache[T]) endRun() {
 	c.run = nil
 }
 
+func decodeSummary(stored []byte, summary any) error {
+	if own, ok := summary.(selfStoring); ok {
+		return own.UnmarshalBinary(stored)
+	}
+	return msgpack.Unmarshal(stored, summary)
+}
+
+type selfStoring interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
 func encodeSummary(summary any) ([]byte, error) {
+	if own, ok := summary.(selfStoring); ok {
+		return own.MarshalBinary()
+	}
 	var buffer bytes.Buffer
 	encoder := msgpack.GetEncoder()
 	defer msgpack.PutEncoder(encoder)

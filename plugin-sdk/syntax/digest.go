@@ -36,6 +36,9 @@ func (n Node) isLayout() bool {
 	if n.IsNamed() {
 		return n.isProse() && strings.TrimSpace(n.Text()) == ""
 	}
+	if r := n.record(); r.end-r.start != 1 {
+		return false
+	}
 	switch n.Text() {
 	case ";", `"`, "'":
 		return true
@@ -47,7 +50,10 @@ func (n Node) isLayout() bool {
 }
 
 // isProse is true of the text between markup tags, which formatters wrap at will.
-func (n Node) isProse() bool { return n.Kind() == "jsx_text" || n.Kind() == "text" }
+func (n Node) isProse() bool {
+	kind := n.Kind()
+	return kind == "jsx_text" || kind == "text"
+}
 
 // digest is FNV-1a, unrolled here because hash/fnv costs an interface call for each token.
 type digest uint64

@@ -25,7 +25,7 @@ typedef struct {
 } branch;
 
 typedef struct {
-  const grammar *grammar;
+  table *table;
   lexer lexer;
   forest forest;
 
@@ -47,9 +47,9 @@ static inline const subtree *top_of(const parser *p, branch b) { return &p->fore
 
 // This is tree-sitter's rule for when a token that one state has read may serve another.
 static bool can_reuse_token(const parser *p, uint16_t state) {
-  const grammar *g = p->grammar;
+  const grammar *g = &p->table->grammar;
   token t = p->last_token;
-  const action *list = actions_for(g, state, t.symbol);
+  const action *list = actions_for(p->table, state, t.symbol);
   lex_mode mode = g->lex_modes[state], last_mode = g->lex_modes[p->last_state];
   bool same_mode = mode.state == last_mode.state && mode.scanner_state == last_mode.scanner_state;
   bool may_be_keyword = t.symbol == g->word_symbol && (t.is_keyword || state != p->last_state);
@@ -73,7 +73,8 @@ static inline void shift(parser *p, branch *b, token t, const action *a) {
     if (t.start < p->first_comment) p->first_comment = t.start;
     if (t.end == b->offset) p->lexer.unsupported = true; // an empty comment might be found for ever
   } else {
-    subtree leaf = {
+    subtree *leaf = next_subtree(&p->forest);
+    *leaf = (subtree){
         .start = t.start,
         .end = t.end,
         .below = b->top,
@@ -81,34 +82,38 @@ static inline void shift(parser *p, branch *b, token t, const action *a) {
         .symbol = t.symbol,
         .state = a->shift.state,
     };
-    b->top = add_subtree(&p->forest, leaf);
+    b->top = p->forest.count++;
   }
   b->offset = t.end;
 }
 
 // Returns the entry that a reduction leaves on top, or zero if its children have several readings.
 static inline uint32_t reduce_plainly(parser *p, branch b, const action *a) {
+  subtree *parent = next_subtree(&p->forest);
   const subtree *all = p->forest.subtrees;
-  subtree parent = {
-      .start = b.offset,
+  uint32_t start = b.offset, below = b.top;
+  int32_t precedence = a->reduce.precedence;
+  for (int i = 0; i < a->reduce.child_count; i++) {
+    const subtree *child = &all[below];
+    if (child->readings) return 0;
+    start = child->start;
+    precedence += child->precedence;
+    below = child->below;
+  }
+  uint16_t state = table_cell(p->table, all[below].state, a->reduce.symbol);
+  *parent = (subtree){
+      .start = start,
       .end = a->reduce.child_count > 0 ? all[b.top].end : b.offset,
-      .below = b.top,
+      .below = below,
       .last_child = b.top,
-      .precedence = a->reduce.precedence,
+      .precedence = precedence,
+      .stack_precedence = all[below].stack_precedence + precedence,
       .symbol = a->reduce.symbol,
       .production = a->reduce.production,
+      .state = state,
       .child_count = a->reduce.child_count,
   };
-  for (int i = 0; i < parent.child_count; i++) {
-    const subtree *child = &all[parent.below];
-    if (child->readings) return 0;
-    parent.start = child->start;
-    parent.precedence += child->precedence;
-    parent.below = child->below;
-  }
-  parent.stack_precedence = all[parent.below].stack_precedence + parent.precedence;
-  parent.state = table_cell(p->grammar, all[parent.below].state, parent.symbol);
-  return add_subtree(&p->forest, parent);
+  return p->forest.count++;
 }
 
 // Reports whether a branch has come to the same place as another, which then stands for both.
@@ -168,7 +173,7 @@ static inline uint32_t count_actions(const action *list) {
 // Makes the reductions that leave a lone branch no choice, which are nearly all. Returns the actions that follow them.
 static inline const action *reduce_alone(parser *p, branch *b, uint16_t symbol) {
   for (;;) {
-    const action *list = actions_for(p->grammar, top_of(p, *b)->state, symbol);
+    const action *list = actions_for(p->table, top_of(p, *b)->state, symbol);
     if (p->branch_count > 1 || count_actions(list) != 1 || list[1].type != REDUCE) return list;
     uint32_t top = reduce_plainly(p, *b, &list[1]);
     if (top == 0 || p->forest.overflowed) return list;
@@ -180,6 +185,7 @@ static inline const action *reduce_alone(parser *p, branch *b, uint16_t symbol) 
 static inline bool advance(parser *p, branch *b) {
   if (!read_token(p, *b)) return false;
   token t = p->last_token;
+  uint16_t word = p->table->grammar.word_symbol;
   while (!p->forest.overflowed && !p->lexer.unsupported) {
     const action *list = reduce_alone(p, b, t.symbol);
     branch *reduced = NULL;
@@ -198,8 +204,8 @@ static inline bool advance(parser *p, branch *b) {
     if (reduced) {
       *b = *reduced;
       remove_branch(p, reduced);
-    } else if (t.is_keyword && t.symbol != p->grammar->word_symbol) {
-      t.symbol = p->grammar->word_symbol;
+    } else if (t.is_keyword && t.symbol != word) {
+      t.symbol = word;
     } else {
       return false;
     }
@@ -247,19 +253,18 @@ static void run(parser *p) {
   }
 }
 
-flat_tree cascade_direct_parse(const void *language, const char *text, uint32_t length) {
+flat_tree cascade_direct_parse(void *language_table, const char *text, uint32_t length) {
   flat_tree out = {.status = FLAT_DECLINED};
   parser p = {
-      .grammar = language,
+      .table = language_table,
       .forest.most = MOST_SUBTREES_PER_BYTE * (length + SPARE_BYTES),
       .last_offset = UINT32_MAX,
       .first_comment = UINT32_MAX,
   };
-  if (p.grammar->version != GRAMMAR_VERSION) return out;
-  cascade_lexer_open(&p.lexer, p.grammar, text, length);
+  cascade_lexer_open(&p.lexer, p.table, text, length);
   run(&p);
   if (p.root != 0 && !p.forest.overflowed && !p.lexer.unsupported) {
-    out = cascade_forest_flatten(p.grammar, &p.forest, p.root);
+    out = cascade_forest_flatten(&p.table->grammar, &p.forest, p.root);
   }
   cascade_lexer_close(&p.lexer);
   free(p.forest.subtrees);

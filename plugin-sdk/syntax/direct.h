@@ -3,7 +3,7 @@
 #pragma once
 
 #include "flatten.h"
-#include "grammar.h"
+#include "table.h"
 
 // This bounds recursion. A tree that goes deeper is left to tree-sitter.
 enum { MOST_DEPTH = 600 };
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
   reader reader; // comes first, so that the grammar's calls lead back to the lexer
-  const grammar *grammar;
+  table *table;
   void *scanner;
   const uint8_t *text;
   // The lookahead character lies between at and next.
@@ -27,7 +27,7 @@ typedef struct {
   bool unsupported;
 } lexer;
 
-void cascade_lexer_open(lexer *, const grammar *, const char *text, uint32_t length);
+void cascade_lexer_open(lexer *, table *, const char *text, uint32_t length);
 void cascade_lexer_close(lexer *);
 // Reads the token that follows an offset, and reports whether there is one that the parser's state may take.
 bool cascade_lexer_read(lexer *, uint32_t offset, uint16_t state, token *);
@@ -63,9 +63,14 @@ typedef struct {
 
 void cascade_forest_grow(forest *);
 
-static inline uint32_t add_subtree(forest *f, subtree tree) {
+// Returns the place of the next subtree. It may move all the others.
+static inline subtree *next_subtree(forest *f) {
   if (f->count == f->capacity) cascade_forest_grow(f);
-  f->subtrees[f->count] = tree;
+  return &f->subtrees[f->count];
+}
+
+static inline uint32_t add_subtree(forest *f, subtree tree) {
+  *next_subtree(f) = tree;
   return f->count++;
 }
 

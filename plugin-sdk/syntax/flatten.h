@@ -20,11 +20,11 @@ typedef struct {
 
 flat_tree cascade_flat_parse(const void *language, const char *text, uint32_t length, uint32_t max_depth);
 
-// The result is that of cascade_flat_parse, or else FLAT_DECLINED. The language must have its full table.
-flat_tree cascade_direct_parse(const void *language, const char *text, uint32_t length);
+// Prepares a language for the direct parser, or returns NULL if that cannot run it. The table is never freed.
+void *cascade_new_table(const void *language);
 
-// The result parses as the language does, but faster. It is never freed.
-const void *cascade_with_full_table(const void *language);
+// The result is that of cascade_flat_parse, or else FLAT_DECLINED.
+flat_tree cascade_direct_parse(void *table, const char *text, uint32_t length);
 
 void cascade_arena_install(void);
 void cascade_arena_begin(void);

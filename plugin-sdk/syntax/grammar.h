@@ -65,11 +65,3 @@ typedef struct {
   } scanner;
   const void *primary_states;
 } grammar;
-
-static inline uint16_t table_cell(const grammar *g, uint16_t state, uint16_t symbol) {
-  return g->table[state * g->symbol_count + symbol];
-}
-
-static inline const action *actions_for(const grammar *g, uint16_t state, uint16_t token) {
-  return &g->actions[table_cell(g, state, token)];
-}

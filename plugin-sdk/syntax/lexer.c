@@ -54,10 +54,11 @@ static bool is_at_start(const reader *r) { return ((const lexer *)r)->at == 0 &&
 
 static void log_nothing(const reader *r, const char *format, ...) {}
 
-void cascade_lexer_open(lexer *l, const grammar *g, const char *text, uint32_t length) {
+void cascade_lexer_open(lexer *l, table *t, const char *text, uint32_t length) {
+  const grammar *g = &t->grammar;
   *l = (lexer){
       .reader = {0, 0, advance, mark_end, column, is_at_start, is_at_end, log_nothing},
-      .grammar = g,
+      .table = t,
       .scanner = g->scanner.create ? g->scanner.create() : NULL,
       .text = (const uint8_t *)text,
       .length = length,
@@ -65,7 +66,7 @@ void cascade_lexer_open(lexer *l, const grammar *g, const char *text, uint32_t l
 }
 
 void cascade_lexer_close(lexer *l) {
-  if (l->scanner) l->grammar->scanner.destroy(l->scanner);
+  if (l->scanner) l->table->grammar.scanner.destroy(l->scanner);
 }
 
 static inline void start_token(lexer *l, uint32_t offset) {
@@ -82,7 +83,7 @@ static inline token finish_token(const lexer *l) {
 }
 
 static bool scan(lexer *l, uint32_t offset, uint16_t scanner_state, token *found) {
-  const grammar *g = l->grammar;
+  const grammar *g = &l->table->grammar;
   start_token(l, offset);
   g->scanner.restore(l->scanner, NULL, 0);
   if (!g->scanner.scan(l->scanner, &l->reader, g->scanner.wanted_tokens + scanner_state * g->scanner_token_count)) {
@@ -98,14 +99,14 @@ static bool scan(lexer *l, uint32_t offset, uint16_t scanner_state, token *found
 // A word is a keyword only in a state that has a use for the keyword.
 static void recognise_keyword(lexer *l, uint16_t state, token *word) {
   start_token(l, word->start);
-  word->is_keyword = l->grammar->lex_keyword(&l->reader, 0);
-  if (word->is_keyword && l->token_end == word->end && table_cell(l->grammar, state, l->reader.found_symbol)) {
+  word->is_keyword = l->table->grammar.lex_keyword(&l->reader, 0);
+  if (word->is_keyword && l->token_end == word->end && table_cell(l->table, state, l->reader.found_symbol)) {
     word->symbol = l->reader.found_symbol;
   }
 }
 
 bool cascade_lexer_read(lexer *l, uint32_t offset, uint16_t state, token *found) {
-  const grammar *g = l->grammar;
+  const grammar *g = &l->table->grammar;
   lex_mode mode = g->lex_modes[state];
   if (mode.state == NO_LEX_STATE) { // the end of a comment that is made of several tokens
     l->unsupported = true;

@@ -80,7 +80,8 @@ func (n Node) Line() int {
 	if n.tree == nil {
 		return 0
 	}
-	return n.tree.Lines().Line(n.Start())
+	n.tree.line = n.tree.Lines().LineNear(n.Start(), n.tree.line)
+	return n.tree.line
 }
 
 // Span returns the node's extent.

@@ -22,7 +22,6 @@ import "C"
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -39,8 +38,9 @@ func init() { C.cascade_arena_install() }
 
 // A Language is a grammar. It is safe for concurrent use.
 type Language struct {
-	// grammar gives it with its full table, which is made for the first parse.
-	grammar func() unsafe.Pointer
+	grammar unsafe.Pointer
+	// table is nil for a grammar that the direct parser cannot run.
+	table   unsafe.Pointer
 	abridge Abridger
 	kinds   []string
 	fields  []string
@@ -51,7 +51,7 @@ type Language struct {
 func NewLanguage(grammar unsafe.Pointer, repairs ...Repair) *Language {
 	inner := treesitter.NewLanguage(grammar)
 	l := &Language{
-		grammar: sync.OnceValue(func() unsafe.Pointer { return C.cascade_with_full_table(grammar) }),
+		grammar: grammar, table: C.cascade_new_table(grammar),
 		repairs: repairs,
 		kinds:   make([]string, inner.NodeKindCount()), fields: make([]string, inner.FieldCount()+1),
 	}
@@ -106,11 +106,14 @@ func (l *Language) parseNodes(text []byte) ([]record, error) {
 
 // parseDirectly returns nil for a text that it leaves to tree-sitter's own parser.
 func (l *Language) parseDirectly(text []byte) []record {
-	return takeNodes(C.cascade_direct_parse(l.grammar(), cText(text), C.uint32_t(len(text))))
+	if l.table == nil {
+		return nil
+	}
+	return takeNodes(C.cascade_direct_parse(l.table, cText(text), C.uint32_t(len(text))))
 }
 
 func (l *Language) parseWithRecovery(text []byte) ([]record, error) {
-	flat := C.cascade_flat_parse(l.grammar(), cText(text), C.uint32_t(len(text)), MaxDepth)
+	flat := C.cascade_flat_parse(l.grammar, cText(text), C.uint32_t(len(text)), MaxDepth)
 	nodes := takeNodes(flat)
 	switch flat.status {
 	case C.FLAT_TOO_DEEP:
@@ -128,8 +131,18 @@ func cText(text []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceDa
 // takeNodes moves a tree into Go's memory.
 func takeNodes(flat C.flat_tree) []record {
 	defer C.free(unsafe.Pointer(flat.nodes))
-	return slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
+	if flat.nodes == nil {
+		return nil
+	}
+	var nodes []record
+	if spare, ok := spareNodes.Get().(*[]record); ok {
+		nodes = (*spare)[:0]
+	}
+	return append(nodes, unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count)...)
 }
+
+// spareNodes holds the memory of released trees.
+var spareNodes sync.Pool
 
 // record mirrors flat_node.
 type record struct {

@@ -1,31 +1,28 @@
-// A grammar stores most of its states as lists, to be small, and the parser searches
-// one at every step. Spelling them all out as rows of a table takes a few milliseconds.
+// A grammar's table has millions of cells, and stores most of its rows as lists that must be searched. Real code uses
+// a few thousand of the cells again and again, so those are kept close together, where the processor's cache holds them.
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "flatten.h"
-#include "grammar.h"
+#include "table.h"
 
-const void *cascade_with_full_table(const void *language) {
-  const grammar *given = language;
-  if (given->version != GRAMMAR_VERSION) return language;
-  size_t width = given->symbol_count;
-  grammar *full = malloc(sizeof *full);
-  uint16_t *table = calloc(given->state_count * width, sizeof *table);
-  if (!full || !table) abort();
+void *cascade_new_table(const void *language) {
+  const grammar *g = language;
+  if (g->version != GRAMMAR_VERSION || (uint64_t)g->state_count * g->symbol_count > MOST_CELLS) return NULL;
+  table *t = calloc(1, sizeof *t);
+  if (!t) abort();
+  t->grammar = *g;
+  return t;
+}
 
-  memcpy(table, given->table, given->states_in_table * width * sizeof *table);
-  for (uint32_t state = given->states_in_table; state < given->state_count; state++) {
-    // A list counts its groups. Each is a value, a count, and the symbols that have that value.
-    const uint16_t *list = given->lists + given->list_starts[state - given->states_in_table];
-    for (uint16_t groups = *list++; groups > 0; groups--) {
-      uint16_t value = *list++;
-      for (uint16_t symbols = *list++; symbols > 0; symbols--) table[state * width + *list++] = value;
+uint16_t cascade_look_up_cell(const grammar *g, uint16_t state, uint16_t symbol) {
+  if (state < g->states_in_table) return g->table[state * g->symbol_count + symbol];
+  // A list counts its groups. Each is a value, a count, and the symbols that have that value.
+  const uint16_t *list = g->lists + g->list_starts[state - g->states_in_table];
+  for (uint16_t groups = *list++; groups > 0; groups--) {
+    uint16_t value = *list++;
+    for (uint16_t symbols = *list++; symbols > 0; symbols--) {
+      if (*list++ == symbol) return value;
     }
   }
-  *full = *given;
-  full->table = table;
-  full->states_in_table = given->state_count;
-  return full;
+  return 0;
 }

@@ -13,10 +13,18 @@ type Tree struct {
 	text, parsed string
 	nodes        []record
 	lines        *fact.Lines
+	// line is the last that Node.Line returned.
+	line int
 }
 
 // Root returns the node of the whole text.
 func (t *Tree) Root() Node { return Node{t, 0} }
+
+// Release gives the tree's memory to a later one. It is optional, and no node of the tree may be used afterwards.
+func (t *Tree) Release() {
+	spareNodes.Put(new(t.nodes))
+	t.nodes = nil
+}
 
 // Len returns the number of nodes, which bounds Node.Index.
 func (t *Tree) Len() int { return len(t.nodes) }

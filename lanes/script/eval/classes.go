@@ -5,24 +5,6 @@ import (
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 )
 
-// Fields returns the fields of a class's instances, with those that its
-// constructor's parameters declare.
-func Fields(class ir.Node) (fields []ir.Node) {
-	for member := range class.Children() {
-		if member.Kind() == ir.Field && !member.Has(ir.Static) {
-			fields = append(fields, member)
-		}
-		if member.Has(ir.Constructor) {
-			for param := range member.All(ir.Param) {
-				if param.Has(ir.Promoted) {
-					fields = append(fields, param)
-				}
-			}
-		}
-	}
-	return fields
-}
-
 // ConstructorOf returns a class's own constructor.
 func ConstructorOf(class ir.Node) ir.Node { return class.Constructor() }
 

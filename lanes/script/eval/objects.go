@@ -148,7 +148,8 @@ func (c *collector) entry(n ir.Node, object *Value, maybe bool) {
 
 func (c *collector) instance(v *Value, maybe bool) {
 	library := c.e.ancestry(v, func(frame *Env) bool {
-		for _, field := range Fields(frame.Node) {
+		c.props = slices.Grow(c.props, len(frame.Node.Fields()))
+		for _, field := range frame.Node.Fields() {
 			if field.Text() == anyKey {
 				c.rest = append(c.rest, &Value{Kind: Object, Base: c.e.Type(field.Get(ir.Type), frame)})
 			} else {

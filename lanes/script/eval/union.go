@@ -184,6 +184,9 @@ func (v *Value) opened(mask Mask) *Value {
 		return v
 	}
 	return v.each(func(alternative *Value) *Value {
+		if alternative.Open&mask == mask {
+			return alternative
+		}
 		c := *alternative
 		c.Open |= mask
 		return &c

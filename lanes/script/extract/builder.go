@@ -59,6 +59,9 @@ func (b *builder) finish() *ir.Summary {
 }
 
 func (b *builder) release() {
+	for _, p := range b.parts {
+		p.tree.Release()
+	}
 	clear(b.Strings)
 	clear(b.Declarations)
 	clear(b.origins)

@@ -155,6 +155,7 @@ func (b *builder) fragments(fragments []Fragment) {
 		b.Status, b.Problem = fact.Partial, fact.Diagnostic{Message: "the template's code is not read: " + err.Error()}
 		return
 	}
+	defer tree.Release()
 	statements := slices.Collect(tree.Root().NamedChildren())
 	if half := len(fragments) / 2; half > 0 && (tree.Root().HasError() || len(statements) != len(fragments)) {
 		b.fragments(fragments[:half])

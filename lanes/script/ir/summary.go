@@ -101,8 +101,10 @@ type File struct {
 	divided sync.Once
 	parts   *parts
 	indexed sync.Once
-	classes map[int32]*class
-	named   sync.Once
+	// classes are those at the indexes in classStarts.
+	classes     []class
+	classStarts []int32
+	named       sync.Once
 	// ids holds the file's id, and then that of each declaration.
 	ids []string
 }

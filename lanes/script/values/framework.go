@@ -3,6 +3,7 @@ package values
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
@@ -52,7 +53,7 @@ type Role struct {
 // A File gathers the summaries of one unit.
 type File struct {
 	Unit *script.Unit
-	Set  flow.Set
+	Set  *flow.Set
 
 	hooks []Hooks
 	// captured says of each local variable seen so far whether several summaries use it.
@@ -68,16 +69,21 @@ func Framework(hooks ...Hooks) script.Framework {
 		if u.Out.Test || len(u.File.Cells) == 0 || u.Exhausted() {
 			return
 		}
-		f := &File{Unit: u, hooks: hooks, kept: map[string]any{}}
+		set, _ := spareSets.Get().(*flow.Set)
+		f := &File{Unit: u, Set: set, hooks: hooks, kept: map[string]any{}}
 		// What evaluation gives up on here becomes an unknown value, and costs no edge.
 		limits := u.TakeLimits()
 		f.summarise()
 		u.TakeLimits()
 		u.AddLimits(limits)
 		u.Allow(eval.FileAllowance)
-		u.Out.Values = f.Set.Pack()
+		u.Out.Values = set.Pack()
+		set.Reset()
+		spareSets.Put(set)
 	}}
 }
+
+var spareSets = sync.Pool{New: func() any { return &flow.Set{} }}
 
 func (f *File) summarise() {
 	u := f.Unit

@@ -35,7 +35,7 @@ func (f *File) addShape(class ir.Node) {
 			shape.Extends = base
 		}
 	}
-	for _, member := range eval.Fields(class) {
+	for _, member := range class.Fields() {
 		if member.Declaration() == nil {
 			shape.Open = true // an index signature
 		} else if member.Declaration().Kind == "field" {

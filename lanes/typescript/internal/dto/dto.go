@@ -25,7 +25,7 @@ func decorate(f *values.File, class ir.Node, shape *flow.Shape) {
 		return
 	}
 	u := f.Unit
-	declared := eval.Fields(class)
+	declared := class.Fields()
 	// A mapped type, such as PartialType(CreateUser), lends its fields.
 	if base := u.Type(class.Get(ir.Extends), nil); base.Kind == eval.Object {
 		props, rest := u.Props(base)

@@ -133,7 +133,7 @@ func describeType(u *script.Unit, class *eval.Value) {
 		if name := typeName(u, base); name != "" && name != typ.Name {
 			typ.Supertypes = append(typ.Supertypes, name)
 		}
-		for _, member := range eval.Fields(frame.Node) {
+		for _, member := range frame.Node.Fields() {
 			d, _ := findGraphQL(decorator.Of(u, member, frame), "Field")
 			if name := fieldType(u, d, member, frame); name != "" {
 				typ.Fields = append(typ.Fields, fact.ResultField{Name: fieldName(u, d, member), Type: name})

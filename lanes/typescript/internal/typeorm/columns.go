@@ -19,7 +19,7 @@ func (r *entityReader) fields(frames []*eval.Env, prefixes []string, path string
 	var attributes, relations []*orm.Attribute
 	var withKeys []string
 	for _, frame := range frames {
-		for _, field := range eval.Fields(frame.Node) {
+		for _, field := range frame.Node.Fields() {
 			decorators := decorator.Of(r.u, field, frame)
 			if d, ok := decorators.Find(pkg, "RelationId"); ok {
 				withKeys = append(withKeys, propertyOf(d.Arg(r.u, 0)))
