@@ -13,6 +13,8 @@ type Builder struct {
 	*room
 	// blocks holds, for each block that is open, where its flows and calls start.
 	blocks []block
+	// opaque is the slot that is asked for most.
+	opaque int32
 }
 
 // A room is the memory that a builder works in, and then leaves to the next.
@@ -81,7 +83,12 @@ func (b *Builder) Object() Value { return b.fresh(Slot{Kind: Object}) }
 func (b *Builder) Constant(text string) Value { return b.only(Slot{Kind: Constant, Index: Key(text)}) }
 
 // Opaque returns a plain value that carries none of the code's values, such as a count, a time or a comparison.
-func (b *Builder) Opaque() Value { return b.only(Slot{Kind: Constant}) }
+func (b *Builder) Opaque() Value {
+	if b.opaque == 0 {
+		b.opaque = b.only(Slot{Kind: Constant}).Slot
+	}
+	return Value{Slot: b.opaque}
+}
 
 // Absent returns what a selective update passes over: null in Java, and undefined in JavaScript.
 func (b *Builder) Absent() Value { return b.only(Slot{Kind: Absent}) }

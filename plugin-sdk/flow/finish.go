@@ -17,12 +17,12 @@ func (b *Builder) finish(into *Set) Summary {
 		}
 		v.Slot = numbers[v.Slot]
 	}
-	kept := s.Flows[:0]
-	for i, flow := range s.Flows {
-		if needed[flow.To.Slot] {
+	kept := extend(&into.flows, len(s.Flows))
+	for i := range s.Flows {
+		if flow := &s.Flows[i]; needed[flow.To.Slot] {
 			renumber(&flow.From)
 			renumber(&flow.To)
-			kept = append(kept, flow)
+			kept = append(kept, *flow)
 		}
 		positions[i+1] = int32(len(kept))
 	}
@@ -38,7 +38,7 @@ func (b *Builder) finish(into *Set) Summary {
 	for i := range s.Calls {
 		s.Calls[i].At, s.Calls[i].Until = positions[s.Calls[i].At], moved(s.Calls[i].Until)
 	}
-	s.Flows, s.Slots = append(extend(&into.flows, len(kept)), kept...), slots
+	s.Flows, s.Slots = kept, slots
 	b.release()
 	return s
 }
@@ -61,10 +61,12 @@ func (b *Builder) release() {
 // A variable that is stored into is needed too, since it may be another name for such a slot.
 func neededSlots(s *Summary) []bool {
 	needed := make([]bool, len(s.Slots))
-	for i, slot := range s.Slots {
-		needed[i] = slot.Kind != Local && slot.Kind != Object && slot.Kind != Computed
+	for i := range s.Slots {
+		kind := s.Slots[i].Kind
+		needed[i] = kind != Local && kind != Object && kind != Computed
 	}
-	for _, flow := range s.Flows {
+	for i := range s.Flows {
+		flow := &s.Flows[i]
 		if s.Slots[flow.To.Slot].Kind != Computed && (len(flow.To.Path) > 0 || flow.Kind != Copy) {
 			needed[flow.To.Slot] = true
 		}

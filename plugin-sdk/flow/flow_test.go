@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
@@ -56,7 +57,7 @@ func TestPackingLosesNothing(t *testing.T) {
 	set.Register("symbol:Pay", "PAY")
 	packed := set.Pack()
 	unpacked, err := flow.Unpack(packed)
-	if diff := cmp.Diff(set, unpacked); err != nil || diff != "" {
+	if diff := cmp.Diff(set, unpacked, cmpopts.IgnoreUnexported(flow.Set{})); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 	if defined := strings.Join(packed.Strings[:packed.Defined], " "); defined != "symbol:view Dto Order symbol:Pay" {

@@ -8,7 +8,6 @@
 //
 // At a syntax error, past any of its bounds, or if the grammar needs more than it provides, it declines the text.
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "direct.h"
@@ -27,7 +26,7 @@ typedef struct {
 typedef struct {
   table *table;
   lexer lexer;
-  forest forest;
+  forest *forest;
 
   branch branches[MOST_BRANCHES];
   uint32_t branch_count;
@@ -43,7 +42,7 @@ typedef struct {
   uint32_t root;
 } parser;
 
-static inline const subtree *top_of(const parser *p, branch b) { return &p->forest.subtrees[b.top]; }
+static inline const subtree *top_of(const parser *p, branch b) { return &p->forest->subtrees[b.top]; }
 
 // This is tree-sitter's rule for when a token that one state has read may serve another.
 static bool can_reuse_token(const parser *p, uint16_t state) {
@@ -73,7 +72,7 @@ static inline void shift(parser *p, branch *b, token t, const action *a) {
     if (t.start < p->first_comment) p->first_comment = t.start;
     if (t.end == b->offset) p->lexer.unsupported = true; // an empty comment might be found for ever
   } else {
-    subtree *leaf = next_subtree(&p->forest);
+    subtree *leaf = next_subtree(p->forest);
     *leaf = (subtree){
         .start = t.start,
         .end = t.end,
@@ -82,15 +81,15 @@ static inline void shift(parser *p, branch *b, token t, const action *a) {
         .symbol = t.symbol,
         .state = a->shift.state,
     };
-    b->top = p->forest.count++;
+    b->top = p->forest->count++;
   }
   b->offset = t.end;
 }
 
 // Returns the entry that a reduction leaves on top, or zero if its children have several readings.
 static inline uint32_t reduce_plainly(parser *p, branch b, const action *a) {
-  subtree *parent = next_subtree(&p->forest);
-  const subtree *all = p->forest.subtrees;
+  subtree *parent = next_subtree(p->forest);
+  const subtree *all = p->forest->subtrees;
   uint32_t start = b.offset, below = b.top;
   int32_t precedence = a->reduce.precedence;
   for (int i = 0; i < a->reduce.child_count; i++) {
@@ -113,13 +112,13 @@ static inline uint32_t reduce_plainly(parser *p, branch b, const action *a) {
       .state = state,
       .child_count = a->reduce.child_count,
   };
-  return p->forest.count++;
+  return p->forest->count++;
 }
 
 // Reports whether a branch has come to the same place as another, which then stands for both.
 static bool merge(parser *p, branch into, branch from) {
   if (into.has_ended || into.offset != from.offset || top_of(p, into)->state != top_of(p, from)->state) return false;
-  cascade_forest_merge(&p->forest, into.top, from.top);
+  cascade_forest_merge(p->forest, into.top, from.top);
   return true;
 }
 
@@ -145,7 +144,7 @@ static branch *reduce(parser *p, const branch *b, const action *a) {
     add_branch(p, b, top);
   } else {
     uint32_t tops[MOST_PATHS];
-    uint32_t count = cascade_forest_split(&p->forest, b->top, a->reduce.child_count, tops);
+    uint32_t count = cascade_forest_split(p->forest, b->top, a->reduce.child_count, tops);
     for (uint32_t i = 0; i < count; i++) add_branch(p, b, reduce_plainly(p, (branch){tops[i], b->offset}, a));
   }
   return p->branch_count > before ? &p->branches[before] : NULL;
@@ -153,14 +152,14 @@ static branch *reduce(parser *p, const branch *b, const action *a) {
 
 static void accept(parser *p, branch *b, token end) {
   b->offset = end.end;
-  readings all = readings_of(&p->forest, b->top);
+  readings all = readings_of(p->forest, b->top);
   for (uint32_t i = 0; i < all.count; i++) {
-    if (p->root != 0 && !cascade_forest_prefers(&p->forest, p->root, all.subtrees[i], 1)) continue;
-    subtree root = p->forest.subtrees[all.subtrees[i]];
+    if (p->root != 0 && !cascade_forest_prefers(p->forest, p->root, all.subtrees[i], 1)) continue;
+    subtree root = p->forest->subtrees[all.subtrees[i]];
     if (root.child_count == 0) root.start = end.start;
     if (p->first_comment < root.start) root.start = p->first_comment;
     root.end = end.end;
-    p->root = add_subtree(&p->forest, root);
+    p->root = add_subtree(p->forest, root);
   }
 }
 
@@ -176,7 +175,7 @@ static inline const action *reduce_alone(parser *p, branch *b, uint16_t symbol) 
     const action *list = actions_for(p->table, top_of(p, *b)->state, symbol);
     if (p->branch_count > 1 || count_actions(list) != 1 || list[1].type != REDUCE) return list;
     uint32_t top = reduce_plainly(p, *b, &list[1]);
-    if (top == 0 || p->forest.overflowed) return list;
+    if (top == 0 || is_past_bounds(p->forest)) return list;
     b->top = top;
   }
 }
@@ -186,7 +185,7 @@ static inline bool advance(parser *p, branch *b) {
   if (!read_token(p, *b)) return false;
   token t = p->last_token;
   uint16_t word = p->table->grammar.word_symbol;
-  while (!p->forest.overflowed && !p->lexer.unsupported) {
+  while (!is_past_bounds(p->forest) && !p->lexer.unsupported) {
     const action *list = reduce_alone(p, b, t.symbol);
     branch *reduced = NULL;
     for (const action *a = list + 1, *end = a + count_actions(list); a < end; a++) {
@@ -241,7 +240,7 @@ static inline void condense(parser *p) {
 
 // In each round the first branch gets further than any has been, and the others catch up.
 static void run(parser *p) {
-  p->branches[p->branch_count++].top = add_subtree(&p->forest, (subtree){.state = START_STATE});
+  p->branches[p->branch_count++].top = add_subtree(p->forest, (subtree){.state = START_STATE});
   for (uint32_t furthest = 0; p->branch_count > 0; condense(p)) {
     for (branch *b = p->branches; b < p->branches + p->branch_count; b++) {
       uint32_t goal = furthest + (b == p->branches);
@@ -253,21 +252,12 @@ static void run(parser *p) {
   }
 }
 
-flat_tree cascade_direct_parse(void *language_table, const char *text, uint32_t length) {
-  flat_tree out = {.status = FLAT_DECLINED};
-  parser p = {
-      .table = language_table,
-      .forest.most = MOST_SUBTREES_PER_BYTE * (length + SPARE_BYTES),
-      .last_offset = UINT32_MAX,
-      .first_comment = UINT32_MAX,
-  };
+flat_tree cascade_direct_parse(void *language_table, forest *f, const char *text, uint32_t length) {
+  parser p = {.table = language_table, .forest = f, .last_offset = UINT32_MAX, .first_comment = UINT32_MAX};
+  cascade_forest_clear(f, MOST_SUBTREES_PER_BYTE * (length + SPARE_BYTES));
   cascade_lexer_open(&p.lexer, p.table, text, length);
   run(&p);
-  if (p.root != 0 && !p.forest.overflowed && !p.lexer.unsupported) {
-    out = cascade_forest_flatten(&p.table->grammar, &p.forest, p.root);
-  }
   cascade_lexer_close(&p.lexer);
-  free(p.forest.subtrees);
-  free(p.forest.readings);
-  return out;
+  if (p.root == 0 || is_past_bounds(f) || p.lexer.unsupported) return (flat_tree){.status = FLAT_DECLINED};
+  return cascade_forest_flatten(&p.table->grammar, f, p.root);
 }

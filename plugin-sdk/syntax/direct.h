@@ -51,16 +51,22 @@ typedef struct {
   uint32_t count, subtrees[MOST_READINGS];
 } readings;
 
-typedef struct {
+typedef struct forest {
   // The first subtree is the bottom of every stack.
   subtree *subtrees;
   uint32_t count, capacity, most;
+  // There is room for as many nodes as subtrees.
+  flat_node *nodes;
   readings *readings;
-  uint32_t readings_count;
-  // overflowed is set once any bound has been passed.
+  uint32_t readings_count, readings_capacity;
+  // overflowed is set once any other bound than most has been passed.
   bool overflowed;
 } forest;
 
+static inline bool is_past_bounds(const forest *f) { return f->overflowed || f->count > f->most; }
+
+// Empties the forest for a parse that may make so many subtrees.
+void cascade_forest_clear(forest *, uint32_t most);
 void cascade_forest_grow(forest *);
 
 // Returns the place of the next subtree. It may move all the others.

@@ -13,18 +13,23 @@ typedef struct {
 } flat_node;
 
 typedef struct {
-  flat_node *nodes; // the caller frees it
+  flat_node *nodes;
   uint32_t count;
   int status;
 } flat_tree;
 
+// The caller frees the nodes.
 flat_tree cascade_flat_parse(const void *language, const char *text, uint32_t length, uint32_t max_depth);
 
 // Prepares a language for the direct parser, or returns NULL if that cannot run it. The table is never freed.
 void *cascade_new_table(const void *language);
 
-// The result is that of cascade_flat_parse, or else FLAT_DECLINED.
-flat_tree cascade_direct_parse(void *table, const char *text, uint32_t length);
+// A forest is the direct parser's memory, which serves one parse after another.
+struct forest *cascade_forest_new(void);
+void cascade_forest_free(struct forest *);
+
+// The result is that of cascade_flat_parse, or else FLAT_DECLINED. Its nodes last until the forest's next parse.
+flat_tree cascade_direct_parse(void *table, struct forest *, const char *text, uint32_t length);
 
 void cascade_arena_install(void);
 void cascade_arena_begin(void);

@@ -6,7 +6,7 @@
 
 #include "direct.h"
 
-enum { MOST_CHILDREN = 24 };
+enum { MOST_CHILDREN = 24, FIRST_CAPACITY = 4096 };
 
 static void *resize(void *memory, size_t bytes) {
   memory = realloc(memory, bytes);
@@ -14,19 +14,37 @@ static void *resize(void *memory, size_t bytes) {
   return memory;
 }
 
+forest *cascade_forest_new(void) {
+  forest *f = resize(NULL, sizeof *f);
+  *f = (forest){0};
+  return f;
+}
+
+void cascade_forest_free(forest *f) {
+  free(f->subtrees);
+  free(f->nodes);
+  free(f->readings);
+  free(f);
+}
+
+void cascade_forest_clear(forest *f, uint32_t most) {
+  f->count = f->readings_count = 0;
+  f->most = most;
+  f->overflowed = false;
+}
+
 void cascade_forest_grow(forest *f) {
-  if (f->count >= f->most) f->overflowed = true;
-  f->capacity = f->capacity > 0 ? 2 * f->capacity : f->most / 4;
+  f->capacity += f->capacity + FIRST_CAPACITY;
   f->subtrees = resize(f->subtrees, f->capacity * sizeof(subtree));
+  f->nodes = resize(f->nodes, f->capacity * sizeof(flat_node));
 }
 
 static void set_readings(forest *f, uint32_t entry, readings all) {
-  if (f->subtrees[entry].readings == 0) {
-    uint32_t count = f->readings_count++;
-    bool is_full = (count & (count - 1)) == 0;
-    if (is_full) f->readings = resize(f->readings, (2 * count + 1) * sizeof(readings));
-    f->subtrees[entry].readings = f->readings_count;
+  if (f->readings_count == f->readings_capacity) {
+    f->readings_capacity += f->readings_capacity + FIRST_CAPACITY;
+    f->readings = resize(f->readings, f->readings_capacity * sizeof(readings));
   }
+  if (f->subtrees[entry].readings == 0) f->subtrees[entry].readings = ++f->readings_count;
   f->readings[f->subtrees[entry].readings - 1] = all;
 }
 

@@ -22,6 +22,7 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"unsafe"
 
@@ -109,12 +110,35 @@ func (l *Language) parseDirectly(text []byte) []record {
 	if l.table == nil {
 		return nil
 	}
-	return takeNodes(C.cascade_direct_parse(l.table, cText(text), C.uint32_t(len(text))))
+	f := spareForests.Get().(*forest) //nolint:errcheck // the pool holds nothing else
+	nodes := copyNodes(C.cascade_direct_parse(l.table, f.memory, cText(text), C.uint32_t(len(text))))
+	if len(text) <= largestUsualText {
+		spareForests.Put(f)
+	} else {
+		f.cleanup.Stop()
+		C.cascade_forest_free(f.memory)
+	}
+	return nodes
 }
+
+// A forest is memory in C. Asking the system for it at each parse would take as long as the parse.
+type forest struct {
+	memory  *C.struct_forest
+	cleanup runtime.Cleanup
+}
+
+// largestUsualText keeps one huge file from leaving a huge forest in the pool.
+const largestUsualText = 256 << 10
+
+var spareForests = sync.Pool{New: func() any {
+	f := &forest{memory: C.cascade_forest_new()}
+	f.cleanup = runtime.AddCleanup(f, func(memory *C.struct_forest) { C.cascade_forest_free(memory) }, f.memory)
+	return f
+}}
 
 func (l *Language) parseWithRecovery(text []byte) ([]record, error) {
 	flat := C.cascade_flat_parse(l.grammar, cText(text), C.uint32_t(len(text)), MaxDepth)
-	nodes := takeNodes(flat)
+	defer C.free(unsafe.Pointer(flat.nodes))
 	switch flat.status {
 	case C.FLAT_TOO_DEEP:
 		return nil, fmt.Errorf("the source is nested deeper than the limit of %d levels", MaxDepth)
@@ -123,14 +147,13 @@ func (l *Language) parseWithRecovery(text []byte) ([]record, error) {
 	case C.FLAT_BAD_LANGUAGE:
 		return nil, errors.New("the grammar was built for another version of tree-sitter")
 	}
-	return nodes, nil
+	return copyNodes(flat), nil
 }
 
 func cText(text []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(text))) }
 
-// takeNodes moves a tree into Go's memory.
-func takeNodes(flat C.flat_tree) []record {
-	defer C.free(unsafe.Pointer(flat.nodes))
+// copyNodes returns a tree in Go's memory.
+func copyNodes(flat C.flat_tree) []record {
 	if flat.nodes == nil {
 		return nil
 	}

@@ -3,8 +3,6 @@
 // Children are linked from the last to the first. So the array is filled from its end, each node after its children,
 // which leaves it in pre-order.
 
-#include <stdlib.h>
-
 #include "direct.h"
 
 typedef struct {
@@ -71,13 +69,9 @@ static inline void write_node(writer *w, const subtree *tree, uint16_t symbol, u
 }
 
 flat_tree cascade_forest_flatten(const grammar *g, const forest *f, uint32_t root) {
-  writer w = {g, f->subtrees, malloc(f->count * sizeof(flat_node)), f->count};
-  if (!w.nodes) abort();
+  writer w = {g, f->subtrees, f->nodes, f->count};
   write_node(&w, &f->subtrees[root], f->subtrees[root].symbol, 0, 0);
-  if (w.too_deep) {
-    free(w.nodes);
-    return (flat_tree){.status = FLAT_DECLINED};
-  }
+  if (w.too_deep) return (flat_tree){.status = FLAT_DECLINED};
   // Move the nodes to the start of the array, where each learns its parent.
   flat_tree out = {.nodes = w.nodes, .count = f->count - w.first};
   for (uint32_t at = 0, parent = 0; at < out.count; parent = at++) {
