@@ -275,21 +275,8 @@ func (u *Unit) isPlatformCall(callee ir.Node) bool {
 	if name == "every" && callee.Parent().Nth(ir.Arg, 1).Exists() {
 		return false // a scheduler's
 	}
-	if callee.Kind() != ir.Member {
-		return false
-	}
-	if isPlatformMethod(name) && isWrittenAsList(callee.Get(ir.Base)) {
-		return true
-	}
-	return (isPlatformMethod(name) || u.endsPromise(callee)) && !u.declares(methodKey, name)
-}
-
-// isWrittenAsList reports whether an expression is cast to a type such as Item[], or names something of that type.
-func isWrittenAsList(n ir.Node) bool {
-	if n.Kind() == ir.Ident {
-		n = n.Definition()
-	}
-	return n.Kind() != ir.Function && n.Get(ir.Type).Kind() == ir.TypeArray
+	return callee.Kind() == ir.Member && (isPlatformMethod(name) || u.endsPromise(callee)) &&
+		!u.declares(methodKey, name)
 }
 
 // endsPromise recognises the catch or finally after a call of the project's own function, or after a then.

@@ -251,7 +251,11 @@ func (p Plan) Empty() bool { return len(p.accesses)+len(p.sql)+len(p.faults)+len
 
 // Fill puts what was gathered into a statement, in a stable order.
 func (p Plan) Fill(s *fact.Statement) {
-	s.SQL, s.Joins, s.Faults, s.Accesses = p.sql, p.joins, p.faults, []fact.Access{}
+	count := 0
+	for _, group := range p.accesses {
+		count += len(*group)
+	}
+	s.SQL, s.Joins, s.Faults, s.Accesses = p.sql, p.joins, p.faults, make([]fact.Access, 0, count)
 	inOrder := func(a, b accessGroup) int { return cmp.Or(cmp.Compare(a.table, b.table), cmp.Compare(a.mode, b.mode)) }
 	for _, group := range slices.SortedFunc(maps.Keys(p.accesses), inOrder) {
 		s.Accesses = append(s.Accesses, *p.accesses[group]...)

@@ -3,7 +3,6 @@ package extract
 
 import (
 	"bytes"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -148,7 +147,7 @@ func (b *builder) fragments(fragments []Fragment) {
 	}
 	var code strings.Builder
 	for _, fragment := range fragments {
-		fmt.Fprintf(&code, "if(0){%s\n}", fragment.Code)
+		code.WriteString("if(0){" + fragment.Code + "\n}")
 	}
 	tree, err := grammars[TypeScript]().Parse([]byte(code.String()))
 	if err != nil {

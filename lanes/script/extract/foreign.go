@@ -91,7 +91,9 @@ func importsSibling(text []byte) bool {
 var leadingRequire = regexp.MustCompile(`(?m)^(?:const|let|var) [^=]+= require\(`)
 
 // requiresPackage recognises a CommonJS module. A library for browsers requires only inside its wrapper.
-func requiresPackage(head []byte) bool { return leadingRequire.Match(head) }
+func requiresPackage(head []byte) bool {
+	return bytes.Contains(head, []byte("= require(")) && leadingRequire.Match(head)
+}
 
 // isBundle recognises a distributed library by its size, its banner or its module wrapper.
 func isBundle(head, text []byte) bool {

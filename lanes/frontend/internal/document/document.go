@@ -3,7 +3,6 @@
 package document
 
 import (
-	"hash/fnv"
 	"path"
 	"slices"
 	"strings"
@@ -86,9 +85,8 @@ func Inline(text string) *Document {
 
 func (d *Document) readTemplate(name, text string) extract.Document {
 	html := strings.HasPrefix(path.Ext(name), ".htm")
-	whole := strings.Contains(strings.ToLower(text[:min(len(text), 1024)]), "<html")
 	d.Served = !html || inServedFolder(name) || strings.Contains(text, " th:")
-	if !d.Served && whole {
+	if !d.Served && strings.Contains(strings.ToLower(text[:min(len(text), 1024)]), "<html") {
 		return extract.Document{Status: fact.Unrelated}
 	}
 	plain := text
@@ -118,21 +116,20 @@ func inServedFolder(name string) bool {
 
 // digest changes with a template's words, and not with its layout or comments.
 func digest(text string) uint64 {
-	hash := fnv.New64a()
-	var words []byte
+	// This is FNV-1a. With hash/fnv the words would first have to be copied together.
+	const start, prime = 14695981039346656037, 1099511628211
+	hash := uint64(start)
 	for text != "" {
 		var shown string
 		shown, text, _ = strings.Cut(text, "<!--")
 		_, text, _ = strings.Cut(text, "-->")
-		words = words[:0]
 		for i := range len(shown) {
 			if shown[i] > ' ' {
-				words = append(words, shown[i])
+				hash = (hash ^ uint64(shown[i])) * prime
 			}
 		}
-		_, _ = hash.Write(words)
 	}
-	return hash.Sum64()
+	return hash
 }
 
 // first reports whether this is the first time that a thing of its sort is seen.

@@ -41,24 +41,41 @@ func stripServerSyntax(text string, expressions bool, page *Page) string {
 }
 
 func (s *stripper) strip(text string) {
-	for {
-		i := strings.IndexAny(text, "<$[/")
-		if i < 0 {
-			s.out.WriteString(text)
-			return
+	// The text before done has been written.
+	done := 0
+	keepUpTo := func(end int) {
+		s.out.WriteString(text[done:end])
+		s.line += strings.Count(text[done:end], "\n")
+		done = end
+	}
+	for at := 0; at < len(text); at++ {
+		if !s.mayStartConstruct(text[at:]) {
+			continue
 		}
-		s.out.WriteString(text[:i])
-		s.line += strings.Count(text[:i], "\n")
-		length, replacement := s.construct(text[i:])
+		keepUpTo(at)
+		length, replacement := s.construct(text[at:])
 		if length == 0 {
-			length, replacement = 1, text[i:i+1]
+			continue
 		}
-		breaks := strings.Count(text[i:i+length], "\n")
+		breaks := strings.Count(text[at:at+length], "\n")
 		s.out.WriteString(replacement)
 		s.out.WriteString(strings.Repeat("\n", breaks))
 		s.line += breaks
-		text = text[i+length:]
+		done = at + length
+		at = done - 1
 	}
+	keepUpTo(len(text))
+}
+
+// mayStartConstruct is a quick test that rules out nearly all of a page.
+func (s *stripper) mayStartConstruct(text string) bool {
+	switch text[0] {
+	case '<', '$':
+		return s.expressions
+	case '/':
+		return strings.HasPrefix(text, "/*[")
+	}
+	return text[0] == '['
 }
 
 // construct returns the length of the server construct that text starts with, and its stand-in.

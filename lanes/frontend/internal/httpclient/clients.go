@@ -35,7 +35,7 @@ func placeInClient(u *script.Unit, site *script.Site, row *library.Model, reques
 	if !isClient(u, client) && isClient(u, client.Base) {
 		client = client.Base
 	}
-	request.Client, request.Base = clientName(client), nil
+	request.Client = clientName(client)
 	for _, place := range row.Base.Places() {
 		if place.Root == library.Argument && len(place.Members) == 1 && request.Base == nil {
 			request.Base = idiom.Own(u.Evaluator, u.Arg(site.Args, place.Position), place.Members[0])

@@ -64,8 +64,11 @@ func byRow(u *script.Unit, site *script.Site) (idiom.Request, bool) {
 	if first.Args != nil && (first.Is(eval.Global, "Request#") || first.Is(angularHTTP, "HttpRequest#")) {
 		site = &script.Site{Node: site.Node, Callee: site.Callee, Args: first.Args}
 	}
-	r, ok := request.ByRow(u, site, row)
-	if ok && site.Callee.Kind == eval.External && hasInstances(row) {
+	if site.Callee.Kind != eval.External || !hasInstances(row) {
+		return request.ByRow(u, site, row)
+	}
+	r, ok := request.WithoutBase(u, site, row)
+	if ok {
 		placeInClient(u, site, row, &r)
 	}
 	return r, ok

@@ -35,6 +35,9 @@ func Pascal(name string) string {
 
 // Camel spells "user-card" and "UserCard" as "userCard".
 func Camel(name string) string {
+	if name != "" && 'a' <= name[0] && name[0] <= 'z' && !strings.Contains(name, "-") {
+		return name
+	}
 	if name = Pascal(name); name == "" {
 		return ""
 	}

@@ -41,7 +41,7 @@ type Attribute struct {
 // Get returns the value of the attribute with this name, in any case.
 func (t Token) Get(name string) (string, bool) {
 	for _, a := range t.Attributes {
-		if strings.EqualFold(a.Name, name) {
+		if len(a.Name) == len(name) && strings.EqualFold(a.Name, name) {
 			return a.Value, true
 		}
 	}
@@ -199,8 +199,10 @@ func (s *scanner) take(c byte) bool {
 // until reads up to white space or one of the stop characters.
 func (s *scanner) until(stops string) string {
 	start := s.at
-	for s.at < len(s.text) && s.text[s.at] > ' ' && strings.IndexByte(stops, s.text[s.at]) < 0 {
-		s.at++
+	for ; s.at < len(s.text); s.at++ {
+		if c := s.text[s.at]; !isLetter(c) && (c <= ' ' || strings.IndexByte(stops, c) >= 0) {
+			break
+		}
 	}
 	return s.text[start:s.at]
 }

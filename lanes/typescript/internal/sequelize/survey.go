@@ -67,6 +67,7 @@ func survey(u *script.Unit) {
 	for assignment := range root.Find(ir.Assign) {
 		if target := assignment.Get(ir.Target); target.Kind() == ir.Index && isKeyedByName(target) {
 			if registry := u.Briefly(target.Get(ir.Base), nil); registry.Kind == eval.Object && registry.Node.Exists() {
+				u.Publish(registryKey, ir.Node{})
 				u.Publish(registryKeyOf(registry.Node), ir.Node{})
 			}
 		}

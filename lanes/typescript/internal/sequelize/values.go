@@ -93,7 +93,8 @@ func missing(u *script.Unit, v *eval.Value, name string) *eval.Value {
 	case v.Kind == eval.Unknown && name == "define" && u.IsPublished(modelKey):
 		// A model's file is a function, which the project's loader gives the connection.
 		return u.Member(eval.Library(pkg, "Sequelize#"), name)
-	case v.Kind == eval.Object && v.Node.Kind() == ir.Object && u.IsPublished(registryKeyOf(v.Node)):
+	case v.Kind == eval.Object && v.Node.Kind() == ir.Object && u.IsPublished(registryKey) &&
+		u.IsPublished(registryKeyOf(v.Node)):
 		return modelNamed(u, name, v.Node.File.Path)
 	}
 	return nil
