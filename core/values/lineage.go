@@ -129,16 +129,22 @@ func (t *tracer) leaves(s *state) {
 		return
 	}
 	for _, n := range t.callersOf(s.body).unaccounted {
-		if t.g.Original(n) != t.g.Original(s.body.node()) && !t.g.Flags(n).Has(graph.Test) {
-			t.note(Spot{Kind: Unfollowed, Node: t.g.Original(n), Line: int32(t.g.Node(n).Span.Line), Name: t.g.Name(n)}, s, false)
+		if t.g.Original(n) == t.g.Original(s.body.node()) || t.g.Flags(n).Has(graph.Test) {
+			continue
 		}
+		// A guard may run for every endpoint, and the place to read is the guard.
+		if t.g.Kind(n) == graph.KindEndpoint && s.body.node() != graph.None {
+			n = s.body.node()
+		}
+		n = t.g.Original(n)
+		t.note(Spot{Kind: Unfollowed, Node: n, Line: int32(t.g.Node(n).Span.Line), Name: t.g.Name(n)}, s, false)
 	}
 }
 
-// lost passes over plain values that a library makes, which are simply where the value starts.
+// lost passes over a plain value that starts nowhere in particular, but not one that comes out of a library.
 func (t *tracer) lost(s *state, name string, line int32) {
 	isSideways := s.object != notShared && (!t.forwards || s.about().Kind == flow.Result)
-	if !isSideways && (t.forwards || !s.path.isPlain()) {
+	if !isSideways && (t.forwards || !s.path.isPlain() || s.about().Kind == flow.Unknown) {
 		if line == 0 && s.via != nil {
 			line = s.via.Line
 		}
