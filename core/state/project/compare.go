@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -203,14 +204,13 @@ func (p *Project) compareBase(
 	if err != nil {
 		return err
 	}
-	if err := past.Err(); err != nil {
-		return err
-	}
 	c.Base = head.graph
-	if base.digest != head.digest {
-		if c.Base, err = p.graphOfBase(ctx, base, past, earlier); err != nil {
-			return err
-		}
+	if past.Err() == nil && (base.digest != head.digest || hasEditedSchema(base, past)) {
+		c.Base, err = p.graphOfBase(ctx, base, past, earlier)
+	}
+	// The commit's schema files are fetched only as they are read.
+	if err = cmp.Or(past.Err(), err); err != nil {
+		return err
 	}
 	c.Commit, c.Uncompared = past.Commit, past.Uncompared
 	c.Edits = slices.DeleteFunc(past.Edits(), func(edit changes.Edit) bool { return !pl.covers(edit.Path) })
@@ -221,6 +221,14 @@ func (p *Project) compareBase(
 		}
 	}
 	return nil
+}
+
+// hasEditedSchema looks for what a selection's digest does not show, since that has only the names of schema files.
+func hasEditedSchema(s *selection, past *changes.Past) bool {
+	return slices.ContainsFunc(s.found.Schema, func(file discover.SchemaFile) bool {
+		_, edited := past.Content(file.Path)
+		return edited
+	})
 }
 
 func (p *Project) cacheInUse() store.Cache {

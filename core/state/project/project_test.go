@@ -141,6 +141,28 @@ func TestABaseIsAnalysedOnceAndFewAreKept(t *testing.T) {
 	}
 }
 
+func TestABaseThatDiffersOnlyInItsSchemaHasItsOwnGraph(t *testing.T) {
+	w := newWorkspace(t)
+	for _, column := range []string{"oldest", "older", "saved"} {
+		w.write("schema.sql", "CREATE TABLE orders ("+column+" int);")
+		if column != "saved" {
+			w.commit()
+		}
+	}
+	server := w.open(true)
+	for _, base := range [][2]string{{"HEAD", "older"}, {"HEAD~", "oldest"}, {"HEAD", "older"}} {
+		for _, p := range []*Project{w.open(false), server} {
+			c, err := p.Compare(t.Context(), base[0], nil)
+			w.must(err)
+			for g, column := range map[*graph.Graph]string{c.Head.Graph: "saved", c.Base: base[1]} {
+				if _, found := g.Find("column:orders." + column); !found {
+					t.Errorf("against %s, the column %s is missing", base[0], column)
+				}
+			}
+		}
+	}
+}
+
 func TestAComparisonSeesWhatIsSavedWhileAnotherProcessAnalyses(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("b.words", "second")

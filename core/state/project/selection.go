@@ -31,6 +31,7 @@ type selection struct {
 	source discover.Source
 	lanes  []wire.Description
 	found  *discover.Result
+	// digest covers the settings, the lanes' files, and of the schema files only their names.
 	digest string
 }
 
