@@ -205,11 +205,11 @@ func (p *Project) compareBase(
 		return err
 	}
 	c.Base = head.graph
-	if past.Err() == nil && (base.digest != head.digest || hasEditedSchema(base, past)) {
+	if past.Err() == nil && !base.matches(c.Head.fingerprint) {
 		c.Base, err = p.graphOfBase(ctx, base, past, earlier)
 	}
-	// The commit's schema files are fetched only as they are read.
-	if err = cmp.Or(past.Err(), err); err != nil {
+	// The probes have been fetched from the commit only now.
+	if err := cmp.Or(past.Err(), err); err != nil {
 		return err
 	}
 	c.Commit, c.Uncompared = past.Commit, past.Uncompared
@@ -221,14 +221,6 @@ func (p *Project) compareBase(
 		}
 	}
 	return nil
-}
-
-// hasEditedSchema looks for what a selection's digest does not show, since that has only the names of schema files.
-func hasEditedSchema(s *selection, past *changes.Past) bool {
-	return slices.ContainsFunc(s.found.Schema, func(file discover.SchemaFile) bool {
-		_, edited := past.Content(file.Path)
-		return edited
-	})
 }
 
 func (p *Project) cacheInUse() store.Cache {

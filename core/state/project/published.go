@@ -166,6 +166,7 @@ func (p *Project) snapshotOf(g *generation, freshness Freshness, caveat string) 
 		Graph: g.graph, Project: p.name, Root: p.root, Generation: store.GenerationOf(g.graph),
 		Freshness: freshness, Caveat: caveat, Verdict: g.Verdict, Scope: g.Scope, Report: g.Report,
 		Configuration:   g.Configuration,
+		fingerprint:     g.Fingerprint,
 		verifyStructure: func() error { return p.verifyStructure(g) },
 	}
 	s.Scope.LeftOut = slices.Concat(g.Scope.LeftOut, g.SetAside)

@@ -34,6 +34,7 @@ type Snapshot struct {
 	// Configuration lists the graph's files that are no source, and whose text must not be given out.
 	Configuration []string
 
+	fingerprint     fingerprint
 	verifyStructure func() error
 }
 
