@@ -90,6 +90,7 @@ func handed(u *script.Unit, n ir.Node) {
 		return
 	}
 	var value *eval.Value
+	before := len(u.Out.Requests) + len(u.Out.Gaps)
 	u.Ignoring(^eval.LimitAllowance, func() { value = u.Briefly(n, nil) }) // a value that is hard to follow is data
 	for _, v := range value.Alternatives() {
 		switch {
@@ -101,6 +102,19 @@ func handed(u *script.Unit, n ir.Node) {
 			handedExternal(u, n, v)
 		}
 	}
+	isForeign := value.Kind == eval.Unknown || value.Kind == eval.External
+	if isForeign && value.Open == 0 && len(u.Out.Requests)+len(u.Out.Gaps) == before && isDocumentOfHook(u, n) {
+		request.Name(u, n, fact.Request{Method: Protocol, Operation: fact.Hole("document")})
+	}
+}
+
+// documentHooks take a document first.
+var documentHooks = []string{"useQuery", "useLazyQuery", "useSuspenseQuery", "useMutation", "useSubscription"}
+
+func isDocumentOfHook(u *script.Unit, n ir.Node) bool {
+	callee := n.Parent().Get(ir.Callee)
+	return n == n.Parent().Get(ir.Arg) && slices.Contains(documentHooks, callee.Text()) &&
+		isLibrary(u.Eval(callee, nil).Package)
 }
 
 // sendTree looks a generated document up among those that it was generated from.

@@ -106,7 +106,7 @@ func procedureIn(made string, names []string) []string {
 			return names[1:last]
 		}
 		return names[1:]
-	case !sends:
+	case !sends, maker == "create()": // the server's t.procedure.query(…) declares one
 	case maker == "useUtils()" || maker == "useContext()":
 		if names[0] == "client" && last > 1 {
 			return names[1:last]

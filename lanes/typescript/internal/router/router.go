@@ -78,6 +78,8 @@ func file(u *script.Unit) {
 			found = true
 			if d, ok := declarationOf(u, c); ok {
 				emit(u, c, d)
+			} else {
+				reportUnknownRoutes(u, c)
 			}
 		}}
 		r.read(n)
@@ -101,6 +103,24 @@ func reportUnknownRouter(u *script.Unit, n ir.Node) {
 			Kind: fact.GapRoute, Name: n.Get(ir.Arg).Text(), Line: n.Line(),
 			Reason: "it looks like a route, but " + n.Get(ir.Callee).Get(ir.Base).Source() +
 				" could not be traced to a router",
+		})
+	}
+}
+
+// reportUnknownRoutes leaves a gap where Fastify is given a route, or Hono a router, of which nothing is known.
+func reportUnknownRoutes(u *script.Unit, c call) {
+	if !c.is("route") || c.on.server != fastify && c.on.server != hono {
+		return
+	}
+	position := 0
+	if c.on.server == hono {
+		position = 1
+	}
+	given := u.Arg(c.Args, position)
+	if (given.Kind == eval.Unknown || given.Kind == eval.External) && given.Open == 0 && routersAmong(u, given) == nil {
+		u.Out.Gaps = append(u.Out.Gaps, fact.Gap{
+			Kind: fact.GapRoute, Name: c.Node(position).Source(), Line: c.trail[0].Line(),
+			Reason: "what is added to the router there could not be followed",
 		})
 	}
 }
