@@ -26,8 +26,8 @@ func baseOf(app *application, c *call) base {
 	return base{app, written + "}"}
 }
 
-// doubtOtherBases makes guesses of the matches under a base that is not its application's main one and that most of
-// whose paths are none of ours, and under one by which a server would only call itself.
+// doubtOtherBases makes guesses of the matches under a base by which a server would only call itself, and under one
+// that has as many other paths as ours, unless it is a front end's main one.
 func doubtOtherBases(out *output, shards []*fact.Shard, callers []caller, calls map[caller][]*call) {
 	var bases []base
 	under, serves := map[base][]*call{}, map[string]bool{}
@@ -60,7 +60,7 @@ func doubtOtherBases(out *output, shards []*fact.Shard, callers []caller, calls 
 		switch {
 		case !slices.ContainsFunc(under[b], leavesServer):
 			b.doubt(out, under[b], "the server would be calling itself")
-		case matched < most[b.app] && matched*2 <= len(attempts):
+		case (matched < most[b.app] || under[b][0].FromServer) && matched*2 <= len(attempts):
 			b.doubt(out, under[b], fmt.Sprintf("only %d of the %d paths under it are the project's", matched, len(attempts)))
 		}
 	}

@@ -25,6 +25,8 @@ type Request struct {
 	Usual string
 	// Client names the instance whose requests share a base address.
 	Client string
+	// FromServer is as for a fact.Request.
+	FromServer bool
 }
 
 // Send records a request, once for each way of spelling it.
@@ -51,6 +53,7 @@ func Send(u *script.Unit, r Request) {
 		methods, doubtful = written, true
 	}
 	request := fact.Request{From: u.From, Client: r.Client, Line: cmp.Or(u.Origin(), r.At).Line()}
+	request.FromServer = r.FromServer
 	if len(urls)*len(methods) > 1 || doubtful {
 		request.Grade = fact.SoundSet
 	}
