@@ -31,7 +31,28 @@ func (j *judge) parameters() {
 	for endpoint := range j.Head.OfKind(graph.KindEndpoint) {
 		if requests := requestsTo(j.Head, endpoint); requests != nil {
 			j.parametersOf(endpoint, requests, touched[endpoint])
+		} else if touched[endpoint] {
+			j.reviewUncalled(endpoint)
 		}
+	}
+}
+
+// reviewUncalled is for an endpoint whose clients are elsewhere, or make up its URL at run time.
+func (j *judge) reviewUncalled(endpoint graph.Ref) {
+	before, existed := counterpart(j.Head, endpoint, j.Base)
+	if !existed {
+		return
+	}
+	needs := needsOf(j.Head, endpoint, true)
+	maps.DeleteFunc(needs, func(_ string, need flow.Need) bool { return need < flow.Likely })
+	if len(needs) == 0 {
+		return
+	}
+	neededBefore := needsOf(j.Base, before, true)
+	maps.DeleteFunc(needs, func(key string, _ flow.Need) bool { return neededBefore[key] >= flow.Likely })
+	if len(needs) > 0 {
+		cause := j.Head.Name(endpoint) + " now requires " + strings.Join(slices.Sorted(maps.Keys(needs)), ", ")
+		j.review(j.Head, endpoint, MissingParameter, cause+"; no client in the project is known to call it")
 	}
 }
 

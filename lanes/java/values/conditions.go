@@ -172,6 +172,9 @@ func isFromParameter(e model.Expr) bool {
 		return isFromParameter(e.LastChild())
 	case ir.Call:
 		call, _ := e.Call()
+		if call.Arg(1).Kind() == ir.Literal && e.Parent().Kind() == ir.Var { // as in: text = parse(body, "text")
+			return isFromParameter(call.Arg(0))
+		}
 		return (!call.Arg(0).Exists() || call.Arg(0).Kind() == ir.Literal) && isFromParameter(call.Receiver())
 	default:
 		return false
