@@ -21,8 +21,8 @@ type Line struct {
 type Intake struct {
 	// Keys holds those that the code spells.
 	Keys map[string]bool
-	// Computed is nil, or a line that tests keys whose names are only known at run time.
-	Computed *Line
+	// Computed holds the lines that test keys whose names are only known at run time.
+	Computed []Line
 	// IsHandedOn says that the whole body goes to code that is not followed.
 	IsHandedOn bool
 	// Code lists the functions that get the whole body.
@@ -59,9 +59,7 @@ func (p *Program) IntakeOf(endpoint graph.Ref) *Intake {
 	}
 	if in.Keys[flow.AnyKey] {
 		delete(in.Keys, flow.AnyKey)
-		if _, tests := p.usesOf(endpoint, unspelledKey); tests != nil {
-			in.Computed = &tests[0]
-		}
+		_, in.Computed = p.usesOf(endpoint, unspelledKey)
 	}
 	return in
 }

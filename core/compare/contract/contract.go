@@ -52,6 +52,8 @@ type judge struct {
 	found check.Report
 	// unreadTemplates is by folder, and is filled when first needed.
 	unreadTemplates map[string][]graph.Ref
+	// signs counts the keys for which there was only a sign.
+	signs int
 	// constants is filled when first needed too.
 	constants map[string][]graph.Ref
 	// documents are the edited JSON and YAML files that require more than they did.

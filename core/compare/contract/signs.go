@@ -9,6 +9,7 @@ import (
 
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/core/values"
+	"github.com/cascade-graph/cascade/plugin-sdk/fact"
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
@@ -42,6 +43,9 @@ func (j *judge) touchedEndpoints() map[graph.Ref]bool {
 	return seen
 }
 
+// One edit of common middleware may give every endpoint a sign. Past this cap, the row is at the endpoint.
+var signsForClients = fact.Cap{Most: 40, Of: "keys for which the clients are asked without a rule"}
+
 // withSigns adds to an endpoint's requirements the keys for which there is only a sign.
 func (j *judge) withSigns(all []requirement, before, endpoint graph.Ref, isTouched bool) []requirement {
 	signs := j.signsInDocuments(endpoint)
@@ -54,7 +58,12 @@ func (j *judge) withSigns(all []requirement, before, endpoint graph.Ref, isTouch
 	}
 	for _, key := range slices.Sorted(maps.Keys(signs)) {
 		isKnown := func(r requirement) bool { return r.key == key && (r.isImposed || r.wasLikely) }
-		if !slices.ContainsFunc(all, isKnown) && !strings.Contains(j.Head.Name(endpoint), "{"+key+"}") {
+		if slices.ContainsFunc(all, isKnown) || strings.Contains(j.Head.Name(endpoint), "{"+key+"}") {
+			continue
+		}
+		if j.signs++; signsForClients.Exceeded(j.signs) {
+			j.review(j.Head, endpoint, MissingParameter, j.Head.Name(endpoint)+" may require "+key+": "+signs[key])
+		} else {
 			all = append(all, requirement{key: key, need: flow.Possible, isImposed: true, sign: signs[key]})
 		}
 	}
@@ -113,14 +122,27 @@ func listedIn(text string, lists *regexp.Regexp) map[string]int {
 	return counts
 }
 
-// signsInLists is for code that tests keys in a loop. It finds the names that are newly listed in that code, in the
-// route's declaration, or in a constant that either spells.
+// signsInLists is for a function that tests keys in a loop. It finds the names that are newly listed in that function,
+// in the code or the route that names it, or in a constant that one of those spells.
 func (j *judge) signsInLists(endpoint graph.Ref) map[string]string {
 	intake, signs := values.Of(j.Head).IntakeOf(endpoint), map[string]string{}
-	if intake.Computed == nil {
-		return signs
+	for _, loop := range intake.Computed {
+		own, name := j.excerptOf(loop.Node), []string{j.Head.Name(j.Head.Original(loop.Node))}
+		for _, code := range j.codeOf(endpoint, intake) {
+			if code != own && !spellsAny(code.text, name) {
+				continue
+			}
+			for key, file := range j.newlyListed(code) {
+				signs[key] = j.place(loop) + " tests keys from a list, and " + file + " now lists this one"
+			}
+		}
 	}
-	code := j.codeOf(endpoint, intake)
+	return signs
+}
+
+// newlyListed returns the names that some code, or a constant that it spells, has gained, each with its file.
+func (j *judge) newlyListed(code excerpt) map[string]string {
+	files := map[string]string{}
 	note := func(e excerpt, list *regexp.Regexp) {
 		if !j.Edited[e.file] || strings.Contains(j.Former(e.file), e.text) {
 			return
@@ -128,21 +150,19 @@ func (j *judge) signsInLists(endpoint graph.Ref) map[string]string {
 		was, is := listedIn(j.Former(e.file), list), listedIn(j.Read(e.file), list)
 		for name := range listedIn(e.text, list) {
 			if is[name] > was[name] {
-				signs[name] = j.place(*intake.Computed) + " tests keys from a list, and " + e.file + " now lists this one"
+				files[name] = e.file
 			}
 		}
 	}
-	for _, e := range code {
-		note(e, listOfNames)
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(word.FindAllString(e.text, -1)))) {
-			for _, constant := range j.changedConstants()[name] {
-				if j.sees(e.file, constant) {
-					note(j.excerptOf(constant), nameInConstant)
-				}
+	note(code, listOfNames)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(word.FindAllString(code.text, -1)))) {
+		for _, constant := range j.changedConstants()[name] {
+			if j.sees(code.file, constant) {
+				note(j.excerptOf(constant), nameInConstant)
 			}
 		}
 	}
-	return signs
+	return files
 }
 
 // changedConstants returns, by name, the declarations that were edited and that run nothing.
