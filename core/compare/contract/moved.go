@@ -40,11 +40,13 @@ func (j *judge) judgeKeysRead(before, endpoint graph.Ref) {
 		for _, step := range head.StepsRead(requests, places[i]) {
 			key := values.Key{Endpoint: j.Head.ID(endpoint), InResponse: true, Steps: append(slices.Clip(places[i]), step)}
 			switch {
+			case step.Name != flow.Element && values.Of(j.Base).Serves(before, key) != values.Has:
+				// Neither it nor a key below it can be known to have gone.
 			case step.Name == flow.Element || head.Serves(endpoint, key) != values.Lacks:
 				if len(key.Steps) < movedKeyDepth {
 					places = append(places, key.Steps)
 				}
-			case values.Of(j.Base).Serves(before, key) == values.Has:
+			default:
 				j.judgeKey(endpoint, key, "")
 			}
 		}
