@@ -164,10 +164,10 @@ func (k *kotlinBuilder) property(n syntax.Node, class *owner) {
 	getterName, setterName := ir.AccessorNames(identifier(name))
 	flags = flags&^(ir.Final|ir.Transient|ir.Delegated) | ir.Accessor
 	if computed || receiver.Exists() {
-		k.accessor(getterName, getter, n, flags)
+		k.accessor(getterName, false, getter, n, flags)
 	}
-	if setter.Child("function_body").Exists() {
-		k.accessor(setterName, setter, n, flags)
+	if setter.Child("function_body").Exists() || receiver.Exists() && n.Child("var").Exists() {
+		k.accessor(setterName, true, setter, n, flags)
 	}
 }
 
@@ -180,12 +180,12 @@ func usesStorage(accessor syntax.Node) bool {
 	return false
 }
 
-// accessor declares a getter or setter as a method. An extension's getter need not be written.
-func (k *kotlinBuilder) accessor(name string, n, property syntax.Node, flags ir.Flags) {
-	variable, isSetter := property.Child("variable_declaration"), n.Kind() == "setter"
+// accessor declares a getter or setter as a method. Those of an abstract or delegated extension are not written.
+func (k *kotlinBuilder) accessor(name string, isSetter bool, n, property syntax.Node, flags ir.Flags) {
+	variable, parameter := property.Child("variable_declaration"), cmp.Or(identifier(n.Child("identifier")), "value")
 	at, signature, otherTarget := cmp.Or(n, variable), kotlinSignature(property)+" get()", "set"
 	if isSetter {
-		signature, otherTarget = kotlinSignature(property)+" set("+n.Child("identifier").Text()+")", "get"
+		signature, otherTarget = kotlinSignature(property)+" set("+parameter+")", "get"
 	}
 	id := k.declare(ir.Method, name, at, at, flags, signature)
 	scope := k.enterFunction(exit{node: id, isFunction: true})
@@ -193,7 +193,7 @@ func (k *kotlinBuilder) accessor(name string, n, property syntax.Node, flags ir.
 	k.annotations(property.Child("modifiers"), "", "field", "property", "delegate", otherTarget)
 	k.typeParameters(property)
 	if isSetter {
-		k.leaf(ir.TypeRef, "Unit", n)
+		k.leaf(ir.TypeRef, "Unit", at)
 	} else {
 		k.optionalType(cmp.Or(typeIn(variable), typeIn(n)))
 	}
@@ -201,8 +201,7 @@ func (k *kotlinBuilder) accessor(name string, n, property syntax.Node, flags ir.
 		k.receiver(at, receiver)
 	}
 	if isSetter {
-		parameter := n.Child("identifier")
-		value := k.open(ir.Var, identifier(parameter), parameter)
+		value := k.open(ir.Var, parameter, cmp.Or(n.Child("identifier"), at))
 		k.typeRef(typeIn(variable))
 		k.close()
 		k.bind(k.nodes[value].Text, value)
