@@ -6,15 +6,24 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-// withRegistry returns a user with npm and pnpm, whose registry is a mock that has the release's tarballs and no more.
+// withRegistry returns a user with npm, pnpm and Yarn, whose registry is a mock with only the release's tarballs.
 func withRegistry(t *testing.T) user {
 	u, launcher, platform := offlineNPM(t)
 	pages := map[string][]byte{}
+	publish := func(name, version string, manifest map[string]any) {
+		page, err := json.Marshal(map[string]any{
+			"name": name, "dist-tags": map[string]string{"latest": version},
+			"versions": map[string]any{version: manifest}, "time": map[string]string{version: "2020-01-01T00:00:00Z"},
+		})
+		must(t, err)
+		pages[name] = page
+	}
 	registry := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if page, found := pages[strings.TrimPrefix(r.URL.Path, "/")]; found {
 			_, _ = w.Write(page)
@@ -34,11 +43,16 @@ func withRegistry(t *testing.T) user {
 		manifest["dist"] = map[string]string{
 			"tarball": address + file, "integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:]),
 		}
-		page, err := json.Marshal(map[string]any{
-			"name": name, "dist-tags": map[string]string{"latest": version}, "versions": map[string]any{version: manifest},
-		})
-		must(t, err)
-		pages[name] = page
+		publish(name, version, manifest)
+		// Yarn looks up every platform's package, though it fetches only its own.
+		platforms, _ := manifest["optionalDependencies"].(map[string]any)
+		for other := range platforms {
+			system, cpu, _ := strings.Cut(path.Base(other), "-")
+			publish(other, version, map[string]any{
+				"name": other, "version": version, "os": []string{system}, "cpu": []string{cpu},
+				"dist": map[string]string{"tarball": address + "unbuilt.tgz"},
+			})
+		}
 	}
 	registry.Start()
 	t.Cleanup(registry.Close)
@@ -46,6 +60,8 @@ func withRegistry(t *testing.T) user {
 		"npm_config_offline=false", "npm_config_registry="+address, "NPM_CONFIG_REGISTRY="+address,
 		"npm_config_noproxy=127.0.0.1", "PNPM_HOME="+u.path("pnpm"),
 		"XDG_DATA_HOME="+u.path("data"), "XDG_CACHE_HOME="+u.path("cache"),
+		"YARN_NPM_REGISTRY_SERVER="+address, "YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1",
+		"YARN_ENABLE_TELEMETRY=0", "YARN_TS_ENABLE_AUTO_TYPES=0", "YARN_ENABLE_HARDENED_MODE=0",
 	)
 }
 
@@ -54,6 +70,7 @@ func TestEachWayOfInstallingServesATeam(t *testing.T) {
 	const (
 		npmWorkspace  = `echo '{"workspaces": ["web"]}' > package.json; `
 		pnpmWorkspace = `echo {} > package.json; echo 'packages: [web]' > pnpm-workspace.yaml; `
+		yarnModules   = `echo {} > package.json; echo 'nodeLinker: node-modules' > .yarnrc.yml; `
 	)
 	for _, way := range []struct{ name, install, cascade, reinstall string }{
 		{"npm", "echo {} > package.json; npm install -D cascade-graph", "npx cascade-graph", "npm install"},
@@ -62,6 +79,10 @@ func TestEachWayOfInstallingServesATeam(t *testing.T) {
 		{"pnpm in a subfolder", "cd web; pnpm add -D cascade-graph", "cd web; pnpm cascade", "cd web; pnpm install"},
 		{"pnpm's workspace", pnpmWorkspace + "pnpm -F web add -D cascade-graph", "cd web; pnpm cascade", "pnpm install"},
 		{"pnpm globally", "pnpm add --global cascade-graph", "cascade", ""},
+		{"yarn in a subfolder", "cd web; yarn add -D cascade-graph", "cd web; yarn cascade", "cd web; yarn"},
+		{"yarn's workspace", npmWorkspace + "cd web; yarn add -D cascade-graph", "cd web; yarn cascade", "yarn"},
+		{"yarn with node_modules", yarnModules + "yarn add -D cascade-graph", "yarn cascade", "yarn"},
+		{"yarn dlx", "", "yarn dlx cascade-graph", ""},
 		{"npx alone", "", "npx --yes cascade-graph", `rm -r "$npm_config_cache/_npx"`},
 		{"pnpm dlx", "", "pnpm dlx cascade-graph", ""},
 	} {
@@ -69,7 +90,7 @@ func TestEachWayOfInstallingServesATeam(t *testing.T) {
 			u := withRegistry(t)
 			mine := u.in("mine").copyShop("\n")
 			write(t, mine.path("web/package.json"), `{"name": "web"}`)
-			write(t, mine.path(".gitignore"), "node_modules\n")
+			write(t, mine.path(".gitignore"), "node_modules\n.yarn\n.pnp.*\n")
 			mine.shell("git init --quiet; " + way.install)
 			server := mine.configuredServer("claude-code", way.cascade)
 			forCursor := mine.configuredServer("cursor", way.cascade)

@@ -1,10 +1,11 @@
 package agent
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,9 +19,10 @@ const (
 	npmPackage = "cascade-graph"
 	launcher   = "node_modules/" + npmPackage + "/cascade.js"
 
-	// runFromAbove has Node run the file that its first argument names, from the nearest folder at or above its own
+	// findAbove has Node find the file that its first argument names, in the nearest folder at or above its own
 	// that has it. A client may start the server anywhere in the project, and npx looks only in the nearest package.
-	runFromAbove = "import(url.pathToFileURL(require.resolve(process.argv[1], {paths: module.paths.map(path.dirname)})))"
+	findAbove    = "require.resolve(process.argv[1], {paths: module.paths.map(path.dirname)})"
+	runFromAbove = "import(url.pathToFileURL(" + findAbove + "))"
 )
 
 // SharedCommand returns the words that start Cascade for everyone who installs it as this executable was
@@ -33,6 +35,9 @@ func (c Client) SharedCommand(executable, root, version string) []string {
 		if command := c.dependencyCommand(executable, root); command != nil {
 			return command
 		}
+	}
+	if project := yarnProject(executable); project != "" {
+		owner = project
 	}
 	switch {
 	case fromNPM && runnerCache.MatchString(filepath.ToSlash(owner)):
@@ -52,29 +57,45 @@ func (c Client) dependencyCommand(executable, root string) []string {
 	if !found {
 		top = root
 	}
-	file := findLauncher(executable, top)
-	switch {
-	case file == "":
+	if project := yarnProject(executable); project != "" {
+		return c.yarnCommand(project, root, top)
+	}
+	// The executable's own path does not say where the launcher is, since pnpm keeps a workspace's packages together.
+	dir := findPackage(top, func(dir string) bool { return starts(filepath.Join(dir, launcher), executable) })
+	switch file := filepath.Join(dir, launcher); {
+	case dir == "":
 		return nil
 	case c.Root == "":
-		return []string{"node", "-e", runFromAbove, "./" + file}
+		return []string{"node", "-e", runFromAbove, c.spell(file, root, top)}
+	default:
+		return []string{"node", c.spell(file, root, top)}
 	}
-	up, _ := filepath.Rel(root, top) // the one is at or above the other
-	return []string{"node", c.Root + "/" + path.Join(filepath.ToSlash(up), file)}
 }
 
-// findLauncher returns the launcher under top that starts this executable, the least deep first. The executable's
-// own path does not say where that is, since pnpm keeps the packages of a whole workspace in one place.
-func findLauncher(executable, top string) string {
-	for folders := []string{"."}; len(folders) > 0; folders = folders[1:] {
-		dir := filepath.Join(top, folders[0])
-		if exists(filepath.Join(dir, "package.json")) && starts(filepath.Join(dir, launcher), executable) {
-			return path.Join(folders[0], launcher)
+// spell names a file from the client's own word for the root, or failing that from the top, for findAbove.
+func (c Client) spell(file, root, top string) string {
+	if c.Root == "" {
+		return "./" + relative(top, file)
+	}
+	return c.Root + "/" + relative(root, file)
+}
+
+func relative(dir, file string) string {
+	name, _ := filepath.Rel(dir, file) // both are absolute, and in one repository
+	return filepath.ToSlash(name)
+}
+
+// findPackage returns the least deep folder at or under top that has a package.json and is wanted, or "".
+func findPackage(top string, isWanted func(dir string) bool) string {
+	for folders := []string{top}; len(folders) > 0; folders = folders[1:] {
+		dir := folders[0]
+		if exists(filepath.Join(dir, "package.json")) && isWanted(dir) {
+			return dir
 		}
 		entries, _ := os.ReadDir(dir) // what cannot be read holds nothing for a team
 		for _, entry := range entries {
 			if name := entry.Name(); entry.IsDir() && name != "node_modules" && name[0] != '.' {
-				folders = append(folders, path.Join(folders[0], name))
+				folders = append(folders, filepath.Join(dir, name))
 			}
 		}
 	}
@@ -96,16 +117,24 @@ func starts(launcher, executable string) bool {
 }
 
 var (
-	// runnerCache matches the folders that npx and pnpm dlx install a package in for one run.
-	runnerCache     = regexp.MustCompile(`/(?:_npx|dlx/[^/]+)/[^/]+$`)
+	// runnerCache matches the folders that npx, pnpm dlx and yarn dlx install a package in for one run.
+	runnerCache     = regexp.MustCompile(`/(?:_npx/[^/]+|dlx/[^/]+/[^/]+|dlx-\d+)$`)
 	registryVersion = regexp.MustCompile(`^[~^]?\d`)
 )
 
 // fetchedByName reports whether such a folder was filled from the registry, and not from a tarball.
-func fetchedByName(dir string) bool {
-	var manifest struct{ Dependencies map[string]string }
+func fetchedByName(dir string) bool { return registryVersion.MatchString(wantedVersion(dir)) }
+
+// wantedVersion returns what the package in a folder asks for as its dependency on Cascade, or "".
+func wantedVersion(dir string) string {
+	var manifest struct{ Dependencies, DevDependencies, OptionalDependencies map[string]string }
 	content, _ := os.ReadFile(filepath.Join(dir, "package.json"))
-	return json.Unmarshal(content, &manifest) == nil && registryVersion.MatchString(manifest.Dependencies[npmPackage])
+	_ = json.Unmarshal(bytes.TrimPrefix(content, []byte(byteOrderMark)), &manifest) // a broken one asks for nothing
+	return cmp.Or(
+		manifest.Dependencies[npmPackage],
+		manifest.DevDependencies[npmPackage],
+		manifest.OptionalDependencies[npmPackage],
+	)
 }
 
 func isOnPath(executable string) bool {
@@ -114,10 +143,12 @@ func isOnPath(executable string) bool {
 }
 
 // isInstalledGlobally reports whether PATH has a link to the launcher, or a script that runs it, as pnpm makes and
-// npm does on Windows. A project's own node_modules/.bin is on PATH only while npm runs something.
+// npm does on Windows. A project's own node_modules/.bin is on PATH only while npm runs something, and so is the
+// folder that Yarn makes in its place.
 func isInstalledGlobally() bool {
 	found, err := exec.LookPath("cascade")
-	if err != nil || slices.Contains(strings.Split(filepath.ToSlash(found), "/"), "node_modules") {
+	if err != nil || slices.Contains(strings.Split(filepath.ToSlash(found), "/"), "node_modules") ||
+		filepath.Dir(found) == os.Getenv("BERRY_BIN_FOLDER") {
 		return false
 	}
 	script, _ := os.ReadFile(found)

@@ -10,11 +10,13 @@ import (
 
 func TestSharedCommandFollowsHowCascadeWasInstalled(t *testing.T) {
 	const (
-		packaged = "/node_modules/@cascade-graph/linux-x64/bin/cascade"
-		byName   = ` = {"dependencies": {"cascade-graph": "^1.2.3"}}`
-		fetch    = "npx --yes cascade-graph@1.2.3"
-		node     = "node -e " + runFromAbove + " ./"
-		store    = "shop/node_modules/.pnpm/"
+		packaged  = "/node_modules/@cascade-graph/linux-x64/bin/cascade"
+		byName    = ` = {"dependencies": {"cascade-graph": "^1.2.3"}}`
+		fetch     = "npx --yes cascade-graph@1.2.3"
+		node      = "node -e " + runFromAbove + " ./"
+		store     = "shop/node_modules/.pnpm/"
+		yarn      = "node -e " + runWithYarn + " "
+		unplugged = "/.yarn/unplugged/x64" + packaged
 	)
 	// The first file is the executable. "a -> b" is a link, and "a = b" a file with its text. bin is on PATH.
 	for name, test := range map[string]struct {
@@ -48,6 +50,18 @@ func TestSharedCommandFollowsHowCascadeWasInstalled(t *testing.T) {
 			},
 			want: node + "apps/web/" + launcher,
 		},
+		"one under Plug'n'Play": {
+			files: []string{"shop" + unplugged, "shop/.pnp.cjs", "shop/apps/web/package.json" + byName},
+			want:  yarn + "./.pnp.cjs apps/web",
+		},
+		"one under Plug'n'Play beside the project": {
+			files: []string{"shop/web" + unplugged, "shop/web/.pnp.cjs", "shop/web/package.json" + byName, "shop/.git"},
+			root:  "shop/api", clientRoot: "${root}", want: yarn + "${root}/../web/.pnp.cjs .",
+		},
+		"another project's under Plug'n'Play": {
+			files: []string{"blog" + unplugged, "blog/.pnp.cjs", "blog/package.json" + byName, "xfs/cascade = " + launcher},
+		},
+		"yarn dlx":                     {files: []string{"dlx-7" + unplugged, "dlx-7/.pnp.cjs", "dlx-7/package.json" + byName}, want: fetch},
 		"another project's dependency": {files: []string{"blog" + packaged, "blog/" + launcher}},
 		"npx by name":                  {files: []string{"_npx/a" + packaged, "_npx/a/package.json" + byName}, want: fetch},
 		"pnpm dlx": {
@@ -75,7 +89,8 @@ func TestSharedCommandFollowsHowCascadeWasInstalled(t *testing.T) {
 				put(t, at(file), text)
 				_ = os.Chmod(at(file), 0o700)
 			}
-			t.Setenv("PATH", at("bin"))
+			t.Setenv("PATH", at("xfs")+string(os.PathListSeparator)+at("bin"))
+			t.Setenv("BERRY_BIN_FOLDER", at("xfs"))
 			words := Client{Root: test.clientRoot}.SharedCommand(at(test.files[0]), at(cmp.Or(test.root, "shop")), "1.2.3")
 			if got := strings.Join(words, " "); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
