@@ -3,7 +3,9 @@ package project
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
+	"github.com/cascade-graph/cascade/core/analysis/pipeline"
 	"github.com/cascade-graph/cascade/core/compare/changes"
 	"github.com/cascade-graph/cascade/core/graph"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
@@ -45,8 +47,15 @@ func (p *Project) graphOfBase(
 
 	if earlier != nil && base.matches(earlier.Fingerprint) {
 		p.base = baseGraph{earlier.Fingerprint, earlier.graph}
-	} else if err := p.analyseBase(ctx, base, past); err != nil {
-		return nil, err
+	} else {
+		out, err := p.analyseBase(ctx, base, past)
+		if err != nil {
+			return nil, err
+		}
+		if sawEdits(out, past) {
+			return out.Graph, nil
+		}
+		p.base = baseGraph{base.fingerprint(probePaths(out)), out.Graph}
 	}
 	// A file saved meanwhile may have been read in place of the commit's.
 	if p.inputsChanged() {
@@ -62,16 +71,21 @@ func (p *Project) graphOfBase(
 }
 
 // analyseBase takes the running lanes back to the base, as if the user had undone the edits.
-func (p *Project) analyseBase(ctx context.Context, base *selection, past *changes.Past) error {
+func (p *Project) analyseBase(ctx context.Context, base *selection, past *changes.Past) (*pipeline.Output, error) {
 	for _, files := range base.found.Files {
 		for i := range files {
 			files[i].Content, files[i].Inline = past.Content(files[i].Path)
 		}
 	}
 	p.setRefreshing(true)
-	out, err := p.runPipeline(ctx, p.pipelineInput(base, p.cacheInUse()), stageBase)
-	if err == nil {
-		p.base = baseGraph{base.fingerprint(probePaths(out)), out.Graph}
-	}
-	return err
+	return p.runPipeline(ctx, p.pipelineInput(base, p.cacheInUse()), stageBase)
+}
+
+// sawEdits reports whether a lane read a changed file that is not selected. It gets such a file as it is saved,
+// so its graph must not be kept as that of the commit.
+func sawEdits(out *pipeline.Output, past *changes.Past) bool {
+	return slices.ContainsFunc(out.Probes, func(probe wire.Probe) bool {
+		_, changed := past.Content(probe.Path)
+		return changed && past.Hashes([]string{probe.Path})[0] != probe.Hash
+	})
 }

@@ -31,6 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 // words is a lane whose files declare each word that they hold. A "?" is a syntax error.
+// A file that holds only "@" and a path stands for the file there.
 type words struct{}
 
 func (words) Describe() lane.Description {
@@ -55,6 +56,9 @@ func (words) Analyze(_ context.Context, run *lane.Run) error {
 	}
 	for _, file := range run.Files {
 		text, err := run.Read(file.Path)
+		if other, isReference := strings.CutPrefix(string(text), "@"); isReference {
+			text, err = run.Read(other)
+		}
 		if err != nil {
 			return err
 		}

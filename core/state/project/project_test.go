@@ -163,6 +163,19 @@ func TestABaseThatDiffersOnlyInItsSchemaHasItsOwnGraph(t *testing.T) {
 	}
 }
 
+func TestABaseIsNotKeptIfALaneReadAnEditedProbe(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("b.words", "@included.txt")
+	w.write("included.txt", "second")
+	w.commit()
+	w.write("included.txt", "undone")
+	w.compare()
+	w.write("included.txt", "second")
+	w.write("a.words", "edited")
+	w.query()
+	w.expectWords(w.compare().Base, "first second")
+}
+
 func TestAComparisonSeesWhatIsSavedWhileAnotherProcessAnalyses(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("b.words", "second")
