@@ -8,6 +8,7 @@ import (
 
 	"github.com/cascade-graph/cascade/lanes/java/language/link"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
+	"github.com/cascade-graph/cascade/lanes/java/project/layout"
 	"github.com/cascade-graph/cascade/lanes/java/spring/boot"
 )
 
@@ -30,12 +31,14 @@ func (d *definition) isPassedOver(out *link.Out) bool {
 	if len(variants) < 2 {
 		return false
 	}
-	dialect := cmp.Or(out.Dialect, soleDialect(out.World))
-	isForDialect := func(v *definition) bool {
-		name := strings.ToLower(v.database)
-		return name != "" && cmp.Or(longNames[name], name) == dialect
-	}
+	dialect := longName(cmp.Or(out.Dialect, soleDialect(out.World, d.source.file.Module)))
+	isForDialect := func(v *definition) bool { return v.database != "" && longName(v.database) == dialect }
 	return !isForDialect(d) && slices.ContainsFunc(variants, isForDialect)
+}
+
+func longName(database string) string {
+	name := strings.ToLower(database)
+	return cmp.Or(longNames[name], name)
 }
 
 var longNames = map[string]string{
@@ -50,20 +53,23 @@ func (d *definition) variants() []*definition {
 	})
 }
 
-type soleDialectMemo struct{}
+type soleDialectMemo struct{ module *layout.Module }
 
 // soleDialect returns the dialect of every active data source of every application, or "" if they differ.
-func soleDialect(w *model.World) string {
-	return model.Memo(w, soleDialectMemo{}, func() string {
+// It is "" too for a module that runs with none of them, since its own driver or schema may show another.
+func soleDialect(w *model.World, module *layout.Module) string {
+	return model.Memo(w, soleDialectMemo{module}, func() string {
 		var dialects []string
+		isConfigured := false
 		for _, application := range boot.Applications(w) {
 			for _, source := range w.Config.DataSources(application) {
 				if !source.Inactive {
 					dialects = union(dialects, source.Dialect)
+					isConfigured = isConfigured || application == module || slices.Contains(application.Includes, module)
 				}
 			}
 		}
-		if len(dialects) != 1 {
+		if len(dialects) != 1 || !isConfigured {
 			return ""
 		}
 		return dialects[0]
