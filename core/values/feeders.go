@@ -9,8 +9,8 @@ import (
 	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 )
 
-// A store's state or a component's property has no callers to ask one by one: a search finds all that is ever put there.
-// This file tells those objects apart, since one that has a key says nothing of the others.
+// A store's state or a component's property has no callers to ask one by one: a search finds all that is ever put
+// there. This file tells those objects apart, since one that has a key says nothing of the others.
 
 // Sharing says how the objects in a shared variable make up a body.
 type Sharing uint8

@@ -156,7 +156,8 @@ func (b *body) declaresBy(f *flow.Flow) bool {
 	}
 	return slices.ContainsFunc(b.usesOf(f.From.Slot).reads, func(at int32) bool {
 		other := &b.Flows[at]
-		return b.Slots[other.To.Slot].Kind == flow.Tested && other.Line == f.Line && len(other.From.Path) < len(f.From.Path)
+		return b.Slots[other.To.Slot].Kind == flow.Tested && other.Line == f.Line &&
+			len(other.From.Path) < len(f.From.Path)
 	})
 }
 

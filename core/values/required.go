@@ -83,7 +83,8 @@ func (p *Program) addDemands(demands map[graph.Ref]Needs, at place) {
 		need := most
 		if !p.handles(at.body, f.Node) {
 			need = min(need, flow.Likely) // its callers may pass it by, or get over its failure
-			if slices.ContainsFunc(lineage.states, func(s *state) bool { return s.body == at.body && isBareArgument(s) }) {
+			isOwnArgument := func(s *state) bool { return s.body == at.body && isBareArgument(s) }
+			if slices.ContainsFunc(lineage.states, isOwnArgument) {
 				need = flow.Possible // a caller that picks the key out has often looked for it first
 			}
 		}

@@ -61,7 +61,8 @@ func doubtOtherBases(out *output, shards []*fact.Shard, callers []caller, calls 
 		case !slices.ContainsFunc(under[b], leavesServer):
 			b.doubt(out, under[b], "the server would be calling itself")
 		case (matched < most[b.app] || under[b][0].FromServer) && matched*2 <= len(attempts):
-			b.doubt(out, under[b], fmt.Sprintf("only %d of the %d paths under it are the project's", matched, len(attempts)))
+			why := fmt.Sprintf("only %d of the %d paths under it are the project's", matched, len(attempts))
+			b.doubt(out, under[b], why)
 		}
 	}
 }

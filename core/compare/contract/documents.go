@@ -71,7 +71,8 @@ var isDescription = regexp.MustCompile(`(?m)^[\s{]*["']?(?:openapi|swagger)["']?
 func (c Change) withDescriptionsAbove(parts, known []string) []string {
 	all := slices.Clone(parts)
 	for _, file := range known {
-		isBelow := func(part string) bool { return path.Dir(file) == "." || strings.HasPrefix(part, path.Dir(file)+"/") }
+		dir := path.Dir(file)
+		isBelow := func(part string) bool { return dir == "." || strings.HasPrefix(part, dir+"/") }
 		if isDocument(file) && !slices.Contains(all, file) && slices.ContainsFunc(parts, isBelow) &&
 			isDescription.MatchString(c.Read(file)) {
 			all = append(all, file)

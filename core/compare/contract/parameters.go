@@ -247,7 +247,8 @@ func (j *judge) isTakenUp(sender, file graph.Ref, key string) bool {
 // settings counts the lines that may give a key its value: as a property, a control's name or model, or by a setter.
 func settings(text, key string) (lines int) {
 	name := regexp.QuoteMeta(key)
-	sets := regexp.MustCompile(`(?:^|[{,])\s*` + name + `\s*(?:[:,}]|$)|["'&?]` + name + `["'=]|\.` + name + `\s*=[^=]|` +
+	sets := regexp.MustCompile(`(?:^|[{,])\s*` + name + `\s*(?:[:,}]|$)|["'&?]` + name + `["'=]|` +
+		`\.` + name + `\s*=[^=]|` +
 		`(?i:(?:model|bind|field)[^=]*=\s*["'{][^"'}]*\b` + name + `\b|\.(?:set|with)?` + name + `\([^)])`)
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); !mention.IsComment(line) && sets.MatchString(line) {

@@ -174,7 +174,8 @@ func (j *judge) changedConstants() map[string][]graph.Ref {
 	isCode := func(e graph.Edge) bool { return e.Type.Graded() || e.Type == graph.Contains }
 	j.constants = map[string][]graph.Ref{}
 	for _, c := range j.Changes {
-		if c.Head != graph.None && g.Kind(c.Head) == graph.KindSymbol && !slices.ContainsFunc(g.StoredOut(c.Head), isCode) {
+		if c.Head != graph.None && g.Kind(c.Head) == graph.KindSymbol &&
+			!slices.ContainsFunc(g.StoredOut(c.Head), isCode) {
 			j.constants[g.Name(c.Head)] = append(j.constants[g.Name(c.Head)], c.Head)
 		}
 	}

@@ -113,6 +113,8 @@ func refusalIn(block model.Expr) flow.Need {
 	return need
 }
 
+var errorVerbs = []string{"bad", "unprocessable", "error", "fail", "failed"}
+
 // errorIn reads a response. A project's own envelope, as in Result.error(…), has no status that could be told.
 func errorIn(response model.Expr) (need flow.Need) {
 	switch name := response.Name(); {
@@ -120,7 +122,7 @@ func errorIn(response model.Expr) (need flow.Need) {
 		return flow.Needless
 	case name == "BAD_REQUEST" || name == "UNPROCESSABLE_ENTITY":
 		return flow.Certain
-	case response.Kind() == ir.Call && startsWithVerb(name, []string{"bad", "unprocessable", "error", "fail", "failed"}):
+	case response.Kind() == ir.Call && startsWithVerb(name, errorVerbs):
 		if call, _ := response.Call(); call.On("org.springframework.http.ResponseEntity") {
 			return flow.Certain
 		}

@@ -90,6 +90,8 @@ func rulesAt(u *script.Unit, call, input ir.Node, callee *eval.Value, env *eval.
 	return nil
 }
 
+var lenientWords = []string{"optional", "nullish", "maybe", "default", "defaulted", "undefined"}
+
 // guessedKeys reads the rules of a library that is not known, by the words that such libraries have in common.
 func guessedKeys(u *script.Unit, rules *eval.Value) keys {
 	if rules == nil {
@@ -106,7 +108,7 @@ func guessedKeys(u *script.Unit, rules *eval.Value) keys {
 	for _, p := range props {
 		written := p.Node.Get(ir.Value)
 		switch kind := written.Kind(); {
-		case kind == ir.Function, spellsAny(written, "optional", "nullish", "maybe", "default", "defaulted", "undefined"):
+		case kind == ir.Function, spellsAny(written, lenientWords...):
 		case spellsAny(written, "required", "presence") && !spellsAny(written, "false"):
 			own[p.Name] = key{eval.Anything, flow.Likely}
 		case kind == ir.Call || kind == ir.Member || kind == ir.Ident:

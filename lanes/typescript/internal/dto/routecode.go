@@ -83,7 +83,8 @@ func (r *routeCode) requiredByCall(call ir.Node, env *eval.Env, depth int) Needs
 func (r *routeCode) takerOfRequest(call ir.Node, env *eval.Env) *eval.Value {
 	for arg := range call.All(ir.Arg) {
 		name := values.Bare(arg).Text()
-		isOtherMember := arg.Kind() == ir.Member && name != "req" && name != "request" && !slices.Contains(sentParts, name)
+		isOtherMember := arg.Kind() == ir.Member && name != "req" && name != "request" &&
+			!slices.Contains(sentParts, name)
 		if isOtherMember || !isFromParameter(arg) {
 			continue
 		}
