@@ -60,7 +60,8 @@ func expectNotices(t *testing.T, folder string, more ...string) {
 	notices := read(t, filepath.Join(folder, "THIRD-PARTY-NOTICES"))
 	for _, want := range append(more,
 		"==== github.com/hashicorp/go-plugin@", "Mozilla Public License", "The Go Authors",
-		"Max Brunsfeld", "/tree-sitter-kotlin@", "Unicode, Inc.", "PostgreSQL Global", "Yann Collet", "protobuf-c authors",
+		"Max Brunsfeld", "/tree-sitter-kotlin@", "Unicode, Inc.",
+		"PostgreSQL Global", "Yann Collet", "protobuf-c authors",
 	) {
 		if !strings.Contains(notices, want) {
 			t.Errorf("the notices lack %q", want)

@@ -56,7 +56,8 @@ func TestNPMInstallsGlobally(t *testing.T) {
 
 	u.run("npm", "install", "--global", launcher, platform)
 	shop := u.onPath(u.path("global/bin")).in("shop").copyShop("\n")
-	if words := shop.configuredServer("claude-code", "cascade"); strings.Join(words, " ") != "cascade mcp --format brief" {
+	words := shop.configuredServer("claude-code", "cascade")
+	if strings.Join(words, " ") != "cascade mcp --format brief" {
 		t.Errorf("the server is %q", words)
 	}
 	// A client ends its server with a signal, which only the launcher gets.

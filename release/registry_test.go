@@ -77,7 +77,7 @@ func TestEachWayOfInstallingServesATeam(t *testing.T) {
 		{"npm in a subfolder", "cd web; npm i -D cascade-graph", "cd web; npx cascade-graph", "cd web; npm install"},
 		{"npm's workspace", npmWorkspace + "npm install -D -w web cascade-graph", "npx cascade-graph", "npm install"},
 		{"pnpm in a subfolder", "cd web; pnpm add -D cascade-graph", "cd web; pnpm cascade", "cd web; pnpm install"},
-		{"pnpm's workspace", pnpmWorkspace + "pnpm -F web add -D cascade-graph", "cd web; pnpm cascade", "pnpm install"},
+		{"pnpm's workspace", pnpmWorkspace + "pnpm -F web add -D cascade-graph", "cd web; pnpm cascade", "pnpm i"},
 		{"pnpm globally", "pnpm add --global cascade-graph", "cascade", ""},
 		{"yarn in a subfolder", "cd web; yarn add -D cascade-graph", "cd web; yarn cascade", "cd web; yarn"},
 		{"yarn's workspace", npmWorkspace + "cd web; yarn add -D cascade-graph", "cd web; yarn cascade", "yarn"},

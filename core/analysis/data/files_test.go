@@ -145,7 +145,8 @@ func BenchmarkDump(b *testing.B) {
 			b.SetBytes(size)
 			for b.Loop() {
 				_, err := new(data.Binder).Bind(b.Context(), data.Input{
-					Files: []data.SchemaFile{{Path: "dump.sql"}}, Source: stream{io.LimitReader(&repeated{text: text}, size)},
+					Files:  []data.SchemaFile{{Path: "dump.sql"}},
+					Source: stream{io.LimitReader(&repeated{text: text}, size)},
 				})
 				must(b, err)
 			}

@@ -42,7 +42,8 @@ func addMessages(out *output, shards []*fact.Shard) {
 				reason = "its topic is only known at run time"
 			}
 			out.gap(graph.Gap{
-				Kind: fact.GapMessage, From: m.From, App: s.App, File: s.File, Line: m.Line, Name: m.Topic, Reason: reason,
+				Kind: fact.GapMessage, From: m.From, App: s.App, File: s.File, Line: m.Line,
+				Name: m.Topic, Reason: reason,
 			})
 		}
 	}

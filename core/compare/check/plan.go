@@ -154,7 +154,8 @@ func (p *plan) addChangeSets(s Script, d *schema.Database, gone []*liquibase.Cha
 		for _, part := range steps.Opaque {
 			b.isOpaque = true
 			p.unread = append(p.unread, Finding{
-				Kind: OpaqueMigration, File: part.File, Line: part.Line, Cause: part.Message, Doubt: changesCannotBeTold,
+				Kind: OpaqueMigration, File: part.File, Line: part.Line,
+				Cause: part.Message, Doubt: changesCannotBeTold,
 			})
 		}
 		former := map[string]int{}

@@ -35,8 +35,10 @@ func TestSharedCommandFollowsHowCascadeWasInstalled(t *testing.T) {
 		},
 		"a dependency": {files: []string{"shop" + packaged, "shop/" + launcher}, want: node + launcher},
 		"one in a subfolder, beside another": {
-			files: []string{"shop/web" + packaged, "shop/web/" + launcher, "shop/api" + packaged, "shop/api/" + launcher},
-			want:  node + "web/" + launcher,
+			files: []string{
+				"shop/web" + packaged, "shop/web/" + launcher, "shop/api" + packaged, "shop/api/" + launcher,
+			},
+			want: node + "web/" + launcher,
 		},
 		"one beside the project": {
 			files: []string{"shop/web" + packaged, "shop/web/" + launcher, "shop/.git"},
@@ -59,16 +61,24 @@ func TestSharedCommandFollowsHowCascadeWasInstalled(t *testing.T) {
 			root:  "shop/api", clientRoot: "${root}", want: yarn + "${root}/../web/.pnp.cjs .",
 		},
 		"another project's under Plug'n'Play": {
-			files: []string{"blog" + unplugged, "blog/.pnp.cjs", "blog/package.json" + byName, "xfs/cascade = " + launcher},
+			files: []string{
+				"blog" + unplugged, "blog/.pnp.cjs", "blog/package.json" + byName, "xfs/cascade = " + launcher,
+			},
 		},
-		"yarn dlx":                     {files: []string{"dlx-7" + unplugged, "dlx-7/.pnp.cjs", "dlx-7/package.json" + byName}, want: fetch},
+		"yarn dlx": {
+			files: []string{"dlx-7" + unplugged, "dlx-7/.pnp.cjs", "dlx-7/package.json" + byName}, want: fetch,
+		},
 		"another project's dependency": {files: []string{"blog" + packaged, "blog/" + launcher}},
-		"npx by name":                  {files: []string{"_npx/a" + packaged, "_npx/a/package.json" + byName}, want: fetch},
+		"npx by name": {
+			files: []string{"_npx/a" + packaged, "_npx/a/package.json" + byName}, want: fetch,
+		},
 		"pnpm dlx": {
 			files: []string{"dlx/a/b/node_modules/.pnpm/x64" + packaged, "dlx/a/b/package.json" + byName}, want: fetch,
 		},
 		"npx of a tarball": {
-			files: []string{"_npx/a" + packaged, `_npx/a/package.json = {"dependencies": {"cascade-graph": "file:a.tgz"}}`},
+			files: []string{
+				"_npx/a" + packaged, `_npx/a/package.json = {"dependencies": {"cascade-graph": "file:a.tgz"}}`,
+			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -91,7 +101,8 @@ func TestSharedCommandFollowsHowCascadeWasInstalled(t *testing.T) {
 			}
 			t.Setenv("PATH", at("xfs")+string(os.PathListSeparator)+at("bin"))
 			t.Setenv("BERRY_BIN_FOLDER", at("xfs"))
-			words := Client{Root: test.clientRoot}.SharedCommand(at(test.files[0]), at(cmp.Or(test.root, "shop")), "1.2.3")
+			root := at(cmp.Or(test.root, "shop"))
+			words := Client{Root: test.clientRoot}.SharedCommand(at(test.files[0]), root, "1.2.3")
 			if got := strings.Join(words, " "); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}

@@ -62,10 +62,11 @@ func soleDialect(w *model.World, module *layout.Module) string {
 		var dialects []string
 		isConfigured := false
 		for _, application := range boot.Applications(w) {
+			runsModule := application == module || slices.Contains(application.Includes, module)
 			for _, source := range w.Config.DataSources(application) {
 				if !source.Inactive {
 					dialects = union(dialects, source.Dialect)
-					isConfigured = isConfigured || application == module || slices.Contains(application.Includes, module)
+					isConfigured = isConfigured || runsModule
 				}
 			}
 		}
