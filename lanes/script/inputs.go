@@ -20,6 +20,8 @@ type inputs struct {
 	cache    *lane.Cache[ir.Summary]
 	resolver *modules.Resolver
 	runs     int
+	// texts holds, by path, those that this run has extracted and will read again.
+	texts sync.Map
 
 	mutex sync.RWMutex
 	// files keeps one File for each summary, since nodes are compared by it.
@@ -103,6 +105,10 @@ func (in *inputs) open(path string) *ir.File {
 }
 
 func (in *inputs) text(path string) []byte {
+	if kept, ok := in.texts.Load(path); ok {
+		text, _ := kept.([]byte)
+		return text
+	}
 	content, err := in.run.Read(path)
 	if err != nil {
 		return nil
@@ -146,7 +152,7 @@ func (u *Unit) Open(path string) *ir.File {
 	return file
 }
 
-// Read returns the text of any file, or nil.
+// Read returns the text of any file, or nil. The caller must not change it.
 func (u *Unit) Read(file string) []byte {
 	u.keys = append(u.keys, fileKey(file))
 	return u.linker.text(file)

@@ -58,7 +58,11 @@ func NewLinker(config Config) *Linker {
 	l.record.Renew = l.renew
 	l.cache = lane.NewCache("scripts", func(source lane.Source) (*ir.Summary, error) {
 		text := source.Text()
-		return extract.File(text, config.Document(source.Path, text))
+		document := config.Document(source.Path, text)
+		if document.ReadInLink {
+			l.texts.Store(source.Path, text)
+		}
+		return extract.File(text, document)
 	})
 	return l
 }
@@ -69,6 +73,7 @@ func (l *Linker) Linked() int { return int(l.linked.Load()) }
 // Analyze implements lane.Lane.
 func (l *Linker) Analyze(_ context.Context, run *lane.Run) error {
 	defer func() { l.run = nil }()
+	defer l.texts.Clear()
 	l.linked.Store(0)
 	if err := l.refresh(run); err != nil {
 		return err

@@ -43,6 +43,9 @@ func membersNamed(bases []ir.Node, name string) (members []ir.Node) {
 // changes returns the assignments to properties of the literal at n, and the
 // arguments that Object.assign merges into it.
 func (e *Evaluator) changes(n ir.Node) changeList {
+	if n.Kind() == ir.Object && n.Role() != ir.Value { // nothing names it, as with most literals
+		return changeList{}
+	}
 	list, known := e.changed.Get(n)
 	if !known {
 		all := changesOf(n)

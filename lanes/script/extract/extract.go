@@ -46,6 +46,8 @@ type Document struct {
 	Data []byte
 	// Digest is mixed into the file's, for meaning that lies outside the code.
 	Digest uint64
+	// ReadInLink says that a hook will read the text again, as it does a template's.
+	ReadInLink bool
 	// Lenient keeps quiet about syntax errors, as in scripts that a server's template completes.
 	Lenient bool
 	// Status and Problem override those of parsing when Status is set.

@@ -3,6 +3,7 @@
 package document
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -60,9 +61,17 @@ func Split(name string, text []byte) extract.Document {
 	default:
 		return extract.Split(name, text)
 	}
-	result.Fragments = d.fragments
-	result.Data, _ = msgpack.Marshal(d) // strings and numbers always encode
+	result.Fragments, result.ReadInLink = d.fragments, result.Status == fact.Parsed
+	result.Data = d.encode()
 	return result
+}
+
+func (d *Document) encode() []byte {
+	var buffer bytes.Buffer
+	encoder := msgpack.NewEncoder(&buffer)
+	encoder.UseArrayEncodedStructs(true)
+	_ = encoder.Encode(d) // strings and numbers always encode
+	return buffer.Bytes()
 }
 
 // Of returns what Split kept of a file. It is empty for a script, and for nil.
