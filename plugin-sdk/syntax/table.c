@@ -1,5 +1,5 @@
 // A grammar's table has millions of cells, and stores most of its rows as lists that must be searched. Real code uses
-// a few thousand of the cells again and again, so those are kept close together, where the processor's cache holds them.
+// a few thousand of the cells again and again, so those are kept close together, for the processor's cache.
 
 #include <stdlib.h>
 

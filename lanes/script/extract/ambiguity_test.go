@@ -46,8 +46,8 @@ func TestAmbiguousCodeIsReadAsTreeSitterReadsIt(t *testing.T) {
 
 func descendants(n *treesitter.Node) (lines []string) {
 	for i := range n.ChildCount() {
-		child := n.Child(i)
-		lines = append(lines, fmt.Sprintln(n.FieldNameForChild(uint32(i)), child.Kind(), child.StartByte(), child.EndByte()))
+		child, field := n.Child(i), n.FieldNameForChild(uint32(i))
+		lines = append(lines, fmt.Sprintln(field, child.Kind(), child.StartByte(), child.EndByte()))
 		lines = append(lines, descendants(child)...)
 	}
 	return lines
