@@ -39,7 +39,8 @@ func foreign(name string, text []byte, grammar Grammar) string {
 		return ""
 	case strings.Contains(path.Base(name), ".min.") || strings.HasSuffix(name, "-min.js") || isMinified(text):
 		return minified
-	case inVendorFolder(name) && !importsSibling(text) && !requiresPackage(head) || isBundle(head, text):
+	case inVendorFolder(name) && !importsSibling(text) && !requiresPackage(head) && !isPlainModule(head, text),
+		isBundle(head, text):
 		return vendored
 	case bytes.Contains(text[max(0, len(text)-headBytes):], []byte("\n//# sourceMappingURL=")):
 		return compiled
@@ -95,6 +96,27 @@ func requiresPackage(head []byte) bool {
 	return bytes.Contains(head, []byte("= require(")) && leadingRequire.Match(head)
 }
 
+var (
+	moduleMarks = []string{"import ", "export ", "exports.", "module.exports"}
+	// A licence has versions too, but of only two numbers.
+	release = regexp.MustCompile(`\bv\d+\.\d+\.|\b\d+\.\d+\.\d+|@version`)
+)
+
+// isPlainModule recognises a module as people write one: it imports or exports at its top level, and has no banner
+// that names a release.
+func isPlainModule(head, text []byte) bool {
+	banner, _, _ := bytes.Cut(head, []byte("*/"))
+	if len(text) > builtBytes || bytes.HasPrefix(bytes.TrimSpace(banner), []byte("/*")) && release.Match(banner) {
+		return false
+	}
+	for line := range bytes.Lines(text) {
+		if slices.ContainsFunc(moduleMarks, func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // isBundle recognises a distributed library by its size, its banner or its module wrapper.
 func isBundle(head, text []byte) bool {
 	switch {
@@ -107,6 +129,6 @@ func isBundle(head, text []byte) bool {
 	}
 	licensed := bytes.HasPrefix(bytes.TrimSpace(head), []byte("/*!")) &&
 		bytes.Contains(bytes.ToLower(head), []byte("licen"))
-	return licensed || len(text) > builtBytes && !requiresPackage(head) ||
+	return licensed && !isPlainModule(head, text) || len(text) > builtBytes && !requiresPackage(head) ||
 		bytes.Contains(text, []byte("define.amd")) || bytes.Contains(text, []byte("__webpack_require__"))
 }
