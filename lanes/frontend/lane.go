@@ -82,7 +82,7 @@ func (*Lane) Describe() lane.Description {
 	}
 	return lane.Description{
 		Name: name, Version: "1", Priority: 20, Sources: sources, Skip: script.Skip,
-		Configuration: slices.Concat(modules.Configuration, graphql.Files, []string{bundler.ProxyFiles}),
+		Configuration: slices.Concat(modules.Configuration, graphql.Files, []string{bundler.ProxyFiles, "*.prisma"}),
 		Roots: []lane.RootRule{
 			{Marker: "package.json", Containing: dependencies},
 			{Marker: "project.json", Containing: []string{"angular", "@nx/react", "@nx/vue", "@nx/next", "@nx/vite"}},

@@ -57,6 +57,8 @@ func (u *Unit) imports(n ir.Node, specifier string) {
 	target := u.Resolve(u.File.Path, specifier)
 	edge := fact.Edge{From: u.File.ID(), To: fact.FilePrefix + target.File, Type: fact.Imports, Line: n.Line()}
 	switch {
+	case target.Missing && u.isGenerated(target.Package):
+		return
 	case target.Missing:
 		gap := fact.Gap{Kind: fact.GapImport, Name: specifier, Line: n.Line(), Reason: "no selected file is at that path"}
 		if config := u.folderOf(u.File.Path).unreadable; config != "" {

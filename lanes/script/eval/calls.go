@@ -1,6 +1,10 @@
 package eval
 
-import "github.com/cascade-graph/cascade/lanes/script/ir"
+import (
+	"cmp"
+
+	"github.com/cascade-graph/cascade/lanes/script/ir"
+)
 
 func (e *Evaluator) callAt(n ir.Node, env *Env) *Value {
 	callee, args := e.Eval(n.Get(ir.Callee), env), &Args{Call: n, Env: env}
@@ -32,6 +36,9 @@ func (e *Evaluator) Call(callee *Value, args *Args) *Value {
 
 func (e *Evaluator) returned(fn *Value, args *Args) *Value {
 	env := Enter(fn, args)
+	if service := e.located(env); service != nil {
+		return service
+	}
 	body := fn.Node.Get(ir.Body)
 	declared := e.Type(fn.Node.Get(ir.Type), env)
 	if fn.Declared != nil && fn.Declared.Kind == Function && declared.Kind == Unknown {
@@ -70,6 +77,24 @@ func (e *Evaluator) orMade(result *Value, env *Env) *Value {
 		}
 	}
 	return result
+}
+
+// located returns an instance of the class that a service locator is asked for, as in get<T>(token: Type<T>): T.
+// A function that constructs the class itself says more, and gives nil.
+func (e *Evaluator) located(env *Env) *Value {
+	found, token := typeParameterOf(env.Node.Get(ir.Type)), env.Node.Get(ir.Param)
+	if !found.Exists() || env.Args == nil || typeParameterOf(token.Get(ir.Type).Get(ir.TypeArg)) != found {
+		return nil
+	}
+	for use := range token.Uses() {
+		if use.Role() == ir.Callee {
+			return nil
+		}
+	}
+	if class := e.Arg(env.Caller(), 0); class.Kind == Class {
+		return e.InstanceOf(class)
+	}
+	return nil
 }
 
 // typeParameterOf returns the declaration of T, given the type T or Promise<T>.
@@ -134,10 +159,7 @@ func (e *Evaluator) construct(class *Value, args *Args) *Value {
 	case class.Is(Global, "Promise"):
 		return e.resolved(args)
 	case class.Is(Global, "Proxy"):
-		if target := args.Node(0); target.Kind() == ir.Object && !target.Get(ir.Item).Exists() {
-			return Anything // its handler supplies every member, so only a written type says what it is
-		}
-		return e.Arg(args, 0)
+		return e.proxied(args)
 	case class.Is(Global, "Set", "Array"):
 		if types := e.types(args.Call, ir.TypeArg, args.Env); len(types) > 0 {
 			return ListOf(types...)
@@ -150,6 +172,19 @@ func (e *Evaluator) construct(class *Value, args *Args) *Value {
 		return e.libraryResult(class, "#", args)
 	}
 	return unknown(class.Text, class.Open)
+}
+
+// proxied returns what a new Proxy stands for. Over an empty object its handler supplies every member, so only a
+// written type says what it is.
+func (e *Evaluator) proxied(args *Args) *Value {
+	target := args.Node(0)
+	for target.Kind() == ir.Cast {
+		target = target.Get(ir.Value)
+	}
+	if target.Kind() != ir.Object || target.Get(ir.Item).Exists() {
+		return e.Arg(args, 0)
+	}
+	return e.Type(cmp.Or(args.Call.Get(ir.TypeArg), args.Node(0).Get(ir.Type)), args.Env)
 }
 
 // resolved returns what the executor of a new Promise resolves it with.
