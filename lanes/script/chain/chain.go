@@ -163,6 +163,20 @@ func (l *Library) Within(u *script.Unit, fn *eval.Value, args *eval.Args) Chain 
 	return c
 }
 
+// OnReceiver returns what a method that a project adds to a builder does to that builder.
+func (l *Library) OnReceiver(u *script.Unit, method *eval.Value, args *eval.Args) Chain {
+	var c Chain
+	w := walker{Library: l, u: u, seen: map[visit]bool{}, chain: &c}
+	if inside, ok := w.enter(method, args, frame{steps: &c.Steps}); ok {
+		for _, kind := range []ir.Kind{ir.This, ir.Super} {
+			for receiver := range method.Node.Own(kind) {
+				w.follow(receiver, inside)
+			}
+		}
+	}
+	return c
+}
+
 // foreignSource returns the expression that brings a receiver in from other code:
 // the call of a project's function, a field or an import. A parameter has none,
 // because its steps belong to the caller's chain.

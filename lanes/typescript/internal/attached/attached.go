@@ -8,16 +8,18 @@ package attached
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cascade-graph/cascade/lanes/script"
 	"github.com/cascade-graph/cascade/lanes/script/eval"
 	"github.com/cascade-graph/cascade/lanes/script/ir"
 	"github.com/cascade-graph/cascade/lanes/script/servers"
+	"github.com/cascade-graph/cascade/lanes/typescript/internal/route"
 )
 
 // Framework gives those objects to the requests of Express and Koa.
-var Framework = script.Framework{Survey: survey, LibraryMember: member}
+var Framework = script.Framework{Survey: survey, Given: given, LibraryMember: member}
 
 const key = "attached to a request:"
 
@@ -45,10 +47,90 @@ func survey(u *script.Unit) {
 	servers.Survey(u, makers...)
 	for assignment := range u.File.Root().Find(ir.Assign) {
 		name, param := placeOf(assignment.Get(ir.Target))
-		if param.Exists() && !isInput(name) && isMiddleware(param) {
+		if param.Exists() && !isInput(name) {
 			u.Publish(key+name, assignment)
 		}
 	}
+	for param := range u.File.Root().Find(ir.Parameter) {
+		if param.Position() < 2 && isMiddleware(param) {
+			publishHelpers(u, param)
+		}
+	}
+	for call := range u.File.Root().Find(ir.Call) {
+		if route.LooksLikeRoute(call) {
+			publishHandlers(u, call)
+		}
+	}
+}
+
+// handlerKey marks, alone, that a route has a handler written apart from it; and before a parameter's key, that one.
+const handlerKey = "handler apart from its route:"
+
+// publishHandlers marks the parameters of a route's handlers that neither a type nor their place explains.
+func publishHandlers(u *script.Unit, call ir.Node) {
+	for arg := range call.All(ir.Arg) {
+		if arg.Kind() != ir.Ident && arg.Kind() != ir.Member {
+			continue
+		}
+		handler := route.Unwrapped(u, u.Briefly(arg, nil))
+		for param := range handler.Node.All(ir.Param) {
+			if handler.Kind == eval.Function && param.Position() < 2 && !param.Get(ir.Type).Exists() {
+				u.Publish(handlerKey, ir.Node{})
+				u.Publish(handlerKey+parameterKey(param), ir.Node{})
+			}
+		}
+	}
+}
+
+// given says what such a parameter is, if the handler reads something of it that may have been left there.
+func given(u *script.Unit, param ir.Node) *eval.Value {
+	if param.Get(ir.Type).Exists() || param.Position() > 1 || !u.IsPublished(handlerKey) ||
+		!u.IsPublished(handlerKey+parameterKey(param)) {
+		return nil
+	}
+	for use := range param.Uses() {
+		read := use.Parent()
+		if isStore(read.Text()) {
+			read = read.Parent()
+		}
+		if name, holder := placeOf(read); holder == param && u.IsPublished(key+name) {
+			v := eval.Library("express", []string{"Request#", "Response#"}[param.Position()])
+			if !u.PackageOf(param.File.Path).Has("express") {
+				v = eval.Library("koa", "Context#")
+			}
+			v.Open = eval.ParameterBit(param.Parent(), param.Position())
+			return v
+		}
+	}
+	return nil
+}
+
+// publishHelpers marks the parameters of the functions that middleware hands its request to.
+func publishHelpers(u *script.Unit, request ir.Node) {
+	for use := range request.Uses() {
+		if use.Role() != ir.Arg {
+			continue
+		}
+		for _, helper := range u.Briefly(use.Parent().Get(ir.Callee), nil).Alternatives() {
+			if param := helper.Node.Nth(ir.Param, use.Position()); helper.Kind == eval.Function && param.Exists() {
+				u.Publish(helperKey(param), ir.Node{})
+			}
+		}
+	}
+}
+
+func helperKey(param ir.Node) string { return "given a request:" + parameterKey(param) }
+
+func parameterKey(param ir.Node) string { return param.File.Path + ":" + strconv.Itoa(int(param.At)) }
+
+// assignmentsTo returns those that middleware, or a helper of it, makes to a member of the request.
+func assignmentsTo(u *script.Unit, name string) (assignments []ir.Node) {
+	for _, assignment := range u.Lookup(key + name) {
+		if _, param := placeOf(assignment.Get(ir.Target)); isMiddleware(param) || u.IsPublished(helperKey(param)) {
+			assignments = append(assignments, assignment)
+		}
+	}
+	return assignments
 }
 
 // placeOf reads request.name and request.store.name, where the request is a parameter.
@@ -102,7 +184,7 @@ func Guess(u *script.Unit, n ir.Node) *eval.Value {
 func objectsAt(u *script.Unit, name string) *eval.Value {
 	var all []*eval.Value
 	hasMethods := false
-	for _, assignment := range servers.Own(u, u.Lookup(key+name)) {
+	for _, assignment := range servers.Own(u, assignmentsTo(u, name)) {
 		for _, v := range u.Eval(assignment.Get(ir.Value), nil).Present().Alternatives() {
 			if v.Kind == eval.Instance || v.Kind == eval.Custom || v.From("objection") {
 				closed := *v

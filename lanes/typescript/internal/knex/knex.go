@@ -30,7 +30,7 @@ const (
 )
 
 // Framework is Knex and Objection.
-var Framework = script.Framework{Survey: survey, File: file, Call: call}
+var Framework = script.Framework{Survey: survey, File: file, Call: call, LibraryMember: rowMember}
 
 // Values hands a query's rows on through the steps of its builder.
 var Values = rowflow.Passes(func(c *values.Call) rowflow.Shape {
@@ -184,6 +184,9 @@ const mappersKey = "knex case mappers"
 func survey(u *script.Unit) {
 	if !ormcall.Uses(u, pkg, objection) {
 		return
+	}
+	if ormcall.Uses(u, objection) {
+		publishMethods(u)
 	}
 	for call := range u.File.Root().Find(ir.Call) {
 		if name := call.Get(ir.Callee); name.Kind() == ir.Member && name.Text() != "knexSnakeCaseMappers" {

@@ -20,6 +20,8 @@ type model struct {
 	class *eval.Value
 	// table is as the model spells it, before Knex maps its case.
 	table string
+	// dropped holds the answers of drops.
+	dropped map[string]bool
 }
 
 // newModel returns nil for a value that is no such model, or instance of one.
@@ -73,7 +75,7 @@ func (m *model) keys() []string {
 func (m *model) column(property string) string {
 	_, isRelation := m.relation(property)
 	if isRelation || strings.HasPrefix(property, "$") || strings.HasPrefix(property, "#") ||
-		slices.Contains(m.strings("virtualAttributes"), property) {
+		slices.Contains(m.strings("virtualAttributes"), property) || m.drops(property) {
 		return ""
 	}
 	property, _, _ = strings.Cut(property, ":")
@@ -113,13 +115,14 @@ func modelOf(u *script.Unit, v *eval.Value) *model {
 	}
 	m := modelOf(u, v.Base)
 	name := v.Text
-	if v.Args != nil && strings.HasSuffix(v.Base.Text, "elatedQuery") {
+	switch {
+	case v.Args != nil && strings.HasSuffix(v.Base.Text, "elatedQuery"):
 		name = ormcall.Text(u.Arg(v.Args, 0))
+	case isKnown(name) && (v.Base == nil || v.Base.Node.Parent().Text() != chain.Await):
+		return m // a step of the query, though a relation may have its name
 	}
-	if m != nil && name != "" && !isKnown(name) {
-		if rel, isRelation := m.relation(name); isRelation {
-			return rel.target
-		}
+	if rel, isRelation := m.relation(name); isRelation {
+		return rel.target
 	}
 	return m
 }
@@ -180,7 +183,7 @@ var (
 	modelPassive = strings.Fields(`
 		allowGraph allowEager clearAllowGraph clearWithGraph modifiers modifyGraph modifyEager page range for alias
 		aliasFor context throwIfNotFound skipUndefined castTo runBefore runAfter onError omit pick traverse
-		toKnexQuery eagerAlgorithm eagerOptions graphOptions applyFilter onBuild`)
+		toKnexQuery eagerAlgorithm eagerOptions graphOptions applyFilter onBuild modelClass`)
 )
 
 func isModelMethod(method string) bool {
@@ -260,33 +263,4 @@ func (b builder) upsertGraph(values *eval.Value, fetches bool) {
 	}
 	b.storeRelated(b.model, values, b.model.column, true)
 	b.storeGraph(b.model, values, true)
-}
-
-// runHooks links the model's hooks for a change, and stores the properties that they set.
-func (r *reader) runHooks(m *model, values *sqlbuild.Values, mode fact.Mode) {
-	u, event := r.Unit(), "Update"
-	if mode == fact.Insert {
-		event = "Insert"
-	}
-	instance := u.InstanceOf(m.class)
-	for _, name := range []string{"$before" + event, "$after" + event} {
-		u.Pass(ormcall.Only(u.Member(instance, name), eval.Function), r.Node())
-	}
-	frames, _ := u.Ancestry(instance)
-	for _, frame := range frames {
-		for hook := range frame.Node.All(ir.Item) {
-			if hook.Text() != "$before"+event {
-				continue
-			}
-			for assignment := range hook.Own(ir.Assign) {
-				target := assignment.Get(ir.Target)
-				column := r.Casing.Apply(m.column(target.Text()))
-				isConditional := assignment.Parent() != hook.Get(ir.Body)
-				if target.Get(ir.Base).Kind() == ir.This && column != "" && !r.Skips(isConditional) {
-					values.Set(column, sqlbuild.Parameter)
-					r.StoresElsewhere(column)
-				}
-			}
-		}
-	}
 }

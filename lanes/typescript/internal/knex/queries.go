@@ -98,6 +98,10 @@ func (b builder) everything() string {
 func (b builder) modified(steps chain.Steps) (flat chain.Steps) {
 	u := b.Unit()
 	for _, s := range steps {
+		if own, isOwn := b.ownSteps(s); isOwn {
+			flat = append(flat, own...)
+			continue
+		}
 		if s.Name != "modify" && s.Name != "applyFilter" && s.Name != "onBuild" {
 			flat = append(flat, s)
 			continue
