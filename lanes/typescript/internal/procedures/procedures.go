@@ -58,6 +58,7 @@ func routersIn(u *script.Unit) (routers []*eval.Value) {
 }
 
 func survey(u *script.Unit) {
+	publishAdapters(u)
 	for _, root := range routersIn(u) {
 		w := walker{u: u, nested: func(router *eval.Value) { u.Publish(keyOf(router), ir.Node{}) }}
 		w.members(root, "", root.Node, nil)
@@ -71,7 +72,7 @@ func file(u *script.Unit) {
 			row := library.Row{Kind: library.Server, Name: "tRPC 9"}
 			u.Out.Gaps = append(u.Out.Gaps, row.Gap("", root.Node.Line()))
 		case !u.IsPublished(keyOf(root)):
-			w := walker{u: u}
+			w := walker{u: u, prefixes: prefixesOf(u, root)}
 			w.members(root, "", root.Node, nil)
 		}
 	}
@@ -82,6 +83,8 @@ type walker struct {
 	u *script.Unit
 	// nested, if set, is told of each router inside the first, and the walk stops there.
 	nested func(router *eval.Value)
+	// prefixes are the paths under which the router is served as a REST API too.
+	prefixes []route.Path
 }
 
 // members walks what a router or a record of procedures holds. At is where it is named, and inside lists those above.
@@ -172,7 +175,10 @@ func (w walker) procedure(v *eval.Value, name string) {
 	for _, endpoint.Handler = range handlers {
 		out.Endpoints = append(out.Endpoints, endpoint)
 	}
-	binding.Require(u, out.Endpoints[len(out.Endpoints)-len(handlers):], requiredKeys(u, v))
+	operations := out.Endpoints[len(out.Endpoints)-len(handlers):]
+	plain := slices.Clone(operations) // a route may take the required keys from its path
+	binding.Require(u, operations, requiredKeys(u, v))
+	w.serveOpenAPI(v, plain)
 }
 
 // requiredKeys returns the keys that the calls of input(schema) in a procedure's chain demand.
