@@ -87,7 +87,8 @@ func (u *Unit) reach(edge fact.Edge, fn *eval.Value, args *eval.Args, force bool
 		return edge.To
 	}
 	if edge.Type == fact.Calls || edge.Type == fact.Renders && !u.InCopy() {
-		edge.Superseded = true
+		// A page must keep the requests that lie too deep for its copy, which the components below it make themselves.
+		edge.Superseded = edge.Type == fact.Calls || !u.ties.shallow
 		u.baseEdge(edge)
 		edge.Type, edge.Rule, edge.Superseded = fact.Dispatches, "calling-context", false
 	}
@@ -168,7 +169,7 @@ func (u *Unit) Specific(fn *eval.Value) string {
 // returns the copy's id. That is empty for recursion and past the bounds.
 func (u *Unit) Copy(fn *eval.Value, args *eval.Args) string {
 	if !u.InCopy() {
-		u.root, u.origin, u.made = u.From, u.at, 0
+		u.root, u.origin, u.made, u.ties.shallow = u.From, u.at, 0, false
 	}
 	if u.summarising || u.Exhausted() || !fn.Node.Owner().Exists() {
 		return ""

@@ -98,6 +98,8 @@ func handed(u *script.Unit, n ir.Node) {
 			sendText(u, n, v.Text, "")
 		case v.Kind == eval.Object && isSyntaxTree(v.Node):
 			sendTree(u, n, v)
+		case v.Kind == eval.Object && heldDocument(v.Node).Exists():
+			sendText(u, n, textOf(u, heldDocument(v.Node)), "")
 		case v.Kind == eval.External:
 			handedExternal(u, n, v)
 		}
@@ -115,6 +117,19 @@ func isDocumentOfHook(u *script.Unit, n ir.Node) bool {
 	callee := n.Parent().Get(ir.Callee)
 	return n == n.Parent().Get(ir.Arg) && slices.Contains(documentHooks, callee.Text()) &&
 		isLibrary(u.Eval(callee, nil).Package)
+}
+
+// heldDocument returns the text in a module's constant such as { operationName: "…", query: "…" }.
+func heldDocument(object ir.Node) ir.Node {
+	if object.Kind() != ir.Object || object.Enclosing(ir.Function).Exists() {
+		return ir.Node{}
+	}
+	for property := range object.Children() {
+		if text := property.Get(ir.Value); slices.Contains(documentKeys, property.Text()) && isDocument(text) {
+			return text
+		}
+	}
+	return ir.Node{}
 }
 
 // sendTree looks a generated document up among those that it was generated from.
