@@ -40,7 +40,9 @@ func (w *walker) fileRoute(call ir.Node) {
 func (w *walker) element(element ir.Node, env *eval.Env, at place) {
 	attributes := w.u.Eval(element.Get(ir.Arg), env)
 	r := route{at: element, path: w.u.Member(attributes, "path").Present()}
-	if r.path.Kind != eval.String && r.path.Kind != eval.List && !r.path.Absent() {
+	isRepeated := element.Enclosing(ir.Function).Role() == ir.Arg || element.Enclosing(ir.ForEach).Exists()
+	isChoice := r.path.Kind == eval.Union && r.path.Open == 0 && env == nil && !isRepeated && r.path.Constants() != nil
+	if r.path.Kind != eval.String && r.path.Kind != eval.List && !r.path.Absent() && !isChoice {
 		w.nested[element] = true
 		return // made for each record of a list, and the records are walked
 	}
@@ -178,4 +180,16 @@ func (w *walker) descendants(shows []string, at place) {
 			}
 		}
 	}
+}
+
+// showsMoreThanRoutes reports whether a component that lists routes has other elements beside their list.
+func (w *walker) showsMoreThanRoutes(id string) bool {
+	for _, owner := range w.owners[id] {
+		for element := range owner.Find(ir.Element) {
+			if list := element.Parent(); isRouteElement(w.u, element) && list.Parent().Kind() == ir.Element {
+				return list.Parent().Nth(ir.Item, 1).Exists()
+			}
+		}
+	}
+	return false
 }

@@ -22,6 +22,8 @@ var (
 // A place is where in the tree of routes the walk is.
 type place struct {
 	path string
+	// base is where a path that starts with a slash starts: the routes that a page under "/orders/*" lists are its own.
+	base string
 	// unplaced is set below a route whose path is computed.
 	unplaced bool
 	// around lists what the enclosing routes run, and trail their nodes.
@@ -63,7 +65,9 @@ func (w *walker) list(table *eval.Value, at place) {
 			w.capped(nestingCap, w.root)
 		default:
 			for _, element := range w.u.Elements(item) {
-				w.list(element, place{at.path, at.unplaced, at.around, append(slices.Clip(at.trail), item.Node)})
+				inner := at
+				inner.trail = append(slices.Clip(at.trail), item.Node)
+				w.list(element, inner)
 			}
 		}
 	}
@@ -163,29 +167,43 @@ func (w *walker) visit(r route, at place) {
 		paths = eval.OneOf(w.u.Elements(paths)...)
 	}
 	for _, segment := range paths.Alternatives() {
-		full, known := join(at.path, segment)
+		full, known := join(at, segment)
 		if strings.Contains(segment.Text, "://") {
 			continue // a menu's link to another site
 		}
 		known = known && (!at.unplaced || strings.HasPrefix(segment.Text, "/"))
 		before := len(w.screens)
-		inner := place{strings.TrimSuffix(full, "/*"), !known, slices.Concat(at.around, r.shows, r.loads), append(slices.Clip(at.trail), r.at)}
+		inner := place{
+			path: strings.TrimSuffix(full, "/*"), base: at.base, unplaced: !known,
+			around: slices.Concat(at.around, r.shows, r.loads), trail: append(slices.Clip(at.trail), r.at),
+		}
 		r.children(inner)
+		listed, takesRest := len(w.screens), strings.HasSuffix(segment.Text, "*")
+		if takesRest {
+			inner.base = inner.path
+		}
 		w.descendants(r.shows, inner)
+		// A page that lists only routes below it, as for its dialogs, is itself what its own path shows.
+		isOwnPage := takesRest && listed == before && len(w.screens) > listed && inner.path != "" &&
+			!slices.ContainsFunc(w.screens[listed:], func(s screen) bool { return s.path == inner.path || s.path == full }) &&
+			slices.ContainsFunc(r.shows, w.showsMoreThanRoutes)
+		if isOwnPage {
+			full, takesRest = inner.path, false
+		}
 		// Inside a function, a record with an unknown path is made from data, such as a server's menu.
 		if r.declares && (known || !r.at.Enclosing(ir.Function).Exists()) {
 			w.screens = append(w.screens, screen{
 				root: w.root, file: r.at.File.Path, app: w.u.PackageOf(w.root.File.Path).App, line: r.at.Line(),
 				path: full, unplaced: !known, title: r.title, shows: r.shows, loads: r.loads, around: at.around,
-				grade: r.grade, parent: len(w.screens) > before, redirects: r.redirects || strings.HasSuffix(segment.Text, "*"),
+				grade: r.grade, parent: len(w.screens) > before && !isOwnPage, redirects: r.redirects || takesRest,
 			})
 		}
 	}
 }
 
 // join appends a route's own path to its parent's.
-func join(parent string, segment *eval.Value) (full string, known bool) {
-	text := segment.Text
+func join(at place, segment *eval.Value) (full string, known bool) {
+	parent, text := at.path, segment.Text
 	switch {
 	case segment.Absent():
 		text = ""
@@ -197,7 +215,7 @@ func join(parent string, segment *eval.Value) (full string, known bool) {
 		text = strings.TrimPrefix(text, "/")
 	}
 	if strings.HasPrefix(text, "/") {
-		parent = ""
+		parent = at.base
 	}
 	return path.Join("/", parent, Pattern(text)), !fact.HasHole(text)
 }
