@@ -245,6 +245,8 @@ func (p *parser) call(callee *term, arguments []*term) *term {
 	switch {
 	case callee.kind == ir.Ident && callee.text == "$any" && len(arguments) == 1:
 		return arguments[0]
+	case p.dialect == Server && len(arguments) == 1 && (callee.text == "length" || callee.text == "size"):
+		return p.node(ir.Member, "length", arguments[0].as(ir.Base)) // fn:length(list) and #lists.size(list)
 	case p.dialect != Script && callee.kind == ir.Member && isGetter && property != "" && arguments == nil:
 		callee.text = strings.ToLower(property[:1]) + property[1:]
 		return callee
