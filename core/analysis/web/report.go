@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -88,16 +89,21 @@ func unreadRemedy(servers []string) string {
 	return "look among the routes of " + strings.Join(servers, ", ") + ", which Cascade does not read"
 }
 
+// fileExtensions end the paths of what is mostly served from a folder, by no endpoint.
+var fileExtensions = strings.Fields(".json .geojson .md .mdx .txt .svg .png .jpg .wasm .css .js .woff2 .ttf")
+
 // explain says why a call matched nothing.
 func (r *router) explain(c *call) (reason, remedy string) {
 	a := c.attempt
 	switch {
 	case a.unknown():
-		return "its URL is only known at run time", ""
+		return "its URL is only known at run time", "read the call to see where it goes"
 	case c.foreign():
 		return a.host + " is outside the project", `if it is not, name it under "clients" in the profile`
 	case strings.HasSuffix(a.path, hole) && !strings.HasSuffix(a.path, "/"+hole):
 		return "the end of its path is only known at run time", ""
+	case c.Method == "GET" && slices.Contains(fileExtensions, path.Ext(a.path)):
+		return "it asks for a file", "if that is no static file, add the service that answers with --extra-root"
 	case len(r.endpoints) == 0:
 		return "the project has no endpoints", "add the back end with --extra-root"
 	case c.Service != "" && len(r.apps.called(c.Service)) == 0:
