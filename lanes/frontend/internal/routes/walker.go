@@ -184,9 +184,9 @@ func (w *walker) visit(r route, at place) {
 		}
 		w.descendants(r.shows, inner)
 		// A page that lists only routes below it, as for its dialogs, is itself what its own path shows.
+		isAtPage := func(s screen) bool { return s.path == inner.path || s.path == full }
 		isOwnPage := takesRest && listed == before && len(w.screens) > listed && inner.path != "" &&
-			!slices.ContainsFunc(w.screens[listed:], func(s screen) bool { return s.path == inner.path || s.path == full }) &&
-			slices.ContainsFunc(r.shows, w.showsMoreThanRoutes)
+			!slices.ContainsFunc(w.screens[listed:], isAtPage) && slices.ContainsFunc(r.shows, w.showsMoreThanRoutes)
 		if isOwnPage {
 			full, takesRest = inner.path, false
 		}

@@ -31,7 +31,8 @@ func publishMethods(u *script.Unit) {
 
 // rowMember gives the rows of an Objection query the methods and getters of their model.
 func rowMember(u *script.Unit, v *eval.Value, name string) *eval.Value {
-	if v.Package != objection || v.Base == nil || v.This != nil || !u.IsPublished(methodKey+name) || !isRow(u, v, name) {
+	if v.Package != objection || v.Base == nil || v.This != nil || !u.IsPublished(methodKey+name) ||
+		!isRow(u, v, name) {
 		return nil
 	}
 	m := modelOf(u, v)
