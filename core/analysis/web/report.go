@@ -89,6 +89,9 @@ func unreadRemedy(servers []string) string {
 	return "look among the routes of " + strings.Join(servers, ", ") + ", which Cascade does not read"
 }
 
+// FileRemedy is the advice for a request for a file that no endpoint serves.
+const FileRemedy = "if that is no static file, add the service that answers with --extra-root"
+
 // fileExtensions end the paths of what is mostly served from a folder, by no endpoint.
 var fileExtensions = strings.Fields(".json .geojson .md .mdx .txt .svg .png .jpg .wasm .css .js .woff2 .ttf")
 
@@ -103,7 +106,7 @@ func (r *router) explain(c *call) (reason, remedy string) {
 	case strings.HasSuffix(a.path, hole) && !strings.HasSuffix(a.path, "/"+hole):
 		return "the end of its path is only known at run time", ""
 	case c.Method == "GET" && slices.Contains(fileExtensions, path.Ext(a.path)):
-		return "it asks for a file", "if that is no static file, add the service that answers with --extra-root"
+		return "it asks for a file", FileRemedy
 	case len(r.endpoints) == 0:
 		return "the project has no endpoints", "add the back end with --extra-root"
 	case c.Service != "" && len(r.apps.called(c.Service)) == 0:

@@ -159,7 +159,12 @@ func handlerOf(g *graph.Graph, endpoint graph.Ref) string {
 // isMiss reports whether a request is still one for this project's servers, with a path that is known.
 func isMiss(gap graph.Gap, was route) bool {
 	_, url, _ := strings.Cut(gap.Name, " ")
-	return gap.Remedy == "" && !fact.StartsWithHole(url) && strings.Count(url, "${") <= was.parameters()
+	return isForProject(gap) && !fact.StartsWithHole(url) && strings.Count(url, "${") <= was.parameters()
+}
+
+// isForProject reports whether nothing suggests that an unmatched request goes to a server that was not read.
+func isForProject(request graph.Gap) bool {
+	return request.Remedy == "" || request.Remedy == web.FileRemedy
 }
 
 // doubtAbout says why a request for an endpoint that the graph has lost may still be served.
@@ -174,7 +179,7 @@ func (j *judge) doubtAbout(gone graph.Ref, request graph.Gap) string {
 			return "a route in " + gap.File + " could not be read"
 		}
 	}
-	if request.Remedy != "" {
+	if !isForProject(request) {
 		return "a server that was not read may take it"
 	}
 	return ""
