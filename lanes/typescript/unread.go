@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"path"
 	"slices"
 
 	"github.com/cascade-graph/cascade/lanes/script"
@@ -34,6 +35,7 @@ func reportUnreadImports(u *script.Unit) {
 	if u.Out.Test {
 		return
 	}
+	reportSailsModels(u)
 	calls := slices.Clone(u.Out.Gaps)
 	for specifier, at := range imports(u.File) {
 		target := u.Resolve(u.File.Path, specifier)
@@ -50,6 +52,28 @@ func reportUnreadImports(u *script.Unit) {
 			gap.From = ""
 			addOnce(u, gap)
 		}
+	}
+}
+
+// reportSailsModels marks the files that declare or use the models of Sails, which are globals that nothing imports.
+func reportSailsModels(u *script.Unit) {
+	if u.Package == nil || !u.Package.Has("sails-hook-orm") {
+		return
+	}
+	models := path.Join(u.Package.Dir, "api/models")
+	line := 0
+	if path.Dir(u.File.Path) == models || u.Package.Relative(u.File.Path) == "config/models.js" {
+		line = 1
+	}
+	for call := range u.File.Root().Find(ir.Call) {
+		model := call.Get(ir.Callee).Get(ir.Base)
+		if _, isBound := model.Binding(); line == 0 && model.Kind() == ir.Ident && !isBound &&
+			u.Read(path.Join(models, model.Text()+".js")) != nil {
+			line = call.Line()
+		}
+	}
+	if line != 0 {
+		addOnce(u, library.Row{Kind: library.Database}.Gap("waterline", line))
 	}
 }
 
