@@ -43,10 +43,9 @@ func (b builder) softDelete(values *eval.Value) {
 	declared, _ := u.Props(u.Member(b.model.static("jsonSchema"), "properties"))
 	props, _ := u.Props(values)
 	for _, p := range props {
-		column := b.model.column(p.Name)
-		isIt := func(d eval.Prop) bool { return b.model.column(d.Name) == column }
+		column := b.Casing.Apply(b.model.column(p.Name))
+		isIt := func(d eval.Prop) bool { return b.Casing.Apply(b.model.column(d.Name)) == column }
 		if declared == nil || slices.ContainsFunc(declared, isIt) {
-			column = b.Casing.Apply(column)
 			b.Maybe(true).Touch(fact.Write, b.Target().Table, column)
 			b.StoresElsewhere(column)
 		}

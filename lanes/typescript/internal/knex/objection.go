@@ -42,7 +42,7 @@ func newModel(u *script.Unit, v *eval.Value) *model {
 // static returns a static property, which may be a function that gives it.
 func (m *model) static(name string) *eval.Value {
 	v := m.u.Member(m.class, name)
-	if v.Kind == eval.External { // Objection's own default, unless the file assigns one
+	if v.Kind == eval.External && v.Args == nil { // Objection's own default, unless the file assigns one
 		v = eval.Undefined
 		for use := range m.class.Node.Uses() {
 			if member := use.Parent(); member.Text() == name && member.Role() == ir.Target {
