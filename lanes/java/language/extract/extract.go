@@ -33,6 +33,7 @@ func FileAt(name string, text []byte) (*ir.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer tree.Release()
 	b, root := newBuilder(), tree.Root()
 	if isCompact(root) {
 		b.compactClass(root, strings.TrimSuffix(path.Base(name), ".java"))

@@ -17,7 +17,7 @@ type Out struct {
 	File  *model.File
 	Shard *fact.Shard
 	// Values becomes Shard.Values when the file is linked.
-	Values flow.Set
+	Values *flow.Set
 	// Dialect is set when the user chose one.
 	Dialect string
 

@@ -9,12 +9,19 @@ import (
 	"github.com/cascade-graph/cascade/lanes/java/language/dataflow"
 	"github.com/cascade-graph/cascade/lanes/java/language/model"
 	"github.com/cascade-graph/cascade/plugin-sdk/fact"
+	"github.com/cascade-graph/cascade/plugin-sdk/flow"
 	"github.com/cascade-graph/cascade/plugin-sdk/lane"
 	"github.com/cascade-graph/cascade/plugin-sdk/wire"
 )
 
-// buffers lends room for declarations and edges, which is free again once they are encoded.
-var buffers = sync.Pool{New: func() any { return new(fact.Shard) }}
+// A buffer has room for a shard's longest lists, which is free again once they are encoded.
+type buffer struct {
+	declarations []fact.Declaration
+	edges        []fact.Edge
+	values       flow.Set
+}
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
 
 // link makes a unit's shards, and publishes what its methods need of their callers.
 func (l *Linker) link(task *lane.Task, files sources, worlds *pool) {
@@ -29,7 +36,7 @@ func (l *Linker) link(task *lane.Task, files sources, worlds *pool) {
 		}
 	}
 	w := worlds.get(task.Round)
-	room := buffers.Get().(*fact.Shard) //nolint:errcheck // the pool holds nothing else
+	room := buffers.Get().(*buffer) //nolint:errcheck // the pool holds nothing else
 	defer buffers.Put(room)
 	var shards []*fact.Shard
 	var findings []dataflow.Finding
@@ -66,7 +73,7 @@ func (l *Linker) projectShards(w *model.World) (shards []*fact.Shard) {
 
 // fileShard sees to it that a file which trips the lane costs its own facts, not the run.
 func (l *Linker) fileShard(
-	run *lane.Run, file *model.File, reader *Reader, room *fact.Shard,
+	run *lane.Run, file *model.File, reader *Reader, room *buffer,
 ) (shard *fact.Shard, findings []dataflow.Finding) {
 	shard = &fact.Shard{Key: file.Path, File: file.Path, Test: file.Test, App: file.Module.Name}
 	failed := *shard
@@ -82,9 +89,10 @@ func (l *Linker) fileShard(
 			fail(fmt.Sprint(cause) + crashSite())
 		}
 	}()
-	shard.Declarations, shard.Edges = room.Declarations[:0], room.Edges[:0]
+	shard.Declarations, shard.Edges = room.declarations[:0], room.edges[:0]
+	room.values.Reset()
 	out := newOut(file, shard, l.frameworks)
-	out.Dialect = run.Dialect
+	out.Values, out.Dialect = &room.values, run.Dialect
 	switch {
 	case isCode(file.Path):
 		out.linkJava()
@@ -94,7 +102,7 @@ func (l *Linker) fileShard(
 		return &fact.Shard{Key: file.Path, File: file.Path, Status: fact.Unrelated}, nil
 	}
 	shard.Values = out.Values.Pack()
-	findings, room.Declarations, room.Edges = out.findings, shard.Declarations, shard.Edges
+	findings, room.declarations, room.edges = out.findings, shard.Declarations, shard.Edges
 	if err := wire.ValidateShard(shard, run.Files); err != nil {
 		fail(err.Error())
 	}
