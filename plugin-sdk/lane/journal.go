@@ -39,7 +39,7 @@ type (
 
 const (
 	headerBytes  = 8 + sha256.Size
-	pendingBytes = 1 << 20
+	pendingBytes = 256 << 10
 	// spareRecords keeps a small project from being compacted after every few edits.
 	spareRecords = 64
 )
@@ -118,6 +118,9 @@ func (j *journal) record(key recordKey) ([]byte, bool) {
 func (j *journal) put(key recordKey, payload []byte) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
+	if j.pending == nil {
+		j.pending = make([]byte, 0, 2*pendingBytes)
+	}
 	start := len(j.pending)
 	j.pending = binary.LittleEndian.AppendUint32(append(j.pending, 0, 0, 0, 0), uint32(len(payload)))
 	j.pending = append(append(j.pending, key[:]...), payload...)

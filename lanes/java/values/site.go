@@ -204,12 +204,16 @@ func (s *Site) name() string {
 
 // inputs returns the receiver and the arguments, less the functions.
 func (s *Site) inputs() []flow.Value {
-	var inputs []flow.Value
-	for _, o := range slices.Concat([]operand{s.receiver}, s.args) {
+	inputs := make([]flow.Value, 0, 1+len(s.args))
+	add := func(o *operand) {
 		// A servlet's request holds the whole model, which a library that is given it does not look for.
 		if o.value.Slot != 0 && (o.expr.Kind() != ir.Local || !o.expr.Type().Is(shape.ServletRequests...)) {
 			inputs = append(inputs, o.value)
 		}
+	}
+	add(&s.receiver)
+	for i := range s.args {
+		add(&s.args[i])
 	}
 	return inputs
 }

@@ -116,7 +116,8 @@ func (r *Reader) ReadSteps(builder model.Expr) {
 }
 
 func (r *Reader) step(call model.Call) {
-	if mark(&r.steps, call.Expr) && r.Step(call) && !r.Immutable {
+	// What follows a call that is known to return its receiver is among the builder's calls already.
+	if mark(&r.steps, call.Expr) && r.Step(call) && !r.Immutable && !call.ReturnsReceiver() {
 		r.ReadSteps(call.Expr)
 	}
 }

@@ -152,19 +152,17 @@ func (d *definition) plainID() string {
 
 // assignIDs tells apart, by module or else by file, the definitions of one name that their dialects do not.
 func assignIDs(namesakes []*definition, qualifier string) {
-	type place struct{ database, module string }
-	counts, repeated := map[place]int{}, false
-	for _, d := range namesakes {
-		anywhere := place{database: strings.ToLower(d.database)}
-		counts[anywhere]++
-		counts[place{anywhere.database, "@" + d.source.file.Module.Name}]++
-		repeated = repeated || counts[anywhere] > 1
+	hasTwin := func(d *definition, inModule bool) bool {
+		return slices.ContainsFunc(namesakes, func(other *definition) bool {
+			return other != d && other.sameDialect(d) && (!inModule || other.source.file.Module == d.source.file.Module)
+		})
 	}
+	repeated := slices.ContainsFunc(namesakes, func(d *definition) bool { return hasTwin(d, false) })
 	for _, d := range namesakes {
 		switch file := d.source.file; {
 		case !repeated:
 			d.id = fact.Qualify(d.plainID(), qualifier)
-		case counts[place{strings.ToLower(d.database), "@" + file.Module.Name}] > 1:
+		case hasTwin(d, true):
 			d.id = fact.Qualify(d.plainID(), file.Path)
 		default:
 			d.id = fact.Qualify(d.plainID(), file.Module.Name)

@@ -242,7 +242,9 @@ func (e Expr) Reads() (reads []Expr) {
 	if e.tree().Kotlin {
 		return e.kotlinReads()
 	}
-	for _, n := range e.binder().ReadsOf(e.node) {
+	nodes := e.binder().ReadsOf(e.node)
+	reads = slices.Grow(reads, len(nodes))
+	for _, n := range nodes {
 		reads = append(reads, e.Frame.locate(n))
 	}
 	return reads

@@ -22,7 +22,8 @@ func (e Expr) Uses() []Use {
 	var back tracer
 	defer back.seen.release()
 	back.trace(e)
-	w := walker{seen: map[Expr]bool{}}
+	var w walker
+	defer w.seen.release()
 	for _, origin := range back.found {
 		if origin.Field() == nil {
 			w.follow(origin)
@@ -46,16 +47,15 @@ func (e Expr) CallsOn() (calls []Call) {
 }
 
 type walker struct {
-	seen map[Expr]bool
+	seen exprSet
 	uses []Use
 }
 
 // follow goes on from an expression or Var that holds the object.
 func (w *walker) follow(e Expr) {
-	if !e.Exists() || w.seen[e] || !e.step() {
+	if !e.Exists() || !w.seen.add(e) || !e.step() {
 		return
 	}
-	w.seen[e] = true
 	for _, read := range e.Reads() {
 		w.follow(read)
 	}

@@ -55,8 +55,8 @@ func (l *Linker) extractResource(source lane.Source) (*resource, error) {
 			return nil, err
 		}
 		if value != nil {
-			var stored bytes.Buffer
-			encoder := msgpack.NewEncoder(&stored)
+			stored := bytes.NewBuffer(make([]byte, 0, len(source.Bytes))) // a summary is seldom longer
+			encoder := msgpack.NewEncoder(stored)
 			encoder.UseArrayEncodedStructs(true) // only this build reads it
 			err := encoder.Encode(value)
 			return &resource{Reader: i, Keys: keys, Stored: stored.Bytes(), value: value}, err

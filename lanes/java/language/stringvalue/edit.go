@@ -21,15 +21,18 @@ type choices map[model.Expr]model.Expr
 // armsOf returns the branches around e, in its frame and in those that it was entered from.
 func armsOf(e model.Expr) choices {
 	arms := choices{}
+	eachArm(e, func(branch, arm model.Expr) { arms[branch] = arm })
+	return arms
+}
+
+func eachArm(e model.Expr, visit func(branch, arm model.Expr)) {
 	for ; e.Exists(); e = e.Frame.Caller.Expr {
-		for ; e.Parent().Exists(); e = e.Parent() {
-			switch parent := e.Parent(); {
-			case e.Kind() == ir.Case, e.Kind() == ir.Catch, e.Kind() == ir.Block && parent.Kind() == ir.If:
-				arms[parent] = e
+		for parent := e.Parent(); parent.Exists(); e, parent = parent, parent.Parent() {
+			if kind := e.Kind(); kind == ir.Case || kind == ir.Catch || kind == ir.Block && parent.Kind() == ir.If {
+				visit(parent, e)
 			}
 		}
 	}
-	return arms
 }
 
 func (c choices) allows(arms choices) bool {
@@ -164,7 +167,8 @@ func unavoidable(branch model.Expr, edits []choices) bool {
 	if branch.Kind() != ir.If || !branch.Child(2).Exists() {
 		return false
 	}
-	depth := len(armsOf(branch)) + 1
+	depth := 1
+	eachArm(branch, func(_, _ model.Expr) { depth++ })
 	for _, arm := range branch.Children()[1:] {
 		direct := slices.ContainsFunc(edits, func(arms choices) bool {
 			return arms[branch] == arm && len(arms) == depth

@@ -108,18 +108,23 @@ func (c *Class) addAccessors(f *Field) {
 		}
 		return a != nil && a.Text("value") != "NONE"
 	}
+	gets, withs := wants("lombok.Getter", "lombok.Data", "lombok.Value"), wants("lombok.With")
+	sets := f.flags&ir.Final == 0 && wants("lombok.Setter", "lombok.Data")
+	if !gets && !sets && !withs {
+		return
+	}
 	getter, setter, wither := accessorNames(f)
 	static := f.flags & ir.Static
-	if wants("lombok.Getter", "lombok.Data", "lombok.Value") {
+	if gets {
 		c.imply(&Method{Name: getter, property: f, accessor: true}, static)
 	}
 	// A setter's result is used only where lombok.config or @Accessors makes it chain.
-	if f.flags&ir.Final == 0 && wants("lombok.Setter", "lombok.Data") {
+	if sets {
 		c.imply(&Method{
 			Name: setter, property: f, accessor: true, takes: []*Field{f}, result: c.Type(), fluent: true,
 		}, static)
 	}
-	if wants("lombok.With") {
+	if withs {
 		c.imply(&Method{Name: wither, property: f, accessor: true, takes: []*Field{f}, result: c.Type()}, 0)
 	}
 }

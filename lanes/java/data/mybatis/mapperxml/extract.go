@@ -52,7 +52,7 @@ func Script(sql string) (s Statement, err error) {
 			err = r.fill(&root, 1)
 		}
 	}
-	s = Statement{Element: Element{Digest: digestOf(&root)}, Body: body(&root)}
+	s = Statement{Element: Element{Digest: sum(appendNode(nil, &root))}, Body: body(&root)}
 	s.readParameters(&root)
 	return s, err
 }
@@ -64,6 +64,8 @@ type extractor struct {
 	line, counted int
 	// linesOnly is set when decoding has moved the bytes, so that offsets mean nothing in the file.
 	linesOnly bool
+	// covered is room for what an element's digest covers.
+	covered []byte
 }
 
 func (x *extractor) elements(root *node) {
@@ -135,10 +137,9 @@ func (x *extractor) element(n *node) Element {
 		span.Start, span.Column = n.start, n.start-bytes.LastIndexByte(x.text[:n.start], '\n')
 		span.End, span.EndColumn = n.end, n.end-bytes.LastIndexByte(x.text[:n.end], '\n')
 	}
-	return Element{ID: n.attribute("id"), Tag: n.tag, Span: span, Digest: digestOf(n)}
+	x.covered = appendNode(x.covered[:0], n)
+	return Element{ID: n.attribute("id"), Tag: n.tag, Span: span, Digest: sum(x.covered)}
 }
-
-func digestOf(n *node) uint64 { return sum(appendNode(make([]byte, 0, max(n.end-n.start, 0)), n)) }
 
 func sum(covered []byte) uint64 {
 	digest := fnv.New64a()
