@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -105,7 +106,7 @@ func (r *router) explain(c *call) (reason, remedy string) {
 		return a.host + " is outside the project", `if it is not, name it under "clients" in the profile`
 	case strings.HasSuffix(a.path, hole) && !strings.HasSuffix(a.path, "/"+hole):
 		return "the end of its path is only known at run time", ""
-	case c.Method == "GET" && slices.Contains(fileExtensions, path.Ext(a.path)):
+	case c.Method == http.MethodGet && slices.Contains(fileExtensions, path.Ext(a.path)):
 		return "it asks for a file", FileRemedy
 	case len(r.endpoints) == 0:
 		return "the project has no endpoints", "add the back end with --extra-root"
