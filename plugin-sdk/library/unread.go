@@ -12,6 +12,7 @@ const (
 	Store       = "store"        // it keeps data outside any relational database
 	Server      = "server"       // it serves requests
 	Remote      = "remote"       // it calls other services
+	Broker      = "broker"       // it sends and receives messages
 	AddsColumns = "adds-columns" // it adds to statements that never mention it
 	MovesTables = "moves-tables" // it sends statements to other tables than they name
 	Audits      = "audits"       // it keeps the history of rows in tables of its own
@@ -25,6 +26,7 @@ var unreadKinds = map[string]struct {
 	Store:       {"it is no relational database, and what is kept there is not in the graph", false},
 	Server:      {"the requests that it serves are not among the endpoints", false},
 	Remote:      {"its calls are not followed to the service that answers them", false},
+	Broker:      {"its messages are not followed to their consumers, and those are not among the entries", false},
 	AddsColumns: {"the conditions and columns that it adds to statements are not read", true},
 	MovesTables: {"statements are linked to the tables that they name, not to those that it puts in their place", true},
 	Audits:      {"its audit tables are not read", true},
@@ -34,7 +36,7 @@ var unreadKinds = map[string]struct {
 // statements or endpoints bears on every answer about the application, and any other only on those through the file.
 func (r Row) FileGap(found, file string, line int) fact.Gap {
 	gap := r.Gap(found, line)
-	if r.Kind == Store || r.Kind == Remote {
+	if r.Kind == Store || r.Kind == Remote || r.Kind == Broker {
 		gap.From = fact.FilePrefix + file
 	}
 	return gap
