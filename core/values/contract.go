@@ -247,20 +247,24 @@ func (p *Program) seedsAt(places []place, steps []flow.Step) (seeds []seed) {
 // Serves says whether an endpoint still gives a key of its response, or takes one of its request.
 func (p *Program) Serves(endpoint graph.Ref, key Key) Presence {
 	defer p.lock()()
-	kind, bindings := flow.Request, p.bindingsOf(endpoint)
+	kind := flow.Request
 	if key.InResponse {
 		kind = flow.Response
 	}
-	var places []place
-	for _, b := range bindings {
+	places := p.boundSlots(endpoint, kind)
+	if places == nil && p.bindingsOf(endpoint) != nil {
+		return Lacks
+	}
+	return p.probe(places, key.Steps, !key.InResponse)
+}
+
+func (p *Program) boundSlots(endpoint graph.Ref, kind flow.SlotKind) (places []place) {
+	for _, b := range p.bindingsOf(endpoint) {
 		if slot, has := b.slot(role{kind: kind}); has {
 			places = append(places, place{b, slot})
 		}
 	}
-	if bindings != nil && places == nil {
-		return Lacks
-	}
-	return p.probe(places, key.Steps, !key.InResponse)
+	return places
 }
 
 func (p *Program) clientSlots(request graph.Edge, kind flow.SlotKind) []place {

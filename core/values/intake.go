@@ -181,11 +181,7 @@ func (p *Program) followKey(endpoint graph.Ref, key string, visit func(*state) (
 		}
 		return false
 	}
-	for _, b := range p.bindingsOf(endpoint) {
-		if slot, has := b.slot(role{kind: flow.Request}); has {
-			r.startAt(p.seedsAt([]place{{b, slot}}, []flow.Step{{Name: key}}))
-		}
-	}
+	r.startAt(p.seedsAt(p.boundSlots(endpoint, flow.Request), []flow.Step{{Name: key}}))
 	r.run()
 	return r.isLost
 }

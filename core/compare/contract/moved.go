@@ -12,7 +12,7 @@ import (
 const movedKeyDepth = 4
 
 // movedKeys finds the keys that clients read and that a changed handler now gives elsewhere, as when it wraps a
-// list in a page. No name is lost then, so they can only be found from the clients' side.
+// list in a page. No name is lost then, so the two responses are compared place by place.
 func (j *judge) movedKeys() {
 	var endpoints []graph.Ref
 	for _, c := range j.Changes {
@@ -33,11 +33,13 @@ func (j *judge) movedKeys() {
 }
 
 func (j *judge) judgeKeysRead(before, endpoint graph.Ref) {
-	requests := requestsTo(j.Head, endpoint)
+	if requestsTo(j.Head, endpoint) == nil {
+		return
+	}
 	head := values.Of(j.Head)
 	places := [][]flow.Step{nil}
-	for i := 0; requests != nil && i < len(places); i++ {
-		for _, step := range head.StepsRead(requests, places[i]) {
+	for i := 0; i < len(places); i++ {
+		for _, step := range j.stepsToJudge(before, endpoint, places[i]) {
 			key := values.Key{Endpoint: j.Head.ID(endpoint), InResponse: true, Steps: append(slices.Clip(places[i]), step)}
 			switch {
 			case step.Name != flow.Element && values.Of(j.Base).Serves(before, key) != values.Has:
@@ -51,4 +53,20 @@ func (j *judge) judgeKeysRead(before, endpoint graph.Ref) {
 			}
 		}
 	}
+}
+
+// stepsToJudge asks the clients what they read only where the response may have lost something. A search through a
+// front end's stores costs a thousand times as much as one through a handler.
+func (j *judge) stepsToJudge(before, endpoint graph.Ref, place []flow.Step) []flow.Step {
+	base, head := values.Of(j.Base), values.Of(j.Head)
+	isLost := func(step flow.Step) bool {
+		key := values.Key{InResponse: true, Steps: append(slices.Clip(place), step)}
+		return step.Name != flow.Element && head.Serves(endpoint, key) == values.Lacks &&
+			base.Serves(before, key) == values.Has
+	}
+	served, isAll := base.StepsServed(before, place)
+	if slices.ContainsFunc(served, isLost) || !isAll && head.Lists(endpoint, place) {
+		return head.StepsRead(requestsTo(j.Head, endpoint), place)
+	}
+	return served
 }
