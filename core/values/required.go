@@ -74,6 +74,9 @@ func (p *Program) addDemands(demands map[graph.Ref]Needs, at place) {
 		for _, s := range lineage.states {
 			most = min(most, needBeside(s))
 		}
+		if hasAlternatives(lineage.Findings) {
+			most = min(most, flow.Possible)
+		}
 	}
 	for _, f := range lineage.Findings {
 		if f.Kind != InRequest || f.Derived || f.state.path.length() != 1 || isOneOfMany(f.state.path.Step) ||
@@ -98,8 +101,26 @@ func (p *Program) addDemands(demands map[graph.Ref]Needs, at place) {
 	}
 }
 
+// hasAlternatives reports whether a value may come from several keys of one request, as in: body.email || body.phone.
+func hasAlternatives(sources []*Finding) bool {
+	keys := map[graph.Ref]string{}
+	for _, f := range sources {
+		if f.Kind != InRequest {
+			continue
+		}
+		if other, has := keys[f.Node]; has && other != f.Path {
+			return true
+		}
+		keys[f.Node] = f.Path
+	}
+	return false
+}
+
 // needBeside says how sure a check can be of a key, when its value may also come from a state, as from a default.
 func needBeside(s *state) flow.Need {
+	if s.derived && s.previous != nil && s.previous.path == nil {
+		return flow.Possible // it may be computed, as in: body.slug || slugOf(body.title)
+	}
 	if s.object != notShared || s.derived || s.since != 0 {
 		return flow.Certain
 	}

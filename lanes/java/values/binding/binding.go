@@ -93,6 +93,9 @@ func (b *Binding) RequireValid(p model.Parameter, most flow.Need) {
 			for _, constraint := range field.Annotations() {
 				need = max(need, needOf(constraint, groups))
 			}
+			if shape.Aliases(field) != nil {
+				need = min(need, flow.Possible)
+			}
 			if need != flow.Needless && !model.InitializerOf(field).Exists() && !shape.IsPrimitive(field.Type()) {
 				b.Demand(b.Request().Field(shape.KeyIn(class, field)), min(need, most), b.Line)
 			}
@@ -135,7 +138,18 @@ func groupsIn(listed model.Expr) (groups []*model.Class) {
 
 // Body returns the request's JSON, bound to a type.
 func (b *Binding) Body(t *model.Type) flow.Value {
-	return values.Decode(b.Builder, b.Request(), t, b.Line)
+	object, class := values.Decode(b.Builder, b.Request(), t, b.Line), t.Erasure()
+	if shape.ID(class) == "" || !class.IsConcrete() {
+		return object
+	}
+	for _, ancestor := range class.Ancestors() {
+		for _, field := range ancestor.Class.Fields() {
+			for _, alias := range shape.Aliases(field) {
+				b.Add(shape.Member(object, class, field), b.Request().Field(alias), b.Line)
+			}
+		}
+	}
+	return object
 }
 
 // Respond answers with the result of m as JSON.

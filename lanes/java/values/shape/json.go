@@ -71,10 +71,19 @@ func KeyIn(class *model.Class, field *model.Field) string {
 	return cmp.Or(newReader(class).describe(field.Name, "", nil, own).In, field.Name)
 }
 
+// Aliases returns the other keys from which JSON fills a field.
+func Aliases(field *model.Field) []string {
+	if alias := field.Annotations().Get(jackson + "JsonAlias"); alias != nil {
+		return meta.Texts(alias, "value")
+	}
+	return nil
+}
+
 // isOpen reports whether an object that is bound to the class can have fields that the class does not list.
 func isOpen(class, parent *model.Class) bool {
 	return parent != nil && parent.IsLibrary() || class.Is("java.util.Map") ||
 		class.Annotations().Get(jackson+"JsonTypeInfo", jackson+"JsonSubTypes") != nil ||
+		slices.ContainsFunc(class.Fields(), func(f *model.Field) bool { return Aliases(f) != nil }) ||
 		slices.ContainsFunc(class.AnnotatedMethods(), func(m *model.Method) bool {
 			return m.Annotations().Get(jackson+"JsonAnySetter") != nil
 		})

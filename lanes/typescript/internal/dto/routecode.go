@@ -30,7 +30,7 @@ func RequiredByHelpers(u *script.Unit, handler *eval.Value) (needs Needs) {
 	env := eval.Enter(handler, eval.With(serverRequest, eval.Anything))
 	u.Ignoring(^eval.LimitAllowance, func() {
 		for call := range handler.Node.Own(ir.Call) {
-			if callee := r.takerOfRequest(call, env); callee.Kind == eval.Function {
+			if callee := takerOfRequest(u, call, env); callee.Kind == eval.Function {
 				needs = needs.With(notFilled(u, r.requiredByHelper(call, callee, env, 0), r.chain, call))
 			}
 		}
@@ -69,7 +69,7 @@ func (r *routeCode) requiredByCall(call ir.Node, env *eval.Env, depth int) Needs
 		}
 		return own.AtMost(v.need())
 	}
-	callee := r.takerOfRequest(call, env)
+	callee := takerOfRequest(u, call, env)
 	if callee.Kind == eval.Function {
 		return r.requiredByHelper(call, callee, env, depth)
 	}
@@ -80,7 +80,7 @@ func (r *routeCode) requiredByCall(call ir.Node, env *eval.Env, depth int) Needs
 }
 
 // takerOfRequest returns what a call runs, if it is given the request or a part that a client sends.
-func (r *routeCode) takerOfRequest(call ir.Node, env *eval.Env) *eval.Value {
+func takerOfRequest(u *script.Unit, call ir.Node, env *eval.Env) *eval.Value {
 	for arg := range call.All(ir.Arg) {
 		name := values.Bare(arg).Text()
 		isOtherMember := arg.Kind() == ir.Member && name != "req" && name != "request" &&
@@ -88,10 +88,10 @@ func (r *routeCode) takerOfRequest(call ir.Node, env *eval.Env) *eval.Value {
 		if isOtherMember || !isFromParameter(arg) {
 			continue
 		}
-		given := r.u.Briefly(arg, env)
+		given := u.Briefly(arg, env)
 		part, isPart := given.Behaviour.(requestPart)
-		if isPart && (part == "" || part == ".req" || part == ".request") || isSentPart(r.u, given) {
-			return r.u.Eval(call.Get(ir.Callee), env).Present()
+		if isPart && (part == "" || part == ".req" || part == ".request") || isSentPart(u, given) {
+			return u.Eval(call.Get(ir.Callee), env).Present()
 		}
 	}
 	return eval.Anything
