@@ -8,12 +8,8 @@ import (
 )
 
 // Text returns the text of a file's bytes, which is what spans count in. A carriage
-// return that ends a line by itself becomes a line feed. Bytes that need no change are not copied.
+// return that ends a line by itself becomes a line feed.
 func Text(content []byte) []byte {
-	const firstOfMarks = 0xEF // every byte order mark starts with this or a higher byte
-	if len(content) > 0 && content[0] < firstOfMarks && bytes.IndexByte(content, '\r') < 0 {
-		return content
-	}
 	// Neither decoder can fail: bad UTF-16 becomes U+FFFD, and other bytes pass through.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	for rest := text; ; {

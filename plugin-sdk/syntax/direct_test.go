@@ -1,9 +1,13 @@
 package syntax
 
 import (
+	"math"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"unsafe"
 
 	grammar "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
 )
@@ -62,4 +66,58 @@ func TestDirectParserTakesLongListsAndLeavesDeepTrees(t *testing.T) {
 	if tree, err := l.Parse(deep); err != nil || tree.Root().HasError() {
 		t.Errorf("tree-sitter did not take over: %v", err)
 	}
+}
+
+// oneStateGrammar has the layout of grammar.h, with only the parts that say whether the direct parser can run it.
+type oneStateGrammar struct {
+	version  uint32
+	_        [4]uint32
+	states   uint32
+	_        [4]uint32
+	_        [12]uintptr
+	lexModes *[2]uint16
+	_        [16]uintptr
+}
+
+func TestDirectParserLeavesGrammarsThatItCannotRun(t *testing.T) {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	for _, test := range []struct {
+		name     string
+		version  uint32
+		lexState uint16
+		runs     bool
+	}{
+		{"usual", 14, 0, true},
+		{"older", 13, 0, false},
+		{"with reserved words", 15, 0, false},
+		{"with comments of several tokens", 14, math.MaxUint16, false},
+	} {
+		g := &oneStateGrammar{version: test.version, states: 1, lexModes: &[2]uint16{test.lexState}}
+		pinner.Pin(g.lexModes)
+		if runs := NewLanguage(unsafe.Pointer(g)).table != nil; runs != test.runs {
+			t.Errorf("%s: runs is %v", test.name, runs)
+		}
+	}
+}
+
+func TestTreeIsSparedByTheReleaseOfOthers(t *testing.T) {
+	l := NewLanguage(grammar.Language())
+	var group sync.WaitGroup
+	for lines := range 4 {
+		group.Go(func() {
+			text := []byte(strings.Repeat("run(1);\n", lines))
+			want, _ := l.parseWithRecovery(text)
+			for range 50 {
+				kept, _ := l.Parse(text)
+				other, _ := l.Parse([]byte(sample))
+				other.Release()
+				if !slices.Equal(kept.nodes, want) {
+					t.Errorf("the tree of %d lines changed", lines)
+				}
+				kept.Release()
+			}
+		})
+	}
+	group.Wait()
 }

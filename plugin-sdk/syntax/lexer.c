@@ -108,10 +108,6 @@ static void recognise_keyword(lexer *l, uint16_t state, token *word) {
 bool cascade_lexer_read(lexer *l, uint32_t offset, uint16_t state, token *found) {
   const grammar *g = &l->table->grammar;
   lex_mode mode = g->lex_modes[state];
-  if (mode.state == NO_LEX_STATE) { // the end of a comment that is made of several tokens
-    l->unsupported = true;
-    return false;
-  }
   if (mode.scanner_state != 0 && scan(l, offset, mode.scanner_state, found)) return true;
   start_token(l, offset);
   if (!g->lex(&l->reader, mode.state)) return false;

@@ -5,9 +5,18 @@
 
 #include "table.h"
 
+static bool can_run(const grammar *g) {
+  if (g->version != GRAMMAR_VERSION || (uint64_t)g->state_count * g->symbol_count > MOST_CELLS) return false;
+  // A state without a lexer ends a comment that is made of several tokens, which would be taken for code.
+  for (uint32_t state = 0; state < g->state_count; state++) {
+    if (g->lex_modes[state].state == NO_LEX_STATE) return false;
+  }
+  return true;
+}
+
 void *cascade_new_table(const void *language) {
   const grammar *g = language;
-  if (g->version != GRAMMAR_VERSION || (uint64_t)g->state_count * g->symbol_count > MOST_CELLS) return NULL;
+  if (!can_run(g)) return NULL;
   table *t = calloc(1, sizeof *t);
   if (!t) abort();
   t->grammar = *g;
