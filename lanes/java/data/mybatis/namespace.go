@@ -154,7 +154,8 @@ func (d *definition) plainID() string {
 func assignIDs(namesakes []*definition, qualifier string) {
 	hasTwin := func(d *definition, inModule bool) bool {
 		return slices.ContainsFunc(namesakes, func(other *definition) bool {
-			return other != d && other.sameDialect(d) && (!inModule || other.source.file.Module == d.source.file.Module)
+			sameModule := other.source.file.Module.Name == d.source.file.Module.Name
+			return other != d && other.sameDialect(d) && (!inModule || sameModule)
 		})
 	}
 	repeated := slices.ContainsFunc(namesakes, func(d *definition) bool { return hasTwin(d, false) })
