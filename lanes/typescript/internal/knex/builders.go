@@ -18,6 +18,12 @@ func (b builder) ownSteps(s chain.Step) (steps chain.Steps, isOwn bool) {
 		return nil, false
 	}
 	method := u.Member(u.InstanceOf(class), s.Name)
+	if method.Kind != eval.Function && (s.Name == "del" || s.Name == "deleteById") { // both call delete
+		method = u.Member(u.InstanceOf(class), "delete")
+		if s.Name == "deleteById" {
+			steps = chain.Steps{{Name: "findById", Args: s.Args, Optional: s.Optional}}
+		}
+	}
 	if method.Kind != eval.Function {
 		return nil, false
 	}
@@ -45,7 +51,7 @@ func (b builder) softDelete(values *eval.Value) {
 	for _, p := range props {
 		column := b.Casing.Apply(b.model.column(p.Name))
 		isIt := func(d eval.Prop) bool { return b.Casing.Apply(b.model.column(d.Name)) == column }
-		if declared == nil || slices.ContainsFunc(declared, isIt) {
+		if column != "" && (declared == nil || slices.ContainsFunc(declared, isIt)) {
 			b.Maybe(true).Touch(fact.Write, b.Target().Table, column)
 			b.StoresElsewhere(column)
 		}

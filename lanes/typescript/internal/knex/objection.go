@@ -20,8 +20,8 @@ type model struct {
 	class *eval.Value
 	// table is as the model spells it, before Knex maps its case.
 	table string
-	// dropped holds the answers of drops.
-	dropped map[string]bool
+	// dropped holds, by hook, the properties that it deletes.
+	dropped map[string][]string
 }
 
 // newModel returns nil for a value that is no such model, or instance of one.
@@ -75,7 +75,8 @@ func (m *model) keys() []string {
 func (m *model) column(property string) string {
 	_, isRelation := m.relation(property)
 	if isRelation || strings.HasPrefix(property, "$") || strings.HasPrefix(property, "#") ||
-		slices.Contains(m.strings("virtualAttributes"), property) || m.drops(property) {
+		slices.Contains(m.strings("virtualAttributes"), property) ||
+		m.drops(fact.Insert, property) && m.drops(fact.Write, property) {
 		return ""
 	}
 	property, _, _ = strings.Cut(property, ":")

@@ -360,9 +360,14 @@ func (b builder) insert(rows *eval.Value) {
 func (b builder) store(values *sqlbuild.Values, v *eval.Value, mode fact.Mode) {
 	how := sqlbuild.Storing{Table: b.Target().Table, Mode: mode, Spell: b.value, From: b.from}
 	if b.model != nil {
-		how.Column = b.model.column
-		if b.related != nil {
-			how.Column = b.related.ownColumn
+		how.Column = func(property string) string {
+			switch {
+			case b.model.drops(mode, property):
+				return ""
+			case b.related != nil:
+				return b.related.ownColumn(property)
+			}
+			return b.model.column(property)
 		}
 		b.runHooks(b.model, values, mode)
 	}
@@ -375,6 +380,9 @@ func (b builder) increment(columns *eval.Value) {
 		columns = b.Unit().Call(eval.Library(eval.Global, "Object.keys"), eval.With(columns))
 	}
 	unknown := b.Spelled(columns, func(_ ormcall.Query, name string) {
+		if b.model != nil {
+			name = cmp.Or(b.model.column(name), name)
+		}
 		b.Values.Set(b.Casing.Apply(name), b.Column(name)+" + ?")
 	})
 	for _, v := range unknown {

@@ -92,27 +92,59 @@ func (m *model) hookCode(hook string) []ir.Node {
 	return code
 }
 
-// drops reports whether a hook deletes a property before the row is stored, as after encrypting it into another.
-func (m *model) drops(property string) bool {
+// eventOf returns what the names of the hooks for a change end with.
+func eventOf(mode fact.Mode) string {
+	if mode == fact.Insert {
+		return "Insert"
+	}
+	return "Update"
+}
+
+// drops reports whether a change's hook deletes a property before the row is stored.
+func (m *model) drops(mode fact.Mode, property string) bool {
+	hook := "$before" + eventOf(mode)
 	if m.dropped == nil {
-		m.dropped = map[string]bool{}
-		for _, code := range slices.Concat(m.hookCode("$beforeInsert"), m.hookCode("$beforeUpdate")) {
+		m.dropped = map[string][]string{}
+	}
+	names, isRead := m.dropped[hook]
+	if !isRead {
+		for _, code := range m.hookCode(hook) {
 			for this := range code.Own(ir.This) {
-				if member := this.Parent(); member.Parent().Kind() == ir.Unary && member.Parent().Text() == "delete" {
-					m.dropped[member.Text()] = true
+				if member := this.Parent(); isDeletedForGood(member, code) {
+					names = append(names, member.Text())
 				}
 			}
 		}
+		m.dropped[hook] = names
 	}
-	return m.dropped[property]
+	return slices.Contains(names, property)
+}
+
+// isDeletedForGood reports whether a member is deleted always, or in a branch that first uses it, as to encrypt it into
+// another. A branch that only deletes it leaves it to be stored at other times.
+func isDeletedForGood(member, method ir.Node) bool {
+	deletion := member.Parent()
+	if deletion.Kind() != ir.Unary || deletion.Text() != "delete" {
+		return false
+	}
+	block := deletion.Parent()
+	if block == method.Get(ir.Body) {
+		return true
+	}
+	if block.Kind() != ir.Block {
+		return false
+	}
+	for this := range block.Find(ir.This) {
+		if use := this.Parent(); use != member && use.Text() == member.Text() {
+			return true
+		}
+	}
+	return false
 }
 
 // runHooks links the model's hooks for a change, and stores the properties that they set.
 func (r *reader) runHooks(m *model, values *sqlbuild.Values, mode fact.Mode) {
-	u, event := r.Unit(), "Update"
-	if mode == fact.Insert {
-		event = "Insert"
-	}
+	u, event := r.Unit(), eventOf(mode)
 	instance := u.InstanceOf(m.class)
 	for _, name := range []string{"$before" + event, "$after" + event} {
 		u.Pass(ormcall.Only(u.Member(instance, name), eval.Function), r.Node())
@@ -125,7 +157,7 @@ func (r *reader) runHooks(m *model, values *sqlbuild.Values, mode fact.Mode) {
 			}
 			column := r.Casing.Apply(m.column(target.Text()))
 			isConditional := assignment.Parent() != code.Get(ir.Body) || code.Text() != "$before"+event
-			if column != "" && !r.Skips(isConditional) {
+			if column != "" && !m.drops(mode, target.Text()) && !r.Skips(isConditional) {
 				values.Set(column, sqlbuild.Parameter)
 				r.StoresElsewhere(column)
 			}
