@@ -53,27 +53,57 @@ func prefixesOf(u *script.Unit, router *eval.Value) (prefixes []route.Path) {
 }
 
 func prefixOf(u *script.Unit, written ir.Node, options *eval.Value) []route.Path {
-	for _, name := range []string{"endpoint", "basePath"} {
-		if given := u.Member(options, name); !given.Absent() {
-			return route.Fold(u, given, written)
+	option := func(name string) []route.Path { return route.Fold(u, u.Member(options, name), written) }
+	switch {
+	case written.Position() > 0: // the options of Fastify's register
+		return route.Join(option("prefix"), option("basePath"))
+	case !u.Member(options, "endpoint").Absent():
+		return option("endpoint")
+	}
+	// A catch-all file of Next.js or Nuxt gives the adapter the rest of the path.
+	inside := strings.TrimPrefix(u.PackageOf(written.File.Path).Relative(written.File.Path), "src/")
+	for _, folder := range []string{"pages/", "server/routes/", "server/"} {
+		if file, isInside := strings.CutPrefix(inside, folder); isInside && strings.Contains(file, "[...") {
+			return []route.Path{{Text: "/" + path.Dir(file)}}
 		}
 	}
 	adapter := written.Parent()
-	if mount := adapter.Parent(); adapter.Role() == ir.Arg && adapter.Position() > 0 {
-		return route.Fold(u, u.Eval(mount.Get(ir.Arg), nil), mount.Get(ir.Arg))
+	uses := []ir.Node{adapter}
+	if holder := adapter.Parent(); holder.Kind() == ir.Var {
+		uses = slices.Collect(holder.Uses())
 	}
-	// A catch-all page of Next.js gives the adapter the rest of the path.
-	inside := strings.TrimPrefix(u.PackageOf(written.File.Path).Relative(written.File.Path), "src/")
-	if page, isPage := strings.CutPrefix(inside, "pages/"); isPage {
-		return []route.Path{{Text: "/" + path.Dir(page)}}
+	var prefixes []route.Path
+	for _, use := range uses {
+		if use.Role() == ir.Arg {
+			prefixes = append(prefixes, mountOf(u, use)...)
+		}
 	}
-	return route.Root
+	if prefixes == nil {
+		return unknownPrefix(u)
+	}
+	return prefixes
+}
+
+// mountOf returns the path at which a call mounts the adapter that is its argument.
+func mountOf(u *script.Unit, adapter ir.Node) []route.Path {
+	mount, paths := adapter.Parent(), route.Root
+	if adapter.Position() > 0 {
+		paths = route.Fold(u, u.Eval(mount.Get(ir.Arg), nil), mount.Get(ir.Arg))
+	}
+	if u.Eval(mount.Get(ir.Callee).Get(ir.Base), nil).Is("express", "Router()", "Router#") {
+		return route.Join(unknownPrefix(u), paths)
+	}
+	return paths
+}
+
+func unknownPrefix(u *script.Unit) []route.Path {
+	return route.Prefix(u, u.Out.App, []route.Path{{Unknown: "where the OpenAPI adapter is mounted"}})
 }
 
 // serveOpenAPI adds the routes of a procedure, if it has any.
 func (w walker) serveOpenAPI(procedure *eval.Value, operations []fact.Endpoint) {
 	u := w.u
-	if w.prefixes == nil {
+	if w.prefixes == nil || madeBy(procedure, "subscription") {
 		return
 	}
 	for v := procedure; v != nil; v = v.Base {
@@ -84,20 +114,29 @@ func (w walker) serveOpenAPI(procedure *eval.Value, operations []fact.Endpoint) 
 		if described.Absent() {
 			continue
 		}
+		if u.Member(described, "enabled").Text == "false" {
+			return
+		}
+		out := w.shardOf(procedure.Node)
 		method, isKnown := u.Member(described, "method").Constant()
-		if !isKnown || u.Member(described, "enabled").Text == "false" {
+		if !isKnown {
+			out.Gaps = append(out.Gaps, fact.Gap{
+				Kind: fact.GapRoute, From: operations[0].Handler, Name: operations[0].Operation,
+				Line: operations[0].Line, Reason: "the method of its OpenAPI route is known only at run time",
+			})
 			return
 		}
 		paths := route.Fold(u, u.Member(described, "path"), v.Args.Node(0))
 		for i := range paths {
-			paths[i].Text = parameter.ReplaceAllString(paths[i].Text, "/:$1")
+			paths[i].Text = parameter.ReplaceAllString(paths[i].Text, "$1:$2")
 		}
 		for _, endpoint := range operations {
 			endpoint.Method, endpoint.Operation, endpoint.Rule = method, "", "trpc-openapi"
-			route.Emit(w.shardOf(procedure.Node), endpoint, route.Join(w.prefixes, paths))
+			route.Emit(out, endpoint, route.Join(w.prefixes, paths))
 		}
 		return // the last call of meta wins
 	}
 }
 
-var parameter = regexp.MustCompile(`/\{(\w+)\}`)
+// parameter matches {id}, but not the hole ${id}.
+var parameter = regexp.MustCompile(`([^$])\{(\w+)\}`)
