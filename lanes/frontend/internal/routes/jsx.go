@@ -46,6 +46,9 @@ func (w *walker) element(element ir.Node, env *eval.Env, at place) {
 		w.nested[element] = true
 		return // made for each record of a list, and the records are walked
 	}
+	if element.Enclosing(ir.Element).Text() == "Switch" {
+		at.base = "" // before React Router 6, every path is whole
+	}
 	w.describe(&r, attributes)
 	for child := range element.All(ir.Item) {
 		w.elements(&r, child, env, indirectionCap.Most)
