@@ -77,7 +77,7 @@ func (j *judge) signsInCode(before, endpoint graph.Ref) map[string]string {
 	newest := func(lines []values.Line) string { return j.place(lines[max(slices.IndexFunc(lines, j.isNewLine), 0)]) }
 	for key := range is.Keys {
 		reads, tests := head.UsesOf(is, key)
-		if reads == nil {
+		if reads = slices.DeleteFunc(reads, j.onlyStores); len(reads) == 0 {
 			continue
 		}
 		switch readBefore, testedBefore := base.UsesOf(was, key); {
@@ -88,6 +88,16 @@ func (j *judge) signsInCode(before, endpoint graph.Ref) map[string]string {
 		}
 	}
 	return signs
+}
+
+// onlyStores reports whether a line is in a statement that takes null as it did before, and so refuses no request.
+func (j *judge) onlyStores(at values.Line) bool {
+	isNewlyRequired := func(e graph.Edge) bool {
+		before, existed := j.Base.Find(j.Head.ID(e.To))
+		return e.Type == graph.Writes && j.Head.Flags(e.To).Has(graph.NotNull) &&
+			!(existed && j.Base.Flags(before).Has(graph.NotNull))
+	}
+	return j.Head.Kind(at.Node) == graph.KindStatement && !slices.ContainsFunc(j.Head.Out(at.Node), isNewlyRequired)
 }
 
 func (j *judge) place(at values.Line) string {

@@ -155,8 +155,25 @@ func absences(test model.Expr, isNegated bool) (operands []model.Expr) {
 		return []model.Expr{test.Child(1)}
 	case test.Kind() == ir.Call && slices.Contains(tests, name):
 		call, _ := test.Call()
+		if !call.Method().IsLibrary() {
+			return absencesInOwn(call, isNegated)
+		}
 		if operands = call.Args(); len(operands) == 0 && strings.HasPrefix(name, "isNullOr") {
 			return []model.Expr{call.Receiver()}
+		}
+	}
+	return operands
+}
+
+// absencesInOwn is absences for a call of the project's own test, whose name alone proves nothing.
+func absencesInOwn(call model.Call, isNegated bool) (operands []model.Expr) {
+	callees := call.Callees()
+	if len(callees) != 1 || len(callees[0].Results()) != 1 {
+		return nil
+	}
+	for _, absent := range absences(callees[0].Results()[0], isNegated) {
+		if position := slices.Index(callees[0].Parameters(), absent.Variable()); position >= 0 {
+			operands = append(operands, call.Arg(position))
 		}
 	}
 	return operands

@@ -23,6 +23,11 @@ func Getter(class *model.Class, property string) *model.Method {
 	return cmp.Or(accessor(class, "get", property, 0), accessor(class, "is", property, 0))
 }
 
+// Setter returns the method that writes a property, or nil.
+func Setter(class *model.Class, property string) *model.Method {
+	return accessor(class, "set", property, 1)
+}
+
 func accessor(class *model.Class, verb, property string, parameters int) *model.Method {
 	if property == "" {
 		return nil

@@ -73,10 +73,26 @@ func KeyIn(class *model.Class, field *model.Field) string {
 
 // Aliases returns the other keys from which JSON fills a field.
 func Aliases(field *model.Field) []string {
-	if alias := field.Annotations().Get(jackson + "JsonAlias"); alias != nil {
-		return meta.Texts(alias, "value")
+	const name = jackson + "JsonAlias"
+	class, alias := field.Class, field.Annotations().Get(name)
+	if class.World().UsesAnnotation("JsonAlias") {
+		alias = cmp.Or(alias, bean.Setter(class, field.Name).Annotations().Get(name),
+			bean.Getter(class, field.Name).Annotations().Get(name))
 	}
-	return nil
+	for _, constructor := range class.Constructors() {
+		if constructor.IsImplied() {
+			continue
+		}
+		for _, p := range constructor.Parameters() {
+			if p.Name == field.Name {
+				alias = cmp.Or(alias, p.Annotations.Get(name))
+			}
+		}
+	}
+	if alias == nil {
+		return nil
+	}
+	return meta.Texts(alias, "value")
 }
 
 // isOpen reports whether an object that is bound to the class can have fields that the class does not list.

@@ -43,7 +43,7 @@ func (b builder) ownSteps(s chain.Step) (steps chain.Steps, isOwn bool) {
 }
 
 // softDelete writes what a method sets on the rows that it does not delete. One class serves all models, so a model
-// whose JSON schema lacks the column is taken to be among those that are really deleted.
+// whose JSON schema lacks the column may be among those that are really deleted, and its table need not have it.
 func (b builder) softDelete(values *eval.Value) {
 	u := b.Unit()
 	declared, _ := u.Props(u.Member(b.model.static("jsonSchema"), "properties"))
@@ -51,9 +51,14 @@ func (b builder) softDelete(values *eval.Value) {
 	for _, p := range props {
 		column := b.Casing.Apply(b.model.column(p.Name))
 		isIt := func(d eval.Prop) bool { return b.Casing.Apply(b.model.column(d.Name)) == column }
-		if column != "" && (declared == nil || slices.ContainsFunc(declared, isIt)) {
-			b.Maybe(true).Touch(fact.Write, b.Target().Table, column)
-			b.StoresElsewhere(column)
+		if column == "" {
+			continue
 		}
+		plan := b.Maybe(true).Plan
+		if declared != nil && !slices.ContainsFunc(declared, isIt) {
+			plan = plan.Doubted()
+		}
+		plan.Touch(fact.Write, b.Target().Table, column)
+		b.StoresElsewhere(column)
 	}
 }

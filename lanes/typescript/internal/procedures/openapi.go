@@ -56,7 +56,7 @@ func prefixOf(u *script.Unit, written ir.Node, options *eval.Value) []route.Path
 	option := func(name string) []route.Path { return route.Fold(u, u.Member(options, name), written) }
 	switch {
 	case written.Position() > 0: // the options of Fastify's register
-		return route.Join(option("prefix"), option("basePath"))
+		return route.Join(route.Join(prefixAround(u, written.Parent()), option("prefix")), option("basePath"))
 	case !u.Member(options, "endpoint").Absent():
 		return option("endpoint")
 	}
@@ -90,10 +90,18 @@ func mountOf(u *script.Unit, adapter ir.Node) []route.Path {
 	if adapter.Position() > 0 {
 		paths = route.Fold(u, u.Eval(mount.Get(ir.Arg), nil), mount.Get(ir.Arg))
 	}
-	if u.Eval(mount.Get(ir.Callee).Get(ir.Base), nil).Is("express", "Router()", "Router#") {
-		return route.Join(unknownPrefix(u), paths)
+	return route.Join(prefixAround(u, mount), paths)
+}
+
+// prefixAround is unknown where a call mounts something on a router or a plugin, which may have a prefix of its own.
+func prefixAround(u *script.Unit, mount ir.Node) []route.Path {
+	host := mount.Get(ir.Callee).Get(ir.Base)
+	v := u.Eval(host, nil)
+	isPlugin := mount.Get(ir.Callee).Text() == "register" && host.Definition().Kind() == ir.Parameter
+	if isPlugin || v.Is("express", "Router()", "Router#") || v.Is("@koa/router", "#") || v.Is("koa-router", "#") {
+		return unknownPrefix(u)
 	}
-	return paths
+	return route.Root
 }
 
 func unknownPrefix(u *script.Unit) []route.Path {
