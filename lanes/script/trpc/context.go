@@ -24,20 +24,25 @@ const Protocol = "TRPC"
 var Framework = script.Framework{LibraryMember: contextMember, Call: call}
 
 // MiddlewareOf returns the middleware in a chain, outermost first.
-func MiddlewareOf(u *script.Unit, builder *eval.Value) (chain []*eval.Value) {
+func MiddlewareOf(u *script.Unit, builder *eval.Value) []*eval.Value {
+	return middlewareOf(u, builder, nil)
+}
+
+// middlewareOf is within the arguments of some calls, which half-written code may make refer to themselves.
+func middlewareOf(u *script.Unit, builder *eval.Value, within []ir.Node) (chain []*eval.Value) {
 	u.CheckStack()
 	if builder == nil || !builder.From(Server) {
 		return nil
 	}
-	chain = MiddlewareOf(u, builder.Base)
+	chain = middlewareOf(u, builder.Base, within)
 	adds := []string{"use", "middleware", "create", "unstable_pipe", "concat", "unstable_concat"}
-	if builder.Args == nil || !slices.Contains(adds, builder.Base.Text) {
+	if builder.Args == nil || !slices.Contains(adds, builder.Base.Text) || slices.Contains(within, builder.Args.Call) {
 		return chain
 	}
 	for _, added := range u.Arg(builder.Args, 0).Alternatives() {
 		switch {
 		case added.From(Server):
-			chain = append(chain, MiddlewareOf(u, added)...)
+			chain = append(chain, middlewareOf(u, added, append(within, builder.Args.Call))...)
 		case added.Kind == eval.Function || added.Kind == eval.External:
 			chain = append(chain, added)
 		}
