@@ -94,8 +94,8 @@ func (j *judge) signsInCode(before, endpoint graph.Ref) map[string]string {
 func (j *judge) onlyStores(at values.Line) bool {
 	isNewlyRequired := func(e graph.Edge) bool {
 		before, existed := j.Base.Find(j.Head.ID(e.To))
-		return e.Type == graph.Writes && j.Head.Flags(e.To).Has(graph.NotNull) &&
-			!(existed && j.Base.Flags(before).Has(graph.NotNull))
+		wasRequired := existed && j.Base.Flags(before).Has(graph.NotNull)
+		return e.Type == graph.Writes && j.Head.Flags(e.To).Has(graph.NotNull) && !wasRequired
 	}
 	return j.Head.Kind(at.Node) == graph.KindStatement && !slices.ContainsFunc(j.Head.Out(at.Node), isNewlyRequired)
 }
